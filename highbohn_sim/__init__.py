@@ -1,0 +1,1 @@
+"""A Monte Carlo strategy simulator for High Bohn."""

@@ -1,0 +1,13 @@
+"""The errors that users see as a message instead of a traceback."""
+
+
+class HighBohnError(Exception):
+    """Something went wrong that the message explains. The command exits with 1."""
+
+
+class InputError(HighBohnError, ValueError):
+    """A name, option, file or move is wrong. The command exits with 2."""
+
+
+class StrategyError(InputError):
+    """A strategy fails to load, to compile or to play legally."""
