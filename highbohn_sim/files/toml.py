@@ -1,0 +1,92 @@
+"""TOML, with limits and with errors that show the line and the likely mend."""
+
+import re
+import tomllib
+from pathlib import Path
+from typing import Any
+
+from highbohn_sim.errors import InputError
+from highbohn_sim.files.names import quoted
+from highbohn_sim.files.text import read_text
+
+MAX_NESTING = 16
+MAX_NUMBER_BITS = 128
+
+_STRING_OR_COMMENT = re.compile(
+    r'"""(?:[^"\\]|\\.|"(?!""))*+"{0,5}'
+    r"|'''(?:[^']|'(?!''))*+'{0,5}"
+    r'|"(?:[^"\\\n]|\\.)*+"?'
+    r"|'[^'\n]*'?"
+    r"|#[^\n]*",
+    re.DOTALL,
+)
+# A pattern in the line that failed, and its mend. The first that matches is shown.
+_MENDS = {
+    r"[“”‘’„]": "Use straight quotes.",
+    r"[\u00a0\u2007\u202f\u200b\ufeff]": "Retype the line: it holds an invisible character.",
+    r'"[^"]*\\': "Write a path with / or put it in single quotes.",
+    r"=\s*(True|False|TRUE|FALSE)\b": "Write true and false in lower case.",
+    r"^\s*\[[^\]\"']*\w +\w": 'Put a name with spaces in quotes, as in [buildings."4 Tipi"].',
+    r"=\s*(?!true\b|false\b)[^\W\d]": "Put text in quotes.",
+    r"=\s*\d+,\d+\s*$": "Write a number with a decimal point and without commas.",
+    r"^[^=\"']*:": "Write = between a key and its value.",
+}
+
+
+def read_toml(path: str | Path) -> dict[str, Any]:
+    return parse_toml(read_text(path), str(path))
+
+
+def parse_toml(text: str, source: str) -> dict[str, Any]:
+    """The tables in `text`. `source` names it in errors."""
+    if _has_overlong_key(text):
+        raise _too_deep(source)
+    try:
+        data = tomllib.loads(text)
+    except tomllib.TOMLDecodeError as error:
+        raise InputError(_explain(str(error), text, source)) from None
+    except RecursionError:
+        raise _too_deep(source) from None
+    except ValueError:  # Python refuses to convert a number of thousands of digits.
+        raise _too_long(source) from None
+    _check_size(data, source, depth=0)
+    return data
+
+
+def _has_overlong_key(text: str) -> bool:
+    """Checked before parsing, whose time grows with the square of a dotted key's length."""
+    pieces = re.split(r"[=,\n]", _STRING_OR_COMMENT.sub("", text))
+    return any(piece.count(".") > MAX_NESTING for piece in pieces)
+
+
+def _check_size(value: object, source: str, depth: int) -> None:
+    if isinstance(value, dict | list):
+        if depth > MAX_NESTING:
+            raise _too_deep(source)
+        for item in value.values() if isinstance(value, dict) else value:
+            _check_size(item, source, depth + 1)
+    elif isinstance(value, int) and value.bit_length() > MAX_NUMBER_BITS:
+        raise _too_long(source)
+
+
+def _too_deep(source: str) -> InputError:
+    return InputError(f"{source}: tables, lists or keys nest more than {MAX_NESTING} deep.")
+
+
+def _too_long(source: str) -> InputError:
+    return InputError(f"{source}: a number has too many digits.")
+
+
+def _explain(error: str, text: str, source: str) -> str:
+    problem, _, place = error.rpartition(" (at ")
+    lines = text.rstrip().split("\n")
+    found = re.match(r"line (\d+)", place)
+    number = min(int(found[1]), len(lines)) if found else len(lines)
+    line = lines[number - 1].strip(" \t")
+    if re.search("twice|overwrite|Duplicate", problem):
+        mend = "Give each key and table once."
+    elif not found and re.search("Unclosed|Unterminated|Expected [\"']{3}", problem):
+        mend = "Close the bracket or quote that is still open."
+    else:
+        mend = next((mend for sign, mend in _MENDS.items() if re.search(sign, line[:200])), "")
+    return f"{source}, line {number}: not valid TOML ({problem}): {quoted(line)}. {mend}".rstrip()

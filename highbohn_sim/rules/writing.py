@@ -1,0 +1,53 @@
+"""Writes rules as a file to edit, with each beanometer and ability on one line."""
+
+from typing import Any
+
+import tomli_w
+
+from highbohn_sim.rules.changes import SECTIONS, Table
+
+NO_PARENT = "nothing"
+
+_NOTES = {
+    "supply": "Players = cards of a type that are sold before the rest leave the game.",
+    "bonus": "Buildings owned = thalers at the end.",
+    "beans": "A beanometer reads beans in the field = thalers.",
+    "types": "Each type is bought with thalers of its bean.",
+}
+_NAMED = ("beans", "types", "buildings")
+
+
+def write_rules(rules: Table) -> str:
+    blocks = [
+        "# These rules are complete: whatever is deleted here leaves the game.\n"
+        f'extends = "{NO_PARENT}"'
+    ]
+    for section in SECTIONS:
+        if section in _NAMED:
+            tables = [_table(f"{section}.{_key(name)}", t) for name, t in rules[section].items()]
+        else:
+            tables = [_table(section, rules[section])]
+        if tables and section in _NOTES:
+            tables[0] = f"# {_NOTES[section]}\n{tables[0]}"
+        blocks += tables
+    return "\n\n".join(blocks) + "\n"
+
+
+def _table(header: str, table: Table) -> str:
+    return "\n".join([f"[{header}]", *_pairs(table)])
+
+
+def _pairs(table: Table) -> list[str]:
+    return [f"{_key(key)} = {_value(value)}" for key, value in table.items()]
+
+
+def _key(key: str) -> str:
+    return tomli_w.dumps({key: 0}).removesuffix(" = 0\n")
+
+
+def _value(value: Any) -> str:
+    if not isinstance(value, dict):
+        return tomli_w.dumps({"v": value}).removeprefix("v = ").removesuffix("\n")
+    if list(value) == ["kind"]:
+        return _value(value["kind"])
+    return "{ " + ", ".join(_pairs(value)) + " }"
