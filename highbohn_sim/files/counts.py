@@ -1,7 +1,7 @@
 """Large counts as people type them."""
 
 import re
-from fractions import Fraction
+from decimal import Decimal
 
 from highbohn_sim.errors import InputError
 from highbohn_sim.files.names import quoted
@@ -10,7 +10,7 @@ MAX_COUNT = 10**12
 
 _GROUPED = re.compile(r"[1-9]\d{0,2}(?:[, '\u00a0\u202f]\d{3})+(?!\d)|\d+(?:_\d+)+")
 # A point needs a multiplier after it: "1.000" is one to some people and a thousand to others.
-_COUNT = re.compile(r"(\d{1,30})|(\d{1,30}(?:\.\d{1,30})?) ?(?:([km])|e\+?(\d{1,2}))")
+_COUNT = re.compile(r"(\d+)|(\d+(?:\.\d+)?) ?(?:([km])|e\+?(\d{1,15}))")
 _POWERS = {"k": 3, "m": 6}
 
 
@@ -22,10 +22,10 @@ def parse_count(text: str) -> int:
     found = _COUNT.fullmatch(plain)
     if found:
         whole, factor, suffix, exponent = found.groups()
-        count = Fraction(whole or factor) * 10 ** (_POWERS.get(suffix) or int(exponent or 0))
+        count = Decimal(f"{whole or factor}e{_POWERS.get(suffix) or exponent or 0}")
         if count > MAX_COUNT:
             raise InputError(f"{quoted(text)} is above the limit of {MAX_COUNT:,}.")
-        if count >= 1 and count.denominator == 1:
+        if count >= 1 and count == int(count):
             return int(count)
     raise InputError(
         f"{quoted(text)} is not a whole number of at least 1. Write it like 20000, 20,000 or 20k."

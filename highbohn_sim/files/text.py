@@ -61,7 +61,7 @@ def _decode(raw: bytes) -> str:
     even, odd = raw[0::2].count(0), raw[1::2].count(0)
     if max(even, odd) * 8 > len(raw):
         return raw.decode("utf-16-be" if even > odd else "utf-16-le")
-    lines = raw.removeprefix(codecs.BOM_UTF8).splitlines(keepends=True)
+    lines = raw.replace(codecs.BOM_UTF8, b"").splitlines(keepends=True)
     return "".join(map(_decode_line, lines))
 
 

@@ -20,10 +20,14 @@ _STRING_OR_COMMENT = re.compile(
     r"|#[^\n]*",
     re.DOTALL,
 )
+# Text pasted from a web page or a word processor brings spaces that TOML does not know.
+_ODD_SPACE = re.compile(
+    rf"({_STRING_OR_COMMENT.pattern})|[\u00a0\u2000-\u200b\u202f\u3000\ufeff]", re.DOTALL
+)
 # A pattern in the line that failed, and its mend. The first that matches is shown.
 _MENDS = {
     r"[“”‘’„]": "Use straight quotes.",
-    r"[\u00a0\u2007\u202f\u200b\ufeff]": "Retype the line: it holds an invisible character.",
+    r"^```": "Delete this line, which belongs to the page that the text was copied from.",
     r'"[^"]*\\': "Write a path with / or put it in single quotes.",
     r"=\s*(True|False|TRUE|FALSE)\b": "Write true and false in lower case.",
     r"^\s*\[[^\]\"']*\w +\w": 'Put a name with spaces in quotes, as in [buildings."4 Tipi"].',
@@ -39,6 +43,7 @@ def read_toml(path: str | Path) -> dict[str, Any]:
 
 def parse_toml(text: str, source: str) -> dict[str, Any]:
     """The tables in `text`. `source` names it in errors."""
+    text = _ODD_SPACE.sub(lambda found: found[1] or " ", text)
     if _has_overlong_key(text):
         raise _too_deep(source)
     try:

@@ -22,7 +22,12 @@ _SETTINGS = {
     "rulings": Rulings.model_fields,
     "trading": Trading.model_fields,
 }
-SECTIONS = (*_SETTINGS, "supply", "bonus", "beans", "types", "buildings")
+ENTRY_KEYS = {
+    "beans": ["count", "beanometer"],
+    "types": ["bean"],
+    "buildings": ["price", "ability"],
+}
+SECTIONS = (*_SETTINGS, "supply", "bonus", *ENTRY_KEYS)
 _MOST_ENTRIES = 2 * limits.MAX_TYPES * limits.RANKS  # Every card removed, and as many added.
 
 
@@ -51,12 +56,24 @@ def apply_changes(rules: Table, changes: Table) -> None:
     _change_buildings(rules, changes.get("buildings", {}), removed_types)
 
 
+def split_removals(changes: Table) -> list[Table]:
+    """For a file without a parent: first what it defines, then what it marks as removed."""
+    defined = match_keys(changes, SECTIONS)
+    removed: Table = {}
+    for section, known in ENTRY_KEYS.items():
+        entries = _entries(defined.get(section, {}), section, str)
+        defined[section], removed[section] = entries, {}
+        for name, given in entries.items():
+            if given.get("remove") is True or _has_no_cards(given):
+                removed[section][name] = {"remove": True}
+                entries[name] = {key: given[key] for key in known if given.get(key)}
+    return [defined, removed]
+
+
 def check_new_entries(rules: Table) -> None:
     """An incomplete bean or type is more often a misspelt one than a new one."""
-    for section, noun, needs in [
-        ("beans", "bean", ["count", "beanometer"]),
-        ("types", "type", ["bean"]),
-    ]:
+    for section, noun in [("beans", "bean"), ("types", "type")]:
+        needs = ENTRY_KEYS[section]
         complete = [name for name, entry in rules[section].items() if entry.keys() >= set(needs)]
         for name in rules[section]:
             if name not in complete:
@@ -69,10 +86,10 @@ def check_new_entries(rules: Table) -> None:
 
 def _change_beans(rules: Table, changes: object) -> set[str]:
     beans, removed = rules["beans"], set()
-    entries = _entries(changes, "beans", lambda name: _bean(name, beans), ["count", "beanometer"])
+    entries = _entries(changes, "beans", lambda name: _bean(name, beans))
     for name, given in entries.items():
         at = ("beans", name)
-        if type(given.get("count")) is int and given["count"] == 0:
+        if _has_no_cards(given):
             given = {"remove": True}
         if _removes(given, beans, at):
             removed.add(name)
@@ -88,7 +105,7 @@ def _change_types(rules: Table, changes: object, removed_beans: set[str]) -> set
     def spell(name: str) -> str:
         return find_name(name, types, naming.TYPE_ALIASES) or " ".join(name.split())
 
-    entries = _entries(changes, "types", spell, ["bean"])
+    entries = _entries(changes, "types", spell)
     for name, given in entries.items():
         if _removes(given, types, ("types", name)):
             del types[name]
@@ -97,7 +114,7 @@ def _change_types(rules: Table, changes: object, removed_beans: set[str]) -> set
     for name in before - entries.keys():
         if any(types[name].get("bean") == bean for bean in removed_beans):
             del types[name]
-    return before - types.keys()
+    return before.difference(types)
 
 
 def _change_buildings(rules: Table, changes: object, removed_types: set[str]) -> None:
@@ -114,7 +131,7 @@ def _change_buildings(rules: Table, changes: object, removed_types: set[str]) ->
             )
         return card
 
-    for card, given in _entries(changes, "buildings", spell, ["price", "ability"]).items():
+    for card, given in _entries(changes, "buildings", spell).items():
         at = ("buildings", card)
         if _removes(given, buildings, at):
             del buildings[card]
@@ -162,6 +179,10 @@ def _by_players(old: Table, new: object, at: Key) -> dict[int, Any]:
     return dict.fromkeys(TABLE_SIZES, new)
 
 
+def _has_no_cards(bean: Table) -> bool:
+    return type(bean.get("count")) is int and bean["count"] == 0
+
+
 def _removes(given: Table, present: Table, at: tuple[str, str]) -> bool:
     remove = given.pop("remove", False)
     if not isinstance(remove, bool):
@@ -173,15 +194,13 @@ def _removes(given: Table, present: Table, at: tuple[str, str]) -> bool:
     return remove
 
 
-def _entries(
-    changes: object, section: str, spell: Callable[[str], str], known: list[str]
-) -> dict[str, Table]:
+def _entries(changes: object, section: str, spell: Callable[[str], str]) -> dict[str, Table]:
     table = _table(changes, (section,))
     if len(table) > _MOST_ENTRIES:
         problem = f"{len(table)} entries are more than any game holds. Remove some."
         raise BadKey((section,), problem)
     return {
-        name: _keys(given, [*known, "remove"], (section, name))
+        name: _keys(given, [*ENTRY_KEYS[section], "remove"], (section, name))
         for name, given in respell(table, spell, (section,)).items()
     }
 

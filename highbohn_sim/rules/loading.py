@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from highbohn_sim.errors import InputError
-from highbohn_sim.files import BadKey, find_name, match_keys, quoted, read_toml
+from highbohn_sim.files import BadKey, find_name, match_keys, parse_toml, quoted, read_text
 from highbohn_sim.files.names import suggest
 from highbohn_sim.rules.changes import SECTIONS
 from highbohn_sim.rules.rule_set import RuleSet, derive
@@ -38,8 +38,11 @@ def _locate(name: str, folder: Path) -> Path:
 
 
 def _load(path: Path, children: tuple[Path, ...]) -> RuleSet:
+    text = read_text(path)
+    if not text.strip():  # Most likely a failed save, which must not pass for a house rule.
+        raise InputError(f'{path}: the file is empty. Start it with extends = "highbohn".')
     try:
-        changes = match_keys(read_toml(path), ["extends", *SECTIONS])
+        changes = match_keys(parse_toml(text, str(path)), ["extends", *SECTIONS])
         chain = (*children, path)
         parent_path = _parent(changes.pop("extends", "highbohn"), chain)
     except BadKey as problem:

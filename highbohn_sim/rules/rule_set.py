@@ -7,7 +7,14 @@ from pydantic import ValidationInfo, field_validator, model_validator
 
 from highbohn_sim.files import BadKey, Key, Model, dotted, match_name, validate
 from highbohn_sim.rules import consistency, naming
-from highbohn_sim.rules.changes import SECTIONS, Table, apply_changes, check_new_entries, no_rules
+from highbohn_sim.rules.changes import (
+    SECTIONS,
+    Table,
+    apply_changes,
+    check_new_entries,
+    no_rules,
+    split_removals,
+)
 from highbohn_sim.rules.figures import Bonus, Supply
 from highbohn_sim.rules.parts import (
     Bean,
@@ -129,6 +136,8 @@ def derive(parent: RuleSet | None, changes: Sequence[Table], name: str, source: 
     """The parent's rules after the changes. Errors name `source`."""
     rules = parent.to_dict() if parent else no_rules()
     try:
+        if parent is None:
+            changes = [step for change in changes for step in split_removals(change)]
         for change in changes:
             apply_changes(rules, change)
         check_new_entries(rules)

@@ -4,7 +4,7 @@ from typing import Any
 
 import tomli_w
 
-from highbohn_sim.rules.changes import SECTIONS, Table
+from highbohn_sim.rules.changes import ENTRY_KEYS, SECTIONS, Table
 
 NO_PARENT = "nothing"
 
@@ -14,16 +14,15 @@ _NOTES = {
     "beans": "A beanometer reads beans in the field = thalers.",
     "types": "Each type is bought with thalers of its bean.",
 }
-_NAMED = ("beans", "types", "buildings")
 
 
 def write_rules(rules: Table) -> str:
     blocks = [
-        "# These rules are complete: whatever is deleted here leaves the game.\n"
+        "# These rules are complete. Add remove = true to a bean, type or card to take it out.\n"
         f'extends = "{NO_PARENT}"'
     ]
     for section in SECTIONS:
-        if section in _NAMED:
+        if section in ENTRY_KEYS:
             tables = [_table(f"{section}.{_key(name)}", t) for name, t in rules[section].items()]
         else:
             tables = [_table(section, rules[section])]
