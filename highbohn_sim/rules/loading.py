@@ -22,6 +22,15 @@ def load_rules(name_or_path: str | Path = "highbohn", settings: Sequence[str] = 
     return _load(_locate(str(name_or_path), Path()), children=()).with_settings(settings)
 
 
+def printed_ancestor(name_or_path: str) -> str:
+    """The built-in rule set that these rules, which must load, descend from."""
+    chain: tuple[Path, ...] = (_locate(name_or_path, Path()),)
+    while chain[-1].parent != _BUILT_IN:
+        keys = match_keys(parse_toml(read_text(chain[-1]), ""), ["extends", *SECTIONS])
+        chain += (_parent(keys.get("extends", "highbohn"), chain) or _locate("highbohn", Path()),)
+    return chain[-1].stem
+
+
 def _locate(name: str, folder: Path) -> Path:
     if built_in := find_name(name, RULE_SETS):
         return _BUILT_IN / f"{built_in}.toml"

@@ -1,0 +1,132 @@
+"""Machine code, kept on disk under a hash of all that went into it.
+
+numba's own cache misses an edit to a function in another file, and trusts a damaged one.
+"""
+
+import contextlib
+import functools
+import getpass
+import hashlib
+import os
+import pickle
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numba
+import platformdirs
+from numba.core import serialize
+from numba.core.compiler import CompileResult
+from numba.core.compiler_lock import global_compiler_lock
+from numba.core.registry import cpu_target
+from numba.core.runtime import rtsys
+
+from highbohn_sim.compiled.calls import CALLABLES
+from highbohn_sim.compiled.translate import translate
+from highbohn_sim.files.atomic import write_atomically
+
+PACKAGE = Path(__file__).parent.parent
+UNUSED_SECONDS = 30 * 24 * 3600
+DIGEST_SIZE = 32
+
+# Called before each compilation, so that a front end can say why nothing is happening yet.
+on_compile: list[Callable[[], None]] = []
+
+
+@dataclass(frozen=True)
+class Native:
+    """A compiled function. `run` calls it from Python without the GIL, and checks no types."""
+
+    run: Callable[..., Any]
+    address: int
+    returns: Any
+
+
+_loaded: dict[str, tuple[Native, Any]] = {}
+
+
+@functools.cache
+def source_hash(*patterns: str) -> str:
+    """A hash of the package's files that match these patterns."""
+    digest = hashlib.sha256()
+    for path in sorted(path for pattern in patterns for path in PACKAGE.glob(pattern)):
+        digest.update(path.name.encode() + path.read_bytes())
+    return digest.hexdigest()
+
+
+@functools.cache
+def cache_folder() -> Path | None:
+    """The user's cache folder, else a private temporary one, else none."""
+    with contextlib.suppress(OSError):
+        chosen = os.environ.get("HIGHBOHN_CACHE")
+        return _writable(Path(chosen) if chosen else platformdirs.user_cache_path("highbohn_sim"))
+    with contextlib.suppress(OSError, KeyError):
+        folder = _writable(Path(tempfile.gettempdir()) / f"highbohn_sim-{getpass.getuser()}")
+        # Cached code is run, so a folder that others can write to is worse than none.
+        status = folder.lstat()
+        if sys.platform == "win32" or (status.st_uid == os.getuid() and not status.st_mode & 0o077):
+            return folder
+    return None
+
+
+def _writable(folder: Path) -> Path:
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    tempfile.TemporaryFile(dir=folder).close()
+    return folder
+
+
+def native(
+    function: Callable[..., Any],
+    sources: str,
+    arguments: Sequence[type] | None = None,
+    checked: bool = False,
+) -> Native:
+    """Load or compile `function`. `sources` must change whenever anything that it calls does."""
+    with global_compiler_lock:
+        machine = cpu_target.target_context.codegen().magic_tuple()
+        name = f"{function.__module__}.{function.__qualname__}"
+        parts = name, sources, source_hash("compiled/*.py"), checked, machine
+        key = hashlib.sha256(repr((parts, numba.__version__, sys.version)).encode()).hexdigest()
+        if key not in _loaded:
+            folder = cache_folder()
+            path = folder and folder / f"{key[:40]}.code"
+            result = _read(path) if path else None
+            if result is None:
+                for announce in on_compile:
+                    announce()
+                result = translate(function, arguments, checked)
+                if path:
+                    _write(path, result)
+            address = result.library.get_pointer_to_function(result.fndesc.llvm_func_name)
+            CALLABLES[address] = result.entry_point
+            _loaded[key] = Native(result.entry_point, address, result.signature.return_type), result
+        return _loaded[key][0]
+
+
+def _read(path: Path) -> Any:
+    try:
+        stored = path.read_bytes()
+    except OSError:
+        return None
+    with contextlib.suppress(OSError):
+        path.touch()
+    digest, payload = stored[:DIGEST_SIZE], stored[DIGEST_SIZE:]
+    if hashlib.sha256(payload).digest() != digest:
+        return None
+    rtsys.initialize(cpu_target.target_context)
+    return CompileResult._rebuild(cpu_target.target_context, *pickle.loads(payload))
+
+
+def _write(path: Path, result: Any) -> None:
+    if result.library.has_dynamic_globals:  # it holds addresses that the next process won't share
+        return
+    payload = serialize.dumps(result._reduce())
+    with contextlib.suppress(OSError):  # a full disk costs the next run time, and nothing else
+        write_atomically(path, hashlib.sha256(payload).digest() + payload)
+        for other in path.parent.glob("*.code"):
+            if time.time() - other.stat().st_mtime > UNUSED_SECONDS:
+                other.unlink()

@@ -1,0 +1,153 @@
+"""`apply` checks a player's answer and carries it out."""
+
+from highbohn_sim.compiled import bit, has, inline, rarely
+from highbohn_sim.engine.answers import (
+    AS_STEW,
+    HARVEST_FIRST,
+    PASS,
+    PLACES,
+    STORE,
+    WAIT,
+    Fault,
+)
+from highbohn_sim.engine.broker import read_quote, veto
+from highbohn_sim.engine.deck import move_in_hand, peek, reorder
+from highbohn_sim.engine.events import Happening, record
+from highbohn_sim.engine.fields import plant, store
+from highbohn_sim.engine.game import Game, Step
+from highbohn_sim.engine.harvest import harvest
+from highbohn_sim.engine.market import buy, name_type, pay
+from highbohn_sim.engine.table import Decision, Seat
+from highbohn_sim.engine.turn import (
+    pick_up_front_card,
+    pick_up_set_aside,
+    start_phase,
+    start_trading,
+)
+from highbohn_sim.engine.windows import fields_changed
+from highbohn_sim.rules.limits import MAX_KINDS
+from highbohn_sim.rules.tables import NONE
+
+
+@inline
+def apply(game: Game, answer: int) -> int:
+    """Carry out the answer to the pending decision, or return the rule against it."""
+    table = game.table
+    decision, seat = table.decision, table.seats[table.decider]
+    if decision == Decision.QUOTE:
+        game.talks.to_quote &= ~bit(seat.index)
+        return read_quote(table, game.players[seat.index], game.talks.terms[seat.index])
+    if decision == Decision.PLACE:
+        return place(game, seat, answer)
+    if decision == Decision.HARVEST:
+        return _harvest_or_pass(game, seat, answer)
+    if decision == Decision.BUY:
+        return _buy_or_pass(game, seat, answer)
+    if decision == Decision.MAKE_ROOM:
+        return _harvest(game, seat, answer)
+    if decision == Decision.PLANT_MORE:
+        return _plant_more(game, seat, answer)
+    if decision == Decision.NEXT_BEAN:
+        if not (0 <= answer < MAX_KINDS and has(seat.aside_beans, answer)):
+            return Fault.NOT_SET_ASIDE
+        pick_up_set_aside(game, seat, answer)
+        return Fault.NONE
+    return _apply_rare(game, seat, answer)
+
+
+@inline
+def place(game: Game, seat: Seat, answer: int) -> int:
+    """Put the bean that is being planted where the answer says."""
+    table = game.table
+    if answer >= HARVEST_FIRST:
+        return _harvest(game, seat, answer - HARVEST_FIRST)
+    if answer == STORE:
+        fault = store(game, seat, table.bean, not table.may_store)
+    else:
+        is_stew = answer >= AS_STEW
+        fault = plant(game, seat, table.bean, answer - AS_STEW if is_stew else answer, is_stew)
+    if not fault:
+        table.bean, game.step = NONE, game.planting_step
+        fields_changed(game, seat)
+    return fault
+
+
+@rarely
+def _harvest(game: Game, seat: Seat, field: int) -> int:
+    fields_changed(game, seat)
+    return harvest(game, seat, field)
+
+
+def _harvest_or_pass(game: Game, seat: Seat, answer: int) -> int:
+    window, me = game.window, bit(seat.index)
+    if answer != PASS and answer != WAIT:
+        window.to_buy |= me
+        return _harvest(game, seat, answer)
+    window.to_harvest &= ~me
+    window.harvest_waits |= me if answer == WAIT else 0
+    return Fault.NONE
+
+
+def _buy_or_pass(game: Game, seat: Seat, answer: int) -> int:
+    window, me = game.window, bit(seat.index)
+    if answer != PASS and answer != WAIT:
+        window.to_harvest |= me & ~game.never_harvest  # the new ability may be worth a harvest
+        return buy(game, seat, answer)
+    window.to_buy &= ~me
+    window.buy_waits |= me if answer == WAIT else 0
+    return Fault.NONE
+
+
+def _plant_more(game: Game, seat: Seat, answer: int) -> int:
+    if answer == 1:
+        pick_up_front_card(game, seat)
+    elif answer == 0:
+        start_trading(game)
+    else:
+        return Fault.NOT_YES_OR_NO
+    return Fault.NONE
+
+
+@rarely
+def _apply_rare(game: Game, seat: Seat, answer: int) -> int:
+    decision = game.table.decision
+    if decision == Decision.PAY:
+        return pay(game, seat, answer)
+    if decision == Decision.NAME_TYPE:
+        return name_type(game, seat, answer)
+    if decision == Decision.REORDER:
+        return _reorder_or_pass(game, seat, answer)
+    if decision == Decision.ORDER_DRAW:
+        return _keep_next(game, seat, answer)
+    if answer != 0 and answer != 1:
+        return Fault.NOT_YES_OR_NO
+    if decision == Decision.BURY:
+        peek(game, seat, answer == 1)
+    elif answer:
+        game.talks.to_accept &= ~bit(seat.index)
+    else:
+        record(game, Happening.VETO, seat.index)
+        veto(game.talks)
+    return Fault.NONE
+
+
+def _reorder_or_pass(game: Game, seat: Seat, answer: int) -> int:
+    if answer != PASS:
+        source, target = answer // PLACES, answer % PLACES
+        if answer < 0 or source >= seat.hand_size or target >= seat.hand_size:
+            return Fault.NO_SUCH_CARD
+        reorder(game, seat, source, target)
+    start_phase(game, 1, Step.PLANT_FROM_HAND)
+    return Fault.NONE
+
+
+def _keep_next(game: Game, seat: Seat, place: int) -> int:
+    """Of the drawn cards that are still loose, the one at `place` joins the hand next."""
+    player = game.players[seat.index]
+    first_loose = seat.hand_size - player.drawn
+    if not first_loose <= place < seat.hand_size:
+        return Fault.NO_SUCH_CARD
+    game.draw_changed |= player.hand.cards[place] != player.hand.cards[first_loose]
+    move_in_hand(player.hand, place, first_loose)
+    player.drawn -= 1
+    return Fault.NONE

@@ -1,0 +1,134 @@
+"""The deck, the discard pile and the hands."""
+
+from highbohn_sim.compiled import inline, rarely, scratch
+from highbohn_sim.engine.chance import Stream, derive, random_below
+from highbohn_sim.engine.events import Happening, count_use, record
+from highbohn_sim.engine.game import Game
+from highbohn_sim.engine.player import Hand
+from highbohn_sim.engine.table import Ending, Seat, Table
+from highbohn_sim.rules.tables import Ability
+
+
+@rarely
+def reshuffle(game: Game) -> None:
+    """Shuffle the discard pile into a new deck, on a random stream of its own."""
+    table, stream = game.table, scratch(Stream)
+    stream.state = derive(game.shuffle_key, table.exhausted)
+    size = 0
+    for bean in range(table.rules.kinds):
+        for _ in range(table.discard[bean]):
+            place = random_below(stream, size + 1)
+            game.deck[size] = game.deck[place]
+            game.deck[place] = bean
+            size += 1
+        table.unseen[bean] += table.discard[bean]
+        table.discard[bean] = 0
+    table.deck_size = table.full_deck = size
+    table.unseen_total += size
+    if game.recording:
+        record(game, Happening.SHUFFLE, 0)
+        for place in range(size):
+            record(game, Happening.DECK_CARD, 0, game.deck[size - 1 - place])
+
+
+def take_top_card(game: Game) -> int:
+    game.table.deck_size -= 1
+    return game.deck[game.table.deck_size]
+
+
+@rarely
+def exhaust(game: Game) -> None:
+    table = game.table
+    table.exhausted += 1
+    if table.exhausted < table.rules.exhaustions and _discard_size(table):
+        record(game, Happening.EXHAUSTED, 0, table.exhausted, False)
+        reshuffle(game)
+    else:
+        record(game, Happening.EXHAUSTED, 0, table.exhausted, True)
+        table.ending = Ending.LAST_TURN
+
+
+def _discard_size(table: Table) -> int:
+    size = 0
+    for count in table.discard:
+        size += count
+    return size
+
+
+def reveal(table: Table, bean: int) -> None:
+    table.unseen[bean] -= 1
+    table.unseen_total -= 1
+
+
+def turn_up(game: Game) -> None:
+    table = game.table
+    while table.turned_up_count < table.rules.turn_up and not table.ending:
+        bean = take_top_card(game)
+        reveal(table, bean)
+        table.turned_up[table.turned_up_count] = bean
+        table.turned_up_count += 1
+        record(game, Happening.TURN_UP, table.active, bean)
+        if not table.deck_size:
+            exhaust(game)
+
+
+def draw(game: Game, seat: Seat) -> int:
+    """Draw to the back of the hand, and return how many cards there were."""
+    table, drawn = game.table, 0
+    while drawn < table.rules.draw and not table.ending:
+        bean = take_top_card(game)
+        add_to_hand(game, seat, bean)
+        drawn += 1
+        record(game, Happening.DRAW, seat.index, bean)
+        if not table.deck_size:
+            exhaust(game)
+    return drawn
+
+
+def add_to_hand(game: Game, seat: Seat, bean: int) -> None:
+    hand = game.players[seat.index].hand
+    hand.cards[hand.size] = bean
+    hand.size += 1
+    seat.hand_size = hand.size
+
+
+@inline
+def take_from_hand(game: Game, seat: Seat, place: int) -> int:
+    hand = game.players[seat.index].hand
+    bean = hand.cards[place]
+    hand.size -= 1
+    seat.hand_size = hand.size
+    for behind in range(place, hand.size):
+        hand.cards[behind] = hand.cards[behind + 1]
+    reveal(game.table, bean)
+    return bean
+
+
+@rarely
+def move_in_hand(hand: Hand, source: int, target: int) -> None:
+    bean, step = hand.cards[source], 1 if target > source else -1
+    while source != target:
+        hand.cards[source] = hand.cards[source + step]
+        source += step
+    hand.cards[target] = bean
+
+
+@rarely
+def peek(game: Game, seat: Seat, bury: bool) -> None:
+    """Look at the top card, and leave it or put it at the bottom."""
+    top = game.table.deck_size - 1
+    bean = game.deck[top]
+    record(game, Happening.PEEK, seat.index, bean, bury)
+    if bury:
+        for place in range(top):
+            game.deck[top - place] = game.deck[top - place - 1]
+        game.deck[0] = bean
+        count_use(game, seat, seat.card_with[Ability.PEEK])
+
+
+@rarely
+def reorder(game: Game, seat: Seat, source: int, target: int) -> None:
+    if source != target:
+        move_in_hand(game.players[seat.index].hand, source, target)
+        record(game, Happening.REORDER, seat.index, source, target)
+        count_use(game, seat, seat.card_with[Ability.REORDER])

@@ -1,0 +1,67 @@
+"""The engine's side of a replay: a note of each thing that happens, if anyone is listening."""
+
+from highbohn_sim.compiled import Codes, inline, rarely
+from highbohn_sim.engine.game import Game, Log
+from highbohn_sim.engine.table import Seat
+from highbohn_sim.rules.tables import type_of
+
+
+class Happening(Codes):
+    """The kinds of event, with the figures that each carries."""
+
+    SHUFFLE = 0
+    DECK_CARD = 1  # bean; the new deck from the top down
+    DEAL = 2  # bean
+    TURN = 3
+    PEEK = 4  # bean, buried
+    REORDER = 5  # from, to
+    PHASE = 6  # phase
+    PLANT = 7  # bean, field, Planting
+    TURN_UP = 8  # bean
+    TRADE = 9  # partner
+    HAND_OVER = 10  # bean, source
+    VETO = 11
+    DRAW = 12  # bean
+    ORDER_DRAW = 13
+    ORDERED_CARD = 14  # bean
+    EXHAUSTED = 15  # count, final
+    HARVEST = 16  # field, beans, locked
+    YIELD = 17  # bean, thalers
+    TOLL = 18  # from, card, bean
+    BUY = 19  # card, price
+    THIRD_FIELD = 20
+    PAY = 21  # bean
+    NAME_TYPE = 22  # type
+    CLOSE_TYPE = 23  # type
+    ABILITY = 24  # card
+    ENDING = 25  # Ending
+    FINAL_HARVEST = 26
+
+
+class Planting(Codes):
+    PLAIN = 0
+    GUEST = 1
+    STEW = 2
+    STORE = 3
+
+
+@inline
+def record(
+    game: Game, kind: int, seat: int, first: int = 0, second: int = 0, third: int = 0
+) -> None:
+    if game.recording:
+        _append(game.log, kind, seat, first, second, third)
+
+
+@rarely
+def _append(log: Log, kind: int, seat: int, first: int, second: int, third: int) -> None:
+    event = log.events[log.count]
+    event.kind, event.seat = kind, seat
+    event.first, event.second, event.third = first, second, third
+    log.count += 1
+
+
+def count_use(game: Game, seat: Seat, card: int) -> None:
+    """The card's ability has made a difference."""
+    game.results[seat.index].uses[type_of(card)] += 1
+    record(game, Happening.ABILITY, seat.index, card)

@@ -1,0 +1,190 @@
+"""Buying buildings and the third field."""
+
+from highbohn_sim.compiled import bit, bits, has, rarely
+from highbohn_sim.engine.answers import THIRD_FIELD, Fault
+from highbohn_sim.engine.events import Happening, count_use, record
+from highbohn_sim.engine.game import Game
+from highbohn_sim.engine.table import Seat, Table, ability_of, all_seats, has_ability, progress
+from highbohn_sim.engine.thalers import change_purse
+from highbohn_sim.engine.windows import market_changed, wake
+from highbohn_sim.rules.tables import MAX_CARDS, NONE, THIRD, Ability, cards_of_type, type_of
+
+
+def on_offer(table: Table, seat: Seat) -> int:
+    """The set of cards that the seat could buy if it had the thalers."""
+    return table.for_sale & ~seat.barred
+
+
+def buyable(table: Table, seat: Seat) -> int:
+    """The set of cards that the seat can buy now."""
+    return on_offer(table, seat) & seat.affordable & (table.closing if table.closing else -1)
+
+
+def can_buy_third_field(table: Table, seat: Seat) -> bool:
+    can_pay = seat.spendable >= seat.third_field_price
+    return can_pay and not has(seat.barred, THIRD_FIELD) and not table.closing
+
+
+def why_not_buy(table: Table, seat: Seat, card: int) -> int:
+    if card == THIRD_FIELD:
+        if has(seat.owned, THIRD):
+            return Fault.HAS_THIRD_FIELD
+        if table.closing:
+            return Fault.ONLY_NAMED_TYPE
+        return Fault.NONE if can_buy_third_field(table, seat) else Fault.TOO_DEAR
+    if not 0 <= card < MAX_CARDS:
+        return Fault.NOT_FOR_SALE
+    if has(buyable(table, seat), card):
+        return Fault.NONE
+    if seat.buildings & cards_of_type(type_of(card)):
+        return Fault.ONE_OF_A_TYPE
+    if not has(on_offer(table, seat), card):
+        return Fault.NOT_FOR_SALE
+    return Fault.ONLY_NAMED_TYPE if has(seat.affordable, card) else Fault.TOO_DEAR
+
+
+@rarely
+def buy(game: Game, seat: Seat, card: int) -> int:
+    """Buy a card or the THIRD_FIELD, or return the rule against it."""
+    table = game.table
+    fault = why_not_buy(table, seat, card)
+    if fault:
+        return fault
+    market_changed(game, seat)
+    if card == THIRD_FIELD:
+        _buy_third_field(game, seat)
+        return Fault.NONE
+    building = table.rules.cards[card]
+    change_purse(table, seat, building.coin, -building.price)
+    seat.building_prices += building.price
+    take_from_supply(table, card)
+    game.afforded |= bit(card)
+    game.results[seat.index].bought_at[building.type] = int(1000 * progress(table))
+    record(game, Happening.BUY, seat.index, card, building.price)
+    build(game, seat, card)
+    return Fault.NONE
+
+
+def take_from_supply(table: Table, card: int) -> None:
+    table.for_sale &= ~bit(card)
+    table.sold[type_of(card)] += 1
+    if table.sold[type_of(card)] >= table.rules.supply:
+        table.for_sale &= ~cards_of_type(type_of(card))
+
+
+def build(game: Game, seat: Seat, card: int) -> None:
+    """Put the card in front of the seat, and its ability to work."""
+    build_blank(seat, card)
+    ability = ability_of(game.table, card)
+    if ability != Ability.NONE:
+        grant_ability(game, seat, card)
+
+
+def build_blank(seat: Seat, card: int) -> None:
+    seat.buildings |= bit(card)
+    seat.building_count += 1
+    seat.barred |= cards_of_type(type_of(card))
+
+
+def grant_ability(game: Game, seat: Seat, card: int) -> None:
+    """Update the seat's own tables, so that play need not ask about any card."""
+    building = game.table.rules.cards[card]
+    ability = building.ability
+    seat.abilities |= bit(ability)
+    seat.card_with[ability] = card
+    if ability == Ability.THIRD_FIELD_PRICE:
+        seat.third_field_price = building.thalers
+    elif ability == Ability.BEANOMETER:
+        seat.meter[building.bean] = building.meter
+        seat.unprotected |= bit(building.bean) if building.unprotected else 0
+    elif ability == Ability.EXTRA_FIELD:
+        add_field(seat, building.field, building.bean)
+    elif ability == Ability.GUEST:
+        _welcome_guest(seat, building.bean, building.hosts)
+    elif ability == Ability.PLANT_LIMIT:
+        seat.plant_limit = building.cards
+    elif ability == Ability.HARVEST_BONUS:
+        seat.bonus_harvest, seat.bonus_pays = building.worth, building.thalers
+    elif ability == Ability.STEW:
+        seat.stew_meter = building.meter
+    elif ability == Ability.STORE:
+        seat.store_room += building.cards
+    elif ability == Ability.NO_PROTECTION:
+        seat.unprotected = -1
+    elif ability == Ability.HARVEST_TOLL or ability == Ability.STEW_TOLL:
+        game.table.toll_takers |= bit(seat.index)
+    elif ability == Ability.CLOSE_TYPE:
+        game.window.namer = bit(seat.index)
+
+
+def add_field(seat: Seat, field: int, only_for: int) -> None:
+    seat.owned |= bit(field)
+    seat.empty |= bit(field)
+    if only_for != NONE:
+        seat.reserved |= bit(field)
+        seat.reserved_for[only_for] |= bit(field)
+
+
+def _welcome_guest(seat: Seat, guest: int, hosts: int) -> None:
+    seat.guest, seat.host_beans, seat.hosts = guest, hosts, 0
+    for host in bits(hosts):
+        for field in bits(seat.growing[host] & ~seat.reserved):
+            if not seat.fields[field].guests or seat.fields[field].guest == guest:
+                seat.hosts |= bit(field)
+
+
+def add_third_field(seat: Seat) -> None:
+    add_field(seat, THIRD, NONE)
+    seat.barred |= bit(THIRD_FIELD)
+
+
+def _buy_third_field(game: Game, seat: Seat) -> None:
+    add_third_field(seat)
+    game.results[seat.index].third_field = 1
+    game.window.owed = seat.third_field_price
+    game.window.payer = bit(seat.index) if game.window.owed else 0
+    if has_ability(seat, Ability.THIRD_FIELD_PRICE):
+        count_use(game, seat, seat.card_with[Ability.THIRD_FIELD_PRICE])
+    record(game, Happening.THIRD_FIELD, seat.index)
+
+
+@rarely
+def pay(game: Game, seat: Seat, bean: int) -> int:
+    """Pay one thaler of what the third field costs."""
+    if not 0 <= bean < game.table.rules.kinds or not seat.thalers[bean]:
+        return Fault.NO_SUCH_THALER
+    change_purse(game.table, seat, bean, -1)
+    game.window.owed -= 1
+    if not game.window.owed:
+        game.window.payer = 0
+    record(game, Happening.PAY, seat.index, bean)
+    return Fault.NONE
+
+
+@rarely
+def name_type(game: Game, seat: Seat, building_type: int) -> int:
+    """Give each other player one chance at this type's cards, after which they leave the game."""
+    table, window = game.table, game.window
+    if not 0 <= building_type < table.rules.types:
+        return Fault.NO_SUCH_TYPE
+    if not table.closing:
+        window.interrupted_harvest, window.interrupted_buy = window.to_harvest, window.to_buy
+    table.closing |= cards_of_type(building_type)
+    others = all_seats(table) & ~bit(seat.index)
+    window.namer, window.to_harvest, window.to_buy = 0, others & ~game.never_harvest, others
+    record(game, Happening.NAME_TYPE, seat.index, building_type)
+    if table.for_sale & cards_of_type(building_type):
+        count_use(game, seat, seat.card_with[Ability.CLOSE_TYPE])
+    return Fault.NONE
+
+
+@rarely
+def close_types(game: Game) -> None:
+    table, window = game.table, game.window
+    for building_type in range(table.rules.types):
+        if table.closing & cards_of_type(building_type):
+            record(game, Happening.CLOSE_TYPE, 0, building_type)
+    table.for_sale &= ~table.closing
+    table.closing = 0
+    window.to_harvest, window.to_buy = window.interrupted_harvest, window.interrupted_buy
+    wake(game, all_seats(table))

@@ -1,0 +1,29 @@
+"""Thalers are bean cards: they come out of the discard pile's share and go back to it."""
+
+from highbohn_sim.engine.game import Game
+from highbohn_sim.engine.table import Seat, Table
+from highbohn_sim.engine.windows import thalers_gained
+from highbohn_sim.rules.limits import MAX_THALERS
+
+
+def gain(game: Game, seat: Seat, bean: int, thalers: int) -> None:
+    """Turn just discarded cards into spendable thalers."""
+    change_purse(game.table, seat, bean, thalers)
+    game.afforded |= seat.affordable & game.table.for_sale & ~seat.barred
+    thalers_gained(game, seat, bean)
+
+
+def gain_locked(seat: Seat, bean: int) -> None:
+    seat.locked_thalers[bean] += 1
+    seat.locked += 1
+
+
+def change_purse(table: Table, seat: Seat, bean: int, thalers: int) -> None:
+    """Move thalers from the discard pile to the seat, or back if `thalers` is negative."""
+    kind = table.rules.beans[bean]
+    table.discard[bean] -= thalers
+    seat.thalers[bean] += thalers
+    seat.spendable += thalers
+    seat.affordable = (
+        seat.affordable & ~kind.buys | kind.affords[min(seat.thalers[bean], MAX_THALERS)]
+    )

@@ -1,0 +1,287 @@
+"""The course of a game: `advance` runs up to the next decision."""
+
+from highbohn_sim.compiled import bit, count_bits, has, inline, lowest_bit, rarely
+from highbohn_sim.engine.broker import carry_out, find_deal
+from highbohn_sim.engine.deck import draw, take_from_hand, turn_up
+from highbohn_sim.engine.events import Happening, count_use, record
+from highbohn_sim.engine.fields import fields_for, take_set_aside
+from highbohn_sim.engine.game import Game, Step
+from highbohn_sim.engine.harvest import harvestable
+from highbohn_sim.engine.market import buyable, can_buy_third_field, close_types
+from highbohn_sim.engine.scoring import final_harvest, note_halfway, settle
+from highbohn_sim.engine.table import (
+    Decision,
+    Ending,
+    Seat,
+    Table,
+    all_seats,
+    first_in_order,
+    has_ability,
+    next_seat,
+    progress,
+)
+from highbohn_sim.engine.trading import keep_turned_up
+from highbohn_sim.engine.windows import open_window, wake
+from highbohn_sim.rules.tables import Ability
+
+
+@inline
+def advance(game: Game) -> bool:
+    """Play on until somebody must decide. False if the game ends or pauses between turns."""
+    table, window = game.table, game.window
+    while True:
+        is_open = window.to_harvest | window.to_buy | window.namer | table.closing
+        if is_open and _ask_in_window(game):
+            return True
+        step = game.step
+        if step == Step.TRADE:
+            asked = _trade(game)
+        elif step == Step.PLACE_BEAN:
+            asked = _place_bean(game)
+        elif step == Step.PLANT_SET_ASIDE:
+            asked = _plant_set_aside(game)
+        elif step == Step.PLANT_FROM_HAND:
+            asked = _plant_from_hand(game)
+        elif step == Step.START_TURN:
+            asked = start_turn(game)
+            if game.pause_at_turns:
+                return False
+        elif step == Step.PEEK or step == Step.REORDER:
+            asked = _before_turn(game)
+        elif step == Step.DRAW:
+            asked = draw_cards(game)
+        elif step == Step.ORDER_DRAW:
+            asked = _order_draw(game)
+        elif step == Step.OVER:
+            return False
+        else:
+            asked = _end_game(game)
+        if asked:
+            return True
+
+
+@inline
+def _ask(table: Table, decision: int, seat: int) -> bool:
+    table.decision, table.decider = decision, seat
+    return True
+
+
+def _ask_in_window(game: Game) -> bool:
+    table, window = game.table, game.window
+    if window.payer:
+        return _ask(table, Decision.PAY, lowest_bit(window.payer))
+    if window.namer:
+        return _ask(table, Decision.NAME_TYPE, lowest_bit(window.namer))
+    while window.to_harvest | window.to_buy | table.closing:
+        if not window.to_harvest | window.to_buy:
+            close_types(game)
+            continue
+        index = first_in_order(table, window.to_harvest | window.to_buy)
+        seat = table.seats[index]
+        if has(window.to_harvest, index):
+            if harvestable(seat):
+                return _ask(table, Decision.HARVEST, index)
+            window.to_harvest &= ~bit(index)
+            window.harvest_waits |= bit(index)
+        if has(window.to_buy, index):
+            if buyable(table, seat) or can_buy_third_field(table, seat):
+                return _ask(table, Decision.BUY, index)
+            window.to_buy &= ~bit(index)
+            window.buy_waits |= bit(index)
+    return False
+
+
+def start_phase(game: Game, phase: int, step: int) -> None:
+    game.table.phase, game.step = phase, step
+    record(game, Happening.PHASE, game.table.active, phase)
+
+
+def start_turn(game: Game) -> bool:
+    table = game.table
+    table.turn += 1
+    table.phase = table.planted = 0
+    if not game.past_halfway and progress(table) >= 0.5:
+        note_halfway(game)
+    record(game, Happening.TURN, table.active)
+    wake(game, bit(table.active))
+    open_window(game)
+    game.step = Step.PEEK
+    return False
+
+
+def _before_turn(game: Game) -> bool:
+    table = game.table
+    seat = table.seats[table.active]
+    if game.step == Step.PEEK and has_ability(seat, Ability.PEEK):
+        game.step = Step.REORDER
+        game.players[seat.index].top_card = game.deck[table.deck_size - 1]
+        return _ask(table, Decision.BURY, seat.index)
+    if has_ability(seat, Ability.REORDER) and seat.hand_size > 1:
+        return _ask(table, Decision.REORDER, seat.index)
+    start_phase(game, 1, Step.PLANT_FROM_HAND)
+    return _plant_from_hand(game)
+
+
+def _plant_from_hand(game: Game) -> bool:
+    table = game.table
+    seat = table.seats[table.active]
+    if not seat.hand_size or table.planted >= seat.plant_limit:
+        start_trading(game)
+    elif table.planted:
+        return _ask(table, Decision.PLANT_MORE, seat.index)
+    else:
+        pick_up_front_card(game, seat)
+    return False
+
+
+def pick_up_front_card(game: Game, seat: Seat) -> None:
+    game.table.planted += 1
+    if game.table.planted > game.table.rules.plant_limit:
+        count_use(game, seat, seat.card_with[Ability.PLANT_LIMIT])
+    _pick_up(game, seat, take_from_hand(game, seat, 0), True, Step.PLANT_FROM_HAND)
+
+
+def pick_up_set_aside(game: Game, seat: Seat, bean: int) -> None:
+    from_a_store = take_set_aside(seat, bean)
+    game.to_plant &= ~(0 if seat.aside_beans else bit(seat.index))
+    _pick_up(game, seat, bean, not from_a_store, Step.PLANT_SET_ASIDE)
+
+
+@inline
+def _pick_up(game: Game, seat: Seat, bean: int, may_store: bool, then: int) -> None:
+    table = game.table
+    table.bean, table.planter, table.may_store = bean, seat.index, may_store
+    game.step, game.planting_step, game.room_sought = Step.PLACE_BEAN, then, False
+
+
+def can_store(table: Table, seat: Seat) -> bool:
+    """Whether the bean that is being planted may go into the seat's store."""
+    return seat.stored < seat.store_room and table.may_store
+
+
+def _place_bean(game: Game) -> bool:
+    table = game.table
+    seat = table.seats[table.planter]
+    if fields_for(table, seat, table.bean):
+        return _ask(table, Decision.PLACE, seat.index)
+    if not game.room_sought:  # a purchase may make room
+        game.room_sought = True
+        game.window.buy_waits &= ~bit(seat.index)
+        open_window(game)
+        return False
+    return _ask(table, Decision.PLACE if can_store(table, seat) else Decision.MAKE_ROOM, seat.index)
+
+
+def start_trading(game: Game) -> None:
+    start_phase(game, 2, Step.TRADE)
+    turn_up(game)
+    open_talks(game)
+
+
+def open_talks(game: Game) -> None:
+    talks = game.talks
+    talks.proposed = talks.veto_count = 0
+    talks.to_quote = all_seats(game.table) if game.table.rules.max_deals else 0
+    open_window(game)
+
+
+def _trade(game: Game) -> bool:
+    table, talks = game.table, game.talks
+    if not talks.to_quote | talks.to_accept | talks.agreed:
+        if talks.proposed == table.rules.max_deals or not find_deal(game):
+            stop_trading(game)
+            return False
+        talks.proposed += 1
+        talks.agreed = True
+        talks.to_accept = (bit(table.active) | bit(talks.deal.partner)) & ~game.never_veto
+    if talks.to_accept:
+        return _ask_to_accept(game)
+    if talks.agreed:
+        carry_out(game)
+        talks.agreed = False
+        talks.to_quote = bit(table.active) | bit(talks.deal.partner)
+    return _ask(table, Decision.QUOTE, lowest_bit(talks.to_quote))
+
+
+@rarely
+def _ask_to_accept(game: Game) -> bool:
+    table, deal = game.table, game.talks.deal
+    index = first_in_order(table, game.talks.to_accept)
+    offer, is_active = game.players[index].offer, index == table.active
+    offer.partner = deal.partner if is_active else table.active
+    for place in range(2):
+        offer.gives[place] = deal.gives[place] if is_active else deal.takes[place]
+        offer.gets[place] = deal.takes[place] if is_active else deal.gives[place]
+    return _ask(table, Decision.ACCEPT, index)
+
+
+def stop_trading(game: Game) -> None:
+    keep_turned_up(game)
+    start_phase(game, 3, Step.PLANT_SET_ASIDE)
+
+
+def _plant_set_aside(game: Game) -> bool:
+    table = game.table
+    if not game.to_plant:
+        game.step = Step.LAST_CALL if table.ending else Step.DRAW
+        return False
+    seat = table.seats[first_in_order(table, game.to_plant)]
+    if count_bits(seat.aside_beans) > 1:
+        return _ask(table, Decision.NEXT_BEAN, seat.index)
+    pick_up_set_aside(game, seat, lowest_bit(seat.aside_beans))
+    return _place_bean(game)
+
+
+def draw_cards(game: Game) -> bool:
+    table = game.table
+    seat = table.seats[table.active]
+    start_phase(game, 4, Step.ORDER_DRAW)
+    drawn = draw(game, seat)
+    if has_ability(seat, Ability.ORDER_DRAW) and not table.ending:
+        game.players[seat.index].drawn, game.last_draw, game.draw_changed = drawn, drawn, False
+    else:
+        end_turn(game)
+    return False
+
+
+@rarely
+def _order_draw(game: Game) -> bool:
+    seat, player = game.table.seats[game.table.active], game.players[game.table.active]
+    if player.drawn > 1:
+        return _ask(game.table, Decision.ORDER_DRAW, seat.index)
+    player.drawn = 0
+    if game.draw_changed:
+        record(game, Happening.ORDER_DRAW, seat.index)
+        for place in range(seat.hand_size - game.last_draw, seat.hand_size):
+            record(game, Happening.ORDERED_CARD, seat.index, player.hand.cards[place])
+        count_use(game, seat, seat.card_with[Ability.ORDER_DRAW])
+    end_turn(game)
+    return False
+
+
+def end_turn(game: Game) -> None:
+    if game.table.ending:
+        game.step = Step.LAST_CALL
+    else:
+        game.table.active = next_seat(game.table, game.table.active)
+        game.step = Step.START_TURN
+
+
+@rarely
+def _end_game(game: Game) -> bool:
+    table = game.table
+    if game.step == Step.SCORE:
+        settle(game)
+        game.step = Step.OVER
+        return False
+    if game.step == Step.LAST_CALL:
+        if not game.past_halfway:
+            note_halfway(game)
+        table.ending, game.step = Ending.LAST_CALL, Step.FINAL_HARVEST
+    else:
+        final_harvest(game)
+        table.ending, game.step = Ending.LAST_ROUND, Step.SCORE
+    record(game, Happening.ENDING, 0, table.ending)
+    wake(game, all_seats(table))
+    open_window(game)
+    return False
