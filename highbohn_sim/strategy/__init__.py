@@ -1,0 +1,104 @@
+"""Everything that a strategy's author imports. docs/strategies.md is the guide to it."""
+
+from highbohn_sim.compiled import Row, bit, bits, count_bits, has, row
+from highbohn_sim.engine.answers import (
+    PASS,
+    STORE,
+    THIRD_FIELD,
+    WAIT,
+    as_stew,
+    harvest_first,
+    move_card,
+)
+from highbohn_sim.engine.broker import NEVER
+from highbohn_sim.engine.fields import fields_for, plain_fields, stew_fields
+from highbohn_sim.engine.harvest import harvestable
+from highbohn_sim.engine.market import buyable, can_buy_third_field, on_offer
+from highbohn_sim.engine.player import Memory, Player, as_parent
+from highbohn_sim.engine.scoring import cash, score, standing
+from highbohn_sim.engine.table import Ending, Seat, Table, ability_of, has_ability, progress, stage
+from highbohn_sim.engine.turn import can_store
+from highbohn_sim.rules.tables import NONE, Ability, Rules, cards_of_type, type_of
+from highbohn_sim.strategy.params import Params, bean, building_type, card, param
+from highbohn_sim.strategy.pretence import as_parent_without
+from highbohn_sim.strategy.questions import (
+    beans_pay,
+    cards_with,
+    chance,
+    field_pays,
+    first,
+    grows,
+    in_hand,
+    leader,
+    my_seat,
+    pick,
+    price,
+    rest_of_types,
+    rivals_growing,
+    turns_left,
+    unseen,
+)
+
+__all__ = [
+    "NEVER",
+    "NONE",
+    "PASS",
+    "STORE",
+    "THIRD_FIELD",
+    "WAIT",
+    "Ability",
+    "Ending",
+    "Memory",
+    "Params",
+    "Player",
+    "Row",
+    "Rules",
+    "Seat",
+    "Table",
+    "ability_of",
+    "as_parent",
+    "as_parent_without",
+    "as_stew",
+    "bean",
+    "beans_pay",
+    "bit",
+    "bits",
+    "building_type",
+    "buyable",
+    "can_buy_third_field",
+    "can_store",
+    "card",
+    "cards_of_type",
+    "cards_with",
+    "cash",
+    "chance",
+    "count_bits",
+    "field_pays",
+    "fields_for",
+    "first",
+    "grows",
+    "harvest_first",
+    "harvestable",
+    "has",
+    "has_ability",
+    "in_hand",
+    "leader",
+    "move_card",
+    "my_seat",
+    "on_offer",
+    "param",
+    "pick",
+    "plain_fields",
+    "price",
+    "progress",
+    "rest_of_types",
+    "rivals_growing",
+    "row",
+    "score",
+    "stage",
+    "standing",
+    "stew_fields",
+    "turns_left",
+    "type_of",
+    "unseen",
+]

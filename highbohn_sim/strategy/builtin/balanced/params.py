@@ -1,0 +1,105 @@
+"""What `tune` may change, and the tables that follow from it. tuned/ holds the values in use."""
+
+import numpy as np
+
+from highbohn_sim import strategy
+from highbohn_sim.rules.limits import MAX_KINDS, MAX_PLAYERS, MAX_STEP
+from highbohn_sim.rules.tables import MAX_CARDS
+from highbohn_sim.strategy import Row, param, row
+
+HORIZON = 16  # turns; no field lasts much longer, so more time makes no difference
+RATES = 16  # levels of how fast a field grows
+RATE_STEP = 0.06  # beans a turn between two levels
+METERS = 32
+SIZES = MAX_STEP + 1
+PLACES = 16  # in the hand; cards further back count as this far
+
+
+class Params(strategy.Params):
+    # Fields.
+    arrival: float = param(0.6, 0.2, 1.4, "share of a kind's cards that reach its only grower")
+    rivalry: float = param(0.5, 0, 1.5, "how much each rival grower thins that out")
+    counting: float = param(0.8, 0, 1.5, "trust in the count of unseen cards")
+    rent: float = param(0.12, 0, 0.4, "what any field should earn in a turn")
+    rent_fades: float = param(6, 1, 20, "turns before the end from which a new field earns less")
+    hazard: float = param(0.05, 0, 0.3, "chance in a turn of having to clear a field")
+    copies: float = param(0.7, 0, 1.2, "chance that cards in hand reach their field")
+    fresh_copies: float = param(0.6, 0, 1.5, "the same for a field that is yet to be started")
+    coin: float = param(0.1, 0, 0.8, "extra worth of a thaler that could buy a building")
+    first_coin: float = param(0.1, 0, 1, "more still while it has none of that bean")
+    empty_field: float = param(0.1, -0.3, 0.8, "worth of keeping a field empty")
+    upheaval: float = param(0.05, -0.4, 0.6, "cost of any harvest for room, beyond the lost growth")
+    exposure: float = param(0.2, 0, 0.8, "share of its best field that a lone bean puts at risk")
+    crowding: float = param(0.1, -0.2, 0.8, "cost of a new kind while the front card needs room")
+    room_anyway: float = param(0.3, 0, 1.2, "share of the room that the front card would take")
+    reserved: float = param(0.25, 0, 0.8, "extra worth of a bean on a field that takes no other")
+    stew_rate: float = param(0.9, 0.2, 2, "beans a turn that a new stew gains")
+    stew_liking: float = param(0.0, -0.4, 0.6, "extra worth of a bean in a stew")
+    store_space: float = param(0.15, -0.2, 0.8, "worth of a free place in the store")
+
+    # Planting.
+    eagerness: float = param(0.0, -0.6, 0.6, "extra worth of planting another card from hand")
+    shield: float = param(0.3, 0, 1.5, "share of a bad card's cost that it risks to expose it")
+    postpone: float = param(0.3, 0, 1.2, "share of a card's worth that it keeps if it waits")
+
+    # Trading.
+    margin_active: float = param(0.05, -0.1, 1, "least gain from a deal on its own turn")
+    margin_passive: float = param(0.1, -0.1, 1, "least gain from a deal on another's turn")
+    margin_crowd: float = param(0.0, -0.2, 0.2, "added to both for each player beyond four")
+    envy: float = param(0.01, 0, 0.1, "added for each thaler by which the partner leads")
+    late_envy: float = param(0.01, 0, 0.15, "the same, added in the last turns")
+    late_margin: float = param(0.0, -0.3, 0.6, "added to every margin in the last turns")
+    bid_active: float = param(1.0, 0.3, 1.5, "share of a good card's worth that it owns up to")
+    bid_passive: float = param(1.0, 0.3, 1.5, "the same on another's turn")
+    dread: float = param(1.0, 0.3, 2.5, "weight of the cost of taking a bad card")
+    keep_good: float = param(0.9, 0.2, 1.6, "share of its worth that a good card has in hand")
+    keep_fades: float = param(0.9, 0.5, 1, "what is left of that with each place further back")
+    urgency: float = param(0.8, 0, 1.5, "share of its cost that a bad front card has at the last")
+    urgency_waits: float = param(0.7, 0.2, 1, "what is left for each further chance to trade it")
+    urgency_fades: float = param(0.5, 0.1, 1, "what is left with each place further back")
+    card_worth: float = param(0.05, -0.3, 0.5, "worth of any card in hand")
+    promise: float = param(0.1, 0, 1, "share of a new field's worth that a card in hand has")
+    resale: float = param(0.2, 0, 1, "share of a card's worth to a rival grower that it asks")
+    resale_active: float = param(0.1, 0, 1, "the same on its own turn")
+    resale_turned_up: float = param(0.1, 0, 1, "the same for a turned-up card")
+    dump: float = param(1.0, 0.2, 2, "weight of the cost of keeping a bad turned-up card")
+
+    # Buying. An ability's worth is for ten rounds of play.
+    building: float = param(0.5, 0, 3, "worth of one more building, for the bonus")
+    collecting: float = param(0.15, 0, 1, "added for each building that it has")
+    denial: float = param(0.2, 0, 1, "share of an ability's worth that comes of a rival lacking it")
+    patience: float = param(1.0, 0, 3, "weight of a better card that it could wait for")
+    hope: float = param(0.4, 0, 1, "chance of each missing thaler that is not yet growing")
+    contest: float = param(0.4, 0, 1, "chance that a rival with the means takes a card first")
+    quiet_risk: float = param(0.1, 0, 1, "chance of losing a card that no rival is close to")
+    hurry: float = param(0.4, 0, 1.5, "share of a card's worth that it gives up to buy it now")
+    thrift: float = param(0.0, 0, 1.5, "cost of each thaler spent, beyond what a Tipi would pay")
+    third_field: float = param(4.0, 0, 14, "worth of the third field")
+    fourth_field: float = param(0.6, 0, 1.2, "share of that which one more field is worth")
+    extra_field: float = param(4.0, 0, 14, "worth of an extra field for any bean")
+    reserved_field: float = param(2.0, 0, 8, "worth of an extra field for one bean")
+    beanometer: float = param(2.0, 0, 8, "worth of a beanometer that pays a thaler more")
+    harvest_bonus: float = param(1.5, 0, 6, "worth of a thaler more for a big harvest")
+    harvest_toll: float = param(3.0, 0, 8, "worth of a toll on a bean's harvests")
+    stew: float = param(2.0, 0, 8, "worth of stews that pay half a thaler a bean")
+    stew_toll: float = param(0.5, 0, 4, "worth of a toll on each rival's stews")
+    guest: float = param(1.5, 0, 6, "worth of planting guests")
+    store: float = param(1.0, 0, 5, "worth of a store for one bean")
+    plant_limit: float = param(0.3, 0, 3, "worth of planting one more card")
+    no_protection: float = param(1.0, 0, 5, "worth of ignoring protection")
+    peek: float = param(0.5, 0, 3, "worth of a look at the deck")
+    order_draw: float = param(0.3, 0, 3, "worth of ordering the draw")
+    reorder: float = param(1.0, 0, 5, "worth of moving a card in hand")
+    close_type: float = param(0.3, 0, 3, "worth of closing a type")
+    cash_bonus: float = param(1.0, 0, 3, "weight of what a Tipi will pay")
+    savings: float = param(6.0, 0, 16, "cash that it expects to add in ten rounds")
+
+    # By turns left, meter (then again with a harvest bonus), rate and size: a field's worth.
+    outlook: Row[Row[float]] = row(HORIZON * 2 * METERS * RATES, SIZES, dtype=np.float32)
+    full: Row[int] = row(METERS)  # the size at which a meter stops rising
+    share: Row[float] = row(MAX_KINDS)  # of the whole deck
+    per_card: Row[float] = row(MAX_KINDS)  # what a bean earns on a full field
+    level_by_rivals: Row[float] = row(MAX_PLAYERS + 1)  # the rate level of a share of 1
+    keep_at: Row[float] = row(PLACES)
+    urgency_at: Row[Row[float]] = row(MAX_PLAYERS, PLACES)  # by chances to trade, then place
+    ability_worth: Row[float] = row(MAX_CARDS)  # for one round

@@ -1,0 +1,110 @@
+"""A TOML strategy's cards to buy or avoid. The first line that applies to a card decides."""
+
+from highbohn_sim import strategy
+from highbohn_sim.compiled import Record
+from highbohn_sim.errors import InputError
+from highbohn_sim.files import fold
+from highbohn_sim.rules import RuleSet
+from highbohn_sim.strategy import (
+    NONE,
+    THIRD_FIELD,
+    WAIT,
+    Memory,
+    Player,
+    Row,
+    Rules,
+    Seat,
+    Table,
+    as_parent,
+    bit,
+    bits,
+    buyable,
+    can_buy_third_field,
+    cards_of_type,
+    first,
+    has,
+    my_seat,
+    row,
+    stage,
+)
+from highbohn_sim.strategy.files import MAX_WISHES
+from highbohn_sim.strategy.minds import Setting
+from highbohn_sim.strategy.naming import index_of
+from highbohn_sim.strategy.pretence import as_parent_without
+
+STAGES = ("early", "middle", "late")
+
+
+class Wish(Record):
+    cards: int
+    buy: bool
+    stages: int
+    min_buildings: int
+    max_buildings: int
+    needs_card: bool
+    owning: int
+
+
+class Params(strategy.Params):
+    wish_count: int
+    wishes: Row[Wish] = row(MAX_WISHES)
+
+
+def prepare(rules: Rules, params: Params, setting: Setting) -> None:
+    lines = setting.layer.data["cards"]
+    params.wish_count = len(lines)
+    for number, (line, wish) in enumerate(zip(lines, params.wishes, strict=False), 1):
+        source = f"{setting.layer.data['file']}: cards, entry {number}"
+        wish.buy = line["buy"] is not None
+        wish.cards = _cards(line["buy"] if wish.buy else line["avoid"], setting.rule_set, source)
+        stages = line["stage"] or STAGES
+        wish.stages = sum(bit(index) for index, name in enumerate(STAGES) if name in stages)
+        wish.min_buildings, wish.max_buildings = line["min_buildings"], line["max_buildings"]
+        if wish.min_buildings > wish.max_buildings:
+            raise InputError(f"{source}: min_buildings is above max_buildings.")
+        if line["owning"] is not None:
+            wish.needs_card, wish.owning = True, _cards(line["owning"], setting.rule_set, source)
+
+
+def _cards(name: str, rule_set: RuleSet, source: str) -> int:
+    if fold(name) == fold("third field"):
+        return bit(THIRD_FIELD)
+    if name.strip()[:1].isdigit():
+        card = index_of("card", name, rule_set, source)
+        return 0 if card == NONE else bit(card)
+    building_type = index_of("type", name, rule_set, source)
+    return 0 if building_type == NONE else cards_of_type(building_type)
+
+
+def _holds(table: Table, seat: Seat, wish: Wish) -> bool:
+    owned = seat.buildings | seat.barred & bit(THIRD_FIELD)
+    return (
+        has(wish.stages, stage(table))
+        and wish.min_buildings <= seat.building_count <= wish.max_buildings
+        and (not wish.needs_card or wish.owning & owned != 0)
+    )
+
+
+def buy(table: Table, me: Player, params: Params, memory: Memory) -> int:
+    seat = my_seat(table, me)
+    wares = buyable(table, seat) | (bit(THIRD_FIELD) if can_buy_third_field(table, seat) else 0)
+    avoided = awaited = 0
+    for line in range(params.wish_count):
+        wish = params.wishes[line]
+        if _holds(table, seat, wish):
+            if not wish.buy:
+                avoided |= wish.cards & ~awaited
+            elif wish.cards & wares & ~avoided:
+                return _dearest(wish.cards & wares & ~avoided)
+            else:
+                awaited |= wish.cards
+    if not wares & ~avoided:
+        return WAIT
+    return as_parent_without(table, me, avoided) if avoided else as_parent(table, me)
+
+
+def _dearest(cards: int) -> int:
+    dearest = first(cards)
+    for card in bits(cards):
+        dearest = card
+    return dearest

@@ -1,0 +1,35 @@
+"""Strategy files in TOML: a parent, parameters, and cards to buy or avoid."""
+
+from typing import Annotated, Literal
+
+import tomli_w
+from pydantic import Field
+
+from highbohn_sim.files import Model
+
+MAX_WISHES = 64
+
+Stage = Literal["early", "middle", "late"]
+
+
+class Wish(Model):
+    """A line of the list: a card, a type or "third field". It holds while all its conditions do."""
+
+    buy: str | None = None
+    avoid: str | None = None
+    stage: Stage | list[Stage] | None = None
+    min_buildings: Annotated[int, Field(ge=0, le=99)] = 0
+    max_buildings: Annotated[int, Field(ge=0, le=99)] = 99
+    owning: str | None = None
+
+
+class StrategyFile(Model):
+    extends: str = "balanced"
+    idea: str | None = None
+    params: dict[str, float | int | bool] = Field(default_factory=dict)
+    cards: Annotated[list[Wish], Field(max_length=MAX_WISHES)] = Field(default_factory=list)
+
+
+def strategy_toml(extends: str, params: dict[str, float], comment: str) -> str:
+    heading = "".join(f"# {line}\n" for line in comment.splitlines())
+    return heading + tomli_w.dumps({"extends": extends, "params": params})

@@ -1,0 +1,162 @@
+"""From a recipe to the record that the engine plays with."""
+
+import inspect
+from collections.abc import Callable
+from dataclasses import dataclass
+from types import ModuleType
+from typing import Any
+
+from highbohn_sim.compiled import Record
+from highbohn_sim.compiled.cache import native
+from highbohn_sim.compiled.calls import plain_address
+from highbohn_sim.engine.player import PAGE_BYTES, PAGES, Memory, Mind
+from highbohn_sim.engine.table import Decision
+from highbohn_sim.errors import InputError, StrategyError
+from highbohn_sim.rules import RuleSet
+from highbohn_sim.rules.tables import Rules
+from highbohn_sim.strategy.compiler import compile_hook, toolkit_sources
+from highbohn_sim.strategy.guard import guard
+from highbohn_sim.strategy.naming import index_of
+from highbohn_sim.strategy.params import Params
+from highbohn_sim.strategy.plug_ins import module_of, what, where
+from highbohn_sim.strategy.recipe import Layer, Recipe
+
+
+@dataclass(frozen=True)
+class Setting:
+    """What a built-in `prepare` may ask for beyond the tables."""
+
+    recipe: Recipe
+    layer: Layer
+    rule_set: RuleSet
+
+
+@dataclass
+class _Part:
+    """A layer with the records that its hooks get. It shares those it lacks with its parent."""
+
+    layer: Layer
+    module: ModuleType
+    params: Params
+    memory: type[Memory]
+    page: int = 0
+
+
+def build_mind(
+    recipe: Recipe, rule_set: RuleSet, rules: Rules, plain: bool = False, guarded: bool = False
+) -> Mind:
+    """Compile or load the hooks and prepare the parameters. `plain` leaves the hooks as Python."""
+    parts: list[_Part] = []
+    for layer in recipe.layers:
+        parts.append(_part(Setting(recipe, layer, rule_set), rules, parts))
+    mind = Mind()
+    mind.pages = _lay_out_memories(parts, recipe)
+    for decision in Decision:
+        name = decision.name.lower()
+        owners = [part for part in reversed(parts) if hasattr(part.module, name)]
+        if owners[0] is parts[0]:
+            mind.passive |= 1 << decision
+        guards = int(guarded and recipe.is_plug_in)
+        if guards:
+            front = mind.hooks[0][decision]
+            front.params = parts[0].params
+            front.code = plain_address(guard) if plain else native(guard, toolkit_sources()).address
+        for depth, part in enumerate(owners, guards):
+            function = getattr(part.module, name)
+            function = getattr(function, "py_func", function)
+            hook = mind.hooks[depth][decision]
+            hook.params, hook.page = part.params, part.page
+            if plain:
+                hook.code = plain_address(_plain_hook(function, decision, part.memory))
+            else:
+                hook.code = compile_hook(
+                    function, decision, part.layer, type(part.params), part.memory
+                )
+            if not part.layer.path and not _asks_parent(function):
+                break  # nothing can reach the older hooks, so they need no compiling
+    return mind
+
+
+def _asks_parent(function: Callable[..., Any]) -> bool:
+    return any(name.startswith("as_parent") for name in function.__code__.co_names)
+
+
+def owner_of(recipe: Recipe, decision: Decision) -> Layer:
+    """The layer whose hook is asked."""
+    name = decision.name.lower()
+    return next(layer for layer in reversed(recipe.layers) if hasattr(module_of(layer), name))
+
+
+def _part(setting: Setting, rules: Rules, elders: list[_Part]) -> _Part:
+    module = module_of(setting.layer)
+    # The bare base classes are imported only to annotate hooks, so they stand for "inherited".
+    own_params, memory = getattr(module, "Params", Params), getattr(module, "Memory", Memory)
+    if memory is Memory and elders:
+        memory = elders[-1].memory
+    if elders and own_params is Params:
+        own_params = type(elders[-1].params)
+    if elders and own_params is type(elders[-1].params) and not hasattr(module, "prepare"):
+        return _Part(setting.layer, module, elders[-1].params, memory)
+    params = own_params()
+    for name in params.declared:
+        setattr(params, name, setting.recipe.params[name])
+    for name, named in params.named.items():
+        source = f"{setting.layer.path or setting.layer.module}: {name}"
+        setattr(params, name, index_of(named.what, named.name, setting.rule_set, source))
+    part = _Part(setting.layer, module, params, memory)
+    for each in (*elders, part):
+        if hasattr(each.module, "prepare") and isinstance(params, type(each.params)):
+            _prepare(each, params, rules, setting)
+    return part
+
+
+def _prepare(part: _Part, params: Params, rules: Rules, setting: Setting) -> None:
+    prepare = part.module.prepare
+    if not part.layer.path:
+        wants_setting = "setting" in inspect.signature(prepare).parameters
+        extra = [Setting(setting.recipe, part.layer, setting.rule_set)] if wants_setting else []
+        prepare(rules, params, *extra)
+        return
+    try:
+        prepare(rules, params)
+    except InputError:
+        raise
+    except Exception as error:
+        raise StrategyError(
+            f"{where(error, part.layer.path)}: prepare raised {what(error)}"
+        ) from error
+
+
+def _lay_out_memories(parts: list[_Part], recipe: Recipe) -> int:
+    """Give each memory its pages. One that extends another shares that one's fields."""
+    families: dict[type, list[_Part]] = {}
+    for part in parts:
+        ancestors = [
+            cls for cls in part.memory.__mro__ if issubclass(cls, Memory) and cls is not Memory
+        ]
+        if ancestors:
+            families.setdefault(ancestors[-1], []).append(part)
+    pages = 0
+    for family in families.values():
+        for part in family:
+            part.page = pages
+        pages += -(-max(part.memory.dtype.itemsize for part in family) // PAGE_BYTES)
+    if pages >= PAGES:
+        limit = (PAGES - 1) * PAGE_BYTES
+        raise StrategyError(f"{recipe.origin}: its Memory and its parents' exceed {limit} bytes.")
+    return pages
+
+
+def _plain_hook(function: Callable[..., Any], decision: Decision, memory: type[Memory]) -> Any:
+    def hook(table: Record, me: Record, params: Record, page: Record) -> int:
+        views = vars(page).setdefault("views", {})
+        if memory not in views:
+            views[memory] = memory.at(page.address)
+        answer = function(table, me, params, views[memory])
+        if decision == Decision.QUOTE:
+            return 0
+        if not hasattr(answer, "__index__"):
+            raise TypeError(f"the hook's answer is {answer!r}, not a whole number")
+        return int(answer)
+
+    return hook

@@ -1,0 +1,117 @@
+"""Answers to the questions that strategies usually ask. All of it is public knowledge."""
+
+from highbohn_sim.compiled import bit, bits, count_bits, lowest_bit
+from highbohn_sim.engine.chance import random_below, random_fraction
+from highbohn_sim.engine.harvest import meter_of, payout
+from highbohn_sim.engine.player import Player
+from highbohn_sim.engine.scoring import standing
+from highbohn_sim.engine.table import Seat, Table
+from highbohn_sim.rules.tables import NONE, cards_of_type, type_of
+
+# Of the cards in the deck and the discard pile, about this share is in the next deck.
+RECYCLED = 0.8
+
+
+def my_seat(table: Table, me: Player) -> Seat:
+    """What everyone can see of me."""
+    return table.seats[me.seat]
+
+
+def field_pays(table: Table, seat: Seat, field: int, more: int = 0) -> int:
+    """The thalers that this field would pay its owner, with `more` beans on it."""
+    plot = seat.fields[field]
+    return payout(table, seat, meter_of(seat, plot), plot.size + more) if plot.size else 0
+
+
+def beans_pay(table: Table, seat: Seat, bean: int, count: int) -> int:
+    """The thalers that a field of `count` such beans would pay this seat."""
+    return payout(table, seat, seat.meter[bean], max(count, 0))
+
+
+def grows(seat: Seat, bean: int) -> bool:
+    """Whether the seat has a field of this bean."""
+    return seat.growing[bean] != 0
+
+
+def rivals_growing(table: Table, me: Player, bean: int) -> int:
+    """How many other players have a field of this bean."""
+    return count_bits(table.growers[bean] & ~bit(me.seat))
+
+
+def in_hand(me: Player, bean: int) -> int:
+    """How many of these beans I hold."""
+    count = 0
+    for place in range(me.hand.size):
+        count += me.hand.cards[place] == bean
+    return count
+
+
+def unseen(table: Table, me: Player, bean: int) -> int:
+    """How many of these beans are in the deck or in other players' hands."""
+    return table.unseen[bean] - in_hand(me, bean)
+
+
+def price(table: Table, card: int) -> int:
+    """What the card costs."""
+    return table.rules.cards[card].price
+
+
+def turns_left(table: Table) -> float:
+    """About how many turns will start after this one. It is exact in the last pass."""
+    if table.ending:
+        return 0.0
+    rules = table.rules
+    to_come = 0.0 + table.deck_size
+    passes = rules.exhaustions - table.exhausted - 1
+    if passes:
+        circulating = table.deck_size
+        for bean in range(len(table.discard)):
+            circulating += table.discard[bean]
+        to_come += passes * RECYCLED * circulating
+    to_come -= (rules.turn_up if table.phase < 2 else 0) + (rules.draw if table.phase < 4 else 0)
+    per_turn = rules.turn_up + rules.draw
+    return float(int(max(to_come + per_turn - 1, 0.0) * rules.inverse[per_turn] + 1e-9))
+
+
+def leader(table: Table, me: Player) -> int:
+    """The rival who would score most if every field were harvested now."""
+    best, most = NONE, -1
+    for step in range(1, table.players):
+        rival = (me.seat + step) % table.players
+        points = standing(table, table.seats[rival])
+        if points > most:
+            best, most = rival, points
+    return best
+
+
+def chance(me: Player) -> float:
+    """A random number from 0 up to 1, from my own seeded stream."""
+    return random_fraction(me.chance)
+
+
+def pick(me: Player, members: int) -> int:
+    """A random member of a set, or NONE if it is empty."""
+    skip = random_below(me.chance, count_bits(members))
+    for member in bits(members):
+        if not skip:
+            return member
+        skip -= 1
+    return NONE
+
+
+def first(members: int) -> int:
+    """The smallest member of a set, or NONE if it is empty."""
+    return lowest_bit(members) if members else NONE
+
+
+def cards_with(table: Table, ability: int) -> int:
+    """The set of cards that have this kind of ability."""
+    return table.rules.with_ability[ability] & ~table.blank
+
+
+def rest_of_types(cards: int) -> int:
+    """The other cards of these cards' types. Buying one of them rules these out."""
+    rest = 0
+    for card in bits(cards):
+        rest |= cards_of_type(type_of(card))
+    return rest & ~cards
