@@ -1,0 +1,1 @@
+"""Plays batches of games on threads or a cluster, and keeps their totals safe."""

@@ -1,0 +1,123 @@
+"""Playing one batch of a job in this process."""
+
+import threading
+import time
+from collections import OrderedDict
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from numpy.typing import NDArray
+
+from highbohn_sim.compiled import Record
+from highbohn_sim.compiled.cache import native, source_hash
+from highbohn_sim.compiled.calls import plain_address
+from highbohn_sim.engine.play import compiled, engine_sources, play
+from highbohn_sim.engine.player import Mind, Signal
+from highbohn_sim.rules.build import build_tables
+from highbohn_sim.runner.batches import duel, pairs, table, values
+from highbohn_sim.runner.deals import Setup, Work, seat_players
+from highbohn_sim.runner.faults import explain
+from highbohn_sim.runner.job import Job
+from highbohn_sim.runner.sums import Totals
+from highbohn_sim.strategy.minds import build_mind
+
+T = TypeVar("T")
+
+KINDS: dict[str, tuple[Callable[..., None], type[Record]]] = {
+    "table": (table.play_table, table.TableTally),
+    "duel": (duel.play_duel, duel.DuelTally),
+    "values": (values.play_values, values.ValueTally),
+    "pairs": (pairs.play_pairs, pairs.PairTally),
+}
+REMEMBERED = 128
+
+_lock = threading.RLock()
+_remembered: OrderedDict[object, Any] = OrderedDict()
+
+
+@dataclass(frozen=True)
+class Batch:
+    totals: Totals
+    playouts: int
+    cpu_seconds: float
+    rows: NDArray[Any] | None = None
+
+
+def keeps_rows(job: Job) -> bool:
+    return job.kind == "table" and any(job.options[table.KEEP_ROWS :])
+
+
+def runnable(function: Callable[..., Any], job: Job) -> Callable[..., Any]:
+    """A function of this package, compiled unless the job is plain."""
+    if job.plain:
+        return function
+    sources = engine_sources() + source_hash("runner/deals.py", "runner/sums.py", "runner/*/*.py")
+    return native(function, sources).run
+
+
+def _remember(key: object, make: Callable[[], T]) -> T:
+    with _lock:
+        if key not in _remembered:
+            _remembered[key] = make()
+            if len(_remembered) > REMEMBERED:
+                _remembered.popitem(last=False)
+        _remembered.move_to_end(key)
+        return _remembered[key]  # type: ignore[no-any-return]
+
+
+def _seating_plan(job: Job) -> Setup:
+    setup = Setup()
+    setup.seed, setup.first_deal, setup.stride = job.seed, job.first_deal, job.stride
+    setup.players, setup.rotations, setup.in_order = job.venue.players, job.rotations, job.in_order
+    setup.pool_size, setup.certain = len(job.pool), job.certain
+    setup.pool.array[: len(job.pool)] = job.pool
+    setup.options.array[: len(job.options)] = job.options
+    return setup
+
+
+def seating_of(job: Job, game: int) -> list[int]:
+    """The entrant in each seat of this game, counted from 1."""
+    work = Work()
+    seat_players(_seating_plan(job), work, game - 1)
+    return list(work.seating)[: job.venue.players]
+
+
+def set_up(job: Job, signal: Signal) -> Setup:
+    """Compile whatever the job needs, and fill in its record."""
+    venue, setup = job.venue, _seating_plan(job)
+    rules = _remember(venue.key, lambda: build_tables(venue.rule_set, venue.players))
+    setup.rules, setup.signal = rules, signal
+    setup.play = plain_address(play) if job.plain else compiled(play).address
+    for index, recipe in enumerate(job.entrants):
+
+        def mind() -> Mind:
+            return build_mind(recipe, venue.rule_set, rules, job.plain, job.guarded)  # noqa: B023
+
+        key = venue.key, recipe.key, job.plain, job.guarded
+        setup.entrants[index].mind = _remember(key, mind)
+        setup.entrants[index].salt = job.salts[index] if job.salts else 0
+    return setup
+
+
+def prepare(job: Job, signal: Signal) -> tuple[Setup, Callable[..., Any]]:
+    key = job.key, job.plain, job.guarded, signal.address
+    return _remember(key, lambda: (set_up(job, signal), runnable(KINDS[job.kind][0], job)))
+
+
+def play_batch(job: Job, start: int, stop: int, signal: Signal) -> Batch:
+    """Play games `start` up to `stop`. The result is worthless if the signal is set meanwhile."""
+    setup, play_games = prepare(job, signal)
+    began = time.thread_time()
+    work, tally = Work(), KINDS[job.kind][1]()
+    work.start, work.stop = start, stop
+    rows = table.Rows() if keeps_rows(job) else _NO_ROWS
+    try:
+        play_games(setup, work, tally, *([rows] if job.kind == "table" else []))
+    except Exception as error:
+        raise explain(error, job, work) from error
+    kept = rows.rows.array[: rows.count].copy() if keeps_rows(job) else None
+    return Batch(Totals.of(tally), work.playouts, time.thread_time() - began, kept)
+
+
+_NO_ROWS = table.Rows()

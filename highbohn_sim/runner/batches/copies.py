@@ -1,0 +1,53 @@
+"""Copying a game in mid-play, changing one thing, and playing the copy out."""
+
+from highbohn_sim.compiled import bit, copy, rarely
+from highbohn_sim.engine.answers import THIRD_FIELD
+from highbohn_sim.engine.chance import Stream, random_fraction
+from highbohn_sim.engine.game import Game, Pause
+from highbohn_sim.engine.market import add_third_field, build
+from highbohn_sim.engine.table import Seat, all_seats
+from highbohn_sim.engine.windows import open_window, wake
+from highbohn_sim.rules.tables import cards_of_type, type_of
+from highbohn_sim.runner.batches.outcomes import Outcome, note_outcome
+from highbohn_sim.runner.deals import Setup, Work, play_on
+
+STAGES = 3
+MOMENTS = 4  # the label of the random stream that picks the turns for gifts
+
+
+@rarely
+def copy_game(work: Work) -> Game:
+    copy(work.copy, work.game)
+    work.copy.pause, work.copy.pause_at_turns = Pause.NEVER, False
+    return work.copy
+
+
+@rarely
+def play_out(setup: Setup, work: Work, seat: int, outcome: Outcome) -> None:
+    play_on(setup, work, work.copy)
+    work.playouts += 1
+    note_outcome(outcome, work.copy, seat)
+
+
+def moment_in(stream: Stream, stage: int) -> float:
+    """A random point in this third of the game."""
+    return (stage + random_fraction(stream)) / STAGES
+
+
+def slot_of(ware: int) -> int:
+    """The set of wares of which a player can have only one."""
+    return bit(THIRD_FIELD) if ware == THIRD_FIELD else cards_of_type(type_of(ware))
+
+
+@rarely
+def give(game: Game, seat: Seat, ware: int, blank: bool) -> None:
+    """A duplicate from outside the supply. It scores no price, so blanks of a type are alike."""
+    if blank:
+        seat.barred |= slot_of(ware)
+        seat.building_count += ware != THIRD_FIELD
+    elif ware == THIRD_FIELD:
+        add_third_field(seat)
+    else:
+        build(game, seat, ware)
+    wake(game, all_seats(game.table))
+    open_window(game)

@@ -1,0 +1,209 @@
+"""Whole games at one table, with everything that `simulate` reports."""
+
+import numpy as np
+
+from highbohn_sim.compiled import Record, Row, bit, bits, count_bits, has, rarely, row
+from highbohn_sim.engine.game import WIN, Game
+from highbohn_sim.rules.limits import MAX_KINDS, MAX_PLAYERS
+from highbohn_sim.rules.tables import MAX_CARDS, type_of
+from highbohn_sim.runner.deals import MAX_ENTRANTS, Setup, Work, deal, play_on, seat_players
+from highbohn_sim.runner.sums import Sample, Sum, add
+
+SCORES = 100  # higher scores share the last bin
+TENTHS = 10  # of the game; one more bin holds the purchases after the last turn
+MAX_ROWS = 20_000
+
+# The options.
+PORTRAITS, KEEP_ROWS = 0, 1
+
+
+class Standing(Record):
+    win: Sum
+    score: Sum
+
+
+class ScoreParts(Record):
+    cash: Sum
+    buildings: Sum
+    bonus: Sum
+    tipi: Sum
+    extra: Sum
+
+
+class EntrantTally(Standing):
+    parts: ScoreParts
+    trades: Sum
+    gifts: Sum
+    third_field: Sum
+    # The portrait.
+    won_with: Row[Sum] = row(SCORES)
+    lost_with: Row[Sum] = row(SCORES)
+    bought_at: Row[Sum] = row(MAX_CARDS)  # in thousandths of the game
+    earned: Row[Sum] = row(MAX_KINDS)
+    traded_with: Row[Sum] = row(MAX_ENTRANTS)
+    gave_to: Row[Sum] = row(MAX_ENTRANTS)
+    outscored: Row[Sum] = row(MAX_ENTRANTS)  # 2 for a higher score, 1 for the same
+
+
+class CardTally(Record):
+    bought: Sum
+    afforded: Sum
+    owner: Standing
+    bought_at: Sum
+    uses: Sum
+    by_tenth: Row[Sum] = row(TENTHS + 1)
+
+
+class TableTally(Record):
+    turns: Sum
+    trades: Sum
+    gifts: Sum
+    third_fields: Sum
+    score: Sum
+    winning_margin: Sum
+    tied_score: Sum
+    shared_win: Sum
+    halfway_leader_wins: Sum
+    seats: Row[Standing] = row(MAX_PLAYERS)
+    cards: Row[CardTally] = row(MAX_CARDS)
+    entrants: Row[EntrantTally] = row(MAX_ENTRANTS)
+
+
+class PlayerRow(Record):
+    game: int
+    deal: int
+    seat: int
+    strategy: int
+    win: int
+    score: int
+    cash: int
+    building_prices: int
+    bonus: int
+    tipi: int
+    extra: int
+    trades: int
+    gifts: int
+    third_field: int
+    turns: int
+    buildings: int
+    used: int  # the cards whose ability it used
+
+
+class Rows(Record):
+    count: int
+    rows: Row[PlayerRow] = row(MAX_ROWS)
+
+
+ROW_DTYPE: np.dtype[np.void] = PlayerRow.dtype
+
+
+def play_table(setup: Setup, work: Work, tally: TableTally, rows: Rows) -> None:
+    game = work.game
+    for number in range(work.start, work.stop):
+        seat_players(setup, work, number)
+        deal(setup, work)
+        play_on(setup, work, game)
+        if setup.signal.stop:
+            return
+        _count_game(tally, work.sample, game)
+        for seat in range(game.table.players):
+            _count_player(tally, work, seat)
+            if setup.options[PORTRAITS]:
+                _count_portrait(tally.entrants[work.seating[seat]], work, seat)
+            if setup.options[KEEP_ROWS]:
+                _keep_row(rows, work, seat)
+
+
+def count_standing(standing: Standing, sample: Sample, game: Game, seat: int) -> None:
+    add(standing.win, sample, game.results[seat].win)
+    add(standing.score, sample, game.results[seat].score)
+
+
+@rarely
+def _count_game(tally: TableTally, sample: Sample, game: Game) -> None:
+    table = game.table
+    trades = gifts = third_fields = scores = bought = best = second = most_won = 0
+    for seat in range(table.players):
+        result = game.results[seat]
+        trades, gifts = trades + result.trades, gifts + result.gifts
+        third_fields, scores = third_fields + result.third_field, scores + result.score
+        bought |= table.seats[seat].buildings
+        best, second = max(best, result.score), max(second, min(best, result.score))
+        most_won = max(most_won, result.win)
+    add(tally.turns, sample, table.turn)
+    add(tally.trades, sample, trades // 2)
+    add(tally.gifts, sample, gifts)
+    add(tally.third_fields, sample, third_fields)
+    add(tally.score, sample, scores, table.players)
+    add(tally.winning_margin, sample, best - second)
+    add(tally.tied_score, sample, best == second)
+    add(tally.shared_win, sample, most_won < WIN)
+    _count_halfway_leader(tally, sample, game)
+    for card in bits(table.rules.all_cards):
+        add(tally.cards[card].bought, sample, has(bought, card))
+        add(tally.cards[card].afforded, sample, has(game.afforded, card))
+
+
+def _count_halfway_leader(tally: TableTally, sample: Sample, game: Game) -> None:
+    """Games without a sole leader at the halfway point are left out."""
+    most = leaders = leader = 0
+    for seat in range(game.table.players):
+        standing = game.results[seat].halfway
+        if standing > most:
+            most, leaders, leader = standing, 0, seat
+        leaders |= bit(seat) if standing == most else 0
+    if count_bits(leaders) == 1:
+        add(tally.halfway_leader_wins, sample, game.results[leader].win)
+
+
+@rarely
+def _count_player(tally: TableTally, work: Work, seat: int) -> None:
+    game, sample, entrant = work.game, work.sample, tally.entrants[work.seating[seat]]
+    result = game.results[seat]
+    count_standing(tally.seats[seat], sample, game, seat)
+    count_standing(entrant, sample, game, seat)
+    add(entrant.parts.cash, sample, result.cash)
+    add(entrant.parts.buildings, sample, game.table.seats[seat].building_prices)
+    add(entrant.parts.bonus, sample, result.bonus)
+    add(entrant.parts.tipi, sample, result.tipi)
+    add(entrant.parts.extra, sample, result.extra)
+    add(entrant.trades, sample, result.trades)
+    add(entrant.gifts, sample, result.gifts)
+    add(entrant.third_field, sample, result.third_field)
+    for card in bits(game.table.seats[seat].buildings):
+        counts, when = tally.cards[card], result.bought_at[type_of(card)]
+        count_standing(counts.owner, sample, game, seat)
+        add(counts.uses, sample, result.uses[type_of(card)])
+        add(counts.bought_at, sample, when)
+        add(counts.by_tenth[when * TENTHS // 1000], sample, 1)
+
+
+@rarely
+def _count_portrait(entrant: EntrantTally, work: Work, seat: int) -> None:
+    game, sample, result = work.game, work.sample, work.game.results[seat]
+    scores = entrant.won_with if result.win else entrant.lost_with
+    add(scores[min(result.score, SCORES - 1)], sample, 1)
+    for card in bits(game.table.seats[seat].buildings):
+        add(entrant.bought_at[card], sample, result.bought_at[type_of(card)])
+    for bean in range(game.table.rules.kinds):
+        add(entrant.earned[bean], sample, result.earned[bean])
+    for other in bits(bit(game.table.players) - 1 & ~bit(seat)):
+        rival, lead = work.seating[other], result.score - game.results[other].score
+        add(entrant.traded_with[rival], sample, result.traded_with[other])
+        add(entrant.gave_to[rival], sample, result.gave_to[other])
+        add(entrant.outscored[rival], sample, (lead > 0) + (lead >= 0))
+
+
+@rarely
+def _keep_row(rows: Rows, work: Work, seat: int) -> None:
+    kept, result, table = rows.rows[rows.count], work.game.results[seat], work.game.table
+    rows.count += 1
+    kept.game, kept.deal, kept.seat = work.sample.game, work.sample.deal, seat + 1
+    kept.strategy, kept.win, kept.turns = work.seating[seat], result.win, table.turn
+    kept.score, kept.cash, kept.bonus = result.score, result.cash, result.bonus
+    kept.building_prices = table.seats[seat].building_prices
+    kept.tipi, kept.extra, kept.third_field = result.tipi, result.extra, result.third_field
+    kept.trades, kept.gifts = result.trades, result.gifts
+    kept.buildings, kept.used = table.seats[seat].buildings, 0
+    for card in bits(kept.buildings):
+        kept.used |= bit(card) if result.uses[type_of(card)] else 0

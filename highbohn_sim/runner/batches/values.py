@@ -1,0 +1,164 @@
+"""The ability, purchase and gift experiments. docs/statistics.md says what each one answers."""
+
+from highbohn_sim.compiled import Record, Row, bit, bits, has, lowest_bit, rarely, row, scratch
+from highbohn_sim.engine.answers import THIRD_FIELD
+from highbohn_sim.engine.chance import Stream, derive
+from highbohn_sim.engine.game import Pause, Step
+from highbohn_sim.engine.table import progress, stage
+from highbohn_sim.rules.limits import MAX_PLAYERS, MAX_TYPES
+from highbohn_sim.rules.tables import THIRD
+from highbohn_sim.runner.batches.copies import (
+    MOMENTS,
+    STAGES,
+    copy_game,
+    give,
+    moment_in,
+    play_out,
+    slot_of,
+)
+from highbohn_sim.runner.batches.outcomes import Effect, Outcome, count_difference, note_outcome
+from highbohn_sim.runner.deals import WARES, Setup, Work, deal, play_on, seat_players
+from highbohn_sim.runner.sums import Sum, add
+
+# The options, each a set of wares. GIFTS is followed by one for each later stage.
+ABILITY, PURCHASE, GIFTS = 0, 1, 2
+
+SIXTHS = 2 * STAGES
+
+
+class BuyerEffects(Record):
+    in_play: Effect
+    by_stage: Row[Effect] = row(STAGES + 1)  # the last one is after the last turn
+
+
+class WareTally(Record):
+    ability: BuyerEffects
+    purchase: BuyerEffects
+    gift: Row[Effect] = row(STAGES)
+    gift_margin_by_sixth: Row[Sum] = row(SIXTHS)
+    # The margins themselves in the middle of the game, to show what pairing saves.
+    margin_with: Sum
+    margin_without: Sum
+
+
+class ValueTally(Record):
+    wares: Row[WareTally] = row(WARES)
+
+
+class _Purchase(Record):
+    """The other copies' endings, which wait for the game as played to end."""
+
+    ware: int
+    seat: int
+    stage: int
+    blank: Outcome
+    refused: Outcome
+
+
+class _Purchases(Record):
+    count: int
+    each: Row[_Purchase] = row(MAX_PLAYERS * (MAX_TYPES + 1))
+
+
+def play_values(setup: Setup, work: Work, tally: ValueTally) -> None:
+    game, purchases, stream = work.game, scratch(_Purchases), scratch(Stream)
+    for number in range(work.start, work.stop):
+        seat_players(setup, work, number)
+        deal(setup, work)
+        game.pause, game.pause_at_turns = Pause.EACH_PURCHASE, True
+        stream.state = derive(work.key, MOMENTS)
+        purchases.count, next_stage, moment = 0, 0, moment_in(stream, 0)
+        while game.step != Step.OVER and not setup.signal.stop:
+            if play_on(setup, work, game):
+                _try_purchase(setup, work, purchases)
+            elif game.step != Step.OVER and _is_due(work, moment, next_stage):
+                _try_gifts(setup, work, tally, next_stage, int(moment * SIXTHS))
+                next_stage += 1
+                moment = moment_in(stream, next_stage)
+        _count_purchases(setup, work, tally, purchases)
+
+
+def _is_due(work: Work, moment: float, next_stage: int) -> bool:
+    """Whether `moment` falls about in the turn that starts now, so that the last has its share."""
+    table = work.game.table
+    turn = (table.rules.turn_up + table.rules.draw) / (table.full_deck * table.rules.exhaustions)
+    return stage(table) >= next_stage and progress(table) + turn > moment
+
+
+@rarely
+def _try_purchase(setup: Setup, work: Work, purchases: _Purchases) -> None:
+    table, purchase = work.game.table, purchases.each[purchases.count]
+    ware, seat = work.game.answer, table.decider
+    if ware > THIRD_FIELD:  # the engine is about to refuse it
+        return
+    purchase.ware, purchase.seat = ware, seat
+    purchase.stage = STAGES if table.ending else stage(table)
+    purchases.count += 1
+    if has(setup.options[ABILITY], ware):
+        _blank(setup, work, ware, seat)
+        play_out(setup, work, seat, purchase.blank)
+    if has(setup.options[PURCHASE], ware):
+        refused = copy_game(work)
+        refused.table.seats[seat].barred |= bit(ware)
+        refused.answered = False
+        play_out(setup, work, seat, purchase.refused)
+
+
+def _blank(setup: Setup, work: Work, ware: int, seat: int) -> None:
+    game = copy_game(work)
+    if ware != THIRD_FIELD:
+        game.table.blank |= bit(ware)
+        return
+    # A blank third field is paid for, and gone before anything can be planted on it.
+    game.pause = Pause.EACH_DECISION
+    play_on(setup, work, game)
+    game.pause, game.answered = Pause.NEVER, False
+    game.table.seats[seat].owned &= ~bit(THIRD)
+    game.table.seats[seat].empty &= ~bit(THIRD)
+
+
+@rarely
+def _count_purchases(setup: Setup, work: Work, tally: ValueTally, purchases: _Purchases) -> None:
+    as_played = scratch(Outcome)
+    for index in range(purchases.count):
+        purchase = purchases.each[index]
+        counts = tally.wares[purchase.ware]
+        note_outcome(as_played, work.game, purchase.seat)
+        if has(setup.options[ABILITY], purchase.ware):
+            _count_buyer(counts.ability, work, purchase.stage, as_played, purchase.blank)
+        if has(setup.options[PURCHASE], purchase.ware):
+            _count_buyer(counts.purchase, work, purchase.stage, as_played, purchase.refused)
+
+
+@rarely
+def _count_buyer(
+    effects: BuyerEffects, work: Work, when: int, one: Outcome, other: Outcome
+) -> None:
+    count_difference(effects.by_stage[when], work.sample, one, other)
+    if when < STAGES:
+        count_difference(effects.in_play, work.sample, one, other)
+
+
+@rarely
+def _try_gifts(setup: Setup, work: Work, tally: ValueTally, when: int, sixth: int) -> None:
+    seat, blank, real = work.game.table.active, scratch(Outcome), scratch(Outcome)
+    wares = setup.options[GIFTS + when] & ~work.game.table.seats[seat].barred
+    while wares:
+        slot = slot_of(lowest_bit(wares))
+        _play_gift(setup, work, lowest_bit(wares), True, blank)
+        for ware in bits(wares & slot):
+            _play_gift(setup, work, ware, False, real)
+            counts = tally.wares[ware]
+            count_difference(counts.gift[when], work.sample, real, blank)
+            add(counts.gift_margin_by_sixth[sixth], work.sample, real.margin - blank.margin)
+            if when == 1:
+                add(counts.margin_with, work.sample, real.margin)
+                add(counts.margin_without, work.sample, blank.margin)
+        wares &= ~slot
+
+
+def _play_gift(setup: Setup, work: Work, ware: int, blank: bool, outcome: Outcome) -> None:
+    game = copy_game(work)
+    seat = game.table.active
+    give(game, game.table.seats[seat], ware, blank)
+    play_out(setup, work, seat, outcome)

@@ -1,0 +1,60 @@
+"""Saying which hook of which strategy stopped a game, and why."""
+
+import bdb
+
+from highbohn_sim.compiled import copy
+from highbohn_sim.engine.answers import RULES_BROKEN, THIRD_FIELD, Fault
+from highbohn_sim.engine.game import Game
+from highbohn_sim.engine.play import IllegalAnswerError
+from highbohn_sim.engine.player import ask
+from highbohn_sim.engine.table import Decision
+from highbohn_sim.errors import StrategyError
+from highbohn_sim.rules.build import Names
+from highbohn_sim.runner.deals import Work
+from highbohn_sim.runner.job import Job
+from highbohn_sim.strategy.minds import build_mind, owner_of
+from highbohn_sim.strategy.plug_ins import what, where
+from highbohn_sim.strategy.recipe import Recipe
+
+
+def explain(error: Exception, job: Job, work: Work) -> BaseException:
+    """The error to raise for one that came out of `work.playing`."""
+    if isinstance(error, bdb.BdbQuit):
+        return KeyboardInterrupt()
+    game = work.playing
+    decision, recipe = Decision(game.table.decision), job.entrants[work.seating[game.table.decider]]
+    place = owner_of(recipe, decision).path or recipe.origin
+    if isinstance(error, IllegalAnswerError):
+        cause = f"answered illegally{_answer(job, game)}: {RULES_BROKEN[Fault(game.fault)]}"
+    else:
+        place = where(error if job.plain else _raise_in_python(error, job, recipe, game), place)
+        cause = f"raised {what(error)}"
+    seating = list(work.seating)[: job.venue.players]
+    which = "this game" if game.address == work.game.address else "the game that this one copied"
+    return StrategyError(
+        f"{place}: hook {decision.name.lower()} {cause}.\n"
+        f"Seat {game.table.decider + 1}, turn {game.table.turn}. To see {which}: "
+        f"{job.replay_command(work.sample.game, seating)}"
+    )
+
+
+def _answer(job: Job, game: Game) -> str:
+    if game.table.decision == Decision.QUOTE:
+        return ""
+    wares = Names.of(job.venue.rule_set).cards | {THIRD_FIELD: "the third field"}
+    is_ware = game.table.decision == Decision.BUY and game.answer in wares
+    return f" with {wares[game.answer] if is_ware else game.answer}"
+
+
+def _raise_in_python(error: Exception, job: Job, recipe: Recipe, game: Game) -> Exception:
+    """Ask the same question uncompiled, since only Python knows the line of an error."""
+    again = Game()
+    copy(again, game)
+    player = again.players[again.table.decider]
+    player.mind = build_mind(recipe, job.venue.rule_set, again.table.rules, plain=True)
+    player.recursion.depth = 0
+    try:
+        ask(again.table, player)
+    except Exception as located:
+        return located if type(located) is type(error) else error
+    return error

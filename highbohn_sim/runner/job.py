@@ -1,0 +1,138 @@
+"""A numbered series of games, as plain data that any machine can play any part of."""
+
+import hashlib
+import json
+import shlex
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Literal
+
+from highbohn_sim.errors import InputError
+from highbohn_sim.rules import RuleSet
+from highbohn_sim.runner.deals import MAX_ENTRANTS, MAX_POOL
+from highbohn_sim.strategy.recipe import Recipe
+
+Kind = Literal["table", "duel", "values", "pairs"]
+
+
+@dataclass(frozen=True)
+class Venue:
+    """The rules and the table size, with the options that name them on a command line."""
+
+    rule_set: RuleSet
+    players: int
+    source: str = "highbohn"
+    settings: tuple[str, ...] = ()
+
+    @cached_property
+    def key(self) -> str:
+        return digest([self.rule_set.to_dict() | {"name": ""}, self.players])
+
+    def with_settings(self, settings: Sequence[str]) -> "Venue":
+        rule_set = self.rule_set.with_settings(settings)
+        return replace(self, rule_set=rule_set, settings=(*self.settings, *settings))
+
+    def flags(self) -> list[str]:
+        flags = [] if self.players == 4 else ["--players", str(self.players)]
+        flags += [] if self.source == "highbohn" else ["--rules", self.source]
+        return flags + [word for setting in self.settings for word in ("--set", setting)]
+
+
+@dataclass(frozen=True)
+class Job:
+    kind: Kind
+    venue: Venue
+    seed: int
+    entrants: tuple[Recipe, ...]
+    pool: tuple[int, ...]  # the entrants that the seats are filled from
+    certain: int = 0  # so many from the front of the pool play in every deal
+    options: tuple[int, ...] = ()
+    first_deal: int = 0
+    stride: int = 1
+    salts: tuple[int, ...] = ()
+    in_order: bool = False  # seat the pool as it stands, and play each deal once
+    plain: bool = False  # run everything as Python
+    guarded: bool = False  # check that no hook changes the table or the hand
+
+    def __post_init__(self) -> None:
+        if len(self.entrants) > MAX_ENTRANTS or len(self.pool) > MAX_POOL:
+            raise InputError(f"One run takes at most {MAX_ENTRANTS} strategies.")
+
+    @cached_property
+    def rotations(self) -> int:
+        """The games on one deal. Among clones a rotation would repeat the same game."""
+        return 1 if self.in_order or len(set(self.pool)) == 1 else self.venue.players
+
+    @property
+    def games_each(self) -> int:
+        """How many games one game number stands for."""
+        return 2 if self.kind == "duel" and self.options[0] else 1
+
+    @cached_property
+    def key(self) -> str:
+        """Equal for two jobs with the same results."""
+        players = [recipe.key for recipe in self.entrants], self.pool, self.certain, self.salts
+        deals = self.seed, self.first_deal, self.stride, self.in_order
+        return digest([self.kind, self.venue.key, players, deals, self.options])
+
+    def replay_command(self, game: int, seating: Sequence[int]) -> str:
+        """The command that shows this job's game, counted from 1, given who sat where."""
+        is_simulated = self.kind == "table" and len(self.pool) == self.venue.players
+        if is_simulated and not self.in_order:
+            names, which = [self.entrants[each].argument for each in self.pool], ["--game", game]
+            while len(names) > 1 and names[-1] == names[-2]:
+                names.pop()
+        else:
+            names = [self.entrants[each].argument for each in seating]
+            which = ["--deal", (game - 1) // self.rotations + 1]
+        words = ["highbohn", "replay", *names, *self.venue.flags(), "--seed", self.seed, *which]
+        return shlex.join(map(str, words))
+
+
+def table_job(venue: Venue, seed: int, recipes: Sequence[Recipe], *options: int) -> Job:
+    """These strategies at one table. The last fills the remaining seats."""
+    if len(recipes) > venue.players:
+        raise InputError(
+            f"{len(recipes)} strategies are named for {venue.players} seats. "
+            "Name fewer, raise --players, or use `highbohn tournament`."
+        )
+    entrants = distinct(recipes)
+    pool = [entrants.index(recipe) for recipe in recipes]
+    pool += pool[-1:] * (venue.players - len(pool))
+    return Job("table", venue, seed, entrants, tuple(pool), options=options)
+
+
+def mixed_job(venue: Venue, seed: int, recipes: Sequence[Recipe], *options: int) -> Job:
+    """Each deal draws its players from these, with repeats only if there are too few."""
+    pool = tuple(range(len(recipes))) * -(-venue.players // len(recipes))
+    return Job("table", venue, seed, tuple(recipes), pool, options=options)
+
+
+def duel_job(
+    venue: Venue, seed: int, contenders: Sequence[Recipe], opponents: Sequence[Recipe]
+) -> Job:
+    """One or two contenders, each in turn in the same seat, against players drawn from a pool."""
+    others = {recipe.key: recipe for recipe in opponents}
+    entrants = (contenders[0], *others.values(), *contenders[1:])
+    pool = (0, *(1 + list(others).index(recipe.key) for recipe in opponents))
+    rival = len(entrants) - 1 if len(contenders) > 1 else 0
+    return Job("duel", venue, seed, entrants, pool, certain=1, options=(rival,))
+
+
+def distinct(recipes: Sequence[Recipe]) -> tuple[Recipe, ...]:
+    by_name: dict[str, Recipe] = {}
+    for recipe in recipes:
+        if by_name.setdefault(recipe.name, recipe).origin != recipe.origin:
+            one, other = by_name[recipe.name].origin, recipe.origin
+            raise InputError(f"{one} and {other} are both called {recipe.name}. Rename one.")
+    return tuple(by_name.values())
+
+
+def fresh_seed(seed: int, *labels: object) -> int:
+    """The seed of other deals, which follows from this one."""
+    return int(digest([seed, *labels])[:12], 16)
+
+
+def digest(data: object) -> str:
+    return hashlib.sha256(json.dumps(data).encode()).hexdigest()[:24]

@@ -1,0 +1,70 @@
+"""A row for each player and game, streamed to a folder of Parquet files."""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+from numpy.typing import NDArray
+
+from highbohn_sim.engine.game import WIN
+from highbohn_sim.files.atomic import write_atomically
+from highbohn_sim.rules.build import Names
+from highbohn_sim.runner.job import Job
+
+ROWS_A_FILE = 100_000
+WIDE = ("game", "deal")
+
+
+class KeptGames:
+    """Each file is named by its first game, and is written before the checkpoint that counts it."""
+
+    def __init__(self, folder: Path, job: Job) -> None:
+        self._folder, self._job = folder, job
+        self._waiting: list[NDArray[Any]] = []
+        folder.mkdir(exist_ok=True)
+
+    def forget_after(self, games: int) -> None:
+        for file in self._folder.glob("*.parquet"):
+            if file.stem.isdigit() and int(file.stem) > games:
+                file.unlink()
+
+    def add(self, rows: NDArray[Any]) -> None:
+        self._waiting.append(rows)
+
+    @property
+    def is_full(self) -> bool:
+        return sum(map(len, self._waiting)) >= ROWS_A_FILE
+
+    def flush(self) -> None:
+        if self._waiting:
+            rows, file = np.concatenate(self._waiting), pa.BufferOutputStream()
+            pq.write_table(pa.table(self._columns(rows)), file, compression="zstd")
+            write_atomically(
+                self._folder / f"{rows['game'][0]:013}.parquet", file.getvalue().to_pybytes()
+            )
+            self._waiting.clear()
+
+    def _columns(self, rows: NDArray[Any]) -> dict[str, Any]:
+        columns: dict[str, Any] = {}
+        for name in rows.dtype.names or ():
+            values = rows[name]
+            if name == "strategy":
+                names = [recipe.name for recipe in self._job.entrants]
+                columns[name] = pa.DictionaryArray.from_arrays(values.astype(np.int8), names)
+            elif name == "win":
+                columns["win_share"] = values / WIN
+            elif name == "buildings":
+                columns[name] = self._card_lists(values)
+            elif name != "used":
+                columns[name] = values.astype(np.int64 if name in WIDE else np.int16)
+        return columns
+
+    def _card_lists(self, sets: NDArray[np.int64]) -> Any:
+        cards = Names.of(self._job.venue.rule_set).cards
+        owned = np.unpackbits(sets.copy().view(np.uint8).reshape(-1, 8), axis=1, bitorder="little")
+        owned = owned[:, list(cards)]
+        ends = np.concatenate([[0], np.cumsum(owned.sum(axis=1))]).astype(np.int32)
+        names = pa.array(list(cards.values()), pa.string())
+        return pa.ListArray.from_arrays(ends, names.take(np.nonzero(owned)[1]))

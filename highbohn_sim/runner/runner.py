@@ -1,0 +1,182 @@
+"""Shares games out in batches, adds their totals up in order, and remembers them.
+
+An analysis is a fixed procedure over such totals. Resuming runs it again from the top, and the
+games that the checkpoint holds are not played twice.
+"""
+
+import functools
+import queue
+import time
+from collections import deque
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING
+
+from highbohn_sim.runner.batch import Batch, keeps_rows
+from highbohn_sim.runner.batches.table import MAX_ROWS
+from highbohn_sim.runner.checkpoint import Checkpoint, Played
+from highbohn_sim.runner.executors import Executor
+from highbohn_sim.runner.job import Job
+
+if TYPE_CHECKING:
+    from highbohn_sim.runner.kept_games import KeptGames
+
+SAVE_SECONDS = 3.0
+WAKE_SECONDS = 0.05
+BATCHES_A_WORKER = 3  # the most that are under way or waiting to be added
+GROWTH = 16  # from one batch's size to the next, since the first games may be unusually quick
+
+# Told what is being done, the games played for it, and the most that it will take.
+OnProgress = Callable[[str, int, int], None]
+
+
+@dataclass(frozen=True)
+class Order:
+    """A job's games from `start` up to `stop`. It starts with a deal, and may end inside one."""
+
+    job: Job
+    stop: int
+    start: int = 0
+
+
+@dataclass
+class _Stage:
+    order: Order
+    key: str | None  # None if it is not worth remembering
+    played: Played
+    next: int
+    arrived: dict[int, tuple[int, Batch | BaseException]] = field(default_factory=dict)
+
+
+class Runner:
+    def __init__(
+        self,
+        executor: Executor,
+        checkpoint: Checkpoint | None = None,
+        on_progress: OnProgress | None = None,
+        plain: bool = False,
+    ) -> None:
+        self.checkpoint = checkpoint or Checkpoint()
+        self.stopped = False  # from then on `play` returns at once, with what there is
+        self.plain = plain
+        self.heading = ""  # goes before each task's name
+        self.kept_games: KeptGames | None = None
+        self._executor, self._on_progress = executor, on_progress
+        self._task, self._done, self._planned = "", 0, 0
+        self._batch_games: dict[object, int] = {}
+        self._saved_at = time.monotonic()
+
+    def begin(self, task: str, games: int) -> None:
+        """Start a new progress bar."""
+        self._task, self._done, self._planned = task, 0, games
+
+    def play(self, orders: Sequence[Order], remember: bool = True) -> list[Played]:
+        # An unfinished deal stands apart, so that more games can be added after the whole ones.
+        wholes, tails = [], []
+        for order in orders:
+            if self.plain:
+                order = replace(order, job=replace(order.job, plain=True, guarded=True))
+            cut = order.stop - order.stop % order.job.rotations
+            wholes.append(self._stage(replace(order, stop=cut), remember))
+            tails.append(self._stage(replace(order, start=cut), remember=False))
+        if self.kept_games and remember:
+            self.kept_games.forget_after(wholes[0].played.games)
+        try:
+            self._run(wholes)
+            if self.kept_games:
+                self.save()
+            self._run(tails)
+        except KeyboardInterrupt:
+            self.stopped = True
+        return [whole.played + tail.played for whole, tail in zip(wholes, tails, strict=True)]
+
+    def play_one(self, job: Job, stop: int, start: int = 0) -> Played:
+        return self.play([Order(job, stop, start)])[0]
+
+    def save(self) -> None:
+        if self.kept_games:
+            self.kept_games.flush()
+        self.checkpoint.save()
+        self._saved_at = time.monotonic()
+
+    def _stage(self, order: Order, remember: bool) -> _Stage:
+        if not remember:
+            return _Stage(order, None, Played(), order.start)
+        key, stages = f"{order.job.key}:{order.start}", self.checkpoint.stages
+        if key in stages and stages[key].games > order.stop - order.start:
+            key += f":{order.stop}"
+        played = stages.get(key, Played())
+        self._done += played.games * order.job.games_each
+        return _Stage(order, key, played, order.start + played.games)
+
+    def _run(self, stages: list[_Stage]) -> None:
+        waiting = deque(stage for stage in stages if stage.next < stage.order.stop)
+        arrivals: queue.SimpleQueue[tuple[_Stage, int, int, Batch | BaseException]] = (
+            queue.SimpleQueue()
+        )
+
+        def deliver(stage: _Stage, start: int, stop: int, batch: Batch | BaseException) -> None:
+            arrivals.put((stage, start, stop, batch))
+
+        under_way = 0
+        while (waiting or under_way) and not self.stopped:
+            room = 1 if self.plain else BATCHES_A_WORKER * self._executor.workers()
+            while waiting and under_way < room:
+                stage, start = waiting[0], waiting[0].next
+                stop = stage.next = min(start + self._size(stage.order.job), stage.order.stop)
+                self._executor.submit(
+                    stage.order.job, start, stop, functools.partial(deliver, stage, start, stop)
+                )
+                under_way += 1
+                if stop == stage.order.stop:
+                    waiting.popleft()
+            try:
+                stage, start, stop, batch = arrivals.get(timeout=WAKE_SECONDS)
+                stage.arrived[start] = stop, batch
+                under_way -= self._add_in_order(stage)
+            except queue.Empty:
+                pass
+            self._keep_house()
+
+    def _add_in_order(self, stage: _Stage) -> int:
+        """Add the batches that follow on from the totals, and return how many there were."""
+        added = 0
+        while (start := stage.order.start + stage.played.games) in stage.arrived:
+            stop, batch = stage.arrived.pop(start)
+            if isinstance(batch, BaseException):
+                raise batch
+            stage.played += Played(stop - start, batch.playouts, batch.totals)
+            if stage.key:
+                self.checkpoint.stages[stage.key] = stage.played
+            if self.kept_games and batch.rows is not None:
+                self.kept_games.add(batch.rows)
+            self.checkpoint.cpu_seconds += batch.cpu_seconds
+            self._done += (stop - start) * stage.order.job.games_each
+            self._learn_pace(stage.order.job, stop - start, batch.cpu_seconds)
+            added += 1
+        return added
+
+    def _keep_house(self) -> None:
+        if self._on_progress and self._task:
+            self._on_progress(self.heading + self._task, self._done, self._planned)
+        is_due = time.monotonic() - self._saved_at > SAVE_SECONDS
+        if (is_due and self.checkpoint.stages) or (self.kept_games and self.kept_games.is_full):
+            self.save()
+
+    def _size(self, job: Job) -> int:
+        games = self._batch_games.get(_pace_key(job), 1)
+        if keeps_rows(job):
+            games = min(games, MAX_ROWS // job.venue.players)
+        return max(games // job.rotations, 1) * job.rotations
+
+    def _learn_pace(self, job: Job, games: int, seconds: float) -> None:
+        wanted = int(games * self._executor.batch_seconds / max(seconds, 1e-6))
+        before = self._batch_games.get(_pace_key(job), 1)
+        self._batch_games[_pace_key(job)] = min(wanted, GROWTH * max(games, before))
+
+
+def _pace_key(job: Job) -> object:
+    """Equal for jobs whose games take about as long."""
+    is_slow = any(recipe.is_slow or recipe.is_plug_in for recipe in job.entrants)
+    names = tuple(recipe.origin for recipe in job.entrants) if is_slow else ()
+    return job.kind, job.venue.key, job.options, job.guarded, names

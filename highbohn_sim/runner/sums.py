@@ -1,0 +1,87 @@
+"""Integer totals from which means and their errors over deals follow, in any batching."""
+
+from dataclasses import dataclass, field
+from typing import TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from highbohn_sim.compiled import Record
+from highbohn_sim.errors import HighBohnError
+
+T = TypeVar("T", bound=Record)
+
+
+class Sample(Record):
+    """The game that is being counted. Both numbers start at 1."""
+
+    deal: int
+    game: int
+
+
+class Sum(Record):
+    """For the mean x / n. The products are of each deal's own x and n."""
+
+    first_game: int
+    deals: int
+    x: int
+    n: int
+    xx: int
+    xn: int
+    nn: int
+
+    deal: int
+    deal_x: int
+    deal_n: int
+
+
+KEPT = 7  # the fields that outlast a batch
+FIRST_GAME, DEALS, XX = 0, 1, 4
+
+
+def add(total: Sum, sample: Sample, x: int, n: int = 1) -> None:
+    is_same_deal = total.deal == sample.deal
+    x_before, n_before = total.deal_x * is_same_deal, total.deal_n * is_same_deal
+    x_after, n_after = x_before + x, n_before + n
+    total.first_game = total.first_game if total.deals else sample.game
+    total.deals += not is_same_deal
+    total.x += x
+    total.n += n
+    total.xx += x * (x_before + x_after)
+    total.xn += x_after * n_after - x_before * n_before
+    total.nn += n * (n_before + n_after)
+    total.deal, total.deal_x, total.deal_n = sample.deal, x_after, n_after
+
+
+def _rows(tally: Record) -> NDArray[np.int64]:
+    return tally.raw.view(np.int64).reshape(-1, len(Sum.layouts))
+
+
+@dataclass(frozen=True)
+class Totals:
+    """The sums of a tally that hold anything. A tally is a record made of `Sum`s alone."""
+
+    places: NDArray[np.int64] = field(default_factory=lambda: np.zeros(0, np.int64))
+    figures: NDArray[np.int64] = field(default_factory=lambda: np.zeros((0, KEPT), np.int64))
+
+    @classmethod
+    def of(cls, tally: Record) -> "Totals":
+        places = np.flatnonzero(_rows(tally)[:, DEALS])
+        return cls(places, _rows(tally)[places, :KEPT])
+
+    def read(self, kind: type[T]) -> T:
+        tally = kind()
+        _rows(tally)[self.places, :KEPT] = self.figures
+        return tally
+
+    def __add__(self, later: "Totals") -> "Totals":
+        places = np.union1d(self.places, later.places)
+        own = np.searchsorted(places, self.places)
+        figures = np.zeros((len(places), KEPT), np.int64)
+        figures[np.searchsorted(places, later.places)] = later.figures
+        figures[own, FIRST_GAME] = 0
+        figures[own] += self.figures
+        # The largest scores that any rules allow fit for ten billion games, printed ones for 10^13.
+        if (figures[:, XX] < 0).any():
+            raise HighBohnError("The totals have outgrown 64 bits. Play fewer games.")
+        return Totals(places, figures)
