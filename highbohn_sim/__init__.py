@@ -1,1 +1,39 @@
-"""A Monte Carlo strategy simulator for High Bohn."""
+"""An unofficial Monte Carlo strategy simulator for High Bohn. docs/python.md is the guide.
+
+The names below and `highbohn_sim.strategy` are public. Every other module may change.
+"""
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+from highbohn_sim.errors import HighBohnError, InputError, StrategyError
+from highbohn_sim.version import __version__
+
+if TYPE_CHECKING:
+    from highbohn_sim.api.functions import balance, compare, simulate, tournament
+    from highbohn_sim.api.run import Run, load_run
+
+__all__ = [
+    "HighBohnError",
+    "InputError",
+    "Run",
+    "StrategyError",
+    "__version__",
+    "balance",
+    "compare",
+    "load_run",
+    "simulate",
+    "tournament",
+]
+
+
+def __getattr__(name: str) -> Any:
+    """Imported on first use, so that `highbohn --help` loads neither numba nor pandas."""
+    if name not in __all__:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    module = "run" if name in ("Run", "load_run") else "functions"
+    return getattr(importlib.import_module(f"highbohn_sim.api.{module}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,3 @@
+from highbohn_sim.cli import main
+
+main()

@@ -1,0 +1,116 @@
+"""Several analyses, over several rule sets and table sizes, as one run."""
+
+import itertools
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import Field
+
+from highbohn_sim.analysis.analysis import Analysis, Result
+from highbohn_sim.analysis.commands import COMMANDS, heading
+from highbohn_sim.analysis.inputs import Inputs
+from highbohn_sim.analysis.options import Numbers, Options, Seed, StudyOptions, Texts
+from highbohn_sim.errors import InputError
+from highbohn_sim.files import Model, fold, match_name, read_toml, validate
+from highbohn_sim.runner.job import Venue
+from highbohn_sim.runner.runner import Runner
+from highbohn_sim.strategy.recipe import Recipe
+
+MAX_STEPS = 200  # over all rule sets and table sizes
+
+
+class _Scope(Model):
+    """What a study runs over. A step may name its own."""
+
+    rules: Annotated[Texts, Field(min_length=1)] = ["highbohn"]
+    players: Annotated[Numbers, Field(min_length=1)] = [4]
+
+
+class StudyFile(_Scope):
+    title: Annotated[str, Field(max_length=200)] = "High Bohn study"
+    seed: Seed | None = None
+    set: Texts = []
+    steps: Annotated[list[dict[str, Any]], Field(min_length=1, max_length=MAX_STEPS)]
+
+
+DEFAULT = {"steps": [{"command": "tournament"}, {"command": "balance"}]}
+
+
+def read_study(path: Path | None) -> StudyFile:
+    return validate(StudyFile, read_toml(path) if path else DEFAULT, str(path))
+
+
+class Study(Analysis):
+    def __init__(self, options: StudyOptions, inputs: Inputs) -> None:
+        path = inputs.path(options.file) if options.file is not None else None
+        self.file = read_study(path)
+        self.steps: list[tuple[Options, Analysis]] = []
+        for number, step in enumerate(self.file.steps, 1):
+            source = f"{options.file}: steps[{number}]" if path else "study"
+            for each in self._expand(step, options, inputs, source):
+                if len(self.steps) == MAX_STEPS:
+                    raise InputError(f"{source}: a study has at most {MAX_STEPS} steps in all.")
+                try:
+                    analysis = COMMANDS[each.command][1](
+                        each, inputs.beside(path) if path else inputs
+                    )
+                except InputError as error:
+                    raise type(error)(f"{source}: {error}") from error
+                self.steps.append((each, analysis))
+        self.venue = self.steps[0][1].venue
+        inputs.note("The study file", [self.file.model_dump()])
+
+    def _expand(
+        self, step: dict[str, Any], given: StudyOptions, inputs: Inputs, source: str
+    ) -> Iterator[Options]:
+        def take(*names: str) -> dict[str, Any]:
+            keys = [key for key in rest if fold(key) in names]
+            if len({fold(key) for key in keys}) < len(keys):
+                raise InputError(f"{source}: {keys[-1]} is given twice.")
+            return {fold(key): rest.pop(key) for key in keys}
+
+        rest = dict(step)
+        command = take("command").get("command")
+        if not isinstance(command, str):
+            raise InputError(
+                f'{source}: command is missing. Write one such as command = "balance".'
+            )
+        try:
+            model = COMMANDS[match_name(command, COMMANDS, "command")][0]
+        except InputError as error:
+            raise InputError(f"{source}: {error}") from error
+        scope = {"rules": self.file.rules, "players": self.file.players} | take("rules", "players")
+        if given.rules is not None:
+            scope["rules"] = [inputs.rules_source(given.rules)]
+        if given.players is not None:
+            scope["players"] = [given.players]
+        own = validate(model, rest, source)
+        if getattr(own, "keep_games", False):
+            raise InputError(f"{source}: keep_games works only with `highbohn simulate` itself.")
+        shared = {
+            "set": [*self.file.set, *own.set, *given.set],
+            "seed": own.seed if "seed" in own.model_fields_set else given.seed,
+            "games": given.games or own.games,
+        }
+        over = validate(_Scope, scope, source)
+        for rules, players in itertools.product(over.rules, over.players):
+            yield own.model_copy(update=shared | {"rules": rules, "players": players})
+
+    def tables(self) -> Iterator[tuple[Venue, Sequence[Recipe]]]:
+        for _, analysis in self.steps:
+            yield from analysis.tables()
+
+    def run(self, runner: Runner) -> Result:
+        steps: list[Result] = []
+        for number, (options, analysis) in enumerate(self.steps, 1):
+            if not runner.stopped:
+                runner.heading = f"Step {number} of {len(self.steps)}: "
+                steps.append(
+                    heading(options, analysis) | analysis.run(runner) | {"partial": runner.stopped}
+                )
+        return {
+            "games": sum(step["games"] for step in steps),
+            "title": self.file.title,
+            "steps": steps,
+        }

@@ -1,0 +1,116 @@
+"""Who beats whom: each strategy alone against a table of each other, and all at mixed tables."""
+
+import itertools
+from collections.abc import Mapping, Sequence
+
+from highbohn_sim.analysis.analysis import Analysis, Result
+from highbohn_sim.analysis.estimates import Estimate, exact, simultaneous, win_share
+from highbohn_sim.analysis.inputs import Inputs
+from highbohn_sim.analysis.options import TournamentOptions
+from highbohn_sim.analysis.portraits import describe_lineup
+from highbohn_sim.analysis.table import describe_game, describe_health
+from highbohn_sim.errors import InputError
+from highbohn_sim.runner.batches.duel import DuelTally
+from highbohn_sim.runner.batches.table import TableTally
+from highbohn_sim.runner.job import distinct, duel_job, fresh_seed, mixed_job
+from highbohn_sim.runner.runner import Order, Runner
+from highbohn_sim.runner.sums import Sum
+from highbohn_sim.strategy.loader import HEURISTICS
+
+GAMES, SLOW_GAMES = 600_000, 2_000
+MATRIX_SHARE = 0.75  # of the games
+INVASION = 0.03  # the win share above a fair one that counts as invading a table
+
+
+class Tournament(Analysis):
+    def __init__(self, options: TournamentOptions, inputs: Inputs) -> None:
+        self.venue, players = inputs.venue(options), options.players
+        self.recipes = distinct(inputs.strategies(options.strategies or HEURISTICS))
+        if len(self.recipes) < 2:
+            raise InputError("A tournament needs at least two different strategies.")
+        games = options.games or (SLOW_GAMES if any(r.is_slow for r in self.recipes) else GAMES)
+        pairs = list(itertools.permutations(self.recipes, 2))
+        each = max(int(games * MATRIX_SHARE) // len(pairs) // players, 1) * players
+        seed = fresh_seed(options.seed, "matrix")
+        self.cells = {
+            (one.name, field.name): Order(
+                duel_job(self.venue, seed, [one], [field] * (players - 1)), each
+            )
+            for one, field in pairs
+        }
+        rest = max(games - each * len(pairs), players)
+        self.mixed = Order(mixed_job(self.venue, options.seed, self.recipes, True), rest)
+
+    def run(self, runner: Runner) -> Result:
+        orders, players = [self.mixed, *self.cells.values()], self.venue.players
+        runner.begin("Playing the tournament", sum(order.stop for order in orders))
+        mixed, *cells = runner.play(orders)
+        tally, names = mixed.totals.read(TableTally), [recipe.name for recipe in self.recipes]
+        wins = {
+            pair: played.totals.read(DuelTally).contenders[0].win
+            for pair, played in zip(self.cells, cells, strict=True)
+        }
+        invasions = [_invasions(field, wins, players) for field in names]
+        return {
+            "games": mixed.games + sum(played.games for played in cells),
+            "mixed_games": mixed.games,
+            "ranking": _ranking(describe_lineup(tally, self.mixed.job), tally),
+            "matrix": {
+                one: {
+                    field: exact(1 / players) if one == field else win_share(wins[one, field])
+                    for field in names
+                }
+                for one in names
+            },
+            "invasion_margin": INVASION,
+            "invasions": invasions,
+            "cycles": find_cycles({row["strategy"]: row["invaded_by"] for row in invasions}),
+            "game": describe_game(tally),
+            "health": describe_health(tally, players),
+        }
+
+
+def _ranking(lineup: list[Result], tally: TableTally) -> list[Result]:
+    alpha = simultaneous(len(lineup))
+    ranked = sorted(
+        (
+            (row, win_share(entrant.win, alpha))
+            for row, entrant in zip(lineup, tally.entrants, strict=False)
+        ),
+        key=lambda pair: -pair[1]["value"] if pair[1] else 1,
+    )
+    groups = group_alike([interval for _, interval in ranked])
+    return [{**row, "group": group} for (row, _), group in zip(ranked, groups, strict=True)]
+
+
+def group_alike(ranked: Sequence[Estimate | None]) -> list[int]:
+    """A new group starts where everyone above is clearly ahead of everyone below."""
+    lows = [each["low"] if each else 0.0 for each in ranked]
+    highs = [each["high"] if each else 1.0 for each in ranked]
+    gaps = (min(lows[:place]) > max(highs[place:]) for place in range(1, len(ranked)))
+    return list(itertools.accumulate(gaps, initial=1))
+
+
+def _invasions(field: str, wins: Mapping[tuple[str, str], Sum], players: int) -> Result:
+    limit, alpha = 1 / players + INVASION, simultaneous(len(wins))
+    shares = {
+        one: win_share(total, alpha) for (one, other), total in wins.items() if other == field
+    }
+    invaders = [one for one, each in shares.items() if each and each["low"] > limit]
+    resists = all(each and each["high"] <= limit for each in shares.values())
+    verdict = "invaded" if invaders else "resists" if resists else "undecided"
+    return {"strategy": field, "verdict": verdict, "invaded_by": invaders}
+
+
+def find_cycles(invaded_by: Mapping[str, Sequence[str]]) -> list[list[str]]:
+    """The shortest cycle through each strategy, in which each is invaded by the next."""
+    cycles: dict[frozenset[str], list[str]] = {}
+    for start in invaded_by:
+        paths, seen = [[start]], {start}
+        for path in paths:
+            if start in invaded_by[path[-1]]:
+                cycles.setdefault(frozenset(path), path)
+                break
+            paths += [[*path, name] for name in invaded_by[path[-1]] if name not in seen]
+            seen.update(invaded_by[path[-1]])
+    return list(cycles.values())

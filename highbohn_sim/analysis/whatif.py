@@ -1,0 +1,168 @@
+"""What a rule change does, against the printed rules on the same deals."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from highbohn_sim.analysis.analysis import Analysis, Result
+from highbohn_sim.analysis.changes import Block, describe_changes, table_figures, value_figures
+from highbohn_sim.analysis.experiments import EXPERIMENTS, values_job
+from highbohn_sim.analysis.inputs import Inputs
+from highbohn_sim.analysis.options import TuneOptions, WhatifOptions
+from highbohn_sim.analysis.search import Search
+from highbohn_sim.analysis.simulate import MIXED_TABLE
+from highbohn_sim.analysis.table import describe_game, describe_health
+from highbohn_sim.analysis.tune import tunable
+from highbohn_sim.errors import InputError
+from highbohn_sim.rules import RULE_SETS
+from highbohn_sim.rules.build import Names
+from highbohn_sim.rules.loading import printed_ancestor
+from highbohn_sim.rules.sweeps import parse_sweep
+from highbohn_sim.runner.batches.table import TableTally
+from highbohn_sim.runner.batches.values import ValueTally
+from highbohn_sim.runner.checkpoint import Played
+from highbohn_sim.runner.job import Job, Venue, fresh_seed, table_job
+from highbohn_sim.runner.runner import Order, Runner
+from highbohn_sim.strategy.recipe import Recipe
+
+GAMES = 80_000  # under each rule set
+GAMES_A_VALUE = 8  # for each one in which the touched cards' values are measured
+RETUNING = 10  # times the games
+RETUNING_SPREAD = 0.06
+BLOCKS = 40
+
+
+@dataclass(frozen=True)
+class _Side:
+    blocks: list[Block]
+    table: TableTally
+    games: int
+
+
+class Whatif(Analysis):
+    def __init__(self, options: WhatifOptions, inputs: Inputs) -> None:
+        self.options, self.venue = options, inputs.venue(options)
+        self.base = inputs.venue(options, options.base or self._printed_rules(inputs))
+        self.variants = {"changed": self.venue}
+        self.sweep_key = None
+        if options.sweep is not None:
+            self.sweep_key, values = parse_sweep(options.sweep)
+            self.variants = {v: self.venue.with_settings([f"{self.sweep_key}={v}"]) for v in values}
+        if all(_plays_alike(venue, self.base) for venue in self.variants.values()):
+            raise InputError(
+                f"Nothing would change: for {options.players} players these are the rules of "
+                f"{self.base.rule_set.name}. Change something with --set, --rules or --sweep."
+            )
+        self.recipe = inputs.strategy(options.strategy)
+        mixed = dict.fromkeys([options.strategy, *MIXED_TABLE[1:], MIXED_TABLE[0]])
+        self.lineup = inputs.strategies(options.strategies or list(mixed)[: options.players])
+        self.recipes = [self.recipe, *self.lineup]
+        table_job(self.venue, options.seed, self.lineup)
+        self.names = tunable(self.recipe, []) if options.retune else []
+        self.games = options.games or GAMES
+        touched = {
+            card
+            for venue in self.variants.values()
+            for one, other in ((venue, self.base), (self.base, venue))
+            for card in one.rule_set.touched_cards(other.rule_set)
+        }
+        self.touched = sorted(touched)
+
+    def _printed_rules(self, inputs: Inputs) -> str:
+        is_changed = self.options.set or self.options.sweep is not None
+        if self.venue.source in RULE_SETS and not is_changed:
+            return RULE_SETS[0]
+        return printed_ancestor(inputs.rules_source(self.options.rules))
+
+    def tables(self) -> Iterator[tuple[Venue, Sequence[Recipe]]]:
+        return ((venue, self.recipes) for venue in (self.base, *self.variants.values()))
+
+    def run(self, runner: Runner) -> Result:
+        before = self._play(runner, "Printed rules", self.base, self.recipe)
+        variants = []
+        for label, venue in self.variants.items():
+            task = f"{self.sweep_key}={label}" if self.sweep_key else "Changed rules"
+            is_base = _plays_alike(venue, self.base)
+            recipe = (
+                self._retune(runner, task, venue) if self.names and not is_base else self.recipe
+            )
+            after = before if is_base else self._play(runner, task, venue, recipe)
+            differences = self.base.rule_set.differences(venue.rule_set)
+            variants.append(
+                {
+                    "value": label if self.sweep_key else None,
+                    "differences": [
+                        {"key": key, "before": old, "after": new} for key, old, new in differences
+                    ],
+                    "retuned": None if recipe is self.recipe else recipe.params,
+                    "games": after.games,
+                    "changes": describe_changes(before.blocks, after.blocks),
+                    "game": describe_game(after.table),
+                    "health": describe_health(after.table, venue.players),
+                }
+            )
+        return {
+            "games": before.games,
+            "base": self.base.rule_set.name,
+            "strategy": self.recipe.name,
+            "table": [recipe.name for recipe in self.lineup],
+            "touched": self.touched,
+            "sweep": self.sweep_key,
+            "game": describe_game(before.table),
+            "health": describe_health(before.table, self.base.players),
+            "variants": variants,
+        }
+
+    def _retune(self, runner: Runner, task: str, venue: Venue) -> Recipe:
+        search = Search(
+            venue,
+            self.recipe,
+            self.names,
+            [self.recipe] * (venue.players - 1),
+            fresh_seed(self.options.seed, "retune"),
+            RETUNING * self.games,
+            TuneOptions.model_fields["generations"].default // 2,
+            RETUNING_SPREAD,
+            keeps_champions=True,
+        )
+        runner.begin(f"{task}: retuning", search.games)
+        return replace(search.run(runner), name=self.recipe.name)
+
+    def _play(self, runner: Runner, task: str, venue: Venue, recipe: Recipe) -> _Side:
+        lineup = [recipe if each.name == recipe.name else each for each in self.lineup]
+        table = table_job(venue, self.options.seed, lineup)
+        runner.begin(task, self.games)
+        results = runner.play(_blocks(table, self.games))
+        blocks = [dict(table_figures(played.totals.read(TableTally), table)) for played in results]
+        cards = {
+            card for card, name in Names.of(venue.rule_set).cards.items() if name in self.touched
+        }
+        if cards:
+            values = values_job(venue, self.options.seed, recipe, dict.fromkeys(EXPERIMENTS, cards))
+            games = max(self.games // GAMES_A_VALUE, 1)
+            runner.begin(f"{task}: card values", games)
+            for block, played in zip(blocks, runner.play(_blocks(values, games)), strict=True):
+                block.update(value_figures(played.totals.read(ValueTally), values, self.touched))
+        whole = sum(results, Played())
+        return _Side(blocks, whole.totals.read(TableTally), whole.games)
+
+
+def _plays_alike(one: Venue, other: Venue) -> bool:
+    """Figures for another number of players change nothing here."""
+    elsewhere = tuple(f".{players}" for players in (3, 4, 5) if players != one.players)
+    return all(
+        key.startswith(("supply", "game.exhaustions")) and key.endswith(elsewhere)
+        for key, _, _ in one.rule_set.differences(other.rule_set)
+    )
+
+
+def _blocks(job: Job, games: int) -> list[Order]:
+    """Deals go to the blocks in turn, so that more games only lengthen each."""
+    deals, rest = divmod(games, job.rotations)
+    return [
+        Order(
+            replace(job, first_deal=block, stride=BLOCKS),
+            len(range(block, deals, BLOCKS)) * job.rotations
+            + (rest if block == deals % BLOCKS else 0),
+        )
+        for block in range(BLOCKS)
+    ]

@@ -1,0 +1,1 @@
+"""Running analyses from Python. The package itself offers the public part of this."""

@@ -1,0 +1,66 @@
+"""A run's results, fresh or read from its folder."""
+
+import shlex
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from highbohn_sim.errors import InputError
+from highbohn_sim.report import findings_of, summary_html, tables_of
+from highbohn_sim.runner.folder import GAMES_FOLDER, find_folder, read_run
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+@dataclass(frozen=True, repr=False)
+class Run:
+    """`data` is what `--json` prints. Each table is an attribute too, as in `run.lineup`."""
+
+    data: dict[str, Any]
+    folder: Path
+
+    @cached_property
+    def tables(self) -> "dict[str, pd.DataFrame]":
+        """By the names of their CSV files."""
+        return tables_of(self.data)
+
+    @property
+    def findings(self) -> list[str]:
+        """The sentences that the report opens with."""
+        return findings_of(self.data)
+
+    @property
+    def resume_command(self) -> str:
+        return shlex.join(["highbohn", "resume", str(self.folder)])
+
+    def kept_games(self) -> "pd.DataFrame":
+        """A row for each player and game, if the run was made with `keep_games`."""
+        import pandas as pd
+
+        if not (self.folder / GAMES_FOLDER).exists():
+            raise InputError(
+                f"{self.folder} kept no games. Run it with keep_games=True or --keep-games."
+            )
+        return pd.read_parquet(self.folder / GAMES_FOLDER)
+
+    def __getattr__(self, name: str) -> Any:
+        if not name.startswith("_") and name not in ("data", "tables"):
+            if name in self.tables:
+                return self.tables[name]
+            if name in self.data:
+                return self.data[name]
+        raise AttributeError(f"This run has no {name}. See run.tables and run.data.")
+
+    def __repr__(self) -> str:
+        return f"<{self.data['command']} run of {self.data['games']:,} games in {self.folder}>"
+
+    def _repr_html_(self) -> str:
+        return summary_html(self.data)
+
+
+def load_run(folder: str | Path) -> Run:
+    """Read a run folder, without playing."""
+    found = find_folder(folder)
+    return Run(read_run(found), found)
