@@ -16,25 +16,40 @@ from highbohn_sim.engine.harvest import harvestable
 from highbohn_sim.engine.market import buyable, can_buy_third_field, on_offer
 from highbohn_sim.engine.player import Memory, Player, as_parent
 from highbohn_sim.engine.scoring import cash, score, standing
-from highbohn_sim.engine.table import Ending, Seat, Table, ability_of, has_ability, progress, stage
+from highbohn_sim.engine.table import (
+    Ending,
+    Field,
+    Seat,
+    Table,
+    ability_of,
+    has_ability,
+    progress,
+    stage,
+)
 from highbohn_sim.engine.turn import can_store
 from highbohn_sim.rules.tables import NONE, Ability, Rules, cards_of_type, type_of
 from highbohn_sim.strategy.params import Params, bean, building_type, card, param
 from highbohn_sim.strategy.pretence import as_parent_without
 from highbohn_sim.strategy.questions import (
+    Stage,
     beans_pay,
+    cards_of,
     cards_with,
     chance,
+    cheapest,
+    dearest,
     field_pays,
     first,
     grows,
     in_hand,
     leader,
     my_seat,
+    owns,
     pick,
     price,
     rest_of_types,
     rivals_growing,
+    set_of,
     turns_left,
     unseen,
 )
@@ -48,12 +63,14 @@ __all__ = [
     "WAIT",
     "Ability",
     "Ending",
+    "Field",
     "Memory",
     "Params",
     "Player",
     "Row",
     "Rules",
     "Seat",
+    "Stage",
     "Table",
     "ability_of",
     "as_parent",
@@ -68,11 +85,14 @@ __all__ = [
     "can_buy_third_field",
     "can_store",
     "card",
+    "cards_of",
     "cards_of_type",
     "cards_with",
     "cash",
     "chance",
+    "cheapest",
     "count_bits",
+    "dearest",
     "field_pays",
     "fields_for",
     "first",
@@ -86,6 +106,7 @@ __all__ = [
     "move_card",
     "my_seat",
     "on_offer",
+    "owns",
     "param",
     "pick",
     "plain_fields",
@@ -95,6 +116,7 @@ __all__ = [
     "rivals_growing",
     "row",
     "score",
+    "set_of",
     "stage",
     "standing",
     "stew_fields",

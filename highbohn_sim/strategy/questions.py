@@ -1,6 +1,6 @@
 """Answers to the questions that strategies usually ask. All of it is public knowledge."""
 
-from highbohn_sim.compiled import bit, bits, count_bits, lowest_bit
+from highbohn_sim.compiled import Codes, bit, bits, count_bits, has, lowest_bit
 from highbohn_sim.engine.chance import random_below, random_fraction
 from highbohn_sim.engine.harvest import meter_of, payout
 from highbohn_sim.engine.player import Player
@@ -10,6 +10,14 @@ from highbohn_sim.rules.tables import NONE, cards_of_type, type_of
 
 # Of the cards in the deck and the discard pile, about this share is in the next deck.
 RECYCLED = 0.8
+
+
+class Stage(Codes):
+    """The thirds of a game, as `stage` gives them."""
+
+    EARLY = 0
+    MIDDLE = 1
+    LATE = 2
 
 
 def my_seat(table: Table, me: Player) -> Seat:
@@ -54,6 +62,29 @@ def unseen(table: Table, me: Player, bean: int) -> int:
 def price(table: Table, card: int) -> int:
     """What the card costs."""
     return table.rules.cards[card].price
+
+
+def owns(seat: Seat, card: int) -> bool:
+    """Whether the seat has bought this card."""
+    return has(seat.buildings, card)
+
+
+def cheapest(table: Table, cards: int) -> int:
+    """The card of the lowest price in a set, or NONE if it is empty."""
+    best = NONE
+    for card in bits(cards):
+        if best == NONE or price(table, card) < price(table, best):
+            best = card
+    return best
+
+
+def dearest(table: Table, cards: int) -> int:
+    """The card of the highest price in a set, or NONE if it is empty."""
+    best = NONE
+    for card in bits(cards):
+        if best == NONE or price(table, card) >= price(table, best):
+            best = card
+    return best
 
 
 def turns_left(table: Table) -> float:
@@ -102,6 +133,16 @@ def pick(me: Player, members: int) -> int:
 def first(members: int) -> int:
     """The smallest member of a set, or NONE if it is empty."""
     return lowest_bit(members) if members else NONE
+
+
+def set_of(member: int) -> int:
+    """The set that holds only `member`. It is empty for NONE, which names what the rules lack."""
+    return 0 if member < 0 else bit(member)
+
+
+def cards_of(building_type: int) -> int:
+    """The set of a type's cards. It is empty for NONE."""
+    return 0 if building_type < 0 else cards_of_type(building_type)
 
 
 def cards_with(table: Table, ability: int) -> int:
