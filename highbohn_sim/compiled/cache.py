@@ -73,6 +73,11 @@ def cache_folder() -> Path | None:
     return None
 
 
+@functools.cache
+def _machine() -> Any:
+    return cpu_target.target_context.codegen().magic_tuple()
+
+
 def _writable(folder: Path) -> Path:
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     tempfile.TemporaryFile(dir=folder).close()
@@ -87,9 +92,8 @@ def native(
 ) -> Native:
     """Load or compile `function`. `sources` must change whenever anything that it calls does."""
     with global_compiler_lock:
-        machine = cpu_target.target_context.codegen().magic_tuple()
         name = f"{function.__module__}.{function.__qualname__}"
-        parts = name, sources, source_hash("compiled/*.py"), checked, machine
+        parts = name, sources, source_hash("compiled/*.py"), checked, _machine()
         key = hashlib.sha256(repr((parts, numba.__version__, sys.version)).encode()).hexdigest()
         if key not in _loaded:
             folder = cache_folder()

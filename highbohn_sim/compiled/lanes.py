@@ -21,12 +21,34 @@ Lanes = NDArray[np.int32]
 
 
 def lanes(numbers: Row[int]) -> Lanes:
-    """A row of sixteen integers. Lanes take +, -, & and >> with lanes or one integer."""
+    """A row of sixteen integers. Lanes take +, -, &, << and >> with lanes or one integer."""
     return numbers.array.copy()
 
 
-def fill(target: Row[int], value: int) -> None:
-    target.array[:] = value
+def nibbles(packed: int) -> Lanes:
+    """Sixteen counts of four bits each, the lowest first."""
+    return np.array([packed >> 4 * lane & 15 for lane in range(WIDTH)], np.int32)
+
+
+def keep(target: Row[int], values: Lanes) -> None:
+    target.array[:] = values
+
+
+def total(values: Lanes) -> int:
+    return int(values.sum())
+
+
+def only(lane: int, value: int, others: int) -> Lanes:
+    """`value` in this lane, and `others` in the rest."""
+    return np.where(np.arange(WIDTH) == lane, value, others).astype(np.int32)
+
+
+def smaller(one: Lanes, other: Lanes) -> Lanes:
+    return np.minimum(one, other)
+
+
+def larger(one: Lanes, other: Lanes) -> Lanes:
+    return np.maximum(one, other)
 
 
 def scale_into(target: Row[int], numbers: Row[float], factor: float, limit: int) -> None:
@@ -66,8 +88,15 @@ class _LanesType(types.Type):
 INT = ir.IntType(32)
 INTS, FLOATS = ir.VectorType(INT, WIDTH), ir.VectorType(ir.DoubleType(), WIDTH)
 LANES = _LanesType()
-INT_ROW = RowType(RowOf(np.dtype(np.int32), WIDTH), sealed=False)
-FLOAT_ROW = RowType(RowOf(np.dtype(np.float64), WIDTH), sealed=False)
+
+
+def row_types(dtype: type) -> list[RowType]:
+    """The type of a row of sixteen in an open record, then in a sealed one."""
+    return [RowType(RowOf(np.dtype(dtype), WIDTH), sealed) for sealed in (False, True)]
+
+
+INT_ROW, SEALED_INT_ROW = row_types(np.int32)
+FLOAT_ROW = row_types(np.float64)[0]
 
 
 @register_model(_LanesType)
@@ -76,7 +105,7 @@ class _LanesModel(models.PrimitiveModel):
         super().__init__(manager, lanes_type, INTS)
 
 
-def _spread(builder: Any, value: Any) -> Any:
+def spread(builder: Any, value: Any) -> Any:
     """The same number in every lane."""
     if value.type == WORD:
         value = builder.trunc(value, INT)
@@ -112,30 +141,51 @@ _OPERATORS = {
     operator.sub: "sub",
     operator.and_: "and_",
     operator.rshift: "ashr",
+    operator.lshift: "shl",
 }
 for _operator, _name in _OPERATORS.items():
     lowers(_operator, LANES(LANES, LANES))(lambda b, x, y, name=_name: getattr(b, name)(x, y))
     lowers(_operator, LANES(LANES, types.int64))(
-        lambda b, x, y, name=_name: getattr(b, name)(x, _spread(b, y))
+        lambda b, x, y, name=_name: getattr(b, name)(x, spread(b, y))
     )
-lowers(operator.sub, LANES(types.int64, LANES))(lambda b, x, y: b.sub(_spread(b, x), y))
+lowers(operator.sub, LANES(types.int64, LANES))(lambda b, x, y: b.sub(spread(b, x), y))
 
 
+@lowers(nibbles, LANES(types.int64))
+def _nibbles(builder: Any, packed: Any) -> Any:
+    halves = builder.bitcast(packed, ir.VectorType(INT, 2))
+    words = builder.shuffle_vector(halves, halves, INTS([lane // 8 for lane in range(WIDTH)]))
+    shifted = builder.lshr(words, INTS([4 * (lane % 8) for lane in range(WIDTH)]))
+    return builder.and_(shifted, INTS([15] * WIDTH))
+
+
+lowers(keep, types.none(INT_ROW, LANES))(_write)
+lowers(total, types.int64(LANES))(lambda builder, values: _reduce(builder, "add", values))
+
+
+@lowers(lanes, LANES(SEALED_INT_ROW))
 @lowers(lanes, LANES(INT_ROW))
 def _lanes(builder: Any, numbers: Any) -> Any:
     return _read(builder, numbers, INTS)
 
 
-@lowers(fill, types.none(INT_ROW, types.int64))
-def _fill(builder: Any, target: Any, value: Any) -> Any:
-    return _write(builder, target, _spread(builder, value))
+@lowers(only, LANES(types.int64, types.int64, types.int64))
+def _only(builder: Any, lane: Any, value: Any, others: Any) -> Any:
+    chosen = builder.icmp_signed("==", spread(builder, lane), INTS(list(range(WIDTH))))
+    return builder.select(chosen, spread(builder, value), spread(builder, others))
+
+
+for _function, _test in (larger, ">"), (smaller, "<"):
+    lowers(_function, LANES(LANES, LANES))(
+        lambda b, x, y, test=_test: b.select(b.icmp_signed(test, x, y), x, y)
+    )
 
 
 @lowers(scale_into, types.none(INT_ROW, FLOAT_ROW, types.float64, types.int64))
 def _scale_into(builder: Any, target: Any, numbers: Any, factor: Any, limit: Any) -> Any:
-    values = builder.fmul(_read(builder, numbers, FLOATS), _spread(builder, factor))
+    values = builder.fmul(_read(builder, numbers, FLOATS), spread(builder, factor))
     for keep, bound in (">", builder.neg(limit)), ("<", limit):
-        bounds = _spread(builder, builder.sitofp(bound, ir.DoubleType()))
+        bounds = spread(builder, builder.sitofp(bound, ir.DoubleType()))
         values = builder.select(builder.fcmp_ordered(keep, values, bounds), values, bounds)
     return _write(builder, target, builder.fptosi(values, INTS))
 
@@ -148,7 +198,7 @@ def _not_numbers(builder: Any, numbers: Any) -> Any:
 
 @lowers(above, types.int64(LANES, types.int64))
 def _above(builder: Any, values: Any, floor: Any) -> Any:
-    return _to_set(builder, builder.icmp_signed(">", values, _spread(builder, floor)))
+    return _to_set(builder, builder.icmp_signed(">", values, spread(builder, floor)))
 
 
 @lowers(sum_of_gains, types.int64(LANES, LANES, LANES, LANES))
@@ -159,6 +209,6 @@ def _sum_of_gains(builder: Any, *each: Any) -> Any:
 
 @lowers(largest_of, types.int64(LANES, types.int64))
 def _largest_of(builder: Any, values: Any, chosen: Any) -> Any:
-    own_bit = builder.and_(_spread(builder, chosen), INTS([1 << lane for lane in range(WIDTH)]))
+    own_bit = builder.and_(spread(builder, chosen), INTS([1 << lane for lane in range(WIDTH)]))
     kept = builder.select(builder.icmp_signed("!=", own_bit, INTS(None)), values, INTS(None))
     return _reduce(builder, "smax", _positive(builder, kept))

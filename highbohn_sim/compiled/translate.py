@@ -15,6 +15,7 @@ from numba.core.registry import CPUDispatcher
 from numba.core.typing.templates import ConcreteTemplate, infer_global
 from numba.extending import typeof_impl
 
+from highbohn_sim.compiled.linking import PART, PROGRAM, USERS_PART
 from highbohn_sim.compiled.record_types import ClassType, RecordType
 from highbohn_sim.compiled.records import Record
 
@@ -111,7 +112,10 @@ def _typeof_function(function: Any, context: Any) -> Any:
         return _typeof_other(function, context)
     if (function, _checked) not in _kernels:
         options = {**_options(function, _checked), "no_cpython_wrapper": True}
-        _kernels[function, _checked] = _Kernel(function, targetoptions=options)
+        compiler = PART if _is_in_package(function) else USERS_PART
+        _kernels[function, _checked] = _Kernel(
+            function, targetoptions=options, pipeline_class=compiler
+        )
     return types.Dispatcher(_kernels[function, _checked])
 
 
@@ -132,7 +136,9 @@ def translate(function: Any, arguments: Sequence[Any] | None, checked: bool) -> 
     with global_compiler_lock:
         _checked = checked
         dispatcher = CPUDispatcher(
-            function, targetoptions={**_options(function, checked), "nogil": True}
+            function,
+            targetoptions={**_options(function, checked), "nogil": True},
+            pipeline_class=PROGRAM,
         )
         dispatcher.compile(signature)
         return dispatcher.overloads[signature]

@@ -4,7 +4,7 @@ from highbohn_sim.compiled import Codes
 from highbohn_sim.rules.tables import MAX_CARDS
 
 PASS = -1  # nothing now
-WAIT = -2  # nothing until my turn begins, my fields change, or thalers or cards change hands
+WAIT = -2  # nothing until my turn, a change in what I could get, or a race for my beans' cards
 THIRD_FIELD = MAX_CARDS  # bought like a card
 STORE = 99  # planted on like a field
 

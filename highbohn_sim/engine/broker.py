@@ -7,60 +7,17 @@ from highbohn_sim.compiled import Record, bit, bits, inline, lowest_bit, rarely,
 from highbohn_sim.compiled.lanes import (
     Lanes,
     above,
-    fill,
     lanes,
     largest_of,
-    not_numbers,
-    scale_into,
+    only,
     sum_of_gains,
 )
-from highbohn_sim.engine.answers import Fault
 from highbohn_sim.engine.chance import random_below
 from highbohn_sim.engine.game import Deal, Game, Talks, Terms
-from highbohn_sim.engine.player import Player
-from highbohn_sim.engine.table import Seat, Table
-from highbohn_sim.engine.trading import IN_HAND, IN_STORE, TURNED_UP, hand_over_both, start_deal
+from highbohn_sim.engine.quotes import LIMIT, SOURCE_BITS
+from highbohn_sim.engine.table import Seat, all_seats
+from highbohn_sim.engine.trading import hand_over_both, start_deal
 from highbohn_sim.rules.tables import NONE, Rules
-
-UNIT = 1000.0
-LIMIT = 100_000  # any larger figure counts as this
-SOURCE_BITS = 9
-NO_CARD = 10 * LIMIT  # the cost of a card that isn't there
-NEVER = 1e9  # as a margin or a cost: on no terms
-
-
-def _scaled(thalers: float, limit: int) -> int:
-    value = thalers * UNIT
-    value = value if value > -limit else -limit
-    return int(value if value < limit else limit)
-
-
-def read_quote(table: Table, player: Player, terms: Terms) -> int:
-    quote, seat = player.quote, table.seats[player.seat]
-    scale_into(terms.worth, quote.worth, UNIT, LIMIT)
-    fill(terms.cheapest, NO_CARD << SOURCE_BITS)
-    fill(terms.second, NO_CARD << SOURCE_BITS)
-    faulty = not_numbers(quote.worth) != 0
-    for place in range(player.hand.size):
-        faulty |= _list_card(terms, player.hand.cards[place], IN_HAND + place, quote.hand[place])
-    for place in range(seat.stored):
-        faulty |= _list_card(terms, seat.store[place], IN_STORE + place, quote.store[place])
-    if player.seat == table.active:
-        for place in range(table.turned_up_count):
-            bean = table.turned_up[place]
-            faulty |= _list_card(terms, bean, TURNED_UP + place, quote.turned_up[place])
-    for partner in range(len(quote.margin)):
-        faulty |= quote.margin[partner] != quote.margin[partner]
-    return Fault.NOT_A_NUMBER if faulty else Fault.NONE
-
-
-@inline
-def _list_card(terms: Terms, bean: int, source: int, cost: float) -> bool:
-    """Only the two cheapest cards of a kind can be in the best deal. True if `cost` is NaN."""
-    card, cheapest = _scaled(cost, LIMIT) << SOURCE_BITS | source, terms.cheapest[bean]
-    terms.cheapest[bean] = min(card, cheapest)
-    terms.second[bean] = min(max(card, cheapest), terms.second[bean])
-    return cost != cost
 
 
 class Search(Record):
@@ -74,36 +31,57 @@ class Search(Record):
 
 
 def find_deal(game: Game) -> bool:
-    """Leave the best deal in `talks.deal`. Partners come in random order, so ties favour nobody."""
+    """Leave the best deal in `talks.deal`. The most promising partner is searched first."""
     table, talks = game.table, game.talks
-    others = table.players - 1
-    talks.deal.gain = 0
+    others, mine = table.players - 1, talks.terms[table.active]
+    promise, partners = only(0, 0, 0), 0
+    # Each partner gets a random rank, so that ties favour nobody.
     order = random_below(talks.chance, 2 * others)
-    distance, step = order >> 1, 1 if order & 1 else others - 1
-    for _ in range(others):
-        partner = table.active + 1 + distance
-        _search_partner(game, partner - table.players if partner >= table.players else partner)
-        distance = distance + step - others if distance + step >= others else distance + step
+    rank, step = order >> 1, 1 if order & 1 else others - 1
+    for partner in bits(all_seats(table) & ~bit(table.active)):
+        theirs = talks.terms[partner]
+        most = _surplus(mine, theirs) - mine.margin[partner] - theirs.margin[table.active]
+        promise = promise + only(partner, (most * 8 + rank) * 8 + partner, 0)
+        partners |= bit(partner)
+        rank = rank + step - others if rank + step >= others else rank + step
+    talks.deal.gain = 0
+    best = largest_of(promise, partners)
+    while best >> 6 > talks.deal.gain:
+        _search_partner(game, best & 7, (best >> 6) - talks.deal.gain)
+        partners &= ~bit(best & 7)
+        best = largest_of(promise, partners)
     return talks.deal.gain > 0
 
 
 @inline
-def _search_partner(game: Game, partner: int) -> None:
-    table, talks, rules = game.table, game.talks, game.table.rules
-    mine, theirs = talks.terms[table.active], talks.terms[partner]
-    my_margin = _scaled(game.players[table.active].quote.margin[partner], 4 * LIMIT)
-    their_margin = _scaled(game.players[partner].quote.margin[table.active], 4 * LIMIT)
+def _gains(giver: Terms, receiver: Terms) -> Lanes:
+    """What the two gain together if the giver's cheapest card of each kind changes hands."""
+    return lanes(receiver.worth) - (lanes(giver.cheapest) >> SOURCE_BITS)
 
-    # A deal cannot gain more than its cards' surpluses, which rules out most cards at once.
-    giving = lanes(theirs.worth) - (lanes(mine.cheapest) >> SOURCE_BITS)
-    taking = lanes(mine.worth) - (lanes(theirs.cheapest) >> SOURCE_BITS)
+
+@inline
+def _surplus(mine: Terms, theirs: Terms) -> int:
+    """No deal gains more than all cards that are worth more to the other side."""
     giving_again = lanes(theirs.worth) - (lanes(mine.second) >> SOURCE_BITS)
     taking_again = lanes(mine.worth) - (lanes(theirs.second) >> SOURCE_BITS)
-    surplus = sum_of_gains(giving, taking, giving_again, taking_again)
-    slack = surplus - my_margin - their_margin - talks.deal.gain
-    if slack <= 0:
-        return
+    return min(
+        sum_of_gains(_gains(mine, theirs), _gains(theirs, mine), giving_again, taking_again),
+        16 * LIMIT,
+    )
+
+
+@inline
+def _search_partner(game: Game, partner: int, slack: int) -> None:
+    """A card that loses more than the `slack` cannot be in a better deal than the best so far."""
+    table, talks, rules = game.table, game.talks, game.table.rules
+    mine, theirs = talks.terms[table.active], talks.terms[partner]
+    my_margin, their_margin = mine.margin[partner], theirs.margin[table.active]
+    giving, taking = _gains(mine, theirs), _gains(theirs, mine)
     gives, takes = above(giving, -min(slack, 3 * LIMIT)), above(taking, -min(slack, 3 * LIMIT))
+
+    if rules.gifts and not talks.veto_count:  # a card that helps neither side is better left out
+        gives &= above(lanes(theirs.worth), 0) | ~above(lanes(mine.cheapest), -1)
+        takes &= above(lanes(mine.worth), 0) | ~above(lanes(theirs.cheapest), -1)
 
     search = scratch(Search)
     search.partner, search.reversed, search.single = partner, False, takes

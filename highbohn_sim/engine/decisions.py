@@ -10,13 +10,14 @@ from highbohn_sim.engine.answers import (
     WAIT,
     Fault,
 )
-from highbohn_sim.engine.broker import read_quote, veto
+from highbohn_sim.engine.broker import veto
 from highbohn_sim.engine.deck import move_in_hand, peek, reorder
 from highbohn_sim.engine.events import Happening, record
 from highbohn_sim.engine.fields import plant, store
 from highbohn_sim.engine.game import Game, Step
 from highbohn_sim.engine.harvest import harvest
 from highbohn_sim.engine.market import buy, name_type, pay
+from highbohn_sim.engine.quotes import read_quote
 from highbohn_sim.engine.table import Decision, Seat
 from highbohn_sim.engine.turn import (
     pick_up_front_card,
@@ -24,7 +25,6 @@ from highbohn_sim.engine.turn import (
     start_phase,
     start_trading,
 )
-from highbohn_sim.engine.windows import fields_changed
 from highbohn_sim.rules.limits import MAX_KINDS
 from highbohn_sim.rules.tables import NONE
 
@@ -44,7 +44,7 @@ def apply(game: Game, answer: int) -> int:
     if decision == Decision.BUY:
         return _buy_or_pass(game, seat, answer)
     if decision == Decision.MAKE_ROOM:
-        return _harvest(game, seat, answer)
+        return harvest(game, seat, answer)
     if decision == Decision.PLANT_MORE:
         return _plant_more(game, seat, answer)
     if decision == Decision.NEXT_BEAN:
@@ -60,7 +60,7 @@ def place(game: Game, seat: Seat, answer: int) -> int:
     """Put the bean that is being planted where the answer says."""
     table = game.table
     if answer >= HARVEST_FIRST:
-        return _harvest(game, seat, answer - HARVEST_FIRST)
+        return harvest(game, seat, answer - HARVEST_FIRST)
     if answer == STORE:
         fault = store(game, seat, table.bean, not table.may_store)
     else:
@@ -68,21 +68,14 @@ def place(game: Game, seat: Seat, answer: int) -> int:
         fault = plant(game, seat, table.bean, answer - AS_STEW if is_stew else answer, is_stew)
     if not fault:
         table.bean, game.step = NONE, game.planting_step
-        fields_changed(game, seat)
     return fault
-
-
-@rarely
-def _harvest(game: Game, seat: Seat, field: int) -> int:
-    fields_changed(game, seat)
-    return harvest(game, seat, field)
 
 
 def _harvest_or_pass(game: Game, seat: Seat, answer: int) -> int:
     window, me = game.window, bit(seat.index)
     if answer != PASS and answer != WAIT:
         window.to_buy |= me
-        return _harvest(game, seat, answer)
+        return harvest(game, seat, answer)
     window.to_harvest &= ~me
     window.harvest_waits |= me if answer == WAIT else 0
     return Fault.NONE

@@ -1,12 +1,13 @@
 """Where a bean may be planted, and planting it."""
 
-from highbohn_sim.compiled import bit, bits, has, inline, rarely
+from highbohn_sim.compiled import bit, bits, has, inline, lowest_bit, rarely
 from highbohn_sim.engine.answers import Fault
 from highbohn_sim.engine.events import Happening, Planting, count_use, record
 from highbohn_sim.engine.game import Game
 from highbohn_sim.engine.table import Seat, Table, ability_of, has_ability
-from highbohn_sim.rules.limits import MAX_FIELDS
-from highbohn_sim.rules.tables import THIRD, Ability
+from highbohn_sim.engine.windows import fields_changed
+from highbohn_sim.rules.limits import MAX_FIELDS, MAX_STEP
+from highbohn_sim.rules.tables import NONE, THIRD, Ability
 
 
 @inline
@@ -36,6 +37,24 @@ def fields_for(table: Table, seat: Seat, bean: int) -> int:
     return plain_fields(table, seat, bean) | stew_fields(seat, bean)
 
 
+def is_full(table: Table, seat: Seat, field: int) -> bool:
+    """Whether more beans would make the field pay no more."""
+    plot = seat.fields[field]
+    return (
+        plot.size
+        >= table.rules.meters[seat.stew_meter if plot.stew else seat.meter[plot.bean]].full
+    )
+
+
+@inline
+def obvious_field(table: Table, seat: Seat, bean: int, fields: int) -> int:
+    """Of these, the bean's only field unless that is full, else an empty one if that is all there is."""
+    own, special = seat.growing[bean], fields & (~seat.empty | seat.reserved)
+    field = lowest_bit(own if own else fields)
+    is_obvious = (special == own) & (own & own - 1 == 0) & (not is_full(table, seat, field))
+    return field if is_obvious & ((own != 0) | (seat.stored >= seat.store_room)) else NONE
+
+
 def owns_field(seat: Seat, field: int) -> bool:
     return 0 <= field < MAX_FIELDS and has(seat.owned, field)
 
@@ -58,18 +77,15 @@ def plant(game: Game, seat: Seat, bean: int, field: int, as_stew: bool) -> int:
     if not owns_field(seat, field):
         return Fault.NO_SUCH_FIELD
     if not as_stew and has(plain_fields(game.table, seat, bean), field):
-        _add_bean(game, seat, bean, field)
+        add_bean(game, seat, bean, field)
     elif has(stew_fields(seat, bean), field):
         _add_to_stew(game, seat, bean, field)
     else:
         return Fault.NO_STEW if as_stew else why_not_plant(seat, bean, field)
-    if field > THIRD:
-        _count_extra_field(game, seat, field)
     return Fault.NONE
 
 
-@inline
-def _add_bean(game: Game, seat: Seat, bean: int, field: int) -> None:
+def add_bean(game: Game, seat: Seat, bean: int, field: int) -> None:
     plot = seat.fields[field]
     host = plot.bean if plot.size else bean
     plot.bean = host
@@ -80,6 +96,8 @@ def _add_bean(game: Game, seat: Seat, bean: int, field: int) -> None:
     seat.growing[host] |= bit(field)
     seat.hosts |= (seat.host_beans >> host & 1) << field & ~seat.reserved
     game.table.growers[host] |= bit(seat.index)
+    pays = game.table.rules.meters[seat.meter[host]].pays
+    fields_changed(game, seat, pays[min(plot.size, MAX_STEP)] != pays[min(plot.size - 1, MAX_STEP)])
     record(
         game,
         Happening.PLANT,
@@ -92,6 +110,8 @@ def _add_bean(game: Game, seat: Seat, bean: int, field: int) -> None:
         plot.guest = bean
         plot.guests += 1
         count_use(game, seat, seat.card_with[Ability.GUEST])
+    if field > THIRD:
+        _count_extra_field(game, seat, field)
 
 
 @rarely
@@ -101,10 +121,13 @@ def _add_to_stew(game: Game, seat: Seat, bean: int, field: int) -> None:
         stop_growing(game.table, seat, field)
         plot.stew = bit(plot.bean)
         seat.stews |= bit(field)
+    fields_changed(game, seat, True)
     plot.stew |= bit(bean)
     plot.size += 1
     record(game, Happening.PLANT, seat.index, bean, field, Planting.STEW)
     count_use(game, seat, seat.card_with[Ability.STEW])
+    if field > THIRD:
+        _count_extra_field(game, seat, field)
 
 
 @inline

@@ -61,6 +61,7 @@ class Terms(Record):
     # The cheapest card of each bean and the next one, each as cost and place in one integer.
     cheapest: Row[int] = row(MAX_KINDS)
     second: Row[int] = row(MAX_KINDS)
+    margin: Row[int] = row(MAX_KINDS)  # by partner; as long as the others, to keep them aligned
 
 
 class Deal(Record):
@@ -135,6 +136,7 @@ class Game(Record):
     shuffle_key: int
     never_harvest: int  # sets of seats whose strategies need not be asked
     never_veto: int
+    takes_obvious: int  # ...or only where a bean's place is in doubt
     afforded: int  # the cards that anyone could have bought
     past_halfway: bool
     window: Window

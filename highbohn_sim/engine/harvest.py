@@ -48,6 +48,7 @@ def payout(table: Table, seat: Seat, meter: int, size: int) -> int:
     return min(seat.bonus_pays if thalers == seat.bonus_harvest else thalers, size)
 
 
+@rarely
 def harvest(game: Game, seat: Seat, field: int) -> int:
     """Harvest the field, or return the rule against it."""
     if not owns_field(seat, field):

@@ -6,7 +6,7 @@ from highbohn_sim.engine.events import Happening, count_use, record
 from highbohn_sim.engine.game import Game
 from highbohn_sim.engine.table import Seat, Table, ability_of, all_seats, has_ability, progress
 from highbohn_sim.engine.thalers import change_purse
-from highbohn_sim.engine.windows import market_changed, wake
+from highbohn_sim.engine.windows import card_sold, wake
 from highbohn_sim.rules.tables import MAX_CARDS, NONE, THIRD, Ability, cards_of_type, type_of
 
 
@@ -50,7 +50,7 @@ def buy(game: Game, seat: Seat, card: int) -> int:
     fault = why_not_buy(table, seat, card)
     if fault:
         return fault
-    market_changed(game, seat)
+    wake(game, bit(seat.index))
     if card == THIRD_FIELD:
         _buy_third_field(game, seat)
         return Fault.NONE
@@ -58,6 +58,7 @@ def buy(game: Game, seat: Seat, card: int) -> int:
     change_purse(table, seat, building.coin, -building.price)
     seat.building_prices += building.price
     take_from_supply(table, card)
+    card_sold(game, building.coin)
     game.afforded |= bit(card)
     game.results[seat.index].bought_at[building.type] = int(1000 * progress(table))
     record(game, Happening.BUY, seat.index, card, building.price)

@@ -43,6 +43,7 @@ def sit_down(game: Game, seat: int, mind: Mind) -> None:
     game.players[seat].mind = mind
     game.never_harvest &= ~bit(seat)
     game.never_veto &= ~bit(seat)
+    game.takes_obvious = game.takes_obvious & ~bit(seat) | mind.takes_obvious << seat
     game.never_harvest |= bit(seat) if has(mind.passive, Decision.HARVEST) else 0
     game.never_veto |= bit(seat) if has(mind.passive, Decision.ACCEPT) else 0
 

@@ -121,7 +121,8 @@ class Table(Record, sealed=True):
     unseen_total: int
     unseen: Row[int] = row(MAX_KINDS)  # by bean: in the deck or in a hand
     discard: Row[int] = row(MAX_KINDS)  # by bean
-    growers: Row[int] = row(MAX_KINDS, dtype=np.int8)  # by bean: a set of seats
+    growers: Row[int] = row(MAX_KINDS)  # by bean: a set of seats
+    holders: Row[int] = row(MAX_KINDS)  # by bean: the set of seats with such thalers to spend
 
     turned_up_count: int
     turned_up: Row[int] = row(MAX_TURN_UP, dtype=np.int8)

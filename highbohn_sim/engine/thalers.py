@@ -1,5 +1,6 @@
 """Thalers are bean cards: they come out of the discard pile's share and go back to it."""
 
+from highbohn_sim.compiled import bit
 from highbohn_sim.engine.game import Game
 from highbohn_sim.engine.table import Seat, Table
 from highbohn_sim.engine.windows import thalers_gained
@@ -24,6 +25,9 @@ def change_purse(table: Table, seat: Seat, bean: int, thalers: int) -> None:
     table.discard[bean] -= thalers
     seat.thalers[bean] += thalers
     seat.spendable += thalers
+    table.holders[bean] = (
+        table.holders[bean] & ~bit(seat.index) | (seat.thalers[bean] > 0) << seat.index
+    )
     seat.affordable = (
         seat.affordable & ~kind.buys | kind.affords[min(seat.thalers[bean], MAX_THALERS)]
     )

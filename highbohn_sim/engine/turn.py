@@ -4,7 +4,7 @@ from highbohn_sim.compiled import bit, count_bits, has, inline, lowest_bit, rare
 from highbohn_sim.engine.broker import carry_out, find_deal
 from highbohn_sim.engine.deck import draw, take_from_hand, turn_up
 from highbohn_sim.engine.events import Happening, count_use, record
-from highbohn_sim.engine.fields import fields_for, take_set_aside
+from highbohn_sim.engine.fields import add_bean, fields_for, obvious_field, take_set_aside
 from highbohn_sim.engine.game import Game, Step
 from highbohn_sim.engine.harvest import harvestable
 from highbohn_sim.engine.market import buyable, can_buy_third_field, close_types
@@ -22,7 +22,7 @@ from highbohn_sim.engine.table import (
 )
 from highbohn_sim.engine.trading import keep_turned_up
 from highbohn_sim.engine.windows import open_window, wake
-from highbohn_sim.rules.tables import Ability
+from highbohn_sim.rules.tables import NONE, Ability
 
 
 @inline
@@ -162,8 +162,14 @@ def can_store(table: Table, seat: Seat) -> bool:
 def _place_bean(game: Game) -> bool:
     table = game.table
     seat = table.seats[table.planter]
-    if fields_for(table, seat, table.bean):
-        return _ask(table, Decision.PLACE, seat.index)
+    fields = fields_for(table, seat, table.bean)
+    if fields:
+        field = obvious_field(table, seat, table.bean, fields)
+        if field == NONE or not has(game.takes_obvious, seat.index):
+            return _ask(table, Decision.PLACE, seat.index)
+        add_bean(game, seat, table.bean, field)
+        table.bean, game.step = NONE, game.planting_step
+        return False
     if not game.room_sought:  # a purchase may make room
         game.room_sought = True
         game.window.buy_waits &= ~bit(seat.index)

@@ -20,19 +20,20 @@ def wake(game: Game, seats: int) -> None:
     game.window.buy_waits &= ~seats
 
 
-def fields_changed(game: Game, seat: Seat) -> None:
-    game.window.harvest_waits &= ~bit(seat.index)
+def fields_changed(game: Game, seat: Seat, matters: bool) -> None:
+    game.window.harvest_waits &= ~(matters << seat.index)
 
 
 def thalers_gained(game: Game, seat: Seat, bean: int) -> None:
     """Wake all who might now race for the same cards, and let them act."""
-    game.window.harvest_waits &= ~game.table.growers[bean]
-    game.window.buy_waits = 0
+    table = game.table
+    is_contested = table.for_sale & table.rules.beans[bean].buys != 0
+    game.window.harvest_waits &= ~(table.growers[bean] if is_contested else 0)
+    game.window.buy_waits &= ~bit(seat.index) & ~(table.holders[bean] if is_contested else 0)
     # In the last rounds, and while a type is closing, each player gets just one chance.
     if game.table.ending < Ending.LAST_CALL and not game.table.closing:
         open_window(game)
 
 
-def market_changed(game: Game, buyer: Seat) -> None:
-    wake(game, bit(buyer.index))
-    game.window.buy_waits = 0
+def card_sold(game: Game, coin: int) -> None:
+    game.window.buy_waits &= ~game.table.holders[coin]

@@ -86,6 +86,7 @@ def _step_reached(steps: Mapping[int, int], count: int) -> int:
 
 def _fill_meter(meter: Meter, steps: Mapping[int, int]) -> None:
     meter.pays.array[:] = [_step_reached(steps, beans) for beans in range(MAX_STEP + 1)]
+    meter.full = max(int(meter.pays.array.argmax()), 1)
 
 
 def _fill_card(card: Card, name: str, rule_set: RuleSet, names: Names) -> None:

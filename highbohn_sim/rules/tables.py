@@ -55,6 +55,7 @@ class Meter(Record, sealed=True):
     """A beanometer. The first ones are the beans' own, in the beans' order."""
 
     pays: Row[int] = row(MAX_STEP + 1, dtype=np.int8)  # by beans in the field
+    full: int  # the size at which it stops rising
 
 
 class Card(Record, sealed=True):

@@ -10,11 +10,11 @@ from highbohn_sim.engine.answers import (
     harvest_first,
     move_card,
 )
-from highbohn_sim.engine.broker import NEVER
 from highbohn_sim.engine.fields import fields_for, plain_fields, stew_fields
 from highbohn_sim.engine.harvest import harvestable
 from highbohn_sim.engine.market import buyable, can_buy_third_field, on_offer
 from highbohn_sim.engine.player import Memory, Player, as_parent
+from highbohn_sim.engine.quotes import NEVER
 from highbohn_sim.engine.scoring import cash, score, standing
 from highbohn_sim.engine.table import (
     Ending,

@@ -1,5 +1,6 @@
 """Compiling one hook, and saying in a line what is wrong with one that will not compile."""
 
+import functools
 import re
 from collections.abc import Callable
 from typing import Any
@@ -28,12 +29,17 @@ def toolkit_sources() -> str:
     return engine_sources() + source_hash(*(f"strategy/{module}.py" for module in modules))
 
 
+@functools.cache
+def _layout(record: Any) -> str:
+    return str(record.dtype)
+
+
 def compile_hook(
     hook: Callable[..., Any], decision: Decision, layer: Layer, params: type, memory: type
 ) -> int:
     """The address of the hook's machine code. A user's hook gets every index checked."""
     sources = toolkit_sources() + layer.fingerprint
-    sources += str((params.dtype, memory.dtype))  # type: ignore[attr-defined]
+    sources += _layout(params) + _layout(memory)
     name = decision.name.lower()
     try:
         code = native(hook, sources, (Table, Player, params, memory), checked=bool(layer.path))

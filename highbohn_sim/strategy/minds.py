@@ -56,6 +56,8 @@ def build_mind(
         owners = [part for part in reversed(parts) if hasattr(part.module, name)]
         if owners[0] is parts[0]:
             mind.passive |= 1 << decision
+        if decision == Decision.PLACE:
+            mind.takes_obvious = getattr(owners[0].module, "_TAKES_OBVIOUS_FIELDS", False)
         guards = int(guarded and recipe.is_plug_in)
         if guards:
             front = mind.hooks[0][decision]

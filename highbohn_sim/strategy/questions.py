@@ -1,6 +1,7 @@
 """Answers to the questions that strategies usually ask. All of it is public knowledge."""
 
 from highbohn_sim.compiled import Codes, bit, bits, count_bits, has, lowest_bit
+from highbohn_sim.compiled.lanes import lanes, total
 from highbohn_sim.engine.chance import random_below, random_fraction
 from highbohn_sim.engine.harvest import meter_of, payout
 from highbohn_sim.engine.player import Player
@@ -95,10 +96,7 @@ def turns_left(table: Table) -> float:
     to_come = 0.0 + table.deck_size
     passes = rules.exhaustions - table.exhausted - 1
     if passes:
-        circulating = table.deck_size
-        for bean in range(len(table.discard)):
-            circulating += table.discard[bean]
-        to_come += passes * RECYCLED * circulating
+        to_come += passes * RECYCLED * (table.deck_size + total(lanes(table.discard)))
     to_come -= (rules.turn_up if table.phase < 2 else 0) + (rules.draw if table.phase < 4 else 0)
     per_turn = rules.turn_up + rules.draw
     return float(int(max(to_come + per_turn - 1, 0.0) * rules.inverse[per_turn] + 1e-9))

@@ -18,6 +18,8 @@ from highbohn_sim.strategy import (
     my_seat,
 )
 
+_TAKES_OBVIOUS_FIELDS = True
+
 
 def harvest(table: Table, me: Player, params: Params, memory: Memory) -> int:
     return WAIT

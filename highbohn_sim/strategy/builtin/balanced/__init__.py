@@ -11,6 +11,8 @@ from highbohn_sim.strategy.builtin.balanced.planting import make_room, next_bean
 from highbohn_sim.strategy.builtin.balanced.preparing import prepare
 from highbohn_sim.strategy.builtin.balanced.prospects import Memory
 
+_TAKES_OBVIOUS_FIELDS = True
+
 __all__ = [
     "Memory",
     "Params",

@@ -1,7 +1,8 @@
 """The quote: what it would pay for each bean, and what it wants for each card."""
 
 from highbohn_sim.compiled import inline
-from highbohn_sim.strategy import Player, Seat, Table
+from highbohn_sim.compiled.floats import at_least, at_most, each, floats, put, where
+from highbohn_sim.strategy import Player, Seat, Table, bit
 from highbohn_sim.strategy.builtin.balanced.appraisal import appraise, stored_worth
 from highbohn_sim.strategy.builtin.balanced.params import PLACES, Params
 from highbohn_sim.strategy.builtin.balanced.prospects import Memory
@@ -11,19 +12,21 @@ LAST_TURNS = 8
 
 def quote(table: Table, me: Player, params: Params, memory: Memory) -> None:
     seat, terms, is_active = table.seats[me.seat], me.quote, me.seat == table.active
-    appraise(table, me, params, memory, seat.aside_beans)
+    appraise(table, me, params, memory, True)
+    worth, nothing, turned_up = floats(memory.worth), each(0.0), 0
+    for place in range(table.turned_up_count if is_active else 0):
+        bean = table.turned_up[place]
+        keeping = max(memory.held[bean], 0.0) + params.dump * min(memory.held[bean], 0.0)
+        terms.turned_up[place] = keeping + params.resale_turned_up * memory.demand[bean]
+        turned_up |= bit(bean)
+    worth = worth + where(
+        turned_up & ~memory.grown, each(params.room_turned_up * memory.room), nothing
+    )
     bid = params.bid_active if is_active else params.bid_passive
-    for bean in range(table.rules.kinds):
-        worth = memory.kinds[bean].worth
-        terms.worth[bean] = bid * max(worth, 0.0) + params.dread * min(worth, 0.0)
+    put(terms.worth, at_least(worth, nothing) * bid + at_most(worth, nothing) * params.dread)
     _price_hand(table, me, params, memory)
     for place in range(seat.stored):
         terms.store[place] = stored_worth(params, memory, seat.store[place])
-    if is_active:
-        for place in range(table.turned_up_count):
-            kind = memory.kinds[table.turned_up[place]]
-            keeping = max(kind.worth, 0.0) + params.dump * min(kind.worth, 0.0)
-            terms.turned_up[place] = keeping + params.resale_turned_up * kind.demand
     _set_margins(table, me, params, memory)
 
 
@@ -35,12 +38,13 @@ def _price_hand(table: Table, me: Player, params: Params, memory: Memory) -> Non
     resale = (params.resale_active if me.seat == table.active else params.resale) * (
         memory.turns > 1
     )
-    plantable = 0 if chances + 1 >= memory.turns else memory.reach if memory.turns < 12 else PLACES
+    plantable = memory.reach if memory.turns < 3 * table.players else me.hand.size
     for place in range(me.hand.size):
-        kind, depth = memory.kinds[me.hand.cards[place]], min(place, PLACES - 1)
-        own = params.keep_at[depth] * max(kind.worth, 0.0) + urgency[depth] * min(kind.worth, 0.0)
-        own += params.card_worth + params.promise * kind.fresh
-        me.quote.hand[place] = own * (place < plantable) + resale * kind.demand
+        bean, depth = me.hand.cards[place], min(place, PLACES - 1)
+        held = memory.held[bean]
+        own = params.keep_at[depth] * max(held, 0.0) + urgency[depth] * min(held, 0.0)
+        own += params.card_worth + params.promise * memory.fresh[bean]
+        me.quote.hand[place] = own * (place < plantable) + resale * memory.demand[bean]
 
 
 def _points(seat: Seat) -> int:

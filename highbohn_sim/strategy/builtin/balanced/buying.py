@@ -1,6 +1,7 @@
 """Buying now or waiting for a better card, and harvesting in order to buy."""
 
 from highbohn_sim.compiled import lowest_bit, rarely
+from highbohn_sim.engine.fields import is_full
 from highbohn_sim.rules.limits import MAX_THALERS
 from highbohn_sim.strategy import (
     NONE,
@@ -22,18 +23,18 @@ from highbohn_sim.strategy import (
     price,
     type_of,
 )
-from highbohn_sim.strategy.builtin.balanced.appraisal import appraise_fields
+from highbohn_sim.strategy.builtin.balanced.appraisal import loss_of
 from highbohn_sim.strategy.builtin.balanced.last_round import last_harvest, last_purchase
 from highbohn_sim.strategy.builtin.balanced.params import Params
 from highbohn_sim.strategy.builtin.balanced.prospects import (
     Memory,
-    is_full,
     look_ahead,
     rounds_left,
 )
 from highbohn_sim.strategy.builtin.balanced.valuation import (
     ability_worth,
     card_worth,
+    for_bonus,
     one_more_field,
     tipi_share,
 )
@@ -114,7 +115,7 @@ def harvest(table: Table, me: Player, params: Params, memory: Memory) -> int:
         return last_harvest(table, seat)
     wares = on_offer(table, seat) & ~seat.affordable & (table.closing if table.closing else -1)
     for field in bits(harvestable(seat)):
-        if is_full(params, seat, field):
+        if is_full(table, seat, field):
             return field
         plot, thalers = seat.fields[field], field_pays(table, seat, field)
         purse = min(seat.thalers[plot.bean] + thalers, MAX_THALERS)
@@ -130,18 +131,22 @@ def _is_worth_hurrying(
 ) -> bool:
     """The field would buy the card later too, so only the risk and the idle time count."""
     seat = table.seats[me.seat]
-    appraise_fields(table, me, params, memory)
-    loss, idle = memory.plots[field].loss, 1 / max(rounds_left(table, memory), 1.0)
-    for card in bits(cards):
-        worth = card_worth(table, seat, params, memory, card)
-        if params.hurry * worth > loss:
-            at_stake = worth * min(_risk(table, seat, params, card) + idle, 1.0)
-            if (
-                params.hurry * at_stake > loss
-                and _choose(table, seat, params, memory, bit(card)) == card
-            ):
-                return True
-    return False
+    look_ahead(table, me, params, memory)
+    loss = loss_of(table, me, params, memory, field)
+    card = dearest(cards)
+    rough = params.ability_worth[card] * rounds_left(table, memory) + for_bonus(table, seat, params)
+    if params.hurry * rough < loss:
+        return False
+    idle = 1 / max(rounds_left(table, memory), 1.0)
+    at_stake = min(_risk(table, seat, params, card) + idle, 1.0)
+    is_urgent = params.hurry * at_stake * card_worth(table, seat, params, memory, card) > loss
+    return is_urgent and _choose(table, seat, params, memory, bit(card)) == card
+
+
+def dearest(cards: int) -> int:
+    while cards & cards - 1:
+        cards &= cards - 1
+    return lowest_bit(cards)
 
 
 def pay(table: Table, me: Player, params: Params, memory: Memory) -> int:

@@ -3,11 +3,12 @@
 import numpy as np
 
 from highbohn_sim import strategy
+from highbohn_sim.compiled.floats import TABLE_SIZE
 from highbohn_sim.rules.limits import MAX_KINDS, MAX_PLAYERS, MAX_STEP
 from highbohn_sim.rules.tables import MAX_CARDS
 from highbohn_sim.strategy import Row, param, row
 
-HORIZON = 16  # turns; no field lasts much longer, so more time makes no difference
+HORIZON = 12  # turns; no field lasts much longer, so more time makes no difference
 RATES = 16  # levels of how fast a field grows
 RATE_STEP = 0.06  # beans a turn between two levels
 METERS = 32
@@ -16,6 +17,9 @@ PLACES = 16  # in the hand; cards further back count as this far
 
 
 class Params(strategy.Params):
+    # By turns left, meter (then again with a harvest bonus), rate and size: a field's worth.
+    outlook: Row[float] = row(TABLE_SIZE, dtype=np.float32)
+
     # Fields.
     arrival: float = param(0.6, 0.2, 1.4, "share of a kind's cards that reach its only grower")
     rivalry: float = param(0.5, 0, 1.5, "how much each rival grower thins that out")
@@ -32,15 +36,23 @@ class Params(strategy.Params):
     exposure: float = param(0.2, 0, 0.8, "share of its best field that a lone bean puts at risk")
     crowding: float = param(0.1, -0.2, 0.8, "cost of a new kind while the front card needs room")
     room_anyway: float = param(0.3, 0, 1.2, "share of the room that the front card would take")
+    room_turned_up: float = param(0.2, 0, 1.2, "share of the room that a turned-up card would take")
     reserved: float = param(0.25, 0, 0.8, "extra worth of a bean on a field that takes no other")
     stew_rate: float = param(0.9, 0.2, 2, "beans a turn that a new stew gains")
     stew_liking: float = param(0.0, -0.4, 0.6, "extra worth of a bean in a stew")
+    store_resale: float = param(
+        0.3, 0, 1.2, "share of a stored card's worth to a rival that it gets"
+    )
     store_space: float = param(0.15, -0.2, 0.8, "worth of a free place in the store")
 
     # Planting.
     eagerness: float = param(0.0, -0.6, 0.6, "extra worth of planting another card from hand")
     shield: float = param(0.3, 0, 1.5, "share of a bad card's cost that it risks to expose it")
     postpone: float = param(0.3, 0, 1.2, "share of a card's worth that it keeps if it waits")
+    venture: float = param(0.0, -0.6, 0.8, "extra worth of planting a new kind from hand")
+    pair: float = param(0.2, 0, 1, "more still if the next card is the same")
+    plant_or_sell: float = param(0.2, 0, 1, "share of its worth to a rival that speaks against it")
+    settled: float = param(0.1, -0.3, 0.8, "extra worth of a place that starts no new field")
 
     # Trading.
     margin_active: float = param(0.05, -0.1, 1, "least gain from a deal on its own turn")
@@ -94,12 +106,10 @@ class Params(strategy.Params):
     cash_bonus: float = param(1.0, 0, 3, "weight of what a Tipi will pay")
     savings: float = param(6.0, 0, 16, "cash that it expects to add in ten rounds")
 
-    # By turns left, meter (then again with a harvest bonus), rate and size: a field's worth.
-    outlook: Row[Row[float]] = row(HORIZON * 2 * METERS * RATES, SIZES, dtype=np.float32)
-    full: Row[int] = row(METERS)  # the size at which a meter stops rising
-    share: Row[float] = row(MAX_KINDS)  # of the whole deck
-    per_card: Row[float] = row(MAX_KINDS)  # what a bean earns on a full field
-    level_by_rivals: Row[float] = row(MAX_PLAYERS + 1)  # the rate level of a share of 1
+    # By bean.
+    share: Row[float] = row(MAX_KINDS, dtype=np.float32)  # of the whole deck
+    per_card: Row[float] = row(MAX_KINDS, dtype=np.float32)  # what a bean earns on a full field
+    level_by_rivals: Row[float] = row(3)  # the rate level of a share of 1
     keep_at: Row[float] = row(PLACES)
     urgency_at: Row[Row[float]] = row(MAX_PLAYERS, PLACES)  # by chances to trade, then place
     ability_worth: Row[float] = row(MAX_CARDS)  # for one round

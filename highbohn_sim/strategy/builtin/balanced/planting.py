@@ -1,12 +1,13 @@
 """Whether to plant, in which order, where, and what to harvest for room."""
 
-from highbohn_sim.compiled import lowest_bit, rarely
+from highbohn_sim.compiled import lowest_bit
+from highbohn_sim.engine.fields import is_full, obvious_field
 from highbohn_sim.strategy import (
+    NONE,
     STORE,
     Player,
     Table,
     as_stew,
-    bit,
     bits,
     can_store,
     count_bits,
@@ -18,24 +19,33 @@ from highbohn_sim.strategy import (
     stew_fields,
 )
 from highbohn_sim.strategy.builtin.balanced.appraisal import (
-    appraise,
+    RULED_OUT,
     appraise_fields,
-    cheapest_to_clear,
+    appraise_for_planting,
+    cheapest_of,
+    clearable,
     stew_gain,
     stored_worth,
 )
 from highbohn_sim.strategy.builtin.balanced.params import Params
-from highbohn_sim.strategy.builtin.balanced.prospects import Memory, is_full
+from highbohn_sim.strategy.builtin.balanced.prospects import Memory, look_ahead
 
 
 def plant_more(table: Table, me: Player, params: Params, memory: Memory) -> bool:
     """A good card that waits is next turn's compulsory one, and so shields a bad card behind it."""
-    appraise(table, me, params, memory, 0)
-    worth = memory.kinds[me.hand.cards[0]].worth
+    appraise_for_planting(table, me, params, memory)
+    bean = me.hand.cards[0]
     if memory.turns <= table.players:
-        return worth > 0
-    behind = min(memory.kinds[me.hand.cards[1]].worth, 0.0) if me.hand.size > 1 else 0.0
-    return worth * (1 - params.postpone) + params.eagerness + params.shield * behind > 0
+        return memory.worth[bean] > 0
+    behind = min(memory.held[me.hand.cards[1]], 0.0) * (me.hand.size > 1)
+    if has(memory.grown, bean):
+        return (
+            memory.held[bean] * (1 - params.postpone) + params.eagerness + params.shield * behind
+            > 0
+        )
+    is_pair = me.hand.size > 1 and me.hand.cards[1] == bean
+    sale = params.plant_or_sell * memory.demand[bean]
+    return memory.held[bean] + params.venture + params.pair * is_pair > sale
 
 
 def next_bean(table: Table, me: Player, params: Params, memory: Memory) -> int:
@@ -44,12 +54,12 @@ def next_bean(table: Table, me: Player, params: Params, memory: Memory) -> int:
     for bean in bits(seat.aside_beans):
         if seat.growing[bean] | seat.reserved_for[bean]:
             return bean
-    if seat.guest >= 0 and seat.hosts and seat.aside[seat.guest]:
+    if seat.hosts and seat.aside[seat.guest]:
         return seat.guest
-    appraise(table, me, params, memory, 0)
+    appraise_for_planting(table, me, params, memory)
     worst, least = 0, 1e9
     for bean in bits(seat.aside_beans):
-        worth = memory.kinds[bean].fresh + seat.aside[bean] * params.per_card[bean]
+        worth = memory.fresh[bean] + seat.aside[bean] * params.per_card[bean]
         if worth < least:
             worst, least = bean, worth
     return worst
@@ -58,51 +68,36 @@ def next_bean(table: Table, me: Player, params: Params, memory: Memory) -> int:
 def make_room(table: Table, me: Player, params: Params, memory: Memory) -> int:
     seat = table.seats[me.seat]
     fields = harvestable(seat)
+    fields = fields & ~seat.reserved if fields & ~seat.reserved else fields
     if count_bits(fields) == 1:
         return lowest_bit(fields)
-    appraise_fields(table, me, params, memory)
-    for field in bits(fields & seat.lone):  # a card that is never protected may be cheaper still
-        if memory.plots[field].loss < memory.plots[cheapest_to_clear(seat, memory)].loss:
-            memory.lone &= ~bit(field)
-    return cheapest_to_clear(seat, memory)
+    look_ahead(table, me, params, memory)
+    appraise_fields(table, me, params, memory, False)
+    return cheapest_of(memory, fields)
 
 
 def place(table: Table, me: Player, params: Params, memory: Memory) -> int:
     seat, bean = table.seats[me.seat], table.bean
     fields = fields_for(table, seat, bean)
-    if (
-        fields & seat.growing[bean]
-        and count_bits(fields & ~seat.empty | fields & seat.reserved) == 1
-    ):
-        field = lowest_bit(fields & seat.growing[bean])
-        if not is_full(params, seat, field):
-            return field
-    elif (
-        fields and fields & ~seat.empty | fields & seat.reserved == 0 and not can_store(table, seat)
-    ):
-        return lowest_bit(fields)
-    return _best_place(table, me, params, memory)
-
-
-@rarely
-def _best_place(table: Table, me: Player, params: Params, memory: Memory) -> int:
-    seat, bean = table.seats[me.seat], table.bean
-    appraise(table, me, params, memory, 0)
-    fresh = memory.kinds[bean].fresh + seat.aside[bean] * params.per_card[bean]
-    best, most = STORE, stored_worth(params, memory, bean) if can_store(table, seat) else -1e9
+    if fields and obvious_field(table, seat, bean, fields) != NONE:
+        return obvious_field(table, seat, bean, fields)
+    appraise_for_planting(table, me, params, memory)
+    fresh = memory.fresh[bean] + seat.aside[bean] * params.per_card[bean]
+    best, most = STORE, stored_worth(params, memory, bean) if can_store(table, seat) else RULED_OUT
     for field in bits(plain_fields(table, seat, bean)):
-        answer, worth = field, memory.plots[field].gain
+        answer, worth = field, memory.plots[field].gain + params.settled
         if has(seat.empty, field):
             worth = fresh + (params.reserved if has(seat.reserved, field) else -params.empty_field)
-        elif is_full(params, seat, field) and has(harvestable(seat), field):
+        elif is_full(table, seat, field) and has(harvestable(seat), field):
             answer = harvest_first(field)
         if worth > most:
             best, most = answer, worth
     for field in bits(stew_fields(seat, bean)):
         if stew_gain(params, memory, field) > most:
             best, most = as_stew(field), stew_gain(params, memory, field)
-    if not seat.empty & ~seat.reserved and not seat.growing[bean] and fresh - memory.room > most:
-        field = cheapest_to_clear(seat, memory)
+    has_no_field = not seat.empty & ~seat.reserved and not seat.growing[bean]
+    if has_no_field and fresh - memory.room - params.settled > most:
+        field = cheapest_of(memory, clearable(seat, memory))
         if not has(seat.reserved, field):
             return harvest_first(field)
     return best

@@ -2,7 +2,7 @@
 
 from highbohn_sim.compiled.cache import native
 from highbohn_sim.rules.tables import Card
-from highbohn_sim.strategy import Ability, Row, Rules, bits
+from highbohn_sim.strategy import Ability, Rules, bits, has
 from highbohn_sim.strategy.builtin.balanced.params import (
     HORIZON,
     METERS,
@@ -12,7 +12,7 @@ from highbohn_sim.strategy.builtin.balanced.params import (
     SIZES,
     Params,
 )
-from highbohn_sim.strategy.builtin.balanced.prospects import outlook_index
+from highbohn_sim.strategy.builtin.balanced.prospects import TURN, outlook_index
 from highbohn_sim.strategy.compiler import toolkit_sources
 
 ROUNDS = 10  # the span for which parameters give an ability's worth
@@ -22,11 +22,8 @@ def prepare(rules: Rules, params: Params) -> None:
     for bean in range(rules.kinds):
         params.share[bean] = rules.beans[bean].count / rules.deck_size
         params.per_card[bean] = _best_rate(rules, bean)
-    for meter in range(METERS):
-        pays = list(rules.meters[meter].pays)
-        params.full[meter] = max(pays.index(max(pays)), 1)
     beans_a_turn = params.arrival * (rules.turn_up + rules.draw)
-    for rivals in range(rules.players):
+    for rivals in range(len(params.level_by_rivals)):
         params.level_by_rivals[rivals] = beans_a_turn / (1 + params.rivalry * rivals) / RATE_STEP
     keep, urgency = params.keep_good, params.urgency
     for place in range(PLACES):
@@ -48,7 +45,7 @@ def _ability_worth(rules: Rules, params: Params, card: Card) -> float:
     ability, typical = Ability(card.ability), 1 / 6  # a common bean's share of the deck
     share = params.share[card.bean] / typical if card.bean >= 0 else 1
     if ability == Ability.BEANOMETER:
-        sizes = range(1, params.full[card.bean] + 1)
+        sizes = range(1, rules.meters[card.bean].full + 1)
         better, own = rules.meters[card.meter].pays, rules.meters[card.bean].pays
         return params.beanometer * share * sum(better[n] - own[n] for n in sizes) / len(sizes)
     if ability == Ability.EXTRA_FIELD:
@@ -86,40 +83,33 @@ def _fill_outlook(rules: Rules, params: Params) -> None:
             bonus_harvest, bonus_pays = building.worth, building.thalers
     for meter in range(min(meters, METERS)):
         for bonus in range(2):
-            for level in range(RATES):
-                pays = params.outlook[outlook_index(0, meter, bonus, level)]
-                for size in range(SIZES):
-                    thalers = rules.meters[meter].pays[size]
-                    pays[size] = min(
-                        bonus_pays if bonus and thalers == bonus_harvest else thalers, size
-                    )
-                for turns in range(1, HORIZON):
-                    worth = params.outlook[outlook_index(turns, meter, bonus, level)]
-                    later = params.outlook[outlook_index(turns - 1, meter, bonus, level)]
-                    kinds = rules.kinds if stews >> meter & 1 else 0
+            pays = outlook_index(0, meter, bonus, 0)
+            for size in range(SIZES):
+                thalers = rules.meters[meter].pays[size]
+                thalers = min(bonus_pays if bonus and thalers == bonus_harvest else thalers, size)
+                for level in range(RATES):
+                    params.outlook[pays + level * SIZES + size] = thalers
+            kinds, full = rules.kinds if has(stews, meter) else 0, rules.meters[meter].full
+            for turns in range(1, HORIZON):
+                for level in range(1 if kinds else RATES):
                     rate = params.stew_rate if kinds else (level + 0.5) * RATE_STEP
-                    _step_back(params, worth, later, pays, turns, rate, params.full[meter], kinds)
+                    _step_back(params, pays + level * SIZES, turns, rate, full, kinds)
 
 
 def _step_back(
-    params: Params,
-    worth: Row[float],
-    later: Row[float],
-    pays: Row[float],
-    turns: int,
-    rate: float,
-    full: int,
-    stew_kinds: int,
+    params: Params, pays: int, turns: int, rate: float, full: int, stew_kinds: int
 ) -> None:
-    rent = params.rent * min((turns - 1) / params.rent_fades, 1.0)
+    outlook, rent = params.outlook, params.rent * min((turns - 1) / params.rent_fades, 1.0)
+    now, later = pays + turns * TURN, pays + (turns - 1) * TURN
     for size in range(full + 1):
         # Two tries at a bean. A stew wants only the kinds that it lacks.
-        odds = min(rate * (max(stew_kinds - size, 0) / stew_kinds if stew_kinds else 1.0) / 2, 1.0)
-        going_on = -rent
+        wanted = max(stew_kinds - size, 0) / stew_kinds if stew_kinds else 1.0
+        odds, going_on = min(rate * wanted / 2, 1.0), -rent
         for beans in range(3):
             chance = odds * odds if beans == 2 else (1 - odds) * (2 * odds if beans else 1 - odds)
             grown = min(size + beans, full)
-            going_on += chance * (params.hazard * pays[grown] + (1 - params.hazard) * later[grown])
-        worth[size] = max(pays[size], going_on)
+            forced = outlook[pays + grown] - outlook[later + grown]
+            going_on += chance * (outlook[later + grown] + params.hazard * forced)
+        outlook[now + size] = max(outlook[pays + size], going_on)
     for size in range(full + 1, SIZES):  # beans beyond a full field start the next one
-        worth[size] = pays[full] + worth[size - full]
+        outlook[now + size] = outlook[pays + full] + outlook[now + size - full]

@@ -1,7 +1,23 @@
 """What a field of each bean is likely to pay, from the count of cards and the time left."""
 
+from typing import Any
+
+import numpy as np
+
 from highbohn_sim import strategy
 from highbohn_sim.compiled import Record, inline, rarely
+from highbohn_sim.compiled.floats import (
+    as_floats,
+    as_lanes,
+    at_least,
+    at_most,
+    each,
+    floats,
+    gather,
+    put,
+    where,
+)
+from highbohn_sim.compiled.lanes import above, keep, lanes
 from highbohn_sim.rules.limits import MAX_FIELDS, MAX_KINDS
 from highbohn_sim.strategy import (
     Ability,
@@ -11,7 +27,6 @@ from highbohn_sim.strategy import (
     Seat,
     Table,
     bit,
-    count_bits,
     has_ability,
     on_offer,
     row,
@@ -20,15 +35,13 @@ from highbohn_sim.strategy import (
 from highbohn_sim.strategy.builtin.balanced.params import HORIZON, METERS, RATES, SIZES, Params
 
 FIELD_LIFE = 8  # turns
+NEAR = 6  # hand cards further back are not counted on
+TURN = 2 * METERS * RATES * SIZES  # the part of `params.outlook` for one number of turns
+SIZE_BITS = SIZES.bit_length() - 1
 
 
-class Kind(Record):
-    outlook: int  # its row of `params.outlook`
-    weight: float  # of one of its thalers
-    demand: float  # what a card is worth to the rivals who grow it
-    copies: int  # in hand, and near enough to be planted
-    fresh: float  # the worth of starting a field with it, if there were room
-    worth: float  # of having to plant one now
+def by_bean() -> Any:
+    return row(MAX_KINDS, dtype=np.float32)
 
 
 class Plot(Record):
@@ -38,31 +51,47 @@ class Plot(Record):
     size: int
     loss: float  # of harvesting it now
     gain: float  # from one more bean
+    last: float  # from the last of the beans that are already on their way
 
 
 class Memory(strategy.Memory):
+    pays: Row[int] = row(MAX_KINDS)  # where its payouts start in `params.outlook`
+    outlook: Row[int] = row(MAX_KINDS)  # the same for its prospects
+    weight: Row[float] = by_bean()  # of one of its thalers
+    demand: Row[float] = by_bean()  # what a card is worth to the rivals who grow it
+    alone: Row[float] = by_bean()  # the worth of a new field of one card
+    second: Row[float] = by_bean()  # what a second card adds to that
+    fresh: Row[float] = by_bean()  # the worth of a new field, with the cards on their way
+    worth: Row[float] = by_bean()  # of having to plant one more now
+    held: Row[float] = by_bean()  # the same for one that it already has
+
     stamp: int
+    count_due: int  # the turn
+    market: int  # the cards that were not on offer when it last looked
+    coins: int  # the set of beans whose thalers could still buy a card
     turns: int  # left in the game, with this one
     reach: int  # how many hand cards it may still plant
+    copies: int  # four bits a bean: the cards on their way to a field
+    stew_pays: int
     stew_outlook: int
     room: float  # the cost of making room for a new kind
-    grown: int  # a set of beans
+    grown: int  # sets of beans
+    reserved: int
     empty: int  # sets of fields
     lone: int
     stews: int
-    kinds: Row[Kind] = row(MAX_KINDS)
     plots: Row[Plot] = row(MAX_FIELDS)
 
 
 def outlook_index(turns: int, meter: int, bonus: int, level: int) -> int:
-    return ((turns * 2 + bonus) * METERS + meter) * RATES + level
+    return turns * TURN + ((bonus * METERS + meter) * RATES + level) * SIZES
 
 
 @inline
 def look_ahead(table: Table, me: Player, params: Params, memory: Memory) -> None:
-    """Count the cards once a turn, and again after a purchase or the last turn."""
-    stamp = (table.turn * 16 + table.seats[me.seat].building_count) * 8 + table.ending
-    if memory.stamp != stamp:
+    """Count the cards when that is due, and again after a purchase or the last turn."""
+    stamp = table.seats[me.seat].building_count * 8 + table.ending
+    if (table.turn >= memory.count_due) | (memory.stamp != stamp):
         memory.stamp = stamp
         _count_cards(table, me, params, memory)
 
@@ -71,46 +100,50 @@ def look_ahead(table: Table, me: Player, params: Params, memory: Memory) -> None
 def _count_cards(table: Table, me: Player, params: Params, memory: Memory) -> None:
     rules, seat = table.rules, table.seats[me.seat]
     memory.turns = 0 if table.ending >= Ending.LAST_CALL else 1 + int(turns_left(table))
-    wait = me.seat - table.active + (table.players if me.seat < table.active else 0)
+    wait = me.seat - table.active + (table.players if me.seat <= table.active else 0)
     own_turns = int((memory.turns - 1 - wait + table.players) * rules.inverse[table.players] + 1e-9)
-    memory.reach = min(own_turns * rules.plant_limit, 3 * rules.plant_limit)
-    turns, bonus = min(memory.turns, HORIZON - 1), has_ability(seat, Ability.HARVEST_BONUS)
-    memory.stew_outlook = outlook_index(turns, min(seat.stew_meter, METERS - 1), bonus, 0)
+    # Once a round will do until the end is in sight.
+    memory.count_due = table.turn + (wait if memory.turns > HORIZON else 1)
+    memory.reach = min(own_turns * rules.plant_limit, NEAR)
+    if memory.market != ~on_offer(table, seat):
+        _read_buildings(table, seat, memory)
+    later = min(memory.turns, HORIZON - 1) * TURN
+    memory.stew_outlook = memory.stew_pays + later
 
     # Near a reshuffle the count says less, since the discards will come round.
-    trust = params.counting
-    if table.exhausted + 1 < rules.exhaustions:
-        trust *= min(
-            table.unseen_total * rules.inverse[FIELD_LIFE * (rules.turn_up + rules.draw)], 1.0
-        )
-    per_unseen, wares = trust * rules.inverse[table.unseen_total], on_offer(table, seat)
-    for bean in range(rules.kinds):
-        kind, rivals = memory.kinds[bean], count_bits(table.growers[bean] & ~bit(me.seat))
-        share = table.unseen[bean] * per_unseen + (1 - trust) * params.share[bean]
-        level = max(min(int(share * params.level_by_rivals[rivals]), RATES - 1), 0)
+    coming = table.unseen_total * rules.inverse[FIELD_LIFE * (rules.turn_up + rules.draw)]
+    trust = params.counting * (min(coming, 1.0) if table.exhausted + 1 < rules.exhaustions else 1.0)
+    share = as_floats(lanes(table.unseen)) * (trust * rules.inverse[table.unseen_total])
+    share = share + floats(params.share) * (1 - trust)
+    rivals, levels = lanes(table.growers) & ~bit(me.seat), params.level_by_rivals
+    contested, crowded = above(rivals, 0), above(rivals & rivals - 1, 0)
+    level = share * where(
+        crowded, each(levels[2]), where(contested, each(levels[1]), each(levels[0]))
+    )
+    level = at_most(at_least(level, each(0.0)), each(RATES - 1.0))
+    outlook = lanes(memory.pays) + (as_lanes(level) << SIZE_BITS) + later
+    keep(memory.outlook, outlook)
+
+    unspent = ~above(lanes(table.holders) & bit(me.seat), 0)
+    coin = where(unspent, each(params.coin + params.first_coin), each(params.coin))
+    weight = where(memory.coins, coin, each(0.0)) + 1.0
+    alone = gather(params.outlook, outlook + 1)
+    put(memory.weight, weight)
+    put(memory.alone, alone * weight)
+    put(memory.second, (gather(params.outlook, outlook + 2) - alone) * weight)
+
+
+@rarely
+def _read_buildings(table: Table, seat: Seat, memory: Memory) -> None:
+    wares, bonus = on_offer(table, seat), has_ability(seat, Ability.HARVEST_BONUS)
+    memory.market, memory.coins, memory.reserved = ~wares, 0, 0
+    memory.stew_pays = outlook_index(0, min(seat.stew_meter, METERS - 1), bonus, 0)
+    for bean in range(table.rules.kinds):
         meter = seat.meter[bean] if seat.meter[bean] < METERS else bean
-        kind.outlook = outlook_index(turns, meter, bonus, level)
-        kind.demand = params.per_card[bean] * (rivals > 0)
-        coin = params.coin + params.first_coin * (seat.thalers[bean] == 0)
-        kind.weight = 1 + coin * (wares & rules.beans[bean].buys != 0)
-
-
-@inline
-def prospect(params: Params, outlook: int, size: int) -> float:
-    """The thalers that a field of this size will pay, less its rent until then."""
-    return params.outlook[outlook][min(size, SIZES - 1)]
-
-
-@inline
-def pays_now(params: Params, outlook: int, size: int) -> float:
-    return prospect(params, outlook % (2 * METERS * RATES), size)
+        memory.pays[bean] = outlook_index(0, meter, bonus, 0)
+        memory.coins |= (wares & table.rules.beans[bean].buys != 0) << bean
+        memory.reserved |= (seat.reserved_for[bean] != 0) << bean
 
 
 def rounds_left(table: Table, memory: Memory) -> float:
     return memory.turns * table.rules.inverse[table.players]
-
-
-def is_full(params: Params, seat: Seat, field: int) -> bool:
-    plot = seat.fields[field]
-    meter = seat.stew_meter if plot.stew else seat.meter[plot.bean]
-    return plot.size >= params.full[min(meter, METERS - 1)]

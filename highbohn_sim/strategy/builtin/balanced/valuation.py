@@ -79,9 +79,16 @@ def ability_worth(table: Table, seat: Seat, params: Params, memory: Memory, card
     return worth * (1 + params.denial)
 
 
+def for_bonus(table: Table, seat: Seat, params: Params) -> float:
+    """One more building's share in the bonus, scaled to the printed table's top of 8."""
+    return (
+        (params.building + params.collecting * seat.building_count)
+        * table.rules.bonus[table.rules.types]
+        / 8
+    )
+
+
 def card_worth(table: Table, seat: Seat, params: Params, memory: Memory, card: int) -> float:
     """The price comes back in the score, so it costs only what a Tipi would have paid on it."""
-    for_bonus = params.building + params.collecting * seat.building_count
-    for_bonus *= table.rules.bonus[table.rules.types] / 8
     cost = table.rules.cards[card].price * (params.thrift + tipi_share(table, seat))
-    return ability_worth(table, seat, params, memory, card) + for_bonus - cost
+    return ability_worth(table, seat, params, memory, card) + for_bonus(table, seat, params) - cost

@@ -1,0 +1,101 @@
+"""Optimising a function and all that it calls as one program.
+
+numba optimises and assembles every function alone, and again inside each of its callers. Doing it
+once, at the top, compiles in half the time and lets LLVM drop the error checks between functions.
+"""
+
+import functools
+from typing import Any
+
+import llvmlite.binding as llvm
+from numba.core.codegen import JITCodeLibrary
+from numba.core.compiler import Compiler
+
+
+@functools.cache
+def _prefer_selects() -> None:
+    """Branches on the cards are coin flips, so working out both sides beats guessing."""
+    llvm.set_option("", "-phi-node-folding-threshold=8")
+    llvm.set_option("", "-two-entry-phi-node-folding-threshold=16")
+    if llvm.get_process_triple().startswith("x86"):
+        llvm.set_option("", "-x86-cmov-converter=false")
+
+
+class _NoEnvironments:
+    def set_env(self, name: str, environment: Any) -> None:
+        """The package's functions touch no Python object, so they need none."""
+
+
+class _Part(JITCodeLibrary):
+    """A function that only ever runs as part of a program."""
+
+    _linking_libraries: list[Any]
+
+    @property
+    def codegen(self) -> Any:
+        return _NoEnvironments() if self._finalized else self._codegen
+
+    def _optimize_functions(self, module: Any) -> None:
+        module.data_layout = self._codegen._data_layout
+
+    def finalize(self) -> None:
+        self._finalize_dynamic_globals()
+        self._finalized = True
+
+    def get_pointer_to_function(self, name: str) -> int:
+        self._ensure_finalized()
+        return 0
+
+
+class _Whole(JITCodeLibrary):
+    """A function that takes in the parts that it needs, however deep."""
+
+    _linking_libraries: list[Any]
+
+    def finalize(self) -> None:
+        self._exported = {function.name for function in self.get_defined_functions()}
+        # Callers first: the linker drops a part that nothing has asked for yet.
+        self._linking_libraries = _callers_first(self._linking_libraries)
+        super().finalize()
+
+
+class _Program(_Whole):
+    def _optimize_final_module(self) -> None:
+        for function in self.get_defined_functions():
+            if function.name not in self._exported and function.name.startswith(
+                "_ZN12highbohn_sim"
+            ):
+                function.linkage = llvm.Linkage.internal
+        _prefer_selects()
+        # Loops here run a few times, so unrolling them only adds branches to mispredict.
+        options = llvm.create_pipeline_tuning_options(speed_level=3)
+        options.loop_unrolling = options.loop_vectorization = options.slp_vectorization = False
+        builder = llvm.create_pass_builder(self._codegen._tm, options)
+        builder.getModulePassManager().run(self._final_module, builder)
+
+
+def _callers_first(libraries: list[Any]) -> list[Any]:
+    finished: dict[Any, None] = {}
+
+    def visit(library: Any) -> None:
+        if library not in finished:
+            for callee in library._linking_libraries if isinstance(library, _Part) else ():
+                visit(callee)
+            finished[library] = None
+
+    for library in libraries:
+        visit(library)
+    return list(reversed(finished))
+
+
+def _compiler_into(library_class: type) -> type:
+    class IntoLibrary(Compiler):
+        def compile_extra(self, function: Any) -> Any:
+            self.state.library = library_class(self.state.targetctx.codegen(), function.__name__)
+            self.state.library.enable_object_caching()
+            return super().compile_extra(function)
+
+    return IntoLibrary
+
+
+PART, USERS_PART, PROGRAM = map(_compiler_into, (_Part, _Whole, _Program))
