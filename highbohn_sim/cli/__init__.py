@@ -7,7 +7,7 @@ from typing import Annotated, NoReturn
 
 import typer
 
-from highbohn_sim.cli import analyses, runs, strategies
+from highbohn_sim.cli import analyses, position, replay, rules, runs, strategies
 from highbohn_sim.cli.output import say
 from highbohn_sim.errors import HighBohnError, InputError
 from highbohn_sim.version import __version__
@@ -49,9 +49,12 @@ for _command in (
     analyses.study,
     runs.report,
     runs.resume,
+    replay.replay,
+    position.position,
 ):
     app.command()(_command)
 app.add_typer(strategies.app, name="strategies", no_args_is_help=True)
+app.add_typer(rules.app, name="rules", no_args_is_help=True)
 
 
 def run(arguments: list[str] | None = None) -> int:

@@ -1,0 +1,213 @@
+"""Laying a position out on the engine's table, and refusing one that cannot arise."""
+
+import contextlib
+from collections import Counter
+from collections.abc import Iterator
+
+from highbohn_sim.compiled import bit, has
+from highbohn_sim.engine.answers import Fault
+from highbohn_sim.engine.deck import add_to_hand, reshuffle
+from highbohn_sim.engine.fields import owns_field, plant, set_aside, store
+from highbohn_sim.engine.game import Game
+from highbohn_sim.engine.market import add_third_field, build, take_from_supply
+from highbohn_sim.engine.scoring import cash, score
+from highbohn_sim.engine.setup import seed_streams, set_table
+from highbohn_sim.engine.table import Ending, Seat
+from highbohn_sim.engine.thalers import change_purse, gain_locked
+from highbohn_sim.errors import InputError
+from highbohn_sim.files import dotted
+from highbohn_sim.positions.notation import Crop, Notation, obey, require
+from highbohn_sim.positions.position import Position
+from highbohn_sim.positions.schema import PositionFile, SeatFile
+from highbohn_sim.rules import RuleSet
+from highbohn_sim.rules.build import build_tables
+from highbohn_sim.rules.limits import MAX_PLAYERS, MIN_PLAYERS
+from highbohn_sim.rules.tables import THIRD, cards_of_type, type_of
+
+
+@contextlib.contextmanager
+def at(place: str) -> Iterator[None]:
+    """Says where in the file an error arose."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{place}: {error}") from None
+
+
+def lay_out(written: PositionFile, rule_set: RuleSet, seed: int) -> Position:
+    """The position before its moves. `seed` decides the shuffles."""
+    listed = len(written.seats)
+    players = written.players or min(max(listed, MIN_PLAYERS), MAX_PLAYERS)
+    require(listed <= players, f"seats: {listed} are listed for {players} players")
+    position = Position(Game(), Notation(rule_set))
+    set_table(position.game, build_tables(rule_set, players))
+    seed_streams(position.game, seed)
+    _Layout(position).fill(written)
+    return position
+
+
+class _Layout:
+    """Every card starts in the discard pile, and is taken from there when the file names it."""
+
+    def __init__(self, position: Position) -> None:
+        self.position, self.notation = position, position.notation
+        self.game, self.table = position.game, position.table
+
+    def fill(self, written: PositionFile) -> None:
+        self._set_turn(written)
+        seats = list(zip(self.table.seats, written.seats, strict=False))
+        for seat, owned in seats:
+            self._fill_seat(seat, owned)
+        with at("planted"):
+            self._set_planted(written.planted)
+        with at("turned_up"):
+            self._turn_up(written.turned_up)
+        with at("closed"):
+            for name in written.closed:
+                self.table.for_sale &= ~cards_of_type(self.notation.building_type(name))
+        with at("deck"):
+            deck = [self._take(self.notation.bean(name)) for name in written.deck or ()]
+        with at("discard"):
+            discards = [self._take(bean) for bean in self._counted(written.discard or {})]
+        for seat, owned in seats:
+            with at(f"seats[{seat.index + 1}]"):
+                self._lock(seat, owned.locked)
+                self._check_totals(seat, owned)
+        self._make_deck(written, deck, discards)
+
+    def _take(self, bean: int) -> int:
+        count, name = self.table.rules.beans[bean].count, self.notation.names.beans[bean]
+        require(self.table.discard[bean], f"too many {name} cards: the game has only {count}")
+        self.table.discard[bean] -= 1
+        return bean
+
+    def _counted(self, counts: dict[str, int]) -> list[int]:
+        beans = [self.notation.bean(name) for name in counts]
+        require(len(set(beans)) == len(beans), "a bean is given twice. Keep one")
+        return list(Counter(dict(zip(beans, counts.values(), strict=True))).elements())
+
+    def _set_turn(self, written: PositionFile) -> None:
+        table, last = self.table, self.table.rules.exhaustions
+        with at("active"):
+            table.active = self.position.seat(written.active).index
+        require(written.exhausted <= last, f"exhausted: the game ends at exhaustion {last}")
+        table.phase, table.exhausted = written.phase, written.exhausted
+        table.turn = table.active + 1
+
+    def _set_planted(self, planted: int) -> None:
+        limit = self.table.seats[self.table.active].plant_limit
+        require(not planted or self.table.phase == 1, "this counts the cards of phase 1 only")
+        require(planted <= limit, f"the active player plants at most {limit} in phase 1")
+        self.table.planted = planted
+
+    def _turn_up(self, names: list[str]) -> None:
+        table, most = self.table, self.table.rules.turn_up
+        require(not names or table.phase == 2, "cards lie turned up only in phase 2")
+        require(len(names) <= most, f"only {most} cards are turned up")
+        for place, name in enumerate(names):
+            table.turned_up[place] = self._take(self.notation.bean(name))
+        table.turned_up_count = len(names)
+
+    def _fill_seat(self, seat: Seat, owned: SeatFile) -> None:
+        game, notation, key = self.game, self.notation, f"seats[{seat.index + 1}]"
+        with at(f"{key}.buildings"):
+            for name in owned.buildings:
+                self._build(seat, notation.card(name))
+        self._fill_fields(seat, owned.fields, key)
+        with at(f"{key}.hand"):
+            for bean in map(notation.bean, owned.hand):
+                add_to_hand(game, seat, self._take(bean))
+                self._hide(bean)
+        with at(f"{key}.thalers"):
+            for bean in self._counted(owned.thalers):
+                self.table.discard[self._take(bean)] += 1  # `change_purse` takes it itself
+                change_purse(self.table, seat, bean, 1)
+        with at(f"{key}.store"):
+            for bean in map(notation.bean, owned.store):
+                obey(store(game, seat, self._take(bean), from_a_store=False))
+        with at(f"{key}.aside"):
+            self._set_aside(seat, owned.aside)
+
+    def _build(self, seat: Seat, card: int) -> None:
+        table, name = self.table, self.notation.names.cards[card]
+        for other in table.seats:
+            if other.index != seat.index and has(other.buildings, card):
+                raise InputError(f"seat {other.index + 1} owns the {name} too, and there is one.")
+        with at(name):
+            obey(seat.buildings & cards_of_type(type_of(card)) and Fault.ONE_OF_A_TYPE)
+            sold = f"with {table.players} players only {table.rules.supply} of a type are sold"
+            require(has(table.for_sale, card), sold)
+        take_from_supply(table, card)
+        seat.building_prices += table.rules.cards[card].price
+        build(self.game, seat, card)
+        self.game.window.namer = 0
+
+    def _fill_fields(self, seat: Seat, fields: dict[str, str], key: str) -> None:
+        crops: dict[int, tuple[str, Crop]] = {}
+        for name, text in fields.items():
+            with at(place := f"{key}.{dotted(('fields', name))}"):
+                field = self.notation.field(name)
+                require(field not in crops, "this field is given twice. Keep one")
+                if field == THIRD:
+                    add_third_field(seat)
+                require(owns_field(seat, field), "the seat lacks the building with this field")
+                crops[field] = place, self.notation.crop(text)
+        # A stew may hold a kind that grows elsewhere, but could not start with it.
+        for field, (place, crop) in sorted(crops.items(), key=lambda each: not each[1][1].is_stew):
+            with at(place):
+                self._plant(seat, field, crop)
+
+    def _plant(self, seat: Seat, field: int, crop: Crop) -> None:
+        if crop.is_stew:
+            obey(len(set(crop.beans)) < len(crop.beans) and Fault.TWICE_IN_STEW)
+        for count, bean in enumerate(sorted(crop.beans, key=lambda bean: bean == seat.guest)):
+            obey(plant(self.game, seat, self._take(bean), field, crop.is_stew and count > 0))
+            obey(has(seat.stews, field) and not crop.is_stew and Fault.OTHER_KIND)
+
+    def _set_aside(self, seat: Seat, names: list[str]) -> None:
+        require(not names or self.table.phase in (2, 3), "cards lie aside only in phases 2 and 3")
+        for pick in (pick for name in names for pick in self.notation.picks(name)):
+            set_aside(seat, self._take(pick.bean), pick.pile == "store")
+            self.game.to_plant |= bit(seat.index)
+
+    def _lock(self, seat: Seat, thalers: int) -> None:
+        for _ in range(thalers):
+            left = [bean for bean, count in enumerate(self.table.discard) if count]
+            require(left, "too few cards are left for its locked thalers")
+            gain_locked(seat, self._take(left[0]))
+
+    def _check_totals(self, seat: Seat, owned: SeatFile) -> None:
+        totals = ("cash", owned.cash, cash(seat)), ("score", owned.score, score(self.table, seat))
+        for key, stated, due in totals:
+            require(stated in (None, due), f"its {key} is {due}, not {stated}. Leave the key out")
+
+    def _hide(self, bean: int) -> None:
+        self.table.unseen[bean] += 1
+        self.table.unseen_total += 1
+
+    def _make_deck(self, written: PositionFile, deck: list[int], discards: list[int]) -> None:
+        table, rules = self.table, self.table.rules
+        is_spent = table.exhausted == rules.exhaustions
+        if written.deck is None and not is_spent:
+            reshuffle(self.game)
+        else:
+            if written.discard is not None:
+                left = sum(table.discard)
+                require(not left, f"discard: {left} cards are nowhere. Name them, or leave it out")
+            for bean in reversed(deck):
+                self.game.deck[table.deck_size] = bean
+                table.deck_size += 1
+                self._hide(bean)
+        for bean in discards:
+            table.discard[bean] += 1
+        require(not (is_spent and deck), "deck: there is none after the final exhaustion")
+        if not table.deck_size:
+            require(
+                table.exhausted and table.phase in (2, 3),
+                "deck: it is empty only after the final exhaustion, in phases 2 and 3",
+            )
+            table.ending = Ending.LAST_TURN
+        # Strategies judge the time left by how large this deck once was, which no file says.
+        dealt = table.players * rules.hand_size
+        once = table.deck_size + sum(table.discard) if table.exhausted else rules.deck_size - dealt
+        table.full_deck = max(once, table.deck_size)

@@ -1,0 +1,49 @@
+"""From a position file to the table after its moves."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from highbohn_sim.files import find_name, quoted, read_toml, validate
+from highbohn_sim.positions.layout import at, lay_out
+from highbohn_sim.positions.moves import make_move
+from highbohn_sim.positions.position import Position
+from highbohn_sim.positions.purchases import end_last_chance
+from highbohn_sim.positions.schema import PositionFile
+from highbohn_sim.rules import RULE_SETS, RuleSet, load_rules
+from highbohn_sim.rules.build import check_players
+
+
+def load_position(
+    path: Path,
+    seed: int = 0,
+    rules: str | None = None,
+    settings: Sequence[str] = (),
+    players: int | None = None,
+) -> Position:
+    """`rules` and `players` override the file's."""
+    written = validate(PositionFile, read_toml(path), str(path))
+    if players is not None:
+        check_players(players)
+        written = written.model_copy(update={"players": players})
+    if rules is None:
+        with at(f"{path}: rules"):
+            rule_set = load_rules(_beside(path, written.rules))
+    else:
+        rule_set = load_rules(rules)
+    rule_set = rule_set.with_settings(settings)
+    with at(str(path)):
+        return play_through(written, rule_set, seed)
+
+
+def _beside(path: Path, rules: str) -> str | Path:
+    is_file = not find_name(rules, RULE_SETS) and "." in rules and not rules.startswith("~")
+    return path.parent / rules.replace("\\", "/") if is_file else rules
+
+
+def play_through(written: PositionFile, rule_set: RuleSet, seed: int = 0) -> Position:
+    position = lay_out(written, rule_set, seed)
+    for number, move in enumerate(written.moves, 1):
+        with at(f"move {number}, {quoted(move)}, is refused"):
+            make_move(position, move)
+    end_last_chance(position)
+    return position

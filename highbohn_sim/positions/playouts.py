@@ -1,0 +1,101 @@
+"""Playing a position out after each purchase that one seat could make, on the same random deals."""
+
+from highbohn_sim.compiled import Record, Row, bit, bits, call, copy, row, scratch
+from highbohn_sim.compiled.cache import native, source_hash
+from highbohn_sim.engine.answers import THIRD_FIELD, WAIT
+from highbohn_sim.engine.chance import derive
+from highbohn_sim.engine.game import Game, Pause, Step
+from highbohn_sim.engine.market import buyable, can_buy_third_field
+from highbohn_sim.engine.play import compiled, play
+from highbohn_sim.engine.player import Signal
+from highbohn_sim.engine.table import Decision, Ending, Seat
+from highbohn_sim.engine.windows import wake
+from highbohn_sim.positions.position import Position
+from highbohn_sim.rules.tables import cards_of_type, type_of
+from highbohn_sim.runner.sums import Sample, Sum, add
+from highbohn_sim.strategy.compiler import toolkit_sources
+from highbohn_sim.strategy.loader import load_strategy
+from highbohn_sim.strategy.minds import build_mind
+from highbohn_sim.strategy.playouts import Imagination, imagine, play_out
+
+NOTHING = THIRD_FIELD + 1
+BATCH = 100  # playouts, between which Ctrl-C gets through
+
+
+class Outlook(Record):
+    win: Sum
+    score: Sum
+    win_change: Sum  # from buying nothing, on the same deal
+
+
+class Study(Record):
+    imagination: Imagination
+    seed: int
+    wares: int
+    start: int
+    stop: int
+    sample: Sample
+    outlooks: Row[Outlook] = row(NOTHING + 1)
+
+
+def weigh_purchases(position: Position, seat: Seat, playouts: int, seed: int) -> dict[int, Outlook]:
+    """By ware, NOTHING included. `balanced` plays on in every seat."""
+    table, study, game = position.table, Study(), Game()
+    copy(game, position.game)
+    game.table.decision, game.table.decider = Decision.BUY, seat.index
+    game.players[seat.index].signal = Signal()
+    study.seed = seed
+    study.wares = buyable(table, seat) | can_buy_third_field(table, seat) << THIRD_FIELD
+    rule_set = position.notation.rule_set
+    study.imagination.mind = build_mind(load_strategy("balanced"), rule_set, table.rules)
+    study.imagination.play = compiled(play).address
+    sources = toolkit_sources() + source_hash("positions/playouts.py", "runner/sums.py")
+    play_batch = native(_play_batch, sources).run
+    for start in range(0, playouts, BATCH):
+        study.start, study.stop = start, min(start + BATCH, playouts)
+        play_batch(study, game)
+    return {ware: study.outlooks[ware] for ware in (NOTHING, *bits(study.wares))}
+
+
+def _play_batch(study: Study, real: Game) -> None:
+    game, me = scratch(Game), real.players[real.table.decider]
+    for number in range(study.start, study.stop):
+        study.sample.deal = study.sample.game = number + 1
+        key, without = derive(derive(study.seed, 0), number), 0
+        for option in bits(study.wares << 1 | 1):  # nothing comes first
+            imagine(game, real.table, me, study.imagination, key)
+            if option:
+                play_out(game, study.imagination, option - 1)
+            else:
+                _go_without(game, study.imagination, game.table.seats[me.seat], study.wares)
+                without = game.results[me.seat].win
+            outlook, result = (
+                study.outlooks[option - 1 if option else NOTHING],
+                game.results[me.seat],
+            )
+            add(outlook.win, study.sample, result.win)
+            add(outlook.score, study.sample, result.score)
+            add(outlook.win_change, study.sample, result.win - without)
+
+
+def _go_without(game: Game, imagination: Imagination, seat: Seat, wares: int) -> None:
+    """The wares wait for the seat's next turn, or `balanced` would buy one a moment later."""
+    table, turn, was_last_round = (
+        game.table,
+        game.table.turn,
+        game.table.ending == Ending.LAST_ROUND,
+    )
+    seat.barred |= wares
+    game.pause, game.pause_at_turns = Pause.EACH_DECISION, True
+    play_out(game, imagination, WAIT)
+    while game.step != Step.OVER:
+        is_next_turn = table.turn != turn and table.active == seat.index
+        if is_next_turn or (table.ending >= Ending.LAST_CALL and not was_last_round):
+            break
+        call(imagination.play, game)
+    for ware in bits(wares):
+        if ware == THIRD_FIELD or not seat.buildings & cards_of_type(type_of(ware)):
+            seat.barred &= ~bit(ware)
+    wake(game, bit(seat.index))
+    game.pause, game.pause_at_turns = Pause.NEVER, False
+    call(imagination.play, game)

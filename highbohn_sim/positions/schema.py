@@ -1,0 +1,38 @@
+"""What a position file may hold."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from highbohn_sim.files import Model
+from highbohn_sim.rules import limits
+
+Cards = Annotated[int, Field(ge=0, le=limits.MAX_DECK)]
+
+
+class SeatFile(Model):
+    hand: list[str] = Field(default_factory=list)
+    fields: dict[str, str] = Field(default_factory=dict)
+    buildings: list[str] = Field(default_factory=list)
+    thalers: dict[str, Cards] = Field(default_factory=dict)
+    locked: Cards = 0
+    store: list[str] = Field(default_factory=list)
+    aside: list[str] = Field(default_factory=list)
+    # These follow from the rest. They are accepted, and checked, because `--json` prints them.
+    cash: int | None = None
+    score: int | None = None
+
+
+class PositionFile(Model):
+    rules: str = "highbohn"
+    players: int | None = Field(None, ge=limits.MIN_PLAYERS, le=limits.MAX_PLAYERS)
+    active: int = Field(1, ge=1)
+    phase: int = Field(1, ge=1, le=4)
+    exhausted: int = Field(0, ge=0)
+    planted: int = Field(0, ge=0)
+    turned_up: list[str] = Field(default_factory=list)
+    deck: list[str] | None = None
+    discard: dict[str, Cards] | None = None
+    closed: list[str] = Field(default_factory=list)
+    moves: list[str] = Field(default_factory=list)
+    seats: list[SeatFile] = Field(default_factory=list)

@@ -1,0 +1,1 @@
+"""Replays: one game of a run played again, as events and as a story."""

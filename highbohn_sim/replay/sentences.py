@@ -1,0 +1,135 @@
+"""Events as sentences."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+
+from highbohn_sim.positions.text import counted, joined, plural
+from highbohn_sim.replay.transcript import Event
+
+
+class Teller:
+    """Follows the fields, since a harvest's event does not say what grew there."""
+
+    def __init__(self) -> None:
+        self._fields: dict[tuple[int, str], list[str]] = defaultdict(list)
+
+    def tell(self, events: list[Event], marked: str | None = None) -> Iterator[str]:
+        heard = [e for e in events if e["event"] != "ability" or e["card"] == marked]
+        for _, group in groupby(heard, key=_breath):
+            event, *more = group
+            beans = [each["bean"] for each in (event, *more) if "bean" in each]
+            if deed := self._deed(event, beans):
+                yield f"Seat {event['seat']} {deed}."
+            elif news := _news(event):
+                yield news
+
+    def _deed(self, event: Event, beans: list[str]) -> str | None:
+        """What a seat did."""
+        match event["event"]:
+            case "plant":
+                self._fields[event["seat"], event["field"]] += beans
+                return _planting(event, _some(beans))
+            case "harvest":
+                return _harvest(event, self._fields.pop((event["seat"], event["field"])))
+            case "turn_up":
+                return f"turns up {_some(beans)}"
+            case "draw":
+                return f"draws {joined(beans)}"
+            case "trade" if event["give"]:
+                give, take, partner = _lot(event["give"]), event["take"], event["partner"]
+                if take:
+                    return f"gives {give} for seat {partner}'s {_lot(take, article=False)}"
+                return f"gives {give} to seat {partner}"
+            case "veto":
+                return "turns a deal down"
+        return _use_of_buildings(event)
+
+
+def _breath(event: Event) -> object:
+    """Events in a row that are equal in this are told in one sentence."""
+    if event["event"] in ("turn_up", "draw"):
+        return event["event"]
+    return event if event["event"] == "plant" else object()
+
+
+def _use_of_buildings(event: Event) -> str | None:
+    match event["event"]:
+        case "buy":
+            return f"buys the {event['card']} for {plural(event['price'], 'thaler')}"
+        case "third_field":
+            return f"buys a third field for {_thalers(event['paid'])}"
+        case "toll":
+            payer = "its own" if event["from"] == event["seat"] else f"seat {event['from']}'s"
+            thaler = _thalers({event["bean"]: 1}, event["locked"])
+            return f"takes {thaler} from {payer} harvest, by the {event['card']}"
+        case "peek":
+            choice = "puts it at the bottom" if event["buried"] else "leaves it there"
+            return f"sees {_some([event['bean']])} on top of the deck and {choice}"
+        case "reorder":
+            return f"moves card {event['from']} of its hand to place {event['to']}"
+        case "order_draw":
+            return f"puts them in the order {', '.join(event['cards'])}"
+        case "name_type":
+            return f"names the {event['type']}: the others have one last chance to buy it"
+    return None
+
+
+def _news(event: Event) -> str | None:
+    match event["event"]:
+        case "trade":
+            return f"Seat {event['partner']} gives {_lot(event['take'])} to seat {event['seat']}."
+        case "exhausted" if event["final"]:
+            return "The deck runs out for the last time."
+        case "exhausted":
+            return f"The deck runs out (exhaustion {event['count']})."
+        case "shuffle":
+            return f"The discards make a new deck of {plural(len(event['deck']), 'card')}."
+        case "close_type":
+            return f"Any {event['type']} that is left goes out of the game."
+        case "ability":
+            return f">>> Seat {event['seat']} uses the {event['card']}."
+    return None
+
+
+def _planting(event: Event, beans: str) -> str:
+    field = f"its {event['field']} field"
+    return {
+        "plain": f"plants {beans} on {field}",
+        "guest": f"plants {beans} as a guest on {field}",
+        "stew": f"adds {beans} to a stew on {field}",
+        "store": f"puts {beans} in its store",
+    }[event["as"]]
+
+
+def _harvest(event: Event, beans: list[str]) -> str:
+    crop = f"a stew of {len(beans)}" if event["locked"] else joined(counted(Counter(beans)))
+    thalers, is_plain = event["thalers"], len(set(beans)) == 1
+    if thalers and (is_plain or event["locked"]):
+        noun = "locked thaler" if event["locked"] else "thaler"
+        return f"harvests {crop} for {plural(sum(thalers.values()), noun)}"
+    return f"harvests {crop} for {_thalers(thalers)}"
+
+
+def _thalers(counts: dict[str, int], locked: bool = False) -> str:
+    if not counts:
+        return "nothing"
+    if locked:
+        return plural(sum(counts.values()), "locked thaler")
+    return f"{joined(counted(counts))} thaler" + "s" * (sum(counts.values()) > 1)
+
+
+def _some(cards: Iterable[str], article: bool = True) -> str:
+    """As in "2 red and a soy"."""
+
+    def phrase(card: str, count: int) -> str:
+        if count > 1:
+            return f"{count} {card}"
+        return f"{'an' if card[0].lower() in 'aeiou' else 'a'} {card}" if article else card
+
+    return joined([phrase(*each) for each in Counter(cards).items()])
+
+
+def _lot(cards: list[Event], article: bool = True) -> str:
+    origins = {"hand": "", "turned_up": "turned-up ", "store": "stored "}
+    return _some((origins[card["from"]] + card["bean"] for card in cards), article)
