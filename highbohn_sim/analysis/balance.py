@@ -46,8 +46,9 @@ class Balance(Analysis):
                 raise InputError(
                     "There is nothing to measure: everyone starts with the third field."
                 )
-        if options.pairs and not self.cards:
-            raise InputError("--pairs needs buildings to pair.")
+        if (options.pairs or options.robustness) and not self.cards:
+            flag = "--pairs" if options.pairs else "--robustness"
+            raise InputError(f"{flag} is about buildings, and this run measures none.")
         self.variants = (
             list(variants_of(self.venue, self.recipe, inputs)) if options.robustness else []
         )

@@ -35,7 +35,8 @@ class Figure:
     scale: float = 1
 
 
-Block = dict[Figure, Sum]
+Block = dict[Figure, Sum]  # empty if it was not played
+GAME_LENGTH = Figure("game length", "", TURNS)
 
 
 def table_figures(tally: TableTally, job: Job) -> Iterator[tuple[Figure, Sum]]:
@@ -45,7 +46,7 @@ def table_figures(tally: TableTally, job: Job) -> Iterator[tuple[Figure, Sum]]:
         yield Figure("win share", recipe.name, WINS, WIN), entrant.win
     for seat in range(job.venue.players):
         yield Figure("seat win share", f"seat {seat + 1}", WINS, WIN), tally.seats[seat].win
-    yield Figure("game length", "", TURNS), tally.turns
+    yield GAME_LENGTH, tally.turns
     yield Figure("score", "", THALERS), tally.score
     yield Figure("winning margin", "", THALERS), tally.winning_margin
     yield Figure("halfway leader wins", "", WINS, WIN), tally.halfway_leader_wins
@@ -66,14 +67,11 @@ def value_figures(
 
 def describe_changes(before: Sequence[Block], after: Sequence[Block]) -> list[Result]:
     """Largest first. A change is `clear` if it stands out among all of them."""
-    figures = list(before[0] | after[0])
+    figures = list(dict.fromkeys(figure for block in (*before, *after) for figure in block))
     rows = []
     for figure in figures:
-        sides = [[block.get(figure) or Sum() for block in blocks] for blocks in (before, after)]
+        sides = _sides(before, after, figure)
         old, new = (_pooled(side, figure) for side in sides)
-        if figure.measure == "buy rate" and any(side[0].n for side in sides):
-            # A card that one rule set lacks is never bought there.
-            old, new = old or 0.0, new or 0.0
         change = all_at_once = None
         if old is not None and new is not None:
             change = _difference(sides, figure, new - old, ALPHA)
@@ -93,6 +91,23 @@ def describe_changes(before: Sequence[Block], after: Sequence[Block]) -> list[Re
     return sorted(rows, key=lambda row: -row["size"])
 
 
+def _sides(before: Sequence[Block], after: Sequence[Block], figure: Figure) -> list[list[Sum]]:
+    """The figure's sums before and after, in the blocks that were played under both rule sets."""
+    pairs = [(old, new) for old, new in zip(before, after, strict=True) if old and new]
+    if figure.measure == "buy rate":  # a card that one rule set lacks is never bought there
+        return [[pair[side].get(figure) or _never(pair[side]) for pair in pairs] for side in (0, 1)]
+    both = [(old[figure], new[figure]) for old, new in pairs if figure in old and figure in new]
+    if both:
+        return [[old for old, _ in both], [new for _, new in both]]
+    return [[block[figure] for block in blocks if figure in block] for blocks in (before, after)]
+
+
+def _never(block: Block) -> Sum:
+    never, games = Sum(), block[GAME_LENGTH]
+    never.n, never.deals = games.n, games.deals
+    return never
+
+
 def _pooled(blocks: Sequence[Sum], figure: Figure) -> float | None:
     n = sum(block.n for block in blocks)
     return sum(block.x for block in blocks) / n / figure.scale if n else None
@@ -100,18 +115,17 @@ def _pooled(blocks: Sequence[Sum], figure: Figure) -> float | None:
 
 def _difference(
     sides: Sequence[Sequence[Sum]], figure: Figure, value: float, alpha: float
-) -> Estimate:
-    residuals, unseen, blocks = [0.0] * len(sides[0]), 0.0, len(sides[0])
+) -> Estimate | None:
+    """None without two blocks on each side, since one shows nothing of the scatter."""
+    blocks = min(sum(block.n > 0 for block in side) for side in sides)
+    if blocks < 2:
+        return None
+    residuals, unseen = [0.0] * len(sides[0]), 0.0
     for sign, side in zip((-1, 1), sides, strict=True):
         x, n = sum(block.x for block in side), sum(block.n for block in side)
-        if n:
-            for index, block in enumerate(side):
-                residuals[index] += sign * (block.x - x / n * block.n) / n / figure.scale
-            unseen += (
-                UNSEEN_DEALS / 2 * (figure.unit.spread / sum(block.deals for block in side)) ** 2
-            )
-            blocks = min(blocks, sum(block.n > 0 for block in side))
-    degrees = max(blocks - 1, 1)
-    variance = (sum(residual**2 for residual in residuals) + unseen) * blocks / degrees
+        for index, block in enumerate(side):
+            residuals[index] += sign * (block.x - x / n * block.n) / n / figure.scale
+        unseen += UNSEEN_DEALS / 2 * (figure.unit.spread / sum(block.deals for block in side)) ** 2
+    variance = (sum(residual**2 for residual in residuals) + unseen) * blocks / (blocks - 1)
     limit = 1.0 if figure.unit.name == "share" else math.inf
-    return around(value, t_quantile(degrees, alpha) * math.sqrt(variance), -limit, limit)
+    return around(value, t_quantile(blocks - 1, alpha) * math.sqrt(variance), -limit, limit)

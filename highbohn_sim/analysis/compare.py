@@ -5,11 +5,13 @@ from collections.abc import Sequence
 from highbohn_sim.analysis.analysis import Analysis, Result
 from highbohn_sim.analysis.estimates import (
     Estimate,
-    amount,
+    at_any_look,
     mean,
     share_change,
     share_change_at_any_look,
     win_share,
+    win_share_at_any_look,
+    within,
 )
 from highbohn_sim.analysis.inputs import Inputs
 from highbohn_sim.analysis.options import CompareOptions
@@ -37,23 +39,31 @@ def verdict_on(difference: Estimate | None, tolerance: float) -> str:
     return "equivalent" if is_within else "undecided"
 
 
-def describe_duel(tally: DuelTally, names: Sequence[str], players: int) -> Result:
-    """Differences are the first contender's figure less the second's."""
+def describe_duel(
+    tally: DuelTally, names: Sequence[str], players: int, stops_early: bool = False
+) -> Result:
+    """Differences are the first contender's figure less the second's.
+
+    A run that stops early does so when its figures happen to look clear, which biases all of them.
+    """
     parts = tally.parts_difference
+    thalers = at_any_look if stops_early else mean
+    wins = win_share_at_any_look if stops_early else win_share
+    change = share_change_at_any_look if stops_early else share_change
     return {
         "contenders": [
             {
                 "strategy": name,
-                "win_share": win_share(effect.win),
-                "score": amount(effect.score),
-                "margin": mean(effect.margin, players - 1),
+                "win_share": wins(effect.win),
+                "score": within(thalers(effect.score), floor=0.0),
+                "margin": thalers(effect.margin, players - 1),
             }
             for name, effect in zip(names, tally.contenders, strict=True)
         ],
-        "difference": share_change(tally.difference.win),
-        "score_difference": mean(tally.difference.score),
-        "margin_difference": mean(tally.difference.margin, players - 1),
-        "parts_difference": {part: mean(getattr(parts, part)) for part in ScoreParts.layouts},
+        "difference": change(tally.difference.win),
+        "score_difference": thalers(tally.difference.score),
+        "margin_difference": thalers(tally.difference.margin, players - 1),
+        "parts_difference": {part: thalers(getattr(parts, part)) for part in ScoreParts.layouts},
     }
 
 
@@ -90,12 +100,12 @@ class Compare(Analysis):
             if verdict != "undecided" or played.games == self.pairs or runner.stopped:
                 break
             deals = int(deals * LOOKS_GROW)
+        names = [recipe.name for recipe in self.contenders]
         return {
             "games": 2 * played.games,
             "verdict": verdict,
             "tolerance": self.tolerance,
             "against": [recipe.name for recipe in self.opponents],
-            **describe_duel(tally, [recipe.name for recipe in self.contenders], self.venue.players),
-            "difference": difference,
+            **describe_duel(tally, names, self.venue.players, stops_early=True),
             "course": course,
         }

@@ -7,7 +7,7 @@ import math
 from dataclasses import dataclass
 from typing import TypedDict
 
-from highbohn_sim.analysis.quantiles import t_quantile
+from highbohn_sim.analysis.quantiles import least_rate, t_quantile
 from highbohn_sim.engine.game import WIN
 from highbohn_sim.runner.sums import Sum
 
@@ -18,6 +18,8 @@ ALPHA = 0.05
 THALERS = 4.0
 SHARE = 0.7
 UNSEEN_DEALS = 2
+
+MANY = 10**13  # trials; far beyond this, the beta distribution's quantiles lose their accuracy
 
 # Sets the number of deals at which the confidence sequence is tightest: some thousands.
 MIXTURE = 0.05
@@ -46,6 +48,12 @@ def around(
     value: float, radius: float, floor: float = -math.inf, ceiling: float = math.inf
 ) -> Estimate:
     return {"value": value, "low": max(value - radius, floor), "high": min(value + radius, ceiling)}
+
+
+def within(
+    estimate: Estimate | None, floor: float = -math.inf, ceiling: float = math.inf
+) -> Estimate | None:
+    return estimate and around(estimate["value"], half_width(estimate), floor, ceiling)
 
 
 @dataclass(frozen=True)
@@ -82,44 +90,51 @@ def mean(
 
 def amount(total: Sum, scale: float = 1, spread: float = THALERS) -> Estimate | None:
     """The mean of a quantity that is never negative."""
-    estimate = mean(total, scale, spread)
-    return estimate and around(estimate["value"], half_width(estimate), floor=0.0)
+    return within(mean(total, scale, spread), floor=0.0)
 
 
 def share_change(total: Sum, alpha: float = ALPHA) -> Estimate | None:
     """The mean of paired differences in wins."""
-    estimate = mean(total, WIN, SHARE, alpha)
-    return estimate and around(estimate["value"], half_width(estimate), -1.0, 1.0)
+    return within(mean(total, WIN, SHARE, alpha), -1.0, 1.0)
 
 
 def share(total: Sum, scale: float = 1, alpha: float = ALPHA) -> Estimate | None:
-    """Wilson's interval, for as many independent trials as the deals are worth."""
+    """Clopper and Pearson's interval, for as many independent trials as the deals are worth."""
     if not total.n:
         return None
     sample = _Sample.of(total, scale)
-    p, t = sample.value, sample.quantile(alpha)
-    trials = p * (1 - p) / sample.variance(p * (1 - p)) if 0 < p < 1 else sample.deals
-    centre = (p + t * t / (2 * trials)) / (1 + t * t / trials)
-    radius = t * math.sqrt(p * (1 - p) / trials + (t / (2 * trials)) ** 2) / (1 + t * t / trials)
-    return {
-        "value": p,
-        "low": min(max(centre - radius, 0.0), p),
-        "high": max(min(centre + radius, 1.0), p),
-    }
+    p, trials = sample.value, total.n**2 / total.nn
+    if 0 < p < 1:
+        # Korn and Graubard's correction, for a variance that is itself only estimated.
+        doubt = (t_quantile(MANY, alpha) / sample.quantile(alpha)) ** 2
+        worth = doubt * p * (1 - p) / sample.variance(p * (1 - p))
+        # A deal is worth one trial at the least, however alike its games are.
+        trials = min(max(worth, trials), MANY)
+    hits, misses = p * trials, (1 - p) * trials
+    low, high = least_rate(hits, misses, alpha), 1 - least_rate(misses, hits, alpha)
+    return {"value": p, "low": min(low, p), "high": max(high, p)}
 
 
 def win_share(total: Sum, alpha: float = ALPHA) -> Estimate | None:
     return share(total, WIN, alpha)
 
 
-def share_change_at_any_look(total: Sum) -> Estimate | None:
-    """Like `share_change`, but it holds however often one looks: a normal-mixture sequence."""
+def at_any_look(total: Sum, scale: float = 1, spread: float = THALERS) -> Estimate | None:
+    """Like `mean`, but it holds however often one looks: a normal-mixture confidence sequence."""
     if not total.n:
         return None
-    sample = _Sample.of(total, WIN)
-    growth = MIXTURE * sample.scatter + 1
-    radius = math.sqrt(2 * growth / MIXTURE * math.log(math.sqrt(growth) / ALPHA)) / sample.deals
-    return around(sample.value, radius, -1.0, 1.0)
+    sample, mixture = _Sample.of(total, scale), MIXTURE * (SHARE / spread) ** 2
+    growth = mixture * sample.scatter + 1
+    radius = math.sqrt(2 * growth / mixture * math.log(math.sqrt(growth) / ALPHA)) / sample.deals
+    return around(sample.value, radius)
+
+
+def share_change_at_any_look(total: Sum) -> Estimate | None:
+    return within(at_any_look(total, WIN, SHARE), -1.0, 1.0)
+
+
+def win_share_at_any_look(total: Sum) -> Estimate | None:
+    return within(at_any_look(total, WIN, SHARE), 0.0, 1.0)
 
 
 def ratio(total: Sum, scale: float = 1) -> float | None:

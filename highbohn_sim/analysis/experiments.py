@@ -71,9 +71,13 @@ class Experiments:
     precision: float | None  # None plays all the games for all that is wanted
 
     def run(self, runner: Runner, task: str) -> Measured:
-        played, wanted = Played(), self.wanted
+        played, table, wanted = Played(), Played(), self.wanted
+        as_played = table_job(self.venue, self.seed, [self.recipe])
         stop = min(FIRST_ROUND, self.most_games) if self.precision else self.most_games
         for number in range(1, 1000):
+            # The quick part goes first, so that an interrupted run has its buy rates.
+            runner.begin("Counting purchases", stop - played.games)
+            table += runner.play_one(as_played, stop, played.games)
             runner.begin(f"{task}, round {number}" if self.precision else task, stop - played.games)
             job = values_job(self.venue, self.seed, self.recipe, wanted)
             played += runner.play_one(job, stop, played.games)
@@ -84,8 +88,6 @@ class Experiments:
                 name: {ware for each, ware, _ in needs if each == name} for name in EXPERIMENTS
             }
             stop = min(self._next_stop(stop, (factor for _, _, factor in needs)), self.most_games)
-        runner.begin("Counting purchases", played.games)
-        table = runner.play_one(table_job(self.venue, self.seed, [self.recipe]), played.games)
         values = played.totals.read(ValueTally)
         return Measured(played.games, played.playouts, values, table.totals.read(TableTally))
 

@@ -42,9 +42,11 @@ class Tournament(Analysis):
         self.mixed = Order(mixed_job(self.venue, options.seed, self.recipes, True), rest)
 
     def run(self, runner: Runner) -> Result:
-        orders, players = [self.mixed, *self.cells.values()], self.venue.players
-        runner.begin("Playing the tournament", sum(order.stop for order in orders))
-        mixed, *cells = runner.play(orders)
+        orders, players = list(self.cells.values()), self.venue.players
+        runner.begin("Mixed tables", self.mixed.stop)
+        (mixed,) = runner.play([self.mixed])
+        runner.begin("Each against each", sum(order.stop for order in orders))
+        cells = runner.play(orders)
         tally, names = mixed.totals.read(TableTally), [recipe.name for recipe in self.recipes]
         wins = {
             pair: played.totals.read(DuelTally).contenders[0].win
