@@ -1,15 +1,19 @@
 """What each command can be asked: on a command line, from Python or in a study file."""
 
 import shlex
-from typing import Annotated, Any, ClassVar
+from typing import Annotated, Any, ClassVar, Self
 
 from pydantic import BeforeValidator, Field
 
-from highbohn_sim.errors import InputError
-from highbohn_sim.files import BadKey, Model, parse_count
+from highbohn_sim.errors import InputError, OptionError
+from highbohn_sim.files import BadKey, Model, parse_count, validate
 from highbohn_sim.files.counts import MAX_COUNT
 
 MAX_SEED = 2**63 - 1
+
+
+def flag_of(name: str) -> str:
+    return "--card" if name == "cards" else "--" + name.replace("_", "-")
 
 
 def _count(value: Any) -> Any:
@@ -34,7 +38,6 @@ Numbers = Annotated[list[int], BeforeValidator(_listed), Field(max_length=3)]
 class Options(Model):
     command: ClassVar[str]
     arguments: ClassVar[tuple[str, ...]] = ()  # the fields that take no flag
-    flags: ClassVar[dict[str, str]] = {"cards": "card"}
 
     players: int = 4
     rules: str = "highbohn"
@@ -42,11 +45,18 @@ class Options(Model):
     games: Count | None = None
     seed: Seed = 0
 
+    @classmethod
+    def parse(cls, given: dict[str, Any]) -> Self:
+        try:
+            return validate(cls, given, "")
+        except InputError as error:
+            raise OptionError(str(error)) from None
+
     def command_line(self) -> str:
         given = self.model_dump(exclude_defaults=True) | {"seed": self.seed}
         words = [word for name in self.arguments for word in _listed(given.pop(name, []))]
         for name, value in given.items():
-            flag = "--" + self.flags.get(name, name).replace("_", "-")
+            flag = flag_of(name)
             words += (
                 [flag] if value is True else [w for each in _listed(value) for w in (flag, each)]
             )
@@ -95,7 +105,7 @@ class BalanceOptions(Options):
 
     strategy: str = "balanced"
     cards: Texts = []
-    precision: float | None = Field(None, ge=0.001)
+    precision: float | None = Field(None, ge=0.001, le=100)
     tolerance: float = Field(0.5, ge=0)
     pairs: bool = False
     robustness: bool = False

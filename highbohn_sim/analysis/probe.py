@@ -22,7 +22,7 @@ def probe(runner: Runner, analysis: Analysis, seed: int) -> str:
     orders = [Order(_guarded(job), GAMES_EACH * max(len(job.entrants), 2)) for job in unique]
     digest = hashlib.sha256()
     for played in runner.play(orders, remember=False):
-        # Without the places, so that a later version may lay its tally out otherwise.
+        # Without the places: a tally that is laid out otherwise is no reason to refuse.
         digest.update(played.totals.figures.tobytes())
     return digest.hexdigest()[:24]
 

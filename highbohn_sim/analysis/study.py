@@ -1,6 +1,7 @@
 """Several analyses, over several rule sets and table sizes, as one run."""
 
 import itertools
+import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Annotated, Any
@@ -18,6 +19,7 @@ from highbohn_sim.runner.runner import Runner
 from highbohn_sim.strategy.recipe import Recipe
 
 MAX_STEPS = 200  # over all rule sets and table sizes
+PATH_KEYS = ("strategies", "strategy", "a", "b", "against", "base")
 
 
 class _Scope(Model):
@@ -37,33 +39,40 @@ class StudyFile(_Scope):
 DEFAULT = {"steps": [{"command": "tournament"}, {"command": "balance"}]}
 
 
-def read_study(path: Path | None) -> StudyFile:
-    return validate(StudyFile, read_toml(path) if path else DEFAULT, str(path))
+def read_study(file: str | None) -> StudyFile:
+    if file is None:
+        return validate(StudyFile, DEFAULT, "study")
+    return validate(StudyFile, read_toml(Path(os.path.expanduser(file))), file)  # noqa: PTH111
+
+
+def _from_here(names: Any, file: str | None) -> Any:
+    """Paths in a study file start from its folder. These are the same from the working folder."""
+    if isinstance(names, list):
+        return [_from_here(name, file) for name in names]
+    if not (names and file and Path(names).suffix):
+        return names
+    beside = Path(os.path.expanduser(file)).parent / names.replace("\\", "/")  # noqa: PTH111
+    return str(beside) if os.path.lexists(beside) else names
 
 
 class Study(Analysis):
     def __init__(self, options: StudyOptions, inputs: Inputs) -> None:
-        path = inputs.path(options.file) if options.file is not None else None
-        self.file = read_study(path)
+        self.file = read_study(options.file)
+        inputs.note("The study file", self.file.model_dump())
         self.steps: list[tuple[Options, Analysis]] = []
         for number, step in enumerate(self.file.steps, 1):
-            source = f"{options.file}: steps[{number}]" if path else "study"
-            for each in self._expand(step, options, inputs, source):
+            source = f"{options.file}: steps[{number}]" if options.file else "study"
+            for each in self._expand(step, options, source):
                 if len(self.steps) == MAX_STEPS:
                     raise InputError(f"{source}: a study has at most {MAX_STEPS} steps in all.")
                 try:
-                    analysis = COMMANDS[each.command][1](
-                        each, inputs.beside(path) if path else inputs
-                    )
+                    analysis = COMMANDS[each.command][1](each, inputs)
                 except InputError as error:
                     raise type(error)(f"{source}: {error}") from error
                 self.steps.append((each, analysis))
         self.venue = self.steps[0][1].venue
-        inputs.note("The study file", [self.file.model_dump()])
 
-    def _expand(
-        self, step: dict[str, Any], given: StudyOptions, inputs: Inputs, source: str
-    ) -> Iterator[Options]:
+    def _expand(self, step: dict[str, Any], given: StudyOptions, source: str) -> Iterator[Options]:
         def take(*names: str) -> dict[str, Any]:
             keys = [key for key in rest if fold(key) in names]
             if len({fold(key) for key in keys}) < len(keys):
@@ -81,20 +90,19 @@ class Study(Analysis):
         except InputError as error:
             raise InputError(f"{source}: {error}") from error
         scope = {"rules": self.file.rules, "players": self.file.players} | take("rules", "players")
-        if given.rules is not None:
-            scope["rules"] = [inputs.rules_source(given.rules)]
-        if given.players is not None:
-            scope["players"] = [given.players]
         own = validate(model, rest, source)
         if getattr(own, "keep_games", False):
             raise InputError(f"{source}: keep_games works only with `highbohn simulate` itself.")
-        shared = {
+        shared = {key: _from_here(value, given.file) for key, value in own if key in PATH_KEYS}
+        shared |= {
             "set": [*self.file.set, *own.set, *given.set],
             "seed": own.seed if "seed" in own.model_fields_set else given.seed,
             "games": given.games or own.games,
         }
         over = validate(_Scope, scope, source)
-        for rules, players in itertools.product(over.rules, over.players):
+        rule_sets = _from_here(over.rules, given.file) if given.rules is None else [given.rules]
+        sizes = over.players if given.players is None else [given.players]
+        for rules, players in dict.fromkeys(itertools.product(rule_sets, sizes)):
             yield own.model_copy(update=shared | {"rules": rules, "players": players})
 
     def tables(self) -> Iterator[tuple[Venue, Sequence[Recipe]]]:

@@ -41,7 +41,7 @@ class _Side:
 class Whatif(Analysis):
     def __init__(self, options: WhatifOptions, inputs: Inputs) -> None:
         self.options, self.venue = options, inputs.venue(options)
-        self.base = inputs.venue(options, options.base or self._printed_rules(inputs))
+        self.base = inputs.venue(options, options.base or self._printed_rules())
         self.variants = {"changed": self.venue}
         self.sweep_key = None
         if options.sweep is not None:
@@ -67,11 +67,11 @@ class Whatif(Analysis):
         }
         self.touched = sorted(touched)
 
-    def _printed_rules(self, inputs: Inputs) -> str:
+    def _printed_rules(self) -> str:
         is_changed = self.options.set or self.options.sweep is not None
         if self.venue.source in RULE_SETS and not is_changed:
             return RULE_SETS[0]
-        return printed_ancestor(inputs.rules_source(self.options.rules))
+        return printed_ancestor(self.options.rules)
 
     def tables(self) -> Iterator[tuple[Venue, Sequence[Recipe]]]:
         return ((venue, self.recipes) for venue in (self.base, *self.variants.values()))
@@ -131,8 +131,11 @@ class Whatif(Analysis):
         lineup = [recipe if each.name == recipe.name else each for each in self.lineup]
         table = table_job(venue, self.options.seed, lineup)
         runner.begin(task, self.games)
-        results = runner.play(_blocks(table, self.games))
-        blocks = [dict(table_figures(played.totals.read(TableTally), table)) for played in results]
+        results = _play_blocks(runner, table, self.games)
+        blocks = [
+            dict(table_figures(played.totals.read(TableTally), table)) if played.games else {}
+            for played in results
+        ]
         cards = {
             card for card, name in Names.of(venue.rule_set).cards.items() if name in self.touched
         }
@@ -140,8 +143,10 @@ class Whatif(Analysis):
             values = values_job(venue, self.options.seed, recipe, dict.fromkeys(EXPERIMENTS, cards))
             games = max(self.games // GAMES_A_VALUE, 1)
             runner.begin(f"{task}: card values", games)
-            for block, played in zip(blocks, runner.play(_blocks(values, games)), strict=True):
-                block.update(value_figures(played.totals.read(ValueTally), values, self.touched))
+            for block, played in zip(blocks, _play_blocks(runner, values, games), strict=True):
+                if played.games:
+                    tally = played.totals.read(ValueTally)
+                    block.update(value_figures(tally, values, self.touched))
         whole = sum(results, Played())
         return _Side(blocks, whole.totals.read(TableTally), whole.games)
 
@@ -155,14 +160,21 @@ def _plays_alike(one: Venue, other: Venue) -> bool:
     )
 
 
-def _blocks(job: Job, games: int) -> list[Order]:
-    """Deals go to the blocks in turn, so that more games only lengthen each."""
+def _play_blocks(runner: Runner, job: Job, games: int) -> list[Played]:
+    """Deals go to the blocks in turn, so that more games only lengthen each.
+
+    A block that an interrupt cut short counts as empty, since it pairs with no other.
+    """
     deals, rest = divmod(games, job.rotations)
-    return [
+    orders = [
         Order(
             replace(job, first_deal=block, stride=BLOCKS),
             len(range(block, deals, BLOCKS)) * job.rotations
             + (rest if block == deals % BLOCKS else 0),
         )
         for block in range(BLOCKS)
+    ]
+    return [
+        played if played.games == order.stop else Played()
+        for order, played in zip(orders, runner.play(orders), strict=True)
     ]

@@ -8,6 +8,7 @@ from typing import Any, TypedDict, Unpack
 from highbohn_sim.api.launch import start
 from highbohn_sim.api.machines import Machines
 from highbohn_sim.api.run import Run
+from highbohn_sim.errors import OptionError
 
 Strategy = str | Path  # a built-in name, a name in ./strategies, or a file
 
@@ -64,7 +65,8 @@ def balance(
 
 
 def _flat(names: Sequence[Any]) -> list[Any]:
-    return [name for each in names for name in (each if isinstance(each, list | tuple) else [each])]
+    lists = (each if isinstance(each, list) else [each] for each in _plain(names))
+    return [name for each in lists for name in each]
 
 
 def _plain(value: Any) -> Any:
@@ -80,7 +82,9 @@ def _run(command: str, **options: Any) -> Run:
     options = {name: _plain(value) for name, value in options.items()}
     machines = Machines(*(options.pop(name, None) for name in ("jobs", "cluster", "debug")))
     out = options.pop("out", None)
+    if not isinstance(out, str | None):
+        raise OptionError(f"out: must be the path of a folder, not {out!r}.")
     run = start(command, options, machines, out)
     if run.data["partial"]:
         raise KeyboardInterrupt(f"The games so far are saved. To finish: {run.resume_command}")
-    return run
+    return Run(run.data, run.folder.absolute())  # a notebook may change its working folder

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from highbohn_sim.analysis.analysis import Result
-from highbohn_sim.errors import InputError
+from highbohn_sim.errors import InputError, OptionError
 from highbohn_sim.runner.executors import Executor, Inline, Threads, all_cores
 from highbohn_sim.runner.runner import OnProgress
 
@@ -27,7 +27,10 @@ class Machines:
 
     def __post_init__(self) -> None:
         if self.jobs is not None and not (type(self.jobs) is int and 1 <= self.jobs <= MAX_JOBS):
-            raise InputError(f"jobs: must be a whole number from 1 to {MAX_JOBS}, not {self.jobs}.")
+            raise OptionError(f"jobs: must be from 1 to {MAX_JOBS}, not {self.jobs!r}.")
+        # Given no address, Dask would start a cluster or take one from its own settings.
+        if self.cluster is not None and not (type(self.cluster) is str and self.cluster.strip()):
+            raise OptionError("cluster: must be a scheduler's address, such as tcp://HOST:8786.")
         if self.debug and self.cluster is not None:
             raise InputError("--debug plays on this machine, so it cannot go with --cluster.")
 

@@ -1,6 +1,5 @@
 """A run's results, fresh or read from its folder."""
 
-import shlex
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -8,7 +7,13 @@ from typing import TYPE_CHECKING, Any
 
 from highbohn_sim.errors import InputError
 from highbohn_sim.report import findings_of, summary_html, tables_of
-from highbohn_sim.runner.folder import GAMES_FOLDER, find_folder, read_run
+from highbohn_sim.runner.folder import (
+    GAMES_FOLDER,
+    find_folder,
+    game_files,
+    read_results,
+    resume_command,
+)
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -33,20 +38,23 @@ class Run:
 
     @property
     def resume_command(self) -> str:
-        return shlex.join(["highbohn", "resume", str(self.folder)])
+        return resume_command(self.folder)
 
     def kept_games(self) -> "pd.DataFrame":
         """A row for each player and game, if the run was made with `keep_games`."""
         import pandas as pd
 
-        if not (self.folder / GAMES_FOLDER).exists():
+        folder = self.folder / GAMES_FOLDER
+        if not game_files(folder):
             raise InputError(
                 f"{self.folder} kept no games. Run it with keep_games=True or --keep-games."
             )
-        return pd.read_parquet(self.folder / GAMES_FOLDER)
+        # While games are being added to a finished run, the files are ahead of its results.
+        wanted = [("game", "<=", self.data["games"])]
+        return pd.read_parquet(folder, filters=wanted)
 
     def __getattr__(self, name: str) -> Any:
-        if not name.startswith("_") and name not in ("data", "tables"):
+        if not name.startswith("_") and name not in ("data", "folder", "tables"):
             if name in self.tables:
                 return self.tables[name]
             if name in self.data:
@@ -63,4 +71,4 @@ class Run:
 def load_run(folder: str | Path) -> Run:
     """Read a run folder, without playing."""
     found = find_folder(folder)
-    return Run(read_run(found), found)
+    return Run(read_results(found), found.absolute())

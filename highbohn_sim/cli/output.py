@@ -1,5 +1,6 @@
 """Messages for the user, and JSON for scripts."""
 
+import contextlib
 import json
 import sys
 
@@ -10,7 +11,8 @@ def printable(text: str) -> str:
 
 
 def say(message: str) -> None:
-    print(printable(message), file=sys.stderr, flush=True)
+    with contextlib.suppress(OSError):  # a closed or full log must not stop the games
+        print(printable(message), file=sys.stderr, flush=True)
 
 
 def print_json(data: object) -> None:

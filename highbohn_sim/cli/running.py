@@ -1,6 +1,8 @@
 """Starting or resuming a run, with its progress, results and messages."""
 
 import contextlib
+import os
+import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -8,12 +10,15 @@ from typing import Any
 import typer
 
 from highbohn_sim.analysis.analysis import Result
+from highbohn_sim.analysis.options import flag_of
 from highbohn_sim.api.launch import start
 from highbohn_sim.api.machines import Machines
 from highbohn_sim.api.run import Run
 from highbohn_sim.cli.output import announce_compiling, print_json, say
 from highbohn_sim.cli.progress import ProgressBar
+from highbohn_sim.errors import InputError, OptionError
 from highbohn_sim.report import print_summary
+from highbohn_sim.runner.folder import RUN_FILE, resume_command
 
 INTERRUPTED = 130
 
@@ -40,12 +45,13 @@ def watch(
     debug: bool = False,
     out: Path | None = None,
 ) -> None:
-    bar = ProgressBar()
+    bar, folders = ProgressBar(), []
 
     def on_start(data: Result) -> None:
+        folders.append(folder := Path(data["run"]["folder"]))
         say(f"Seed {data['seed']}.")
-        if out and Path(data["run"]["folder"]) != out:
-            say(f"{out} is not empty, so this run goes to {data['run']['folder']}.")
+        if out and folder != Path(os.path.expanduser(out)):  # noqa: PTH111
+            say(f"{out} is not empty, so this run goes to {folder}.")
 
     def on_result(data: Result) -> None:
         bar.close()
@@ -53,11 +59,31 @@ def watch(
             print_json(data) if as_json else print_summary(data)
 
     announce_compiling()
-    with contextlib.closing(bar):
-        run = launch(Machines(jobs, cluster, debug, on_start, None if debug else bar, on_result))
+    try:
+        with contextlib.closing(bar):
+            on_progress = None if debug else bar
+            run = launch(Machines(jobs, cluster, debug, on_start, on_progress, on_result))
+    except OptionError as error:
+        raise InputError(_with_flags(str(error))) from error
+    except KeyboardInterrupt:
+        if folders and folders[0].joinpath(RUN_FILE).exists():
+            say(f"Interrupted. To finish: {resume_command(folders[0])}")
+        raise
+    _say_where(run)
+
+
+def _with_flags(message: str) -> str:
+    named = re.compile(r"^(?!strategies)(\w+)(?:\[\d+\])?(?=: )", re.MULTILINE)
+    return named.sub(lambda match: flag_of(match[1]), message)
+
+
+def _say_where(run: Run) -> None:
     if run.data["partial"]:
         say(f"Interrupted, so these results are partial. To finish: {run.resume_command}")
         raise typer.Exit(INTERRUPTED)
-    if saved := run.data["run"].get("saved"):
+    wanted, saved = (run.data["run"].get(key) for key in ("save", "saved"))
+    if wanted and wanted != saved:
+        say(f"{wanted} is taken or cannot be written, so it is left alone.")
+    if saved:
         say(f"Strategy file: {saved}")
     say(f"Report: {run.folder / 'report.html'}")

@@ -11,12 +11,15 @@ from highbohn_sim.cli.output import print_json, say
 def report(run: RunFolder, json: Json = False) -> None:
     """Draw a run's report again, without playing."""
     from highbohn_sim.report import print_summary, write_report
-    from highbohn_sim.runner.folder import find_folder, locked, read_run
+    from highbohn_sim.runner.folder import damaged, find_folder, locked, read_results
 
     folder = find_folder(run)
     with locked(folder):
-        data = read_run(folder)
-        write_report(data, folder)
+        data = read_results(folder)
+        try:
+            write_report(data, folder)
+        except (KeyError, TypeError) as error:
+            raise damaged(folder, error) from error
     print_json(data) if json else print_summary(data)
     say(f"Report: {folder / 'report.html'}")
 

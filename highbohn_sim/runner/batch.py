@@ -1,5 +1,6 @@
 """Playing one batch of a job in this process."""
 
+import functools
 import threading
 import time
 from collections import OrderedDict
@@ -18,7 +19,7 @@ from highbohn_sim.rules.build import build_tables
 from highbohn_sim.runner.batches import duel, pairs, table, values
 from highbohn_sim.runner.deals import Setup, Work, seat_players
 from highbohn_sim.runner.faults import explain
-from highbohn_sim.runner.job import Job
+from highbohn_sim.runner.job import Job, digest
 from highbohn_sim.runner.sums import Totals
 from highbohn_sim.strategy.minds import build_mind
 
@@ -46,6 +47,12 @@ class Batch:
 
 def keeps_rows(job: Job) -> bool:
     return job.kind == "table" and any(job.options[table.KEEP_ROWS :])
+
+
+@functools.cache
+def layout_of(kind: str) -> str:
+    """Totals are saved by their places in a tally, so they mean nothing in another layout."""
+    return digest(KINDS[kind][1].dtype.descr)[:8]
 
 
 def runnable(function: Callable[..., Any], job: Job) -> Callable[..., Any]:

@@ -1,48 +1,48 @@
-"""The same batches on a Dask cluster. Jobs carry their rules and strategies with them."""
+"""The same batches on a Dask cluster. Jobs carry their rules and strategies with them.
 
+The client lives on a thread of its own, so a silent scheduler never holds up Ctrl-C.
+"""
+
+import asyncio
+import concurrent.futures
 import contextlib
-import functools
 import logging
 import pickle
+import threading
 import time
 import uuid
+from collections.abc import Callable
 from typing import Any
 
-from highbohn_sim.compiled.cache import source_hash
-from highbohn_sim.engine.player import Signal
 from highbohn_sim.errors import HighBohnError, InputError
-from highbohn_sim.runner.batch import Batch, play_batch
 from highbohn_sim.runner.executors import Deliver
 from highbohn_sim.runner.job import Job
-from highbohn_sim.version import __version__
+from highbohn_sim.runner.remote import build
 
-CONNECT_SECONDS = 4
-FIRST_WORKER_SECONDS = 5
-NO_WORKER_SECONDS = 30
-RECOUNT_SECONDS = 1
-
-_NEVER_STOP = Signal()
-
-
-def build() -> str:
-    """Names all the code that decides a batch's result."""
-    folders = "compiled", "rules", "engine", "strategy", "runner"
-    return f"{__version__}+{source_hash(*(f'{folder}/**/*.py' for folder in folders))[:8]}"
+CONNECT_SECONDS = 3.0
+SILENT_SECONDS = 10.0
+FIRST_WORKER_SECONDS = 5.0
+NO_WORKER_SECONDS = 30.0  # long enough for lost workers to be started again
+RECOUNT_SECONDS = 0.5
+CLOSE_SECONDS = 0.1
 
 
-def play_remotely(expected: str, job: bytes, start: int, stop: int) -> Batch:
-    if build() != expected:
-        raise HighBohnError(_mismatch("A worker", build()) + f" This machine has {expected}.")
-    return play_batch(_unpack(job), start, stop, _NEVER_STOP)
+def _task() -> Callable[[str, bytes, int, int], bytes | str]:
+    """An inner function travels as code, so it runs even where this package is missing."""
 
+    def play(wanted: str, job: bytes, start: int, stop: int) -> bytes | str:
+        from distributed import get_worker
 
-@functools.lru_cache(maxsize=256)
-def _unpack(job: bytes) -> Job:
-    return pickle.loads(job)  # type: ignore[no-any-return]
+        worker = f"The worker at {get_worker().address}"
+        try:
+            from highbohn_sim.runner import remote
+        except ImportError as error:
+            return f"{worker} cannot import highbohn_sim ({error})"
+        if remote.build() != wanted:
+            return f"{worker} has highbohn_sim {remote.build()}"
+        return remote.play(job, start, stop)
 
-
-def _mismatch(worker: str, version: str) -> str:
-    return f"{worker} has highbohn_sim {version}. Install the same version on every machine."
+    return play
 
 
 class Cluster:
@@ -53,51 +53,97 @@ class Cluster:
             import distributed
         except ImportError as error:
             raise InputError(
-                '--cluster needs the cluster extra: pip install ".[cluster]"'
+                '--cluster needs the cluster extra. In the project folder: pip install ".[cluster]"'
             ) from error
-        logging.getLogger("distributed").setLevel(logging.CRITICAL)
+        self._address, self._play, self._threads = address, _task(), 0
+        self._trouble: HighBohnError | None = None
+        self._connected: concurrent.futures.Future[Any] = concurrent.futures.Future()
+        self._loop = asyncio.new_event_loop()
+        self._life = self._loop.create_task(self._live(distributed.Client))
+        self._thread = threading.Thread(target=self._run_loop, daemon=True)
+        self._thread.start()
         try:
-            self._client = distributed.Client(
-                address, timeout=CONNECT_SECONDS, set_as_default=False
-            )
-        except (OSError, ValueError) as error:
-            raise InputError(f"No Dask scheduler answers at {address}: {error}") from error
-        self._address = address
-        self._futures: set[Any] = set()
-        self._threads, self._counted_at, self._staffed_at = 0, 0.0, time.monotonic()
-        self._patience = FIRST_WORKER_SECONDS
+            self._client = self._connected.result()
+        except BaseException:
+            self.close()
+            raise
 
     def workers(self) -> int:
-        now = time.monotonic()
-        if now - self._counted_at > RECOUNT_SECONDS:
-            if self._client.status != "running":
-                raise HighBohnError(f"The scheduler at {self._address} has gone.")
-            self._threads, self._counted_at = sum(self._client.nthreads().values()), now
-        if self._threads:
-            self._staffed_at, self._patience = now, NO_WORKER_SECONDS
-        elif now - self._staffed_at > self._patience:
-            raise HighBohnError(
-                f"The cluster has no workers. Start one: dask worker {self._address}"
-            )
+        if self._trouble:
+            raise self._trouble
         return self._threads
 
     def submit(self, job: Job, start: int, stop: int, deliver: Deliver) -> None:
-        key = f"highbohn-{uuid.uuid4().hex}"
-        future = self._client.submit(
-            play_remotely, build(), pickle.dumps(job), start, stop, key=key
-        )
-        self._futures.add(future)
-        future.add_done_callback(functools.partial(self._collect, deliver))
-
-    def _collect(self, deliver: Deliver, future: Any) -> None:
-        try:
-            deliver(future.result())
-        except HighBohnError as error:
-            deliver(error)
-        except Exception as error:
-            deliver(HighBohnError(f"The cluster failed to play a batch: {error!r}"))
-        self._futures.discard(future)
+        batch = self._send(pickle.dumps(job), start, stop, deliver)
+        asyncio.run_coroutine_threadsafe(batch, self._loop)
 
     def close(self) -> None:
-        with contextlib.suppress(Exception):
-            self._client.close(timeout=0.3)
+        self._loop.call_soon_threadsafe(self._life.cancel)
+        self._thread.join(CLOSE_SECONDS)
+
+    def _run_loop(self) -> None:
+        # Dask logs tracebacks for what the messages below say in a line.
+        log = logging.getLogger("distributed")
+        level = log.level
+        log.setLevel(logging.CRITICAL)
+        with asyncio.Runner(loop_factory=lambda: self._loop) as runner:
+            runner.run(asyncio.wait([self._life]))
+        log.setLevel(level)
+
+    async def _live(self, make_client: Callable[..., Any]) -> None:
+        """Connect, count the workers for as long as there are any, and wait to be cancelled."""
+        client = None
+        try:
+            try:
+                client = make_client(self._address, asynchronous=True, set_as_default=False)
+                await asyncio.wait_for(client, CONNECT_SECONDS)
+            except Exception as error:
+                self._connected.set_exception(self._unreachable(error))
+            else:
+                self._connected.set_result(client)
+                self._trouble = HighBohnError(await self._watch(client))
+            await asyncio.Future()
+        finally:
+            if client is not None:
+                with contextlib.suppress(Exception):
+                    await asyncio.wait_for(client.close(), CONNECT_SECONDS)
+
+    def _unreachable(self, error: Exception) -> InputError:
+        cause = "" if isinstance(error, OSError) else f" ({error})"
+        return InputError(
+            f"No Dask scheduler answers at {self._address}{cause}. "
+            "Give the address that `dask scheduler` prints, such as tcp://HOST:8786."
+        )
+
+    async def _watch(self, client: Any) -> str:
+        """Returns only when the cluster is of no more use, and says why."""
+        deadline = time.monotonic() + FIRST_WORKER_SECONDS
+        while True:
+            try:
+                threads = await asyncio.wait_for(client.nthreads(), SILENT_SECONDS)
+            except Exception:
+                return self._gone()
+            self._threads = sum(threads.values())
+            if self._threads:
+                deadline = time.monotonic() + NO_WORKER_SECONDS
+            elif time.monotonic() > deadline:
+                return f"The cluster has no workers. Start one: dask worker {self._address}"
+            await asyncio.sleep(RECOUNT_SECONDS)
+            if client.status != "running":
+                return self._gone()
+
+    def _gone(self) -> str:
+        return f"The scheduler at {self._address} no longer answers."
+
+    async def _send(self, job: bytes, start: int, stop: int, deliver: Deliver) -> None:
+        key = f"highbohn-{uuid.uuid4().hex}"
+        try:
+            answer = await self._client.submit(self._play, build(), job, start, stop, key=key)
+            if isinstance(answer, str):
+                advice = "Install the same version on every machine."
+                deliver(HighBohnError(f"{answer}, and this machine has {build()}. {advice}"))
+            else:
+                deliver(pickle.loads(answer))
+        except Exception as error:
+            failed = f"The cluster failed to play a batch: {type(error).__name__}: {error}"
+            deliver(HighBohnError(failed if self._client.status == "running" else self._gone()))

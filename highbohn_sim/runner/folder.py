@@ -3,6 +3,8 @@
 import contextlib
 import itertools
 import json
+import os
+import shlex
 import time
 from collections.abc import Iterator
 from pathlib import Path
@@ -20,27 +22,76 @@ PROGRESS_FILE = "progress.jsonl.gz"
 GAMES_FOLDER = "games.parquet"
 LOCK_FILE = ".lock"
 
+# What run.json holds from the moment that a run starts.
+HEADING = {
+    "command": str, "version": str, "rules_version": int, "seed": int, "games": int,
+    "partial": bool, "options": dict, "rules": dict, "run": dict,
+}  # fmt: skip
 
-def new_folder(command: str, out: Path | None) -> Path:
-    """Claim `out` if it is new or empty, a sibling if it holds a run, else a folder in it."""
+
+@contextlib.contextmanager
+def new_folder(command: str, out: Path | None) -> Iterator[Path]:
+    """Claim `out` if it is new or empty, a sibling if it holds a run, else a folder in it.
+
+    A run that fails before it has saved a game leaves nothing behind.
+    """
     stamped = f"{command}-{time.strftime('%Y%m%d-%H%M%S')}"
     wanted = out or REPORTS / stamped
+    made: list[Path] = []
     try:
-        if out and out.is_dir() and any(out.iterdir()) and not _holds_run(out):
-            wanted = out / stamped
-        for number in itertools.count(1):
-            folder = wanted if number == 1 else _sibling(wanted, number)
-            folder.mkdir(parents=True, exist_ok=True)
-            if not any(folder.iterdir()):
-                with contextlib.suppress(FileExistsError):  # another process was quicker
-                    (folder / LOCK_FILE).touch(exist_ok=False)
-                    break
-    except (OSError, ValueError) as error:
-        cause = "a file is in the way" if isinstance(error, FileExistsError) else _cause(error)
-        raise InputError(
-            f"Cannot write to the folder {wanted}: {cause}. Choose another with --out."
-        ) from error
+        try:
+            if out and out.is_dir() and any(out.iterdir()) and not _holds_run(out):
+                wanted = out / stamped
+            folder = _claim(wanted, made)
+        except (OSError, ValueError) as error:
+            raise InputError(
+                f"Cannot write to the folder {wanted}: {_cause(error)}. Choose another with --out."
+            ) from error
+        try:
+            yield folder
+        except BaseException:
+            _clear_if_unplayed(folder)
+            raise
+    except BaseException:
+        for each in made:
+            with contextlib.suppress(OSError, ValueError):
+                each.rmdir()  # which spares a folder with anything in it
+        raise
+
+
+def _claim(wanted: Path, made: list[Path]) -> Path:
+    siblings = (_sibling(wanted, number) for number in itertools.count(2))
+    for folder in itertools.chain([wanted], siblings):
+        if folder is not wanted and os.path.lexists(folder):
+            continue
+        made[:0] = [each for each in (folder, *folder.parents) if not os.path.lexists(each)]
+        folder.mkdir(parents=True, exist_ok=True)
+        if not any(folder.iterdir()):
+            with contextlib.suppress(FileExistsError):  # another process was quicker
+                (folder / LOCK_FILE).touch(exist_ok=False)
+                break
     return folder
+
+
+def _clear_if_unplayed(folder: Path) -> None:
+    """Only our own files go: the user may have put others there meanwhile."""
+    with contextlib.suppress(OSError):
+        if not (folder / PROGRESS_FILE).exists():
+            for path in folder / RUN_FILE, folder / LOCK_FILE, *game_files(folder / GAMES_FOLDER):
+                path.unlink(missing_ok=True)
+            (folder / GAMES_FOLDER).rmdir()
+
+
+def game_files(folder: Path) -> list[Path]:
+    """The files of kept games in order. Each is named by its first game."""
+    return sorted(folder.glob("[0-9]" * 13 + ".parquet"))
+
+
+def remove_drafts(folder: Path) -> None:
+    """A killed process leaves the file that it was writing. Call this under the lock."""
+    for pattern in ".*.[0-9]*.draft", f"{GAMES_FOLDER}/.*.[0-9]*.draft":
+        for draft in folder.glob(pattern):
+            draft.unlink()
 
 
 def _sibling(folder: Path, number: int) -> Path:
@@ -49,6 +100,8 @@ def _sibling(folder: Path, number: int) -> Path:
 
 
 def _cause(error: Exception) -> str:
+    if isinstance(error, FileExistsError | NotADirectoryError):
+        return "a file is in the way"
     return str(getattr(error, "strerror", None) or error).lower()
 
 
@@ -76,12 +129,18 @@ def locked(folder: Path) -> Iterator[None]:
 
 def find_folder(run: str | Path) -> Path:
     """A run folder from its path, its run.json, or its name under reports/."""
-    path = Path(run).parent if Path(run).name == RUN_FILE else Path(run)
+    path = Path(os.path.expanduser(run))  # noqa: PTH111
+    path = path.parent if path.name == RUN_FILE else path
     for folder in path, REPORTS / path:
-        with contextlib.suppress(OSError, ValueError):
-            if (folder / RUN_FILE).is_file():
-                return folder
+        if os.path.isfile(folder / RUN_FILE):  # noqa: PTH113
+            read_run(folder)  # before a lock file is put into a folder that is not ours
+            return folder
     raise InputError(f"{run} is not a run folder: it has no {RUN_FILE}.")
+
+
+def resume_command(folder: Path) -> str:
+    name = str(folder)
+    return shlex.join(["highbohn", "resume", f"./{name}" if name.startswith("-") else name])
 
 
 def write_run(folder: Path, run: dict[str, Any]) -> None:
@@ -93,13 +152,32 @@ def read_run(folder: Path) -> dict[str, Any]:
     try:
         run: dict[str, Any] = json.loads(path.read_bytes())
         is_newer = run["format"] > FORMAT
-    except (OSError, ValueError, KeyError, TypeError) as error:
-        raise InputError(f"{path} is damaged, or is not from this program: {error!r}") from error
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {_cause(error)}.") from error
+    except (ValueError, KeyError, TypeError) as error:
+        raise damaged(folder, error) from error
     if is_newer:
         raise InputError(
             f"{path} has format {run['format']}, from a newer highbohn_sim; "
             f"this one reads up to format {FORMAT}. Upgrade to open it."
         )
-    if missing := [key for key in ("command", "options", "run", "rules", "seed") if key not in run]:
-        raise InputError(f"{path} is damaged: it lacks the key {missing[0]}.")
+    for key, kind in HEADING.items():
+        if not isinstance(run.get(key), kind):
+            raise damaged(folder, KeyError(key))
     return run
+
+
+def read_results(folder: Path) -> dict[str, Any]:
+    """Like `read_run`, for those who need more than the heading."""
+    run = read_run(folder)
+    if run["run"].get("heading_only"):
+        raise InputError(
+            f"The run in {folder} has no results yet. "
+            f"If it is no longer playing, finish it: {resume_command(folder)}"
+        )
+    return run
+
+
+def damaged(folder: Path, error: Exception) -> InputError:
+    cause = f"the key {error} is missing or wrong" if isinstance(error, KeyError) else error
+    return InputError(f"{folder / RUN_FILE} is damaged, or is not from this program: {cause}.")

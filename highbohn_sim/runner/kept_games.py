@@ -9,26 +9,38 @@ import pyarrow.parquet as pq
 from numpy.typing import NDArray
 
 from highbohn_sim.engine.game import WIN
+from highbohn_sim.errors import InputError
 from highbohn_sim.files.atomic import write_atomically
 from highbohn_sim.rules.build import Names
+from highbohn_sim.runner.folder import PROGRESS_FILE, game_files
 from highbohn_sim.runner.job import Job
 
 ROWS_A_FILE = 100_000
 WIDE = ("game", "deal")
 
 
+def _rows_in(file: Path) -> int:
+    try:
+        return int(pq.read_metadata(file).num_rows)
+    except (OSError, pa.ArrowException):
+        return 0
+
+
 class KeptGames:
     """Each file is named by its first game, and is written before the checkpoint that counts it."""
 
-    def __init__(self, folder: Path, job: Job) -> None:
+    def __init__(self, folder: Path, job: Job, saved: int) -> None:
+        """`saved` is the number of games that the checkpoint counts."""
         self._folder, self._job = folder, job
         self._waiting: list[NDArray[Any]] = []
+        files = game_files(folder)
+        self._stale = [file for file in files if int(file.stem) > saved]
+        if sum(map(_rows_in, set(files) - set(self._stale))) != saved * job.venue.players:
+            raise InputError(
+                f"{folder} has missing or damaged files. Restore them, or delete "
+                f"{folder.with_name(PROGRESS_FILE)}, and resume will play the games again."
+            )
         folder.mkdir(exist_ok=True)
-
-    def forget_after(self, games: int) -> None:
-        for file in self._folder.glob("*.parquet"):
-            if file.stem.isdigit() and int(file.stem) > games:
-                file.unlink()
 
     def add(self, rows: NDArray[Any]) -> None:
         self._waiting.append(rows)
@@ -41,9 +53,12 @@ class KeptGames:
         if self._waiting:
             rows, file = np.concatenate(self._waiting), pa.BufferOutputStream()
             pq.write_table(pa.table(self._columns(rows)), file, compression="zstd")
-            write_atomically(
-                self._folder / f"{rows['game'][0]:013}.parquet", file.getvalue().to_pybytes()
-            )
+            path = self._folder / f"{rows['game'][0]:013}.parquet"
+            write_atomically(path, file.getvalue().to_pybytes())
+            # Not sooner, since a finished run's last rows may be among them.
+            for stale in set(self._stale) - {path}:
+                stale.unlink(missing_ok=True)
+            self._stale.clear()
             self._waiting.clear()
 
     def _columns(self, rows: NDArray[Any]) -> dict[str, Any]:

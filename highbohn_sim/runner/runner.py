@@ -10,9 +10,11 @@ import time
 from collections import deque
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import TYPE_CHECKING
 
-from highbohn_sim.runner.batch import Batch, keeps_rows
+from highbohn_sim.errors import InputError
+from highbohn_sim.runner.batch import Batch, keeps_rows, layout_of
 from highbohn_sim.runner.batches.table import MAX_ROWS
 from highbohn_sim.runner.checkpoint import Checkpoint, Played
 from highbohn_sim.runner.executors import Executor
@@ -60,11 +62,20 @@ class Runner:
         self.stopped = False  # from then on `play` returns at once, with what there is
         self.plain = plain
         self.heading = ""  # goes before each task's name
-        self.kept_games: KeptGames | None = None
+        self._kept_games: KeptGames | None = None
         self._executor, self._on_progress = executor, on_progress
         self._task, self._done, self._planned = "", 0, 0
         self._batch_games: dict[object, int] = {}
         self._saved_at = time.monotonic()
+
+    def keep_games(self, folder: Path, job: Job, games: int) -> None:
+        """From now on save the rows of this job, which is to have so many games."""
+        from highbohn_sim.runner.kept_games import KeptGames
+
+        saved = self.checkpoint.stages.get(_stage_key(job, 0), Played()).games
+        if saved > games:
+            raise InputError(f"The run has {saved:,} games. --games is the new total, so raise it.")
+        self._kept_games = KeptGames(folder, job, saved)
 
     def begin(self, task: str, games: int) -> None:
         """Start a new progress bar."""
@@ -79,11 +90,9 @@ class Runner:
             cut = order.stop - order.stop % order.job.rotations
             wholes.append(self._stage(replace(order, stop=cut), remember))
             tails.append(self._stage(replace(order, start=cut), remember=False))
-        if self.kept_games and remember:
-            self.kept_games.forget_after(wholes[0].played.games)
         try:
             self._run(wholes)
-            if self.kept_games:
+            if self._kept_games:
                 self.save()
             self._run(tails)
         except KeyboardInterrupt:
@@ -94,15 +103,15 @@ class Runner:
         return self.play([Order(job, stop, start)])[0]
 
     def save(self) -> None:
-        if self.kept_games:
-            self.kept_games.flush()
+        if self._kept_games:
+            self._kept_games.flush()
         self.checkpoint.save()
         self._saved_at = time.monotonic()
 
     def _stage(self, order: Order, remember: bool) -> _Stage:
         if not remember:
             return _Stage(order, None, Played(), order.start)
-        key, stages = f"{order.job.key}:{order.start}", self.checkpoint.stages
+        key, stages = _stage_key(order.job, order.start), self.checkpoint.stages
         if key in stages and stages[key].games > order.stop - order.start:
             key += f":{order.stop}"
         played = stages.get(key, Played())
@@ -132,6 +141,9 @@ class Runner:
                     waiting.popleft()
             try:
                 stage, start, stop, batch = arrivals.get(timeout=WAKE_SECONDS)
+                # A strategy's fault waits its turn, so that the first faulty game is the one named.
+                if isinstance(batch, BaseException) and not isinstance(batch, InputError):
+                    raise batch
                 stage.arrived[start] = stop, batch
                 under_way -= self._add_in_order(stage)
             except queue.Empty:
@@ -148,8 +160,8 @@ class Runner:
             stage.played += Played(stop - start, batch.playouts, batch.totals)
             if stage.key:
                 self.checkpoint.stages[stage.key] = stage.played
-            if self.kept_games and batch.rows is not None:
-                self.kept_games.add(batch.rows)
+            if self._kept_games and batch.rows is not None:
+                self._kept_games.add(batch.rows)
             self.checkpoint.cpu_seconds += batch.cpu_seconds
             self._done += (stop - start) * stage.order.job.games_each
             self._learn_pace(stage.order.job, stop - start, batch.cpu_seconds)
@@ -160,7 +172,7 @@ class Runner:
         if self._on_progress and self._task:
             self._on_progress(self.heading + self._task, self._done, self._planned)
         is_due = time.monotonic() - self._saved_at > SAVE_SECONDS
-        if (is_due and self.checkpoint.stages) or (self.kept_games and self.kept_games.is_full):
+        if (is_due and self.checkpoint.stages) or (self._kept_games and self._kept_games.is_full):
             self.save()
 
     def _size(self, job: Job) -> int:
@@ -173,6 +185,10 @@ class Runner:
         wanted = int(games * self._executor.batch_seconds / max(seconds, 1e-6))
         before = self._batch_games.get(_pace_key(job), 1)
         self._batch_games[_pace_key(job)] = min(wanted, GROWTH * max(games, before))
+
+
+def _stage_key(job: Job, start: int) -> str:
+    return f"{job.key}:{layout_of(job.kind)}:{start}"
 
 
 def _pace_key(job: Job) -> object:
