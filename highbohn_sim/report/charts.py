@@ -1,0 +1,137 @@
+"""The kinds of chart, as plain data. `drawing` turns them into pictures."""
+
+import abc
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from highbohn_sim.report.units import Estimate, Unit
+
+Level = tuple[float, str]  # a line to compare with, and its label
+
+
+@dataclass(frozen=True, kw_only=True)
+class Chart(abc.ABC):
+    name: str  # of its files, so never a user's text
+    title: str
+    note: str
+    is_main: bool = False  # drawn for every step of a study
+
+    @property
+    @abc.abstractmethod
+    def has_data(self) -> bool: ...
+
+
+@dataclass(frozen=True)
+class Dot:
+    label: str
+    estimate: Estimate | None
+    kind: str = ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Dots(Chart):
+    """A row for each estimate, with its interval."""
+
+    rows: Sequence[Dot]
+    unit: Unit
+    axis: str
+    level: Level = (0.0, "")
+    kinds: Sequence[str] = ()  # each keeps its colour and shape, whichever of them occur
+
+    @property
+    def has_data(self) -> bool:
+        return any(row.estimate for row in self.rows)
+
+
+@dataclass(frozen=True)
+class Tile:
+    shade: float | None
+    lines: Sequence[str]  # the first is the largest
+
+
+@dataclass(frozen=True, kw_only=True)
+class Grid(Chart):
+    """Tiles, blue above the centre and orange below."""
+
+    rows: Sequence[str]
+    columns: Sequence[str]
+    tiles: Sequence[Sequence[Tile]]
+    unit: Unit
+    axis: str
+    centre: Level = (0.0, "")
+
+    @property
+    def has_data(self) -> bool:
+        return any(tile.shade is not None for row in self.tiles for tile in row)
+
+
+@dataclass(frozen=True)
+class Curve:
+    label: str
+    points: Sequence[tuple[float, Estimate | None]]
+
+
+@dataclass(frozen=True)
+class Panel:
+    title: str
+    curves: Sequence[Curve]
+    unit: Unit
+
+
+@dataclass(frozen=True, kw_only=True)
+class Curves(Chart):
+    """One panel, or several small ones, with the intervals as bands."""
+
+    panels: Sequence[Panel]
+    axis: str
+    ticks: Mapping[float, str] = field(default_factory=dict)
+    levels: Sequence[Level] = ((0.0, ""),)
+    labels: Sequence[str] = ()  # of the curves, in the order of their colours
+    shares_scale: bool = True
+    most: float = float("inf")  # bands are cut off this far from zero
+
+    @property
+    def has_data(self) -> bool:
+        return any(y for panel in self.panels for c in panel.curves for _, y in c.points)
+
+
+@dataclass(frozen=True)
+class Stack:
+    label: str
+    parts: Sequence[float]
+    total: Estimate
+
+
+@dataclass(frozen=True, kw_only=True)
+class Stacks(Chart):
+    rows: Sequence[Stack]
+    parts: Sequence[str]
+    unit: Unit
+    axis: str
+
+    @property
+    def has_data(self) -> bool:
+        return bool(self.rows)
+
+
+@dataclass(frozen=True)
+class Point:
+    label: str
+    x: Estimate
+    y: Estimate
+    stands_out: bool
+
+
+@dataclass(frozen=True, kw_only=True)
+class Scatter(Chart):
+    """With the level, and the diagonal on which y is the level plus x."""
+
+    points: Sequence[Point]
+    units: tuple[Unit, Unit]
+    axis: str
+    level: Level
+    diagonal: str
+
+    @property
+    def has_data(self) -> bool:
+        return bool(self.points)

@@ -1,0 +1,193 @@
+"""A study as one document: an overview across its settings, then each step."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+
+from highbohn_sim.analysis.verdicts import BAD, FAIR
+from highbohn_sim.report.charts import Grid, Tile
+from highbohn_sim.report.content.balance import short_verdict
+from highbohn_sim.report.content.card_findings import GIFT, PURCHASE
+from highbohn_sim.report.content.guide import guide_of, shared_advice
+from highbohn_sim.report.content.settings import Setting, across, settings_of
+from highbohn_sim.report.content.tournament import top_group
+from highbohn_sim.report.parts import Column, Data, Finding, Part, Report, Table, dig
+from highbohn_sim.report.units import GAIN, PERCENT, POINTS, THALERS, Cell, Unit
+from highbohn_sim.report.words import agreeing, listed
+
+LEADING = {"balance": 7, "tournament": 3}  # the findings of a lone step that open the study
+
+
+def report_of(data: Data, steps: list[Report]) -> Report:
+    balances, tournaments = settings_of(data, "balance"), settings_of(data, "tournament")
+    parts: list[Part] = []
+    if len(balances) > 1:
+        parts += _cards(balances)
+    if len(tournaments) > 1:
+        parts += _strategies(tournaments)
+    summed_up = {each.number for group in (balances, tournaments) if group[1:] for each in group}
+    for number, (step, report) in enumerate(zip(data["steps"], steps, strict=True), 1):
+        if number not in summed_up:
+            parts += _leading(step, report, number if _is_varied(data) else None)
+    if len(both := balances + tournaments) > 2:
+        parts.append(_health(sorted(both, key=lambda setting: setting.number)))
+    overview = Report.of(parts)
+    overview.steps = list(_as_chapters(data, steps))
+    overview.guide = guide_of(balances) if any(each.data["cards"] for each in balances) else None
+    return overview
+
+
+def _is_varied(data: Data) -> bool:
+    """Whether a finding would be ambiguous without its step."""
+    steps = data["steps"]
+    settings = {(step["rules"]["name"], *step["options"]["set"], step["players"]) for step in steps}
+    return len(settings) > 1 or len({step["command"] for step in steps}) < len(steps)
+
+
+def _leading(step: Data, report: Report, number: int | None) -> Iterator[Finding]:
+    for finding in report.findings[: LEADING.get(step["command"], 1)]:
+        source = f" (Step {number}: {report.facts}.)" if number else ""
+        yield replace(finding, detail=f"{finding.detail}{source}".strip())
+
+
+def _as_chapters(data: Data, steps: list[Report]) -> Iterator[Report]:
+    """Of each command's steps, the one nearest to a usual game is shown in full."""
+    fullest: dict[str, int] = {}
+    for place, step in sorted(enumerate(data["steps"]), key=lambda each: each[1]["players"] != 4):
+        fullest.setdefault(step["command"], place)
+    for place, report in enumerate(steps):
+        chapter = report if place in fullest.values() else report.shortened()
+        charts = [replace(c, name=f"step-{place + 1:02}-{c.name}") for c in chapter.charts]
+        yield replace(chapter, charts=charts)
+
+
+def _cards(settings: list[Setting]) -> Iterator[Part]:
+    cards = across(settings, "cards", "card")
+    yield from _verdict_findings(cards, len(settings))
+    yield from shared_advice(settings)
+    able = {n: row for n, row in cards.items() if any(c and c["has_ability"] for c in row)}
+    for name, title, path, rows in (
+        ("values", "Gift value in mid-game", GIFT, able),
+        ("purchases", "Purchase value", PURCHASE, cards),
+    ):
+        note = "In thalers gained on the other players."
+        yield Grid(
+            name=f"overview-{name}",
+            title=f"{title}, in each setting",
+            note=f"{note} ± gives the 95% interval.",
+            rows=list(rows),
+            columns=[setting.heading for setting in settings],
+            tiles=[[_tile(dig(card, path), GAIN) for card in row] for row in rows.values()],
+            unit=GAIN,
+            axis="Thalers gained on the other players",
+        )
+        table = _table(title, "Card", settings, rows, path, GAIN)
+        yield replace(table, note=note, is_main=path == GIFT)
+    shown = {
+        name: [card and {"verdict": _verdict(card)} for card in row]
+        for name, row in cards.items()
+        if any(card and card["verdict"] in BAD for card in row)
+    }
+    table = _table("Cards with a bad verdict anywhere", "Card", settings, shown, "verdict", None)
+    yield replace(table, note="A question mark means too little data.")
+
+
+def _verdict(card: Data) -> str:
+    short = short_verdict(card["verdict"]).removeprefix("too ")
+    return short or (FAIR if card["verdict"] == FAIR else "?")
+
+
+def _verdict_findings(cards: dict[str, list[Data | None]], settings: int) -> Iterator[Finding]:
+    present = {name: [card for card in row if card] for name, row in cards.items()}
+    for verdict in BAD:
+        counts = Counter(n for n, row in present.items() for c in row if c["verdict"] == verdict)
+        always = [name for name, count in counts.items() if count == len(present[name])]
+        sometimes = listed(
+            (f"{n} ({c} of {len(present[n])})" for n, c in counts.most_common() if n not in always),
+            6,
+        )
+        if always:
+            is_partly_absent = any(len(present[name]) < settings for name in always)
+            where = "wherever measured" if is_partly_absent else f"in all {settings} settings"
+            yield Finding(
+                f"{listed(always)} {agreeing(len(always), 'is', 'are')} {verdict} {where}.",
+                f"In only some, so are {sometimes}." if sometimes else "",
+                present[always[0]][0]["try"],
+            )
+        elif sometimes:
+            yield Finding(f"Some cards are {verdict} in some settings.", f"They are {sometimes}.")
+    if cards and not any(card["verdict"] in BAD for row in present.values() for card in row):
+        yield Finding(f"No card is clearly out of balance in any of the {settings} settings.")
+
+
+def _strategies(settings: list[Setting]) -> Iterator[Part]:
+    rows = across(settings, "ranking", "strategy")
+    tops = [[row["strategy"] for row in top_group(each.data)] for each in settings]
+    always = [name for name in rows if all(name in top for top in tops)]
+    if all(len(top) == len(each.data["ranking"]) for top, each in zip(tops, settings, strict=True)):
+        yield Finding("No tournament sets a group of strategies clearly apart from the rest.")
+    elif always:
+        verb = agreeing(len(always), "is", "are")
+        yield Finding(f"{listed(always)} {verb} in the leading group of every tournament.")
+    else:
+        yield Finding("No strategy is in the leading group of every tournament.")
+    yield Grid(
+        name="overview-strategies",
+        title="Each strategy's edge, in each setting",
+        note="Its win share at mixed tables, less a fair share. ± gives the 95% interval.",
+        rows=list(rows),
+        columns=[setting.heading for setting in settings],
+        tiles=[
+            [
+                _tile(_edge(each, setting), POINTS)
+                for each, setting in zip(row, settings, strict=True)
+            ]
+            for row in rows.values()
+        ],
+        unit=POINTS,
+        axis="Points above a fair share",
+    )
+    yield _table("Win share at mixed tables", "Strategy", settings, rows, "win_share", PERCENT)
+
+
+def _edge(row: Data | None, setting: Setting) -> Data | None:
+    wins = dig(row, "win_share")
+    return (
+        (wins and {key: value - 1 / setting.data["players"] for key, value in wins.items()}) or None
+    )
+
+
+def _tile(estimate: Data | None, unit: Unit) -> Tile:
+    cell = unit.cell(estimate)
+    return Tile(estimate["value"], [cell.text, cell.radius]) if estimate else Tile(None, ())
+
+
+def _table(
+    title: str,
+    what: str,
+    settings: list[Setting],
+    rows: dict[str, list[Data | None]],
+    path: str,
+    unit: Unit | None,
+) -> Table:
+    cells = [{"name": name} | {str(n): x for n, x in enumerate(row)} for name, row in rows.items()]
+    columns = [Column(each.label, f"{n}.{path}", unit) for n, each in enumerate(settings)]
+    return Table(title, cells, [Column(what, "name"), *columns])
+
+
+def _health(settings: list[Setting]) -> Table:
+    rows = [
+        each.data
+        | {"step": Cell(str(each.number)), "setting": each.label}
+        | {"first": each.data["health"]["seats"][0]["edge"]}
+        for each in settings
+    ]
+    columns = (
+        Column("Step", "step"),
+        Column("Setting", "setting"),
+        Column("Score", "game.score", THALERS),
+        Column("Seat 1's edge, in points", "first", POINTS),
+        Column("Halfway leader wins", "health.halfway_leader_wins", PERCENT),
+        Column("Winning margin", "health.winning_margin", THALERS, is_main=False),
+    )
+    return Table("The health of the game", rows, columns)

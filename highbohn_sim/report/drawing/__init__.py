@@ -1,0 +1,35 @@
+"""Charts as pictures, in one style."""
+
+import warnings
+from collections.abc import Callable
+from typing import Any
+
+import matplotlib as mpl
+
+from highbohn_sim.report import charts
+from highbohn_sim.report.drawing.curves import draw_curves
+from highbohn_sim.report.drawing.export import png_of, svg_of
+from highbohn_sim.report.drawing.grid import draw_grid
+from highbohn_sim.report.drawing.rows import draw_dots, draw_stacks
+from highbohn_sim.report.drawing.scatter import draw_scatter
+from highbohn_sim.report.drawing.sheet import Sheet
+from highbohn_sim.report.drawing.style import settings_for
+
+_PAINTERS: dict[type[charts.Chart], Callable[[Sheet, Any], None]] = {
+    charts.Dots: draw_dots,
+    charts.Stacks: draw_stacks,
+    charts.Grid: draw_grid,
+    charts.Curves: draw_curves,
+    charts.Scatter: draw_scatter,
+}
+
+
+def draw(chart: charts.Chart) -> tuple[bytes, str]:
+    """As PNG and as SVG."""
+    with mpl.rc_context(settings_for(chart.name)), warnings.catch_warnings():
+        # The SVG leaves such a letter to the reader's fonts.
+        warnings.filterwarnings("ignore", message=".*(missing from|does not support)")
+        sheet = Sheet(chart.title, chart.note)
+        _PAINTERS[type(chart)](sheet, chart)
+        figure = sheet.finish()
+        return png_of(figure), svg_of(figure)

@@ -1,0 +1,48 @@
+"""Small PNG and SVG files, quickly."""
+
+import io
+import re
+from xml.etree import ElementTree
+
+from matplotlib.figure import Figure
+from PIL import Image
+
+_SVG = "http://www.w3.org/2000/svg"
+_FONTS = "DejaVu Sans, Verdana, sans-serif"  # the first two are about as wide
+_NEEDLESS = re.compile(r"(font-family: [^;]*|text-anchor: start);? ?| '[^']*'(?=;)")
+_LONG_NUMBER = re.compile(r"(\.\d\d)\d+")
+
+
+def png_of(figure: Figure) -> bytes:
+    """With a palette, which is both smaller and quicker to compress."""
+    figure.canvas.draw()
+    pixels = figure.canvas.buffer_rgba()  # type: ignore[attr-defined]
+    picture = Image.frombuffer("RGBA", pixels.shape[1::-1], pixels).convert("RGB")
+    file = io.BytesIO()
+    picture.quantize(method=Image.Quantize.FASTOCTREE).save(file, "png", compress_level=4)
+    return file.getvalue()
+
+
+def svg_of(figure: Figure) -> str:
+    """Without groups or spare digits, so that it can also stand in a page beside others."""
+    file = io.BytesIO()
+    figure.canvas.print_figure(file, format="svg", metadata={"Date": None})
+    drawn = ElementTree.fromstring(file.getvalue())
+    size = {key: drawn.attrib[key] for key in ("width", "height", "viewBox")}
+    svg = ElementTree.Element("svg", {"xmlns": _SVG, **size, "font-family": _FONTS})
+    markers = ElementTree.SubElement(svg, "defs")
+    for element in drawn.iter():
+        tag = element.tag.removeprefix(f"{{{_SVG}}}")
+        if tag in ("path", "use", "text"):
+            parent = markers if "id" in element.attrib else svg
+            copy = ElementTree.SubElement(parent, tag, _attributes(element))
+            copy.text = element.text if tag == "text" else None
+    return ElementTree.tostring(svg, "unicode")
+
+
+def _attributes(element: ElementTree.Element) -> dict[str, str]:
+    return {
+        key.rpartition("}")[2]: _LONG_NUMBER.sub(r"\1", _NEEDLESS.sub("", " ".join(value.split())))
+        for key, value in element.attrib.items()
+        if not value.startswith(("rotate(-0 ", "rotate(0 "))
+    }

@@ -1,0 +1,86 @@
+"""Charts with a row for each name: estimates with their intervals, and stacked bars."""
+
+import itertools
+from collections.abc import Sequence
+
+from highbohn_sim.report.charts import Dots, Stacks
+from highbohn_sim.report.drawing.lettering import shortened, width_of
+from highbohn_sim.report.drawing.scales import DASHED, Scale, extent, rule_across
+from highbohn_sim.report.drawing.sheet import LEFT, RIGHT, Sheet, centred_inside
+from highbohn_sim.report.drawing.style import INK, KINDS, PLAIN, SMALL, SOFT, STACKED, TEXT
+from highbohn_sim.report.units import Unit
+
+WIDEST_LABEL = 165
+
+
+class _Rows:
+    """Names on the left, figures on the right, and a scale between them."""
+
+    def __init__(
+        self, sheet: Sheet, labels: Sequence[str], figures: Sequence[str], values: Sequence[float]
+    ) -> None:
+        self.sheet, self.top = sheet, sheet.y
+        self.height = 20 if len(labels) <= 12 else 14
+        self.ys = [self.top + (row + 0.5) * self.height for row in range(len(labels))]
+        self.bottom = self.top + self.height * len(labels)
+        labels = [shortened(label, TEXT, WIDEST_LABEL) for label in labels]
+        start = LEFT + max(width_of(label, TEXT) for label in labels) + 8
+        self.x = Scale.over(values, start, RIGHT - max(width_of(f, TEXT) for f in figures) - 8)
+        for y, label, figure in zip(self.ys, labels, figures, strict=True):
+            sheet.text((start - 8, y), label, ha="right")
+            sheet.text((RIGHT, y), figure, ha="right")
+
+    def finish(self, unit: Unit, axis: str) -> None:
+        rule_across(self.sheet, self.x, self.x.ticks(unit), self.top, self.bottom)
+        self.sheet.y = self.bottom + 14
+        self.sheet.caption(axis, (self.x.start + self.x.end) / 2)
+
+
+def draw_dots(sheet: Sheet, chart: Dots) -> None:
+    looks = {kind: look for kind, look in zip(chart.kinds, KINDS, strict=False) if kind}
+    shown = {row.kind for row in chart.rows if row.estimate}
+    sheet.legend((kind, look) for kind, look in looks.items() if kind in shown)
+    level, name = chart.level
+    sheet.y += 12 if name else 0
+    rows = _Rows(
+        sheet,
+        [row.label for row in chart.rows],
+        [chart.unit.cell(row.estimate).text if row.estimate else "no data" for row in chart.rows],
+        [level, *extent(row.estimate for row in chart.rows)],
+    )
+    x = rows.x
+    sheet.lines([[(x(level), rows.top), (x(level), rows.bottom)]], SOFT, 0.9, linestyle=DASHED)
+    sheet.text((centred_inside(x(level), name), rows.top - 7), name, SMALL, SOFT, ha="center")
+    for kind in sorted(shown):
+        look = looks.get(kind, PLAIN)
+        found = [
+            (row.estimate, y)
+            for row, y in zip(chart.rows, rows.ys, strict=True)
+            if row.estimate and row.kind == kind
+        ]
+        sheet.lines(([(x(e["low"]), y), (x(e["high"]), y)] for e, y in found), look[0], 1.6)
+        sheet.marks([(x(e["value"]), y) for e, y in found], look, 6.5)
+    rows.finish(chart.unit, chart.axis)
+
+
+def draw_stacks(sheet: Sheet, chart: Stacks) -> None:
+    sheet.legend((part, (colour, "s")) for part, colour in zip(chart.parts, STACKED, strict=False))
+    rows = _Rows(
+        sheet,
+        [row.label for row in chart.rows],
+        [chart.unit.cell(row.total).text for row in chart.rows],
+        [0, *extent(row.total for row in chart.rows)],
+    )
+    x, thickness = rows.x, rows.height - 5
+    for row, y in zip(chart.rows, rows.ys, strict=True):
+        edges = itertools.pairwise(map(x, itertools.accumulate(row.parts, initial=0.0)))
+        for place, (start, end) in enumerate(edges):
+            if end > start:
+                sheet.box((start, y - thickness / 2), end - start, thickness, STACKED[place])
+            figure = chart.unit.number(row.parts[place])
+            if width_of(figure, SMALL) + 2 < end - start:
+                colour = INK if place in (1, 2) else "white"
+                sheet.text(((start + end) / 2, y), figure, SMALL, colour, ha="center")
+    totals = zip((row.total for row in chart.rows), rows.ys, strict=True)
+    sheet.lines(([(x(e["low"]), y), (x(e["high"]), y)] for e, y in totals), INK, 1.6)
+    rows.finish(chart.unit, chart.axis)

@@ -1,0 +1,39 @@
+"""The page of an interrupted run. Ctrl-C must answer at once, so this loads no library."""
+
+import html
+import shlex
+from pathlib import Path
+from string import Template
+
+from highbohn_sim.files.atomic import write_atomically
+from highbohn_sim.report.content import report_of
+from highbohn_sim.report.parts import Data
+from highbohn_sim.report.words import printable
+
+PAGE_FILE = "report.html"
+TEMPLATES = Path(__file__).with_name("templates")
+
+
+def resume_command(folder: Path) -> str:
+    return shlex.join(["highbohn", "resume", str(folder)])
+
+
+def write_short_page(data: Data, folder: Path) -> None:
+    report = report_of(data)
+    findings = (
+        f"<li><strong>{_text(finding.headline)}</strong> {_text(finding.detail)}</li>"
+        for finding in report.findings
+    )
+    page = Template((TEMPLATES / "short.html").read_text("utf-8")).substitute(
+        style=(TEMPLATES / "report.css").read_text("utf-8"),
+        title=_text(report.title),
+        facts=_text(report.facts),
+        findings="\n".join(findings),
+        resume=_text(resume_command(folder)),
+        redraw=_text(shlex.join(["highbohn", "report", str(folder)])),
+    )
+    write_atomically(folder / PAGE_FILE, page.encode(), durably=False)
+
+
+def _text(text: str) -> str:
+    return html.escape(printable(text))

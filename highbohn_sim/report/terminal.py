@@ -1,0 +1,138 @@
+"""A report in the terminal: at most 80 columns, with nothing cut off."""
+
+import os
+import shlex
+import sys
+from collections.abc import Iterator, Sequence
+
+from rich.cells import cell_len, chop_cells
+from rich.console import Console
+from rich.text import Text
+
+from highbohn_sim.report.parts import Column, Finding, Report, Table
+from highbohn_sim.report.words import printable
+
+WIDTH = 80
+GAP = "  "
+WIDEST_TEXT = 38  # a longer name or phrase takes more lines
+INTERVALS = "Brackets and ± give 95% intervals, which cover the luck of the deal only."
+
+
+def print_report(report: Report) -> None:
+    console = Console(file=sys.stdout, color_system=None if os.environ.get("NO_COLOR") else "auto")
+    # Captured, because rich would end the program on a closed pipe.
+    with console.capture() as captured:
+        for line in _lines(report):
+            console.print(line, soft_wrap=True)
+    text, encoding = captured.get(), console.encoding
+    if "±".encode(encoding, "ignore") == b"":
+        text = text.replace("±", "~")
+    print(text.encode(encoding, "backslashreplace").decode(encoding), end="", flush=True)
+
+
+def _lines(report: Report) -> Iterator[Text]:
+    """The findings come last, where a long report leaves them on the screen."""
+    yield from _paragraph(report.title, "bold")
+    yield from _paragraph(report.facts)
+    if report.is_partial:
+        yield from _paragraph("PARTIAL: the run was stopped before its end.", "bold yellow")
+    # A study without an overview of its own shows each step's first table.
+    tables = report.tables or [table for step in report.steps for table in step.tables[:1]]
+    owners = {id(table): step for step in report.steps for table in step.tables}
+    for table in tables:
+        if table.is_main:
+            yield Text()
+            yield from _table(table, owners[id(table)].facts if id(table) in owners else "")
+    yield Text()
+    yield Text("Findings", "bold cyan")
+    for finding in report.findings:
+        yield from _finding(finding)
+    if tables:
+        yield Text()
+        yield Text(INTERVALS, "dim")
+
+
+def _wrap(text: str, width: int) -> list[str]:
+    lines = [""]
+    for word in printable(text).split():
+        for piece in chop_cells(word, width) if cell_len(word) > width else [word]:
+            if lines[-1] and cell_len(f"{lines[-1]} {piece}") > width:
+                lines.append("")
+            lines[-1] = f"{lines[-1]} {piece}".lstrip()
+    return lines
+
+
+def _paragraph(text: str, style: str = "") -> Iterator[Text]:
+    return (Text(line, style) for line in _wrap(text, WIDTH) if line)
+
+
+def _finding(finding: Finding) -> Iterator[Text]:
+    for number, line in enumerate(_wrap(finding.headline, WIDTH - 2)):
+        yield Text.assemble("  " if number else "* ", (line, "bold"))
+    yield from (Text(f"  {line}") for line in _wrap(finding.detail, WIDTH - 2) if line)
+    if finding.command:
+        yield from _command(finding.command)
+
+
+def _command(command: str) -> Iterator[Text]:
+    """A long one is continued as a shell would have it, so that it can still be pasted."""
+    line = "   "
+    for word in map(printable, map(shlex.quote, shlex.split(command))):
+        if line.strip() and cell_len(f"{line} {word} \\") > WIDTH:
+            yield Text(f"{line} \\", "cyan")
+            line = "     "
+        line = f"{line} {word}"
+    yield Text(line, "cyan")
+
+
+def _table(table: Table, facts: str) -> Iterator[Text]:
+    yield from _paragraph(table.title, "bold cyan")
+    yield from _paragraph(f"{facts}{facts and '.'} {table.note}", "dim")
+    first, *rest = (_Printed(table, c) for c in table.columns if c.is_main and not c.is_command)
+    commands = [column.path for column in table.columns if column.is_command]
+    for number, block in enumerate(_blocks(first, rest)):
+        if number:
+            yield Text()
+        height = max(len(column.title) for column in block)
+        titles = [[""] * (height - len(column.title)) + column.title for column in block]
+        yield from (Text(line, "bold") for line in _row(block, titles))
+        for place, row in enumerate(table.rows):
+            yield from map(Text, _row(block, [column.cells[place] for column in block]))
+            for command in filter(None, (row[path] for path in commands)):
+                yield from _command(command)
+
+
+class _Printed:
+    """A column's title and cells, each as lines of text."""
+
+    def __init__(self, table: Table, column: Column) -> None:
+        cells = [column.cell(row) for row in table.rows]
+        self.is_numeric = table.is_numeric(column)
+        arm = max(len(cell.radius) for cell in cells)
+        self.cells = [
+            [f"{cell.text} {cell.radius:<{arm}}"] if arm else _wrap(cell.text, WIDEST_TEXT)
+            for cell in cells
+        ]
+        words = _wrap(column.title, WIDEST_TEXT)[0].split()
+        self.width = max(map(cell_len, [*words, *(line for cell in self.cells for line in cell)]))
+        self.title = _wrap(column.title, self.width)
+
+    def pad(self, line: str) -> str:
+        room = " " * (self.width - cell_len(line))
+        return room + line if self.is_numeric else line + room
+
+
+def _blocks(first: _Printed, rest: Sequence[_Printed]) -> list[list[_Printed]]:
+    """Columns that do not fit go on in another block, which repeats the first."""
+    blocks = [[first]]
+    for column in rest:
+        if sum(each.width + len(GAP) for each in blocks[-1]) + column.width > WIDTH:
+            blocks.append([first])
+        blocks[-1].append(column)
+    return blocks
+
+
+def _row(columns: Sequence[_Printed], cells: Sequence[list[str]]) -> Iterator[str]:
+    for number in range(max(map(len, cells))):
+        lines = (cell[number] if number < len(cell) else "" for cell in cells)
+        yield GAP.join(map(_Printed.pad, columns, lines)).rstrip()

@@ -1,0 +1,69 @@
+"""How numbers and their intervals are written."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+Estimate = Mapping[str, float]
+
+MISSING = "-"
+
+
+@dataclass(frozen=True)
+class Cell:
+    text: str
+    span: str = ""  # the interval, as "low to high"
+    radius: str = ""  # its longer arm, where space is short
+    is_number: bool = False
+
+
+@dataclass(frozen=True)
+class Unit:
+    digits: int
+    scale: float = 1
+    symbol: str = ""
+    noun: str = ""
+    signed: bool = False
+
+    @property
+    def unsigned(self) -> "Unit":
+        return replace(self, signed=False)
+
+    def digits_of(self, value: float) -> str:
+        rounded = round(value * self.scale, self.digits) + 0.0  # adding turns -0.0 into 0.0
+        return f"{rounded:{'+' if self.signed and rounded else ''},.{self.digits}f}"
+
+    def number(self, value: float) -> str:
+        return self.digits_of(value) + self.symbol
+
+    def tick(self, value: float) -> str:
+        rounded = round(value * self.scale, 8) + 0.0
+        return f"{rounded:{'+' if self.signed and rounded else ''},g}{self.symbol}"
+
+    def cell(self, figure: Estimate | float | None) -> Cell:
+        if not isinstance(figure, Mapping):
+            return Cell(MISSING if figure is None else self.number(figure), is_number=True)
+        value, low, high = figure["value"], figure["low"], figure["high"]
+        if low == high:
+            return self.cell(value)
+        step = 10**self.digits
+        radius = math.ceil(max(value - low, high - value) * self.scale * step - 1e-9) / step
+        span = f"{self.digits_of(low)} to {self.digits_of(high)}"
+        return Cell(self.number(value), span, f"±{radius:.{self.digits}f}", True)
+
+    def phrase(self, figure: Estimate | float | None) -> str:
+        """For a sentence, as in "1.20 thalers (1.10 to 1.30)"."""
+        if figure is None:
+            return "an unknown amount"
+        cell = self.cell(figure)
+        return " ".join(filter(None, [cell.text, self.noun, cell.span and f"({cell.span})"]))
+
+
+PERCENT = Unit(1, 100, "%")
+WHOLE_PERCENT = Unit(0, 100, "%")
+POINTS = Unit(1, 100, noun="points", signed=True)
+THALERS = Unit(1, noun="thalers")
+GAIN = Unit(2, noun="thalers", signed=True)
+MEAN = Unit(1)
+FINE_MEAN = Unit(2)
+COUNT = Unit(0)
