@@ -59,7 +59,7 @@ class Option(Record):
 
 class Memory(strategy.Memory):
     # A question is not thought through twice in one round unless something has changed.
-    pondered: Row[int] = row(2)
+    pondered: Row[int] = row(2, dtype=int)
     refused: int
     count: int
     chosen: int
