@@ -13,8 +13,8 @@ from highbohn_sim.rules.build import Names
 from highbohn_sim.runner.deals import Work
 from highbohn_sim.runner.job import Job
 from highbohn_sim.strategy.minds import build_mind, owner_of
-from highbohn_sim.strategy.plug_ins import what, where
 from highbohn_sim.strategy.recipe import Recipe
+from highbohn_sim.strategy.tracing import what, where
 
 
 def explain(error: Exception, job: Job, work: Work) -> BaseException:

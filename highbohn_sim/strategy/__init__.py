@@ -1,6 +1,7 @@
 """Everything that a strategy's author imports. docs/strategies.md is the guide to it."""
 
-from highbohn_sim.compiled import Row, bit, bits, count_bits, has, row
+from highbohn_sim.compiled import Row, bits, count_bits, has, row
+from highbohn_sim.compiled import bit as bit
 from highbohn_sim.engine.answers import (
     PASS,
     STORE,
@@ -27,7 +28,8 @@ from highbohn_sim.engine.table import (
     stage,
 )
 from highbohn_sim.engine.turn import can_store
-from highbohn_sim.rules.tables import NONE, Ability, Rules, cards_of_type, type_of
+from highbohn_sim.rules.tables import NONE, Ability, Rules, type_of
+from highbohn_sim.rules.tables import cards_of_type as cards_of_type
 from highbohn_sim.strategy.params import Params, bean, building_type, card, param
 from highbohn_sim.strategy.pretence import as_parent_without
 from highbohn_sim.strategy.questions import (
@@ -54,6 +56,7 @@ from highbohn_sim.strategy.questions import (
     unseen,
 )
 
+# `bit` and `cards_of_type` are wrong for NONE, so they are for the built-in strategies alone.
 __all__ = [
     "NEVER",
     "NONE",
@@ -78,7 +81,6 @@ __all__ = [
     "as_stew",
     "bean",
     "beans_pay",
-    "bit",
     "bits",
     "building_type",
     "buyable",
@@ -86,7 +88,6 @@ __all__ = [
     "can_store",
     "card",
     "cards_of",
-    "cards_of_type",
     "cards_with",
     "cash",
     "chance",

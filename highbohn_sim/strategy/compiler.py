@@ -1,25 +1,25 @@
-"""Compiling one hook, and saying in a line what is wrong with one that will not compile."""
+"""Compiling one hook, and checking the type of its answer."""
 
-import re
+import dis
 from collections.abc import Callable
 from typing import Any
 
 from numba import types
 
+from highbohn_sim.compiled import Record
 from highbohn_sim.compiled.cache import native, source_hash
 from highbohn_sim.engine.play import engine_sources
-from highbohn_sim.engine.player import Player
-from highbohn_sim.engine.table import Decision, Table
+from highbohn_sim.engine.player import Hand, Offer, Player, Quote
+from highbohn_sim.engine.table import Decision, Ending, Field, Seat, Table
 from highbohn_sim.errors import StrategyError
+from highbohn_sim.rules.tables import Ability, Card, Rules
+from highbohn_sim.strategy.causes import cause_of, place_of
+from highbohn_sim.strategy.questions import Stage
 from highbohn_sim.strategy.recipe import Layer
+from highbohn_sim.strategy.strictness import describe
 
-LINE = re.compile(r'File "([^"]+)", line (\d+)')
-NOISE = re.compile(
-    r"Failed in nopython|^No implementation of|^There are \d+ cand|^-? ?Of which|^Overload"
-    r"|^With arg|^No match|^During:|^Internal error|^Enable logging|^Rejected as|^raised from"
-    r"|^File \"|^Pass "
-)
-ANSI = re.compile(r"\x1b\[[0-9;]*m")
+YES_OR_NO = Decision.BURY, Decision.PLANT_MORE, Decision.ACCEPT
+RECORDS = Table, Seat, Field, Player, Hand, Quote, Offer, Rules, Card
 
 
 def toolkit_sources() -> str:
@@ -29,61 +29,47 @@ def toolkit_sources() -> str:
 
 
 def compile_hook(
-    hook: Callable[..., Any], decision: Decision, layer: Layer, params: type, memory: type
+    hook: Callable[..., Any],
+    decision: Decision,
+    layer: Layer,
+    params: type[Record],
+    memory: type[Record],
 ) -> int:
     """The address of the hook's machine code. A user's hook gets every index checked."""
-    sources = toolkit_sources() + layer.fingerprint
-    sources += str((params.dtype, memory.dtype))  # type: ignore[attr-defined]
-    name = decision.name.lower()
+    sources = toolkit_sources() + layer.fingerprint + str((params.dtype, memory.dtype))
+    arguments, name = (Table, Player, params, memory), decision.name.lower()
+    if not layer.path:
+        return native(hook, sources, arguments).address
+    # Two hooks that one factory made share their name, so the decision tells them apart.
+    sources += name + source_hash("strategy/strictness.py", "strategy/builtin/*.py")
     try:
-        code = native(hook, sources, (Table, Player, params, memory), checked=bool(layer.path))
+        code = native(hook, sources, arguments, checked=True)
     except Exception as error:
-        if not layer.path:
-            raise
-        raise StrategyError(_explain(error, hook, name, layer)) from error
-    returns = types.unliteral(code.returns)
-    if returns not in (types.int64, types.boolean) and decision != Decision.QUOTE:
-        problem = "an answer that is not a whole number"
-        if returns == types.none or isinstance(returns, types.Optional):
-            problem = "no answer on some path; end it with `return as_parent(table, me)`"
-        if (
-            returns != types.none
-            or "return" in _source(hook, layer)
-            or "raise" not in _source(hook, layer)
-        ):
-            raise StrategyError(
-                f"{layer.path}, line {hook.__code__.co_firstlineno}: hook {name} gives {problem}."
-            )
-    if decision == Decision.QUOTE and returns not in (
-        types.none,
-        types.int64,
-        types.Optional(types.int64),
-    ):
-        raise StrategyError(f"{layer.path}: hook quote must fill in me.quote, and return nothing.")
+        place = place_of(error, layer, hook.__code__.co_firstlineno)
+        cause = cause_of(error, _fields(params, memory))
+        raise StrategyError(f"{place}: hook {name} does not compile: {cause}") from error
+    if problem := _wrong_answer(hook, decision, types.unliteral(code.returns)):
+        line = hook.__code__.co_firstlineno
+        raise StrategyError(f"{layer.path}, line {line}: hook {name} {problem}.")
     return code.address
 
 
-def _source(hook: Callable[..., Any], layer: Layer) -> str:
-    lines = layer.files.get(layer.module, "").splitlines()
-    numbers = {line for _, _, line in hook.__code__.co_lines() if line}
-    return "\n".join(lines[number - 1] for number in numbers if number <= len(lines))
+def _fields(params: type[Record], memory: type[Record]) -> dict[str, list[str]]:
+    codes = {each.__name__: list(each.__members__) for each in (Ability, Ending, Stage)}
+    return codes | {each.__name__: list(each.layouts) for each in (*RECORDS, params, memory)}
 
 
-def _explain(error: Exception, hook: Callable[..., Any], name: str, layer: Layer) -> str:
-    text = ANSI.sub("", str(error))
-    own = [
-        match
-        for match in LINE.finditer(text)
-        if any(match[1].endswith(file) for file in layer.files)
-    ]
-    place = f"{layer.path}, line {hook.__code__.co_firstlineno}"
-    if own:
-        file = layer.path if own[0][1].endswith(layer.module) else own[0][1]
-        place = f"{file}, line {own[0][2]}"
-    elif located := getattr(error, "loc", None):
-        place = f"{located.filename}, line {located.line}"
-    lines = (line.strip() for line in text.splitlines())
-    cause = next((line for line in lines if line and not NOISE.search(line)), type(error).__name__)
-    if cause.startswith(">>>"):
-        cause = f"these types do not go together: {cause[3:].strip()}"
-    return f"{place}: hook {name} does not compile: {cause}"
+def _wrong_answer(hook: Callable[..., Any], decision: Decision, returns: Any) -> str:
+    if decision == Decision.QUOTE:  # `return as_parent(table, me)` gives a whole number
+        fits = returns in (types.none, types.int64, types.Optional(types.int64))
+        return "" if fits else "must fill in me.quote, and return nothing"
+    always_raises = not any("RETURN" in each.opname for each in dis.get_instructions(hook))
+    is_yes_or_no = decision in YES_OR_NO
+    if returns == types.int64 or (is_yes_or_no and returns == types.boolean) or always_raises:
+        return ""
+    if returns == types.none or isinstance(returns, types.Optional):
+        return "gives no answer on some path; end it with `return as_parent(table, me)`"
+    if isinstance(returns, types.Integer):
+        return f"answers with a NumPy {returns}; put int(...) around it"
+    wanted = "True or False" if is_yes_or_no else "a whole number"
+    return f"answers with {describe(returns)}, not {wanted}"

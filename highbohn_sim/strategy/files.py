@@ -17,7 +17,7 @@ class Wish(Model):
 
     buy: str | None = None
     avoid: str | None = None
-    stage: Stage | list[Stage] | None = None
+    stage: Stage | Annotated[list[Stage], Field(min_length=1)] | None = None
     min_buildings: Annotated[int, Field(ge=0, le=99)] = 0
     max_buildings: Annotated[int, Field(ge=0, le=99)] = 99
     owning: str | None = None

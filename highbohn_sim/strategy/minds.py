@@ -6,20 +6,23 @@ from dataclasses import dataclass
 from types import ModuleType
 from typing import Any
 
+import numpy as np
+
 from highbohn_sim.compiled import Record
 from highbohn_sim.compiled.cache import native
 from highbohn_sim.compiled.calls import plain_address
 from highbohn_sim.engine.player import PAGE_BYTES, PAGES, Memory, Mind
 from highbohn_sim.engine.table import Decision
-from highbohn_sim.errors import InputError, StrategyError
+from highbohn_sim.errors import StrategyError
 from highbohn_sim.rules import RuleSet
 from highbohn_sim.rules.tables import Rules
-from highbohn_sim.strategy.compiler import compile_hook, toolkit_sources
+from highbohn_sim.strategy.compiler import YES_OR_NO, compile_hook, toolkit_sources
 from highbohn_sim.strategy.guard import guard
 from highbohn_sim.strategy.naming import index_of
 from highbohn_sim.strategy.params import Params
-from highbohn_sim.strategy.plug_ins import module_of, what, where
+from highbohn_sim.strategy.plug_ins import module_of
 from highbohn_sim.strategy.recipe import Layer, Recipe
+from highbohn_sim.strategy.tracing import what, where
 
 
 @dataclass(frozen=True)
@@ -56,14 +59,12 @@ def build_mind(
         owners = [part for part in reversed(parts) if hasattr(part.module, name)]
         if owners[0] is parts[0]:
             mind.passive |= 1 << decision
-        guards = int(guarded and recipe.is_plug_in)
-        if guards:
+        if guarded:
             front = mind.hooks[0][decision]
             front.params = parts[0].params
             front.code = plain_address(guard) if plain else native(guard, toolkit_sources()).address
-        for depth, part in enumerate(owners, guards):
+        for depth, part in enumerate(owners, int(guarded)):
             function = getattr(part.module, name)
-            function = getattr(function, "py_func", function)
             hook = mind.hooks[depth][decision]
             hook.params, hook.page = part.params, part.page
             if plain:
@@ -93,6 +94,7 @@ def _part(setting: Setting, rules: Rules, elders: list[_Part]) -> _Part:
     own_params, memory = getattr(module, "Params", Params), getattr(module, "Memory", Memory)
     if memory is Memory and elders:
         memory = elders[-1].memory
+    elders = [each for each in elders if each.layer.data is None]  # a list of cards lends nothing
     if elders and own_params is Params:
         own_params = type(elders[-1].params)
     if elders and own_params is type(elders[-1].params) and not hasattr(module, "prepare"):
@@ -119,11 +121,9 @@ def _prepare(part: _Part, params: Params, rules: Rules, setting: Setting) -> Non
         return
     try:
         prepare(rules, params)
-    except InputError:
-        raise
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         raise StrategyError(
-            f"{where(error, part.layer.path)}: prepare raised {what(error)}"
+            f"{where(error, part.layer.path)}: prepare raised {what(error)}."
         ) from error
 
 
@@ -152,11 +152,16 @@ def _plain_hook(function: Callable[..., Any], decision: Decision, memory: type[M
         views = vars(page).setdefault("views", {})
         if memory not in views:
             views[memory] = memory.at(page.address)
-        answer = function(table, me, params, views[memory])
+        try:
+            answer = function(table, me, params, views[memory])
+        except SystemExit as error:  # it would pass for a run that went well
+            raise RuntimeError("a hook may not exit the program") from error
         if decision == Decision.QUOTE:
             return 0
-        if not hasattr(answer, "__index__"):
-            raise TypeError(f"the hook's answer is {answer!r}, not a whole number")
+        is_bool = isinstance(answer, bool | np.bool_)
+        if not (decision in YES_OR_NO if is_bool else hasattr(answer, "__index__")):
+            wanted = "True or False" if decision in YES_OR_NO else "a whole number"
+            raise TypeError(f"its answer is {answer!r}, not {wanted}")
         return int(answer)
 
     return hook

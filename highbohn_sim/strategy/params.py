@@ -62,8 +62,16 @@ class Params(player.Params):
                 given = Param(given, -float("inf"), float("inf"), tuned=False)
             if isinstance(given, Param | Named) and name not in annotations:
                 raise TypeError(f"the parameter {name} needs a type, as in `{name}: float = ...`")
+            if name in annotations and isinstance(given, str | tuple | list | dict):
+                raise TypeError(
+                    f"{name} must be a number, a param(...), a bean(...) or a card(...)"
+                )
+            if isinstance(given, Named) and annotations[name] is not int:
+                raise TypeError(f"{name} is an index, so write `{name}: int = ...`")
             if isinstance(given, Param):
                 whole = annotations[name] is not float
+                if whole and not isinstance(given.default, int):
+                    raise TypeError(f"{name} is no whole number, so write `{name}: float = ...`")
                 cls.declared[name] = Param(**{**vars(given), "whole": whole})
             elif isinstance(given, Named):
                 cls.named[name] = given

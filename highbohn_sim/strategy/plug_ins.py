@@ -6,23 +6,22 @@ import hashlib
 import importlib
 import shutil
 import sys
-import sysconfig
 import tempfile
 import threading
-import traceback
 from collections.abc import Iterator
 from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 import numpy as np
+from numba.core.dispatcher import Dispatcher
 
 from highbohn_sim.compiled.translate import PLUG_IN_MARK
 from highbohn_sim.errors import StrategyError
 from highbohn_sim.files import read_text
+from highbohn_sim.strategy.mistakes import refuse_mistakes
 from highbohn_sim.strategy.recipe import Layer
-
-LIBRARIES = [Path(sysconfig.get_path(name)) for name in ("stdlib", "purelib", "platlib")]
+from highbohn_sim.strategy.tracing import is_users, what, where
 
 _lock = threading.RLock()
 _modules: dict[str, ModuleType] = {}
@@ -32,15 +31,14 @@ def import_plug_in(path: Path) -> tuple[Layer, ModuleType]:
     with _lock:
         source = read_text(path)
         module, helpers = _run(path, source)
-        files = {path.name: source}
-        for helper in helpers:
-            file = Path(str(helper.__file__))
-            name = file.relative_to(path.parent) if file.is_relative_to(path.parent) else None
-            files[str(name or _path_for(helper))] = read_text(file)
-        reached = _reach(module, helpers)
-        constants = sorted({text for text in map(_constant, reached) if text})
+        own = {module: source} | {each: read_text(str(each.__file__)) for each in helpers}
+        for each in own:
+            _make_compilable(each, list(own))
+        refuse_mistakes(own)
+        files = {_file_name(each, path): text for each, text in own.items()}
+        constants = sorted({text for text in map(_constant, _reach(list(own))) if text})
         fingerprint = hashlib.sha256(repr((sorted(files.items()), constants)).encode()).hexdigest()
-        _adopt(module, helpers, f"plug_in_{fingerprint[:16]}")
+        _adopt(list(own), f"plug_in_{fingerprint[:16]}")
         _modules[fingerprint] = module
         return Layer(path.name, str(path), files, fingerprint), module
 
@@ -63,10 +61,24 @@ def module_of(layer: Layer) -> ModuleType:
         return _modules[layer.fingerprint]
 
 
-def _path_for(helper: ModuleType) -> str:
-    return helper.__name__.replace(".", "/") + (
-        "/__init__.py" if hasattr(helper, "__path__") else ".py"
-    )
+def _file_name(module: ModuleType, plug_in: Path) -> str:
+    """Where the module's file must lie, from the plug-in's folder, to be imported by its name."""
+    if module.__file__ == str(plug_in):
+        return plug_in.name
+    stem = module.__name__.replace(".", "/")
+    return f"{stem}/__init__.py" if hasattr(module, "__path__") else f"{stem}.py"
+
+
+def _run(path: Path, source: str) -> tuple[ModuleType, list[ModuleType]]:
+    module = ModuleType("plug_in")
+    module.__file__ = str(path)
+    helpers: list[ModuleType] = []
+    try:
+        with _own_modules(module, path.parent, helpers), _importing_from(path.parent):
+            exec(compile(source, str(path), "exec", dont_inherit=True), vars(module))
+    except (Exception, SystemExit) as error:
+        raise StrategyError(f"{where(error, path)}: cannot be imported: {what(error)}.") from error
+    return module, helpers
 
 
 @contextlib.contextmanager
@@ -80,94 +92,113 @@ def _importing_from(folder: Path) -> Iterator[None]:
         yield
     finally:
         sys.dont_write_bytecode, sys.pycache_prefix = before
-        sys.path.remove(str(folder))
+        with contextlib.suppress(ValueError):
+            sys.path.remove(str(folder))
 
 
-def _run(path: Path, source: str) -> tuple[ModuleType, list[ModuleType]]:
-    module = ModuleType("plug_in")
-    module.__file__ = str(path)
-    known = set(sys.modules)
+@contextlib.contextmanager
+def _own_modules(module: ModuleType, folder: Path, helpers: list[ModuleType]) -> Iterator[None]:
+    """Have the user's files read anew, even those that a notebook has imported, and list them.
+
+    They are forgotten again afterwards, so that two folders' names never clash.
+    """
+    stale = [name for name, each in list(sys.modules.items()) if _lies_in(folder, name, each)]
+    hidden = {name: sys.modules.pop(name) for name in stale}
+    known = {*sys.modules, module.__name__}
     sys.modules[module.__name__] = module
     try:
-        with _importing_from(path.parent):
-            exec(compile(source, str(path), "exec", dont_inherit=True), vars(module))
-    except (Exception, SystemExit) as error:
-        raise StrategyError(f"{where(error, path)}: cannot be imported: {what(error)}") from error
+        yield
     finally:
-        # Forgotten again, so that the next run reads them anew and two folders' names never clash.
         del sys.modules[module.__name__]
-        fresh = [
-            name for name in set(sys.modules) - known if _is_users(sys.modules[name], path.parent)
-        ]
-        helpers = [sys.modules.pop(name) for name in sorted(fresh)]
-    return module, [helper for helper in helpers if getattr(helper, "__file__", None)]
+        for name in sorted(set(sys.modules) - known):
+            if is_users(_file_of(sys.modules[name])):
+                helpers.append(sys.modules.pop(name))
+            elif _lies_in(folder, name, sys.modules[name]):
+                del sys.modules[name]
+        sys.modules.update(hidden)
 
 
-def _is_users(module: ModuleType, folder: Path) -> bool:
-    if module.__name__.split(".")[0] == "highbohn_sim":
-        return False
-    file = getattr(module, "__file__", None)
-    if file is None:  # a folder without __init__.py, or a module built into Python
-        return hasattr(module, "__path__") and (folder / module.__name__.replace(".", "/")).is_dir()
-    return file.endswith(".py") and not any(Path(file).is_relative_to(home) for home in LIBRARIES)
+def _file_of(module: object) -> str:
+    # Some libraries' lazy modules start importing if they are asked for an attribute.
+    return str(getattr(module, "__dict__", {}).get("__file__") or "")
 
 
-def where(error: BaseException, path: Path | str) -> str:
-    """The file and line of the user's code at which the error arose."""
-    if isinstance(error, SyntaxError):
-        return f"{error.filename}, line {error.lineno}"
-    folder = Path(path).parent
-    frames = [
-        frame
-        for frame in traceback.extract_tb(error.__traceback__)
-        if Path(frame.filename).is_relative_to(folder)
-        and "highbohn_sim" not in Path(frame.filename).relative_to(folder).parts
-        and not any(Path(frame.filename).is_relative_to(home) for home in LIBRARIES)
-    ]
-    return f"{frames[-1].filename}, line {frames[-1].lineno}" if frames else str(path)
+def _lies_in(folder: Path, name: str, module: object) -> bool:
+    """Whether the module is what `import name` finds in this folder."""
+    place, file = f"{folder}/{name.replace('.', '/')}", _file_of(module)
+    if not file:  # a folder without __init__.py, or a module built into Python
+        return any(Path(each) == Path(place) for each in _folders_of(module))
+    return Path(file) in (Path(f"{place}.py"), Path(place, "__init__.py")) and is_users(file)
 
 
-def what(error: BaseException) -> str:
-    detail = error.msg if isinstance(error, SyntaxError) else str(error)
-    return f"{type(error).__name__}: {detail}" if detail else type(error).__name__
+def _folders_of(module: object) -> list[str]:
+    with contextlib.suppress(KeyError, TypeError):
+        return list(vars(module)["__path__"])
+    return []
 
 
-def names_in(code: CodeType) -> set[str]:
-    inner = (names_in(constant) for constant in code.co_consts if isinstance(constant, CodeType))
+def _make_compilable(module: ModuleType, own: list[ModuleType]) -> None:
+    """Compiled code reads no global list, and would not check the indices under an @njit."""
+    read = {name for each in own for f in _functions_of(each) for name in _names_in(f.__code__)}
+    for name, value in list(vars(module).items()):
+        if isinstance(value, Dispatcher):
+            setattr(module, name, value.py_func)
+        elif name in read and not name.startswith("__"):
+            setattr(module, name, _frozen(value))
+
+
+def _frozen(value: Any) -> Any:
+    return tuple(map(_frozen, value)) if type(value) in (list, tuple) else value
+
+
+def _names_in(code: CodeType) -> set[str]:
+    inner = (_names_in(constant) for constant in code.co_consts if isinstance(constant, CodeType))
     return set(code.co_names).union(*inner)
 
 
-def functions_of(module: ModuleType) -> list[FunctionType]:
+def _functions_of(module: ModuleType) -> list[FunctionType]:
     """The functions that the module defines itself."""
-    functions = (value for value in vars(module).values() if isinstance(value, FunctionType))
-    return [function for function in functions if function.__globals__ is vars(module)]
+    values = (
+        each.py_func if isinstance(each, Dispatcher) else each for each in vars(module).values()
+    )
+    return [f for f in values if isinstance(f, FunctionType) and f.__globals__ is vars(module)]
 
 
-def _reach(module: ModuleType, helpers: list[ModuleType]) -> list[tuple[str, Any]]:
-    """The global values that compiled code would freeze, wherever they came from."""
-    own = [module, *helpers]
-    names = {name for each in own for f in functions_of(each) for name in names_in(f.__code__)}
+def _reach(own: list[ModuleType]) -> Iterator[tuple[str, Any]]:
+    """The values that compiled code would freeze, wherever they came from."""
+    functions = [function for each in own for function in _functions_of(each)]
+    names = {name for function in functions for name in _names_in(function.__code__)}
     imported = [
         value for each in own for value in vars(each).values() if isinstance(value, ModuleType)
     ]
-    return [
-        (name, vars(each)[name]) for each in own + imported for name in names & vars(each).keys()
-    ]
+    for each in own + imported:
+        yield from ((name, vars(each)[name]) for name in names & vars(each).keys())
+    for function in functions:
+        enclosed = [cell.cell_contents for cell in function.__closure__ or ()]
+        for place, value in enumerate([*(function.__defaults__ or ()), *enclosed]):
+            yield f"{function.__qualname__} {place}", value
 
 
 def _constant(item: tuple[str, Any]) -> str:
     name, value = item
+    text = _as_text(value)
+    return f"{name}={text}" if text and not name.startswith("__") else ""
+
+
+def _as_text(value: Any) -> str:
+    """Data alone, since the text of anything else may hold its address."""
     if isinstance(value, np.ndarray):
-        value = value.tolist()
-    is_data = isinstance(value, int | float | str | tuple | list | np.generic)
-    return f"{name}={value!r}" if is_data and not name.startswith("__") else ""
+        return repr(value.tolist())
+    if isinstance(value, tuple | list):
+        return f"({','.join(map(_as_text, value))})"
+    return repr(value) if isinstance(value, int | float | str | np.generic) else ""
 
 
-def _adopt(module: ModuleType, helpers: list[ModuleType], unique: str) -> None:
+def _adopt(own: list[ModuleType], unique: str) -> None:
     """Mark the functions for compiling, under names that no other version of them has."""
-    for number, each in enumerate([module, *helpers]):
+    for number, module in enumerate(own):
         name = f"{unique}_{number}"
-        sys.modules[name] = each
-        vars(each)[PLUG_IN_MARK] = True
-        for function in functions_of(each):
+        sys.modules[name] = module
+        vars(module)[PLUG_IN_MARK] = True
+        for function in _functions_of(module):
             function.__module__ = name

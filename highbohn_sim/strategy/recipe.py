@@ -5,7 +5,10 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
+from highbohn_sim.engine.table import Decision
 from highbohn_sim.strategy.params import Param
+
+HOOKS = tuple(decision.name.lower() for decision in Decision)
 
 
 @dataclass(frozen=True)

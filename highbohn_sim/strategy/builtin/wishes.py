@@ -5,8 +5,8 @@ from highbohn_sim.compiled import Record
 from highbohn_sim.errors import InputError
 from highbohn_sim.files import fold
 from highbohn_sim.rules import RuleSet
+from highbohn_sim.rules.tables import THIRD
 from highbohn_sim.strategy import (
-    NONE,
     THIRD_FIELD,
     WAIT,
     Memory,
@@ -15,16 +15,15 @@ from highbohn_sim.strategy import (
     Rules,
     Seat,
     Table,
-    as_parent,
     bit,
-    bits,
     buyable,
     can_buy_third_field,
-    cards_of_type,
-    first,
+    cards_of,
+    dearest,
     has,
     my_seat,
     row,
+    set_of,
     stage,
 )
 from highbohn_sim.strategy.files import MAX_WISHES
@@ -70,14 +69,12 @@ def _cards(name: str, rule_set: RuleSet, source: str) -> int:
     if fold(name) == fold("third field"):
         return bit(THIRD_FIELD)
     if name.strip()[:1].isdigit():
-        card = index_of("card", name, rule_set, source)
-        return 0 if card == NONE else bit(card)
-    building_type = index_of("type", name, rule_set, source)
-    return 0 if building_type == NONE else cards_of_type(building_type)
+        return set_of(index_of("card", name, rule_set, source))
+    return cards_of(index_of("type", name, rule_set, source))
 
 
 def _holds(table: Table, seat: Seat, wish: Wish) -> bool:
-    owned = seat.buildings | seat.barred & bit(THIRD_FIELD)
+    owned = seat.buildings | (bit(THIRD_FIELD) if has(seat.owned, THIRD) else 0)
     return (
         has(wish.stages, stage(table))
         and wish.min_buildings <= seat.building_count <= wish.max_buildings
@@ -85,26 +82,30 @@ def _holds(table: Table, seat: Seat, wish: Wish) -> bool:
     )
 
 
-def buy(table: Table, me: Player, params: Params, memory: Memory) -> int:
-    seat = my_seat(table, me)
-    wares = buyable(table, seat) | (bit(THIRD_FIELD) if can_buy_third_field(table, seat) else 0)
-    avoided = awaited = 0
+def _avoided(table: Table, seat: Seat, params: Params) -> int:
+    avoided = wanted = 0
     for line in range(params.wish_count):
         wish = params.wishes[line]
         if _holds(table, seat, wish):
-            if not wish.buy:
-                avoided |= wish.cards & ~awaited
-            elif wish.cards & wares & ~avoided:
-                return _dearest(wish.cards & wares & ~avoided)
-            else:
-                awaited |= wish.cards
+            wanted |= wish.cards if wish.buy else 0
+            avoided |= wish.cards & ~wanted
+    return avoided
+
+
+def buy(table: Table, me: Player, params: Params, memory: Memory) -> int:
+    seat = my_seat(table, me)
+    avoided = _avoided(table, seat, params)
+    wares = buyable(table, seat) | (bit(THIRD_FIELD) if can_buy_third_field(table, seat) else 0)
+    for line in range(params.wish_count):
+        wish = params.wishes[line]
+        choice = wish.cards & wares & ~avoided
+        if choice and wish.buy and _holds(table, seat, wish):
+            return THIRD_FIELD if has(choice, THIRD_FIELD) else dearest(table, choice)
     if not wares & ~avoided:
         return WAIT
-    return as_parent_without(table, me, avoided) if avoided else as_parent(table, me)
+    return as_parent_without(table, me, avoided)
 
 
-def _dearest(cards: int) -> int:
-    dearest = first(cards)
-    for card in bits(cards):
-        dearest = card
-    return dearest
+def harvest(table: Table, me: Player, params: Params, memory: Memory) -> int:
+    """The parent must not harvest to pay for a card that it will not get."""
+    return as_parent_without(table, me, _avoided(table, my_seat(table, me), params))

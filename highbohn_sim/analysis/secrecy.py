@@ -1,0 +1,64 @@
+"""Asking a strategy each question twice, the second time with all that it cannot see changed."""
+
+import numpy as np
+
+from highbohn_sim.compiled import copy, same, wipe
+from highbohn_sim.engine.game import Game, Pause
+from highbohn_sim.engine.player import Player, Signal, ask
+from highbohn_sim.engine.table import Decision
+from highbohn_sim.runner.batch import set_up
+from highbohn_sim.runner.deals import Work, play_on, start_game
+from highbohn_sim.runner.faults import explain
+from highbohn_sim.runner.job import Job
+
+
+def find_leak(job: Job, number: int) -> Decision | None:
+    """The first decision in this game at which the job's last entrant goes by a secret."""
+    setup, work, before, other = set_up(job, Signal()), Work(), Game(), Game()
+    game, chance = work.game, np.random.default_rng([abs(job.seed), number])
+    work.start = number
+    start_game(setup, work)
+    game.pause = Pause.EACH_DECISION
+    copy(before, game)
+    try:
+        while play_on(setup, work, game):
+            seat = game.table.decider
+            if work.seating[seat] == len(job.entrants) - 1:
+                copy(other, game)
+                _forget_answer(other.players[seat], before.players[seat])
+                _change_secrets(other, chance)
+                if not _answers_alike(other, game):
+                    return Decision(game.table.decision)
+            copy(before, game)
+    except Exception as error:
+        raise explain(error, job, work) from error
+    return None
+
+
+def _forget_answer(player: Player, before: Player) -> None:
+    """Only a hook changes these, so they were the same at the last decision."""
+    player.pages.raw[:] = before.pages.raw
+    copy(player.chance, before.chance)
+    copy(player.quote, before.quote)
+
+
+def _change_secrets(game: Game, chance: np.random.Generator) -> None:
+    table = game.table
+    rivals = [game.players[seat] for seat in range(table.players) if seat != table.decider]
+    piles = [rival.hand.cards.array[: rival.hand.size] for rival in rivals]
+    piles.append(game.deck.array[: table.deck_size])
+    cards = chance.permutation(np.concatenate(piles))
+    for pile in piles:
+        pile[:], cards = cards[: len(pile)], cards[len(pile) :]
+    game.shuffle_key = ~game.shuffle_key
+    wipe(game.talks)
+    for rival in rivals:
+        for secret in rival.chance, rival.quote, rival.pages:
+            wipe(secret)
+
+
+def _answers_alike(other: Game, game: Game) -> bool:
+    seat = game.table.decider
+    answer = ask(other.table, other.players[seat])
+    is_same = game.table.decision == Decision.QUOTE or answer == game.answer
+    return is_same and same(other.players[seat], game.players[seat])
