@@ -115,6 +115,26 @@ class Stacks(Chart):
 
 
 @dataclass(frozen=True)
+class Spread:
+    label: str
+    counts: Sequence[int]  # of 0, 1, 2 and so on
+    mean: float
+
+
+@dataclass(frozen=True, kw_only=True)
+class Spreads(Chart):
+    """Histograms, one under the other."""
+
+    rows: Sequence[Spread]
+    unit: Unit
+    axis: str
+
+    @property
+    def has_data(self) -> bool:
+        return bool(self.rows)
+
+
+@dataclass(frozen=True)
 class Point:
     label: str
     x: Estimate

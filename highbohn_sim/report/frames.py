@@ -39,7 +39,7 @@ def csv_of(frame: pd.DataFrame) -> bytes:
     """With the mark by which a spreadsheet knows UTF-8, if there is need."""
     texts = frame.select_dtypes(exclude=["number", "bool"]).columns
     safe = frame.assign(**{column: frame[column].map(_as_text) for column in texts})
-    text = safe.to_csv(index=False, float_format="%.10g", lineterminator="\n")
+    text = safe.to_csv(index=False, float_format="%.6g", lineterminator="\n")
     return text.encode("utf-8" if text.isascii() else "utf-8-sig")
 
 

@@ -9,6 +9,8 @@ from highbohn_sim.report.units import MISSING, Cell, Unit
 
 Data = dict[str, Any]
 
+LONG_TABLE = 15  # rows
+
 
 @dataclass(frozen=True)
 class Finding:
@@ -47,7 +49,11 @@ class Table:
     rows: Sequence[Data]
     columns: Sequence[Column]
     note: str = ""
-    is_main: bool = True  # shown in the terminal, and for every step of a study
+    is_main: bool = True  # shown in the terminal, and unfolded on the page
+
+    @property
+    def is_long(self) -> bool:
+        return len(self.rows) > LONG_TABLE
 
     def is_numeric(self, column: Column) -> bool:
         return column.cell(self.rows[0]).is_number
@@ -104,7 +110,7 @@ class Report:
         return replace(
             self,
             charts=[chart for chart in self.charts if chart.is_main],
-            tables=[table for table in self.tables if table.is_main],
+            tables=self.tables[:1] + [t for t in self.tables[1:] if t.is_main and not t.is_long],
             portraits=[replace(portrait, tables=()) for portrait in self.portraits],
         )
 

@@ -1,6 +1,7 @@
 """A report in the terminal: at most 80 columns, with nothing cut off."""
 
 import os
+import re
 import shlex
 import sys
 from collections.abc import Iterator, Sequence
@@ -15,6 +16,7 @@ from highbohn_sim.report.words import printable
 WIDTH = 80
 GAP = "  "
 WIDEST_TEXT = 38  # a longer name or phrase takes more lines
+_WORD = re.compile(r"(?:\d )?\S+")  # "3 Jail" stays on one line
 INTERVALS = "Brackets and ± give 95% intervals, which cover the luck of the deal only."
 
 
@@ -54,7 +56,7 @@ def _lines(report: Report) -> Iterator[Text]:
 
 def _wrap(text: str, width: int) -> list[str]:
     lines = [""]
-    for word in printable(text).split():
+    for word in _WORD.findall(printable(text)):
         for piece in chop_cells(word, width) if cell_len(word) > width else [word]:
             if lines[-1] and cell_len(f"{lines[-1]} {piece}") > width:
                 lines.append("")
@@ -113,8 +115,10 @@ class _Printed:
             [f"{cell.text} {cell.radius:<{arm}}"] if arm else _wrap(cell.text, WIDEST_TEXT)
             for cell in cells
         ]
-        words = _wrap(column.title, WIDEST_TEXT)[0].split()
+        words = _WORD.findall(" ".join(_wrap(column.title, WIDEST_TEXT - 2)))
         self.width = max(map(cell_len, [*words, *(line for cell in self.cells for line in cell)]))
+        while len(_wrap(column.title, self.width)) > 2 and self.width < WIDEST_TEXT:
+            self.width += 1
         self.title = _wrap(column.title, self.width)
 
     def pad(self, line: str) -> str:

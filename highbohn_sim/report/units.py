@@ -1,6 +1,5 @@
 """How numbers and their intervals are written."""
 
-import math
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
@@ -46,17 +45,17 @@ class Unit:
         value, low, high = figure["value"], figure["low"], figure["high"]
         if low == high:
             return self.cell(value)
-        step = 10**self.digits
-        radius = math.ceil(max(value - low, high - value) * self.scale * step - 1e-9) / step
+        radius = max(max(value - low, high - value) * self.scale, 10**-self.digits)
         span = f"{self.digits_of(low)} to {self.digits_of(high)}"
         return Cell(self.number(value), span, f"±{radius:.{self.digits}f}", True)
 
     def phrase(self, figure: Estimate | float | None) -> str:
-        """For a sentence, as in "1.20 thalers (1.10 to 1.30)"."""
+        """As in "1.20 thalers (1.10 to 1.30)", or without an interval too narrow to show."""
         if figure is None:
             return "an unknown amount"
         cell = self.cell(figure)
-        return " ".join(filter(None, [cell.text, self.noun, cell.span and f"({cell.span})"]))
+        is_wide = len(set(cell.span.split(" to "))) > 1
+        return " ".join(filter(None, [cell.text, self.noun, f"({cell.span})" if is_wide else ""]))
 
 
 PERCENT = Unit(1, 100, "%")

@@ -127,7 +127,7 @@ def _against_owners(data: Data) -> Scatter:
     misleading = {row["card"] for row in data["misleading"]}
     return Scatter(
         name="value-against-owners",
-        title="Owners' wins are not a card's worth",
+        title="Owners' wins against measured value",
         note="Upwards: how often a card's owners win. Across: how much of that the purchase "
         "caused. Diamonds mislead most. Crosses are 95% intervals.",
         points=[

@@ -59,3 +59,10 @@ def purchases_chart(cards: Sequence[Data]) -> Curves:
         ticks={0: "start", 5: "halfway", 10.5: "end"},
         labels=RANK_LABELS,
     )
+
+
+def with_uses(cards: Sequence[Data]) -> list[Data]:
+    """A card without an ability has no uses to count."""
+    return [
+        card | {"uses": card["uses_when_owned"]} if card["has_ability"] else card for card in cards
+    ]

@@ -6,9 +6,11 @@ from collections.abc import Iterator
 from highbohn_sim.analysis.verdicts import BAD, BEATEN, FAIR, OUT_OF_REACH, STRONG, UNCLEAR, WEAK
 from highbohn_sim.report.content.claims import (
     NOTABLE_GAIN,
+    NOTABLE_SHARE,
     above,
     among,
     below,
+    differ,
     ranked,
     well_sampled,
 )
@@ -49,38 +51,39 @@ def _tally(cards: list[Data], tolerance: float) -> Finding:
     if unclear == len(cards):
         return Finding(f"There is too little data for a verdict on {_them(cards)}.")
     detail = f"{fair or 'None'} {agreeing(max(fair, 1), 'is', 'are')} shown to be fair"
-    detail += f", within {tolerance:g} thalers of the middle card of the same price."
+    detail += f", within {tolerance:g} thalers of a typical card of the same price."
     if unclear:
         detail += f" For {unclear}, there is too little data to say."
     if not bad:
         return Finding("No card is clearly out of balance.", detail)
     verb = agreeing(bad, "is", "are")
-    return Finding(f"{bad} of {counted(len(cards), 'card')} {verb} out of balance.", detail)
+    return Finding(f"{bad} of {counted(len(cards), 'card')} {verb} clearly out of balance.", detail)
 
 
 def _them(cards: list[Data]) -> str:
     return names_of(cards) if len(cards) <= MOST_NAMED else "any card"
 
 
-def reason_for(card: Data) -> str:
+def _reason_for(card: Data) -> str:
     """Why a card has its bad verdict."""
+    name = card["card"]
     if card["verdict"] == OUT_OF_REACH:
-        return f"Somebody can afford it in {PERCENT.phrase(card['afford_rate'])} of games."
+        return f"Somebody can afford {name} in {PERCENT.phrase(card['afford_rate'])} of games."
     if card["verdict"] == BEATEN:
-        return f"As a gift, it is worth less than {listed(card['beaten_by'])}."
+        return f"As a gift in mid-game, {name} is worth less than {listed(card['beaten_by'])}."
     gap = GAIN.unsigned.phrase(abs(card["lead"]["value"]))
     gap += " more" if card["verdict"] == STRONG else " less"
     if not card["has_ability"]:
-        return f"Buying it gains about {gap} than buying the middle card without an ability."
+        return f"Buying {name} gains about {gap} than buying a typical card without an ability."
     return (
-        f"As a gift in mid-game it is worth {GAIN.phrase(dig(card, GIFT))}, "
-        f"about {gap} than the middle card of its price."
+        f"As a gift in mid-game, {name} is worth {GAIN.phrase(dig(card, GIFT))}, "
+        f"about {gap} than a typical card of its price."
     )
 
 
 def _bad_cards(verdict: str, cards: list[Data]) -> Finding:
     first, purchase = cards[0], dig(cards[0], PURCHASE)
-    detail = f"Take {first['card']}. {reason_for(first)}" if cards[1:] else reason_for(first)
+    detail = _reason_for(first)
     if purchase:
         detail += f" Its purchase value is {GAIN.phrase(purchase)}."
     else:
@@ -97,14 +100,14 @@ def best_buys(cards: list[Data]) -> list[Data]:
 def buying_advice(cards: list[Data]) -> Iterator[Finding]:
     if best := best_buys(cards):
         yield Finding(
-            f"{names_of(best)} {agreeing(len(best), 'is', 'are')} clearly worth buying.",
-            "The highest purchase values measured, in thalers gained on the other players: "
+            f"{names_of(best)} paid {agreeing(len(best), 'its', 'their')} buyers well.",
+            "Of the clearly good purchases, these gained most on the other players, in thalers: "
             f"{with_values(best, PURCHASE)}.",
         )
     if regrets := below(well_sampled(cards, "purchase"), PURCHASE, -NOTABLE_GAIN):
         yield Finding(
             f"Buying {names_of(regrets)} was a mistake, on average.",
-            f"Buyers did better when refused the card: {with_values(regrets, PURCHASE)}.",
+            f"Next to going without, buyers lost thalers: {with_values(regrets, PURCHASE)}.",
         )
 
 
@@ -112,19 +115,19 @@ def timing(cards: list[Data], tolerance: float) -> Iterator[Finding]:
     """Only cards that were clearly worth having early can come too late."""
     early = above(well_sampled(cards, "gift.early"), "gift.early.margin", tolerance)
     stages = [
-        f"by {when} for {names_of(faded, 6)}"
+        f"by {when} for {names_of(faded, 8)}"
         for stage, when in (("middle", "mid-game"), ("late", "the last third"))
         if (faded := [card for card in early if card["too_late"] == stage])
     ]
     if stages:
         yield Finding(
             "Some abilities are worth having only if they come early.",
-            f"The gift value falls below {tolerance:g} thalers {', and '.join(stages)}.",
+            f"Getting the card is worth under {tolerance:g} thalers {', and '.join(stages)}.",
         )
     if lasting := above(well_sampled(cards, "gift.late"), "gift.late.margin", tolerance):
         yield Finding(
             f"{names_of(lasting, 6)} still {agreeing(len(lasting), 'pays', 'pay')} late on.",
-            f"Gift values in the last third: {with_values(lasting[:6], 'gift.late.margin')}.",
+            f"In the last third, getting one gains: {with_values(lasting[:6], 'gift.late.margin')}.",
         )
 
 
@@ -147,11 +150,11 @@ def third_field(field: Data) -> Iterator[Finding]:
     elif third_field_pays(field, "middle"):
         headline = f"The third field earns {price}, even in mid-game."
     elif third_field_pays(field, "early"):
-        only = "but not by mid-game" if third_field_pays(field, "middle") is False else ""
-        headline = f"The third field earns {price} early in the game{only and ', '}{only}."
+        only = ", but not in mid-game" if third_field_pays(field, "middle") is False else ""
+        headline = f"The third field earns {price} early in the game{only}."
     yield Finding(
         headline,
-        f"As a gift it is worth {GAIN.phrase(early)} early, {GAIN.phrase(middle)} in mid-game "
+        f"Getting it gains {GAIN.phrase(early)} early, {GAIN.phrase(middle)} in mid-game "
         f"and {GAIN.phrase(late)} late.",
     )
 
@@ -159,13 +162,11 @@ def third_field(field: Data) -> Iterator[Finding]:
 def _misleading(data: Data) -> Iterator[Finding]:
     for row in data["misleading"][:1]:
         edge, caused = row["owners_edge"], row["purchase_win_share"]
-        if abs(edge["value"] - caused["value"]) > 0.03 and (
-            among(edge, len(data["cards"]))["low"] > among(caused, len(data["cards"]))["high"]
-            or among(edge, len(data["cards"]))["high"] < among(caused, len(data["cards"]))["low"]
-        ):
+        is_large = abs(edge["value"] - caused["value"]) > 3 * NOTABLE_SHARE
+        if is_large and differ(edge, caused, len(data["cards"])):
             yield Finding(
                 "Do not judge a card by how often its owners win.",
-                f"Owners of {row['card']} are at {POINTS.phrase(edge)} against a fair share, "
+                f"Owners of {row['card']} are {POINTS.phrase(edge)} from a fair share, "
                 f"yet buying it changes their win share by {POINTS.phrase(caused)}.",
             )
 
@@ -180,6 +181,6 @@ def _idle(cards: list[Data], strategy: str) -> Iterator[Finding]:
     ]
     if idle:
         yield Finding(
-            f"{names_of(idle)} {agreeing(len(idle), 'shows', 'show')} no gain in mid-game.",
+            f"{names_of(idle)} {agreeing(len(idle), 'shows', 'show')} little or no gain in mid-game.",
             f"That may be the card, or it may be {strategy} playing it badly.",
         )

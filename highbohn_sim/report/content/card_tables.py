@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from highbohn_sim.analysis.experiments import STAGES
 from highbohn_sim.analysis.verdicts import BAD, BEATEN
-from highbohn_sim.report.content.buildings import DESCRIPTIVE
+from highbohn_sim.report.content.buildings import DESCRIPTIVE, with_uses
 from highbohn_sim.report.content.card_findings import GIFT, PURCHASE
 from highbohn_sim.report.parts import Column, Data, Table
 from highbohn_sim.report.units import COUNT, FINE_MEAN, GAIN, PERCENT, POINTS, THALERS
@@ -20,7 +20,7 @@ _SUMMARY = (
     _CARD,
     Column("Gift in mid-game", GIFT, GAIN),
     Column("Purchase", PURCHASE, GAIN),
-    Column("Purchase, in win points", "purchase.win_share", POINTS),
+    Column("Purchase, win points", "purchase.win_share", POINTS),
     Column("Verdict", "verdict"),
     Column("Ability", "text", is_main=False),
 )
@@ -34,7 +34,7 @@ _USE = (
     _CARD,
     Column("Affordable in", "afford_rate", PERCENT),
     Column("Bought in", "buy_rate", PERCENT),
-    Column("Owner's uses", "uses_when_owned", FINE_MEAN),
+    Column("Owner's uses", "uses", FINE_MEAN),
     Column("Ability value", "ability.margin", GAIN),
     Column("Owners' win share", "win_share_when_owned", PERCENT, is_main=False),
     Column("Owners' score", "score_when_owned", THALERS, is_main=False),
@@ -53,10 +53,8 @@ _MISLEADING = (
 
 def tables(data: Data) -> Iterator[Table]:
     cards = [_with_rivals(card) for card in data["cards"]]
-    if field := data["third_field"]:
-        third = [field | {"card": "Third field", "has_ability": True}]
-    else:
-        third = []
+    field = data["third_field"]
+    third = [field | {"card": "Third field", "has_ability": True}] if field else []
     wares, in_thalers = cards + third, "In thalers gained on the other players"
     note = f"{in_thalers}, when {data['strategy']} plays every seat."
     yield Table("What each card is worth", wares, _SUMMARY, note)
@@ -66,7 +64,7 @@ def tables(data: Data) -> Iterator[Table]:
     able = [ware for ware in wares if ware["has_ability"]]
     yield Table("Gift value as the game goes on", able, _TIMING, note)
     note = "The ability value is what the card's text earned those who bought it, in thalers."
-    yield Table("How each card is used", cards, _USE, note)
+    yield Table("How each card is used", with_uses(cards), _USE, note)
     note = f"In points of win share, over a fair share. {DESCRIPTIVE}"
     yield Table("Where owners' wins mislead most", data["misleading"], _MISLEADING, note)
     yield from _details(wares, data["variance_saved"])

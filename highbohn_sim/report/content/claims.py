@@ -1,4 +1,4 @@
-"""When a sentence may be said. Where an analysis gives a verdict or a flag, that decides instead."""
+"""When a sentence may be said, for claims on which the analyses give no verdict of their own."""
 
 import math
 from collections.abc import Iterable, Sequence
@@ -40,12 +40,11 @@ def below(rows: Sequence[Data], path: str, level: float) -> list[Data]:
     return [row for row in lowest_first if among(dig(row, path), len(rows))["high"] < level]
 
 
-def clear_leader(rows: Sequence[Data], path: str) -> Data | None:
-    if not rows:
-        return None
-    first, *rest = ranked(rows, path)
-    low = among(dig(first, path), len(rows))["low"]
-    return first if all(among(dig(row, path), len(rows))["high"] < low for row in rest) else None
+def leaders(rows: Sequence[Data], path: str) -> list[Data]:
+    """The highest row, and those that are not clearly behind it."""
+    best_first = ranked(rows, path)
+    low = among(dig(best_first[0], path), len(rows))["low"]
+    return [row for row in best_first if among(dig(row, path), len(rows))["high"] >= low]
 
 
 def well_sampled(cards: Iterable[Data], effect: str) -> list[Data]:
@@ -59,3 +58,9 @@ def negated(estimate: Estimate) -> Estimate:
 def bare(value: float) -> Estimate:
     """A count or mean that has no interval, for a chart."""
     return {"value": value, "low": value, "high": value}
+
+
+def differ(one: Estimate, other: Estimate, count: int) -> bool:
+    """Whether the two are clearly apart, as one pair of `count`."""
+    one, other = among(one, count), among(other, count)
+    return one["low"] > other["high"] or one["high"] < other["low"]

@@ -56,7 +56,9 @@ def duel_parts(data: Data) -> Iterator[Part]:
     yield _where_from(a, b, data["score_difference"], sources)
     against = f"Each against {opponents(data['against'])}, on the same deals."
     yield lineup.win_chart(data, contenders, against)
-    yield Table("The two", contenders, [*lineup.RESULTS, Column("Lead", "margin", GAIN)], against)
+    yield Table(
+        "Side by side", contenders, [*lineup.RESULTS, Column("Lead", "margin", GAIN)], against
+    )
     rows = [*sources, {"part": "Whole score", "gap": data["score_difference"]}]
     note = f"The score of {a} less that of {b}."
     yield Dots(
@@ -76,7 +78,7 @@ def _where_from(a: str, b: str, total: Data, sources: list[Data]) -> Finding:
     clear = [*above(sources, "gap", NOTABLE_GAIN), *below(sources, "gap", -NOTABLE_GAIN)]
     gaps = listed(f"{row['part']} {GAIN.number(row['gap']['value'])}" for row in clear)
     return Finding(
-        f"Next to {b}, {a} scores {GAIN.phrase(total)}.",
+        f"The score of {a} differs by {GAIN.phrase(total)} from that of {b}.",
         f"The clear differences are {gaps}." if clear else "No part of the score clearly differs.",
     )
 
@@ -84,7 +86,9 @@ def _where_from(a: str, b: str, total: Data, sources: list[Data]) -> Finding:
 def _course(data: Data, a: str, b: str) -> Curves:
     looks = [look for look in data["course"] if look["difference"]]
     points = [(math.log10(look["games"]), look["difference"]) for look in looks]
-    marked = looks[:: max(len(looks) // 4, 1)]
+    rounds = (step * 10**power for power in range(13) for step in (1, 3))
+    counts = [look["games"] for look in looks]
+    marked = [games for games in rounds if counts and counts[0] <= games <= counts[-1]] or counts
     tolerance, last = data["tolerance"], data["difference"] or {"low": 1, "high": 1}
     return Curves(
         name="comparison",
@@ -92,8 +96,8 @@ def _course(data: Data, a: str, b: str) -> Curves:
         note=f"The win share of {a} less that of {b}, in points. The band is a 95% interval "
         "that holds however often one looks.",
         panels=[Panel("", [Curve("", points)], POINTS)],
-        axis="Games played (each step multiplies)",
-        ticks={math.log10(look["games"]): f"{look['games']:,}" for look in marked},
+        axis="Games played, on a logarithmic scale",
+        ticks={math.log10(games): f"{games:,}" for games in marked},
         levels=[(0.0, ""), (tolerance, "tolerance"), (-tolerance, "tolerance")],
         most=4 * max(abs(last["low"]), abs(last["high"]), tolerance),
         is_main=True,

@@ -78,6 +78,7 @@ def _abilities(usual: Setting, settings: list[Setting]) -> Table:
         "What an ability gains you: early / mid-game / late",
         list(rows.values()),
         [Column("Building", "type"), *columns],
+        "As if you were handed the card, so the wait for a dear one is not counted. "
         f"Every 95% interval is within ±{widest + 0.05:.1f} thalers.",
     )
 
@@ -132,8 +133,8 @@ def shared_advice(settings: list[Setting]) -> Iterator[Finding]:
     if pays := sum(bool(say.third_field_pays(field, "early")) for field in fields):
         later = sum(bool(say.third_field_pays(field, "middle")) for field in fields)
         yield Finding(
-            f"Early on, the third field clearly earns its price in {pays} of {len(fields)} settings.",
-            f"In mid-game it does so in {later or 'none'} of them.",
+            f"Early on, the third field earns its price in {pays} of {len(fields)} settings.",
+            f"In mid-game it clearly does so in {later or 'none'} of them.",
         )
 
 

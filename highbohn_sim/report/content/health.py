@@ -27,7 +27,7 @@ def fair_share(data: Data) -> Level:
 
 def parts(data: Data, is_main: bool = True) -> Iterator[Part]:
     seats = data["health"]["seats"]
-    yield seat_finding(seats)
+    yield _seat_finding(seats)
     yield from _closeness(data["health"], data["game"])
     yield Dots(
         name="seats",
@@ -50,17 +50,20 @@ def parts(data: Data, is_main: bool = True) -> Iterator[Part]:
     yield Table("The game", rows, columns, is_main=is_main)
 
 
-def seat_finding(seats: list[Data]) -> Finding:
-    unfair = [
+def _unfair_seats(seats: list[Data]) -> list[Data]:
+    """Clearly off a fair share, and by enough to matter. The best comes first."""
+    return [
         seat
         for seat in ranked(seats, "edge")
         if seat["is_unfair"] and abs(seat["edge"]["value"]) >= NOTABLE_SHARE
     ]
-    if unfair:
-        edges = (f"seat {seat['seat']} is at {POINTS.phrase(seat['edge'])}" for seat in unfair)
-        return Finding(
-            "The seats are not equal.", f"Against a fair share of wins, {listed(edges)}."
-        )
+
+
+def _seat_finding(seats: list[Data]) -> Finding:
+    if unfair := _unfair_seats(seats):
+        wins = (f"seat {seat['seat']} wins {PERCENT.phrase(seat['win_share'])}" for seat in unfair)
+        fair = WHOLE_PERCENT.number(1 / len(seats))
+        return Finding("Where you sit matters.", f"A fair share is {fair}, but {listed(wins)}.")
     widest = max(abs(among(s["edge"], len(seats))[end]) for s in seats for end in ("low", "high"))
     if widest > 5 * NOTABLE_SHARE:
         return Finding("There are too few games to tell whether the seat matters.")
@@ -74,7 +77,7 @@ def _closeness(health: Data, game: Data) -> Iterator[Finding]:
     if leader and leader["high"] - leader["low"] < 0.2:
         yield Finding(
             f"The leader at halfway goes on to win {PERCENT.phrase(leader)} of games.",
-            f"A game lasts {MEAN.phrase(game['turns'])} turns and is won by "
+            f"A game lasts about {game['turns']['value']:.0f} turns and is won by "
             f"{THALERS.phrase(health['winning_margin'])} on average; the top scores tie in "
             f"{PERCENT.phrase(health['tied_scores'])}.",
         )

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 
-from highbohn_sim.report.charts import Curve, Curves, Dot, Dots, Panel, Stack, Stacks
-from highbohn_sim.report.content.claims import bare
+from highbohn_sim.report.charts import Dot, Dots, Spread, Spreads, Stack, Stacks
+from highbohn_sim.report.content.claims import leaders
 from highbohn_sim.report.content.health import fair_share
-from highbohn_sim.report.parts import Column, Data, Part, Table
+from highbohn_sim.report.parts import Column, Data, Finding, Part, Table
 from highbohn_sim.report.units import MEAN, PERCENT, THALERS, WHOLE_PERCENT
+from highbohn_sim.report.words import listed
 
 SCORE_PARTS = {
     "cash": "Cash",
@@ -26,6 +27,20 @@ HABITS = (
     Column("Gifts", "gifts", MEAN),
     Column("Third field", "third_field", PERCENT),
 )
+
+
+def leader_finding(data: Data, rows: Sequence[Data]) -> Finding:
+    top = leaders(rows, "win_share")
+    names, first = listed(row["strategy"] for row in top), top[0]
+    wins = (
+        f"{PERCENT.phrase(first['win_share'])} of its games, "
+        f"where a fair share is {WHOLE_PERCENT.number(1 / data['players'])}."
+    )
+    if len(top) == 1:
+        return Finding(f"{names} wins most often.", f"It wins {wins}")
+    if len(top) == len(rows):
+        return Finding("No strategy is clearly ahead.", f"{first['strategy']} won {wins}")
+    return Finding(f"{names} lead, too close to tell apart.", f"{first['strategy']} won {wins}")
 
 
 def win_chart(data: Data, rows: Sequence[Data], note: str) -> Dots:
@@ -56,19 +71,17 @@ def score_parts(lineup: Sequence[Data], is_main: bool = True) -> Iterator[Part]:
         unit=THALERS,
         axis="Average final score, in thalers",
     )
-    yield Curves(
+    yield Spreads(
         name="scores",
         title="How the final scores spread",
-        note="The share of each strategy's games that end on each score.",
-        panels=[_spread(row) for row in played],
+        note="Each step's height is how often the strategy ends on that score, up to its "
+        "commonest. The line and the figure are the average.",
+        rows=[
+            Spread(r["strategy"], r["portrait"]["score_counts"], r["score"]["value"])
+            for r in played
+        ],
+        unit=THALERS,
         axis="Final score, in thalers",
     )
     columns = [Column(SCORE_PARTS[part], f"parts.{part}", THALERS) for part in used]
     yield Table("Where the thalers come from", played, [RESULTS[0], *columns], is_main=is_main)
-
-
-def _spread(row: Data) -> Panel:
-    counts = [*row["portrait"]["score_counts"], 0]
-    points = [(score, bare(count / row["seats_played"])) for score, count in enumerate(counts)]
-    title = f"{row['strategy']}, mean {MEAN.number(row['score']['value'])}"
-    return Panel(title, [Curve("", points)], WHOLE_PERCENT)

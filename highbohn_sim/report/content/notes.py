@@ -20,6 +20,10 @@ _TIMES = {
     "Early, middle, late": "The thirds of the game, by how far the passes through the deck have "
     "gone. “Game gone” is that same measure at the average purchase.",
 }
+_PORTRAITS = _TIMES | {
+    "Beats, loses to": "In a strategy's report, the figure after a rival is how often the strategy "
+    "ends with the higher score of the two, with a tie counted as half.",
+}
 _OWNERS = {
     "Owners' figures": "They only describe. Whoever owns a dear card had already earned its "
     "price, so a high win share does not show that the card helped.",
@@ -36,8 +40,8 @@ _VALUES = {
     "earned those who bought it.",
 }
 _BY_COMMAND = {
-    "simulate": _TIMES | _OWNERS,
-    "tournament": _TIMES
+    "simulate": _PORTRAITS | _OWNERS,
+    "tournament": _PORTRAITS
     | {
         "Mixed table": "Each deal seats strategies drawn from all those in the tournament.",
         "Invasion": "One player of a strategy sits at a table of another, and wins clearly more "
@@ -45,7 +49,7 @@ _BY_COMMAND = {
     },
     "compare": {
         "Tolerance": "The smallest difference that counts. Play stops once the difference is "
-        "clearly beyond it or clearly within it, by a test that allows for looking again and again.",
+        "clearly beyond it or clearly within it, by a test that allows for repeated looks.",
         "Lead": "A player's score less the average of the others.",
     },
     "tune": {

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 
-from highbohn_sim.report.content.claims import ranked
+from highbohn_sim.report.content.claims import NOTABLE_SHARE, ranked
 from highbohn_sim.report.parts import Column, Data, Portrait, Table
 from highbohn_sim.report.units import FINE_MEAN, MEAN, PERCENT, THALERS, WHOLE_PERCENT
 from highbohn_sim.report.words import counted, listed
 
 MOST_NAMED, MOST_LISTED = 3, 8
 
+_STANDINGS = {"ahead": "Beats", "behind": "Loses to", "unclear": "No clear edge over"}
 _RIVALS = (
     Column("Rival", "strategy"),
     Column("Outscores it", "outscores", PERCENT),
@@ -56,10 +57,14 @@ def _portrait(row: Data, idea: str) -> Portrait:
 
 
 def _standings(name: str, rivals: list[Data]) -> Iterator[tuple[str, str]]:
-    for standing, label in ("ahead", "Beats"), ("behind", "Loses to"), ("unclear", "Too close"):
-        others = [r["strategy"] for r in rivals if r["standing"] == standing]
-        if others := [other for other in others if other != name]:
-            yield label, f"{listed(others, 24)}."
+    by_standing: dict[str, list[str]] = {standing: [] for standing in _STANDINGS}
+    for rival in (rival for rival in rivals if rival["strategy"] != name):
+        share = rival["outscores"]["value"]
+        standing = rival["standing"] if abs(share - 0.5) >= NOTABLE_SHARE else "unclear"
+        by_standing[standing].append(f"{rival['strategy']} ({WHOLE_PERCENT.number(share)})")
+    for standing, label in _STANDINGS.items():
+        if by_standing[standing]:
+            yield label, f"{listed(by_standing[standing], 24)}."
 
 
 def _buying(buys: list[Data], row: Data) -> str:
@@ -88,4 +93,4 @@ def _dealing(row: Data, rivals: list[Data], what: str, link: str) -> str:
         return "Never, in these games."
     partners = [rival for rival in ranked(rivals, what) if rival[what]["value"]]
     each = (f"{FINE_MEAN.number(r[what]['value'])} {link} {r['strategy']}" for r in partners[:3])
-    return f"{MEAN.phrase(row[what])} times a game, including {listed(each)}."
+    return f"{MEAN.number(row[what]['value'])} times a game, including {listed(each)}."

@@ -5,13 +5,12 @@ from collections.abc import Iterator
 from highbohn_sim.analysis.verdicts import RARE
 from highbohn_sim.report.charts import Dot, Dots, Grid, Tile
 from highbohn_sim.report.content import health, lineup
-from highbohn_sim.report.content.buildings import DESCRIPTIVE, grid_of, purchases_chart
+from highbohn_sim.report.content.buildings import DESCRIPTIVE, grid_of, purchases_chart, with_uses
 from highbohn_sim.report.content.claims import (
     ENOUGH,
     NOTABLE_SHARE,
     above,
     below,
-    clear_leader,
     ranked,
 )
 from highbohn_sim.report.content.portraits import portraits
@@ -23,7 +22,7 @@ _BUILDINGS = (
     Column("Card", "card"),
     Column("Bought in", "buy_rate", PERCENT),
     Column("Game gone", "bought_at", WHOLE_PERCENT),
-    Column("Owner's uses", "uses_when_owned", FINE_MEAN),
+    Column("Owner's uses", "uses", FINE_MEAN),
     Column("Owners' win share", "win_share_when_owned", PERCENT),
     Column("Owners' score", "score_when_owned", THALERS),
     Column("Ability", "text", is_main=False),
@@ -46,29 +45,20 @@ def parts(data: Data) -> Iterator[Part]:
 
 def _winners(data: Data) -> Iterator[Finding]:
     rows, fair = data["lineup"], 1 / data["players"]
-    first, a_fair_share = ranked(rows, "win_share")[0], WHOLE_PERCENT.number(fair)
     if len(rows) == 1:
-        yield Finding(
-            f"Against itself, {first['strategy']} scores {THALERS.phrase(first['score'])}."
-        )
-        return
-    wins = f"{PERCENT.phrase(first['win_share'])} of its games; a fair share is {a_fair_share}."
-    if data["deals"] < ENOUGH // 2:
+        score = THALERS.phrase(rows[0]["score"])
+        yield Finding(f"Against itself, {rows[0]['strategy']} scores {score}.")
+    elif data["deals"] < ENOUGH // 2:
         yield Finding(f"With {counted(data['games'], 'game')}, no strategy can be called better.")
-        return
-    if clear_leader(rows, "win_share"):
-        yield Finding(f"{first['strategy']} wins most often.", f"It wins {wins}")
     else:
-        yield Finding(
-            "No strategy clearly leads all the others.", f"{first['strategy']} won {wins}"
-        )
-    if losers := below(rows, "win_share", fair - NOTABLE_SHARE):
-        names = listed(row["strategy"] for row in losers)
-        yield Finding(
-            f"{names} {agreeing(len(losers), 'wins', 'win')} less than a fair share.",
-            f"{losers[0]['strategy']} wins {PERCENT.phrase(losers[0]['win_share'])}.",
-        )
-    yield from _score_gap(rows)
+        yield lineup.leader_finding(data, rows)
+        if losers := below(rows, "win_share", fair - NOTABLE_SHARE):
+            names = listed(row["strategy"] for row in losers)
+            yield Finding(
+                f"{names} {agreeing(len(losers), 'wins', 'win')} clearly less than a fair share.",
+                f"{losers[0]['strategy']} wins {PERCENT.phrase(losers[0]['win_share'])}.",
+            )
+        yield from _score_gap(rows)
 
 
 def _score_gap(rows: list[Data]) -> Iterator[Finding]:
@@ -91,9 +81,9 @@ def _buildings(data: Data, cards: list[Data]) -> Iterator[Part]:
     if popular := above(cards, "buy_rate", 0.5):
         rare = [card["card"] for card in below(cards, "buy_rate", RARE)]
         yield Finding(
-            f"{counted(len(popular), 'card')} of {len(cards)} "
+            f"{len(popular)} of the {len(cards)} cards "
             f"{agreeing(len(popular), 'is', 'are')} clearly bought in most games.",
-            (f"Under 1% of games see {listed(rare)} bought. " if rare else "")
+            (f"Fewer than 1% of games see a purchase of {listed(rare)}. " if rare else "")
             + "Popular does not mean strong: what a card is worth takes an experiment.",
         )
     yield Grid(
@@ -118,7 +108,7 @@ def _buildings(data: Data, cards: list[Data]) -> Iterator[Part]:
         level=health.fair_share(data),
     )
     note = f"{DESCRIPTIVE} For what a card is worth, run highbohn balance."
-    yield Table("Buildings (descriptive)", cards, _BUILDINGS, note)
+    yield Table("Buildings (descriptive)", with_uses(cards), _BUILDINGS, note)
 
 
 def _rate_tile(card: Data) -> Tile:

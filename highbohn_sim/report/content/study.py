@@ -8,13 +8,16 @@ from highbohn_sim.analysis.verdicts import BAD, FAIR
 from highbohn_sim.report.charts import Grid, Tile
 from highbohn_sim.report.content.balance import short_verdict
 from highbohn_sim.report.content.card_findings import GIFT, PURCHASE
+from highbohn_sim.report.content.claims import NOTABLE_SHARE
 from highbohn_sim.report.content.guide import guide_of, shared_advice
+from highbohn_sim.report.content.pairs import pair_finding
 from highbohn_sim.report.content.settings import Setting, across, settings_of
-from highbohn_sim.report.content.tournament import top_group
+from highbohn_sim.report.content.tournament import front_runners
 from highbohn_sim.report.parts import Column, Data, Finding, Part, Report, Table, dig
-from highbohn_sim.report.units import GAIN, PERCENT, POINTS, THALERS, Cell, Unit
+from highbohn_sim.report.units import GAIN, PERCENT, POINTS, THALERS, Unit
 from highbohn_sim.report.words import agreeing, listed
 
+VAGUE = 3.0  # thalers, from one end of an interval to the other
 LEADING = {"balance": 7, "tournament": 3}  # the findings of a lone step that open the study
 
 
@@ -29,8 +32,8 @@ def report_of(data: Data, steps: list[Report]) -> Report:
     for number, (step, report) in enumerate(zip(data["steps"], steps, strict=True), 1):
         if number not in summed_up:
             parts += _leading(step, report, number if _is_varied(data) else None)
-    if len(both := balances + tournaments) > 2:
-        parts.append(_health(sorted(both, key=lambda setting: setting.number)))
+    if len(compared := balances if len(balances) > 1 else tournaments) > 1:
+        parts += _health(compared)
     overview = Report.of(parts)
     overview.steps = list(_as_chapters(data, steps))
     overview.guide = guide_of(balances) if any(each.data["cards"] for each in balances) else None
@@ -65,6 +68,11 @@ def _cards(settings: list[Setting]) -> Iterator[Part]:
     cards = across(settings, "cards", "card")
     yield from _verdict_findings(cards, len(settings))
     yield from shared_advice(settings)
+    for setting in settings:
+        if setting.data["pairs"]:
+            found = pair_finding(setting.data["pairs"])
+            yield replace(found, detail=f"{found.detail} That is for {setting.label}.")
+            break
     able = {n: row for n, row in cards.items() if any(c and c["has_ability"] for c in row)}
     for name, title, path, rows in (
         ("values", "Gift value in mid-game", GIFT, able),
@@ -82,7 +90,7 @@ def _cards(settings: list[Setting]) -> Iterator[Part]:
             axis="Thalers gained on the other players",
         )
         table = _table(title, "Card", settings, rows, path, GAIN)
-        yield replace(table, note=note, is_main=path == GIFT)
+        yield replace(table, note=note, is_main=False)
     shown = {
         name: [card and {"verdict": _verdict(card)} for card in row]
         for name, row in cards.items()
@@ -111,26 +119,31 @@ def _verdict_findings(cards: dict[str, list[Data | None]], settings: int) -> Ite
             where = "wherever measured" if is_partly_absent else f"in all {settings} settings"
             yield Finding(
                 f"{listed(always)} {agreeing(len(always), 'is', 'are')} {verdict} {where}.",
-                f"In only some, so are {sometimes}." if sometimes else "",
+                f"In some settings only: {sometimes}." if sometimes else "",
                 present[always[0]][0]["try"],
             )
         elif sometimes:
-            yield Finding(f"Some cards are {verdict} in some settings.", f"They are {sometimes}.")
+            yield Finding(
+                f"Shown to be {verdict} in some settings: {sometimes}.",
+                "Elsewhere the verdict is another, or there is too little data.",
+            )
     if cards and not any(card["verdict"] in BAD for row in present.values() for card in row):
         yield Finding(f"No card is clearly out of balance in any of the {settings} settings.")
 
 
 def _strategies(settings: list[Setting]) -> Iterator[Part]:
     rows = across(settings, "ranking", "strategy")
-    tops = [[row["strategy"] for row in top_group(each.data)] for each in settings]
+    tops = [[row["strategy"] for row in front_runners(each.data)] for each in settings]
     always = [name for name in rows if all(name in top for top in tops)]
     if all(len(top) == len(each.data["ranking"]) for top, each in zip(tops, settings, strict=True)):
-        yield Finding("No tournament sets a group of strategies clearly apart from the rest.")
+        yield Finding("No strategy is clearly ahead in any of the tournaments.")
     elif always:
-        verb = agreeing(len(always), "is", "are")
-        yield Finding(f"{listed(always)} {verb} in the leading group of every tournament.")
+        yield Finding(
+            f"{listed(always)} {agreeing(len(always), 'leads', 'lead')} every tournament.",
+            "That is, at mixed tables, the winner or too close to it to tell apart.",
+        )
     else:
-        yield Finding("No strategy is in the leading group of every tournament.")
+        yield Finding("No strategy leads every tournament.")
     yield Grid(
         name="overview-strategies",
         title="Each strategy's edge, in each setting",
@@ -151,15 +164,16 @@ def _strategies(settings: list[Setting]) -> Iterator[Part]:
 
 
 def _edge(row: Data | None, setting: Setting) -> Data | None:
-    wins = dig(row, "win_share")
-    return (
-        (wins and {key: value - 1 / setting.data["players"] for key, value in wins.items()}) or None
-    )
+    wins, fair = dig(row, "win_share"), 1 / setting.data["players"]
+    return {key: value - fair for key, value in wins.items()} if wins else None
 
 
 def _tile(estimate: Data | None, unit: Unit) -> Tile:
-    cell = unit.cell(estimate)
-    return Tile(estimate["value"], [cell.text, cell.radius]) if estimate else Tile(None, ())
+    """A value from a handful of purchases gets no colour."""
+    if estimate is None:
+        return Tile(None, ())
+    cell, is_vague = unit.cell(estimate), estimate["high"] - estimate["low"] > VAGUE
+    return Tile(None if is_vague else estimate["value"], [cell.text, cell.radius])
 
 
 def _table(
@@ -175,19 +189,24 @@ def _table(
     return Table(title, cells, [Column(what, "name"), *columns])
 
 
-def _health(settings: list[Setting]) -> Table:
+def _health(settings: list[Setting]) -> Iterator[Part]:
+    seats = [setting.data["health"]["seats"] for setting in settings]
+    edges = [first["edge"] for first, *_ in seats if first["is_unfair"]]
+    if ahead := [edge["value"] for edge in edges if edge["value"] >= NOTABLE_SHARE]:
+        span = " to ".join(dict.fromkeys(map(POINTS.unsigned.number, (min(ahead), max(ahead)))))
+        yield Finding(
+            f"Playing first is a clear advantage in {len(ahead)} of {len(settings)} settings.",
+            f"There, seat 1 wins about {span} points more than a fair share.",
+        )
     rows = [
-        each.data
-        | {"step": Cell(str(each.number)), "setting": each.label}
-        | {"first": each.data["health"]["seats"][0]["edge"]}
-        for each in settings
+        setting.data | {"setting": setting.label, "first": first["edge"]}
+        for setting, (first, *_) in zip(settings, seats, strict=True)
     ]
     columns = (
-        Column("Step", "step"),
         Column("Setting", "setting"),
         Column("Score", "game.score", THALERS),
         Column("Seat 1's edge, in points", "first", POINTS),
         Column("Halfway leader wins", "health.halfway_leader_wins", PERCENT),
-        Column("Winning margin", "health.winning_margin", THALERS, is_main=False),
+        Column("Winning margin", "health.winning_margin", THALERS),
     )
-    return Table("The health of the game", rows, columns)
+    yield Table("The health of the game", rows, columns)

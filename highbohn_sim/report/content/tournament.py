@@ -4,13 +4,14 @@ from collections.abc import Iterator
 
 from highbohn_sim.report.charts import Grid, Tile
 from highbohn_sim.report.content import health, lineup
+from highbohn_sim.report.content.claims import ENOUGH, leaders
 from highbohn_sim.report.content.portraits import portraits
 from highbohn_sim.report.parts import Column, Data, Finding, Part, Table
 from highbohn_sim.report.units import COUNT, PERCENT, POINTS, WHOLE_PERCENT, Estimate
 from highbohn_sim.report.words import agreeing, listed
 
 _INVASIONS = (
-    Column("A table of", "strategy"),
+    Column("Table", "strategy"),
     Column("Verdict", "verdict"),
     Column("Invaded by", "invaded_by"),
 )
@@ -23,7 +24,7 @@ def parts(data: Data) -> Iterator[Part]:
     yield lineup.win_chart(data, ranking, "At mixed tables, drawn from all the strategies.")
     columns = [*lineup.RESULTS, Column("Group", "group", COUNT), *lineup.HABITS[:2]]
     note = (
-        "At mixed tables. Each group is clearly ahead of the next; within one, order may be luck."
+        "At mixed tables. Each group is clearly ahead of the next; within one, no clear gap opens."
     )
     yield Table("Ranking", ranking, columns, note)
     yield from _matchups(data, [row["strategy"] for row in ranking])
@@ -35,32 +36,27 @@ def parts(data: Data) -> Iterator[Part]:
     yield from portraits(data, ranking)
 
 
-def top_group(data: Data) -> list[Data]:
-    return [row for row in data["ranking"] if row["group"] == 1]
+def front_runners(data: Data) -> list[Data]:
+    """In a few games, nobody is clearly behind."""
+    ranking = data["ranking"]
+    is_enough = all(row["seats_played"] >= ENOUGH * data["players"] // 2 for row in ranking)
+    return leaders(ranking, "win_share") if is_enough else list(ranking)
 
 
 def _ranking(data: Data) -> Iterator[Finding]:
-    ranking, top = data["ranking"], top_group(data)
-    if len(top) == len(ranking):
-        yield Finding("These games set no group of strategies clearly apart from the rest.")
+    ranking = data["ranking"]
+    if len(front_runners(data)) == len(ranking):
+        yield Finding("In these games, no strategy is clearly ahead at mixed tables.")
         return
-    wins = (
-        f"{PERCENT.phrase(top[0]['win_share'])} at mixed tables; "
-        f"a fair share is {WHOLE_PERCENT.number(1 / data['players'])}."
-    )
-    names = listed(row["strategy"] for row in top)
-    if len(top) == 1:
-        yield Finding(f"{names} is the strongest strategy here.", f"It wins {wins}")
-    else:
-        yield Finding(
-            f"{names} form the leading group.",
-            f"No clear gap divides them. {top[0]['strategy']} won {wins}",
-        )
+    leading = lineup.leader_finding(data, ranking)
+    yield Finding(f"At mixed tables, {leading.headline}", leading.detail)
     last = [row for row in ranking if row["group"] == ranking[-1]["group"]]
-    yield Finding(
-        f"{listed(row['strategy'] for row in last)} {agreeing(len(last), 'comes', 'come')} last.",
-        f"{last[-1]['strategy']} wins {PERCENT.phrase(last[-1]['win_share'])}.",
-    )
+    if len(last) <= len(ranking) // 2 and last[0]["win_share"]:
+        yield Finding(
+            f"{listed(row['strategy'] for row in last)} {agreeing(len(last), 'is', 'are')} "
+            "clearly behind all the others.",
+            f"{last[0]['strategy']} wins {PERCENT.phrase(last[0]['win_share'])}.",
+        )
 
 
 def _invasions(data: Data) -> Iterator[Finding]:
@@ -76,7 +72,7 @@ def _invasions(data: Data) -> Iterator[Finding]:
     elif undecided:
         yield Finding(
             "No strategy is shown to resist invasion.",
-            f"More games would settle it for {listed(undecided)}.",
+            f"More games may settle it for {listed(undecided)}.",
         )
     else:
         yield Finding(

@@ -27,6 +27,12 @@ _COLUMNS = (
     Column("Unit", "unit"),
     Column("Verdict", "verdict"),
 )
+_SPELT_OUT = {
+    "third fields": "share of players with a third field",
+    "tied scores": "share of games with tied top scores",
+    "halfway leader wins": "win share of the leader at halfway",
+    "score": "average score",
+}
 _KINDS = ("noticeable", "small", "unclear")
 _NOTE = "A change is unclear if it does not stand out from chance among so many figures."
 
@@ -71,12 +77,14 @@ def _figure(value: object) -> str:
     return "none" if value is None else json.dumps(value, ensure_ascii=False).replace('"', "")
 
 
-def _moved(change: Data) -> str:
+def _moved(change: Data) -> Finding:
     figure, step = _UNITS[change["unit"]]
-    return (
-        f"{_name(change)} {'rises' if change['change']['value'] > 0 else 'falls'} from "
-        f"{figure.number(change['before'])} to {figure.number(change['after'])}, "
-        f"by {step.phrase(change['change'])}"
+    measure, subject = change["measure"].removeprefix("seat "), change["subject"]
+    what = f"The {_SPELT_OUT.get(measure, measure)}{subject and ' of '}{subject}"
+    return Finding(
+        f"{what} {'rises' if change['change']['value'] > 0 else 'falls'} from "
+        f"{figure.number(change['before'])} to {figure.phrase(change['after'])}.",
+        f"The change is {step.phrase(change['change'])}.",
     )
 
 
@@ -92,10 +100,10 @@ def _findings(data: Data, variant: Data) -> Iterator[Finding]:
         yield Finding(
             f"{opening} clearly moves {len(clear)} of {counted(len(variant['changes']), 'figure')}"
             f", {len(large) or 'none'} of them by enough to notice.",
-            f"Most of all, {_moved(clear[0])}.",
+            _moved(clear[0]).text if data["sweep"] or not large else "",
         )
-        for change in [] if data["sweep"] else large[1:MOST_FINDINGS]:
-            yield Finding(f"The {_moved(change)}.".replace("The seat", "Seat", 1))
+        if not data["sweep"]:
+            yield from map(_moved, large[:MOST_FINDINGS])
 
 
 def _change_tables(data: Data, variant: Data) -> Iterator[Table]:

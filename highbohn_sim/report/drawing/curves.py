@@ -18,6 +18,8 @@ def draw_curves(sheet: Sheet, chart: Curves) -> None:
     looks = dict(zip(chart.labels, CURVES[-len(chart.labels) :], strict=False))
     shown = {curve.label for panel in panels for curve in panel.curves}
     sheet.legend((label, look) for label, look in looks.items() if label in shown)
+    for name in dict.fromkeys(name for _, name in chart.levels if name):
+        sheet.key_line(name, SOFT, DASHED)
     # A panel with its own scale has a long title, and needs the whole width.
     across = 2 if len(panels) > 1 and chart.shares_scale else 1
     width = (RIGHT - LEFT - GUTTER * (across - 1)) / across
@@ -32,7 +34,7 @@ def draw_curves(sheet: Sheet, chart: Curves) -> None:
             y = Scale.over(
                 _heights(chart, panels if chart.shares_scale else [panel]), top + height, top
             )
-            ticks = y.ticks(panel.unit, 6 if len(panels) == 1 else 3)
+            ticks = y.ticks(panel.unit, 6 if len(panels) == 1 else 4)
             indent = max(24, *(width_of(tick, SMALL) + 3 for tick in ticks.values()))
             x = Scale.over(xs, left + (indent if chart.shares_scale else 34), left + width, 0.03)
             rule_upwards(sheet, y, ticks, x.start, x.end)
@@ -59,7 +61,6 @@ def _levels(sheet: Sheet, chart: Curves, x: Scale, y: Scale) -> None:
     for level, name in chart.levels:
         line = [(x.start, y(level)), (x.end, y(level))]
         sheet.lines([line], SOFT, 0.8 if name else 0.6, linestyle=DASHED if name else "-")
-        sheet.text((x.end, y(level) + (7 if level < 0 else -7)), name, SMALL, SOFT, ha="right")
 
 
 def _curve(sheet: Sheet, curve: Curve, x: Scale, y: Scale, look: Look) -> None:

@@ -4,22 +4,32 @@ import io
 import re
 from xml.etree import ElementTree
 
+import numpy as np
 from matplotlib.figure import Figure
 from PIL import Image
 
 _SVG = "http://www.w3.org/2000/svg"
 _FONTS = "DejaVu Sans, Verdana, sans-serif"  # the first two are about as wide
-_NEEDLESS = re.compile(r"(font-family: [^;]*|text-anchor: start);? ?| '[^']*'(?=;)")
+_NEEDLESS = re.compile(r"(font-family: [^;]*|text-anchor: start);? ?")
 _LONG_NUMBER = re.compile(r"(\.\d\d)\d+")
 
 
 def png_of(figure: Figure) -> bytes:
-    """With a palette, which is both smaller and quicker to compress."""
+    """With a palette of the commonest colours, which is smaller and quicker to compress."""
     figure.canvas.draw()
-    pixels = figure.canvas.buffer_rgba()  # type: ignore[attr-defined]
-    picture = Image.frombuffer("RGBA", pixels.shape[1::-1], pixels).convert("RGB")
+    pixels = np.asarray(figure.canvas.buffer_rgba())  # type: ignore[attr-defined]
+    packed = pixels.view(np.uint32).ravel()
+    starts = np.flatnonzero(np.r_[True, packed[1:] != packed[:-1]])  # of runs of one colour
+    lengths = np.diff(starts, append=len(packed))
+    colours, of_run = np.unique(packed[starts], return_inverse=True)
+    rgb = colours.view(np.uint8).reshape(-1, 4)[:, :3].astype(np.int32)
+    palette = rgb[np.argsort(-np.bincount(of_run, lengths), kind="stable")[:256]]
+    nearest = (np.square(palette).sum(axis=1) - 2 * rgb @ palette.T).argmin(axis=1)
+    indices = np.repeat(nearest.astype(np.uint8)[of_run], lengths)
+    picture = Image.fromarray(indices.reshape(pixels.shape[:2]))
+    picture.putpalette(palette.astype(np.uint8).tobytes())
     file = io.BytesIO()
-    picture.quantize(method=Image.Quantize.FASTOCTREE).save(file, "png", compress_level=4)
+    picture.save(file, "png", compress_level=4)
     return file.getvalue()
 
 

@@ -6,7 +6,7 @@ from highbohn_sim.report.charts import Grid, Tile
 from highbohn_sim.report.drawing.lettering import BOLD, shortened, width_of
 from highbohn_sim.report.drawing.scales import Scale, rule_across
 from highbohn_sim.report.drawing.sheet import LEFT, RIGHT, Sheet, Spot, centred_inside
-from highbohn_sim.report.drawing.style import EMPTY, INK, SHADES, SMALL, SOFT, TEXT
+from highbohn_sim.report.drawing.style import EMPTY, INK, SHADES, SMALL, SOFT, TEXT, ink_on
 
 WIDEST_LABEL = 100
 GROUT = 1.2
@@ -78,7 +78,7 @@ def _tile(sheet: Sheet, tile: Tile, corner: Spot, size: Spot, place: float | Non
     """`place` is that of its shade on the colour scale."""
     width, height = size[0] - GROUT, size[1] - GROUT
     sheet.box(corner, width, height, EMPTY if place is None else SHADES(place))
-    colour = SOFT if place is None else "white" if abs(place - 0.5) > 0.38 else INK
+    colour = SOFT if place is None else ink_on(SHADES(place))
     lines = [(number, line) for number, line in enumerate(tile.lines) if line]
     y = corner[1] + height / 2 - (len(lines) - 1) * LINE / 2
     for number, line in lines:

@@ -1,26 +1,42 @@
-"""Charts with a row for each name: estimates with their intervals, and stacked bars."""
+"""Charts with a row for each name: estimates with their intervals, stacked bars and histograms."""
 
 import itertools
 from collections.abc import Sequence
 
-from highbohn_sim.report.charts import Dots, Stacks
+from highbohn_sim.report.charts import Dots, Spreads, Stacks
 from highbohn_sim.report.drawing.lettering import shortened, width_of
 from highbohn_sim.report.drawing.scales import DASHED, Scale, extent, rule_across
 from highbohn_sim.report.drawing.sheet import LEFT, RIGHT, Sheet, centred_inside
-from highbohn_sim.report.drawing.style import INK, KINDS, PLAIN, SMALL, SOFT, STACKED, TEXT
+from highbohn_sim.report.drawing.style import (
+    INK,
+    KINDS,
+    PLAIN,
+    SKY,
+    SMALL,
+    SOFT,
+    STACKED,
+    TEXT,
+    ink_on,
+)
 from highbohn_sim.report.units import Unit
 
 WIDEST_LABEL = 165
+RARE = 0.005  # of the commonest value; a histogram may end before rarer ones
 
 
 class _Rows:
     """Names on the left, figures on the right, and a scale between them."""
 
     def __init__(
-        self, sheet: Sheet, labels: Sequence[str], figures: Sequence[str], values: Sequence[float]
+        self,
+        sheet: Sheet,
+        labels: Sequence[str],
+        figures: Sequence[str],
+        values: Sequence[float],
+        height: float | None = None,
     ) -> None:
         self.sheet, self.top = sheet, sheet.y
-        self.height = 20 if len(labels) <= 12 else 14
+        self.height = height or (20 if len(labels) <= 12 else 14)
         self.ys = [self.top + (row + 0.5) * self.height for row in range(len(labels))]
         self.bottom = self.top + self.height * len(labels)
         labels = [shortened(label, TEXT, WIDEST_LABEL) for label in labels]
@@ -31,7 +47,7 @@ class _Rows:
             sheet.text((RIGHT, y), figure, ha="right")
 
     def finish(self, unit: Unit, axis: str) -> None:
-        rule_across(self.sheet, self.x, self.x.ticks(unit), self.top, self.bottom)
+        rule_across(self.sheet, self.x, self.x.ticks(unit, 6), self.top, self.bottom)
         self.sheet.y = self.bottom + 14
         self.sheet.caption(axis, (self.x.start + self.x.end) / 2)
 
@@ -60,6 +76,9 @@ def draw_dots(sheet: Sheet, chart: Dots) -> None:
         ]
         sheet.lines(([(x(e["low"]), y), (x(e["high"]), y)] for e, y in found), look[0], 1.6)
         sheet.marks([(x(e["value"]), y) for e, y in found], look, 6.5)
+        # An arrow marks an interval that runs off the scale.
+        sheet.marks([(x.start, y) for e, y in found if e["low"] < x.low], (look[0], "<"))
+        sheet.marks([(x.end, y) for e, y in found if e["high"] > x.high], (look[0], ">"))
     rows.finish(chart.unit, chart.axis)
 
 
@@ -79,8 +98,33 @@ def draw_stacks(sheet: Sheet, chart: Stacks) -> None:
                 sheet.box((start, y - thickness / 2), end - start, thickness, STACKED[place])
             figure = chart.unit.number(row.parts[place])
             if width_of(figure, SMALL) + 2 < end - start:
-                colour = INK if place in (1, 2) else "white"
+                colour = ink_on(STACKED[place])
                 sheet.text(((start + end) / 2, y), figure, SMALL, colour, ha="center")
     totals = zip((row.total for row in chart.rows), rows.ys, strict=True)
     sheet.lines(([(x(e["low"]), y), (x(e["high"]), y)] for e, y in totals), INK, 1.6)
+    rows.finish(chart.unit, chart.axis)
+
+
+def draw_spreads(sheet: Sheet, chart: Spreads) -> None:
+    seen = [
+        value
+        for row in chart.rows
+        for value, count in enumerate(row.counts)
+        if count > RARE * max(row.counts)
+    ]
+    labels, means = [row.label for row in chart.rows], [row.mean for row in chart.rows]
+    ends = [min(seen) - 0.5, max(seen) + 0.5]
+    rows = _Rows(sheet, labels, list(map(chart.unit.number, means)), ends, height=28)
+    x, reach = rows.x, rows.height / 2 - 2
+    for row, y in zip(chart.rows, rows.ys, strict=True):
+        steps = [
+            (x(value + side), y + reach - 2 * reach * count / max(row.counts))
+            for value, count in enumerate([*row.counts, 0])
+            for side in (-0.5, 0.5)
+        ]
+        sheet.area([(x(-0.5), y + reach), *steps], SKY)
+    marks = (
+        [(x(mean), y - reach), (x(mean), y + reach)] for mean, y in zip(means, rows.ys, strict=True)
+    )
+    sheet.lines(marks, INK, 1.2)
     rows.finish(chart.unit, chart.axis)

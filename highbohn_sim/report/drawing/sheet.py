@@ -85,6 +85,11 @@ class Sheet:
             x += width + 10
         self.y += 16 if x > LEFT else 0
 
+    def key_line(self, label: str, colour: str, dashes: Any = "-") -> None:
+        self.lines([[(LEFT, self.y + 3), (LEFT + 17, self.y + 3)]], colour, 0.9, linestyle=dashes)
+        self.text((LEFT + 21, self.y + 3), label, SMALL)
+        self.y += 13
+
     def caption(self, text: str, centre: float = WIDTH / 2) -> None:
         """The name of the horizontal axis."""
         text = shortened(text, SMALL, RIGHT - LEFT)

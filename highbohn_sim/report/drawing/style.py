@@ -3,7 +3,7 @@
 from typing import Any
 
 import matplotlib as mpl
-from matplotlib.colors import LinearSegmentedColormap
+from matplotlib.colors import LinearSegmentedColormap, to_rgb
 
 INK, SOFT, RULE, EMPTY = "#1f2429", "#5b646d", "#e3e5e8", "#f1f1ef"
 BLUE, ORANGE, GREEN, VERMILION = "#0072b2", "#e69f00", "#009e73", "#d55e00"
@@ -43,3 +43,9 @@ def settings_for(name: str) -> Any:
         "svg.fonttype": "none",
         "svg.hashsalt": name,  # the same ids each time, and others for each chart of a page
     }
+
+
+def ink_on(background: Any) -> str:
+    """Black or white, whichever has more contrast."""
+    red, green, blue = (part**2.2 for part in to_rgb(background))
+    return "black" if 0.2126 * red + 0.7152 * green + 0.0722 * blue > 0.2 else "white"

@@ -25,7 +25,7 @@ for (const heading of document.querySelectorAll("thead th")) {
   heading.addEventListener("click", () => sortBy(heading));
 }
 
-// Paper cannot unfold a strategy's report.
+// Paper cannot be unfolded.
 let unfolded = [];
 addEventListener("beforeprint", () => {
   unfolded = document.querySelectorAll("details.prints:not([open])");
