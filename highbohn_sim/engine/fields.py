@@ -78,7 +78,7 @@ def _add_bean(game: Game, seat: Seat, bean: int, field: int) -> None:
     seat.lone = seat.lone & ~bit(field) | seat.empty & bit(field)
     seat.empty &= ~bit(field)
     seat.growing[host] |= bit(field)
-    seat.hosts |= (seat.host_beans >> host & 1) << field & ~seat.reserved
+    seat.hosts |= (seat.host_beans >> host & 1) << field & seat.lone & ~seat.reserved
     game.table.growers[host] |= bit(seat.index)
     record(
         game,
