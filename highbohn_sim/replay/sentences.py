@@ -59,6 +59,8 @@ def _use_of_buildings(event: Event) -> str | None:
             return f"buys the {event['card']} for {plural(event['price'], 'thaler')}"
         case "third_field":
             return f"buys a third field for {_thalers(event['paid'])}"
+        case "toll" if event["locked"] and event["from"] == event["seat"]:
+            return f"owns the {event['card']}, so it keeps the toll"
         case "toll":
             payer = "its own" if event["from"] == event["seat"] else f"seat {event['from']}'s"
             thaler = _thalers({event["bean"]: 1}, event["locked"])

@@ -1,0 +1,90 @@
+"""Seeded games for the referee to judge. This is the only file here that imports the engine.
+
+To judge 100,000 of them on two processes: python -m tests.referee.games 100000 --jobs 2
+"""
+
+import argparse
+import itertools
+import random
+import sys
+from collections import Counter
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import replace
+
+from highbohn_sim.replay.recorder import Recorder
+from highbohn_sim.rules import RULE_SETS, load_rules
+from highbohn_sim.runner.job import Venue, mixed_job
+from highbohn_sim.strategy.loader import HEURISTICS, load_strategy
+from tests.referee.referee import ABILITY_CARDS, Foul, check_game
+
+# By the referee's name for a ruling: its key for --set, and its alternatives.
+RULINGS = {
+    "one_field_per_kind": ("rulings.one_field_per_kind", [False]),
+    "tie_break": ("rulings.tie_break", ["shared", "later_seat"]),
+    "mixed_field_pays": ("rulings.mixed_field_pays", ["guest"]),
+    "third_field_price": ("third_field.price", [0, 2, 5]),
+    "third_field_from_start": ("third_field.from_start", [True]),
+}
+TABLES = list(itertools.product(RULE_SETS, (3, 4, 5)))
+
+
+def rulings_of(series):
+    """Every other round of the tables plays by some alternative rulings."""
+    chance = random.Random(series)
+    if series // len(TABLES) % 2 == 0:
+        return {}
+    return {name: chance.choice(RULINGS[name][1]) for name in RULINGS if chance.random() < 0.5}
+
+
+def games_of(series, count, strategies=HEURISTICS):
+    """Games at one table, whose players are drawn from the strategies deal by deal."""
+    (name, players), rulings = TABLES[series % len(TABLES)], rulings_of(series)
+    settings = tuple(f"{RULINGS[key][0]}={str(value).lower()}" for key, value in rulings.items())
+    venue = Venue(load_rules(name, settings), players, name, settings)
+    recipes = [load_strategy(strategy) for strategy in strategies]
+    recipes = [each.with_params({"playouts": 2}) if each.is_slow else each for each in recipes]
+    recorder = Recorder(replace(mixed_job(venue, series, recipes), in_order=True))
+    for number in range(1, count + 1):
+        replay = recorder.record(number, with_tables=False)
+        if replay.error:
+            raise replay.error
+        yield replay.data | {"rulings": rulings}
+
+
+def command_for(game):
+    words = ["highbohn replay", *game["seats"], "--rules", game["rules"]]
+    words += [f"--set {setting}" for setting in game["settings"]]
+    return " ".join(words) + " --players {players} --seed {seed} --deal {deal}".format(**game)
+
+
+def judge(series, count, strategies=HEURISTICS):
+    """The uses of each ability, and the fouls."""
+    uses, fouls = Counter(), []
+    for game in games_of(series, count, strategies):
+        try:
+            uses += check_game(game)
+        except Foul as foul:
+            fouls.append(f"{foul}\n  {command_for(game)}")
+    return uses, fouls
+
+
+def main():
+    parser = argparse.ArgumentParser(description="Have the referee judge many games.")
+    parser.add_argument("games", type=int)
+    parser.add_argument("--jobs", type=int, default=1)
+    asked = parser.parse_args()
+    series = range(8 * len(TABLES))
+    counts = [len(range(each, asked.games, len(series))) for each in series]
+    judge(0, 1)  # so that only one process compiles
+    with ProcessPoolExecutor(asked.jobs) as pool:
+        verdicts = list(pool.map(judge, series, counts))
+    uses = sum((uses for uses, _ in verdicts), Counter())
+    fouls = [foul for _, fouls in verdicts for foul in fouls]
+    rarest = min(ABILITY_CARDS, key=uses.__getitem__)
+    print(*fouls[:20], f"{sum(counts):,} games, {len(fouls):,} with a foul.", sep="\n")
+    print(f"The rarest ability, the {rarest}'s, made a difference {uses[rarest]:,} times.")
+    return int(bool(fouls) or not uses[rarest])
+
+
+if __name__ == "__main__":
+    sys.exit(main())
