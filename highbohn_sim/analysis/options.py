@@ -97,7 +97,7 @@ class TuneOptions(Options):
     champions: bool = False
     only: Texts = []
     spread: float = Field(0.12, gt=0, le=1)
-    generations: int = Field(40, ge=1, le=10_000)
+    generations: int = Field(24, ge=1, le=10_000)
 
 
 class BalanceOptions(Options):

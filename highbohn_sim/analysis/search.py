@@ -16,7 +16,10 @@ from highbohn_sim.strategy.recipe import Recipe
 
 Point = NDArray[np.float64]  # each parameter from 0 at its lowest to 1 at its highest
 
-POPULATION = 32
+# Many candidates with few games each: their errors average out, and idle parameters drift less.
+GAMES_EACH = 400
+POPULATIONS = 16, 256  # the least and the most
+ANCHOR = 0.4  # thalers for each squared unit from the start, so that only what matters moves
 CHAMPIONS = 6
 WIN_THALERS = 6.0  # a win counts as this much margin, which alone is far less noisy
 OUTSIDE = 5.0  # thalers for each squared unit by which a candidate leaves the ranges
@@ -43,10 +46,12 @@ class Search:
         specs = [self.start.declared[name] for name in self.names]
         self._low = np.array([spec.low for spec in specs], float)
         self._span = np.array([spec.high - spec.low for spec in specs], float)
-        deals = max(self.games // self.venue.players // POPULATION, 1)
+        wanted = self.games // self.generations // GAMES_EACH
+        self._population = min(max(wanted, POPULATIONS[0]), POPULATIONS[1])
+        deals = max(self.games // self.venue.players // self._population, 1)
         self.generations = min(self.generations, deals)
         self._games_each = deals // self.generations * self.venue.players
-        self.games = self._games_each * POPULATION * self.generations
+        self.games = self._games_each * self._population * self.generations
 
     def run(self, runner: Runner) -> Recipe:
         from cmaes import SepCMA
@@ -57,17 +62,18 @@ class Search:
         # It needs two dimensions, so a lone parameter gets an idle partner.
         padded = np.append(origin, 0.5) if len(origin) == 1 else origin
         optimiser = SepCMA(
-            padded.copy(), self.spread, seed=self.seed % 2**32, population_size=POPULATION
+            padded.copy(), self.spread, seed=self.seed % 2**32, population_size=self._population
         )
         means, slopes, pool = [origin], [], list(self.opponents)
         for generation in range(self.generations):
-            points = np.array([optimiser.ask() for _ in range(POPULATION)])
+            points = np.array([optimiser.ask() for _ in range(self._population)])
             used = points[:, : len(origin)]
             fitness = self._play(runner, used, pool, generation)
             if runner.stopped:
                 break
             outside = np.square(points - points.clip(0, 1)).sum(axis=1)
-            optimiser.tell(list(zip(points, OUTSIDE * outside - fitness, strict=True)))
+            cost = OUTSIDE * outside + ANCHOR * np.square(points - padded).sum(axis=1) - fitness
+            optimiser.tell(list(zip(points, cost, strict=True)))
             means.append(optimiser.mean[: len(origin)].clip(0, 1))
             centred = used - used.mean(axis=0)
             slopes.append(

@@ -116,7 +116,7 @@ def tune(
     spread: Annotated[
         float, Option(metavar="SHARE", help="The first steps, as a share of each range.")
     ] = 0.12,
-    generations: Annotated[int, Option(metavar="N", help="Rounds of the search.")] = 40,
+    generations: Annotated[int, Option(metavar="N", help="Rounds of the search.")] = 24,
     players: Players = 4,
     rules: Rules = "highbohn",
     set: Set = None,

@@ -94,7 +94,7 @@ def add_bean(game: Game, seat: Seat, bean: int, field: int) -> None:
     seat.lone = seat.lone & ~bit(field) | seat.empty & bit(field)
     seat.empty &= ~bit(field)
     seat.growing[host] |= bit(field)
-    seat.hosts |= (seat.host_beans >> host & 1) << field & ~seat.reserved
+    seat.hosts |= (seat.host_beans >> host & 1) << field & seat.lone & ~seat.reserved
     game.table.growers[host] |= bit(seat.index)
     pays = game.table.rules.meters[seat.meter[host]].pays
     fields_changed(game, seat, pays[min(plot.size, MAX_STEP)] != pays[min(plot.size - 1, MAX_STEP)])

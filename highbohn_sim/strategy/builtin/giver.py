@@ -9,6 +9,7 @@ PLAN = {
     "envy": (0, 0),
     "late_envy": (0, 0),
     "resale": (0, 0),
+    "asking": (0, 0),
     "resale_active": (0, 0),
     "resale_turned_up": (0, 0),
 }

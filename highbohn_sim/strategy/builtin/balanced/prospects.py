@@ -64,6 +64,7 @@ class Memory(strategy.Memory):
     fresh: Row[float] = by_bean()  # the worth of a new field, with the cards on their way
     worth: Row[float] = by_bean()  # of having to plant one more now
     held: Row[float] = by_bean()  # the same for one that it already has
+    sale: Row[float] = by_bean()  # what it asks for one, beyond its own use for it
 
     stamp: int
     count_due: int  # the turn
