@@ -1,11 +1,7 @@
 """Compiling one hook, and checking the type of its answer."""
 
-<<<<<<< HEAD
-import functools
-import re
-=======
 import dis
->>>>>>> main
+import functools
 from collections.abc import Callable
 from typing import Any
 
@@ -46,18 +42,12 @@ def compile_hook(
     memory: type[Record],
 ) -> int:
     """The address of the hook's machine code. A user's hook gets every index checked."""
-<<<<<<< HEAD
-    sources = toolkit_sources() + layer.fingerprint
-    sources += _layout(params) + _layout(memory)
-    name = decision.name.lower()
-=======
-    sources = toolkit_sources() + layer.fingerprint + str((params.dtype, memory.dtype))
+    sources = toolkit_sources() + layer.fingerprint + _layout(params) + _layout(memory)
     arguments, name = (Table, Player, params, memory), decision.name.lower()
     if not layer.path:
         return native(hook, sources, arguments).address
     # Two hooks that one factory made share their name, so the decision tells them apart.
     sources += name + source_hash("strategy/strictness.py", "strategy/builtin/*.py")
->>>>>>> main
     try:
         code = native(hook, sources, arguments, checked=True)
     except Exception as error:

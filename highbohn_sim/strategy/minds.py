@@ -59,14 +59,9 @@ def build_mind(
         owners = [part for part in reversed(parts) if hasattr(part.module, name)]
         if owners[0] is parts[0]:
             mind.passive |= 1 << decision
-<<<<<<< HEAD
         if decision == Decision.PLACE:
             mind.takes_obvious = getattr(owners[0].module, "_TAKES_OBVIOUS_FIELDS", False)
-        guards = int(guarded and recipe.is_plug_in)
-        if guards:
-=======
         if guarded:
->>>>>>> main
             front = mind.hooks[0][decision]
             front.params = parts[0].params
             front.code = plain_address(guard) if plain else native(guard, toolkit_sources()).address
