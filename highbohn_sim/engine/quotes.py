@@ -15,17 +15,18 @@ NO_CARD = 10 * LIMIT << SOURCE_BITS  # the cost of a card that isn't there
 NEVER = 1e9  # as a margin or a cost: on no terms
 
 
-def _scaled(thalers: float, limit: int) -> int:
+def _scaled(thalers: float) -> int:
     value = thalers * UNIT
-    value = value if value > -limit else -limit
-    return int(value if value < limit else limit)
+    value = value if value > -LIMIT else -LIMIT
+    return int(value if value < LIMIT else LIMIT)
 
 
 @inline
 def read_quote(table: Table, player: Player, terms: Terms) -> int:
     quote, seat = player.quote, table.seats[player.seat]
     scale_into(terms.worth, quote.worth, UNIT, LIMIT)
-    faulty = not_numbers(quote.worth) != 0
+    scale_into(terms.margin, quote.margin, UNIT, 4 * LIMIT)
+    faulty = not_numbers(quote.worth) | not_numbers(quote.margin) != 0
     cheapest = second = only(0, NO_CARD, NO_CARD)
     for place in range(player.hand.size):
         bean, cost = player.hand.cards[place], quote.hand[place]
@@ -41,9 +42,6 @@ def read_quote(table: Table, player: Player, terms: Terms) -> int:
         faulty |= cost != cost
     keep(terms.cheapest, cheapest)
     keep(terms.second, second)
-    for partner in range(table.players):
-        terms.margin[partner] = _scaled(quote.margin[partner], 4 * LIMIT)
-        faulty |= quote.margin[partner] != quote.margin[partner]
     return Fault.NOT_A_NUMBER if faulty else Fault.NONE
 
 
@@ -52,5 +50,5 @@ def _list_card(
     cheapest: Lanes, second: Lanes, bean: int, source: int, cost: float
 ) -> tuple[Lanes, Lanes]:
     """Only the two cheapest cards of a kind can be in the best deal."""
-    card = only(bean, _scaled(cost, LIMIT) << SOURCE_BITS | source, NO_CARD)
+    card = only(bean, _scaled(cost) << SOURCE_BITS | source, NO_CARD)
     return smaller(card, cheapest), smaller(larger(card, cheapest), second)

@@ -22,7 +22,7 @@ class Params(strategy.Params):
 def quote(table: Table, me: Player, params: Params, memory: Memory) -> None:
     seat, terms = my_seat(table, me), me.quote
     other = params.fresh if seat.empty and not seat.aside_beans else params.unwanted
-    for bean in range(len(terms.worth)):
+    for bean in range(table.rules.kinds):
         terms.worth[bean] = params.wanted if seat.growing[bean] | seat.aside[bean] else other
 
     for place in range(me.hand.size):
@@ -30,5 +30,5 @@ def quote(table: Table, me: Player, params: Params, memory: Memory) -> None:
         terms.hand[place] = max(terms.worth[me.hand.cards[place]], floor)
     for place in range(table.turned_up_count):
         terms.turned_up[place] = terms.worth[table.turned_up[place]]
-    for partner in range(len(terms.margin)):
+    for partner in range(table.players):
         terms.margin[partner] = params.margin

@@ -73,7 +73,7 @@ def _sow(params: Params, memory: Memory, field: int, bean: int, size: int) -> No
     )
     now, then = outlook[here], outlook[here + copies]
     step, later_step = outlook[here + 1] - now, outlook[here + copies + 1] - then
-    last_step = then - outlook[here + copies - 1] if copies else step
+    last_step = outlook[here + max(copies, 1)] - outlook[here + max(copies, 1) - 1]
     plot.gain = weight * (step + params.copies * (later_step - step))
     plot.last = weight * (step + params.copies * (last_step - step))
     plot.loss = weight * (now + params.copies * (then - now) - outlook[memory.pays[bean] + size])

@@ -3,12 +3,10 @@
 from highbohn_sim.compiled import inline
 from highbohn_sim.compiled.floats import at_least, at_most, each, floats, put, where
 from highbohn_sim.compiled.lanes import above, lanes
-from highbohn_sim.strategy import Player, Seat, Table, bit
+from highbohn_sim.strategy import Player, Table, bit
 from highbohn_sim.strategy.builtin.balanced.appraisal import appraise, stored_worth
 from highbohn_sim.strategy.builtin.balanced.params import PLACES, Params
-from highbohn_sim.strategy.builtin.balanced.prospects import Memory
-
-LAST_TURNS = 8
+from highbohn_sim.strategy.builtin.balanced.prospects import LAST_TURNS, Memory
 
 
 def quote(table: Table, me: Player, params: Params, memory: Memory) -> None:
@@ -30,7 +28,8 @@ def quote(table: Table, me: Player, params: Params, memory: Memory) -> None:
     worth = at_least(worth, nothing) * bid + at_most(worth, nothing) * params.dread
     put(terms.worth, worth + floats(memory.demand) * params.outbid)
     _price_hand(table, me, params, memory, greed)
-    _set_margins(table, me, params, memory)
+    margin = params.margin_active if is_active else params.margin_passive
+    put(terms.margin, at_least(floats(memory.envy) + margin, nothing))
 
 
 @inline
@@ -54,18 +53,3 @@ def _price_hand(table: Table, me: Player, params: Params, memory: Memory, greed:
         own = params.keep_at[depth] * max(held, 0.0) + urgency[depth] * min(held, 0.0)
         own += any_card + params.promise * memory.fresh[bean]
         me.quote.hand[place] = own * (place < plantable) + memory.sale[bean]
-
-
-def _points(seat: Seat) -> int:
-    return seat.spendable + seat.locked + seat.building_prices + seat.building_count // 2
-
-
-@inline
-def _set_margins(table: Table, me: Player, params: Params, memory: Memory) -> None:
-    is_late = memory.turns <= LAST_TURNS
-    margin = params.margin_active if me.seat == table.active else params.margin_passive
-    margin += params.margin_crowd * (table.players - 4) + params.late_margin * is_late
-    envy, own = params.envy + params.late_envy * is_late, _points(table.seats[me.seat])
-    for partner in range(table.players):
-        lead = _points(table.seats[partner]) - own
-        me.quote.margin[partner] = max(margin + envy * lead, 0.0)

@@ -16,6 +16,7 @@ from highbohn_sim.strategy import (
     buyable,
     can_buy_third_field,
     cards_of_type,
+    dearest,
     field_pays,
     harvestable,
     has,
@@ -54,7 +55,7 @@ def buy(table: Table, me: Player, params: Params, memory: Memory) -> int:
         cards &= ~of_type
     if can_buy_third_field(table, seat):
         cost = seat.third_field_price * (1 + params.thrift + tipi_share(table, seat))
-        if one_more_field(table, seat, params, memory, params.third_field) > cost:
+        if one_more_field(seat, params, memory, params.third_field) > cost:
             return THIRD_FIELD
     return WAIT
 
@@ -133,20 +134,14 @@ def _is_worth_hurrying(
     seat = table.seats[me.seat]
     look_ahead(table, me, params, memory)
     loss = loss_of(table, me, params, memory, field)
-    card = dearest(cards)
-    rough = params.ability_worth[card] * rounds_left(table, memory) + for_bonus(table, seat, params)
+    card = dearest(table, cards)
+    rough = params.ability_worth[card] * memory.use_left + for_bonus(table, seat, params)
     if params.hurry * rough < loss:
         return False
     idle = 1 / max(rounds_left(table, memory), 1.0)
     at_stake = min(_risk(table, seat, params, card) + idle, 1.0)
     is_urgent = params.hurry * at_stake * card_worth(table, seat, params, memory, card) > loss
     return is_urgent and _choose(table, seat, params, memory, bit(card)) == card
-
-
-def dearest(cards: int) -> int:
-    while cards & cards - 1:
-        cards &= cards - 1
-    return lowest_bit(cards)
 
 
 def pay(table: Table, me: Player, params: Params, memory: Memory) -> int:

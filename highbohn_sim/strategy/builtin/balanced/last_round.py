@@ -2,7 +2,6 @@
 
 from highbohn_sim.compiled import rarely
 from highbohn_sim.strategy import (
-    NONE,
     PASS,
     Ability,
     Seat,
@@ -12,6 +11,7 @@ from highbohn_sim.strategy import (
     buyable,
     cards_of_type,
     cash,
+    cheapest,
     field_pays,
     harvestable,
     has_ability,
@@ -34,19 +34,11 @@ def last_harvest(table: Table, seat: Seat) -> int:
     return best
 
 
-def _cheapest(table: Table, cards: int) -> int:
-    best = NONE
-    for card in bits(cards):
-        if best == NONE or price(table, card) < price(table, best):
-            best = card
-    return best
-
-
 def _best_total(table: Table, cards: int, buildings: int, thalers: int, every: int) -> int:
     """The most that the bonus and a Tipi can pay, by buying the cheapest of these cards or not."""
     most = table.rules.bonus[buildings] + thalers // every
     while cards:
-        card = _cheapest(table, cards)
+        card = cheapest(table, cards)
         cards &= ~cards_of_type(type_of(card))
         buildings, thalers = buildings + 1, thalers - price(table, card)
         most = max(most, table.rules.bonus[buildings] + thalers // every)

@@ -13,6 +13,7 @@ RATES = 16  # levels of how fast a field grows
 RATE_STEP = 0.06  # beans a turn between two levels
 METERS = 32
 SIZES = MAX_STEP + 1
+ROUNDS = 10  # the span for which parameters give an ability's worth
 PLACES = 16  # in the hand; cards further back count as this far
 
 
@@ -39,7 +40,7 @@ class Params(strategy.Params):
     room_turned_up: float = param(0.2, 0, 1.2, "share of the room that a turned-up card would take")
     reserved: float = param(0.25, 0, 0.8, "extra worth of a bean on a field that takes no other")
     stew_rate: float = param(0.9, 0.2, 2, "beans a turn that a new stew gains")
-    stew_liking: float = param(0.1, -0.4, 0.6, "extra worth of a bean in a stew")
+    stew_liking: float = param(0.0, -0.4, 0.6, "extra worth of a bean in a stew")
     store_resale: float = param(
         0.8, 0, 1.6, "share of a stored card's worth to a rival that it gets"
     )
@@ -83,29 +84,29 @@ class Params(strategy.Params):
     # Buying. An ability's worth is for ten rounds of play.
     building: float = param(1.0, 0, 3, "worth of one more building, for the bonus")
     collecting: float = param(0.15, 0, 1, "added for each building that it has")
-    denial: float = param(0.4, 0, 1, "share of an ability's worth that comes of a rival lacking it")
-    patience: float = param(1.4, 0, 3, "weight of a better card that it could wait for")
+    slow_start: float = param(0.7, 0, 1, "how much less an ability earns a round when few are left")
+    patience: float = param(1.1, 0, 3, "weight of a better card that it could wait for")
     hope: float = param(0.4, 0, 1, "chance of each missing thaler that is not yet growing")
     contest: float = param(0.6, 0, 1, "chance that a rival with the means takes a card first")
     quiet_risk: float = param(0.1, 0, 1, "chance of losing a card that no rival is close to")
     hurry: float = param(0.3, 0, 1.5, "share of a card's worth that it gives up to buy it now")
     thrift: float = param(0.0, 0, 1.5, "cost of each thaler spent, beyond what a Tipi would pay")
-    third_field: float = param(4.0, 0, 14, "worth of the third field")
+    third_field: float = param(6.0, 0, 14, "worth of the third field")
     fourth_field: float = param(0.6, 0, 1.2, "share of that which one more field is worth")
-    extra_field: float = param(4.0, 0, 14, "worth of an extra field for any bean")
-    reserved_field: float = param(3, 0, 8, "worth of an extra field for one bean")
-    beanometer: float = param(2.0, 0, 8, "worth of a beanometer that pays a thaler more")
-    harvest_bonus: float = param(1.5, 0, 6, "worth of a thaler more for a big harvest")
-    harvest_toll: float = param(4, 0, 8, "worth of a toll on a bean's harvests")
-    stew: float = param(2.0, 0, 8, "worth of stews that pay half a thaler a bean")
+    extra_field: float = param(6.0, 0, 14, "worth of an extra field for any bean")
+    reserved_field: float = param(2.5, 0, 8, "worth of an extra field for one bean")
+    beanometer: float = param(1.8, 0, 8, "worth of a beanometer that pays a thaler more")
+    harvest_bonus: float = param(2.5, 0, 6, "worth of a thaler more for a big harvest")
+    harvest_toll: float = param(5.0, 0, 10, "worth of a toll on a bean's harvests")
+    stew: float = param(3.0, 0, 8, "worth of stews that pay as on the 4 Saloon")
     stew_toll: float = param(0.5, 0, 4, "worth of a toll on each rival's stews")
-    guest: float = param(2.5, 0, 6, "worth of planting guests")
-    store: float = param(1.0, 0, 5, "worth of a store for one bean")
-    plant_limit: float = param(0.3, 0, 3, "worth of planting one more card")
+    guest: float = param(4.0, 0, 8, "worth of planting guests")
+    store: float = param(1.9, 0, 5, "worth of a store for one bean")
+    plant_limit: float = param(0.5, 0, 3, "worth of planting one more card")
     no_protection: float = param(1.0, 0, 5, "worth of ignoring protection")
-    peek: float = param(0.5, 0, 3, "worth of a look at the deck")
-    order_draw: float = param(0.3, 0, 3, "worth of ordering the draw")
-    reorder: float = param(1.0, 0, 5, "worth of moving a card in hand")
+    peek: float = param(1.0, 0, 3, "worth of a look at the deck")
+    order_draw: float = param(0.7, 0, 3, "worth of ordering the draw")
+    reorder: float = param(2.2, 0, 5, "worth of moving a card in hand")
     close_type: float = param(0.3, 0, 3, "worth of closing a type")
     cash_bonus: float = param(1.0, 0, 3, "weight of what a Tipi will pay")
     savings: float = param(6.0, 0, 16, "cash that it expects to add in ten rounds")
@@ -116,4 +117,4 @@ class Params(strategy.Params):
     level_by_rivals: Row[float] = row(3)  # the rate level of a share of 1
     keep_at: Row[float] = row(PLACES)
     urgency_at: Row[Row[float]] = row(MAX_PLAYERS, PLACES)  # by chances to trade, then place
-    ability_worth: Row[float] = row(MAX_CARDS)  # for one round
+    ability_worth: Row[float] = row(MAX_CARDS)

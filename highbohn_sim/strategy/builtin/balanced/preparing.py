@@ -15,7 +15,8 @@ from highbohn_sim.strategy.builtin.balanced.params import (
 from highbohn_sim.strategy.builtin.balanced.prospects import TURN, outlook_index
 from highbohn_sim.strategy.compiler import toolkit_sources
 
-ROUNDS = 10  # the span for which parameters give an ability's worth
+# Thalers a bean, over all sizes of a stew.
+STEW_BREAKS_EVEN, GOOD_STEW = 0.28, 0.44
 
 
 def prepare(rules: Rules, params: Params) -> None:
@@ -33,7 +34,7 @@ def prepare(rules: Rules, params: Params) -> None:
             share *= params.urgency_waits
         keep, urgency = keep * params.keep_fades, urgency * params.urgency_fades
     for card in bits(rules.all_cards):
-        params.ability_worth[card] = _ability_worth(rules, params, rules.cards[card]) / ROUNDS
+        params.ability_worth[card] = _ability_worth(rules, params, rules.cards[card])
     native(_fill_outlook, toolkit_sources()).run(rules, params)
 
 
@@ -52,9 +53,8 @@ def _ability_worth(rules: Rules, params: Params, card: Card) -> float:
         return params.reserved_field * share if card.bean >= 0 else params.extra_field
     if ability == Ability.STEW:
         sizes = range(1, rules.kinds + 1)
-        return (
-            params.stew * 4 * sum(rules.meters[card.meter].pays[n] for n in sizes) / sum(sizes) / 2
-        )
+        a_bean = sum(rules.meters[card.meter].pays[n] for n in sizes) / sum(sizes)
+        return params.stew * max(a_bean - STEW_BREAKS_EVEN, 0) / (GOOD_STEW - STEW_BREAKS_EVEN)
     scaled = {
         Ability.HARVEST_BONUS: params.harvest_bonus * (card.thalers - card.worth),
         Ability.HARVEST_TOLL: params.harvest_toll * share * rules.players / 4,

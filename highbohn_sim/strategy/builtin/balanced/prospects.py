@@ -32,9 +32,17 @@ from highbohn_sim.strategy import (
     row,
     turns_left,
 )
-from highbohn_sim.strategy.builtin.balanced.params import HORIZON, METERS, RATES, SIZES, Params
+from highbohn_sim.strategy.builtin.balanced.params import (
+    HORIZON,
+    METERS,
+    RATES,
+    ROUNDS,
+    SIZES,
+    Params,
+)
 
 FIELD_LIFE = 8  # turns
+LAST_TURNS = 8
 NEAR = 6  # hand cards further back are not counted on
 TURN = 2 * METERS * RATES * SIZES  # the part of `params.outlook` for one number of turns
 SIZE_BITS = SIZES.bit_length() - 1
@@ -65,12 +73,14 @@ class Memory(strategy.Memory):
     worth: Row[float] = by_bean()  # of having to plant one more now
     held: Row[float] = by_bean()  # the same for one that it already has
     sale: Row[float] = by_bean()  # what it asks for one, beyond its own use for it
+    envy: Row[float] = by_bean()  # by partner: what it adds to its margin
 
     stamp: int
     count_due: int  # the turn
     market: int  # the cards that were not on offer when it last looked
     coins: int  # the set of beans whose thalers could still buy a card
     turns: int  # left in the game, with this one
+    use_left: float  # the share of its worth that an ability still has
     reach: int  # how many hand cards it may still plant
     copies: int  # four bits a bean: the cards on their way to a field
     stew_pays: int
@@ -106,6 +116,9 @@ def _count_cards(table: Table, me: Player, params: Params, memory: Memory) -> No
     # Once a round will do until the end is in sight.
     memory.count_due = table.turn + (wait if memory.turns > HORIZON else 1)
     memory.reach = min(own_turns * rules.plant_limit, NEAR)
+    left = rounds_left(table, memory) * (1 / ROUNDS)
+    memory.use_left = left * (1 - params.slow_start * (1 - min(left, 1.0)))
+    _note_scores(table, seat, params, memory)
     if memory.market != ~on_offer(table, seat):
         _read_buildings(table, seat, memory)
     later = min(memory.turns, HORIZON - 1) * TURN
@@ -132,6 +145,18 @@ def _count_cards(table: Table, me: Player, params: Params, memory: Memory) -> No
     put(memory.weight, weight)
     put(memory.alone, alone * weight)
     put(memory.second, (gather(params.outlook, outlook + 2) - alone) * weight)
+
+
+def _points(seat: Seat) -> int:
+    return seat.spendable + seat.locked + seat.building_prices + (seat.building_count >> 1)
+
+
+def _note_scores(table: Table, seat: Seat, params: Params, memory: Memory) -> None:
+    is_late = memory.turns <= LAST_TURNS
+    envy = params.envy + params.late_envy * is_late
+    anyone = params.margin_crowd * (table.players - 4) + params.late_margin * is_late
+    for partner in range(table.players):
+        memory.envy[partner] = anyone + envy * (_points(table.seats[partner]) - _points(seat))
 
 
 @rarely

@@ -15,10 +15,8 @@ from highbohn_sim.strategy import (
     has,
     has_ability,
 )
-from highbohn_sim.strategy.builtin.balanced.params import Params
+from highbohn_sim.strategy.builtin.balanced.params import ROUNDS, Params
 from highbohn_sim.strategy.builtin.balanced.prospects import Memory, rounds_left
-
-ROUNDS = 10  # the span for which parameters give an ability's worth
 
 
 def tipi_share(table: Table, seat: Seat) -> float:
@@ -28,9 +26,9 @@ def tipi_share(table: Table, seat: Seat) -> float:
     return 1 / table.rules.cards[seat.card_with[Ability.CASH_BONUS]].every
 
 
-def one_more_field(table: Table, seat: Seat, params: Params, memory: Memory, worth: float) -> float:
+def one_more_field(seat: Seat, params: Params, memory: Memory, worth: float) -> float:
     is_fourth = count_bits(seat.owned & ~seat.reserved) > 2
-    return worth * rounds_left(table, memory) / ROUNDS * (params.fourth_field if is_fourth else 1.0)
+    return worth * memory.use_left * (params.fourth_field if is_fourth else 1.0)
 
 
 @rarely
@@ -55,8 +53,7 @@ def ability_worth(table: Table, seat: Seat, params: Params, memory: Memory, card
     building, ability = table.rules.cards[card], ability_of(table, card)
     if ability == Ability.NONE:
         return 0.0
-    rounds = rounds_left(table, memory)
-    worth = params.ability_worth[card] * rounds
+    worth = params.ability_worth[card] * memory.use_left
     if (
         ability == Ability.BEANOMETER
         or ability == Ability.HARVEST_BONUS
@@ -65,18 +62,20 @@ def ability_worth(table: Table, seat: Seat, params: Params, memory: Memory, card
         more = min(memory.turns // 2, 2)
         worth += 0.5 * gain_at_harvest(table, seat, card, more)
     elif ability == Ability.EXTRA_FIELD and building.bean < 0:
-        worth = one_more_field(table, seat, params, memory, params.extra_field)
+        worth = one_more_field(seat, params, memory, params.extra_field)
     elif ability == Ability.CASH_BONUS:
-        final_cash = cash(seat) - building.price + params.savings * (rounds + 1) / ROUNDS
+        final_cash = (
+            cash(seat) - building.price + params.savings * (rounds_left(table, memory) + 1) / ROUNDS
+        )
         worth = params.cash_bonus * max(final_cash / building.every - 0.4, 0.0)
     elif ability == Ability.THIRD_FIELD_PRICE and not has(seat.owned, THIRD):
         field = min(
-            one_more_field(table, seat, params, memory, params.third_field), seat.third_field_price
+            one_more_field(seat, params, memory, params.third_field), seat.third_field_price
         )
         worth = max(field - building.thalers, 0.0)
     elif ability == Ability.END_BONUS:
         worth = building.thalers
-    return worth * (1 + params.denial)
+    return worth
 
 
 def for_bonus(table: Table, seat: Seat, params: Params) -> float:
