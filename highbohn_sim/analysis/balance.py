@@ -16,6 +16,7 @@ from highbohn_sim.analysis.experiments import EXPERIMENTS, Experiments, Measured
 from highbohn_sim.analysis.inputs import Inputs
 from highbohn_sim.analysis.options import BalanceOptions
 from highbohn_sim.analysis.pairs import study_pairs
+from highbohn_sim.analysis.portraits import describe_lineup
 from highbohn_sim.analysis.robustness import study_robustness, variants_of
 from highbohn_sim.analysis.table import describe_building, describe_game, describe_health
 from highbohn_sim.engine.answers import THIRD_FIELD
@@ -85,6 +86,7 @@ class Balance(Analysis):
             "strategy": self.recipe.name,
             "precision": self.experiments.precision,
             "tolerance": options.tolerance,
+            "lineup": describe_lineup(measured.table, self.experiments.table_job),
             "cards": cards,
             "third_field": self._describe_third_field(measured) if self.with_third_field else None,
             "misleading": _misleading(cards, players),

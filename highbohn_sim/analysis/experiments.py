@@ -70,14 +70,17 @@ class Experiments:
     most_games: int
     precision: float | None  # None plays all the games for all that is wanted
 
+    @property
+    def table_job(self) -> Job:
+        return table_job(self.venue, self.seed, [self.recipe], True)
+
     def run(self, runner: Runner, task: str) -> Measured:
         played, table, wanted = Played(), Played(), self.wanted
-        as_played = table_job(self.venue, self.seed, [self.recipe])
         stop = min(FIRST_ROUND, self.most_games) if self.precision else self.most_games
         for number in range(1, 1000):
             # The quick part goes first, so that an interrupted run has its buy rates.
             runner.begin("Counting purchases", stop - played.games)
-            table += runner.play_one(as_played, stop, played.games)
+            table += runner.play_one(self.table_job, stop, played.games)
             runner.begin(f"{task}, round {number}" if self.precision else task, stop - played.games)
             job = values_job(self.venue, self.seed, self.recipe, wanted)
             played += runner.play_one(job, stop, played.games)

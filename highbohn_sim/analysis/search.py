@@ -49,6 +49,8 @@ class Search:
         self.games = self._games_each * POPULATION * self.generations
 
     def run(self, runner: Runner) -> Recipe:
+        # Waits for any thread that is importing it, or cmaes might find SciPy half loaded.
+        import scipy.special  # noqa: F401
         from cmaes import SepCMA
 
         origin = (
