@@ -33,7 +33,7 @@ def test_every_purchase_and_nothing_are_ranked_with_intervals(highbohn):
 
 def test_the_one_winning_purchase_of_the_last_round_comes_first():
     # 17 thalers score 17 as they are, 18 with the 2 Tipi and 19 with the 3 Tipi.
-    seats = seat(thalers={"red": 3, "blue": 14}), seat(locked=18, hand="soy")
+    seats = seat(thalers={"red": 3}, locked=14), seat(locked=18, hand="soy")
     ranked = shares(advise(reach("final harvest", *seats), None, 20, seed=0))
     assert next(iter(ranked)) == "3 Tipi"
     assert ranked == {"3 Tipi": 1, "2 Tipi": 0, "1 Tipi": 0, "nothing": 0, "third field": 0}
