@@ -11,7 +11,13 @@ from highbohn_sim.cli.output import print_json, say
 def report(run: RunFolder, json: Json = False) -> None:
     """Draw a run's report again, without playing."""
     from highbohn_sim.report import print_summary, write_report
-    from highbohn_sim.runner.folder import damaged, find_folder, locked, read_results
+    from highbohn_sim.runner.folder import (
+        damaged,
+        find_folder,
+        locked,
+        read_results,
+        resume_command,
+    )
 
     folder = find_folder(run)
     with locked(folder):
@@ -21,6 +27,8 @@ def report(run: RunFolder, json: Json = False) -> None:
         except (KeyError, TypeError) as error:
             raise damaged(folder, error) from error
     print_json(data) if json else print_summary(data)
+    if data["partial"]:
+        say(f"These results are partial. To finish: {resume_command(folder)}")
     say(f"Report: {folder / 'report.html'}")
 
 
