@@ -67,7 +67,7 @@ class Portrait:
     idea: str
     record: str
     habits: Sequence[tuple[str, str]]
-    replays: Sequence[tuple[str, str]]
+    replays: Sequence[tuple[str, str, str]]  # a label, a remark and the command
     tables: Sequence[Table]
 
 

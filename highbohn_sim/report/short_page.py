@@ -9,13 +9,10 @@ from highbohn_sim.files.atomic import write_atomically
 from highbohn_sim.report.content import report_of
 from highbohn_sim.report.parts import Data
 from highbohn_sim.report.words import printable
+from highbohn_sim.runner.folder import resume_command
 
 PAGE_FILE = "report.html"
 TEMPLATES = Path(__file__).with_name("templates")
-
-
-def resume_command(folder: Path) -> str:
-    return shlex.join(["highbohn", "resume", str(folder)])
 
 
 def write_short_page(data: Data, folder: Path) -> None:

@@ -9,7 +9,8 @@ from highbohn_sim.report.frames import csv_of, frames_of
 from highbohn_sim.report.markdown import guide_markdown
 from highbohn_sim.report.page import render_page
 from highbohn_sim.report.parts import Data
-from highbohn_sim.report.short_page import PAGE_FILE, resume_command
+from highbohn_sim.report.short_page import PAGE_FILE
+from highbohn_sim.runner.folder import resume_command
 
 GUIDE_FILE = "buying-guide.md"
 

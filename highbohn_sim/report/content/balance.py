@@ -27,7 +27,7 @@ def parts(data: Data) -> Iterator[Part]:
     able = [card for card in cards if card["has_ability"]]
     yield from card_findings(data)
     if able:
-        yield from (_value_grid(cards), _ranking(able), _over_time(able))
+        yield from (value_grid(cards), _ranking(able), _over_time(able))
     yield from (_purchases(data), purchases_chart(cards), _against_owners(data))
     if data["third_field"]:
         yield _third_field(data["third_field"])
@@ -53,7 +53,7 @@ def _value_tile(card: Data) -> Tile:
     return Tile(gift["value"], [cell.text, cell.radius, verdict])
 
 
-def _value_grid(cards: list[Data]) -> Grid:
+def value_grid(cards: list[Data]) -> Grid:
     return Grid(
         name="value-grid",
         title="What each ability is worth",

@@ -101,7 +101,7 @@ def buying_advice(cards: list[Data]) -> Iterator[Finding]:
     if best := best_buys(cards):
         yield Finding(
             f"{names_of(best)} paid {agreeing(len(best), 'its', 'their')} buyers well.",
-            "Of the clearly good purchases, these gained most on the other players, in thalers: "
+            "Of the clearly good purchases, these gained most thalers on the other players: "
             f"{with_values(best, PURCHASE)}.",
         )
     if regrets := below(well_sampled(cards, "purchase"), PURCHASE, -NOTABLE_GAIN):
@@ -127,7 +127,8 @@ def timing(cards: list[Data], tolerance: float) -> Iterator[Finding]:
     if lasting := above(well_sampled(cards, "gift.late"), "gift.late.margin", tolerance):
         yield Finding(
             f"{names_of(lasting, 6)} still {agreeing(len(lasting), 'pays', 'pay')} late on.",
-            f"In the last third, getting one gains: {with_values(lasting[:6], 'gift.late.margin')}.",
+            "In the last third of the game, getting one gains this many thalers: "
+            f"{with_values(lasting[:6], 'gift.late.margin')}.",
         )
 
 
@@ -181,6 +182,6 @@ def _idle(cards: list[Data], strategy: str) -> Iterator[Finding]:
     ]
     if idle:
         yield Finding(
-            f"{names_of(idle)} {agreeing(len(idle), 'shows', 'show')} little or no gain in mid-game.",
+            f"{names_of(idle)} {agreeing(len(idle), 'shows', 'show')} almost no gain in mid-game.",
             f"That may be the card, or it may be {strategy} playing it badly.",
         )

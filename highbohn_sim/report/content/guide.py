@@ -8,19 +8,18 @@ from highbohn_sim.report.content.buildings import RANK_LABELS, by_type
 from highbohn_sim.report.content.card_findings import PURCHASE
 from highbohn_sim.report.content.claims import NOTABLE_GAIN, above, below, ranked, well_sampled
 from highbohn_sim.report.content.pairs import pair_finding
-from highbohn_sim.report.content.settings import Setting, across
+from highbohn_sim.report.content.settings import Setting, across, usual_of
 from highbohn_sim.report.parts import Column, Data, Finding, Guide, Table, dig
 from highbohn_sim.report.units import GAIN, MEAN, MISSING
 from highbohn_sim.report.words import agreeing, listed
 
-USUAL_PLAYERS = 4
 GOOD_BUY = 0.5  # thalers
 
 
 def guide_of(settings: list[Setting]) -> Guide:
     """Its figures are those of one setting, the nearest to a usual game."""
     with_cards = [setting for setting in settings if setting.data["cards"]]
-    usual = min(with_cards, key=lambda setting: setting.data["players"] != USUAL_PLAYERS)
+    usual = usual_of(with_cards)
     data = usual.data
     advice = [
         *say.buying_advice(data["cards"]),

@@ -74,8 +74,8 @@ def score_parts(lineup: Sequence[Data], is_main: bool = True) -> Iterator[Part]:
     yield Spreads(
         name="scores",
         title="How the final scores spread",
-        note="Each step's height is how often the strategy ends on that score, up to its "
-        "commonest. The line and the figure are the average.",
+        note="The higher a step, the more games end on that score. "
+        "The line and the figure give the average.",
         rows=[
             Spread(r["strategy"], r["portrait"]["score_counts"], r["score"]["value"])
             for r in played

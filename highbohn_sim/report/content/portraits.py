@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from highbohn_sim.report.content.claims import NOTABLE_SHARE, ranked
 from highbohn_sim.report.parts import Column, Data, Portrait, Table
 from highbohn_sim.report.units import FINE_MEAN, MEAN, PERCENT, THALERS, WHOLE_PERCENT
-from highbohn_sim.report.words import counted, listed
+from highbohn_sim.report.words import listed
 
 MOST_NAMED, MOST_LISTED = 3, 8
 
@@ -43,7 +43,7 @@ def _portrait(row: Data, idea: str) -> Portrait:
         ("Gives", _dealing(row, rivals, "gifts", "to")),
     ]
     replays = [
-        (f"A typical {outcome}, with {counted(game['score'], 'thaler')}", game["command"])
+        (f"A typical {outcome}", f"It scores {game['score']}.", game["command"])
         for outcome in ("win", "loss")
         if (game := seen[f"typical_{outcome}"])
     ]
@@ -91,6 +91,9 @@ def _growing(grows: list[Data]) -> str:
 def _dealing(row: Data, rivals: list[Data], what: str, link: str) -> str:
     if not row[what]["value"]:
         return "Never, in these games."
-    partners = [rival for rival in ranked(rivals, what) if rival[what]["value"]]
-    each = (f"{FINE_MEAN.number(r[what]['value'])} {link} {r['strategy']}" for r in partners[:3])
-    return f"{MEAN.number(row[what]['value'])} times a game, including {listed(each)}."
+    partners = [rival for rival in ranked(rivals, what) if rival[what]["value"]][:MOST_NAMED]
+    each = (f"{r['strategy']} ({FINE_MEAN.number(r[what]['value'])})" for r in partners)
+    return (
+        f"{MEAN.number(row[what]['value'])} times a game. "
+        f"For each game together, it was most often {link} {listed(each)}."
+    )

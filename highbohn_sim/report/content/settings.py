@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 from highbohn_sim.report.parts import Data
 
+USUAL_PLAYERS = 4
+
 
 @dataclass(frozen=True)
 class Setting:
@@ -38,3 +40,7 @@ def across(settings: list[Setting], table: str, key: str) -> dict[str, list[Data
     by_name = [{row[key]: row for row in setting.data[table]} for setting in settings]
     names = dict.fromkeys(name for rows in by_name for name in rows)
     return {name: [rows.get(name) for rows in by_name] for name in names}
+
+
+def usual_of(settings: list[Setting]) -> Setting:
+    return min(settings, key=lambda setting: setting.data["players"] != USUAL_PLAYERS)

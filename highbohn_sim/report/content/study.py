@@ -6,12 +6,18 @@ from dataclasses import replace
 
 from highbohn_sim.analysis.verdicts import BAD, FAIR
 from highbohn_sim.report.charts import Grid, Tile
-from highbohn_sim.report.content.balance import short_verdict
+from highbohn_sim.report.content.balance import short_verdict, value_grid
 from highbohn_sim.report.content.card_findings import GIFT, PURCHASE
 from highbohn_sim.report.content.claims import NOTABLE_SHARE
 from highbohn_sim.report.content.guide import guide_of, shared_advice
 from highbohn_sim.report.content.pairs import pair_finding
-from highbohn_sim.report.content.settings import Setting, across, settings_of
+from highbohn_sim.report.content.settings import (
+    USUAL_PLAYERS,
+    Setting,
+    across,
+    settings_of,
+    usual_of,
+)
 from highbohn_sim.report.content.tournament import front_runners
 from highbohn_sim.report.parts import Column, Data, Finding, Part, Report, Table, dig
 from highbohn_sim.report.units import GAIN, PERCENT, POINTS, THALERS, Unit
@@ -56,7 +62,9 @@ def _leading(step: Data, report: Report, number: int | None) -> Iterator[Finding
 def _as_chapters(data: Data, steps: list[Report]) -> Iterator[Report]:
     """Of each command's steps, the one nearest to a usual game is shown in full."""
     fullest: dict[str, int] = {}
-    for place, step in sorted(enumerate(data["steps"]), key=lambda each: each[1]["players"] != 4):
+    for place, step in sorted(
+        enumerate(data["steps"]), key=lambda each: each[1]["players"] != USUAL_PLAYERS
+    ):
         fullest.setdefault(step["command"], place)
     for place, report in enumerate(steps):
         chapter = report if place in fullest.values() else report.shortened()
@@ -68,6 +76,9 @@ def _cards(settings: list[Setting]) -> Iterator[Part]:
     cards = across(settings, "cards", "card")
     yield from _verdict_findings(cards, len(settings))
     yield from shared_advice(settings)
+    usual = usual_of(settings)
+    grid = value_grid(usual.data["cards"])
+    yield replace(grid, name="overview-grid", note=f"For {usual.label}. {grid.note}")
     for setting in settings:
         if setting.data["pairs"]:
             found = pair_finding(setting.data["pairs"])
@@ -139,11 +150,12 @@ def _strategies(settings: list[Setting]) -> Iterator[Part]:
         yield Finding("No strategy is clearly ahead in any of the tournaments.")
     elif always:
         yield Finding(
-            f"{listed(always)} {agreeing(len(always), 'leads', 'lead')} every tournament.",
-            "That is, at mixed tables, the winner or too close to it to tell apart.",
+            f"{listed(always)} {agreeing(len(always), 'is', 'are')} at or near the top of every "
+            "tournament.",
+            "At mixed tables, every other strategy is clearly behind in at least one.",
         )
     else:
-        yield Finding("No strategy leads every tournament.")
+        yield Finding("No strategy is at or near the top of every tournament.")
     yield Grid(
         name="overview-strategies",
         title="Each strategy's edge, in each setting",

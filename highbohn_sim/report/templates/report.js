@@ -25,6 +25,13 @@ for (const heading of document.querySelectorAll("thead th")) {
   heading.addEventListener("click", () => sortBy(heading));
 }
 
+// "3 Jail" stays on one line.
+for (const part of document.querySelectorAll(".findings li, .findings strong")) {
+  for (const node of part.childNodes) {
+    if (node instanceof Text) node.data = node.data.replace(/(^|\s)([1-4]) (?=[A-Z])/g, "$1$2\xa0");
+  }
+}
+
 // Paper cannot be unfolded.
 let unfolded = [];
 addEventListener("beforeprint", () => {

@@ -1,0 +1,55 @@
+import functools
+
+import pytest
+
+from highbohn_sim.api.launch import start
+from highbohn_sim.api.machines import Machines
+from tests.report import hostile
+
+STUDY = """
+title = "Two tables"
+rules = ["highbohn", "cognac"]
+[[steps]]
+command = "balance"
+games = 12
+[[steps]]
+command = "tournament"
+strategies = ["balanced", "basic", "random"]
+rules = "highbohn"
+players = [3, 4]
+games = 1200
+"""
+
+RUNS = {
+    "simulate": {"strategies": ["balanced", "basic", "random"], "games": 400},
+    "compare": {"a": "basic", "b": "balanced", "games": 400},
+    "tournament": {"games": 1500},
+    "tune": {"strategy": "balanced", "games": 800, "generations": 3},
+    "balance": {"games": 60},
+    "balance extras": {"games": 6, "cards": ["3 Jail"], "pairs": True, "robustness": True},
+    "whatif": {"set": ['buildings."2 Farm".price=20'], "games": 320},
+    "whatif sweep": {"sweep": "third_field.price=1,3,9", "games": 320},
+}
+
+
+@pytest.fixture(scope="session")
+def run_of(tmp_path_factory):
+    """A small finished run with its report, played once. Tests must not change it."""
+
+    @functools.cache
+    def run(name):
+        folder = tmp_path_factory.mktemp("run")
+        options = RUNS.get(name)
+        if name == "study":
+            (folder / "study.toml").write_text(STUDY)
+            options = {"file": str(folder / "study.toml")}
+        if name == "study of hostile names":
+            options = {"file": str(hostile.write_study(folder))}
+        return start(name.split()[0], options | {"seed": 1}, Machines(jobs=1), folder / "out")
+
+    return run
+
+
+@pytest.fixture(params=[*RUNS, "study", "study of hostile names"])
+def any_run(request, run_of):
+    return run_of(request.param)

@@ -1,0 +1,106 @@
+"""The page in a real browser."""
+
+import pytest
+
+from tests.report import chromium, hostile
+
+pytestmark = pytest.mark.skipif(not chromium.PROGRAM, reason="Chromium is not installed")
+
+PHONE, PAPER, DESK = 360, 690, 1280
+
+UNFOLD = "document.querySelectorAll('details').forEach((part) => (part.open = true))"
+OVERFLOW = "document.documentElement.scrollWidth - document.documentElement.clientWidth"
+
+# The letters fill about the middle three fifths of a label's box.
+FAULTY_LABELS = """
+Array.from(document.querySelectorAll("figure svg")).flatMap((chart) => {
+  const frame = chart.getBoundingClientRect(), labels = Array.from(chart.querySelectorAll("text"));
+  const boxes = labels.map((label) => {
+    const box = label.getBoundingClientRect(), spare = Math.min(box.width, box.height) / 5;
+    return [box.left + spare, box.top + spare, box.right - spare, box.bottom - spare];
+  });
+  return labels.filter((label, place) => {
+    const [left, top, right, bottom] = boxes[place];
+    const size = parseFloat(getComputedStyle(label).fontSize) * chart.getScreenCTM().a;
+    return left < frame.left || right > frame.right || top < frame.top || bottom > frame.bottom
+      || size < 7
+      || boxes.slice(0, place).some(([l, t, r, b]) =>
+        l < right && left < r && t < bottom && top < b);
+  }).map((label) => `${labels[0].textContent}: ${label.textContent}`);
+})
+"""
+
+
+@pytest.fixture(scope="module")
+def tab(tmp_path_factory):
+    with chromium.open_tab(tmp_path_factory.mktemp("profile")) as opened:
+        yield opened
+
+
+def test_it_fits_a_phone_and_needs_nothing_from_outside(tab, any_run):
+    page = any_run.folder / "report.html"
+    tab.open(page, PHONE)
+    tab.evaluate(UNFOLD)
+    assert tab.evaluate(OVERFLOW) == 0
+    assert tab.evaluate("document.querySelectorAll('figure svg text').length") > 5
+    assert tab.evaluate(FAULTY_LABELS) == []
+    requests = {each["request"]["url"] for each in tab.seen("Network.requestWillBeSent")}
+    assert requests - {"data:,"} == {page.as_uri()}
+    assert tab.seen("Runtime.exceptionThrown") + tab.seen("Log.entryAdded") == []
+
+
+def test_a_heading_sorts_its_table_both_ways_with_gaps_last(tab, run_of):
+    tab.open(run_of("balance").folder / "report.html", DESK)
+    tab.evaluate(UNFOLD + "; const table = Array.from(document.querySelectorAll('table')).at(0)")
+
+    def click(column):
+        return tab.evaluate(f"""
+            table.tHead.rows[0].cells[{column}].querySelector("button").click();
+            Array.from(table.tBodies[0].rows, (row) => row.cells[{column}].firstChild.data.trim())
+        """)
+
+    tab.evaluate("table.tBodies[0].rows[0].cells[2].textContent = '-'")
+    for is_descending in True, False:
+        cells = click(2)
+        figures = [float(cell) for cell in cells[: cells.index("-")]]
+        assert set(cells[len(figures) :]) == {"-"}
+        assert len(set(figures)) > 10
+        assert figures == sorted(figures, reverse=is_descending)
+    assert click(0)[:2] == ["1 Bank", "1 Blacksmith"]
+
+
+def test_each_strategy_has_its_report(tab, run_of):
+    run = run_of("simulate")
+    tab.open(run.folder / "report.html", DESK)
+    texts = tab.evaluate(
+        "Array.from(document.querySelectorAll('#strategies details'), (part) => part.textContent)"
+    )
+    for text, strategy in zip(texts, run.data["strategies"], strict=True):
+        assert strategy["idea"] in text
+        assert all(habit in text for habit in ("Buys", "Grows", "Trades", "Gives"))
+    assert "Beats" in texts[0]
+    assert run.data["lineup"][0]["portrait"]["typical_win"]["command"] in texts[0]
+    assert "Loses to" in texts[2]
+    assert run.data["lineup"][2]["portrait"]["typical_loss"]["command"] in texts[2]
+
+
+def test_hostile_names_stay_text(tab, run_of):
+    tab.open(run_of("study of hostile names").folder / "report.html", DESK)
+    assert tab.evaluate("window.hacked") is None
+    assert tab.evaluate("document.title") == hostile.TITLE
+    assert tab.evaluate("document.querySelectorAll('b, i, u, img, script').length") == 1
+    text = tab.evaluate("document.body.textContent")
+    for name in hostile.STRATEGY, hostile.BEAN, hostile.TYPE, "{{7*7}} \\x1b[2J\\u202e":
+        assert name in text
+
+
+@pytest.mark.parametrize("name", ["simulate", "tournament", "balance", "study"])
+def test_on_paper_no_table_is_cut_off(tab, run_of, name):
+    tab.open(run_of(name).folder / "report.html", PAPER)
+    tab.evaluate("dispatchEvent(new Event('beforeprint'))")
+    tab.call("Emulation.setEmulatedMedia", media="print")
+    try:
+        assert tab.evaluate(OVERFLOW) == 0
+        assert tab.evaluate("document.querySelectorAll('.prints:not([open])').length") == 0
+    finally:
+        tab.call("Emulation.setEmulatedMedia", media="")

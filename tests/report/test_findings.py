@@ -1,0 +1,177 @@
+"""No sentence is stronger than its intervals. Each test writes figures into a real run."""
+
+import copy
+
+import pytest
+
+from highbohn_sim.report import findings_of
+from highbohn_sim.report.content.claims import among
+from highbohn_sim.report.units import GAIN, PERCENT
+
+
+def interval(value, radius):
+    return {"value": value, "low": value - radius, "high": value + radius}
+
+
+def said(data):
+    return "\n".join(findings_of(data))
+
+
+@pytest.fixture
+def data_of(run_of):
+    return lambda name: copy.deepcopy(run_of(name).data)
+
+
+@pytest.fixture
+def balance(data_of):
+    """Nothing is known about any card, until a test says so."""
+    data = data_of("balance")
+    for card in [*data["cards"], data["third_field"]]:
+        card |= {"verdict": "too little data", "too_late": None}
+        for effect in card["purchase"], *card["gift"].values():
+            effect |= {"margin": interval(0, 9), "samples": 1000}
+    return data | {"misleading": []}
+
+
+def card_in(data, name):
+    return next(card for card in data["cards"] if card["card"] == name)
+
+
+def test_numbers_are_written_with_their_intervals():
+    assert PERCENT.phrase(interval(0.312, 0.004)) == "31.2% (30.8 to 31.6)"
+    assert GAIN.phrase(interval(-0.001, 0.5)) == "0.00 thalers (-0.50 to +0.50)"
+    assert PERCENT.cell({"value": 0, "low": 0, "high": 0.04}).radius == "±4.0"
+    assert PERCENT.cell(interval(0.5, 1e-5)).radius == "±0.1"
+
+
+def test_an_interval_widens_among_many():
+    assert among(interval(1, 1.96), 1) == pytest.approx(interval(1, 1.96))
+    assert among(interval(1, 1.96), 50) == pytest.approx(interval(1, 3.29), abs=0.001)
+
+
+@pytest.mark.parametrize(
+    ("radius", "sentence"),
+    [
+        (0.005, "balanced wins most often."),
+        (0.009, "balanced and basic lead, too close to tell apart."),  # apart only one at a time
+        (0.06, "No strategy is clearly ahead."),
+    ],
+)
+def test_a_winner_must_be_clear_of_all_the_others(data_of, radius, sentence):
+    data = data_of("simulate")
+    for row, wins in zip(data["lineup"], (0.31, 0.29, 0.2), strict=True):
+        row["win_share"] = interval(wins, radius)
+    assert findings_of(data)[0].startswith(sentence)
+
+
+@pytest.mark.parametrize(
+    ("edge", "radius", "is_unfair", "sentence"),
+    [
+        (0.05, 0.01, True, "Where you sit matters. A fair share is 25%, but seat 1 wins 30.0%"),
+        (0.003, 0.001, True, "The seat hardly matters."),
+        (0.02, 0.018, False, "No seat stands out."),
+        (0.1, 0.2, False, "too few games to tell whether the seat matters"),
+    ],
+)
+def test_a_seat_matters_only_if_its_edge_is_clear_and_large(
+    data_of, edge, radius, is_unfair, sentence
+):
+    data = data_of("simulate")
+    first, *others = data["health"]["seats"]
+    for seat in others:
+        seat |= {"edge": interval(0, radius), "is_unfair": False}
+    first |= {"edge": interval(edge, radius), "is_unfair": is_unfair}
+    first["win_share"] = interval(0.25 + edge, radius)
+    assert sentence in said(data)
+
+
+@pytest.mark.parametrize(
+    ("verdict", "sentence"),
+    [
+        ("better", "basic is better than balanced."),
+        ("worse", "basic is worse than balanced."),
+        ("equivalent", "basic and balanced are equivalent."),
+        ("undecided", "It is undecided whether basic is better than balanced."),
+    ],
+)
+def test_a_comparison_opens_with_its_verdict(data_of, verdict, sentence):
+    data = data_of("compare") | {"verdict": verdict, "difference": interval(0.02, 0.005)}
+    assert findings_of(data)[0].startswith(sentence)
+    assert "+2.0 points (+1.5 to +2.5)" in findings_of(data)[0]
+
+
+def test_no_card_is_named_without_evidence(balance):
+    assert not any(card["card"] in said(balance) for card in balance["cards"])
+    assert "too little data" in findings_of(balance)[0]
+
+
+def test_a_bad_verdict_comes_with_the_purchase_value(balance):
+    jail = card_in(balance, "4 Jail")
+    jail |= {"verdict": "too strong", "lead": interval(1.2, 0.3)}
+    jail["purchase"]["margin"] = interval(0.4, 0.5)
+    tally, finding, *_ = findings_of(balance)
+    assert tally.startswith("1 of 32 cards is clearly out of balance.")
+    assert finding.startswith("4 Jail is too strong for the price.")
+    assert "1.20 thalers more than a typical card" in finding
+    assert "purchase value is +0.40 thalers (-0.10 to +0.90)" in finding
+
+
+@pytest.mark.parametrize(
+    ("margin", "samples", "sentence"),
+    [
+        (interval(1, 0.2), 1000, "3 Bank paid its buyers well"),
+        (interval(-1, 0.2), 1000, "Buying 3 Bank was a mistake"),
+        (interval(1, 0.8), 1000, None),  # one card in 32 does that by chance
+        (interval(0.05, 0.001), 1000, None),
+        (interval(3, 1), 5, None),
+    ],
+)
+def test_buying_advice_needs_a_clear_gain_of_some_size(balance, margin, samples, sentence):
+    card_in(balance, "3 Bank")["purchase"] |= {"margin": margin, "samples": samples}
+    assert sentence in said(balance) if sentence else "3 Bank" not in said(balance)
+
+
+@pytest.mark.parametrize(
+    ("early", "middle", "sentence"),
+    [
+        (5, 4, "earns its price of 3, even in mid-game"),
+        (5, 2, "earns its price of 3 early in the game, but not in mid-game"),
+        (5, 3, "earns its price of 3 early in the game."),
+        (3.1, 2, "It is unclear whether"),
+        (2, 1, "does not earn its price of 3, even early"),
+    ],
+)
+def test_the_third_field_is_set_against_its_price(balance, early, middle, sentence):
+    gifts = balance["third_field"]["gift"]
+    gifts["early"]["margin"], gifts["middle"]["margin"] = (
+        interval(early, 0.2),
+        interval(middle, 0.2),
+    )
+    assert sentence in said(balance)
+
+
+def test_only_confirmed_pairs_and_clear_changes_are_named(data_of):
+    data = data_of("balance extras")
+    for pair in data["pairs"]["best"]:
+        pair |= {"confirmed": False, "synergy": interval(1, 0.9)}
+    assert "No pair of cards is shown" in said(data)
+    pair["confirmed"] = True
+    assert f"{' with '.join(pair['cards'])} is worth more" in said(data)
+
+    data = data_of("whatif")
+    assert "The buy rate of 2 Farm falls" in said(data)
+    for change in data["variants"][0]["changes"]:
+        change["clear"] = False
+    assert "moves nothing clearly" in said(data)
+    assert "falls" not in said(data)
+
+
+def test_a_study_says_where_a_verdict_holds(data_of):
+    data = data_of("study")
+    for step in data["steps"][:2]:
+        for card in step["cards"]:
+            card |= {"verdict": "fair", "lead": interval(0, 0.1)}
+        card_in(step, "4 Jail")["verdict"] = "too strong"
+    card_in(step, "4 Bank")["verdict"] = "too weak"
+    assert "4 Jail is too strong in all 2 settings." in said(data)
+    assert "too weak in some settings: 4 Bank (1 of 2)." in said(data)

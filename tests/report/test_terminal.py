@@ -1,0 +1,91 @@
+import copy
+import io
+import re
+import shlex
+import sys
+
+import pytest
+from rich.cells import cell_len
+
+from highbohn_sim.report import findings_of, print_summary
+from tests.report import hostile
+
+
+class Terminal(io.StringIO):
+    encoding = "utf-8"
+
+    def isatty(self):
+        return True
+
+
+@pytest.fixture
+def printed(capsys, monkeypatch):
+    monkeypatch.delenv("FORCE_COLOR", raising=False)
+
+    def show(data):
+        capsys.readouterr()
+        print_summary(data)
+        return capsys.readouterr().out
+
+    return show
+
+
+def squeezed(text):
+    return "".join(text.split())
+
+
+def test_it_fits_80_columns_and_holds_every_finding(any_run, printed):
+    text = printed(any_run.data)
+    assert max(map(cell_len, text.splitlines())) <= 80
+    assert all(line.isprintable() for line in text.split("\n"))
+    for finding in findings_of(any_run.data):
+        assert squeezed(finding) in squeezed(text)
+
+
+def test_a_wide_table_goes_on_in_blocks_and_loses_nothing(run_of, printed):
+    data = run_of("tournament").data
+    matchups = printed(data).split("Matchups")[1].split("Who resists")[0]
+    names = [row["strategy"] for row in data["ranking"]]
+    for name in names:
+        shown = re.findall(r"[\d.]+(?=%)", "".join(re.findall(rf"^{name} .*", matchups, re.M)))
+        wins = [100 * data["matrix"][name][field]["value"] for field in names]
+        assert list(map(float, shown)) == pytest.approx(wins, abs=0.051)
+
+
+def test_owners_figures_are_marked_as_descriptive(run_of, printed):
+    assert "Buildings (descriptive)" in printed(run_of("simulate").data)
+
+
+def test_a_long_command_can_still_be_pasted(run_of, printed):
+    data = copy.deepcopy(run_of("balance").data)
+    words = ["highbohn", "whatif", *["--set", 'buildings."4 General Store".price=3'] * 3]
+    data["cards"][1] |= {"verdict": "beaten by a cheaper card", "try": shlex.join(words)}
+    data["cards"][1]["beaten_by"] = ["1 Gold mine"]
+    text = printed(data)
+    assert max(map(len, text.splitlines())) <= 80
+    beside = text.split("What to try")[1].split("beaten by 1 Gold mine")[1].replace("\\\n", "")
+    assert shlex.split(beside.splitlines()[1]) == words
+
+
+def test_names_are_printed_as_they_are(run_of, printed):
+    text = printed(run_of("study of hostile names").data)
+    assert hostile.TITLE in text
+    assert hostile.STRATEGY in text
+    assert "\\x1b[2J" in printed(run_of("study").data | {"title": hostile.IDEA})
+
+
+@pytest.mark.parametrize(("no_colour", "has_colour"), [("", True), ("1", False)])
+def test_a_terminal_gets_colour_unless_it_is_refused(run_of, monkeypatch, no_colour, has_colour):
+    data = run_of("compare").data
+    monkeypatch.setenv("TERM", "xterm")
+    monkeypatch.setenv("NO_COLOR", no_colour)
+    monkeypatch.setattr(sys, "stdout", Terminal())
+    print_summary(data)
+    assert ("\x1b[" in sys.stdout.getvalue()) == has_colour
+
+
+def test_a_pipe_that_takes_only_ascii_is_no_obstacle(run_of, monkeypatch):
+    data = run_of("study").data | {"title": "Bohnen für alle"}
+    monkeypatch.setattr(sys, "stdout", io.TextIOWrapper(io.BytesIO(), "ascii"))
+    print_summary(data)
+    assert sys.stdout.buffer.getvalue().startswith(rb"Bohnen f\xfcr alle")
