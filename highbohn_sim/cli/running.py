@@ -3,6 +3,7 @@
 import contextlib
 import os
 import re
+import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -45,7 +46,7 @@ def watch(
     debug: bool = False,
     out: Path | None = None,
 ) -> None:
-    bar, folders = ProgressBar(), []
+    bar, folders, stdout = ProgressBar(), [], sys.stdout
 
     def on_start(data: Result) -> None:
         folders.append(folder := Path(data["run"]["folder"]))
@@ -55,12 +56,14 @@ def watch(
 
     def on_result(data: Result) -> None:
         bar.close()
-        with contextlib.suppress(BrokenPipeError):  # a reader that left must not cost the report
+        # A reader that left must not cost the report.
+        with contextlib.suppress(BrokenPipeError), contextlib.redirect_stdout(stdout):
             print_json(data) if as_json else print_summary(data)
 
     announce_compiling()
     try:
-        with contextlib.closing(bar):
+        # What a hook prints must not spoil the JSON.
+        with contextlib.closing(bar), contextlib.redirect_stdout(sys.stderr if as_json else stdout):
             on_progress = None if debug else bar
             run = launch(Machines(jobs, cluster, debug, on_start, on_progress, on_result))
     except OptionError as error:
