@@ -35,6 +35,7 @@ def position(
 ) -> None:
     """Make a position's moves and show the table, or name the rule against one."""
     from highbohn_sim.files import parse_count
+    from highbohn_sim.positions.layout import at
     from highbohn_sim.positions.loading import load_position
     from highbohn_sim.positions.text import position_lines
     from highbohn_sim.positions.view import view_of
@@ -49,7 +50,8 @@ def position(
         from highbohn_sim.analysis import advice
 
         announce_compiling()
-        playouts = advice.PLAYOUTS if games is None else parse_count(games)
+        with at("--games"):
+            playouts = advice.PLAYOUTS if games is None else parse_count(games)
         view["advice"] = advised = advice.advise(reached, seat, playouts, seed)
         lines += _advice_lines(advised)
     print_json(view) if json else print_lines(lines)
@@ -59,7 +61,8 @@ def _advice_lines(advice: dict[str, Any]) -> Iterator[str]:
     options = advice["options"]
     width = max(len(option["buy"]) for option in options) + 2
     yield ""
-    yield f"Purchases for seat {advice['seat']}, after {advice['playouts']:,} playouts of each"
+    playouts = f"{advice['playouts']:,} playout" + "s" * (advice["playouts"] > 1)
+    yield f"Purchases for seat {advice['seat']}, after {playouts} of each"
     yield f"  {'Buy':{width}}{'Win share':25}{'Points over nothing':25}Score"
     for option in options:
         share = _interval(option["win_share"], ".1f", "%")

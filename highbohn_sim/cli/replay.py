@@ -28,7 +28,7 @@ def replay(
     strategies: Annotated[
         list[str] | None,
         Argument(
-            metavar="[STRATEGY... | RUN]",
+            metavar="STRATEGY|RUN",
             help="The strategies as given to simulate, or that run's folder.",
             show_default=False,
         ),
