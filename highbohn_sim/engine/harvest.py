@@ -142,7 +142,8 @@ def _clear_stew(game: Game, seat: Seat, plot: Field, thalers: int) -> None:
             coins &= ~bit(bean)
             gain_locked(taker, bean)
             record(game, Happening.TOLL, taker.index, seat.index, card, bean)
-            count_use(game, taker, card)
+            if taker.index != seat.index:
+                count_use(game, taker, card)
     for bean in bits(coins):
         gain_locked(seat, bean)
 

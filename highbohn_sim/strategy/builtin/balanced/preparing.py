@@ -12,7 +12,7 @@ from highbohn_sim.strategy.builtin.balanced.params import (
     SIZES,
     Params,
 )
-from highbohn_sim.strategy.builtin.balanced.prospects import TURN, outlook_index
+from highbohn_sim.strategy.builtin.balanced.prospects import NEW_FIELDS, TURN, outlook_index
 from highbohn_sim.strategy.compiler import toolkit_sources
 
 # Thalers a bean, over all sizes of a stew.
@@ -113,3 +113,5 @@ def _step_back(
         outlook[now + size] = max(outlook[pays + size], going_on)
     for size in range(full + 1, SIZES):  # beans beyond a full field start the next one
         outlook[now + size] = outlook[pays + full] + outlook[now + size - full]
+    packed = NEW_FIELDS + 2 * now // SIZES
+    outlook[packed], outlook[packed + 1] = outlook[now + 1], outlook[now + 2] - outlook[now + 1]

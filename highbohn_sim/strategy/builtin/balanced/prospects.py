@@ -45,6 +45,8 @@ FIELD_LIFE = 8  # turns
 LAST_TURNS = 8
 NEAR = 6  # hand cards further back are not counted on
 TURN = 2 * METERS * RATES * SIZES  # the part of `params.outlook` for one number of turns
+# After all turns, what each row's first two beans add is repeated, packed to stay in the cache.
+NEW_FIELDS = HORIZON * TURN
 SIZE_BITS = SIZES.bit_length() - 1
 
 
@@ -141,10 +143,10 @@ def _count_cards(table: Table, me: Player, params: Params, memory: Memory) -> No
     unspent = ~above(lanes(table.holders) & bit(me.seat), 0)
     coin = where(unspent, each(params.coin + params.first_coin), each(params.coin))
     weight = where(memory.coins, coin, each(0.0)) + 1.0
-    alone = gather(params.outlook, outlook + 1)
+    new_field = (outlook >> SIZE_BITS - 1) + NEW_FIELDS
     put(memory.weight, weight)
-    put(memory.alone, alone * weight)
-    put(memory.second, (gather(params.outlook, outlook + 2) - alone) * weight)
+    put(memory.alone, gather(params.outlook, new_field) * weight)
+    put(memory.second, gather(params.outlook, new_field + 1) * weight)
 
 
 def _points(seat: Seat) -> int:
