@@ -61,6 +61,7 @@ class Memory(strategy.Memory):
     # A question is not thought through twice in one round unless something has changed.
     pondered: Row[int] = row(2, dtype=int)
     refused: int
+    spared: int  # the field that `balanced` would have harvested, as a set
     count: int
     chosen: int
     playouts: int
@@ -101,12 +102,14 @@ def harvest(table: Table, me: Player, params: Params, memory: Memory) -> int:
     if table.ending >= Ending.LAST_CALL or not cards:
         return own
     if not _is_new(table, memory, Decision.HARVEST, cards):
-        return own if own < 0 or not has(fields, own) else WAIT
+        return WAIT if own >= 0 and has(memory.spared, own) else own
     _start(memory, own)
     _add(memory, WAIT, 0)
     for field in bits(fields):
         _add(memory, field, 0)
-    return _best_option(table, me, params, memory).answer
+    answer = _best_option(table, me, params, memory).answer
+    memory.spared = bit(own) if own >= 0 and answer != own else 0
+    return answer
 
 
 def make_room(table: Table, me: Player, params: Params, memory: Memory) -> int:
