@@ -27,8 +27,8 @@ def explain(error: Exception, job: Job, work: Work) -> BaseException:
     if isinstance(error, IllegalAnswerError):
         cause = f"answered illegally{_answer(job, game)}: {RULES_BROKEN[Fault(game.fault)]}"
     else:
-        place = where(error if job.plain else _raise_in_python(error, job, recipe, game), place)
-        cause = f"raised {what(error)}"
+        located = error if job.plain else _raise_in_python(error, job, recipe, game)
+        place, cause = where(located, place), f"raised {what(located)}"
     seating = list(work.seating)[: job.venue.players]
     which = "this game" if game.address == work.game.address else "the game that this one copied"
     return StrategyError(

@@ -1,6 +1,7 @@
 """Compiling one hook, and checking the type of its answer."""
 
 import dis
+import functools
 from collections.abc import Callable
 from typing import Any
 
@@ -28,6 +29,11 @@ def toolkit_sources() -> str:
     return engine_sources() + source_hash(*(f"strategy/{module}.py" for module in modules))
 
 
+@functools.cache
+def _layout(record: Any) -> str:
+    return str(record.dtype)
+
+
 def compile_hook(
     hook: Callable[..., Any],
     decision: Decision,
@@ -36,7 +42,7 @@ def compile_hook(
     memory: type[Record],
 ) -> int:
     """The address of the hook's machine code. A user's hook gets every index checked."""
-    sources = toolkit_sources() + layer.fingerprint + str((params.dtype, memory.dtype))
+    sources = toolkit_sources() + layer.fingerprint + _layout(params) + _layout(memory)
     arguments, name = (Table, Player, params, memory), decision.name.lower()
     if not layer.path:
         return native(hook, sources, arguments).address

@@ -1,6 +1,6 @@
 """Strategy files in TOML: a parent, parameters, and cards to buy or avoid."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import tomli_w
 from pydantic import Field
@@ -26,7 +26,7 @@ class Wish(Model):
 class StrategyFile(Model):
     extends: str = "balanced"
     idea: str | None = None
-    params: dict[str, float | int | bool] = Field(default_factory=dict)
+    params: dict[str, Any] = Field(default_factory=dict)  # checked against their declarations
     cards: Annotated[list[Wish], Field(max_length=MAX_WISHES)] = Field(default_factory=list)
 
 
