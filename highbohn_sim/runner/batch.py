@@ -67,7 +67,7 @@ def _remember(key: object, make: Callable[[], T]) -> T:
     with _lock:
         if key not in _remembered:
             _remembered[key] = make()
-            if len(_remembered) > REMEMBERED:
+            while len(_remembered) > REMEMBERED:
                 _remembered.popitem(last=False)
         _remembered.move_to_end(key)
         return _remembered[key]  # type: ignore[no-any-return]
@@ -123,8 +123,13 @@ def play_batch(job: Job, start: int, stop: int, signal: Signal) -> Batch:
         play_games(setup, work, tally, *([rows] if job.kind == "table" else []))
     except Exception as error:
         raise explain(error, job, work) from error
-    kept = rows.rows.array[: rows.count].copy() if keeps_rows(job) else None
+    kept = _copy_out(rows) if keeps_rows(job) else None
     return Batch(Totals.of(tally), work.playouts, time.thread_time() - began, kept)
+
+
+def _copy_out(rows: table.Rows) -> NDArray[Any]:
+    """Not through `rows.rows`, which would make a Python object for every row."""
+    return rows.raw[table.Rows.offsets["rows"] :].view(table.ROW_DTYPE)[: rows.count].copy()
 
 
 _NO_ROWS = table.Rows()
