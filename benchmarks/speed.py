@@ -1,0 +1,141 @@
+"""Speed as ratios within one run, against the C yardstick and against the program itself.
+
+Run it as `python benchmarks/speed.py` on an idle machine with a C compiler.
+"""
+
+import argparse
+import json
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+HERE = Path(__file__).parent
+PLUG_IN = HERE.parent / "strategies" / "jailer.py"
+
+
+def highbohn(*words: object, cache: str | None = None) -> dict[str, Any]:
+    """A command's JSON, with the `seconds` that its whole process took."""
+    with tempfile.TemporaryDirectory() as folder:
+        command = [sys.executable, "-m", "highbohn_sim", *map(str, words)]
+        began = time.perf_counter()
+        done = subprocess.run(
+            [*command, "--seed", "1", "--json", "--out", folder],
+            env=os.environ | ({"HIGHBOHN_CACHE": cache} if cache else {}),
+            capture_output=True,
+            check=True,
+        )
+        return dict(json.loads(done.stdout), seconds=time.perf_counter() - began)
+
+
+def pace(*words: object, games: int) -> float:
+    """Games for each CPU second, on one thread."""
+    run = highbohn("simulate", *words, "--games", games, "--jobs", 1)
+    return float(run["games"] / run["run"]["play_cpu_seconds"])
+
+
+def seconds_until(text: bytes, *words: str) -> float:
+    began = time.perf_counter()
+    command = [sys.executable, "-m", "highbohn_sim", *words]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
+        assert process.stdout
+        assert text in process.stdout.readline()
+        seconds = time.perf_counter() - began
+        process.communicate()
+    return seconds
+
+
+def show(name: str, measure: Callable[[], float], rounds: int, target: str) -> None:
+    values = sorted(measure() for _ in range(rounds))
+    spread = f"({values[0]:.3g} to {values[-1]:.3g})"
+    print(f"{name:44} {statistics.median(values):6.3g} {spread:20} target {target}", flush=True)
+
+
+def against_the_yardstick(folder: Path, rounds: int) -> None:
+    program = folder / "yardstick"
+    subprocess.run(["cc", "-O3", "-march=native", HERE / "yardstick.c", "-o", program], check=True)
+
+    def ratio(*words: str, games: int) -> float:
+        # The yardstick reports the best of three runs, so ours is the best of three too.
+        yardstick = float(subprocess.check_output([program]).split()[-1])
+        ours = max(pace(*words, games=games) for _ in range(3))
+        print(f"  {ours:,.0f} games a CPU second, and the yardstick {yardstick:,.0f}")
+        return ours / yardstick
+
+    show("Four balanced, highbohn", lambda: ratio("balanced", games=12_000), rounds, "0.12")
+    base_game = "basic", "--rules", "bohnanza"
+    show("Four basic, bohnanza", lambda: ratio(*base_game, games=24_000), rounds, "0.2")
+
+
+def against_itself(rounds: int) -> None:
+    def plug_in() -> float:
+        return pace(PLUG_IN, games=20_000) / pace("balanced", games=20_000)
+
+    def threads() -> float:
+        def seconds(jobs: int, games: int) -> float:
+            return float(
+                highbohn("simulate", "balanced", "--games", games, "--jobs", jobs)["seconds"]
+            )
+
+        # The longer run less the shorter one leaves the games alone.
+        one, two = ((seconds(n, 120_000 * n) - seconds(n, 20_000 * n)) / n for n in (1, 2))
+        return one / two
+
+    show("A one-hook plug-in against its parent", plug_in, rounds, "0.8")
+    show("Two threads against one", threads, rounds, "1.85")
+    print(f"Uncompiled: {pace('balanced', '--debug', games=8):.1f} games a CPU second")
+
+
+def waiting(folder: Path, rounds: int) -> None:
+    def all_but_games() -> float:
+        run = highbohn("simulate", "balanced", "--games", "1M")
+        print(f"  a million games in {run['seconds']:.1f} s on {run['run']['jobs']} threads")
+        return float(1 - run["run"]["play_cpu_seconds"] / run["run"]["jobs"] / run["seconds"])
+
+    def first_result() -> float:
+        out = tempfile.mkdtemp(dir=folder)
+        return seconds_until(b"{", "simulate", "--games", "4", "--json", "--out", out)
+
+    def first_run() -> float:
+        return float(highbohn("simulate", "--games", 4, cache=str(folder / "cache"))["seconds"])
+
+    show("Share of a million games spent on all else", all_but_games, 1, "under 0.1")
+    show("Seconds for --help", lambda: seconds_until(b"Usage", "--help"), rounds, "0.3")
+    show("Seconds to the result of four games", first_result, rounds, "2")
+    show("Seconds for a first run, which compiles", first_run, 1, "60")
+
+
+def defaults() -> None:
+    for command, target in ("tournament", "60"), ("balance", "about 60"), ("study", "about 120"):
+        highbohn(command, "--games", 8)  # compiles
+        run = highbohn(command)
+        print(f"{command}: {run['games']:,} games in {run['seconds']:.0f} s, target {target}")
+        if command == "balance":
+            gifts = [gift["margin"] for card in run["cards"] for gift in card["gift"].values()]
+            widest = max((gift["high"] - gift["low"]) / 2 for gift in gifts)
+            print(
+                f"  every gift margin within ±{widest:.3f}; pairing saves {run['variance_saved']:.0%}"
+            )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--defaults", action="store_true", help="time the default runs instead")
+    asked = parser.parse_args()
+    if asked.defaults:
+        defaults()
+        return
+    with tempfile.TemporaryDirectory() as folder:
+        against_the_yardstick(Path(folder), asked.rounds)
+        against_itself(asked.rounds)
+        waiting(Path(folder), asked.rounds)
+
+
+if __name__ == "__main__":
+    main()
