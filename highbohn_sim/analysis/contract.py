@@ -119,8 +119,8 @@ def _check_plain(job: Job, number: int) -> None:
 
 def _job(recipe: Recipe, venue: Venue, seed: int) -> Job:
     """`random` brings about odd positions and `basic` trades. The strategy has the other seats."""
-    entrants = load_built_in("random"), load_built_in("basic"), recipe
-    entrants = tuple(replace(each, argument=each.argument or each.name) for each in entrants)
+    others = (replace(load_built_in(name), argument=name) for name in ("random", "basic"))
+    entrants = *others, recipe
     pool = (0, 1, *[2] * (venue.players - 2))
     return Job("table", venue, seed, entrants, pool, options=(True,), guarded=True)
 

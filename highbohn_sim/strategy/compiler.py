@@ -38,8 +38,8 @@ def compile_hook(
     hook: Callable[..., Any],
     decision: Decision,
     layer: Layer,
-    params: type[Record],
-    memory: type[Record],
+    params: type,
+    memory: type,
 ) -> int:
     """The address of the hook's machine code. A user's hook gets every index checked."""
     sources = toolkit_sources() + layer.fingerprint + _layout(params) + _layout(memory)

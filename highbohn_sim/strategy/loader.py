@@ -13,7 +13,7 @@ from highbohn_sim.errors import InputError, StrategyError
 from highbohn_sim.files import find_name, fold, match_name, read_toml, validate
 from highbohn_sim.strategy.files import StrategyFile
 from highbohn_sim.strategy.params import Params
-from highbohn_sim.strategy.plug_ins import import_plug_in, module_of
+from highbohn_sim.strategy.plug_ins import MODULE_NAME, import_plug_in, module_of
 from highbohn_sim.strategy.recipe import Layer, Recipe
 from highbohn_sim.strategy.values import with_plan, with_values
 
@@ -140,7 +140,7 @@ def _extend(parent: Recipe, layer: Layer, module: ModuleType, name: str, origin:
 def _refuse_namesakes(module: ModuleType, parent: Recipe, path: Path) -> None:
     """A new parameter under a name of the parent's would set the parent's as well."""
     own = getattr(module, "Params", Params)
-    if own.__module__ != module.__name__:
+    if own.__module__ != MODULE_NAME:
         return
     inherited = {name for base in own.__bases__ for name in getattr(base, "declared", ())}
     for name in own.declared:
@@ -153,6 +153,8 @@ def _refuse_namesakes(module: ModuleType, parent: Recipe, path: Path) -> None:
 
 def _from_toml(path: Path, children: tuple[str | Path, ...]) -> Recipe:
     file = validate(StrategyFile, read_toml(path), str(path))
+    if not file.model_fields_set:
+        raise InputError(f'{path}: the file is empty. Start it with extends = "balanced".')
     parent = _parent(file.extends, path, children)
     layers = parent.layers
     for number, wish in enumerate(file.cards, 1):

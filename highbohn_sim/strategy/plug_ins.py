@@ -23,6 +23,8 @@ from highbohn_sim.strategy.mistakes import refuse_mistakes
 from highbohn_sim.strategy.recipe import Layer
 from highbohn_sim.strategy.tracing import is_users, what, where
 
+MODULE_NAME = "plug_in"  # while the file runs, and so the __module__ of its own classes
+
 _lock = threading.RLock()
 _modules: dict[str, ModuleType] = {}
 
@@ -70,7 +72,7 @@ def _file_name(module: ModuleType, plug_in: Path) -> str:
 
 
 def _run(path: Path, source: str) -> tuple[ModuleType, list[ModuleType]]:
-    module = ModuleType("plug_in")
+    module = ModuleType(MODULE_NAME)
     module.__file__ = str(path)
     helpers: list[ModuleType] = []
     try:
@@ -198,7 +200,8 @@ def _adopt(own: list[ModuleType], unique: str) -> None:
     """Mark the functions for compiling, under names that no other version of them has."""
     for number, module in enumerate(own):
         name = f"{unique}_{number}"
-        sys.modules[name] = module
+        # numba imports the module by its __name__ when it loads the cached code.
+        sys.modules[name], module.__name__ = module, name
         vars(module)[PLUG_IN_MARK] = True
         for function in _functions_of(module):
             function.__module__ = name

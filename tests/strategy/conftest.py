@@ -6,6 +6,7 @@ import pytest
 
 from highbohn_sim.engine.player import Signal
 from highbohn_sim.rules import load_rules
+from highbohn_sim.rules.build import Names
 from highbohn_sim.runner.batch import play_batch
 from highbohn_sim.runner.batches.table import TableTally
 from highbohn_sim.runner.job import Venue, table_job
@@ -39,6 +40,12 @@ def plug_in(write):
     return plug_in
 
 
+@pytest.fixture
+def no_report(monkeypatch):
+    """Charts take seconds to draw, and have their own tests."""
+    monkeypatch.setattr("highbohn_sim.report.write_report", lambda *_, **__: None)
+
+
 @pytest.fixture(scope="session")
 def play():
     """The tally of some games under guard. Its entrants are the strategies, in their order."""
@@ -56,8 +63,6 @@ def play():
 @pytest.fixture(scope="session")
 def purchases():
     """How often a tally's entrant bought each card, by name."""
-    from highbohn_sim.rules.build import Names
-
     cards = Names.of(load_rules("highbohn")).cards
 
     def purchases(tally, entrant=0):

@@ -21,7 +21,7 @@ CALLS = re.findall(r"`(\w+)\(([\w, ]+)\)`", REFERENCE)
 HELPERS = [(name, words) for name, words in CALLS if name in strategy.__all__]
 
 
-def test_the_tutorial(write, highbohn):
+def test_the_tutorial(write, highbohn, no_report):
     runs = []
     for file, language, text in BLOCK.findall(TUTORIAL):
         if language == "sh":

@@ -1,13 +1,14 @@
 """Ordinary Python works in a user's file, and an edit takes effect."""
 
 import importlib
+import subprocess
 import sys
-from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
 from highbohn_sim.compiled import cache, same
+from highbohn_sim.errors import StrategyError
 from highbohn_sim.strategy import plug_ins
 from highbohn_sim.strategy.loader import load_strategy
 
@@ -130,6 +131,21 @@ def test_one_hook_compiles_nothing_but_that_hook(plug_in, play, monkeypatch):
     assert compiled == ["buy"]
 
 
+def test_the_next_process_plays_the_cached_code(plug_in, write, play):
+    write("helper.py", "def complain(turn):\n    if turn > 9:\n        print('late', turn)\n")
+    top = BASIC + "from helper import complain\nclass Mine(Exception): pass"
+    body = "complain(table.turn)\nif table.turn > 12:\n    raise Mine('enough')\nreturn False"
+    file = plug_in(body, top, hook="plant_more")
+    with pytest.raises(StrategyError, match="Mine: enough"):
+        play(file, "basic", "random")
+    command = [sys.executable, "-m", "highbohn_sim", "strategies", "check", file]
+    run = subprocess.run(command, capture_output=True, text=True, check=False)
+    assert run.returncode == 2
+    assert "late 1" in run.stderr
+    assert "hook plant_more raised Mine: enough" in run.stderr
+    assert "Compiling" not in run.stderr
+
+
 def test_a_worker_without_the_files_plays_the_same_games(plug_in, write, play, monkeypatch):
     write("helper.py", "def keen(turn):\n    return turn > 9\n")
     top = BASIC + "from helper import keen"
@@ -138,7 +154,7 @@ def test_a_worker_without_the_files_plays_the_same_games(plug_in, write, play, m
     for file in "mine.py", "helper.py":
         Path(file).unlink()
     monkeypatch.setattr(plug_ins, "_modules", {})
-    assert same(here, play(replace(recipe), "basic", games=1, plain=True))
+    assert same(here, play(recipe, "basic", games=1, plain=True))
 
 
 def test_what_the_rules_lack_is_an_empty_set(plug_in, play):
@@ -154,7 +170,7 @@ def test_memory_starts_each_game_at_zero(plug_in, play):
     assert play(file, games=3).turns.n == 3
 
 
-def test_debug_runs_print_and_breakpoint(plug_in, highbohn, monkeypatch):
+def test_debug_runs_print_and_breakpoint(plug_in, highbohn, monkeypatch, no_report):
     stops = []
     monkeypatch.setattr(sys, "breakpointhook", lambda: stops.append(sys._getframe(1).f_locals))
     file = plug_in("print(f'{progress(table):.2f}', me.hand)\nbreakpoint()\nreturn WAIT", BASIC)

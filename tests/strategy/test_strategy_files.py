@@ -59,6 +59,7 @@ def test_a_file_as_people_save_it_plays_the_same(write, play, saved):
     ("text", "cause"),
     [
         ('extend = "basic"', 'Did you mean "extends"'),
+        ("# nothing yet", "the file is empty"),
         ("extends = 3", "extends"),
         ('extends = "basci"', 'Did you mean "basic"'),
         ('extends = "gone.toml"', "there is no file"),
