@@ -1,6 +1,7 @@
 """The `highbohn` command: parse, call, print. Heavy imports wait inside the commands."""
 
 import contextlib
+import io
 import os
 import sys
 from typing import Annotated, NoReturn
@@ -77,6 +78,8 @@ def run(arguments: list[str] | None = None) -> int:
 def main() -> NoReturn:
     # Idle BLAS threads spin, and would take the cores from the games.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a user's text may not fit its encoding
+        sys.stdout.reconfigure(errors="backslashreplace")
     status = run()
     for stream in sys.stdout, sys.stderr:
         with contextlib.suppress(OSError):
