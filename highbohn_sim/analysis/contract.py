@@ -50,6 +50,8 @@ class Contract:
         seed: int,
     ) -> "Contract":
         """Without `rules` or `players`, it covers each built-in rule set or each table size."""
+        if settings and rules is None:  # a setting seldom fits all three
+            rules = Options().rules
         given = {"set": settings, "games": games, "seed": seed}
         tables = [
             Options.parse(given | {"rules": name, "players": size})

@@ -41,7 +41,7 @@ SENTENCES = {
     r"exception_match": "hooks cannot catch a particular exception",
     r"Cannot bind .*signature '\((.*?)\) ->.*TypeError: (.*)\"": r"\2; the helper takes (\1)",
     r"Cannot resolve setattr: \((\w+)\)\.(\w+)": r"\1 has no field \2",
-    r"Can't unify return type.*?: (.*)": r"it answers with different types: \1",
+    r"Can't unify return type.*?: (.*)": r"its answers must be of one type, but are \1",
     r"Cannot unify (.*) for '(\w+)": r"\2 must keep one type, but is \1",
     r">>> (.*)": r"these types do not go together: \1",
 }

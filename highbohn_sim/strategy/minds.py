@@ -85,9 +85,9 @@ def _asks_parent(function: Callable[..., Any]) -> bool:
 
 
 def owner_of(recipe: Recipe, decision: Decision) -> Layer:
-    """The layer whose hook is asked."""
-    name = decision.name.lower()
-    return next(layer for layer in reversed(recipe.layers) if hasattr(module_of(layer), name))
+    """The layer whose hook is asked, passing over lists of cards, which give no bad answer."""
+    layers = (layer for layer in reversed(recipe.layers) if layer.data is None)
+    return next(layer for layer in layers if hasattr(module_of(layer), decision.name.lower()))
 
 
 def _part(setting: Setting, rules: Rules, elders: list[_Part]) -> _Part:

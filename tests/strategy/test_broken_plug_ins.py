@@ -2,6 +2,7 @@
 
 import re
 import shlex
+from pathlib import Path
 
 import pytest
 
@@ -119,6 +120,7 @@ def test_a_line_that_cannot_compile(plug_in, play, statement, top, cause):
         ("buy", "pass", "gives no answer"),
         ("buy", "if me.seat:\n    return WAIT", "gives no answer on some path"),
         ("buy", "return '3 Jail'", "answers with text"),
+        ("buy", "yield WAIT", "answers with a generator"),
         ("buy", "return 1.5", "answers with a fraction"),
         ("buy", "return True", "answers with True or False"),
         ("accept", "return 0.5", "not True or False"),
@@ -211,6 +213,21 @@ def test_the_place_is_in_the_parent_or_helper_that_failed(plug_in, write, play):
     child = plug_in("return as_parent(table, me)", "EXTENDS = 'other/parent.py'")
     with pytest.raises(StrategyError, match=r"helper\.py, line 2: hook buy raised ZeroDiv"):
         play(child, "basic")
+
+
+def test_an_illegal_answer_names_the_plug_in_under_a_list_of_cards(plug_in, write, play):
+    file = write("list.toml", f'extends = "{plug_in("return 77")}"\ncards = [{{avoid = "Jail"}}]')
+    with pytest.raises(StrategyError, match=r"mine\.py: hook buy answered illegally"):
+        play(file, "basic")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize(("answer", "cause"), [("table.activ", "has no activ"), ("1 // 0", "Zero")])
+def test_a_file_saved_on_windows_gets_the_same_message(plug_in, play, encoding, answer, cause):
+    file = Path(plug_in(f"return {answer}  # café"))
+    file.write_bytes(file.read_text(encoding="utf-8").replace("\n", "\r\n").encode(encoding))
+    with pytest.raises(StrategyError, match=rf"mine\.py, line 4: hook buy .*{cause}"):
+        play(file, "basic")
 
 
 def test_the_run_exits_with_2_and_its_replay_command_shows_that_game(plug_in, highbohn):

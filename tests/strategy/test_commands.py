@@ -1,5 +1,8 @@
 """`strategies list`, `show` and `new`."""
 
+import os
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -25,6 +28,13 @@ def test_the_list_survives_broken_and_noisy_files(write, highbohn):
 def test_an_idea_stays_text(write, highbohn):
     write("strategies/a.toml", r'idea = "[/bold]\u001b[2J"')
     assert r"[/bold]\x1b[2J" in highbohn("strategies", "list").out
+
+
+def test_an_idea_that_the_terminal_cannot_show_is_escaped(write):
+    command = [sys.executable, "-m", "highbohn_sim", "strategies", "show", "a.toml"]
+    write("a.toml", 'idea = "Zoë"\nextends = "random"')
+    ascii_only = os.environ | {"PYTHONIOENCODING": "ascii"}
+    assert subprocess.check_output(command, env=ascii_only).startswith(rb"a: Zo\xeb")
 
 
 def test_show_gives_values_ranges_and_meanings(write, highbohn):
