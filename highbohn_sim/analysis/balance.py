@@ -96,11 +96,11 @@ class Balance(Analysis):
             "pairs": None,
             "robustness": None,
         }
-        if options.pairs:
+        if options.pairs and not runner.stopped:
             result["pairs"] = study_pairs(
                 runner, self.venue, options.seed, self.recipe, self.cards, options.games
             )
-        if options.robustness:
+        if options.robustness and not runner.stopped:
             verdicts = {card["card"]: card["verdict"] for card in cards}
             main = replace(
                 self.experiments, most_games=options.games or self.experiments.most_games // 2

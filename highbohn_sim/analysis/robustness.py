@@ -69,9 +69,10 @@ def study_robustness(
             runner, variant.name
         )
         playouts += measured.playouts
+        names, blank = Names.of(venue.rule_set), blank_cards(venue.rule_set)
         for name, judgement in judge_all(measured, venue, verdicts, tolerance).items():
-            card = Names.of(venue.rule_set).card(name)
-            basis = "purchase" if card in blank_cards(venue.rule_set) else "middle"
+            card = names.card(name)
+            basis = "purchase" if card in blank else "middle"
             value = mean(effect_of(measured.values.wares[card], basis).margin, venue.players - 1)
             seen[name].append(
                 {"variant": variant.name, "value": value, "verdict": judgement.verdict}

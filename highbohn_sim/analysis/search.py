@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,6 +25,13 @@ CHAMPIONS = 6
 WIN_THALERS = 6.0  # a win counts as this much margin, which alone is far less noisy
 OUTSIDE = 5.0  # thalers for each squared unit by which a candidate leaves the ranges
 SETTLED = 0.3  # the last share of the generations, whose means are averaged against the noise
+
+
+def load_optimiser() -> Any:
+    """This takes half a second, so do it before the games: from then on Ctrl-C would wait."""
+    from cmaes import SepCMA
+
+    return SepCMA
 
 
 @dataclass
@@ -56,14 +64,13 @@ class Search:
     def run(self, runner: Runner) -> Recipe:
         # Waits for any thread that is importing it, or cmaes might find SciPy half loaded.
         import scipy.special  # noqa: F401
-        from cmaes import SepCMA
 
         origin = (
             np.array([self.start.params[name] for name in self.names]) - self._low
         ) / self._span
         # It needs two dimensions, so a lone parameter gets an idle partner.
         padded = np.append(origin, 0.5) if len(origin) == 1 else origin
-        optimiser = SepCMA(
+        optimiser = load_optimiser()(
             padded.copy(), self.spread, seed=self.seed % 2**32, population_size=self._population
         )
         means, slopes, pool = [origin], [], list(self.opponents)

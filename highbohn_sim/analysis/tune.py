@@ -5,10 +5,11 @@ from highbohn_sim.analysis.compare import describe_duel, fill_seats, verdict_on
 from highbohn_sim.analysis.estimates import share_change, simultaneous
 from highbohn_sim.analysis.inputs import Inputs
 from highbohn_sim.analysis.options import TuneOptions
-from highbohn_sim.analysis.search import Search
+from highbohn_sim.analysis.search import CHAMPIONS, Search, load_optimiser
 from highbohn_sim.errors import InputError
 from highbohn_sim.files import match_name
 from highbohn_sim.runner.batches.duel import DuelTally
+from highbohn_sim.runner.deals import MAX_ENTRANTS
 from highbohn_sim.runner.job import duel_job, fresh_seed
 from highbohn_sim.runner.runner import Order, Runner
 from highbohn_sim.strategy.recipe import Recipe
@@ -36,6 +37,9 @@ class Tune(Analysis):
         )
         self.recipes = [self.start, *self.opponents]
         self.games = options.games or GAMES
+        if len(self.opponents) > (most := MAX_ENTRANTS - CHAMPIONS - 1):
+            raise InputError(f"--against takes at most {most} strategies here.")
+        load_optimiser()
 
     def run(self, runner: Runner) -> Result:
         options, players = self.options, self.venue.players

@@ -8,7 +8,7 @@ from highbohn_sim.analysis.changes import Block, describe_changes, table_figures
 from highbohn_sim.analysis.experiments import EXPERIMENTS, values_job
 from highbohn_sim.analysis.inputs import Inputs
 from highbohn_sim.analysis.options import TuneOptions, WhatifOptions
-from highbohn_sim.analysis.search import Search
+from highbohn_sim.analysis.search import Search, load_optimiser
 from highbohn_sim.analysis.simulate import MIXED_TABLE
 from highbohn_sim.analysis.table import describe_game, describe_health
 from highbohn_sim.analysis.tune import tunable
@@ -58,6 +58,8 @@ class Whatif(Analysis):
         self.recipes = [self.recipe, *self.lineup]
         table_job(self.venue, options.seed, self.lineup)
         self.names = tunable(self.recipe, []) if options.retune else []
+        if options.retune:
+            load_optimiser()
         self.games = options.games or GAMES
         touched = {
             card

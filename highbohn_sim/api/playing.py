@@ -69,7 +69,8 @@ class Playing:
             games_folder = self._folder / folders.GAMES_FOLDER
             runner.keep_games(games_folder, self._analysis.job, self._analysis.games)
         self._note_the_goal()
-        report.preload()
+        if not runner.stopped:
+            report.preload()
         try:
             result = self._analysis.run(runner)
         except (HighBohnError, KeyboardInterrupt) as error:
