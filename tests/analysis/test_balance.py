@@ -1,0 +1,114 @@
+import pytest
+
+from highbohn_sim.analysis import pairs
+from highbohn_sim.analysis.estimates import half_width
+from highbohn_sim.analysis.robustness import _summarise
+from highbohn_sim.rules import load_rules
+from tests.analysis.tools import analyse, covers, near
+
+
+def pays(card, thalers):
+    return f'buildings."{card}".ability={{ kind = "end_bonus", thalers = {thalers} }}'
+
+
+def test_planted_faults_get_their_verdicts():
+    """Every card at price 2 pays a flat sum, so the truth is known."""
+    types = "Gold mine", "Tipi", "Bank", "Farm", "Saloon", "General Store", "Blacksmith", "Jail"
+    thalers = dict.fromkeys(types, 3) | {"Bank": 6, "Farm": 1}
+    rules = [pays(f"2 {kind}", amount) for kind, amount in thalers.items()]
+    rules += [pays("1 Tipi", 5), 'buildings."4 Jail".price=45']
+    cards = ["2 Bank", "2 Farm", "2 Tipi", "2 Jail", "4 Jail"]
+    result = analyse("balance", set=rules, cards=cards, games=1500, tolerance=1, strategy="basic")
+    by_name = {card["card"]: card for card in result["cards"]}
+    assert {name: card["verdict"] for name, card in by_name.items()} == {
+        "2 Bank": "too strong",
+        "2 Farm": "too weak",
+        "2 Tipi": "beaten by a cheaper card",
+        "2 Jail": "fair",
+        "4 Jail": "out of reach",
+    }
+    assert covers(by_name["2 Bank"]["lead"], 3)
+    assert by_name["2 Tipi"]["beaten_by"] == ["1 Tipi"]
+    assert [name for name, card in by_name.items() if not card["try"]] == ["2 Jail"]
+    never_bought = by_name["4 Jail"]
+    assert never_bought["purchase"]["margin"] is never_bought["win_share_when_owned"] is None
+
+
+def test_games_go_to_the_values_that_still_need_them():
+    result = analyse("balance", cards="third field", precision=0.3, games=20_000)
+    gifts = result["third_field"]["gift"]
+    assert 500 < result["games"] < 20_000
+    for value in result["third_field"]["purchase"], *gifts.values():
+        assert half_width(value["margin"]) <= 0.3
+    assert gifts["late"]["samples"] <= 500 < gifts["early"]["samples"]
+
+
+def test_the_third_field_is_worth_less_as_the_game_goes_on():
+    result = analyse("balance", cards="third field", games=800)
+    field, gifts = result["third_field"], result["third_field"]["gift"]
+    assert result["cards"] == []
+    assert gifts["early"]["score"]["low"] > gifts["late"]["score"]["high"] > 0
+    # The blank copy pays for the field too, and the refused one keeps its thalers.
+    assert field["ability"]["score"]["value"] > field["purchase"]["score"]["value"] > 0
+
+
+def test_a_free_third_field_that_is_blank_is_as_good_as_none():
+    field = analyse("balance", cards="third field", set="third_field.price=0", games=300)
+    ability, purchase = (field["third_field"][name]["score"] for name in ("ability", "purchase"))
+    assert ability["low"] > 0
+    assert near(ability, purchase["value"])
+
+
+def test_pairing_saves_variance():
+    assert 0.1 < analyse("balance", cards="3 Jail", games=300)["variance_saved"] < 1
+
+
+@pytest.fixture
+def three_abilities():
+    """Rules in which only the rulebook's pair and a flat payment do anything."""
+    kept = ("4 Farm", "3 Jail", "2 Bank")
+    blank = [f'buildings."{c}".ability="none"' for c in load_rules().buildings if c not in kept]
+    return [*blank, pays("2 Bank", 2)]
+
+
+def test_pairs_are_confirmed_on_fresh_deals(three_abilities, monkeypatch):
+    monkeypatch.setattr(pairs, "CONFIRMING", 1)
+    made_for_each_other = [
+        'buildings."3 Jail".ability={ kind = "beanometer", bean = "blue", beanometer = { 4 = 4 } }',
+        'buildings."4 Farm".ability={ kind = "harvest_bonus", worth = 4, thalers = 9 }',
+    ]
+    rules = three_abilities + made_for_each_other
+    found = analyse(
+        "balance", set=rules, cards=["3 Jail", "4 Farm"], strategy="basic", pairs=True,
+        games=2000,
+    )["pairs"]  # fmt: skip
+    best, *flat = found["best"]
+    assert found["screened"] == 3
+    assert (set(best["cards"]), best["confirmed"]) == ({"4 Farm", "3 Jail"}, True)
+    assert best["synergy"] != best["screened"]
+    assert [(row["synergy"]["value"], row["confirmed"]) for row in flat] == [(0, False)] * 2
+
+
+def test_robustness_measures_each_variant_apart(three_abilities):
+    result = analyse("balance", set=three_abilities, cards="3 Jail", robustness=True, games=60)
+    variants, (card,) = result["robustness"]["variants"], result["robustness"]["cards"]
+    assert {each["kind"] for each in variants} == {"strategy", "players", "trading", "rulings"}
+    assert [each["variant"] for each in card["by_variant"]] == [v["variant"] for v in variants]
+    values = [each["value"]["value"] for each in card["by_variant"]]
+    assert (card["lowest"], card["highest"]) == (min(values), max(values))
+    assert len(set(values)) > len(values) // 2
+
+
+@pytest.mark.parametrize(
+    ("verdict", "elsewhere", "holds", "contradicted_by"),
+    [
+        ("fair", "fair", True, []),
+        ("fair", "too weak", False, ["3 players"]),
+        ("fair", "too little data", False, []),
+        ("too little data", "too little data", False, []),
+    ],
+)
+def test_a_verdict_holds_only_if_every_variant_agrees(verdict, elsewhere, holds, contradicted_by):
+    seen = [{"variant": "3 players", "value": None, "verdict": elsewhere}]
+    summary = _summarise("3 Jail", verdict, seen)
+    assert (summary["holds"], summary["contradicted_by"]) == (holds, contradicted_by)

@@ -1,0 +1,94 @@
+import contextlib
+
+import numpy as np
+import pytest
+
+from highbohn_sim.analysis.changes import GAME_LENGTH, describe_changes
+from highbohn_sim.analysis.estimates import half_width
+from highbohn_sim.analysis.whatif import BLOCKS
+from highbohn_sim.runner.executors import Threads
+from highbohn_sim.runner.runner import Runner
+from tests.analysis.tools import analyse, covers, near, prepare, summed
+
+FLAT = 'buildings."1 Bank".ability={ kind = "end_bonus", thalers = 2 }'
+
+
+def changes_of(variant):
+    return {(row["measure"], row["subject"]): row for row in variant["changes"]}
+
+
+def blocks_of(turns):
+    return [{GAME_LENGTH: summed(turns[block::BLOCKS])} for block in range(BLOCKS)]
+
+
+@pytest.mark.parametrize(("deals", "most"), [(2, 1), (10, 1), (2000, 0.99)])
+def test_paired_blocks_cover_a_known_change(deals, most):
+    rng, found = np.random.default_rng(1), []
+    for _ in range(400):
+        before = rng.poisson(400, deals)
+        after = before + rng.poisson(3, deals)
+        found.append(describe_changes(blocks_of(before), blocks_of(after))[0]["change"])
+    assert 0.905 < np.mean([covers(change, 3) for change in found]) <= most
+    assert deals < 2000 or half_width(found[0]) < 0.2  # unpaired, it would be 1.2
+
+
+def test_one_block_gives_no_interval():
+    before, after = blocks_of(np.arange(4000) % 7), blocks_of(np.arange(4000) % 9)
+    (row,) = describe_changes(before, after[:1] + [{}] * (BLOCKS - 1))
+    assert (row["change"], row["clear"]) == (None, False)
+
+
+def test_the_blocks_together_are_the_games_of_simulate():
+    table = {"strategies": ["balanced", "basic"], "games": 403, "seed": 5}
+    whatif = analyse("whatif", set="third_field.price=1", **table)
+    assert whatif["game"] == analyse("simulate", **table)["game"]
+    changed = analyse("simulate", set="third_field.price=1", **table)
+    assert whatif["variants"][0]["health"] == changed["health"]
+
+
+def test_a_known_change_is_measured_and_ranked_first():
+    result = analyse("whatif", set=FLAT, strategy="basic", strategies="basic", games=1600)
+    (variant,) = result["variants"]
+    assert result["touched"] == ["1 Bank"]
+    assert changes_of(variant)["middle gift value", "1 Bank"]["change"]["value"] == 2
+    clear = [row["measure"] for row in variant["changes"] if row["clear"]]
+    assert clear == [row["measure"] for row in variant["changes"][:3]]
+    assert all(measure.endswith("gift value") for measure in clear)
+
+
+def test_a_card_that_the_printed_rules_lack_was_never_bought():
+    (variant,) = analyse("whatif", rules="cognac", strategies="balanced", games=400)["variants"]
+    rates = [row for row in variant["changes"] if row["measure"] == "buy rate"]
+    new = next(row for row in rates if row["subject"] == "1 Distillery")
+    assert (new["before"], new["clear"]) == (0, True)
+    assert near(new["change"], new["after"])
+
+
+def test_a_sweep_tries_each_value():
+    variants = analyse("whatif", sweep="third_field.price=1,3,9", games=400)["variants"]
+    assert [variant["value"] for variant in variants] == ["1", "3", "9"]
+    cheap, printed, dear = (changes_of(each)["third fields", ""]["change"] for each in variants)
+    assert cheap["low"] > printed["value"] == 0 > dear["high"]
+
+
+def test_retuning_changes_the_strategy_only_under_the_new_rules():
+    options = {"strategy": "basic", "strategies": "basic", "games": 160}
+    plain = analyse("whatif", set="third_field.from_start=true", **options)
+    retuned = analyse("whatif", set="third_field.from_start=true", retune=True, **options)
+    assert plain["game"] == retuned["game"]
+    assert plain["variants"][0]["retuned"] is None
+    assert retuned["variants"][0]["retuned"] != prepare("tune", strategy="basic").start.params
+    assert plain["variants"][0]["game"] != retuned["variants"][0]["game"]
+
+
+def test_games_that_an_interrupt_left_unplayed_are_no_change():
+    def stop_early(task, done, planned):
+        runner.stopped = task == "Printed rules" and done == planned
+
+    with contextlib.closing(Threads(1)) as threads:
+        runner = Runner(threads, on_progress=stop_early)
+        result = prepare("whatif", set="third_field.price=1", games=400).run(runner)
+    assert result["games"] == 400
+    assert {(row["after"], row["change"]) for row in result["variants"][0]["changes"]} == {
+        (None, None)
+    }
