@@ -3,9 +3,11 @@
 import abc
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import Generic, TypeVar
 
 from highbohn_sim.report.units import Estimate, Unit
 
+Row = TypeVar("Row")
 Level = tuple[float, str]  # a line to compare with, and its label
 
 
@@ -21,6 +23,17 @@ class Chart(abc.ABC):
     def has_data(self) -> bool: ...
 
 
+@dataclass(frozen=True, kw_only=True)
+class _RowChart(Chart, Generic[Row]):
+    rows: Sequence[Row]
+    unit: Unit
+    axis: str
+
+    @property
+    def has_data(self) -> bool:
+        return bool(self.rows)
+
+
 @dataclass(frozen=True)
 class Dot:
     label: str
@@ -29,12 +42,9 @@ class Dot:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Dots(Chart):
+class Dots(_RowChart[Dot]):
     """A row for each estimate, with its interval."""
 
-    rows: Sequence[Dot]
-    unit: Unit
-    axis: str
     level: Level = (0.0, "")
     kinds: Sequence[str] = ()  # each keeps its colour and shape, whichever of them occur
 
@@ -103,15 +113,8 @@ class Stack:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Stacks(Chart):
-    rows: Sequence[Stack]
+class Stacks(_RowChart[Stack]):
     parts: Sequence[str]
-    unit: Unit
-    axis: str
-
-    @property
-    def has_data(self) -> bool:
-        return bool(self.rows)
 
 
 @dataclass(frozen=True)
@@ -122,16 +125,8 @@ class Spread:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Spreads(Chart):
+class Spreads(_RowChart[Spread]):
     """Histograms, one under the other."""
-
-    rows: Sequence[Spread]
-    unit: Unit
-    axis: str
-
-    @property
-    def has_data(self) -> bool:
-        return bool(self.rows)
 
 
 @dataclass(frozen=True)

@@ -104,3 +104,17 @@ def test_on_paper_no_table_is_cut_off(tab, run_of, name):
         assert tab.evaluate("document.querySelectorAll('.prints:not([open])').length") == 0
     finally:
         tab.call("Emulation.setEmulatedMedia", media="")
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        "label.after(label.cloneNode(true))",
+        "label.setAttribute('x', 340)",
+        "label.style.fontSize = '5px'",
+    ],
+)
+def test_the_check_on_labels_sees_a_fault(tab, run_of, damage):
+    tab.open(run_of("compare").folder / "report.html", PHONE)
+    tab.evaluate(f"const label = document.querySelector('svg text'); {damage}; null")
+    assert len(tab.evaluate(FAULTY_LABELS)) == 1

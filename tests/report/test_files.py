@@ -164,3 +164,17 @@ def test_a_full_report_of_a_partial_run_names_the_resume_command(run_of, tmp_pat
     write_report(run_of("compare").data | {"partial": True}, tmp_path)
     assert f"highbohn resume {tmp_path}" in (tmp_path / "report.html").read_text("utf-8")
     assert "highbohn resume" not in (run_of("compare").folder / "report.html").read_text("utf-8")
+
+
+def test_preloading_imports_in_the_background_and_lets_python_end():
+    script = """
+import sys, time
+from highbohn_sim import report
+assert not {"pandas", "matplotlib", "numba"} & set(sys.modules)
+report.preload()
+report.preload()
+while "pandas" not in sys.modules:
+    time.sleep(0.01)
+"""
+    ended = subprocess.run([sys.executable, "-c", script], capture_output=True, timeout=120)
+    assert (ended.returncode, ended.stderr) == (0, b"")

@@ -175,3 +175,11 @@ def test_a_study_says_where_a_verdict_holds(data_of):
     card_in(step, "4 Bank")["verdict"] = "too weak"
     assert "4 Jail is too strong in all 2 settings." in said(data)
     assert "too weak in some settings: 4 Bank (1 of 2)." in said(data)
+
+
+def test_a_study_of_one_setting_opens_with_its_steps_own_findings(data_of):
+    steps = [data_of("tournament"), data_of("balance")]
+    opening = findings_of(data_of("study") | {"steps": steps})
+    assert {findings_of(step)[0] for step in steps} <= set(opening)
+    assert len(set(opening)) == len(opening)
+    assert sum("leader at halfway" in finding for finding in opening) <= 1

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from highbohn_sim.analysis.verdicts import BAD, BEATEN, FAIR, OUT_OF_REACH, STRONG, UNCLEAR, WEAK
 from highbohn_sim.report.content.claims import (
+    ENOUGH,
     NOTABLE_GAIN,
     NOTABLE_SHARE,
     above,
@@ -85,7 +86,9 @@ def _bad_cards(verdict: str, cards: list[Data]) -> Finding:
     first, purchase = cards[0], dig(cards[0], PURCHASE)
     detail = _reason_for(first)
     if purchase:
-        detail += f" Its purchase value is {GAIN.phrase(purchase)}."
+        samples = first["purchase"]["samples"]
+        doubt = f", from only {counted(samples, 'purchase')}" if samples < ENOUGH else ""
+        detail += f" Its purchase value is {GAIN.phrase(purchase)}{doubt}."
     else:
         detail += " Nobody bought it during play."
     verdict += " for the price" if verdict in (STRONG, WEAK) else ""

@@ -17,6 +17,8 @@ SCORE_PARTS = {
     "extra": "House rules",
 }
 
+MOST_LEADERS = 3  # in a headline
+
 RESULTS = (
     Column("Strategy", "strategy"),
     Column("Win share", "win_share", PERCENT),
@@ -40,6 +42,9 @@ def leader_finding(data: Data, rows: Sequence[Data]) -> Finding:
         return Finding(f"{names} wins most often.", f"It wins {wins}")
     if len(top) == len(rows):
         return Finding("No strategy is clearly ahead.", f"{first['strategy']} won {wins}")
+    if len(top) > MOST_LEADERS:
+        headline = f"{len(top)} strategies are too close to the top to tell apart."
+        return Finding(headline, f"They are {names}. {first['strategy']} won {wins}")
     return Finding(f"{names} lead, too close to tell apart.", f"{first['strategy']} won {wins}")
 
 

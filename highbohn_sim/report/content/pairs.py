@@ -39,10 +39,12 @@ def parts(pairs: Data) -> Iterator[Part]:
 
 def pair_finding(pairs: Data) -> Finding:
     confirmed = [row for row in pairs["best"] if row["confirmed"]]
+    if not any(row["synergy"] for row in pairs["best"]):
+        return Finding("No pair of cards was measured on fresh deals.")
     if not confirmed:
         return Finding(
             "No pair of cards is shown to be worth more together.",
-            f"{counted(pairs['screened'], 'pair')} were screened.",
+            f"The screening covered {counted(pairs['screened'], 'pair')}.",
         )
     first, *rest = (" with ".join(row["cards"]) for row in confirmed)
     return Finding(

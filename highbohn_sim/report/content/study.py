@@ -1,224 +1,63 @@
 """A study as one document: an overview across its settings, then each step."""
 
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 
-from highbohn_sim.analysis.verdicts import BAD, FAIR
-from highbohn_sim.report.charts import Grid, Tile
-from highbohn_sim.report.content.balance import short_verdict, value_grid
-from highbohn_sim.report.content.card_findings import GIFT, PURCHASE
-from highbohn_sim.report.content.claims import NOTABLE_SHARE
-from highbohn_sim.report.content.guide import guide_of, shared_advice
-from highbohn_sim.report.content.pairs import pair_finding
-from highbohn_sim.report.content.settings import (
-    USUAL_PLAYERS,
-    Setting,
-    across,
-    settings_of,
-    usual_of,
-)
-from highbohn_sim.report.content.tournament import front_runners
-from highbohn_sim.report.parts import Column, Data, Finding, Part, Report, Table, dig
-from highbohn_sim.report.units import GAIN, PERCENT, POINTS, THALERS, Unit
-from highbohn_sim.report.words import agreeing, listed
-
-VAGUE = 3.0  # thalers, from one end of an interval to the other
-LEADING = {"balance": 7, "tournament": 3}  # the findings of a lone step that open the study
+from highbohn_sim.report.content import overview
+from highbohn_sim.report.content.guide import guide_of
+from highbohn_sim.report.content.settings import USUAL_PLAYERS, settings_of
+from highbohn_sim.report.content.tournament import contest_findings
+from highbohn_sim.report.parts import Data, Finding, Guide, Part, Report
 
 
 def report_of(data: Data, steps: list[Report]) -> Report:
     balances, tournaments = settings_of(data, "balance"), settings_of(data, "tournament")
+    guide = guide_of(balances) if any(each.data["cards"] for each in balances) else None
+    chapters, is_varied = list(_as_chapters(data, steps)), _is_varied(data)
     parts: list[Part] = []
-    if len(balances) > 1:
-        parts += _cards(balances)
-    if len(tournaments) > 1:
-        parts += _strategies(tournaments)
+    if balances[1:]:
+        parts += overview.cards_across(balances)
+    if tournaments[1:]:
+        parts += overview.strategies_across(tournaments)
+    if len(compared := balances if balances[1:] else tournaments) > 1:
+        parts += overview.health_across(compared)
+
     summed_up = {each.number for group in (balances, tournaments) if group[1:] for each in group}
-    for number, (step, report) in enumerate(zip(data["steps"], steps, strict=True), 1):
+    for number, (step, chapter) in enumerate(zip(data["steps"], chapters, strict=True), 1):
         if number not in summed_up:
-            parts += _leading(step, report, number if _is_varied(data) else None)
-    if len(compared := balances if len(balances) > 1 else tournaments) > 1:
-        parts += _health(compared)
-    overview = Report.of(parts)
-    overview.steps = list(_as_chapters(data, steps))
-    overview.guide = guide_of(balances) if any(each.data["cards"] for each in balances) else None
-    return overview
+            source = f" (Step {number}: {chapter.facts}.)" if is_varied else ""
+            for finding in _leading(step, chapter, guide):
+                parts.append(replace(finding, detail=f"{finding.detail}{source}".strip()))
+        if not is_varied:
+            parts += (chart for chart in chapter.charts if chart.is_main)
+            chapter.charts = [chart for chart in chapter.charts if not chart.is_main]
+    return replace(Report.of(parts), steps=chapters, guide=guide)
 
 
 def _is_varied(data: Data) -> bool:
-    """Whether a finding would be ambiguous without its step."""
+    """Whether a finding or a chart would be ambiguous away from its step."""
     steps = data["steps"]
     settings = {(step["rules"]["name"], *step["options"]["set"], step["players"]) for step in steps}
     return len(settings) > 1 or len({step["command"] for step in steps}) < len(steps)
 
 
-def _leading(step: Data, report: Report, number: int | None) -> Iterator[Finding]:
-    for finding in report.findings[: LEADING.get(step["command"], 1)]:
-        source = f" (Step {number}: {report.facts}.)" if number else ""
-        yield replace(finding, detail=f"{finding.detail}{source}".strip())
+def _leading(step: Data, chapter: Report, guide: Guide | None) -> list[Finding]:
+    """What a step adds to the opening. The guide's finer advice stays in the guide."""
+    if step["command"] == "tournament" and step["games"]:
+        return contest_findings(step)
+    if step["command"] == "balance":
+        finer = guide.advice[1:] if guide else ()
+        return [finding for finding in chapter.findings if finding not in finer]
+    return chapter.findings[: 2 if step["command"] == "whatif" else 1]
 
 
 def _as_chapters(data: Data, steps: list[Report]) -> Iterator[Report]:
     """Of each command's steps, the one nearest to a usual game is shown in full."""
     fullest: dict[str, int] = {}
-    for place, step in sorted(
-        enumerate(data["steps"]), key=lambda each: each[1]["players"] != USUAL_PLAYERS
-    ):
+    numbered = enumerate(data["steps"])
+    for place, step in sorted(numbered, key=lambda each: each[1]["players"] != USUAL_PLAYERS):
         fullest.setdefault(step["command"], place)
     for place, report in enumerate(steps):
         chapter = report if place in fullest.values() else report.shortened()
         charts = [replace(c, name=f"step-{place + 1:02}-{c.name}") for c in chapter.charts]
         yield replace(chapter, charts=charts)
-
-
-def _cards(settings: list[Setting]) -> Iterator[Part]:
-    cards = across(settings, "cards", "card")
-    yield from _verdict_findings(cards, len(settings))
-    yield from shared_advice(settings)
-    usual = usual_of(settings)
-    grid = value_grid(usual.data["cards"])
-    yield replace(grid, name="overview-grid", note=f"For {usual.label}. {grid.note}")
-    for setting in settings:
-        if setting.data["pairs"]:
-            found = pair_finding(setting.data["pairs"])
-            yield replace(found, detail=f"{found.detail} That is for {setting.label}.")
-            break
-    able = {n: row for n, row in cards.items() if any(c and c["has_ability"] for c in row)}
-    for name, title, path, rows in (
-        ("values", "Gift value in mid-game", GIFT, able),
-        ("purchases", "Purchase value", PURCHASE, cards),
-    ):
-        note = "In thalers gained on the other players."
-        yield Grid(
-            name=f"overview-{name}",
-            title=f"{title}, in each setting",
-            note=f"{note} ± gives the 95% interval.",
-            rows=list(rows),
-            columns=[setting.heading for setting in settings],
-            tiles=[[_tile(dig(card, path), GAIN) for card in row] for row in rows.values()],
-            unit=GAIN,
-            axis="Thalers gained on the other players",
-        )
-        table = _table(title, "Card", settings, rows, path, GAIN)
-        yield replace(table, note=note, is_main=False)
-    shown = {
-        name: [card and {"verdict": _verdict(card)} for card in row]
-        for name, row in cards.items()
-        if any(card and card["verdict"] in BAD for card in row)
-    }
-    table = _table("Cards with a bad verdict anywhere", "Card", settings, shown, "verdict", None)
-    yield replace(table, note="A question mark means too little data.")
-
-
-def _verdict(card: Data) -> str:
-    short = short_verdict(card["verdict"]).removeprefix("too ")
-    return short or (FAIR if card["verdict"] == FAIR else "?")
-
-
-def _verdict_findings(cards: dict[str, list[Data | None]], settings: int) -> Iterator[Finding]:
-    present = {name: [card for card in row if card] for name, row in cards.items()}
-    for verdict in BAD:
-        counts = Counter(n for n, row in present.items() for c in row if c["verdict"] == verdict)
-        always = [name for name, count in counts.items() if count == len(present[name])]
-        sometimes = listed(
-            (f"{n} ({c} of {len(present[n])})" for n, c in counts.most_common() if n not in always),
-            6,
-        )
-        if always:
-            is_partly_absent = any(len(present[name]) < settings for name in always)
-            where = "wherever measured" if is_partly_absent else f"in all {settings} settings"
-            yield Finding(
-                f"{listed(always)} {agreeing(len(always), 'is', 'are')} {verdict} {where}.",
-                f"In some settings only: {sometimes}." if sometimes else "",
-                present[always[0]][0]["try"],
-            )
-        elif sometimes:
-            yield Finding(
-                f"Shown to be {verdict} in some settings: {sometimes}.",
-                "Elsewhere the verdict is another, or there is too little data.",
-            )
-    if cards and not any(card["verdict"] in BAD for row in present.values() for card in row):
-        yield Finding(f"No card is clearly out of balance in any of the {settings} settings.")
-
-
-def _strategies(settings: list[Setting]) -> Iterator[Part]:
-    rows = across(settings, "ranking", "strategy")
-    tops = [[row["strategy"] for row in front_runners(each.data)] for each in settings]
-    always = [name for name in rows if all(name in top for top in tops)]
-    if all(len(top) == len(each.data["ranking"]) for top, each in zip(tops, settings, strict=True)):
-        yield Finding("No strategy is clearly ahead in any of the tournaments.")
-    elif always:
-        yield Finding(
-            f"{listed(always)} {agreeing(len(always), 'is', 'are')} at or near the top of every "
-            "tournament.",
-            "At mixed tables, every other strategy is clearly behind in at least one.",
-        )
-    else:
-        yield Finding("No strategy is at or near the top of every tournament.")
-    yield Grid(
-        name="overview-strategies",
-        title="Each strategy's edge, in each setting",
-        note="Its win share at mixed tables, less a fair share. ± gives the 95% interval.",
-        rows=list(rows),
-        columns=[setting.heading for setting in settings],
-        tiles=[
-            [
-                _tile(_edge(each, setting), POINTS)
-                for each, setting in zip(row, settings, strict=True)
-            ]
-            for row in rows.values()
-        ],
-        unit=POINTS,
-        axis="Points above a fair share",
-    )
-    yield _table("Win share at mixed tables", "Strategy", settings, rows, "win_share", PERCENT)
-
-
-def _edge(row: Data | None, setting: Setting) -> Data | None:
-    wins, fair = dig(row, "win_share"), 1 / setting.data["players"]
-    return {key: value - fair for key, value in wins.items()} if wins else None
-
-
-def _tile(estimate: Data | None, unit: Unit) -> Tile:
-    """A value from a handful of purchases gets no colour."""
-    if estimate is None:
-        return Tile(None, ())
-    cell, is_vague = unit.cell(estimate), estimate["high"] - estimate["low"] > VAGUE
-    return Tile(None if is_vague else estimate["value"], [cell.text, cell.radius])
-
-
-def _table(
-    title: str,
-    what: str,
-    settings: list[Setting],
-    rows: dict[str, list[Data | None]],
-    path: str,
-    unit: Unit | None,
-) -> Table:
-    cells = [{"name": name} | {str(n): x for n, x in enumerate(row)} for name, row in rows.items()]
-    columns = [Column(each.label, f"{n}.{path}", unit) for n, each in enumerate(settings)]
-    return Table(title, cells, [Column(what, "name"), *columns])
-
-
-def _health(settings: list[Setting]) -> Iterator[Part]:
-    seats = [setting.data["health"]["seats"] for setting in settings]
-    edges = [first["edge"] for first, *_ in seats if first["is_unfair"]]
-    if ahead := [edge["value"] for edge in edges if edge["value"] >= NOTABLE_SHARE]:
-        span = " to ".join(dict.fromkeys(map(POINTS.unsigned.number, (min(ahead), max(ahead)))))
-        yield Finding(
-            f"Playing first is a clear advantage in {len(ahead)} of {len(settings)} settings.",
-            f"There, seat 1 wins about {span} points more than a fair share.",
-        )
-    rows = [
-        setting.data | {"setting": setting.label, "first": first["edge"]}
-        for setting, (first, *_) in zip(settings, seats, strict=True)
-    ]
-    columns = (
-        Column("Setting", "setting"),
-        Column("Score", "game.score", THALERS),
-        Column("Seat 1's edge, in points", "first", POINTS),
-        Column("Halfway leader wins", "health.halfway_leader_wins", PERCENT),
-        Column("Winning margin", "health.winning_margin", THALERS),
-    )
-    yield Table("The health of the game", rows, columns)

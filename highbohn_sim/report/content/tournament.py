@@ -19,8 +19,7 @@ _INVASIONS = (
 
 def parts(data: Data) -> Iterator[Part]:
     ranking = data["ranking"]
-    yield from _ranking(data)
-    yield from _invasions(data)
+    yield from contest_findings(data)
     yield lineup.win_chart(data, ranking, "At mixed tables, drawn from all the strategies.")
     columns = [*lineup.RESULTS, Column("Group", "group", COUNT), *lineup.HABITS[:2]]
     note = (
@@ -34,6 +33,10 @@ def parts(data: Data) -> Iterator[Part]:
     yield from lineup.score_parts(ranking, is_main=False)
     yield from health.parts(data, is_main=False)
     yield from portraits(data, ranking)
+
+
+def contest_findings(data: Data) -> list[Finding]:
+    return [*_ranking(data), *_invasions(data)]
 
 
 def front_runners(data: Data) -> list[Data]:

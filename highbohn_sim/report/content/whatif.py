@@ -99,7 +99,7 @@ def _findings(data: Data, variant: Data) -> Iterator[Finding]:
     else:
         yield Finding(
             f"{opening} clearly moves {len(clear)} of {counted(len(variant['changes']), 'figure')}"
-            f", {len(large) or 'none'} of them by enough to notice.",
+            f", {'all' if large == clear else len(large) or 'none'} of them by enough to notice.",
             _moved(clear[0]).text if data["sweep"] or not large else "",
         )
         if not data["sweep"]:

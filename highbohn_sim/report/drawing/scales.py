@@ -57,7 +57,7 @@ def rule_across(
     for tick, label in ticks.items():
         label = shortened(label, SMALL, (x.end - x.start) / 2)
         at, half = (
-            centred_inside(x(tick), label, x.start - 14, x.end + 6),
+            centred_inside(x(tick), label, x.start - 5, x.end + 6),
             width_of(label, SMALL) / 2,
         )
         if at - half > free:

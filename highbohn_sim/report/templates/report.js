@@ -26,7 +26,7 @@ for (const heading of document.querySelectorAll("thead th")) {
 }
 
 // "3 Jail" stays on one line.
-for (const part of document.querySelectorAll(".findings li, .findings strong")) {
+for (const part of document.querySelectorAll(".findings li, .findings strong, .long")) {
   for (const node of part.childNodes) {
     if (node instanceof Text) node.data = node.data.replace(/(^|\s)([1-4]) (?=[A-Z])/g, "$1$2\xa0");
   }
