@@ -50,6 +50,8 @@ class Contract:
         seed: int,
     ) -> "Contract":
         """Without `rules` or `players`, it covers each built-in rule set or each table size."""
+        if settings and rules is None:  # a setting seldom fits all three
+            rules = Options().rules
         given = {"set": settings, "games": games, "seed": seed}
         tables = [
             Options.parse(given | {"rules": name, "players": size})
@@ -119,8 +121,8 @@ def _check_plain(job: Job, number: int) -> None:
 
 def _job(recipe: Recipe, venue: Venue, seed: int) -> Job:
     """`random` brings about odd positions and `basic` trades. The strategy has the other seats."""
-    entrants = load_built_in("random"), load_built_in("basic"), recipe
-    entrants = tuple(replace(each, argument=each.argument or each.name) for each in entrants)
+    others = (replace(load_built_in(name), argument=name) for name in ("random", "basic"))
+    entrants = *others, recipe
     pool = (0, 1, *[2] * (venue.players - 2))
     return Job("table", venue, seed, entrants, pool, options=(True,), guarded=True)
 
