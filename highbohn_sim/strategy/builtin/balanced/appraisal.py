@@ -47,6 +47,10 @@ def _on_their_way(table: Table, me: Player, memory: Memory) -> int:
     return copies
 
 
+def copies_of(memory: Memory, bean: int) -> int:
+    return memory.copies >> 4 * bean & 15
+
+
 @inline
 def loss_of(table: Table, me: Player, params: Params, memory: Memory, field: int) -> float:
     """What harvesting one plain field now would give up."""
@@ -63,13 +67,13 @@ def _sow(params: Params, memory: Memory, field: int, bean: int, size: int) -> No
     memory.lone |= (size == 1) << field
     if has(memory.stews, field):
         now = outlook[memory.stew_outlook + size]
-        plot.gain = outlook[memory.stew_outlook + size + 1] - now + params.stew_liking
+        plot.gain = outlook[memory.stew_outlook + size + 1] - now + memory.stew_liking
         plot.loss = now - outlook[memory.stew_pays + size]
         return
     weight, here, copies = (
         memory.weight[bean],
         memory.outlook[bean] + size,
-        memory.copies >> 4 * bean & 15,
+        copies_of(memory, bean),
     )
     now, then = outlook[here], outlook[here + copies]
     step, later_step = outlook[here + 1] - now, outlook[here + copies + 1] - then
@@ -184,7 +188,7 @@ def stew_gain(params: Params, memory: Memory, field: int) -> float:
     plot = memory.plots[field]
     if has(memory.stews, field):
         return plot.gain
-    return params.outlook[memory.stew_outlook + 2] - plot.loss + params.stew_liking
+    return params.outlook[memory.stew_outlook + 2] - plot.loss + memory.stew_liking
 
 
 def _time_to_sell(memory: Memory) -> float:
@@ -197,6 +201,5 @@ def stored_worth(params: Params, memory: Memory, bean: int) -> float:
 
 @inline
 def stored_worths(params: Params, memory: Memory) -> Floats:
-    return (floats(memory.demand) * params.store_resale - params.store_space) * _time_to_sell(
-        memory
-    )
+    worths: Floats = floats(memory.demand) * params.store_resale - params.store_space
+    return worths * _time_to_sell(memory)

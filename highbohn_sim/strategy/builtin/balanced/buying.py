@@ -11,7 +11,6 @@ from highbohn_sim.strategy import (
     Player,
     Seat,
     Table,
-    bit,
     bits,
     buyable,
     can_buy_third_field,
@@ -89,7 +88,12 @@ def _choose(table: Table, seat: Seat, params: Params, memory: Memory, cards: int
         worth = card_worth(table, seat, params, memory, card)
         if worth > most:
             best, most = card, worth
-    dearer = on_offer(table, seat) & cards_of_type(type_of(lowest_bit(cards))) & ~cards
+    dearer = (
+        on_offer(table, seat)
+        & cards_of_type(type_of(lowest_bit(cards)))
+        & ~cards
+        & ~seat.affordable
+    )
     if best == NONE or not dearer or table.closing:
         return best
     coin, rounds = table.rules.cards[best].coin, rounds_left(table, memory)
@@ -133,15 +137,19 @@ def _is_worth_hurrying(
     """The field would buy the card later too, so only the risk and the idle time count."""
     seat = table.seats[me.seat]
     look_ahead(table, me, params, memory)
-    loss = loss_of(table, me, params, memory, field)
-    card = dearest(table, cards)
-    rough = params.ability_worth[card] * memory.use_left + for_bonus(table, seat, params)
-    if params.hurry * rough < loss:
+    is_planting = me.seat == table.active and table.phase < 2
+    loss = (
+        loss_of(table, me, params, memory, field)
+        - params.cash_in
+        - params.cash_in_active * is_planting
+    )
+    card, bonus = dearest(table, cards), params.hurry_bonus * for_bonus(table, seat, params)
+    if bonus + params.hurry * params.ability_worth[card] * memory.use_left < loss:
         return False
-    idle = 1 / max(rounds_left(table, memory), 1.0)
-    at_stake = min(_risk(table, seat, params, card) + idle, 1.0)
-    is_urgent = params.hurry * at_stake * card_worth(table, seat, params, memory, card) > loss
-    return is_urgent and _choose(table, seat, params, memory, bit(card)) == card
+    ability = params.hurry * ability_worth(table, seat, params, memory, card)
+    risk, idle = _risk(table, seat, params, card), 1 / max(rounds_left(table, memory), 1.0)
+    is_urgent = bonus * risk + ability * min(risk + idle, 1.0) > loss
+    return is_urgent and _choose(table, seat, params, memory, cards) != NONE
 
 
 def pay(table: Table, me: Player, params: Params, memory: Memory) -> int:

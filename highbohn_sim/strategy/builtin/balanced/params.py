@@ -33,14 +33,21 @@ class Params(strategy.Params):
     coin: float = param(0.38, 0, 0.8, "extra worth of a thaler that could buy a building")
     first_coin: float = param(0.24, 0, 1, "more still while it has none of that bean")
     empty_field: float = param(0.19, -0.3, 0.8, "worth of keeping a field empty")
-    upheaval: float = param(-0.02, -0.4, 0.6, "cost of any harvest for room, beyond the lost growth")
+    upheaval: float = param(
+        -0.02, -0.4, 0.6, "cost of any harvest for room, beyond the lost growth"
+    )
     exposure: float = param(0.12, 0, 0.8, "share of its best field that a lone bean puts at risk")
     crowding: float = param(-0.07, -0.4, 0.5, "cost of a new kind while the front card needs room")
     room_anyway: float = param(0.34, 0, 1.2, "share of the room that the front card would take")
-    room_turned_up: float = param(0.13, 0, 1.2, "share of the room that a turned-up card would take")
+    room_turned_up: float = param(
+        0.13, 0, 1.2, "share of the room that a turned-up card would take"
+    )
     reserved: float = param(0.2, 0, 0.8, "extra worth of a bean on a field that takes no other")
     stew_rate: float = param(0.79, 0.2, 2, "beans a turn that a new stew gains")
     stew_liking: float = param(0.07, -0.4, 0.6, "extra worth of a bean in a stew")
+    stew_fear: float = param(0.05, -0.2, 0.5, "taken off that while a rival has a toll on stews")
+    toll_liking: float = param(0.3, -0.3, 1.2, "extra worth of a bean on which it takes a toll")
+    toll_fear: float = param(0.1, -0.3, 0.7, "less worth of a bean on which a rival does")
     store_resale: float = param(
         0.67, 0, 1.6, "share of a stored card's worth to a rival that it gets"
     )
@@ -50,9 +57,14 @@ class Params(strategy.Params):
     eagerness: float = param(0.23, -0.4, 1, "extra worth of planting another card from hand")
     shield: float = param(0.31, 0, 1.5, "share of a bad card's cost that it risks to expose it")
     postpone: float = param(0.24, 0, 1.2, "share of a card's worth that it keeps if it waits")
-    venture: float = param(-0.76, -1.2, 0.6, "extra worth of planting a new kind from hand")
+    venture: float = param(-0.75, -1.6, 0.4, "extra worth of planting a new kind from hand")
     pair: float = param(0.15, 0, 1, "more still if the next card is the same")
     plant_or_sell: float = param(0.33, 0, 1, "share of its worth to a rival that speaks against it")
+    late_planting: float = param(0.0, -0.8, 1.2, "extra worth of planting as its turns run out")
+    last_planting: float = param(0.0, -0.6, 0.6, "the same on its last turn")
+    clear_copies: float = param(0.1, -0.2, 0.6, "reluctance to clear a field for each card to come")
+    clear_size: float = param(0.0, -0.2, 0.2, "the same for each bean on it")
+    clear_coins: float = param(0.1, -0.5, 1, "liking for a harvest whose thalers could buy a card")
     settled: float = param(0.2, -0.3, 0.8, "extra worth of a place that starts no new field")
 
     # Trading.
@@ -64,7 +76,7 @@ class Params(strategy.Params):
     late_margin: float = param(0.13, -0.3, 0.6, "added to every margin in the last turns")
     bid_active: float = param(1.2, 0.5, 2.2, "share of a good card's worth that it owns up to")
     bid_passive: float = param(1.2, 0.5, 2.2, "the same on another's turn")
-    outbid: float = param(0.3, -0.3, 0.8, "share of a card's worth to a rival that it bids on top")
+    outbid: float = param(0.3, -0.2, 1.0, "share of a card's worth to a rival that it bids on top")
     dread: float = param(0.59, 0, 1.6, "weight of the cost of taking a bad card")
     keep_good: float = param(0.66, 0.2, 1.6, "share of its worth that a good card has in hand")
     keep_fades: float = param(0.86, 0.5, 1, "what is left of that with each place further back")
@@ -84,12 +96,17 @@ class Params(strategy.Params):
     # Buying. An ability's worth is for ten rounds of play.
     building: float = param(0.97, 0, 3, "worth of one more building, for the bonus")
     collecting: float = param(0.12, 0, 1, "added for each building that it has")
-    slow_start: float = param(0.76, 0, 1, "how much less an ability earns a round when few are left")
+    slow_start: float = param(
+        0.76, 0, 1, "how much less an ability earns a round when few are left"
+    )
     patience: float = param(1.0, 0, 3, "weight of a better card that it could wait for")
     hope: float = param(0.4, 0, 1, "chance of each missing thaler that is not yet growing")
     contest: float = param(0.56, 0, 1, "chance that a rival with the means takes a card first")
     quiet_risk: float = param(0.09, 0, 1, "chance of losing a card that no rival is close to")
-    hurry: float = param(0.32, 0, 1.5, "share of a card's worth that it gives up to buy it now")
+    hurry: float = param(0.4, 0, 1.5, "share of an ability at stake that it gives up to buy now")
+    hurry_bonus: float = param(0.5, 0, 2, "the same for the card's share in the bonus")
+    cash_in: float = param(0.1, -0.4, 0.8, "growth that it gives up for any card at all")
+    cash_in_active: float = param(0.05, -0.4, 0.6, "added to that when it is about to plant")
     thrift: float = param(0.0, 0, 1.5, "cost of each thaler spent, beyond what a Tipi would pay")
     third_field: float = param(6.0, 0, 14, "worth of the third field")
     fourth_field: float = param(0.64, 0, 1.2, "share of that which one more field is worth")
@@ -99,7 +116,7 @@ class Params(strategy.Params):
     harvest_bonus: float = param(2.8, 0, 6, "worth of a thaler more for a big harvest")
     harvest_toll: float = param(4.4, 0, 10, "worth of a toll on a bean's harvests")
     stew: float = param(3.3, 0, 8, "worth of stews that pay as on the 4 Saloon")
-    stew_toll: float = param(0.56, 0, 4, "worth of a toll on each rival's stews")
+    stew_toll: float = param(4.5, 0, 9, "worth of a toll on a rival's stews")
     guest: float = param(4.1, 0, 8, "worth of planting guests")
     store: float = param(2.1, 0, 5, "worth of a store for one bean")
     plant_limit: float = param(0.45, 0, 3, "worth of planting one more card")

@@ -11,6 +11,7 @@ from highbohn_sim.strategy import (
     bits,
     can_store,
     count_bits,
+    field_pays,
     fields_for,
     harvest_first,
     harvestable,
@@ -24,6 +25,7 @@ from highbohn_sim.strategy.builtin.balanced.appraisal import (
     appraise_for_planting,
     cheapest_of,
     clearable,
+    copies_of,
     stew_gain,
     stored_worth,
 )
@@ -36,16 +38,15 @@ def plant_more(table: Table, me: Player, params: Params, memory: Memory) -> bool
     appraise_for_planting(table, me, params, memory)
     bean = me.hand.cards[0]
     if memory.turns <= table.players:
-        return memory.worth[bean] > 0
+        return memory.worth[bean] + params.last_planting > 0
+    lateness = params.late_planting * (memory.turns <= 2 * table.players)
     behind = min(memory.held[me.hand.cards[1]], 0.0) * (me.hand.size > 1)
     if has(memory.grown, bean):
-        return (
-            memory.held[bean] * (1 - params.postpone) + params.eagerness + params.shield * behind
-            > 0
-        )
+        gain = memory.held[bean] * (1 - params.postpone) + params.eagerness + lateness
+        return gain + params.shield * behind > 0
     is_pair = me.hand.size > 1 and me.hand.cards[1] == bean
     sale = params.plant_or_sell * memory.demand[bean]
-    return memory.held[bean] + params.venture + params.pair * is_pair > sale
+    return memory.held[bean] + params.venture + lateness + params.pair * is_pair > sale
 
 
 def next_bean(table: Table, me: Player, params: Params, memory: Memory) -> int:
@@ -73,6 +74,14 @@ def make_room(table: Table, me: Player, params: Params, memory: Memory) -> int:
         return lowest_bit(fields)
     look_ahead(table, me, params, memory)
     appraise_fields(table, me, params, memory, False)
+    for field in bits(fields):
+        plot = memory.plots[field]
+        plot.loss += params.clear_size * plot.size
+        if not has(seat.stews, field):
+            buys = has(memory.coins, plot.bean) and field_pays(table, seat, field) > 0
+            plot.loss += (
+                params.clear_copies * copies_of(memory, plot.bean) - params.clear_coins * buys
+            )
     return cheapest_of(memory, fields)
 
 

@@ -27,6 +27,8 @@ from highbohn_sim.strategy import (
     Seat,
     Table,
     bit,
+    bits,
+    cards_with,
     has_ability,
     on_offer,
     row,
@@ -85,11 +87,16 @@ class Memory(strategy.Memory):
     use_left: float  # the share of its worth that an ability still has
     reach: int  # how many hand cards it may still plant
     copies: int  # four bits a bean: the cards on their way to a field
+    toll_takers: int  # when it last looked
+    stews_are_tolled: bool
+    stew_liking: float
     stew_pays: int
     stew_outlook: int
     room: float  # the cost of making room for a new kind
     grown: int  # sets of beans
     reserved: int
+    own_tolls: int
+    rival_tolls: int
     empty: int  # sets of fields
     lone: int
     stews: int
@@ -123,6 +130,9 @@ def _count_cards(table: Table, me: Player, params: Params, memory: Memory) -> No
     _note_scores(table, seat, params, memory)
     if memory.market != ~on_offer(table, seat):
         _read_buildings(table, seat, memory)
+    if memory.toll_takers != table.toll_takers:
+        _read_tolls(table, seat, memory)
+    memory.stew_liking = params.stew_liking - params.stew_fear * memory.stews_are_tolled
     later = min(memory.turns, HORIZON - 1) * TURN
     memory.stew_outlook = memory.stew_pays + later
 
@@ -142,7 +152,9 @@ def _count_cards(table: Table, me: Player, params: Params, memory: Memory) -> No
 
     unspent = ~above(lanes(table.holders) & bit(me.seat), 0)
     coin = where(unspent, each(params.coin + params.first_coin), each(params.coin))
-    weight = where(memory.coins, coin, each(0.0)) + 1.0
+    tolls = where(memory.own_tolls, each(params.toll_liking), each(0.0))
+    tolls = tolls - where(memory.rival_tolls, each(params.toll_fear), each(0.0))
+    weight = where(memory.coins, coin, each(0.0)) + tolls + 1.0
     new_field = (outlook >> SIZE_BITS - 1) + NEW_FIELDS
     put(memory.weight, weight)
     put(memory.alone, gather(params.outlook, new_field) * weight)
@@ -171,6 +183,17 @@ def _read_buildings(table: Table, seat: Seat, memory: Memory) -> None:
         memory.pays[bean] = outlook_index(0, meter, bonus, 0)
         memory.coins |= (wares & table.rules.beans[bean].buys != 0) << bean
         memory.reserved |= (seat.reserved_for[bean] != 0) << bean
+
+
+@rarely
+def _read_tolls(table: Table, seat: Seat, memory: Memory) -> None:
+    memory.toll_takers = table.toll_takers
+    for index in bits(table.toll_takers):
+        taker, is_rival = table.seats[index], index != seat.index
+        memory.stews_are_tolled |= is_rival and has_ability(taker, Ability.STEW_TOLL)
+        for card in bits(taker.buildings & cards_with(table, Ability.HARVEST_TOLL)):
+            memory.own_tolls |= (not is_rival) << table.rules.cards[card].bean
+            memory.rival_tolls |= is_rival << table.rules.cards[card].bean
 
 
 def rounds_left(table: Table, memory: Memory) -> float:

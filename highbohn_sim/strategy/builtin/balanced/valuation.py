@@ -9,6 +9,7 @@ from highbohn_sim.strategy import (
     Table,
     ability_of,
     bits,
+    cards_with,
     cash,
     count_bits,
     field_pays,
@@ -17,6 +18,8 @@ from highbohn_sim.strategy import (
 )
 from highbohn_sim.strategy.builtin.balanced.params import ROUNDS, Params
 from highbohn_sim.strategy.builtin.balanced.prospects import Memory, rounds_left
+
+TOLLED_STEW = 0.4  # what is left of a stew Saloon's worth once a rival takes a toll
 
 
 def tipi_share(table: Table, seat: Seat) -> float:
@@ -48,6 +51,13 @@ def gain_at_harvest(table: Table, seat: Seat, card: int, more: int) -> int:
     return gain
 
 
+def _rival_stewers(table: Table, seat: Seat) -> float:
+    stewers = 0.5 * (table.for_sale & cards_with(table, Ability.STEW) != 0)
+    for index in range(table.players):
+        stewers += index != seat.index and has_ability(table.seats[index], Ability.STEW)
+    return min(stewers + 0.25 * (stewers > 0), 1.5)
+
+
 @rarely
 def ability_worth(table: Table, seat: Seat, params: Params, memory: Memory, card: int) -> float:
     building, ability = table.rules.cards[card], ability_of(table, card)
@@ -73,6 +83,10 @@ def ability_worth(table: Table, seat: Seat, params: Params, memory: Memory, card
             one_more_field(seat, params, memory, params.third_field), seat.third_field_price
         )
         worth = max(field - building.thalers, 0.0)
+    elif ability == Ability.STEW_TOLL:
+        worth = params.stew_toll * rounds_left(table, memory) / ROUNDS * _rival_stewers(table, seat)
+    elif ability == Ability.STEW and memory.stews_are_tolled:
+        worth *= TOLLED_STEW
     elif ability == Ability.END_BONUS:
         worth = building.thalers
     return worth
