@@ -57,7 +57,8 @@ def loss_of(table: Table, me: Player, params: Params, memory: Memory, field: int
     plot = table.seats[me.seat].fields[field]
     memory.copies, memory.stews = _on_their_way(table, me, memory), 0
     _sow(params, memory, field, plot.bean, plot.size)
-    return memory.plots[field].loss
+    anew = params.outlook[memory.outlook[plot.bean] + max(copies_of(memory, plot.bean), 1)]
+    return memory.plots[field].loss - params.restart * anew
 
 
 @inline
@@ -80,7 +81,9 @@ def _sow(params: Params, memory: Memory, field: int, bean: int, size: int) -> No
     last_step = outlook[here + max(copies, 1)] - outlook[here + max(copies, 1) - 1]
     plot.gain = weight * (step + params.copies * (later_step - step))
     plot.last = weight * (step + params.copies * (last_step - step))
-    plot.loss = weight * (now + params.copies * (then - now) - outlook[memory.pays[bean] + size])
+    pays, pays_next = outlook[memory.pays[bean] + size], outlook[memory.pays[bean] + size + 1]
+    plot.loss = weight * (now + params.copies * (then - now) - pays)
+    plot.loss += params.bulk * size - params.ripeness * pays + params.near_miss * (pays_next - pays)
     memory.grown |= bit(bean)
 
 

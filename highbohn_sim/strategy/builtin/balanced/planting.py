@@ -25,7 +25,6 @@ from highbohn_sim.strategy.builtin.balanced.appraisal import (
     appraise_for_planting,
     cheapest_of,
     clearable,
-    copies_of,
     stew_gain,
     stored_worth,
 )
@@ -74,14 +73,9 @@ def make_room(table: Table, me: Player, params: Params, memory: Memory) -> int:
         return lowest_bit(fields)
     look_ahead(table, me, params, memory)
     appraise_fields(table, me, params, memory, False)
-    for field in bits(fields):
-        plot = memory.plots[field]
-        plot.loss += params.clear_size * plot.size
-        if not has(seat.stews, field):
-            buys = has(memory.coins, plot.bean) and field_pays(table, seat, field) > 0
-            plot.loss += (
-                params.clear_copies * copies_of(memory, plot.bean) - params.clear_coins * buys
-            )
+    for field in bits(fields & ~seat.stews):
+        buys = has(memory.coins, seat.fields[field].bean) and field_pays(table, seat, field) > 0
+        memory.plots[field].loss -= params.clear_coins * buys
     return cheapest_of(memory, fields)
 
 
