@@ -13,7 +13,7 @@ from highbohn_sim.strategy import (
 )
 
 EXTENDS = "balanced"
-PLAN = {"stew": (4, 8), "stew_liking": (0, 0.6)}
+PLAN = {"stew": (4, 8), "stew_liking": (-0.1, 0.5)}
 
 
 def _shunned(table: Table) -> int:

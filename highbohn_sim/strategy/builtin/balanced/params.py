@@ -45,16 +45,17 @@ class Params(strategy.Params):
     room_turned_up: float = param(
         0.13, 0, 1.2, "share of the room that a turned-up card would take"
     )
-    reserved: float = param(0.2, 0, 0.8, "extra worth of a bean on a field that takes no other")
-    stew_rate: float = param(0.79, 0.2, 2, "beans a turn that a new stew gains")
-    stew_liking: float = param(0.07, -0.4, 0.6, "extra worth of a bean in a stew")
-    stew_fear: float = param(0.05, -0.2, 0.5, "taken off that while a rival has a toll on stews")
+    reserved: float = param(0.16, 0, 0.8, "extra worth of a bean on a field that takes no other")
+    stew_rate: float = param(0.7, 0.1, 1.6, "beans a turn that a well paid new stew gains")
+    poor_stew_rate: float = param(0.24, 0, 1.2, "the same for one that barely pays")
+    stew_liking: float = param(0.02, -0.5, 0.5, "extra worth of a bean in a stew")
+    stew_fear: float = param(0.2, -0.2, 0.5, "taken off that while a rival has a toll on stews")
     toll_liking: float = param(0.28, -0.3, 1.2, "extra worth of a bean on which it takes a toll")
     toll_fear: float = param(0.11, -0.3, 0.7, "less worth of a bean on which a rival does")
     store_resale: float = param(
         0.67, 0, 1.6, "share of a stored card's worth to a rival that it gets"
     )
-    store_space: float = param(0.16, -0.2, 0.8, "worth of a free place in the store")
+    store_space: float = param(0.18, -0.2, 0.8, "worth of a free place in the store")
 
     # Planting.
     eagerness: float = param(0.26, -0.4, 1, "extra worth of planting another card from hand")
@@ -66,7 +67,7 @@ class Params(strategy.Params):
     late_planting: float = param(0.17, -0.8, 1.2, "extra worth of planting as its turns run out")
     last_planting: float = param(-0.1, -0.6, 0.6, "the same on its last turn")
     clear_coins: float = param(0.14, -0.5, 1, "liking for a harvest whose thalers could buy a card")
-    settled: float = param(0.2, -0.3, 0.8, "extra worth of a place that starts no new field")
+    settled: float = param(0.23, -0.3, 0.8, "extra worth of a place that starts no new field")
 
     # Trading.
     margin_active: float = param(0.03, -0.1, 0.7, "least gain from a deal on its own turn")
@@ -106,7 +107,9 @@ class Params(strategy.Params):
     quiet_risk: float = param(0.04, 0, 1, "chance of losing a card that no rival is close to")
     hurry: float = param(0.48, 0, 1.5, "share of an ability at stake that it gives up to buy now")
     hurry_bonus: float = param(0.45, 0, 2, "the same for the card's share in the bonus")
-    restart: float = param(0.49, 0, 2, "share of a new field of the same bean that offsets the loss")
+    restart: float = param(
+        0.49, 0, 2, "share of a new field of the same bean that offsets the loss"
+    )
     cash_in: float = param(-0.09, -0.4, 0.8, "growth that it gives up for any card at all")
     cash_in_active: float = param(-0.04, -0.4, 0.6, "added to that when it is about to plant")
     thrift: float = param(0.0, 0, 1.5, "cost of each thaler spent, beyond what a Tipi would pay")

@@ -52,9 +52,7 @@ def _ability_worth(rules: Rules, params: Params, card: Card) -> float:
     if ability == Ability.EXTRA_FIELD:
         return params.reserved_field * share if card.bean >= 0 else params.extra_field
     if ability == Ability.STEW:
-        sizes = range(1, rules.kinds + 1)
-        a_bean = sum(rules.meters[card.meter].pays[n] for n in sizes) / sum(sizes)
-        return params.stew * max(a_bean - STEW_BREAKS_EVEN, 0) / (GOOD_STEW - STEW_BREAKS_EVEN)
+        return params.stew * _stew_quality(rules, card.meter)
     scaled = {
         Ability.HARVEST_BONUS: params.harvest_bonus * (card.thalers - card.worth),
         Ability.HARVEST_TOLL: params.harvest_toll * share * rules.players / 4,
@@ -69,6 +67,14 @@ def _ability_worth(rules: Rules, params: Params, card: Card) -> float:
         Ability.STEW_TOLL: params.stew_toll,
     }
     return scaled.get(ability, 0.0)
+
+
+def _stew_quality(rules: Rules, meter: int) -> float:
+    """From 0 for a stew that barely pays to about 1 for the 4 Saloon's."""
+    thalers = beans = 0
+    for size in range(1, rules.kinds + 1):
+        thalers, beans = thalers + rules.meters[meter].pays[size], beans + size
+    return max(thalers / beans - STEW_BREAKS_EVEN, 0.0) / (GOOD_STEW - STEW_BREAKS_EVEN)
 
 
 def _fill_outlook(rules: Rules, params: Params) -> None:
@@ -90,9 +96,11 @@ def _fill_outlook(rules: Rules, params: Params) -> None:
                 for level in range(RATES):
                     params.outlook[pays + level * SIZES + size] = thalers
             kinds, full = rules.kinds if has(stews, meter) else 0, rules.meters[meter].full
+            quality = min(_stew_quality(rules, meter), 1.0)
+            stew_rate = params.stew_rate * quality + params.poor_stew_rate * (1 - quality)
             for turns in range(1, HORIZON):
                 for level in range(1 if kinds else RATES):
-                    rate = params.stew_rate if kinds else (level + 0.5) * RATE_STEP
+                    rate = stew_rate if kinds else (level + 0.5) * RATE_STEP
                     _step_back(params, pays + level * SIZES, turns, rate, full, kinds)
 
 
