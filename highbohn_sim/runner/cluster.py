@@ -145,5 +145,6 @@ class Cluster:
             else:
                 deliver(pickle.loads(answer))
         except Exception as error:
+            await asyncio.sleep(2 * RECOUNT_SECONDS)  # a lost scheduler is the better explanation
             failed = f"The cluster failed to play a batch: {type(error).__name__}: {error}"
-            deliver(HighBohnError(failed if self._client.status == "running" else self._gone()))
+            deliver(self._trouble or HighBohnError(failed))

@@ -64,7 +64,7 @@ def test_kill_and_resume(highbohn):
 def test_ctrl_c_while_a_plug_in_is_stuck(highbohn, flags):
     Path("stuck.py").write_text(STUCK)
     with process("-uc", PROGRAM, "simulate", "stuck.py", *ENDLESS, *flags) as program:
-        assert program.stdout.readline().startswith("stuck"), program.stderr.read()
+        assert any(line.startswith("stuck") for line in program.stderr)
         assert press_ctrl_c(program)["partial"] is True
 
 

@@ -4,6 +4,7 @@ import contextlib
 import json
 import subprocess
 import sys
+import threading
 import time
 from pathlib import Path
 
@@ -41,9 +42,12 @@ def write_own_files():
 def process(*arguments, **options):
     options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True} | options
     with subprocess.Popen([sys.executable, *map(str, arguments)], **options) as started:
+        watchdog = threading.Timer(2 * PATIENCE, started.kill)  # so that no read waits for ever
+        watchdog.start()
         try:
             yield started
         finally:
+            watchdog.cancel()
             started.kill()
 
 
