@@ -61,7 +61,7 @@ def test_a_terminal_gets_a_bar_and_its_cursor_back(show, monkeypatch):
 def test_help_loads_no_heavy_library():
     code = (
         "import sys; from highbohn_sim import cli; cli.run(['simulate', '--help']);"
-        "sys.exit(' '.join({'numba', 'pandas', 'pydantic', 'matplotlib'} & {*sys.modules}) or 0)"
+        "sys.exit(' '.join({'numba', 'pandas', 'scipy', 'matplotlib'} & {*sys.modules}) or 0)"
     )
     with process("-c", code) as program:
         out, err = program.communicate()
