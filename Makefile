@@ -2,7 +2,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint benchmark
+.PHONY: run test lint benchmark tuned published
 
 run: .venv/installed
 	$(BIN)/highbohn study
@@ -18,6 +18,23 @@ lint: .venv/installed-dev
 
 benchmark: .venv/installed
 	$(BIN)/python benchmarks/speed.py
+
+# The shipped strategies' parameters, from the defaults in their source. About ten minutes.
+TUNED := highbohn_sim/strategy/builtin/tuned
+PLANS := collector investor hoarder stewer farmer shark giver loner
+tuned: .venv/installed
+	rm -f $(TUNED)/*.toml
+	$(BIN)/highbohn tune balanced --games 3600k --generations 20 --spread 0.07 --seed 1 \
+		--save $(TUNED)/balanced.toml
+	for plan in $(PLANS); do \
+		$(BIN)/highbohn tune $$plan --against balanced --games 700k --generations 14 \
+			--spread 0.1 --seed 1 --save $(TUNED)/$$plan.toml || exit; \
+	done
+
+published: .venv/installed
+	rm -rf reports/published-run
+	$(BIN)/highbohn study reports/published/study.toml --out reports/published-run
+	cd reports/published-run && cp report.html buying-guide.md overview-grid.png cards.csv ../published
 
 $(BIN)/pip:
 	$(PYTHON) -m venv .venv

@@ -31,13 +31,16 @@ def peak_megabytes(games: int, *flags: str) -> float:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("words", nargs="*", help="strategies and options for simulate, after --")
     parser.add_argument("--few", type=parse_count, default="200k")
     parser.add_argument("--many", type=parse_count, default="20M")
     sizes = parser.parse_args()
     peak_megabytes(4)  # so that no measured run has to compile
     is_fine = True
     for flags in [], ["--keep-games"]:
-        few, many = (peak_megabytes(games, *flags) for games in (sizes.few, sizes.many))
+        few, many = (
+            peak_megabytes(games, *sizes.words, *flags) for games in (sizes.few, sizes.many)
+        )
         print(
             f"{' '.join(['simulate', *flags]):22} {few:4.0f} MB for {sizes.few:,} games, "
             f"{many:4.0f} MB for {sizes.many:,}: {many / few:.2f} times"
