@@ -204,7 +204,7 @@ def whatif(
 
 def study(
     file: Annotated[
-        str | None, Argument(metavar="[FILE]", help="A study file.", show_default=False)
+        str | None, Argument(metavar="FILE", help="A study file.", show_default=False)
     ] = None,
     players: Annotated[int | None, Option(metavar="N", help="Only this table size.")] = None,
     rules: Annotated[str | None, Option(metavar="NAME|FILE", help="Only these rules.")] = None,

@@ -8,7 +8,7 @@ from typer import Argument, Option
 Strategies = Annotated[
     list[str] | None,
     Argument(
-        metavar="[STRATEGY]...",
+        metavar="STRATEGY",
         help="Built-in names, names in ./strategies, or .toml or .py files.",
         show_default=False,
     ),

@@ -33,7 +33,10 @@ def position(
     ] = 0,
     json: Json = False,
 ) -> None:
-    """Make a position's moves and show the table, or name the rule against one."""
+    """Make a position's moves and show the table.
+
+    An illegal move is refused with the rule against it.
+    """
     from highbohn_sim.files import parse_count
     from highbohn_sim.positions.layout import at
     from highbohn_sim.positions.loading import load_position

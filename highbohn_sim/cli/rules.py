@@ -25,7 +25,7 @@ app = typer.Typer(help="Show and check rule sets.")
 @app.command()
 def show(
     name: Annotated[
-        str | None, Argument(metavar="[NAME|FILE]", help="The same as --rules.", show_default=False)
+        str | None, Argument(metavar="NAME|FILE", help="The same as --rules.", show_default=False)
     ] = None,
     rules: Annotated[
         str | None,

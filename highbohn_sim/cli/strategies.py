@@ -2,6 +2,7 @@
 
 import contextlib
 import sys
+import textwrap
 from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import Annotated, Any
@@ -11,6 +12,7 @@ from typer import Argument, Option
 
 from highbohn_sim.cli.options import Json, Set
 from highbohn_sim.cli.output import announce_compiling, print_json, printable, say
+from highbohn_sim.cli.pages import print_lines
 from highbohn_sim.version import FORMAT
 
 app = typer.Typer(help="List, start and check strategies.")
@@ -25,7 +27,7 @@ Strategy = Annotated[
 
 @app.command("list")
 def list_strategies(json: Json = False) -> None:
-    """The built-in strategies and those in ./strategies, with their ideas."""
+    """The built-in strategies and those in ./strategies."""
     from highbohn_sim.strategy.catalogue import catalogue
 
     with contextlib.redirect_stdout(sys.stderr):  # a user's file may print
@@ -51,7 +53,7 @@ def show(strategy: Strategy, json: Json = False) -> None:
     if json:
         print_json({"format": FORMAT, **data})
         return
-    print(printable(f"{data['name']}: {data['idea']}\n"))
+    print_lines([*textwrap.wrap(f"{data['name']}: {data['idea']}", 80), ""])
     if data["params"]:
         _print_table(("Parameter", "Value", "Range", "Meaning"), map(_param_row, data["params"]))
     else:
@@ -64,7 +66,7 @@ def new(
     toml: Annotated[bool, Option("--toml", help="A list of cards in TOML, not Python.")] = False,
     json: Json = False,
 ) -> None:
-    """Write a working, commented strategy to ./strategies, for you to change."""
+    """Write a working, commented strategy to ./strategies."""
     from highbohn_sim.strategy.catalogue import write_new
 
     path = write_new(name, toml)
@@ -89,7 +91,7 @@ def check(
     seed: Annotated[int, Option(metavar="S", help="The seed of the deals.")] = 1,
     json: Json = False,
 ) -> None:
-    """Try whether a strategy keeps the contract: legal, repeatable and blind to secrets."""
+    """Check that a strategy is legal, repeatable and blind to secrets."""
     from highbohn_sim.analysis.contract import Contract
 
     announce_compiling()
@@ -123,9 +125,12 @@ def _print_table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> None
     from rich.table import Table
     from rich.text import Text
 
-    table = Table(box=None, pad_edge=False)
+    table = Table(box=None, pad_edge=False, header_style=None)
     for heading in headings:
         table.add_column(heading, overflow="fold")
     for row in rows:
         table.add_row(*(Text(printable(cell)) for cell in row))
-    Console().print(table)
+    console = Console()
+    with console.capture() as captured:
+        console.print(table)
+    print_lines(captured.get().splitlines())
