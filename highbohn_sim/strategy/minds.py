@@ -1,8 +1,8 @@
 """From a recipe to the record that the engine plays with."""
 
 import inspect
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
 from types import ModuleType
 from typing import Any
 
@@ -20,7 +20,7 @@ from highbohn_sim.strategy.compiler import YES_OR_NO, compile_hook, toolkit_sour
 from highbohn_sim.strategy.guard import guard
 from highbohn_sim.strategy.naming import index_of
 from highbohn_sim.strategy.params import Params
-from highbohn_sim.strategy.plug_ins import module_of
+from highbohn_sim.strategy.plug_ins import home_of, identity, module_of
 from highbohn_sim.strategy.recipe import Layer, Recipe
 from highbohn_sim.strategy.tracing import what, where
 
@@ -108,10 +108,23 @@ def _part(setting: Setting, rules: Rules, elders: list[_Part]) -> _Part:
         source = f"{setting.layer.path or setting.layer.module}: {name}"
         setattr(params, name, index_of(named.what, named.name, setting.rule_set, source))
     part = _Part(setting.layer, module, params, memory)
-    for each in (*elders, part):
-        if hasattr(each.module, "prepare") and isinstance(params, type(each.params)):
+    for each in _preparers(part, elders):
+        if hasattr(each.module, "prepare"):
             _prepare(each, params, rules, setting)
     return part
+
+
+def _preparers(part: _Part, elders: list[_Part]) -> Iterator[_Part]:
+    """The ancestors and imported files whose `Params` this part's extends, and then itself."""
+    bases = {identity(cls): cls for cls in reversed(type(part.params).__mro__)}
+    kin = [each for each in elders if identity(type(each.params)) in bases]
+    yield from kin
+    covered = {identity(cls) for each in kin for cls in type(each.params).__mro__}
+    own = getattr(part.module, "prepare", None)
+    for home in dict.fromkeys(home_of(cls) for key, cls in bases.items() if key not in covered):
+        if home and getattr(home, "prepare", own) is not own:
+            yield replace(part, module=home)
+    yield part
 
 
 def _prepare(part: _Part, params: Params, rules: Rules, setting: Setting) -> None:
@@ -131,13 +144,13 @@ def _prepare(part: _Part, params: Params, rules: Rules, setting: Setting) -> Non
 
 def _lay_out_memories(parts: list[_Part], recipe: Recipe) -> int:
     """Give each memory its pages. One that extends another shares that one's fields."""
-    families: dict[type, list[_Part]] = {}
+    families: dict[object, list[_Part]] = {}
     for part in parts:
         ancestors = [
             cls for cls in part.memory.__mro__ if issubclass(cls, Memory) and cls is not Memory
         ]
         if ancestors:
-            families.setdefault(ancestors[-1], []).append(part)
+            families.setdefault(identity(ancestors[-1]), []).append(part)
     pages = 0
     for family in families.values():
         for part in family:

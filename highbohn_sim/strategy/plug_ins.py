@@ -27,6 +27,7 @@ MODULE_NAME = "plug_in"  # while the file runs, and so the __module__ of its own
 
 _lock = threading.RLock()
 _modules: dict[str, ModuleType] = {}
+_homes: dict[type, tuple[ModuleType, str]] = {}  # each user's class: its module and that source
 
 
 def import_plug_in(path: Path) -> tuple[Layer, ModuleType]:
@@ -40,6 +41,8 @@ def import_plug_in(path: Path) -> tuple[Layer, ModuleType]:
         files = {_file_name(each, path): text for each, text in own.items()}
         constants = sorted({text for text in map(_constant, _reach(list(own))) if text})
         fingerprint = hashlib.sha256(repr((sorted(files.items()), constants)).encode()).hexdigest()
+        for each, text in own.items():
+            _homes.update((cls, (each, text)) for cls in _classes_of(each))
         _adopt(list(own), f"plug_in_{fingerprint[:16]}")
         _modules[fingerprint] = module
         return Layer(path.name, str(path), files, fingerprint), module
@@ -61,6 +64,21 @@ def module_of(layer: Layer) -> ModuleType:
                     f"{layer.path} gives other constants when it is imported again."
                 )
         return _modules[layer.fingerprint]
+
+
+def identity(cls: type) -> object:
+    """Equal for all copies of a class. A file runs once as a parent and again when imported."""
+    return (_homes[cls][1], cls.__qualname__) if cls in _homes else cls
+
+
+def home_of(cls: type) -> ModuleType | None:
+    """The user's file that defines the class."""
+    return _homes[cls][0] if cls in _homes else None
+
+
+def _classes_of(module: ModuleType) -> list[type]:
+    classes = (each for each in vars(module).values() if isinstance(each, type))
+    return [cls for cls in classes if cls.__module__ == module.__name__]
 
 
 def _file_name(module: ModuleType, plug_in: Path) -> str:

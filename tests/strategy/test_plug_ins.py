@@ -178,3 +178,52 @@ def test_debug_runs_print_and_breakpoint(plug_in, highbohn, monkeypatch, no_repo
     assert run.json["games"] == 4
     assert (run.out + run.err).count("Hand(size=") == len(stops) > 0
     assert stops[0]["table"].players == 4
+
+
+LENDER = """
+from highbohn_sim import strategy
+EXTENDS = "basic"
+
+class Params(strategy.Params):
+    steps: int
+
+class Memory(strategy.Memory):
+    asked: int
+
+def prepare(rules, params):
+    params.steps += 1
+
+def buy(table, me, params, memory):
+    memory.asked += 1
+    return strategy.WAIT
+"""
+EXTENDED = "import lender\nclass Params(lender.Params):\n    more: int = 1\n"
+TENFOLD = "def prepare(rules, params):\n    params.steps *= 10\n"
+
+
+@pytest.mark.parametrize(
+    ("parent", "top", "steps"),
+    [
+        ("lender", "from lender import Params", 1),
+        ("lender", EXTENDED, 1),
+        ("lender", EXTENDED + TENFOLD, 10),
+        ("between", EXTENDED, 10),
+        ("basic", "from lender import Params", 1),
+        ("basic", "from lender import Params, prepare", 1),
+        ("basic", EXTENDED + TENFOLD, 10),
+    ],
+)
+def test_imported_params_are_prepared_once_by_their_file(plug_in, write, play, parent, top, steps):
+    write("lender.py", LENDER)
+    write("between.py", f"EXTENDS = 'lender'\n{TENFOLD}")
+    body = "raise ValueError(f'{params.steps} steps')"
+    with pytest.raises(StrategyError, match=f"ValueError: {steps} steps"):
+        play(plug_in(body, f"EXTENDS = '{parent}'\n{top}"), "basic", games=1, plain=True)
+
+
+def test_a_memory_that_extends_the_parents_sees_its_notes(plug_in, write, play):
+    write("lender.py", LENDER)
+    top = "EXTENDS = 'lender'\nimport lender\nclass Memory(lender.Memory):\n    more: int"
+    body = "as_parent(table, me)\nraise ValueError(f'asked {memory.asked}')"
+    with pytest.raises(StrategyError, match="ValueError: asked 1"):
+        play(plug_in(body, top), "basic", games=1, plain=True)
