@@ -128,9 +128,9 @@ def locked(folder: Path) -> Iterator[None]:
 
 
 def find_folder(run: str | Path) -> Path:
-    """A run folder from its path, its run.json, or its name under reports/."""
+    """A run folder from its path, its run.json or report.html, or its name under reports/."""
     path = Path(os.path.expanduser(run))  # noqa: PTH111
-    path = path.parent if path.name == RUN_FILE else path
+    path = path.parent if path.name in (RUN_FILE, "report.html") else path
     for folder in path, REPORTS / path:
         if os.path.isfile(folder / RUN_FILE):  # noqa: PTH113
             read_run(folder)  # before a lock file is put into a folder that is not ours

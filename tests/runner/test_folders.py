@@ -81,3 +81,9 @@ def test_a_name_that_is_taken_during_the_run_is_left_alone(highbohn, after_batch
     assert Path(outcome.json["run"]["saved"]).samefile("run/tuned.toml")
     assert "left alone" in outcome.err
     assert Path(taken).read_text() == "mine"
+
+
+@pytest.mark.parametrize("name", ["run", "run/run.json", "run/report.html"])
+def test_a_run_is_found_from_the_paths_that_people_paste(highbohn, name):
+    played = highbohn(*QUICK, "--out", "run").json
+    assert highbohn("report", name, "--json").json["seed"] == played["seed"]
