@@ -5,6 +5,7 @@ import copy
 import pytest
 
 from highbohn_sim.report import findings_of
+from highbohn_sim.report.content import report_of
 from highbohn_sim.report.content.claims import among
 from highbohn_sim.report.units import GAIN, PERCENT
 
@@ -183,3 +184,38 @@ def test_a_study_of_one_setting_opens_with_its_steps_own_findings(data_of):
     assert {findings_of(step)[0] for step in steps} <= set(opening)
     assert len(set(opening)) == len(opening)
     assert sum("leader at halfway" in finding for finding in opening) <= 1
+
+
+def test_many_or_long_edits_go_by_the_name_of_the_rules(data_of):
+    data = data_of("whatif")
+    assert 'Changing buildings."2 Farm".price from 2 to 20' in said(data)
+    variant = data["variants"][0]
+    data["rules"]["name"], data["options"]["set"] = "mine", []
+    long_edit = {"key": "beans.wax", "before": None, "after": dict.fromkeys("abcdefgh", 1)}
+    for differences in variant["differences"] * 4, [long_edit]:
+        variant["differences"] = differences
+        assert "Playing mine in place of highbohn" in said(data)
+
+
+def test_a_figure_of_one_rule_set_alone_is_not_called_unclear(data_of):
+    data = data_of("whatif")
+    value = next(c for c in data["variants"][0]["changes"] if c["measure"] == "ability value")
+    value |= {"before": None, "change": None, "clear": False}
+    table = report_of(data).tables[0]
+    assert {row["figure"]: row["verdict"] for row in table.rows}[
+        "2 Farm ability value"
+    ] == "one-sided"
+    assert "no interval" in table.note
+
+
+def test_a_sweep_has_no_interval_at_the_printed_value(data_of):
+    for panel in report_of(data_of("whatif sweep")).charts[0].panels:
+        assert dict(panel.curves[0].points)[1] == interval(0, 0)
+
+
+def test_a_sweep_takes_no_credit_for_other_edits(data_of):
+    data = data_of("whatif sweep")
+    assert "Setting third_field.price = 1 " in said(data)
+    data["options"]["set"] = ["game.hand=4"]
+    assert "Setting" not in said(data)
+    assert "with game.hand=4 in place of highbohn, at third_field.price = 1, " in said(data)

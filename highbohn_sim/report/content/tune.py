@@ -21,7 +21,7 @@ _COLUMNS = (
     Column("Before", "before"),
     Column("After", "after"),
     Column("Effect, in points", "effect", POINTS),
-    Column("Mattered", "mattered"),
+    Column("Clearly mattered", "mattered"),
     Column("Meaning", "meaning", is_main=False),
 )
 _EFFECT = "The effect is the win share lost when that one parameter is set back."
@@ -64,7 +64,7 @@ def _what_mattered(checked: list[Data]) -> Finding:
     if not mattered:
         return Finding(
             "No single parameter clearly mattered.",
-            f"The check covered the {counted(len(checked), 'parameter')} that seemed likeliest.",
+            f"The check covered {counted(len(checked), 'parameter')}, likeliest first.",
         )
     first = mattered[0]
     meaning = f" ({first['meaning']})" if first["meaning"] else ""

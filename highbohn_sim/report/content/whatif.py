@@ -5,12 +5,14 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from highbohn_sim.report.charts import Curve, Curves, Dot, Dots, Panel
+from highbohn_sim.report.content.claims import bare
+from highbohn_sim.report.content.headings import rules_name
 from highbohn_sim.report.content.health import FIGURES
 from highbohn_sim.report.parts import Column, Data, Finding, Part, Table, dig
 from highbohn_sim.report.units import GAIN, PERCENT, POINTS, Cell, Unit
 from highbohn_sim.report.words import counted, listed
 
-MOST_FINDINGS, MOST_ROWS, MOST_PANELS = 4, 12, 6
+MOST_FINDINGS, MOST_ROWS, MOST_PANELS, MOST_EDITS = 4, 12, 6, 3
 
 _TURNS = Unit(2, noun="turns", signed=True)
 # By a change's `unit`: how the figure is written, and how its change is.
@@ -35,6 +37,11 @@ _SPELT_OUT = {
 }
 _KINDS = ("noticeable", "small", "unclear")
 _NOTE = "A change is unclear if it does not stand out from chance among so many figures."
+_UNPAIRED = "one-sided"
+_ONE_SIDED = (
+    "A one-sided figure was measured under only one set of rules, and has no interval here: "
+    "highbohn balance gives one."
+)
 
 
 def parts(data: Data) -> Iterator[Part]:
@@ -58,22 +65,28 @@ def _name(change: Data) -> str:
 
 
 def _kind(change: Data) -> str:
+    if change["before"] is None or change["after"] is None:
+        return _UNPAIRED
     return _KINDS[0 if change["size"] >= 1 else 1] if change["clear"] else _KINDS[2]
 
 
-def _label(data: Data, variant: Data) -> str:
-    if data["sweep"]:
-        return f"{data['sweep']} = {variant['value']}"
-    edits = (
-        f"{each['key']} from {_figure(each['before'])} to {_figure(each['after'])}"
-        for each in variant["differences"]
-    )
-    return listed(edits, 4)
+def _swept(data: Data, variant: Data) -> str:
+    return f"{data['sweep']} = {variant['value']}"
+
+
+def _opening(data: Data, variant: Data) -> str:
+    playing = f"Playing {rules_name(data)} in place of {data['base']}"
+    if data["sweep"]:  # any other edits are part of each change, and must get their share of it
+        is_alone = rules_name(data) == data["base"]
+        swept = _swept(data, variant)
+        return f"Setting {swept}" if is_alone else f"{playing}, at {swept},"
+    edits = [(e["key"], _figure(e["before"]), _figure(e["after"])) for e in variant["differences"]]
+    if len(edits) > MOST_EDITS or any(len(text) > 40 for edit in edits for text in edit[1:]):
+        return playing
+    return "Changing " + listed(f"{key} from {old} to {new}" for key, old, new in edits)
 
 
 def _figure(value: object) -> str:
-    if isinstance(value, dict) and len(json.dumps(value)) > 40:
-        return "a full entry"
     return "none" if value is None else json.dumps(value, ensure_ascii=False).replace('"', "")
 
 
@@ -89,7 +102,7 @@ def _moved(change: Data) -> Finding:
 
 
 def _findings(data: Data, variant: Data) -> Iterator[Finding]:
-    opening = f"{'Setting' if data['sweep'] else 'Changing'} {_label(data, variant)}"
+    opening = _opening(data, variant)
     clear = [change for change in variant["changes"] if change["clear"]]
     large = [change for change in clear if _kind(change) == "noticeable"]
     if not variant["differences"]:
@@ -97,9 +110,12 @@ def _findings(data: Data, variant: Data) -> Iterator[Finding]:
     elif not clear:
         yield Finding(f"{opening} moves nothing clearly.", "More games may show smaller changes.")
     else:
+        share = f"{'all' if large == clear else len(large) or 'none'} of them by enough"
+        if len(clear) == 1:
+            share = "by enough" if large else "by too little"
         yield Finding(
             f"{opening} clearly moves {len(clear)} of {counted(len(variant['changes']), 'figure')}"
-            f", {'all' if large == clear else len(large) or 'none'} of them by enough to notice.",
+            f", {share} to notice.",
             _moved(clear[0]).text if data["sweep"] or not large else "",
         )
         if not data["sweep"]:
@@ -111,10 +127,12 @@ def _change_tables(data: Data, variant: Data) -> Iterator[Table]:
         return
     changes = variant["changes"]
     shown = [c for c in changes if c["clear"]][:MOST_ROWS] or changes[:MOST_FINDINGS]
-    shown += [c for c in changes if c["measure"].endswith("value") and len(data["touched"]) <= 4]
-    where = f" with {_label(data, variant)}" if data["sweep"] else ""
+    if len(data["touched"]) <= 4:
+        shown += [c for c in changes if c["measure"].endswith("value")]
+    where = f" with {_swept(data, variant)}" if data["sweep"] else ""
     main = [_row(change) for change in changes if change in shown]
-    yield Table(f"Main changes{where}", main, _COLUMNS, _NOTE)
+    note = f"{_NOTE} {_ONE_SIDED}" if any(row["verdict"] == _UNPAIRED for row in main) else _NOTE
+    yield Table(f"Main changes{where}", main, _COLUMNS, note)
     rest = [_row(change) for change in changes if change not in shown]
     yield Table(f"The other figures{where}", rest, _COLUMNS, is_main=False)
 
@@ -171,7 +189,10 @@ def _sweep_chart(data: Data) -> Curves:
     changes = [change for variant in variants for change in variant["changes"] if change["change"]]
     changes.sort(key=lambda change: (not change["clear"], -change["size"]))
     units = {_name(change): _UNITS[change["unit"]][1] for change in changes}
-    by_name = [{_name(c): c["change"] for c in variant["changes"]} for variant in variants]
+    by_name = [  # the base's own value changes nothing, and no luck is in that
+        {_name(c): c["change"] if variant["differences"] else bare(0) for c in variant["changes"]}
+        for variant in variants
+    ]
     panels = [
         Panel(name, [Curve("", [(x, each.get(name)) for x, each in enumerate(by_name)])], unit)
         for name, unit in list(units.items())[:MOST_PANELS]
