@@ -32,7 +32,7 @@ RUNS = {
 }
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="package")
 def run_of(tmp_path_factory):
     """A small finished run with its report, played once. Tests must not change it."""
 

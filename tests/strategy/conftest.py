@@ -46,7 +46,7 @@ def no_report(monkeypatch):
     monkeypatch.setattr("highbohn_sim.report.write_report", lambda *_, **__: None)
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="package")
 def play():
     """The tally of some games under guard. Its entrants are the strategies, in their order."""
     signal = Signal()
@@ -60,7 +60,7 @@ def play():
     return play
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="package")
 def purchases():
     """How often a tally's entrant bought each card, by name."""
     cards = Names.of(load_rules("highbohn")).cards
