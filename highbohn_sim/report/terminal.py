@@ -16,7 +16,7 @@ from highbohn_sim.report.words import printable
 WIDTH = 80
 GAP = "  "
 WIDEST_TEXT = 38  # a longer name or phrase takes more lines
-_WORD = re.compile(r"(?:\d )?\S+")  # "3 Jail" stays on one line
+_WORD = re.compile(r'(?:(?:\S*")?\d )?\S+')  # "3 Jail" stays on one line, in a key too
 INTERVALS = "Brackets and ± give 95% intervals, which cover the luck of the deal only."
 
 

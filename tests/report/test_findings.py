@@ -219,3 +219,13 @@ def test_a_sweep_takes_no_credit_for_other_edits(data_of):
     data["options"]["set"] = ["game.hand=4"]
     assert "Setting" not in said(data)
     assert "with game.hand=4 in place of highbohn, at third_field.price = 1, " in said(data)
+
+
+def test_a_study_without_verdicts_gives_no_all_clear(data_of):
+    data = data_of("study")
+    cards = [card for step in data["steps"] for card in step.get("cards", [])]
+    for card in cards:
+        card["verdict"] = "too little data"
+    assert "out of balance" not in said(data)
+    cards[0]["verdict"] = "fair"
+    assert f"For {len(cards) - 1} of the {len(cards)} verdicts" in said(data)

@@ -8,6 +8,8 @@ import pytest
 from rich.cells import cell_len
 
 from highbohn_sim.report import findings_of, print_summary
+from highbohn_sim.report.parts import Finding, Report
+from highbohn_sim.report.terminal import print_report
 from tests.report import hostile
 
 
@@ -89,3 +91,9 @@ def test_a_pipe_that_takes_only_ascii_is_no_obstacle(run_of, monkeypatch):
     monkeypatch.setattr(sys, "stdout", io.TextIOWrapper(io.BytesIO(), "ascii"))
     print_summary(data)
     assert sys.stdout.buffer.getvalue().startswith(rb"Bohnen f\xfcr alle")
+
+
+@pytest.mark.parametrize("name", ["4 Jail", 'buildings."4 Jail".price'])
+def test_no_line_ends_inside_a_cards_name(capsys, name):
+    print_report(Report(findings=[Finding(f"{'x' * size} {name}") for size in range(50, 78)]))
+    assert capsys.readouterr().out.count(name) == 28

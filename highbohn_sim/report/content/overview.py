@@ -93,8 +93,17 @@ def _verdict_findings(cards: dict[str, list[Data | None]], settings: int) -> Ite
                 f"Shown to be {verdict} in some settings: {sometimes}.",
                 "Elsewhere the verdict differs, or there is too little data.",
             )
-    if cards and not any(card["verdict"] in BAD for row in present.values() for card in row):
-        yield Finding(f"No card is clearly out of balance in any of the {settings} settings.")
+    verdicts = [card["verdict"] for row in present.values() for card in row]
+    if verdicts and not any(verdict in BAD for verdict in verdicts):
+        yield _no_bad_verdict(verdicts, settings)
+
+
+def _no_bad_verdict(verdicts: list[str], settings: int) -> Finding:
+    unclear, where = len(verdicts) - verdicts.count(FAIR), f"in any of the {settings} settings"
+    if unclear == len(verdicts):
+        return Finding(f"There is too little data for a verdict on any card {where}.")
+    caveat = f"For {unclear} of the {len(verdicts)} verdicts, there is too little data."
+    return Finding(f"No card is clearly out of balance {where}.", caveat if unclear else "")
 
 
 def strategies_across(settings: list[Setting]) -> Iterator[Part]:

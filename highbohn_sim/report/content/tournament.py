@@ -22,9 +22,7 @@ def parts(data: Data) -> Iterator[Part]:
     yield from contest_findings(data)
     yield lineup.win_chart(data, ranking, "At mixed tables, drawn from all the strategies.")
     columns = [*lineup.RESULTS, Column("Group", "group", COUNT), *lineup.HABITS[:2]]
-    note = (
-        "At mixed tables. Each group is clearly ahead of the next, and may hide gaps of its own."
-    )
+    note = "At mixed tables. Each group is clearly ahead of the next, and may hide gaps of its own."
     yield Table("Ranking", ranking, columns, note)
     yield from _matchups(data, [row["strategy"] for row in ranking])
     margin = POINTS.unsigned.phrase(data["invasion_margin"])
