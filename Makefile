@@ -21,14 +21,18 @@ benchmark: .venv/installed
 
 # The shipped strategies' parameters, from the defaults in their source. About ten minutes.
 TUNED := highbohn_sim/strategy/builtin/tuned
-PLANS := collector investor hoarder stewer farmer shark giver loner
+# Plans that differ from balanced only in what they buy keep its way of trading.
+BUYING := building,collecting,patience,hope,contest,quiet_risk,hurry,hurry_bonus,cash_in,coin
+BUYING := $(BUYING),first_coin,third_field,extra_field,reserved_field,stew,stew_rate,cash_bonus
+tune = $(BIN)/highbohn tune $(1) --seed 1 --save $(TUNED)/$(1).toml
 tuned: .venv/installed
 	rm -f $(TUNED)/*.toml
-	$(BIN)/highbohn tune balanced --games 3600k --generations 20 --spread 0.07 --seed 1 \
-		--save $(TUNED)/balanced.toml
-	for plan in $(PLANS); do \
-		$(BIN)/highbohn tune $$plan --against balanced --games 700k --generations 14 \
-			--spread 0.1 --seed 1 --save $(TUNED)/$$plan.toml || exit; \
+	$(call tune,balanced) --games 3600k --generations 20 --spread 0.07
+	for plan in collector investor stewer farmer; do \
+		$(call tune,$$plan) --against balanced --games 350k --generations 8 --only $(BUYING) || exit; \
+	done
+	for plan in hoarder shark giver loner; do \
+		$(call tune,$$plan) --against balanced --games 700k --generations 14 --spread 0.1 || exit; \
 	done
 
 published: .venv/installed

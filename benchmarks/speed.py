@@ -118,9 +118,8 @@ def defaults() -> None:
         if command == "balance":
             gifts = [gift["margin"] for card in run["cards"] for gift in card["gift"].values()]
             widest = max((gift["high"] - gift["low"]) / 2 for gift in gifts)
-            print(
-                f"  every gift margin within ±{widest:.3f}; pairing saves {run['variance_saved']:.0%}"
-            )
+            print(f"  every gift margin is within ±{widest:.3f}")
+            print(f"  pairing saves {run['variance_saved']:.0%} of the variance")
 
 
 def main() -> None:

@@ -48,7 +48,8 @@ def invade(rules: str, players: int, seed: int) -> None:
     for name in HEURISTICS[1:]:
         run = highbohn("simulate", name, "balanced", "--games", 12_000, *shared)
         print(f"  {name:10} {percent(run['lineup'][0]['win_share'])}", flush=True)
-    run = highbohn("tune", "balanced", "--against", "balanced", *shared)
+    # Short steps find more than the default ones from a start that is already good.
+    run = highbohn("tune", "balanced", "--against", "balanced", "--spread", 0.07, *shared)
     wins, seconds = percent(run["contenders"][0]["win_share"]), run["run"]["wall_seconds"]
     print(f"  {'invader':10} {wins}, tuned in {seconds:.0f} s", flush=True)
 

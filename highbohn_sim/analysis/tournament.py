@@ -81,16 +81,26 @@ def _ranking(lineup: list[Result], tally: TableTally) -> list[Result]:
         ),
         key=lambda pair: -pair[1]["value"] if pair[1] else 1,
     )
-    groups = group_alike([interval for _, interval in ranked])
-    return [{**row, "group": group} for (row, _), group in zip(ranked, groups, strict=True)]
+    intervals = [interval or {"value": 0.5, "low": 0.0, "high": 1.0} for _, interval in ranked]
+    marks = zip(ranked, group_alike(intervals), clear_gaps(intervals), strict=True)
+    return [{**row, "group": group, "below_gap": gap} for (row, _), group, gap in marks]
 
 
-def group_alike(ranked: Sequence[Estimate | None]) -> list[int]:
-    """A new group starts where everyone above is clearly ahead of everyone below."""
-    lows = [each["low"] if each else 0.0 for each in ranked]
-    highs = [each["high"] if each else 1.0 for each in ranked]
-    gaps = (min(lows[:place]) > max(highs[place:]) for place in range(1, len(ranked)))
-    return list(itertools.accumulate(gaps, initial=1))
+def group_alike(ranked: Sequence[Estimate]) -> list[int]:
+    """No two of a group can be told apart. The next starts with one that is clearly behind any."""
+    groups, group, best_low = [], 1, 0.0
+    for each in ranked:
+        if each["high"] < best_low:
+            group, best_low = group + 1, 0.0
+        best_low = max(best_low, each["low"])
+        groups.append(group)
+    return groups
+
+
+def clear_gaps(ranked: Sequence[Estimate]) -> list[bool]:
+    """For each place, whether all above it are clearly ahead of it and of all below."""
+    lows, highs = [each["low"] for each in ranked], [each["high"] for each in ranked]
+    return [min(lows[:place], default=0) > max(highs[place:]) for place in range(len(ranked))]
 
 
 def _invasions(field: str, wins: Mapping[tuple[str, str], Sum], players: int) -> Result:

@@ -48,7 +48,7 @@ def is_full(table: Table, seat: Seat, field: int) -> bool:
 
 @inline
 def obvious_field(table: Table, seat: Seat, bean: int, fields: int) -> int:
-    """Of these, the bean's only field unless that is full, else an empty one if that is all there is."""
+    """The bean's only field unless that is full, or an empty one if there is no other place."""
     own, special = seat.growing[bean], fields & (~seat.empty | seat.reserved)
     field = lowest_bit(own if own else fields)
     is_obvious = (special == own) & (own & own - 1 == 0) & (not is_full(table, seat, field))

@@ -2,7 +2,7 @@
 
 import pytest
 
-from highbohn_sim.analysis.tournament import find_cycles, group_alike
+from highbohn_sim.analysis.tournament import clear_gaps, find_cycles, group_alike
 from tests.analysis.tools import analyse, interval
 
 
@@ -58,15 +58,17 @@ def test_a_tiny_tournament_claims_nothing():
 
 
 @pytest.mark.parametrize(
-    ("ranked", "groups"),
+    ("ranked", "groups", "gaps"),
     [
-        ([(0.4, 0.01), (0.3, 0.01), (0.29, 0.01), (0.1, 0.01)], [1, 2, 2, 3]),
-        ([(0.4, 0.03), (0.35, 0.03), (0.3, 0.03)], [1, 1, 1]),
-        ([(0.4, 0.01), (0.3, 0.01), (0.2, 0.3)], [1, 1, 1]),
+        ([(0.4, 0.01), (0.3, 0.01), (0.29, 0.01), (0.1, 0.01)], [1, 2, 2, 3], [1, 3]),
+        ([(0.4, 0.03), (0.35, 0.03), (0.3, 0.03)], [1, 1, 2], []),
+        ([(0.4, 0.01), (0.3, 0.01), (0.2, 0.3)], [1, 2, 2], []),
     ],
 )
-def test_groups_part_only_at_a_clear_gap(ranked, groups):
-    assert group_alike([interval(*each) for each in ranked]) == groups
+def test_a_group_holds_only_those_that_cannot_be_told_apart(ranked, groups, gaps):
+    intervals = [interval(*each) for each in ranked]
+    assert group_alike(intervals) == groups
+    assert [place for place, gap in enumerate(clear_gaps(intervals)) if gap] == gaps
 
 
 def test_each_cycle_is_found_once():

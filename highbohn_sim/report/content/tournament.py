@@ -22,7 +22,7 @@ def parts(data: Data) -> Iterator[Part]:
     yield from contest_findings(data)
     yield lineup.win_chart(data, ranking, "At mixed tables, drawn from all the strategies.")
     columns = [*lineup.RESULTS, Column("Group", "group", COUNT), *lineup.HABITS[:2]]
-    note = "At mixed tables. Each group is clearly ahead of the next, and may hide gaps of its own."
+    note = "At mixed tables. The strategies of one group cannot be told apart."
     yield Table("Ranking", ranking, columns, note)
     yield from _matchups(data, [row["strategy"] for row in ranking])
     margin = POINTS.unsigned.phrase(data["invasion_margin"])
@@ -51,7 +51,9 @@ def _ranking(data: Data) -> Iterator[Finding]:
         return
     leading = lineup.leader_finding(data, ranking)
     yield Finding(f"At mixed tables, {leading.headline}", leading.detail)
-    last = [row for row in ranking if row["group"] == ranking[-1]["group"]]
+    last = ranking[
+        max((place for place, row in enumerate(ranking) if row["below_gap"]), default=0) :
+    ]
     if len(last) <= len(ranking) // 2 and last[0]["win_share"]:
         yield Finding(
             f"{listed(row['strategy'] for row in last)} {agreeing(len(last), 'is', 'are')} "

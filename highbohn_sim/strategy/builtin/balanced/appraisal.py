@@ -71,11 +71,8 @@ def _sow(params: Params, memory: Memory, field: int, bean: int, size: int) -> No
         plot.gain = outlook[memory.stew_outlook + size + 1] - now + memory.stew_liking
         plot.loss = now - outlook[memory.stew_pays + size]
         return
-    weight, here, copies = (
-        memory.weight[bean],
-        memory.outlook[bean] + size,
-        copies_of(memory, bean),
-    )
+    here, copies = memory.outlook[bean] + size, copies_of(memory, bean)
+    weight = memory.weight[bean]
     now, then = outlook[here], outlook[here + copies]
     step, later_step = outlook[here + 1] - now, outlook[here + copies + 1] - then
     last_step = outlook[here + max(copies, 1)] - outlook[here + max(copies, 1) - 1]

@@ -88,30 +88,37 @@ def _choose(table: Table, seat: Seat, params: Params, memory: Memory, cards: int
         worth = card_worth(table, seat, params, memory, card)
         if worth > most:
             best, most = card, worth
-    dearer = (
-        on_offer(table, seat)
-        & cards_of_type(type_of(lowest_bit(cards)))
-        & ~cards
-        & ~seat.affordable
-    )
+    of_type = on_offer(table, seat) & cards_of_type(type_of(lowest_bit(cards)))
+    dearer = of_type & ~cards & ~seat.affordable
     if best == NONE or not dearer or table.closing:
         return best
-    coin, rounds = table.rules.cards[best].coin, rounds_left(table, memory)
+    return NONE if _is_worth_waiting(table, seat, params, memory, best, most, dearer) else best
+
+
+def _is_worth_waiting(
+    table: Table, seat: Seat, params: Params, memory: Memory, card: int, worth: float, dearer: int
+) -> bool:
+    """While it waits, the card that it could have had stands idle, and may be sold."""
+    coin, rounds = table.rules.cards[card].coin, rounds_left(table, memory)
     coming = _within_reach(table, seat, coin, min(memory.turns // 2, 2))
-    # While it waits, the card that it could have had stands idle, and may be sold.
-    ability = ability_worth(table, seat, params, memory, best)
-    for card in bits(dearer):
-        missing = price(table, card) - coming
-        chance, delay = 1 - _risk(table, seat, params, card), 1.0 if missing <= 0 else 3.0
+    ability, safe = (
+        ability_worth(table, seat, params, memory, card),
+        1 - _risk(table, seat, params, card),
+    )
+    for other in bits(dearer):
+        missing = price(table, other) - coming
+        delay = 1.0 if missing <= 0 else 3.0
+        if rounds <= delay:
+            continue
+        chance, left = 1 - _risk(table, seat, params, other), 1 - delay / rounds
         for _ in range(missing):
             chance *= params.hope
-        left = max(1 - delay / rounds, 0.0)
-        better = card_worth(table, seat, params, memory, card)
-        better -= (1 - left) * ability_worth(table, seat, params, memory, card)
-        fallback = (1 - _risk(table, seat, params, best)) * (most - (1 - left) * ability)
-        if rounds > delay and fallback + params.patience * chance * (better - fallback) > most:
-            return NONE
-    return best
+        better = card_worth(table, seat, params, memory, other)
+        better -= (1 - left) * ability_worth(table, seat, params, memory, other)
+        fallback = safe * (worth - (1 - left) * ability)
+        if fallback + params.patience * chance * (better - fallback) > worth:
+            return True
+    return False
 
 
 def harvest(table: Table, me: Player, params: Params, memory: Memory) -> int:
@@ -138,11 +145,8 @@ def _is_worth_hurrying(
     seat = table.seats[me.seat]
     look_ahead(table, me, params, memory)
     is_planting = me.seat == table.active and table.phase < 2
-    loss = (
-        loss_of(table, me, params, memory, field)
-        - params.cash_in
-        - params.cash_in_active * is_planting
-    )
+    loss = loss_of(table, me, params, memory, field) - params.cash_in
+    loss -= params.cash_in_active * is_planting
     card, bonus = dearest(table, cards), params.hurry_bonus * for_bonus(table, seat, params)
     if bonus + params.hurry * params.ability_worth[card] * memory.use_left < loss:
         return False
