@@ -315,10 +315,10 @@ def field_left_unharvested(game):
 
 @sabotage
 def purchase_during_the_final_harvest(game):
-    index = stage(game, "last_round")
-    for later in range(index, len(game["events"])):
-        if game["events"][later]["event"] == "buy":
-            return insert_after(game, index - 1, game["events"].pop(later))
+    for index in reversed(range(stage(game, "last_call"), len(game["events"]))):
+        if game["events"][index]["event"] == "buy":
+            purchase = game["events"].pop(index)
+            return insert_after(game, stage(game, "last_round") - 1, purchase)
     return False
 
 
