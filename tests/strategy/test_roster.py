@@ -130,3 +130,8 @@ def test_lookahead_plays_nothing_out_once_the_signal_is_set():
     hasty = {"playouts": 3, "clearly": 0}
     assert scores("lookahead", True, **hasty) == scores("balanced", False)
     assert scores("lookahead", False, **hasty) != scores("balanced", False)
+
+
+def test_four_balanced_average_fourteen_thalers_in_the_base_game(highbohn):
+    words = "simulate balanced --rules bohnanza --games 3000 --seed 1 --json"
+    assert highbohn(*words.split()).json["lineup"][0]["score"]["low"] > 14

@@ -133,6 +133,11 @@ class Params(strategy.Params):
     cash_bonus: float = param(1.3, 0, 3, "weight of what a Tipi will pay")
     savings: float = param(6.8, 0, 16, "cash that it expects to add in ten rounds")
 
+    # Other rule sets. These do nothing under highbohn, so `tune` leaves them alone.
+    plain: float = param(0.55, 0, 2, "extra worth of a bean where nothing is built", tuned=False)
+    variety: float = param(0.09, 0, 0.3, "added to arrival for each kind beyond eight", tuned=False)
+
+    any_thaler: float  # the weight of one that buys nothing
     # By bean.
     share: Row[float] = row(MAX_KINDS, dtype=np.float32)  # of the whole deck
     per_card: Row[float] = row(MAX_KINDS, dtype=np.float32)  # what a bean earns on a full field

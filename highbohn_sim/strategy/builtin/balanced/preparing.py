@@ -23,7 +23,9 @@ def prepare(rules: Rules, params: Params) -> None:
     for bean in range(rules.kinds):
         params.share[bean] = rules.beans[bean].count / rules.deck_size
         params.per_card[bean] = _best_rate(rules, bean)
-    beans_a_turn = params.arrival * (rules.turn_up + rules.draw)
+    params.any_thaler = 1.0 if rules.all_cards else 1 + params.plain
+    arrival = params.arrival + params.variety * max(rules.kinds - 8, 0)
+    beans_a_turn = arrival * (rules.turn_up + rules.draw)
     for rivals in range(len(params.level_by_rivals)):
         params.level_by_rivals[rivals] = beans_a_turn / (1 + params.rivalry * rivals) / RATE_STEP
     keep, urgency = params.keep_good, params.urgency

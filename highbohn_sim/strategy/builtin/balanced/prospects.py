@@ -154,7 +154,7 @@ def _count_cards(table: Table, me: Player, params: Params, memory: Memory) -> No
     coin = where(unspent, each(params.coin + params.first_coin), each(params.coin))
     tolls = where(memory.own_tolls, each(params.toll_liking), each(0.0))
     tolls = tolls - where(memory.rival_tolls, each(params.toll_fear), each(0.0))
-    weight = where(memory.coins, coin, each(0.0)) + tolls + 1.0
+    weight = where(memory.coins, coin, each(0.0)) + tolls + params.any_thaler
     new_field = (outlook >> SIZE_BITS - 1) + NEW_FIELDS
     put(memory.weight, weight)
     put(memory.alone, gather(params.outlook, new_field) * weight)
