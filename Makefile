@@ -35,6 +35,7 @@ tuned: .venv/installed
 		$(call tune,$$plan) --against balanced --games 700k --generations 14 --spread 0.1 || exit; \
 	done
 
+# About a quarter of an hour.
 published: .venv/installed
 	rm -rf reports/published-run
 	$(BIN)/highbohn study reports/published/study.toml --out reports/published-run

@@ -27,8 +27,8 @@ from highbohn_sim.runner.job import Venue
 from highbohn_sim.runner.runner import Runner
 from highbohn_sim.strategy.recipe import Recipe
 
-PRECISION = 0.1  # thalers
-MOST_GAMES = 40_000  # at that precision; rarely bought cards would never reach it
+PRECISION = 0.07  # thalers
+MOST_GAMES = 80_000  # at that precision; rarely bought cards would never reach it
 MISLEADING = 5  # cards
 
 

@@ -142,7 +142,7 @@ def balance(
         Option("--card", metavar="CARD", help='Only this card, or "third field". Repeatable.'),
     ] = None,
     precision: Annotated[
-        float | None, Option(metavar="THALERS", help="The wanted half-width.  [default: 0.1]")
+        float | None, Option(metavar="THALERS", help="The wanted half-width.  [default: 0.07]")
     ] = None,
     tolerance: Annotated[
         float, Option(metavar="THALERS", help="How far a fair card may be from its peers.")
