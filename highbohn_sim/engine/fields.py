@@ -4,7 +4,7 @@ from highbohn_sim.compiled import bit, bits, has, inline, lowest_bit, rarely
 from highbohn_sim.engine.answers import Fault
 from highbohn_sim.engine.events import Happening, Planting, count_use, record
 from highbohn_sim.engine.game import Game
-from highbohn_sim.engine.table import Seat, Table, ability_of, has_ability
+from highbohn_sim.engine.table import Field, Seat, Table, ability_of, has_ability
 from highbohn_sim.engine.windows import fields_changed
 from highbohn_sim.rules.limits import MAX_FIELDS, MAX_STEP
 from highbohn_sim.rules.tables import NONE, THIRD, Ability
@@ -37,13 +37,18 @@ def fields_for(table: Table, seat: Seat, bean: int) -> int:
     return plain_fields(table, seat, bean) | stew_fields(seat, bean)
 
 
+def meter_of(seat: Seat, field: Field) -> int:
+    return seat.stew_meter if field.stew else seat.meter[field.bean]
+
+
+def metered(table: Table, meter: int, size: int) -> int:
+    return table.rules.meters[meter].pays[min(size, MAX_STEP)]
+
+
 def is_full(table: Table, seat: Seat, field: int) -> bool:
     """Whether more beans would make the field pay no more."""
     plot = seat.fields[field]
-    return (
-        plot.size
-        >= table.rules.meters[seat.stew_meter if plot.stew else seat.meter[plot.bean]].full
-    )
+    return plot.size >= table.rules.meters[meter_of(seat, plot)].full
 
 
 @inline
@@ -96,8 +101,9 @@ def add_bean(game: Game, seat: Seat, bean: int, field: int) -> None:
     seat.growing[host] |= bit(field)
     seat.hosts |= (seat.host_beans >> host & 1) << field & seat.lone & ~seat.reserved
     game.table.growers[host] |= bit(seat.index)
-    pays = game.table.rules.meters[seat.meter[host]].pays
-    fields_changed(game, seat, pays[min(plot.size, MAX_STEP)] != pays[min(plot.size - 1, MAX_STEP)])
+    table, meter = game.table, seat.meter[host]
+    pays_more = metered(table, meter, plot.size) != metered(table, meter, plot.size - 1)
+    fields_changed(game, seat, pays_more)
     record(
         game,
         Happening.PLANT,

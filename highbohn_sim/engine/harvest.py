@@ -3,7 +3,7 @@
 from highbohn_sim.compiled import bit, bits, has, inline, lowest_bit, rarely
 from highbohn_sim.engine.answers import Fault
 from highbohn_sim.engine.events import Happening, count_use, record
-from highbohn_sim.engine.fields import owns_field, stop_growing
+from highbohn_sim.engine.fields import meter_of, metered, owns_field, stop_growing
 from highbohn_sim.engine.game import Game
 from highbohn_sim.engine.table import (
     Field,
@@ -14,7 +14,6 @@ from highbohn_sim.engine.table import (
     has_ability,
 )
 from highbohn_sim.engine.thalers import gain, gain_locked
-from highbohn_sim.rules.limits import MAX_STEP
 from highbohn_sim.rules.tables import NONE, Ability
 
 
@@ -32,14 +31,6 @@ def harvestable(seat: Seat) -> int:
             if has(seat.unprotected, seat.fields[field].bean):
                 fields |= bit(field)
     return fields
-
-
-def meter_of(seat: Seat, field: Field) -> int:
-    return seat.stew_meter if field.stew else seat.meter[field.bean]
-
-
-def metered(table: Table, meter: int, size: int) -> int:
-    return table.rules.meters[meter].pays[min(size, MAX_STEP)]
 
 
 def payout(table: Table, seat: Seat, meter: int, size: int) -> int:

@@ -60,7 +60,6 @@ class Mind(Record, sealed=True):
 
     passive: int  # the set of decisions that it leaves to the default without being asked
     takes_obvious: bool  # `place` need not be asked where there is an obvious field
-    pages: int  # how many its memories fill
     # The hooks that are asked, by decision; then those that they override, and so on.
     hooks: Row[Row[Hook]] = row(MAX_ANCESTORS, len(Decision))
 

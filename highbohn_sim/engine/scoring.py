@@ -2,8 +2,9 @@
 
 from highbohn_sim.compiled import bit, bits, count_bits, rarely
 from highbohn_sim.engine.events import Happening, count_use, record
+from highbohn_sim.engine.fields import meter_of
 from highbohn_sim.engine.game import WIN, Game
-from highbohn_sim.engine.harvest import clear, meter_of, payout
+from highbohn_sim.engine.harvest import clear, payout
 from highbohn_sim.engine.table import Ending, Seat, Table, ability_of, next_seat
 from highbohn_sim.rules.tables import Ability, TieBreak
 

@@ -53,7 +53,7 @@ def build_mind(
     for layer in recipe.layers:
         parts.append(_part(Setting(recipe, layer, rule_set), rules, parts))
     mind = Mind()
-    mind.pages = _lay_out_memories(parts, recipe)
+    _lay_out_memories(parts, recipe)
     for decision in Decision:
         name = decision.name.lower()
         owners = [part for part in reversed(parts) if hasattr(part.module, name)]
@@ -142,7 +142,7 @@ def _prepare(part: _Part, params: Params, rules: Rules, setting: Setting) -> Non
         ) from error
 
 
-def _lay_out_memories(parts: list[_Part], recipe: Recipe) -> int:
+def _lay_out_memories(parts: list[_Part], recipe: Recipe) -> None:
     """Give each memory its pages. One that extends another shares that one's fields."""
     families: dict[object, list[_Part]] = {}
     for part in parts:
@@ -159,7 +159,6 @@ def _lay_out_memories(parts: list[_Part], recipe: Recipe) -> int:
     if pages >= PAGES:
         limit = (PAGES - 1) * PAGE_BYTES
         raise StrategyError(f"{recipe.origin}: its Memory and its parents' exceed {limit} bytes.")
-    return pages
 
 
 def _plain_hook(function: Callable[..., Any], decision: Decision, memory: type[Memory]) -> Any:

@@ -51,10 +51,6 @@ def well_sampled(cards: Iterable[Data], effect: str) -> list[Data]:
     return [card for card in cards if dig(card, effect)["samples"] >= ENOUGH]
 
 
-def negated(estimate: Estimate) -> Estimate:
-    return {"value": -estimate["value"], "low": -estimate["high"], "high": -estimate["low"]}
-
-
 def bare(value: float) -> Estimate:
     """A count or mean that has no interval, for a chart."""
     return {"value": value, "low": value, "high": value}
