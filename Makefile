@@ -20,7 +20,7 @@ benchmark: .venv/installed
 	$(BIN)/python benchmarks/speed.py
 
 # The shipped strategies' parameters, from the defaults in their source. About ten minutes.
-TUNED := highbohn_sim/strategy/builtin/tuned
+TUNED := highbohn_sim/players/tuned
 # Plans that differ from balanced only in what they buy keep its way of trading.
 BUYING := building,collecting,patience,hope,contest,quiet_risk,hurry,hurry_bonus,cash_in,coin
 BUYING := $(BUYING),first_coin,third_field,extra_field,reserved_field,stew,stew_rate,cash_bonus

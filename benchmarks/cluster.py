@@ -14,9 +14,9 @@ from collections.abc import Iterator
 
 import distributed
 
-from highbohn_sim.analysis.inputs import Inputs
-from highbohn_sim.analysis.options import SimulateOptions
-from highbohn_sim.analysis.simulate import Simulate
+from highbohn_sim.commands.shared.inputs import Inputs
+from highbohn_sim.commands.shared.options import SimulateOptions
+from highbohn_sim.commands.simulate.run import Simulate
 from highbohn_sim.runner.cluster import Cluster
 from highbohn_sim.runner.runner import Runner
 

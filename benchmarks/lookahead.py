@@ -8,30 +8,30 @@ from collections import Counter
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 
-from highbohn_sim.analysis.estimates import mean, win_share
 from highbohn_sim.engine.answers import THIRD_FIELD
 from highbohn_sim.engine.game import Game, Pause
 from highbohn_sim.engine.player import Signal
 from highbohn_sim.engine.table import Decision, stage
+from highbohn_sim.loading.loader import load_strategy
+from highbohn_sim.players.lookahead import Memory, Option
 from highbohn_sim.rules import load_rules
 from highbohn_sim.rules.build import Names
 from highbohn_sim.runner.batch import set_up
 from highbohn_sim.runner.batches.outcomes import Effect, Outcome, count_outcome, note_outcome
 from highbohn_sim.runner.deals import Work, deal, play_on, seat_players
 from highbohn_sim.runner.executors import all_cores
-from highbohn_sim.runner.job import Venue, table_job
-from highbohn_sim.strategy.builtin.lookahead import Memory, Option
-from highbohn_sim.strategy.loader import load_strategy
+from highbohn_sim.runner.job import TableRules, table_job
+from highbohn_sim.stats.estimates import mean, win_share
 
-VENUE = Venue(load_rules("highbohn"), 4)
-WARES = Names.of(VENUE.rule_set).cards | {THIRD_FIELD: "third field"}
+VENUE = TableRules(load_rules("highbohn"), 4)
+ITEMS = Names.of(VENUE.rule_set).cards | {THIRD_FIELD: "third field"}
 STAGES = "early", "middle", "late", "last round"
 
 
 def describe(game: Game, option: Option) -> str:
     decision = game.table.decision
     if decision == Decision.BUY:
-        return f"buys the {WARES[option.answer]}" if option.answer >= 0 else "waits"
+        return f"buys the {ITEMS[option.answer]}" if option.answer >= 0 else "waits"
     if decision == Decision.PLANT_MORE:
         return "plants again" if option.answer else "stops planting"
     if decision == Decision.HARVEST:
@@ -42,7 +42,7 @@ def describe(game: Game, option: Option) -> str:
 def choices(game: Game, seat: int) -> Iterator[tuple[str, str | None]]:
     """What `balanced` would do, and what `lookahead` does instead, if it has just thought."""
     player = game.players[seat]
-    memory = Memory.at(player.pages[player.mind.hooks[0][Decision.BUY].page].address)
+    memory = Memory.at(player.pages[player.hook_set.hooks[0][Decision.BUY].page].address)
     if game.table.decider == seat and memory.playouts:
         memory.playouts = 0
         when = STAGES[-1 if game.table.ending else stage(game.table)]

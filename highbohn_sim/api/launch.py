@@ -5,15 +5,15 @@ import secrets
 from pathlib import Path
 from typing import Any
 
-from highbohn_sim.analysis.analysis import Analysis, Result
-from highbohn_sim.analysis.commands import COMMANDS, Command, heading
-from highbohn_sim.analysis.inputs import Inputs
-from highbohn_sim.analysis.options import Options, StudyOptions
-from highbohn_sim.analysis.study import Study, read_study
 from highbohn_sim.api.machines import Machines
 from highbohn_sim.api.playing import Playing, other_engine
 from highbohn_sim.api.run import Run
 from highbohn_sim.api.saving import check_save_path
+from highbohn_sim.commands.registry import COMMANDS, Command, heading
+from highbohn_sim.commands.shared.analysis import Analysis, Result
+from highbohn_sim.commands.shared.inputs import Inputs
+from highbohn_sim.commands.shared.options import Options, StudyOptions
+from highbohn_sim.commands.study.run import Study, read_study
 from highbohn_sim.errors import InputError
 from highbohn_sim.runner import folder as folders
 from highbohn_sim.version import FORMAT, RULES_VERSION, __version__

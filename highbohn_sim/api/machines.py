@@ -4,7 +4,7 @@ import contextlib
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from highbohn_sim.analysis.analysis import Result
+from highbohn_sim.commands.shared.analysis import Result
 from highbohn_sim.errors import InputError, OptionError
 from highbohn_sim.runner.executors import Executor, Inline, Threads, all_cores
 from highbohn_sim.runner.runner import OnProgress

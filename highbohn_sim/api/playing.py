@@ -6,14 +6,14 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from highbohn_sim import report
-from highbohn_sim.analysis.analysis import Analysis, Result
-from highbohn_sim.analysis.options import Options
-from highbohn_sim.analysis.probe import probe
-from highbohn_sim.analysis.simulate import Simulate
 from highbohn_sim.api.interrupts import on_interrupt
 from highbohn_sim.api.machines import Machines
 from highbohn_sim.api.run import Run
 from highbohn_sim.api.saving import save_tuned
+from highbohn_sim.commands.shared.analysis import Analysis, Result
+from highbohn_sim.commands.shared.options import Options
+from highbohn_sim.commands.shared.probe import probe
+from highbohn_sim.commands.simulate.run import Simulate
 from highbohn_sim.errors import HighBohnError, InputError
 from highbohn_sim.runner import folder as folders
 from highbohn_sim.runner.checkpoint import Checkpoint

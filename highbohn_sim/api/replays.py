@@ -4,10 +4,10 @@ import contextlib
 from dataclasses import dataclass, replace
 from typing import Any
 
-from highbohn_sim.analysis.inputs import Inputs
-from highbohn_sim.analysis.options import SimulateOptions
-from highbohn_sim.analysis.probe import probe
-from highbohn_sim.analysis.simulate import Simulate
+from highbohn_sim.commands.shared.inputs import Inputs
+from highbohn_sim.commands.shared.options import SimulateOptions
+from highbohn_sim.commands.shared.probe import probe
+from highbohn_sim.commands.simulate.run import Simulate
 from highbohn_sim.errors import InputError, StrategyError
 from highbohn_sim.files import validate
 from highbohn_sim.runner.executors import Threads

@@ -4,11 +4,11 @@ import contextlib
 import os
 from pathlib import Path
 
-from highbohn_sim.analysis.analysis import Analysis, Result
-from highbohn_sim.analysis.tune import Tune
+from highbohn_sim.commands.shared.analysis import Analysis, Result
+from highbohn_sim.commands.tune.run import Tune
 from highbohn_sim.errors import InputError
 from highbohn_sim.files.atomic import write_atomically
-from highbohn_sim.strategy.files import strategy_toml
+from highbohn_sim.loading.files import strategy_toml
 
 TUNED_FILE = "tuned.toml"
 

@@ -50,7 +50,7 @@ def position(
     view = {"format": FORMAT, "seed": seed} | view_of(reached.game, reached.notation)
     lines = list(position_lines(view))
     if advise:
-        from highbohn_sim.analysis import advice
+        from highbohn_sim.commands.position import advice
 
         announce_compiling()
         with at("--games"):

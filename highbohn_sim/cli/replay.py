@@ -72,7 +72,7 @@ def replay(
     table = {"strategies": strategies, "players": players, "rules": rules, "set": set, "seed": seed}
     series = _series(table, run, number, is_deal=deal is not None)
     job, signal = as_replayed(series.job, deal is not None, debug), Signal()
-    card = None if find is None else job.venue.rule_set.card_name(find)
+    card = None if find is None else job.table_rules.rule_set.card_name(find)
     try:
         if card:
             games = range(number, (series.games if number <= series.games else 2 * number) + 1)
@@ -122,8 +122,8 @@ def _series(table: dict[str, Any], run: str | None, number: int, is_deal: bool) 
 
 
 def _is_run(name: str) -> bool:
+    from highbohn_sim.loading.loader import BUILT_IN, SUFFIXES, user_strategies
     from highbohn_sim.runner.folder import REPORTS, RUN_FILE
-    from highbohn_sim.strategy.loader import BUILT_IN, SUFFIXES, user_strategies
 
     path = Path(name)
     if path.suffix.lower() in SUFFIXES or name in (*BUILT_IN, *(f.stem for f in user_strategies())):

@@ -10,14 +10,14 @@ from typing import Any
 
 import typer
 
-from highbohn_sim.analysis.analysis import Result
-from highbohn_sim.analysis.options import flag_of
 from highbohn_sim.api.launch import start
 from highbohn_sim.api.machines import Machines
 from highbohn_sim.api.run import Run
 from highbohn_sim.cli import INTERRUPTED
 from highbohn_sim.cli.output import announce_compiling, print_json, say
 from highbohn_sim.cli.progress import ProgressBar
+from highbohn_sim.commands.shared.analysis import Result
+from highbohn_sim.commands.shared.options import flag_of
 from highbohn_sim.errors import InputError, OptionError
 from highbohn_sim.report import print_summary
 from highbohn_sim.runner.folder import RUN_FILE, resume_command

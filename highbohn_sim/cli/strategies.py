@@ -28,7 +28,7 @@ Strategy = Annotated[
 @app.command("list")
 def list_strategies(json: Json = False) -> None:
     """The built-in strategies and those in ./strategies."""
-    from highbohn_sim.strategy.catalogue import catalogue
+    from highbohn_sim.loading.catalogue import catalogue
 
     with contextlib.redirect_stdout(sys.stderr):  # a user's file may print
         entries = catalogue()
@@ -45,8 +45,8 @@ def list_strategies(json: Json = False) -> None:
 @app.command()
 def show(strategy: Strategy, json: Json = False) -> None:
     """A strategy's parameters, with their values, ranges and meanings."""
-    from highbohn_sim.strategy.catalogue import describe
-    from highbohn_sim.strategy.loader import load_strategy
+    from highbohn_sim.loading.catalogue import describe
+    from highbohn_sim.loading.loader import load_strategy
 
     with contextlib.redirect_stdout(sys.stderr):
         data = describe(load_strategy(strategy))
@@ -67,7 +67,7 @@ def new(
     json: Json = False,
 ) -> None:
     """Write a working, commented strategy to ./strategies."""
-    from highbohn_sim.strategy.catalogue import write_new
+    from highbohn_sim.loading.catalogue import write_new
 
     path = write_new(name, toml)
     print_json({"format": FORMAT, "name": path.stem, "file": str(path)}) if json else print(path)
@@ -92,16 +92,16 @@ def check(
     json: Json = False,
 ) -> None:
     """Check that a strategy is legal, repeatable and blind to secrets."""
-    from highbohn_sim.analysis.contract import Contract
+    from highbohn_sim.commands.strategies.contract import Contract
 
     announce_compiling()
     # On another thread, so that Ctrl-C gets through while a hook is stuck.
     pool = ThreadPoolExecutor(1)
     with contextlib.redirect_stdout(sys.stderr):
         contract = Contract.of(strategy, rules, players, set or [], games, seed)
-        for venue in contract.venues:
-            say(f"Checking {venue.source} with {venue.players} players.")
-            pool.submit(contract.check, venue).result()
+        for table_rules in contract.all_table_rules:
+            say(f"Checking {table_rules.source} with {table_rules.players} players.")
+            pool.submit(contract.check, table_rules).result()
     pool.shutdown()
     data = contract.describe()
     if json:

@@ -33,7 +33,7 @@ PACKAGE = Path(__file__).parent.parent
 UNUSED_SECONDS = 30 * 24 * 3600
 DIGEST_SIZE = 32
 
-# Called before each compilation, so that a front end can say why nothing is happening yet.
+# Called before each compilation, so that a front end can say why nothing is event kind yet.
 on_compile: list[Callable[[], None]] = []
 
 

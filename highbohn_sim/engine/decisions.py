@@ -12,7 +12,7 @@ from highbohn_sim.engine.answers import (
 )
 from highbohn_sim.engine.broker import veto
 from highbohn_sim.engine.deck import move_in_hand, peek, reorder
-from highbohn_sim.engine.events import Happening, record
+from highbohn_sim.engine.events import EventKind, record
 from highbohn_sim.engine.fields import plant, store
 from highbohn_sim.engine.game import Game, Step
 from highbohn_sim.engine.harvest import harvest
@@ -119,7 +119,7 @@ def _apply_rare(game: Game, seat: Seat, answer: int) -> int:
     elif answer:
         game.talks.to_accept &= ~bit(seat.index)
     else:
-        record(game, Happening.VETO, seat.index)
+        record(game, EventKind.VETO, seat.index)
         veto(game.talks)
     return Fault.NONE
 

@@ -2,7 +2,7 @@
 
 from highbohn_sim.compiled import inline, rarely, scratch
 from highbohn_sim.engine.chance import Stream, derive, random_below
-from highbohn_sim.engine.events import Happening, count_use, record
+from highbohn_sim.engine.events import EventKind, count_use, record
 from highbohn_sim.engine.game import Game
 from highbohn_sim.engine.player import Hand
 from highbohn_sim.engine.table import Ending, Seat, Table
@@ -26,9 +26,9 @@ def reshuffle(game: Game) -> None:
     table.deck_size = table.full_deck = size
     table.unseen_total += size
     if game.recording:
-        record(game, Happening.SHUFFLE, 0)
+        record(game, EventKind.SHUFFLE, 0)
         for place in range(size):
-            record(game, Happening.DECK_CARD, 0, game.deck[size - 1 - place])
+            record(game, EventKind.DECK_CARD, 0, game.deck[size - 1 - place])
 
 
 def take_top_card(game: Game) -> int:
@@ -41,10 +41,10 @@ def exhaust(game: Game) -> None:
     table = game.table
     table.exhausted += 1
     if table.exhausted < table.rules.exhaustions and _discard_size(table):
-        record(game, Happening.EXHAUSTED, 0, table.exhausted, False)
+        record(game, EventKind.EXHAUSTED, 0, table.exhausted, False)
         reshuffle(game)
     else:
-        record(game, Happening.EXHAUSTED, 0, table.exhausted, True)
+        record(game, EventKind.EXHAUSTED, 0, table.exhausted, True)
         table.ending = Ending.LAST_TURN
 
 
@@ -67,7 +67,7 @@ def turn_up(game: Game) -> None:
         reveal(table, bean)
         table.turned_up[table.turned_up_count] = bean
         table.turned_up_count += 1
-        record(game, Happening.TURN_UP, table.active, bean)
+        record(game, EventKind.TURN_UP, table.active, bean)
         if not table.deck_size:
             exhaust(game)
 
@@ -79,7 +79,7 @@ def draw(game: Game, seat: Seat) -> int:
         bean = take_top_card(game)
         add_to_hand(game, seat, bean)
         drawn += 1
-        record(game, Happening.DRAW, seat.index, bean)
+        record(game, EventKind.DRAW, seat.index, bean)
         if not table.deck_size:
             exhaust(game)
     return drawn
@@ -118,7 +118,7 @@ def peek(game: Game, seat: Seat, bury: bool) -> None:
     """Look at the top card, and leave it or put it at the bottom."""
     top = game.table.deck_size - 1
     bean = game.deck[top]
-    record(game, Happening.PEEK, seat.index, bean, bury)
+    record(game, EventKind.PEEK, seat.index, bean, bury)
     if bury:
         for place in range(top):
             game.deck[top - place] = game.deck[top - place - 1]
@@ -130,5 +130,5 @@ def peek(game: Game, seat: Seat, bury: bool) -> None:
 def reorder(game: Game, seat: Seat, source: int, target: int) -> None:
     if source != target:
         move_in_hand(game.players[seat.index].hand, source, target)
-        record(game, Happening.REORDER, seat.index, source, target)
+        record(game, EventKind.REORDER, seat.index, source, target)
         count_use(game, seat, seat.card_with[Ability.REORDER])

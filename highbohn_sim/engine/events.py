@@ -6,7 +6,7 @@ from highbohn_sim.engine.table import Seat
 from highbohn_sim.rules.tables import type_of
 
 
-class Happening(Codes):
+class EventKind(Codes):
     """The kinds of event, with the figures that each carries."""
 
     SHUFFLE = 0
@@ -64,4 +64,4 @@ def _append(log: Log, kind: int, seat: int, first: int, second: int, third: int)
 def count_use(game: Game, seat: Seat, card: int) -> None:
     """The card's ability has made a difference."""
     game.results[seat.index].uses[type_of(card)] += 1
-    record(game, Happening.ABILITY, seat.index, card)
+    record(game, EventKind.ABILITY, seat.index, card)

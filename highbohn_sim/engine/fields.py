@@ -2,7 +2,7 @@
 
 from highbohn_sim.compiled import bit, bits, has, inline, lowest_bit, rarely
 from highbohn_sim.engine.answers import Fault
-from highbohn_sim.engine.events import Happening, Planting, count_use, record
+from highbohn_sim.engine.events import EventKind, Planting, count_use, record
 from highbohn_sim.engine.game import Game
 from highbohn_sim.engine.table import Field, Seat, Table, ability_of, has_ability
 from highbohn_sim.engine.windows import fields_changed
@@ -106,7 +106,7 @@ def add_bean(game: Game, seat: Seat, bean: int, field: int) -> None:
     fields_changed(game, seat, pays_more)
     record(
         game,
-        Happening.PLANT,
+        EventKind.PLANT,
         seat.index,
         bean,
         field,
@@ -130,7 +130,7 @@ def _add_to_stew(game: Game, seat: Seat, bean: int, field: int) -> None:
     fields_changed(game, seat, True)
     plot.stew |= bit(bean)
     plot.size += 1
-    record(game, Happening.PLANT, seat.index, bean, field, Planting.STEW)
+    record(game, EventKind.PLANT, seat.index, bean, field, Planting.STEW)
     count_use(game, seat, seat.card_with[Ability.STEW])
     if field > THIRD:
         _count_extra_field(game, seat, field)
@@ -162,7 +162,7 @@ def store(game: Game, seat: Seat, bean: int, from_a_store: bool) -> int:
         return Fault.STORED_BEFORE
     seat.store[seat.stored] = bean
     seat.stored += 1
-    record(game, Happening.PLANT, seat.index, bean, 0, Planting.STORE)
+    record(game, EventKind.PLANT, seat.index, bean, 0, Planting.STORE)
     count_use(game, seat, seat.card_with[Ability.STORE])
     return Fault.NONE
 

@@ -2,7 +2,7 @@
 
 from highbohn_sim.compiled import bit, bits, has, inline, lowest_bit, rarely
 from highbohn_sim.engine.answers import Fault
-from highbohn_sim.engine.events import Happening, count_use, record
+from highbohn_sim.engine.events import EventKind, count_use, record
 from highbohn_sim.engine.fields import meter_of, metered, owns_field, stop_growing
 from highbohn_sim.engine.game import Game
 from highbohn_sim.engine.table import (
@@ -57,7 +57,7 @@ def clear(game: Game, seat: Seat, field: int) -> None:
     table, plot = game.table, seat.fields[field]
     meter = meter_of(seat, plot)
     thalers = payout(table, seat, meter, plot.size)
-    record(game, Happening.HARVEST, seat.index, field, plot.size, plot.stew != 0)
+    record(game, EventKind.HARVEST, seat.index, field, plot.size, plot.stew != 0)
     if plot.stew:
         _clear_stew(game, seat, plot, thalers)
         seat.stews &= ~bit(field)
@@ -94,7 +94,7 @@ def _earn(game: Game, seat: Seat, bean: int, thalers: int) -> None:
     if thalers:
         gain(game, seat, bean, thalers)
         game.results[seat.index].earned[bean] += thalers
-        record(game, Happening.YIELD, seat.index, bean, thalers)
+        record(game, EventKind.YIELD, seat.index, bean, thalers)
 
 
 @rarely
@@ -109,7 +109,7 @@ def _pay_harvest_tolls(game: Game, seat: Seat, plot: Field, taken: int) -> None:
             bean = plot.guest if is_guest else plot.bean
             taken += 1
             gain(game, taker, bean, 1)
-            record(game, Happening.TOLL, taker.index, seat.index, card, bean)
+            record(game, EventKind.TOLL, taker.index, seat.index, card, bean)
             count_use(game, taker, card)
 
 
@@ -121,7 +121,7 @@ def _clear_stew(game: Game, seat: Seat, plot: Field, thalers: int) -> None:
             coins |= bit(bean)
             thalers -= 1
             game.results[seat.index].earned[bean] += 1
-            record(game, Happening.YIELD, seat.index, bean, 1)
+            record(game, EventKind.YIELD, seat.index, bean, 1)
         else:
             table.discard[bean] += 1
     takers = table.toll_takers
@@ -132,7 +132,7 @@ def _clear_stew(game: Game, seat: Seat, plot: Field, thalers: int) -> None:
             bean, card = lowest_bit(coins), taker.card_with[Ability.STEW_TOLL]
             coins &= ~bit(bean)
             gain_locked(taker, bean)
-            record(game, Happening.TOLL, taker.index, seat.index, card, bean)
+            record(game, EventKind.TOLL, taker.index, seat.index, card, bean)
             if taker.index != seat.index:
                 count_use(game, taker, card)
     for bean in bits(coins):

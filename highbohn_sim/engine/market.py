@@ -2,7 +2,7 @@
 
 from highbohn_sim.compiled import bit, bits, has, rarely
 from highbohn_sim.engine.answers import THIRD_FIELD, Fault
-from highbohn_sim.engine.events import Happening, count_use, record
+from highbohn_sim.engine.events import EventKind, count_use, record
 from highbohn_sim.engine.game import Game
 from highbohn_sim.engine.table import Seat, Table, ability_of, all_seats, has_ability, progress
 from highbohn_sim.engine.thalers import change_purse
@@ -61,7 +61,7 @@ def buy(game: Game, seat: Seat, card: int) -> int:
     card_sold(game, building.coin)
     game.afforded |= bit(card)
     game.results[seat.index].bought_at[building.type] = int(1000 * progress(table))
-    record(game, Happening.BUY, seat.index, card, building.price)
+    record(game, EventKind.BUY, seat.index, card, building.price)
     build(game, seat, card)
     return Fault.NONE
 
@@ -146,7 +146,7 @@ def _buy_third_field(game: Game, seat: Seat) -> None:
     game.window.payer = bit(seat.index) if game.window.owed else 0
     if has_ability(seat, Ability.THIRD_FIELD_PRICE):
         count_use(game, seat, seat.card_with[Ability.THIRD_FIELD_PRICE])
-    record(game, Happening.THIRD_FIELD, seat.index)
+    record(game, EventKind.THIRD_FIELD, seat.index)
 
 
 @rarely
@@ -158,7 +158,7 @@ def pay(game: Game, seat: Seat, bean: int) -> int:
     game.window.owed -= 1
     if not game.window.owed:
         game.window.payer = 0
-    record(game, Happening.PAY, seat.index, bean)
+    record(game, EventKind.PAY, seat.index, bean)
     return Fault.NONE
 
 
@@ -173,7 +173,7 @@ def name_type(game: Game, seat: Seat, building_type: int) -> int:
     table.closing |= cards_of_type(building_type)
     others = all_seats(table) & ~bit(seat.index)
     window.namer, window.to_harvest, window.to_buy = 0, others & ~game.never_harvest, others
-    record(game, Happening.NAME_TYPE, seat.index, building_type)
+    record(game, EventKind.NAME_TYPE, seat.index, building_type)
     if table.for_sale & cards_of_type(building_type):
         count_use(game, seat, seat.card_with[Ability.CLOSE_TYPE])
     return Fault.NONE
@@ -184,7 +184,7 @@ def close_types(game: Game) -> None:
     table, window = game.table, game.window
     for building_type in range(table.rules.types):
         if table.closing & cards_of_type(building_type):
-            record(game, Happening.CLOSE_TYPE, 0, building_type)
+            record(game, EventKind.CLOSE_TYPE, 0, building_type)
     table.for_sale &= ~table.closing
     table.closing = 0
     window.to_harvest, window.to_buy = window.interrupted_harvest, window.interrupted_buy

@@ -55,7 +55,7 @@ class Hook(Record, sealed=True):
     page: int
 
 
-class Mind(Record, sealed=True):
+class HookSet(Record, sealed=True):
     """A strategy, ready to play."""
 
     passive: int  # the set of decisions that it leaves to the default without being asked
@@ -74,7 +74,7 @@ class Signal(Record, sealed=True):
 
 class Player(Record, sealed=True):
     seat: int
-    mind: Mind = link()
+    hook_set: HookSet = link()
     signal: Signal = link()
     recursion: Recursion
     chance: Stream
@@ -89,14 +89,14 @@ class Player(Record, sealed=True):
 @inline
 def ask(table: Table, me: Player) -> int:
     """Put the pending decision to the player's strategy."""
-    hook = me.mind.hooks[0][table.decision]
+    hook = me.hook_set.hooks[0][table.decision]
     return call(hook.code, table, me, hook.params, me.pages[hook.page])
 
 
 def as_parent(table: Table, me: Player) -> int:
     """Run the hook that this one overrides, and return its answer."""
     me.recursion.depth += 1
-    hook = me.mind.hooks[me.recursion.depth][table.decision]
+    hook = me.hook_set.hooks[me.recursion.depth][table.decision]
     answer = call(hook.code, table, me, hook.params, me.pages[hook.page])
     me.recursion.depth -= 1
     return answer

@@ -1,7 +1,7 @@
 """The final harvest, the scores and the winners."""
 
 from highbohn_sim.compiled import bit, bits, count_bits, rarely
-from highbohn_sim.engine.events import Happening, count_use, record
+from highbohn_sim.engine.events import EventKind, count_use, record
 from highbohn_sim.engine.fields import meter_of
 from highbohn_sim.engine.game import WIN, Game
 from highbohn_sim.engine.harvest import clear, payout
@@ -48,7 +48,7 @@ def note_halfway(game: Game) -> None:
 @rarely
 def final_harvest(game: Game) -> None:
     table, index = game.table, game.table.active
-    record(game, Happening.FINAL_HARVEST, 0)
+    record(game, EventKind.FINAL_HARVEST, 0)
     for _ in range(table.players):
         seat = table.seats[index]
         for field in bits(seat.owned & ~seat.empty):

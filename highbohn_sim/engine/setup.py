@@ -3,10 +3,10 @@
 from highbohn_sim.compiled import bit, has, wipe
 from highbohn_sim.engine.chance import derive
 from highbohn_sim.engine.deck import add_to_hand, reshuffle, take_top_card
-from highbohn_sim.engine.events import Happening, record
+from highbohn_sim.engine.events import EventKind, record
 from highbohn_sim.engine.game import Game
 from highbohn_sim.engine.market import add_field, add_third_field
-from highbohn_sim.engine.player import Mind
+from highbohn_sim.engine.player import HookSet
 from highbohn_sim.engine.table import Decision, Seat
 from highbohn_sim.rules.tables import FIRST, NONE, SECOND, Rules
 
@@ -39,13 +39,13 @@ def _set_seat(seat: Seat, rules: Rules) -> None:
         seat.affordable |= rules.beans[bean].affords[0]
 
 
-def sit_down(game: Game, seat: int, mind: Mind) -> None:
-    game.players[seat].mind = mind
+def sit_down(game: Game, seat: int, hook_set: HookSet) -> None:
+    game.players[seat].hook_set = hook_set
     game.never_harvest &= ~bit(seat)
     game.never_veto &= ~bit(seat)
-    game.takes_obvious = game.takes_obvious & ~bit(seat) | mind.takes_obvious << seat
-    game.never_harvest |= bit(seat) if has(mind.passive, Decision.HARVEST) else 0
-    game.never_veto |= bit(seat) if has(mind.passive, Decision.ACCEPT) else 0
+    game.takes_obvious = game.takes_obvious & ~bit(seat) | hook_set.takes_obvious << seat
+    game.never_harvest |= bit(seat) if has(hook_set.passive, Decision.HARVEST) else 0
+    game.never_veto |= bit(seat) if has(hook_set.passive, Decision.ACCEPT) else 0
 
 
 def seed_streams(game: Game, key: int) -> None:
@@ -62,5 +62,5 @@ def deal_hands(game: Game) -> None:
         for _ in range(table.rules.hand_size):
             bean = take_top_card(game)
             add_to_hand(game, table.seats[index], bean)
-            record(game, Happening.DEAL, index, bean)
+            record(game, EventKind.DEAL, index, bean)
     table.full_deck = table.deck_size

@@ -2,7 +2,7 @@
 
 from highbohn_sim.compiled import bit, inline
 from highbohn_sim.engine.deck import take_from_hand
-from highbohn_sim.engine.events import Happening, record
+from highbohn_sim.engine.events import EventKind, record
 from highbohn_sim.engine.fields import set_aside
 from highbohn_sim.engine.game import Game
 from highbohn_sim.engine.table import Seat
@@ -17,7 +17,7 @@ IN_HAND = IN_STORE + MAX_STORE
 
 def start_deal(game: Game, partner: int, gives: bool, takes: bool) -> None:
     active = game.table.active
-    record(game, Happening.TRADE, active, partner)
+    record(game, EventKind.TRADE, active, partner)
     _count_deal(game, active, partner, gives, takes)
     _count_deal(game, partner, active, takes, gives)
 
@@ -56,7 +56,7 @@ def hand_over(game: Game, giver: Seat, receiver: Seat, source: int) -> None:
             table.turned_up[place] = table.turned_up[place + (place >= source)]
     set_aside(receiver, bean, IN_STORE <= source < IN_HAND)
     game.to_plant |= bit(receiver.index)
-    record(game, Happening.HAND_OVER, giver.index, bean, source)
+    record(game, EventKind.HAND_OVER, giver.index, bean, source)
 
 
 def keep_turned_up(game: Game) -> None:

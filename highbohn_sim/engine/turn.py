@@ -3,7 +3,7 @@
 from highbohn_sim.compiled import bit, count_bits, has, inline, lowest_bit, rarely
 from highbohn_sim.engine.broker import carry_out, find_deal
 from highbohn_sim.engine.deck import draw, take_from_hand, turn_up
-from highbohn_sim.engine.events import Happening, count_use, record
+from highbohn_sim.engine.events import EventKind, count_use, record
 from highbohn_sim.engine.fields import add_bean, fields_for, obvious_field, take_set_aside
 from highbohn_sim.engine.game import Game, Step
 from highbohn_sim.engine.harvest import harvestable
@@ -93,7 +93,7 @@ def _ask_in_window(game: Game) -> bool:
 
 def start_phase(game: Game, phase: int, step: int) -> None:
     game.table.phase, game.step = phase, step
-    record(game, Happening.PHASE, game.table.active, phase)
+    record(game, EventKind.PHASE, game.table.active, phase)
 
 
 def start_turn(game: Game) -> bool:
@@ -102,7 +102,7 @@ def start_turn(game: Game) -> bool:
     table.phase = table.planted = 0
     if not game.past_halfway and progress(table) >= 0.5:
         note_halfway(game)
-    record(game, Happening.TURN, table.active)
+    record(game, EventKind.TURN, table.active)
     wake(game, bit(table.active))
     open_window(game)
     game.step = Step.PEEK
@@ -257,9 +257,9 @@ def _order_draw(game: Game) -> bool:
         return _ask(game.table, Decision.ORDER_DRAW, seat.index)
     player.drawn = 0
     if game.draw_changed:
-        record(game, Happening.ORDER_DRAW, seat.index)
+        record(game, EventKind.ORDER_DRAW, seat.index)
         for place in range(seat.hand_size - game.last_draw, seat.hand_size):
-            record(game, Happening.ORDERED_CARD, seat.index, player.hand.cards[place])
+            record(game, EventKind.ORDERED_CARD, seat.index, player.hand.cards[place])
         count_use(game, seat, seat.card_with[Ability.ORDER_DRAW])
     end_turn(game)
     return False
@@ -287,7 +287,7 @@ def _end_game(game: Game) -> bool:
     else:
         final_harvest(game)
         table.ending, game.step = Ending.LAST_ROUND, Step.SCORE
-    record(game, Happening.ENDING, 0, table.ending)
+    record(game, EventKind.ENDING, 0, table.ending)
     wake(game, all_seats(table))
     open_window(game)
     return False

@@ -8,15 +8,15 @@ from highbohn_sim.engine.game import Game, Pause, Step
 from highbohn_sim.engine.market import buyable, can_buy_third_field
 from highbohn_sim.engine.play import compiled, play
 from highbohn_sim.engine.player import Signal
+from highbohn_sim.engine.playouts import PlayoutSetup, imagine, play_out
 from highbohn_sim.engine.table import Decision, Ending, Seat
 from highbohn_sim.engine.windows import wake
+from highbohn_sim.loading.compiler import toolkit_sources
+from highbohn_sim.loading.hook_sets import build_hook_set
+from highbohn_sim.loading.loader import load_strategy
 from highbohn_sim.positions.position import Position
 from highbohn_sim.rules.tables import cards_of_type, type_of
 from highbohn_sim.runner.sums import Sample, Sum, add
-from highbohn_sim.strategy.compiler import toolkit_sources
-from highbohn_sim.strategy.loader import load_strategy
-from highbohn_sim.strategy.minds import build_mind
-from highbohn_sim.strategy.playouts import Imagination, imagine, play_out
 
 NOTHING = THIRD_FIELD + 1
 BATCH = 100  # playouts, between which Ctrl-C gets through
@@ -29,9 +29,9 @@ class Outlook(Record):
 
 
 class Study(Record):
-    imagination: Imagination
+    playout_setup: PlayoutSetup
     seed: int
-    wares: int
+    items: int
     start: int
     stop: int
     sample: Sample
@@ -39,22 +39,22 @@ class Study(Record):
 
 
 def weigh_purchases(position: Position, seat: Seat, playouts: int, seed: int) -> dict[int, Outlook]:
-    """By ware, NOTHING included. `balanced` plays on in every seat."""
+    """By item, NOTHING included. `balanced` plays on in every seat."""
     table, study, game = position.table, Study(), Game()
     copy(game, position.game)
     game.table.decision, game.table.decider = Decision.BUY, seat.index
     game.players[seat.index].signal = Signal()
     study.seed = seed
-    study.wares = buyable(table, seat) | can_buy_third_field(table, seat) << THIRD_FIELD
+    study.items = buyable(table, seat) | can_buy_third_field(table, seat) << THIRD_FIELD
     rule_set = position.notation.rule_set
-    study.imagination.mind = build_mind(load_strategy("balanced"), rule_set, table.rules)
-    study.imagination.play = compiled(play).address
+    study.playout_setup.hook_set = build_hook_set(load_strategy("balanced"), rule_set, table.rules)
+    study.playout_setup.play = compiled(play).address
     sources = toolkit_sources() + source_hash("positions/playouts.py", "runner/sums.py")
     play_batch = native(_play_batch, sources).run
     for start in range(0, playouts, BATCH):
         study.start, study.stop = start, min(start + BATCH, playouts)
         play_batch(study, game)
-    return {ware: study.outlooks[ware] for ware in (NOTHING, *bits(study.wares))}
+    return {item: study.outlooks[item] for item in (NOTHING, *bits(study.items))}
 
 
 def _play_batch(study: Study, real: Game) -> None:
@@ -62,12 +62,12 @@ def _play_batch(study: Study, real: Game) -> None:
     for number in range(study.start, study.stop):
         study.sample.deal = study.sample.game = number + 1
         key, without = derive(derive(study.seed, 0), number), 0
-        for option in bits(study.wares << 1 | 1):  # nothing comes first
-            imagine(game, real.table, me, study.imagination, key)
+        for option in bits(study.items << 1 | 1):  # nothing comes first
+            imagine(game, real.table, me, study.playout_setup, key)
             if option:
-                play_out(game, study.imagination, option - 1)
+                play_out(game, study.playout_setup, option - 1)
             else:
-                _go_without(game, study.imagination, game.table.seats[me.seat], study.wares)
+                _go_without(game, study.playout_setup, game.table.seats[me.seat], study.items)
                 without = game.results[me.seat].win
             outlook, result = (
                 study.outlooks[option - 1 if option else NOTHING],
@@ -78,24 +78,24 @@ def _play_batch(study: Study, real: Game) -> None:
             add(outlook.win_change, study.sample, result.win - without)
 
 
-def _go_without(game: Game, imagination: Imagination, seat: Seat, wares: int) -> None:
-    """The wares wait for the seat's next turn, or `balanced` would buy one a moment later."""
+def _go_without(game: Game, playout_setup: PlayoutSetup, seat: Seat, items: int) -> None:
+    """The items wait for the seat's next turn, or `balanced` would buy one a moment later."""
     table, turn, was_last_round = (
         game.table,
         game.table.turn,
         game.table.ending == Ending.LAST_ROUND,
     )
-    seat.barred |= wares
+    seat.barred |= items
     game.pause, game.pause_at_turns = Pause.EACH_DECISION, True
-    play_out(game, imagination, WAIT)
+    play_out(game, playout_setup, WAIT)
     while game.step != Step.OVER:
         is_next_turn = table.turn != turn and table.active == seat.index
         if is_next_turn or (table.ending >= Ending.LAST_CALL and not was_last_round):
             break
-        call(imagination.play, game)
-    for ware in bits(wares):
-        if ware == THIRD_FIELD or not seat.buildings & cards_of_type(type_of(ware)):
-            seat.barred &= ~bit(ware)
+        call(playout_setup.play, game)
+    for item in bits(items):
+        if item == THIRD_FIELD or not seat.buildings & cards_of_type(type_of(item)):
+            seat.barred &= ~bit(item)
     wake(game, bit(seat.index))
     game.pause, game.pause_at_turns = Pause.NEVER, False
-    call(imagination.play, game)
+    call(playout_setup.play, game)

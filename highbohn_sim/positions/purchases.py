@@ -17,9 +17,9 @@ def harvest(position: Position, seat: Seat, field: str) -> None:
     obey(harvests.harvest(position.game, seat, position.notation.field(field)))
 
 
-def buy(position: Position, seat: Seat, ware: str, naming: str | None, paying: str | None) -> None:
+def buy(position: Position, seat: Seat, item: str, naming: str | None, paying: str | None) -> None:
     game, table, notation = position.game, position.table, position.notation
-    card = THIRD_FIELD if fold(ware) in ("thirdfield", "third") else notation.card(ware)
+    card = THIRD_FIELD if fold(item) in ("thirdfield", "third") else notation.card(item)
     require(not paying or card == THIRD_FIELD, "a building is paid for in its type's own bean")
     if has(table.closing, card):
         require(seat.index in position.last_chance, f"at the named type {IN_ORDER}, but the namer")

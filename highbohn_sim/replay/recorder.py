@@ -28,7 +28,7 @@ class Replay:
 class Recorder:
     def __init__(self, job: Job, signal: Signal | None = None) -> None:
         self._job, self._setup = job, set_up(job, signal or Signal())
-        self._notation = Notation(job.venue.rule_set)
+        self._notation = Notation(job.table_rules.rule_set)
         self._work, self._log = Work(), Log()
         self._work.recording, self._work.log = True, self._log
 
@@ -64,8 +64,10 @@ class Recorder:
             "seed": job.seed,
             "game": None if job.in_order else work.sample.game,
             "deal": work.sample.deal,
-            "players": job.venue.players,
-            "rules": job.venue.rule_set.name,
-            "settings": list(job.venue.settings),
-            "seats": [job.entrants[work.seating[seat]].name for seat in range(job.venue.players)],
+            "players": job.table_rules.players,
+            "rules": job.table_rules.rule_set.name,
+            "settings": list(job.table_rules.settings),
+            "seats": [
+                job.entrants[work.seating[seat]].name for seat in range(job.table_rules.players)
+            ],
         }

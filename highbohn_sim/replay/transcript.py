@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from highbohn_sim.engine.events import Happening, Planting
+from highbohn_sim.engine.events import EventKind, Planting
 from highbohn_sim.engine.game import Game
 from highbohn_sim.engine.table import Ending
 from highbohn_sim.engine.trading import IN_HAND, IN_STORE
@@ -16,14 +16,14 @@ PLANTINGS = [planting.name.lower() for planting in Planting]
 
 
 class Transcript:
-    """Each method takes the happening of its name. Some add to an event that is already there."""
+    """Each method takes the event kind of its name. Some add to an event that is already there."""
 
     def __init__(self, names: Names) -> None:
         self.events: list[Event] = []
         self._names, self._beans = names, names.beans
-        self._open: Event = {}  # the last event that later happenings add to
+        self._open: Event = {}  # the last event that later notes add to
         self._takers: dict[int, Callable[..., None]] = {
-            kind: getattr(self, f"_{kind.name.lower()}") for kind in Happening
+            kind: getattr(self, f"_{kind.name.lower()}") for kind in EventKind
         }
 
     def take(self, notes: Iterable[Note]) -> None:

@@ -31,7 +31,7 @@ def write_report(data: Data, folder: Path, quickly: bool = False) -> None:
 
 
 def print_summary(data: Data) -> None:
-    from highbohn_sim.report.content import report_of
+    from highbohn_sim.commands.content import report_of
     from highbohn_sim.report.terminal import print_report
 
     print_report(report_of(data))
@@ -45,14 +45,14 @@ def tables_of(data: Data) -> "dict[str, pd.DataFrame]":
 
 
 def findings_of(data: Data) -> list[str]:
-    from highbohn_sim.report.content import report_of
+    from highbohn_sim.commands.content import report_of
 
     return [printable(finding.text) for finding in report_of(data).findings]
 
 
 def summary_html(data: Data) -> str:
     finish_preloading()
-    from highbohn_sim.report.content import report_of
+    from highbohn_sim.commands.content import report_of
     from highbohn_sim.report.page import render_summary
 
     return render_summary(report_of(data))

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from highbohn_sim.report.parts import Guide, Report, Table
+from highbohn_sim.report.parts import DataTable, Guide, Report
 from highbohn_sim.report.words import printable
 
 # Markup, and what would make a bare address a link.
@@ -32,7 +32,7 @@ def _row(cells: Iterable[str]) -> str:
     return f"| {' | '.join(map(_text, cells))} |"
 
 
-def _table(table: Table) -> str:
+def _table(table: DataTable) -> str:
     lines = [
         f"## {_text(table.title)}\n",
         _row(column.title for column in table.columns),

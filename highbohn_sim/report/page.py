@@ -6,7 +6,7 @@ from typing import Any
 
 import jinja2
 
-from highbohn_sim.report.content.notes import assumptions, meanings
+from highbohn_sim.commands.content.notes import assumptions, meanings
 from highbohn_sim.report.parts import Data, Report
 from highbohn_sim.report.short_page import TEMPLATES
 from highbohn_sim.report.words import printable

@@ -44,7 +44,7 @@ class Column:
 
 
 @dataclass(frozen=True)
-class Table:
+class DataTable:
     title: str
     rows: Sequence[Data]
     columns: Sequence[Column]
@@ -68,7 +68,7 @@ class Portrait:
     record: str
     habits: Sequence[tuple[str, str]]
     replays: Sequence[tuple[str, str, str]]  # a label, a remark and the command
-    tables: Sequence[Table]
+    tables: Sequence[DataTable]
 
 
 @dataclass(frozen=True)
@@ -78,7 +78,7 @@ class Guide:
     title: str
     opening: str
     advice: Sequence[Finding]
-    tables: Sequence[Table]
+    tables: Sequence[DataTable]
     closing: str
 
 
@@ -89,20 +89,20 @@ class Report:
     is_partial: bool = False
     findings: list[Finding] = field(default_factory=list)
     charts: list[Chart] = field(default_factory=list)
-    tables: list[Table] = field(default_factory=list)
+    tables: list[DataTable] = field(default_factory=list)
     portraits: list[Portrait] = field(default_factory=list)
     steps: list["Report"] = field(default_factory=list)
     guide: Guide | None = None
     reproduce: str = ""
 
     @classmethod
-    def of(cls, parts: Iterable[Finding | Chart | Table | Portrait]) -> "Report":
+    def of(cls, parts: Iterable[Finding | Chart | DataTable | Portrait]) -> "Report":
         """Charts and tables with nothing in them are left out."""
         every = list(parts)
         return cls(
             findings=[part for part in every if isinstance(part, Finding)],
             charts=[part for part in every if isinstance(part, Chart) and part.has_data],
-            tables=[part for part in every if isinstance(part, Table) and part.rows],
+            tables=[part for part in every if isinstance(part, DataTable) and part.rows],
             portraits=[part for part in every if isinstance(part, Portrait)],
         )
 
@@ -115,7 +115,7 @@ class Report:
         )
 
 
-Part = Finding | Chart | Table | Portrait
+Part = Finding | Chart | DataTable | Portrait
 
 
 def dig(row: Any, path: str) -> Any:

@@ -5,8 +5,8 @@ import shlex
 from pathlib import Path
 from string import Template
 
+from highbohn_sim.commands.content import report_of
 from highbohn_sim.files.atomic import write_atomically
-from highbohn_sim.report.content import report_of
 from highbohn_sim.report.parts import Data
 from highbohn_sim.report.words import printable
 from highbohn_sim.runner.folder import resume_command

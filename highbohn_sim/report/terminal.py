@@ -10,7 +10,7 @@ from rich.cells import cell_len, chop_cells
 from rich.console import Console
 from rich.text import Text
 
-from highbohn_sim.report.parts import Column, Finding, Report, Table
+from highbohn_sim.report.parts import Column, DataTable, Finding, Report
 from highbohn_sim.report.words import printable
 
 WIDTH = 80
@@ -87,7 +87,7 @@ def _command(command: str) -> Iterator[Text]:
     yield Text(line, "cyan")
 
 
-def _table(table: Table, facts: str) -> Iterator[Text]:
+def _table(table: DataTable, facts: str) -> Iterator[Text]:
     yield from _paragraph(table.title, "bold cyan")
     yield from _paragraph(f"{facts}{facts and '.'} {table.note}", "dim")
     first, *rest = (_Printed(table, c) for c in table.columns if c.is_main and not c.is_command)
@@ -107,7 +107,7 @@ def _table(table: Table, facts: str) -> Iterator[Text]:
 class _Printed:
     """A column's title and cells, each as lines of text."""
 
-    def __init__(self, table: Table, column: Column) -> None:
+    def __init__(self, table: DataTable, column: Column) -> None:
         cells = [column.cell(row) for row in table.rows]
         self.is_numeric = table.is_numeric(column)
         arm = max(len(cell.radius) for cell in cells)

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
+from highbohn_sim.commands.content import report_of
 from highbohn_sim.files.atomic import write_atomically
-from highbohn_sim.report.content import report_of
 from highbohn_sim.report.drawing import draw
 from highbohn_sim.report.frames import csv_of, frames_of
 from highbohn_sim.report.markdown import guide_markdown

@@ -14,7 +14,7 @@ from highbohn_sim.rules.abilities import ABILITY_KINDS, Ability
 from highbohn_sim.rules.figures import TABLE_SIZES
 from highbohn_sim.rules.parts import Game, Rulings, ThirdField, Trading
 
-Table = dict[str, Any]
+TomlTable = dict[str, Any]
 
 _SETTINGS = {
     "game": Game.model_fields,
@@ -35,11 +35,11 @@ class Edit(dict[str, Any]):
     """Steps that join a beanometer or bonus table, where a plain table would replace it."""
 
 
-def no_rules() -> Table:
+def no_rules() -> TomlTable:
     return {section: {} for section in SECTIONS}
 
 
-def apply_changes(rules: Table, changes: Table) -> None:
+def apply_changes(rules: TomlTable, changes: TomlTable) -> None:
     changes = match_keys(changes, SECTIONS)
     for section, known in _SETTINGS.items():
         given = _keys(changes.get(section, {}), known, (section,))
@@ -56,10 +56,10 @@ def apply_changes(rules: Table, changes: Table) -> None:
     _change_buildings(rules, changes.get("buildings", {}), removed_types)
 
 
-def split_removals(changes: Table) -> list[Table]:
+def split_removals(changes: TomlTable) -> list[TomlTable]:
     """For a file without a parent: first what it defines, then what it marks as removed."""
     defined = match_keys(changes, SECTIONS)
-    removed: Table = {}
+    removed: TomlTable = {}
     for section, known in ENTRY_KEYS.items():
         entries = _entries(defined.get(section, {}), section, str)
         defined[section], removed[section] = entries, {}
@@ -70,7 +70,7 @@ def split_removals(changes: Table) -> list[Table]:
     return [defined, removed]
 
 
-def check_new_entries(rules: Table) -> None:
+def check_new_entries(rules: TomlTable) -> None:
     """An incomplete bean or type is more often a misspelt one than a new one."""
     for section, noun in [("beans", "bean"), ("types", "type")]:
         needs = ENTRY_KEYS[section]
@@ -84,7 +84,7 @@ def check_new_entries(rules: Table) -> None:
                 )
 
 
-def _change_beans(rules: Table, changes: object) -> set[str]:
+def _change_beans(rules: TomlTable, changes: object) -> set[str]:
     beans, removed = rules["beans"], set()
     entries = _entries(changes, "beans", lambda name: _bean(name, beans))
     for name, given in entries.items():
@@ -99,7 +99,7 @@ def _change_beans(rules: Table, changes: object) -> set[str]:
     return removed
 
 
-def _change_types(rules: Table, changes: object, removed_beans: set[str]) -> set[str]:
+def _change_types(rules: TomlTable, changes: object, removed_beans: set[str]) -> set[str]:
     types, before = rules["types"], set(rules["types"])
 
     def spell(name: str) -> str:
@@ -117,7 +117,7 @@ def _change_types(rules: Table, changes: object, removed_beans: set[str]) -> set
     return before.difference(types)
 
 
-def _change_buildings(rules: Table, changes: object, removed_types: set[str]) -> None:
+def _change_buildings(rules: TomlTable, changes: object, removed_types: set[str]) -> None:
     buildings = rules["buildings"]
     possible = naming.possible_cards([*rules["types"], *sorted(removed_types)])
 
@@ -147,7 +147,7 @@ def _change_buildings(rules: Table, changes: object, removed_types: set[str]) ->
         del buildings[card]
 
 
-def _ability(old: Table, new: object, beans: Table, at: Key) -> Table:
+def _ability(old: TomlTable, new: object, beans: TomlTable, at: Key) -> TomlTable:
     given = _keys({"kind": new} if isinstance(new, str) else new, Ability.model_fields, at)
     kind = given.pop("kind", old["kind"])
     if isinstance(kind, str):
@@ -160,7 +160,7 @@ def _ability(old: Table, new: object, beans: Table, at: Key) -> Table:
     return ability
 
 
-def _update(entry: Table, given: Table, at: Key) -> None:
+def _update(entry: TomlTable, given: TomlTable, at: Key) -> None:
     for key, value in given.items():
         entry[key] = _steps(entry.get(key), value, (*at, key)) if key == "beanometer" else value
 
@@ -171,7 +171,7 @@ def _steps(old: object, new: object, at: Key) -> object:
     return new
 
 
-def _by_players(old: Table, new: object, at: Key) -> dict[int, Any]:
+def _by_players(old: TomlTable, new: object, at: Key) -> dict[int, Any]:
     if isinstance(new, dict):
         return whole_number_keys(old, at) | whole_number_keys(new, at)
     if type(new) is not int:
@@ -179,11 +179,11 @@ def _by_players(old: Table, new: object, at: Key) -> dict[int, Any]:
     return dict.fromkeys(TABLE_SIZES, new)
 
 
-def _has_no_cards(bean: Table) -> bool:
+def _has_no_cards(bean: TomlTable) -> bool:
     return type(bean.get("count")) is int and bean["count"] == 0
 
 
-def _removes(given: Table, present: Table, at: tuple[str, str]) -> bool:
+def _removes(given: TomlTable, present: TomlTable, at: tuple[str, str]) -> bool:
     remove = given.pop("remove", False)
     if not isinstance(remove, bool):
         raise BadKey((*at, "remove"), "must be true or false, without quotes.")
@@ -194,7 +194,7 @@ def _removes(given: Table, present: Table, at: tuple[str, str]) -> bool:
     return remove
 
 
-def _entries(changes: object, section: str, spell: Callable[[str], str]) -> dict[str, Table]:
+def _entries(changes: object, section: str, spell: Callable[[str], str]) -> dict[str, TomlTable]:
     table = _table(changes, (section,))
     if len(table) > _MOST_ENTRIES:
         problem = f"{len(table)} entries are more than any game holds. Remove some."
@@ -205,12 +205,12 @@ def _entries(changes: object, section: str, spell: Callable[[str], str]) -> dict
     }
 
 
-def _keys(value: object, known: Iterable[str], at: Key) -> Table:
+def _keys(value: object, known: Iterable[str], at: Key) -> TomlTable:
     known = list(known)
     return match_keys(_table(value, at, f" Its keys are {', '.join(known)}."), known, at)
 
 
-def _table(value: object, at: Key, hint: str = "") -> Table:
+def _table(value: object, at: Key, hint: str = "") -> TomlTable:
     if not isinstance(value, dict):
         raise BadKey(at, f"must be a table of keys and values.{hint}")
     return value
@@ -220,6 +220,6 @@ def _bean(name: str, beans: Mapping[str, Any]) -> str:
     return find_name(name, beans, naming.bean_aliases(beans)) or " ".join(name.split())
 
 
-def _with_bean_spelt(given: Table, beans: Table) -> Table:
+def _with_bean_spelt(given: TomlTable, beans: TomlTable) -> TomlTable:
     bean = given.get("bean")
     return given | {"bean": _bean(bean, beans)} if isinstance(bean, str) else given

@@ -9,7 +9,7 @@ from highbohn_sim.files import BadKey, Key, Model, dotted, match_name, validate
 from highbohn_sim.rules import consistency, naming
 from highbohn_sim.rules.changes import (
     SECTIONS,
-    Table,
+    TomlTable,
     apply_changes,
     check_new_entries,
     no_rules,
@@ -132,7 +132,7 @@ class RuleSet(Model):
         ]
 
 
-def derive(parent: RuleSet | None, changes: Sequence[Table], name: str, source: str) -> RuleSet:
+def derive(parent: RuleSet | None, changes: Sequence[TomlTable], name: str, source: str) -> RuleSet:
     """The parent's rules after the changes. Errors name `source`."""
     rules = parent.to_dict() if parent else no_rules()
     try:
@@ -156,7 +156,7 @@ def _differences(key: Key, own: Any, theirs: Any) -> Iterator[tuple[str, Any, An
         yield dotted(key), own, theirs
 
 
-def _reads_whole(key: Key, own: Table, theirs: Table) -> bool:
+def _reads_whole(key: Key, own: TomlTable, theirs: TomlTable) -> bool:
     """Steps mean little one by one, and so do the figures of two different abilities."""
     if len(key) > 2 and key[-1] == "ability":
         return bool(own["kind"] != theirs["kind"])

@@ -6,14 +6,14 @@ from typing import Any
 from highbohn_sim.errors import InputError
 from highbohn_sim.files import parse_toml, quoted
 from highbohn_sim.files.toml import MAX_NESTING
-from highbohn_sim.rules.changes import Edit, Table
+from highbohn_sim.rules.changes import Edit, TomlTable
 
 _PART = re.compile(r"""\s*+(?:"([^"]*)"\s*|'([^']*)'\s*|([^.=]+))([.=])""")
 # A shell takes the quotes out of {kind="store",cards=2}, so a bare word in a table is text.
 _BARE_WORD = re.compile(r"""("[^"]*"|'[^']*')|(?<==)\s*+([^\W\d][^,{}="']*)""")
 
 
-def parse_setting(setting: str) -> Table:
+def parse_setting(setting: str) -> TomlTable:
     source = f"--set {quoted(setting)}"
     key, text = _split(setting, source)
     changes = _value(text, source)

@@ -4,7 +4,7 @@ from typing import Any
 
 import tomli_w
 
-from highbohn_sim.rules.changes import ENTRY_KEYS, SECTIONS, Table
+from highbohn_sim.rules.changes import ENTRY_KEYS, SECTIONS, TomlTable
 
 NO_PARENT = "nothing"
 
@@ -16,7 +16,7 @@ _NOTES = {
 }
 
 
-def write_rules(rules: Table) -> str:
+def write_rules(rules: TomlTable) -> str:
     blocks = [
         "# These rules are complete. Add remove = true to a bean, type or card to take it out.\n"
         f'extends = "{NO_PARENT}"'
@@ -32,11 +32,11 @@ def write_rules(rules: Table) -> str:
     return "\n\n".join(blocks) + "\n"
 
 
-def _table(header: str, table: Table) -> str:
+def _table(header: str, table: TomlTable) -> str:
     return "\n".join([f"[{header}]", *_pairs(table)])
 
 
-def _pairs(table: Table) -> list[str]:
+def _pairs(table: TomlTable) -> list[str]:
     return [f"{_key(key)} = {_value(value)}" for key, value in table.items()]
 
 

@@ -14,14 +14,14 @@ from highbohn_sim.compiled import Record
 from highbohn_sim.compiled.cache import native, source_hash
 from highbohn_sim.compiled.calls import plain_address
 from highbohn_sim.engine.play import compiled, engine_sources, play
-from highbohn_sim.engine.player import Mind, Signal
+from highbohn_sim.engine.player import HookSet, Signal
+from highbohn_sim.loading.hook_sets import build_hook_set
 from highbohn_sim.rules.build import build_tables
 from highbohn_sim.runner.batches import duel, pairs, table, values
 from highbohn_sim.runner.deals import Setup, Work, seat_players
 from highbohn_sim.runner.faults import explain
 from highbohn_sim.runner.job import Job, digest
 from highbohn_sim.runner.sums import Totals
-from highbohn_sim.strategy.minds import build_mind
 
 T = TypeVar("T")
 
@@ -76,7 +76,11 @@ def _remember(key: object, make: Callable[[], T]) -> T:
 def _seating_plan(job: Job) -> Setup:
     setup = Setup()
     setup.seed, setup.first_deal, setup.stride = job.seed, job.first_deal, job.stride
-    setup.players, setup.rotations, setup.in_order = job.venue.players, job.rotations, job.in_order
+    setup.players, setup.rotations, setup.in_order = (
+        job.table_rules.players,
+        job.rotations,
+        job.in_order,
+    )
     setup.pool_size, setup.certain = len(job.pool), job.certain
     setup.pool.array[: len(job.pool)] = job.pool
     setup.options.array[: len(job.options)] = job.options
@@ -87,22 +91,24 @@ def seating_of(job: Job, game: int) -> list[int]:
     """The entrant in each seat of this game, counted from 1."""
     work = Work()
     seat_players(_seating_plan(job), work, game - 1)
-    return list(work.seating)[: job.venue.players]
+    return list(work.seating)[: job.table_rules.players]
 
 
 def set_up(job: Job, signal: Signal) -> Setup:
     """Compile whatever the job needs, and fill in its record."""
-    venue, setup = job.venue, _seating_plan(job)
-    rules = _remember(venue.key, lambda: build_tables(venue.rule_set, venue.players))
+    table_rules, setup = job.table_rules, _seating_plan(job)
+    rules = _remember(
+        table_rules.key, lambda: build_tables(table_rules.rule_set, table_rules.players)
+    )
     setup.rules, setup.signal = rules, signal
     setup.play = plain_address(play) if job.plain else compiled(play).address
     for index, recipe in enumerate(job.entrants):
 
-        def mind() -> Mind:
-            return build_mind(recipe, venue.rule_set, rules, job.plain, job.guarded)  # noqa: B023
+        def hook_set() -> HookSet:
+            return build_hook_set(recipe, table_rules.rule_set, rules, job.plain, job.guarded)  # noqa: B023
 
-        key = venue.key, recipe.key, job.plain, job.guarded
-        setup.entrants[index].mind = _remember(key, mind)
+        key = table_rules.key, recipe.key, job.plain, job.guarded
+        setup.entrants[index].hook_set = _remember(key, hook_set)
         setup.entrants[index].salt = job.salts[index] if job.salts else 0
     return setup
 

@@ -3,7 +3,7 @@
 from highbohn_sim.compiled import Record, Row, call, link, rarely, row, scratch
 from highbohn_sim.engine.chance import Stream, derive, random_below
 from highbohn_sim.engine.game import Game, Log
-from highbohn_sim.engine.player import Mind, Signal
+from highbohn_sim.engine.player import HookSet, Signal
 from highbohn_sim.engine.setup import deal_hands, seed_streams, set_table, sit_down
 from highbohn_sim.rules.limits import MAX_PLAYERS
 from highbohn_sim.rules.tables import MAX_CARDS, Rules
@@ -12,11 +12,11 @@ from highbohn_sim.runner.sums import Sample
 MAX_ENTRANTS = 24
 MAX_POOL = 96
 SEATING = 3  # the label of the random stream that seats the players
-WARES = MAX_CARDS + 1  # the cards and the third field
+ITEMS = MAX_CARDS + 1  # the cards and the third field
 
 
 class Entrant(Record):
-    mind: Mind = link()
+    hook_set: HookSet = link()
     salt: int  # if not 0, it gets other random numbers than the seat's own
 
 
@@ -37,7 +37,7 @@ class Setup(Record):
     pool_size: int
     certain: int
     in_order: bool
-    options: Row[int] = row(WARES, dtype=int)  # each kind of batch reads its own meaning into them
+    options: Row[int] = row(ITEMS, dtype=int)  # each kind of batch reads its own meaning into them
 
 
 class Work(Record):
@@ -95,7 +95,7 @@ def deal(setup: Setup, work: Work) -> None:
     seed_streams(game, work.key)
     for seat in range(setup.rules.players):
         entrant, player = setup.entrants[work.seating[seat]], game.players[seat]
-        sit_down(game, seat, entrant.mind)
+        sit_down(game, seat, entrant.hook_set)
         player.signal = setup.signal
         if entrant.salt:
             player.chance.state = derive(player.chance.state, entrant.salt)

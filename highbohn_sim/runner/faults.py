@@ -9,12 +9,12 @@ from highbohn_sim.engine.play import IllegalAnswerError
 from highbohn_sim.engine.player import ask
 from highbohn_sim.engine.table import Decision
 from highbohn_sim.errors import StrategyError
+from highbohn_sim.loading.hook_sets import build_hook_set, owner_of
+from highbohn_sim.loading.recipe import Recipe
+from highbohn_sim.loading.tracing import what, where
 from highbohn_sim.rules.build import Names
 from highbohn_sim.runner.deals import Work
 from highbohn_sim.runner.job import Job
-from highbohn_sim.strategy.minds import build_mind, owner_of
-from highbohn_sim.strategy.recipe import Recipe
-from highbohn_sim.strategy.tracing import what, where
 
 
 def explain(error: Exception, job: Job, work: Work) -> BaseException:
@@ -29,7 +29,7 @@ def explain(error: Exception, job: Job, work: Work) -> BaseException:
     else:
         located = error if job.plain else _raise_in_python(error, job, recipe, game)
         place, cause = where(located, place), f"raised {what(located)}"
-    seating = list(work.seating)[: job.venue.players]
+    seating = list(work.seating)[: job.table_rules.players]
     which = "this game" if game.address == work.game.address else "the game that this one copied"
     return StrategyError(
         f"{place}: hook {decision.name.lower()} {cause}.\n"
@@ -41,9 +41,9 @@ def explain(error: Exception, job: Job, work: Work) -> BaseException:
 def _answer(job: Job, game: Game) -> str:
     if game.table.decision == Decision.QUOTE:
         return ""
-    wares = Names.of(job.venue.rule_set).cards | {THIRD_FIELD: "the third field"}
-    is_ware = game.table.decision == Decision.BUY and game.answer in wares
-    return f" with {wares[game.answer] if is_ware else game.answer}"
+    items = Names.of(job.table_rules.rule_set).cards | {THIRD_FIELD: "the third field"}
+    is_item = game.table.decision == Decision.BUY and game.answer in items
+    return f" with {items[game.answer] if is_item else game.answer}"
 
 
 def _raise_in_python(error: Exception, job: Job, recipe: Recipe, game: Game) -> Exception:
@@ -51,7 +51,9 @@ def _raise_in_python(error: Exception, job: Job, recipe: Recipe, game: Game) -> 
     again = Game()
     copy(again, game)
     player = again.players[again.table.decider]
-    player.mind = build_mind(recipe, job.venue.rule_set, again.table.rules, plain=True)
+    player.hook_set = build_hook_set(
+        recipe, job.table_rules.rule_set, again.table.rules, plain=True
+    )
     player.recursion.depth = 0
     try:
         ask(again.table, player)

@@ -9,15 +9,15 @@ from functools import cached_property
 from typing import Literal
 
 from highbohn_sim.errors import InputError
+from highbohn_sim.loading.recipe import Recipe
 from highbohn_sim.rules import RuleSet
 from highbohn_sim.runner.deals import MAX_ENTRANTS, MAX_POOL
-from highbohn_sim.strategy.recipe import Recipe
 
 Kind = Literal["table", "duel", "values", "pairs"]
 
 
 @dataclass(frozen=True)
-class Venue:
+class TableRules:
     """The rules and the table size, with the options that name them on a command line."""
 
     rule_set: RuleSet
@@ -29,7 +29,7 @@ class Venue:
     def key(self) -> str:
         return digest([self.rule_set.to_dict() | {"name": ""}, self.players])
 
-    def with_settings(self, settings: Sequence[str]) -> "Venue":
+    def with_settings(self, settings: Sequence[str]) -> "TableRules":
         rule_set = self.rule_set.with_settings(settings)
         return replace(self, rule_set=rule_set, settings=(*self.settings, *settings))
 
@@ -42,7 +42,7 @@ class Venue:
 @dataclass(frozen=True)
 class Job:
     kind: Kind
-    venue: Venue
+    table_rules: TableRules
     seed: int
     entrants: tuple[Recipe, ...]
     pool: tuple[int, ...]  # the entrants that the seats are filled from
@@ -62,7 +62,7 @@ class Job:
     @cached_property
     def rotations(self) -> int:
         """The games on one deal. Among clones a rotation would repeat the same game."""
-        return 1 if self.in_order or len(set(self.pool)) == 1 else self.venue.players
+        return 1 if self.in_order or len(set(self.pool)) == 1 else self.table_rules.players
 
     @property
     def games_each(self) -> int:
@@ -74,11 +74,11 @@ class Job:
         """Equal for two jobs with the same results."""
         players = [recipe.key for recipe in self.entrants], self.pool, self.certain, self.salts
         deals = self.seed, self.first_deal, self.stride, self.in_order
-        return digest([self.kind, self.venue.key, players, deals, self.options])
+        return digest([self.kind, self.table_rules.key, players, deals, self.options])
 
     def replay_command(self, game: int, seating: Sequence[int]) -> str:
         """The command that shows this job's game, counted from 1, given who sat where."""
-        is_simulated = self.kind == "table" and len(self.pool) == self.venue.players
+        is_simulated = self.kind == "table" and len(self.pool) == self.table_rules.players
         if is_simulated and not self.in_order:
             names, which = [self.entrants[each].argument for each in self.pool], ["--game", game]
             while len(names) > 1 and names[-1] == names[-2]:
@@ -86,38 +86,46 @@ class Job:
         else:
             names = [self.entrants[each].argument for each in seating]
             which = ["--deal", (game - 1) // self.rotations + 1]
-        words = ["highbohn", "replay", *names, *self.venue.flags(), "--seed", self.seed, *which]
+        words = [
+            "highbohn",
+            "replay",
+            *names,
+            *self.table_rules.flags(),
+            "--seed",
+            self.seed,
+            *which,
+        ]
         return shlex.join(map(str, words))
 
 
-def table_job(venue: Venue, seed: int, recipes: Sequence[Recipe], *options: int) -> Job:
+def table_job(table_rules: TableRules, seed: int, recipes: Sequence[Recipe], *options: int) -> Job:
     """These strategies at one table. The last fills the remaining seats."""
-    if len(recipes) > venue.players:
+    if len(recipes) > table_rules.players:
         raise InputError(
-            f"{len(recipes)} strategies are named for {venue.players} seats. "
+            f"{len(recipes)} strategies are named for {table_rules.players} seats. "
             "Name fewer, raise --players, or use `highbohn tournament`."
         )
     entrants = distinct(recipes)
     pool = [entrants.index(recipe) for recipe in recipes]
-    pool += pool[-1:] * (venue.players - len(pool))
-    return Job("table", venue, seed, entrants, tuple(pool), options=options)
+    pool += pool[-1:] * (table_rules.players - len(pool))
+    return Job("table", table_rules, seed, entrants, tuple(pool), options=options)
 
 
-def mixed_job(venue: Venue, seed: int, recipes: Sequence[Recipe], *options: int) -> Job:
+def mixed_job(table_rules: TableRules, seed: int, recipes: Sequence[Recipe], *options: int) -> Job:
     """Each deal draws its players from these, with repeats only if there are too few."""
-    pool = tuple(range(len(recipes))) * -(-venue.players // len(recipes))
-    return Job("table", venue, seed, tuple(recipes), pool, options=options)
+    pool = tuple(range(len(recipes))) * -(-table_rules.players // len(recipes))
+    return Job("table", table_rules, seed, tuple(recipes), pool, options=options)
 
 
 def duel_job(
-    venue: Venue, seed: int, contenders: Sequence[Recipe], opponents: Sequence[Recipe]
+    table_rules: TableRules, seed: int, contenders: Sequence[Recipe], opponents: Sequence[Recipe]
 ) -> Job:
     """One or two contenders, each in turn in the same seat, against players drawn from a pool."""
     others = {recipe.key: recipe for recipe in opponents}
     entrants = (contenders[0], *others.values(), *contenders[1:])
     pool = (0, *(1 + list(others).index(recipe.key) for recipe in opponents))
     rival = len(entrants) - 1 if len(contenders) > 1 else 0
-    return Job("duel", venue, seed, entrants, pool, certain=1, options=(rival,))
+    return Job("duel", table_rules, seed, entrants, pool, certain=1, options=(rival,))
 
 
 def distinct(recipes: Sequence[Recipe]) -> tuple[Recipe, ...]:

@@ -35,7 +35,7 @@ class KeptGames:
         self._waiting: list[NDArray[Any]] = []
         files = game_files(folder)
         self._stale = [file for file in files if int(file.stem) > saved]
-        if sum(map(_rows_in, set(files) - set(self._stale))) != saved * job.venue.players:
+        if sum(map(_rows_in, set(files) - set(self._stale))) != saved * job.table_rules.players:
             raise InputError(
                 f"{folder} has missing or damaged files. Restore them, or delete "
                 f"{folder.with_name(PROGRESS_FILE)}, and resume will play the games again."
@@ -77,7 +77,7 @@ class KeptGames:
         return columns
 
     def _card_lists(self, sets: NDArray[np.int64]) -> Any:
-        cards = Names.of(self._job.venue.rule_set).cards
+        cards = Names.of(self._job.table_rules.rule_set).cards
         owned = np.unpackbits(sets.copy().view(np.uint8).reshape(-1, 8), axis=1, bitorder="little")
         owned = owned[:, list(cards)]
         ends = np.concatenate([[0], np.cumsum(owned.sum(axis=1))]).astype(np.int32)

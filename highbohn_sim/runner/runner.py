@@ -178,7 +178,7 @@ class Runner:
     def _size(self, job: Job) -> int:
         games = self._batch_games.get(_pace_key(job), 1)
         if keeps_rows(job):
-            games = min(games, MAX_ROWS // job.venue.players)
+            games = min(games, MAX_ROWS // job.table_rules.players)
         return max(games // job.rotations, 1) * job.rotations
 
     def _learn_pace(self, job: Job, games: int, seconds: float) -> None:
@@ -195,4 +195,4 @@ def _pace_key(job: Job) -> object:
     """Equal for jobs whose games take about as long."""
     is_slow = any(recipe.is_slow or recipe.is_plug_in for recipe in job.entrants)
     names = tuple(recipe.origin for recipe in job.entrants) if is_slow else ()
-    return job.kind, job.venue.key, job.options, job.guarded, names
+    return job.kind, job.table_rules.key, job.options, job.guarded, names

@@ -30,9 +30,7 @@ from highbohn_sim.engine.table import (
 from highbohn_sim.engine.turn import can_store
 from highbohn_sim.rules.tables import NONE, Ability, Rules, type_of
 from highbohn_sim.rules.tables import cards_of_type as cards_of_type
-from highbohn_sim.strategy.params import Params, bean, building_type, card, param
-from highbohn_sim.strategy.pretence import as_parent_without
-from highbohn_sim.strategy.questions import (
+from highbohn_sim.strategy.helpers import (
     Stage,
     beans_pay,
     cards_of,
@@ -55,6 +53,8 @@ from highbohn_sim.strategy.questions import (
     turns_left,
     unseen,
 )
+from highbohn_sim.strategy.params import Params, bean, building_type, card, param
+from highbohn_sim.strategy.parents import as_parent_without
 
 # `bit` and `cards_of_type` are wrong for NONE, so they are for the built-in strategies alone.
 __all__ = [

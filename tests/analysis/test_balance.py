@@ -1,9 +1,9 @@
 import pytest
 
-from highbohn_sim.analysis import pairs
-from highbohn_sim.analysis.estimates import half_width
-from highbohn_sim.analysis.robustness import _summarise
+from highbohn_sim.commands.balance import pairs
+from highbohn_sim.commands.balance.robustness import _summarise
 from highbohn_sim.rules import load_rules
+from highbohn_sim.stats.estimates import half_width
 from tests.analysis.tools import analyse, covers, near
 
 

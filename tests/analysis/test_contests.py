@@ -2,7 +2,7 @@
 
 import pytest
 
-from highbohn_sim.analysis.tournament import clear_gaps, find_cycles, group_alike
+from highbohn_sim.commands.tournament.run import clear_gaps, find_cycles, group_alike
 from tests.analysis.tools import analyse, interval
 
 

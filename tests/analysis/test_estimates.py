@@ -6,8 +6,10 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from highbohn_sim.analysis.compare import FIRST_LOOK, LOOKS_GROW, verdict_on
-from highbohn_sim.analysis.estimates import (
+from highbohn_sim.commands.compare.run import FIRST_LOOK, LOOKS_GROW, verdict_on
+from highbohn_sim.engine.game import WIN
+from highbohn_sim.runner.sums import Sum
+from highbohn_sim.stats.estimates import (
     amount,
     at_any_look,
     half_width,
@@ -18,8 +20,6 @@ from highbohn_sim.analysis.estimates import (
     simultaneous,
     win_share,
 )
-from highbohn_sim.engine.game import WIN
-from highbohn_sim.runner.sums import Sum
 from tests.analysis.tools import covers, interval, summed
 
 TRIALS = 2000

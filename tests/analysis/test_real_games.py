@@ -4,12 +4,12 @@ from dataclasses import replace
 
 import pytest
 
-from highbohn_sim.analysis.estimates import exact, half_width, mean, share_change, win_share
-from highbohn_sim.analysis.experiments import values_job
+from highbohn_sim.commands.balance.experiments import values_job
 from highbohn_sim.engine.answers import THIRD_FIELD
 from highbohn_sim.engine.game import Pause
 from highbohn_sim.engine.play import compiled, play
 from highbohn_sim.engine.player import Signal
+from highbohn_sim.loading.loader import load_strategy
 from highbohn_sim.rules import load_rules
 from highbohn_sim.rules.build import Names
 from highbohn_sim.runner.batch import runnable, set_up
@@ -17,9 +17,9 @@ from highbohn_sim.runner.batches.duel import DuelTally
 from highbohn_sim.runner.batches.table import TableTally
 from highbohn_sim.runner.batches.values import ValueTally
 from highbohn_sim.runner.deals import Work, start_game
-from highbohn_sim.runner.job import Venue, table_job
+from highbohn_sim.runner.job import TableRules, table_job
 from highbohn_sim.runner.runner import Order
-from highbohn_sim.strategy.loader import load_strategy
+from highbohn_sim.stats.estimates import exact, half_width, mean, share_change, win_share
 from tests.analysis.tools import a_runner, analyse, covers, near, prepare
 
 SHORT = ["game.exhaustions.4=1"]
@@ -63,10 +63,12 @@ def test_a_copy_on_other_streams_is_seldom_called_different_with_early_stopping(
 
 
 def test_short_runs_cover_what_a_long_run_finds():
-    venue = Venue(load_rules("highbohn", SHORT), 4)
+    table_rules = TableRules(load_rules("highbohn", SHORT), 4)
     recipes = [load_strategy("balanced"), load_strategy("basic")]
     with a_runner() as runner:
-        runs = runner.play([Order(table_job(venue, seed, recipes), 100) for seed in range(200)])
+        runs = runner.play(
+            [Order(table_job(table_rules, seed, recipes), 100) for seed in range(200)]
+        )
     entrants = [played.totals.read(TableTally).entrants[0] for played in runs]
     for estimates in [win_share(e.win) for e in entrants], [mean(e.score) for e in entrants]:
         truth = sum(estimate["value"] for estimate in estimates) / len(estimates)
@@ -90,20 +92,20 @@ def test_a_card_that_pays_two_thalers_at_the_end_is_measured_as_two():
         assert half_width(value["score"]) < 0.25
 
 
-@pytest.mark.parametrize("ware", ["3 Jail", "third field"])
-def test_purchase_value_agrees_with_refusing_the_card_outright(ware):
+@pytest.mark.parametrize("item", ["3 Jail", "third field"])
+def test_purchase_value_agrees_with_refusing_the_card_outright(item):
     """On the same deals the value times the purchases must agree to the thaler."""
-    venue, recipe, games = Venue(load_rules(), 4), load_strategy("balanced"), 240
-    index = THIRD_FIELD if ware == "third field" else Names.of(venue.rule_set).card(ware)
-    job = values_job(venue, 1, recipe, {"purchase": {index}})
+    table_rules, recipe, games = TableRules(load_rules(), 4), load_strategy("balanced"), 240
+    index = THIRD_FIELD if item == "third field" else Names.of(table_rules.rule_set).card(item)
+    job = values_job(table_rules, 1, recipe, {"purchase": {index}})
     with a_runner() as runner:
-        effects = runner.play_one(job, games).totals.read(ValueTally).wares[index].purchase
+        effects = runner.play_one(job, games).totals.read(ValueTally).items[index].purchase
     assert effects.in_play.score.n > 5
     by_copying = sum(stage.score.x for stage in effects.by_stage)
     assert by_copying == loss_when_refused(job, index, games)
 
 
-def loss_when_refused(job, ware, games):
+def loss_when_refused(job, item, games):
     """Over all seats of all games. Each is played afresh from the deal, with no copying."""
     setup, work = set_up(job, Signal()), Work()
     deal, play_on, game = runnable(start_game, job), compiled(play).run, work.game
@@ -112,8 +114,8 @@ def loss_when_refused(job, ware, games):
         deal(setup, work)
         game.pause = Pause.EACH_PURCHASE
         while play_on(game):
-            if (game.table.decider, game.answer) == (refused_seat, ware):
-                game.table.seats[refused_seat].barred |= 1 << ware
+            if (game.table.decider, game.answer) == (refused_seat, item):
+                game.table.seats[refused_seat].barred |= 1 << item
                 game.answered = False
         return [game.results[seat].score for seat in range(4)]
 

@@ -3,10 +3,10 @@ import shlex
 import numpy as np
 import pytest
 
-from highbohn_sim.analysis.card_values import suggestion
-from highbohn_sim.analysis.verdicts import Evidence, judge
+from highbohn_sim.commands.balance.card_values import suggestion
+from highbohn_sim.commands.balance.verdicts import Evidence, judge
 from highbohn_sim.rules import load_rules
-from highbohn_sim.runner.job import Venue
+from highbohn_sim.runner.job import TableRules
 from tests.analysis.tools import covers, interval
 
 OFTEN = interval(0.5, 0.01)
@@ -82,10 +82,10 @@ def test_the_lead_is_covered_whenever_the_cards_are():
 
 @pytest.mark.parametrize(("verdict", "price"), [("too strong", 4), ("too weak", 2)])
 def test_the_suggested_command_moves_the_price_the_right_way(verdict, price):
-    words = shlex.split(suggestion("3 Jail", verdict, Venue(load_rules(), 3), "balanced"))
+    words = shlex.split(suggestion("3 Jail", verdict, TableRules(load_rules(), 3), "balanced"))
     assert words[:-1] == ["highbohn", "whatif", "--players", "3", "--set"]
     assert load_rules("highbohn", words[-1:]).buildings["3 Jail"].price == price
 
 
 def test_a_fair_card_gets_no_suggestion():
-    assert suggestion("3 Jail", "fair", Venue(load_rules(), 4), "balanced") is None
+    assert suggestion("3 Jail", "fair", TableRules(load_rules(), 4), "balanced") is None

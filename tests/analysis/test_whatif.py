@@ -3,11 +3,11 @@ import contextlib
 import numpy as np
 import pytest
 
-from highbohn_sim.analysis.changes import GAME_LENGTH, describe_changes
-from highbohn_sim.analysis.estimates import half_width
-from highbohn_sim.analysis.whatif import BLOCKS
+from highbohn_sim.commands.whatif.changes import GAME_LENGTH, describe_changes
+from highbohn_sim.commands.whatif.run import BLOCKS
 from highbohn_sim.runner.executors import Threads
 from highbohn_sim.runner.runner import Runner
+from highbohn_sim.stats.estimates import half_width
 from tests.analysis.tools import analyse, covers, near, prepare, summed
 
 FLAT = 'buildings."1 Bank".ability={ kind = "end_bonus", thalers = 2 }'

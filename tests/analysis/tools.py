@@ -4,8 +4,8 @@ import contextlib
 
 import numpy as np
 
-from highbohn_sim.analysis.commands import COMMANDS
-from highbohn_sim.analysis.inputs import Inputs
+from highbohn_sim.commands.registry import COMMANDS
+from highbohn_sim.commands.shared.inputs import Inputs
 from highbohn_sim.runner.executors import Threads
 from highbohn_sim.runner.runner import Runner
 from highbohn_sim.runner.sums import Sum

@@ -3,9 +3,9 @@ from pathlib import Path
 
 import pytest
 
-from highbohn_sim.analysis.inputs import Inputs
-from highbohn_sim.analysis.options import StudyOptions
-from highbohn_sim.analysis.study import Study
+from highbohn_sim.commands.shared.inputs import Inputs
+from highbohn_sim.commands.shared.options import StudyOptions
+from highbohn_sim.commands.study.run import Study
 from tests.runner.tools import tree
 
 pytestmark = pytest.mark.usefixtures("no_report")

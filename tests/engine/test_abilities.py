@@ -179,8 +179,8 @@ def test_the_commonest_kinds_of_a_stew_become_its_thalers():
 
 def test_locked_thalers_buy_nothing():
     player = seat("4 Saloon", first=stew(8))
-    for ware in "1 Jail", "third field":
-        assert "spendable" in refusal(f"1 harvest first; 1 buy {ware}", player)
+    for item in "1 Jail", "third field":
+        assert "spendable" in refusal(f"1 harvest first; 1 buy {item}", player)
 
 
 def test_a_stew_starts_from_any_lone_bean_on_any_number_of_fields():

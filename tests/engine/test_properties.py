@@ -14,12 +14,12 @@ from highbohn_sim.engine.play import engine_sources, play
 from highbohn_sim.engine.player import Signal, ask
 from highbohn_sim.engine.setup import seed_streams
 from highbohn_sim.engine.table import Decision
+from highbohn_sim.loading.loader import BUILT_IN, HEURISTICS, load_strategy
 from highbohn_sim.replay.recorder import Recorder
 from highbohn_sim.rules import RULE_SETS, load_rules
 from highbohn_sim.runner.batch import runnable, set_up
 from highbohn_sim.runner.deals import Work, play_on, start_game
-from highbohn_sim.runner.job import Venue, mixed_job
-from highbohn_sim.strategy.loader import BUILT_IN, HEURISTICS, load_strategy
+from highbohn_sim.runner.job import TableRules, mixed_job
 from tests.engine.house_rules import extreme_rules, random_rules
 
 MOST_DECISIONS = 200_000
@@ -30,14 +30,16 @@ RANDOM = [random_rules(seed) for seed in range(60)]
 
 def over(rule_sets):
     tables = [(rules, 3 + number % 3) for number, rules in enumerate(rule_sets)]
-    venues = [Venue(*table) for table in tables]
-    return pytest.mark.parametrize("venue", venues, ids=[rules.name for rules in rule_sets])
+    all_table_rules = [TableRules(*table) for table in tables]
+    return pytest.mark.parametrize(
+        "table_rules", all_table_rules, ids=[rules.name for rules in rule_sets]
+    )
 
 
-def job_at(venue, strategies=("random", "balanced", "stewer", "farmer", "basic")):
+def job_at(table_rules, strategies=("random", "balanced", "stewer", "farmer", "basic")):
     recipes = [load_strategy(name) for name in strategies]
     recipes = [each.with_params({"playouts": 3}) if each.is_slow else each for each in recipes]
-    return replace(mixed_job(venue, 7, recipes), in_order=True)
+    return replace(mixed_job(table_rules, 7, recipes), in_order=True)
 
 
 class Match:
@@ -95,8 +97,8 @@ def count_the_cards(game):
 
 
 @over([*PRINTED, *EXTREME[1:], *RANDOM[:12]])
-def test_every_card_is_somewhere_after_every_step(venue):
-    for game in Match(job_at(venue)).decisions():
+def test_every_card_is_somewhere_after_every_step(table_rules):
+    for game in Match(job_at(table_rules)).decisions():
         assert count_the_cards(game) == [bean.count for bean in game.table.rules.beans]
 
 
@@ -111,15 +113,15 @@ def checked_play():
 
 
 def test_the_checked_engine_notices_a_bad_index(checked_play):
-    game = Match(job_at(Venue(PRINTED[0], 4))).deal()
+    game = Match(job_at(TableRules(PRINTED[0], 4))).deal()
     game.table.deck_size = len(game.deck) + 1
     with pytest.raises(IndexError):
         checked_play.run(game)
 
 
 @over([*PRINTED, *EXTREME, *RANDOM])
-def test_every_game_ends_and_no_index_leaves_its_buffer(venue, checked_play):
-    match = Match(job_at(venue))
+def test_every_game_ends_and_no_index_leaves_its_buffer(table_rules, checked_play):
+    match = Match(job_at(table_rules))
     match.setup.play = checked_play.address
     for number in range(20):
         game = match.deal(number)
@@ -144,18 +146,22 @@ def assert_plain_play_agrees(job):
 
 @pytest.mark.parametrize("strategy", HEURISTICS)
 def test_each_strategy_plays_the_same_game_compiled_and_uncompiled(strategy):
-    assert_plain_play_agrees(job_at(Venue(load_rules("cognac"), 4), [strategy]))
+    assert_plain_play_agrees(job_at(TableRules(load_rules("cognac"), 4), [strategy]))
 
 
 @over([*PRINTED, *EXTREME, *RANDOM[:6]])
-def test_any_rules_give_the_same_game_compiled_and_uncompiled(venue):
-    shorter = venue.with_settings(["game.exhaustions=2"]) if venue.rule_set in EXTREME else venue
+def test_any_rules_give_the_same_game_compiled_and_uncompiled(table_rules):
+    shorter = (
+        table_rules.with_settings(["game.exhaustions=2"])
+        if table_rules.rule_set in EXTREME
+        else table_rules
+    )
     assert_plain_play_agrees(job_at(shorter))
 
 
 @over([*PRINTED, *RANDOM[:6]])
-def test_a_copy_taken_at_any_decision_plays_on_to_the_same_end(venue):
-    match, other = Match(job_at(venue)), Game()
+def test_a_copy_taken_at_any_decision_plays_on_to_the_same_end(table_rules):
+    match, other = Match(job_at(table_rules)), Game()
     end = match.finish(match.deal())
     for game in match.decisions():
         copy(other, game)
@@ -193,7 +199,7 @@ def test_reshuffling_the_secret_cards_never_changes_a_choice(strategy):
         shuffle_together([secret_cards(game)[1 + game.table.decider]], chance)
 
     for rules in load_rules("cognac"), RANDOM[0]:
-        for game in Match(job_at(Venue(rules, 4), [strategy])).decisions():
+        for game in Match(job_at(TableRules(rules, 4), [strategy])).decisions():
             if game.step != Step.OVER:
                 choice = choice_after(lambda game: None, game, other)
                 for change in secrets, own_hand:

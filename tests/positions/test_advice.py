@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from highbohn_sim.analysis.advice import advise
+from highbohn_sim.commands.position.advice import advise
 from highbohn_sim.errors import InputError
 from tests.positions.setups import reach, seat
 

@@ -7,9 +7,9 @@ import pytest
 import tomli_w
 
 from highbohn_sim.errors import InputError
+from highbohn_sim.loading.loader import load_strategy
 from highbohn_sim.replay.recorder import Recorder
-from highbohn_sim.runner.job import Venue, table_job
-from highbohn_sim.strategy.loader import load_strategy
+from highbohn_sim.runner.job import TableRules, table_job
 from tests.positions.setups import after, first_seat, refusal, rule_set, seat
 
 EXAMPLES = Path(__file__).parents[2] / "configs" / "positions"
@@ -66,7 +66,7 @@ def test_the_seed_decides_the_shuffle(position):
 
 def test_the_tables_of_real_games_read_back_as_they_are_printed():
     players = [load_strategy(name) for name in ("random", "stewer", "farmer", "balanced")]
-    games = Recorder(table_job(Venue(rule_set("cognac"), 4), 1, players))
+    games = Recorder(table_job(TableRules(rule_set("cognac"), 4), 1, players))
     for number in 1, 2, 3:
         for table in games.record(number).tables[:-2:3]:
             keys = {key: table[key] for key in ("active", "exhausted", "deck")}

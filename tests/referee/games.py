@@ -11,10 +11,10 @@ from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
 
+from highbohn_sim.loading.loader import HEURISTICS, load_strategy
 from highbohn_sim.replay.recorder import Recorder
 from highbohn_sim.rules import RULE_SETS, load_rules
-from highbohn_sim.runner.job import Venue, mixed_job
-from highbohn_sim.strategy.loader import HEURISTICS, load_strategy
+from highbohn_sim.runner.job import TableRules, mixed_job
 from tests.referee.referee import ABILITY_CARDS, Foul, check_game
 
 # By the referee's name for a ruling: its key for --set, and its alternatives.
@@ -40,10 +40,10 @@ def games_of(series, count, strategies=HEURISTICS):
     """Games at one table, whose players are drawn from the strategies deal by deal."""
     (name, players), rulings = TABLES[series % len(TABLES)], rulings_of(series)
     settings = tuple(f"{RULINGS[key][0]}={str(value).lower()}" for key, value in rulings.items())
-    venue = Venue(load_rules(name, settings), players, name, settings)
+    table_rules = TableRules(load_rules(name, settings), players, name, settings)
     recipes = [load_strategy(strategy) for strategy in strategies]
     recipes = [each.with_params({"playouts": 2}) if each.is_slow else each for each in recipes]
-    recorder = Recorder(replace(mixed_job(venue, series, recipes), in_order=True))
+    recorder = Recorder(replace(mixed_job(table_rules, series, recipes), in_order=True))
     for number in range(1, count + 1):
         replay = recorder.record(number, with_tables=False)
         if replay.error:

@@ -2,12 +2,12 @@ import re
 
 import pytest
 
+from highbohn_sim.loading.loader import load_strategy
 from highbohn_sim.replay.narration import narrate
 from highbohn_sim.replay.recorder import Recorder
 from highbohn_sim.replay.sentences import Teller
 from highbohn_sim.rules import load_rules
-from highbohn_sim.runner.job import Venue, table_job
-from highbohn_sim.strategy.loader import load_strategy
+from highbohn_sim.runner.job import TableRules, table_job
 from tests.engine.house_rules import extreme_rules, random_rules
 
 
@@ -29,7 +29,9 @@ def test_deals_in_words(give, take, sentence):
 
 
 def recorder(rules, *strategies):
-    return Recorder(table_job(Venue(rules, 5), 3, [load_strategy(name) for name in strategies]))
+    return Recorder(
+        table_job(TableRules(rules, 5), 3, [load_strategy(name) for name in strategies])
+    )
 
 
 @pytest.mark.parametrize("strategy", ["basic", "balanced"])

@@ -5,10 +5,10 @@ from pathlib import Path
 import pytest
 
 from highbohn_sim.engine.player import Signal
+from highbohn_sim.loading.loader import load_strategy
 from highbohn_sim.rules import load_rules
 from highbohn_sim.runner.batch import play_batch, seating_of
-from highbohn_sim.runner.job import Venue, mixed_job, table_job
-from highbohn_sim.strategy.loader import load_strategy
+from highbohn_sim.runner.job import TableRules, mixed_job, table_job
 from tests.referee.referee import check_game
 
 CLUMSY = """
@@ -42,8 +42,8 @@ def uses(game, card):
 )
 def test_a_jobs_replay_command_shows_the_very_game(highbohn, make_job, flag, names):
     settings = ("third_field.price=2",)
-    venue = Venue(load_rules("cognac", settings), 3, "cognac", settings)
-    job = make_job(venue, 11, [load_strategy(name) for name in names], False, True)
+    table_rules = TableRules(load_rules("cognac", settings), 3, "cognac", settings)
+    job = make_job(table_rules, 11, [load_strategy(name) for name in names], False, True)
     rows = play_batch(job, 0, 9, Signal()).rows
     for number in 1, 5, 9:
         command, counted = (
@@ -92,7 +92,7 @@ def test_find_goes_to_the_first_use_and_on_from_a_given_game(highbohn):
 
 
 def test_find_says_when_nobody_buys_the_card(highbohn, monkeypatch):
-    monkeypatch.setattr("highbohn_sim.analysis.simulate.GAMES", 50)
+    monkeypatch.setattr("highbohn_sim.commands.simulate.run.GAMES", 50)
     outcome = highbohn("replay", "basic", "--seed", 1, "--find", "4 Bank")
     assert outcome.status == 2
     assert "Nobody bought the 4 Bank in games 1 to 50" in outcome.err

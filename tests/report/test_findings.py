@@ -4,9 +4,9 @@ import copy
 
 import pytest
 
+from highbohn_sim.commands.content import report_of
+from highbohn_sim.commands.content.claims import among
 from highbohn_sim.report import findings_of
-from highbohn_sim.report.content import report_of
-from highbohn_sim.report.content.claims import among
 from highbohn_sim.report.units import GAIN, PERCENT
 
 

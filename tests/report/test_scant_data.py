@@ -8,8 +8,8 @@ from dataclasses import replace
 
 import pytest
 
-from highbohn_sim.analysis.commands import COMMANDS, heading
-from highbohn_sim.analysis.inputs import Inputs
+from highbohn_sim.commands.registry import COMMANDS, heading
+from highbohn_sim.commands.shared.inputs import Inputs
 from highbohn_sim.report import findings_of, print_summary, tables_of, write_report
 from highbohn_sim.runner.executors import Threads
 from highbohn_sim.runner.runner import Runner

@@ -9,22 +9,24 @@ import pytest
 from scipy import stats
 
 from highbohn_sim.errors import HighBohnError
+from highbohn_sim.loading.loader import load_strategy
 from highbohn_sim.rules import load_rules
 from highbohn_sim.runner.batch import seating_of
 from highbohn_sim.runner.batches.table import TableTally
 from highbohn_sim.runner.checkpoint import Checkpoint, Played
 from highbohn_sim.runner.executors import Threads
-from highbohn_sim.runner.job import Venue, duel_job, mixed_job, table_job
+from highbohn_sim.runner.job import TableRules, duel_job, mixed_job, table_job
 from highbohn_sim.runner.runner import Runner
 from highbohn_sim.runner.sums import Sample, Sum, Totals, add
-from highbohn_sim.strategy.loader import load_strategy
 from tests.analysis.tools import a_runner, prepare, summed
 
 NAMES = "basic", "loner", "balanced", "random", "giver", "shark"
 
 
 def job_of(make, count, players=4):
-    return make(Venue(load_rules(), players), 1, [load_strategy(name) for name in NAMES[:count]])
+    return make(
+        TableRules(load_rules(), players), 1, [load_strategy(name) for name in NAMES[:count]]
+    )
 
 
 def is_even(counts):
@@ -55,7 +57,7 @@ def test_mixed_tables_draw_all_sets_of_players_alike():
 
 
 def test_a_contender_takes_each_seat_once_on_a_deal():
-    job = job_of(lambda venue, seed, all: duel_job(venue, seed, all[:1], all[1:]), 6)
+    job = job_of(lambda table_rules, seed, all: duel_job(table_rules, seed, all[:1], all[1:]), 6)
     for deal in range(20):
         assert {seating_of(job, 4 * deal + turn + 1).index(0) for turn in range(4)} == {0, 1, 2, 3}
 

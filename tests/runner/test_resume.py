@@ -12,7 +12,7 @@ import pandas as pd
 import pytest
 
 from highbohn_sim import load_run
-from highbohn_sim.analysis import experiments
+from highbohn_sim.commands.balance import experiments
 from highbohn_sim.runner import kept_games, runner
 from tests.runner.tools import results, stored, write_own_files
 

@@ -5,12 +5,12 @@ from pathlib import Path
 import pytest
 
 from highbohn_sim.engine.player import Signal
+from highbohn_sim.loading.loader import load_strategy
 from highbohn_sim.rules import load_rules
 from highbohn_sim.rules.build import Names
 from highbohn_sim.runner.batch import play_batch
 from highbohn_sim.runner.batches.table import TableTally
-from highbohn_sim.runner.job import Venue, table_job
-from highbohn_sim.strategy.loader import load_strategy
+from highbohn_sim.runner.job import TableRules, table_job
 
 IMPORTS = "from highbohn_sim import strategy\nfrom highbohn_sim.strategy import *\n"
 
@@ -53,7 +53,7 @@ def play():
 
     def play(*strategies, games=4, rules="highbohn", plain=False, guarded=True):
         recipes = [load_strategy(s) if isinstance(s, str | Path) else s for s in strategies]
-        job = table_job(Venue(load_rules(rules), 4, rules), 1, recipes, True)
+        job = table_job(TableRules(load_rules(rules), 4, rules), 1, recipes, True)
         job = replace(job, plain=plain, guarded=guarded)
         return play_batch(job, 0, games, signal).totals.read(TableTally)
 

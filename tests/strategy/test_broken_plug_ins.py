@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from highbohn_sim.errors import InputError, StrategyError
-from highbohn_sim.strategy.loader import load_strategy
+from highbohn_sim.loading.loader import load_strategy
 
 HOOK = "def buy(table, me, params, memory):\n    return -2\n"
 NOTES = "class Memory(strategy.Memory):\n    n: int"

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from highbohn_sim.compiled import same
-from highbohn_sim.strategy.loader import BUILT_IN
+from highbohn_sim.loading.loader import BUILT_IN
 
 
 def test_the_list_survives_broken_and_noisy_files(write, highbohn):

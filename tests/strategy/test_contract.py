@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from highbohn_sim.analysis.contract import Contract
-from highbohn_sim.strategy.loader import BUILT_IN, user_strategies
+from highbohn_sim.commands.strategies.contract import Contract
+from highbohn_sim.loading.loader import BUILT_IN, user_strategies
 
 EXAMPLES = user_strategies(Path(__file__).parents[2] / "strategies")
 ONE_TABLE = "--rules", "highbohn", "--players", 4, "--games", 8
@@ -14,9 +14,9 @@ ONE_TABLE = "--rules", "highbohn", "--players", 4, "--games", 8
 @pytest.mark.parametrize("name", [*BUILT_IN, *EXAMPLES], ids=lambda name: Path(name).stem)
 def test_it_keeps_the_contract(name):
     contract = Contract.of(str(name), None, None, [], 20, 1)
-    assert len(contract.venues) == 9
-    for venue in contract.venues:
-        contract.check(venue)
+    assert len(contract.all_table_rules) == 9
+    for table_rules in contract.all_table_rules:
+        contract.check(table_rules)
 
 
 def test_the_command_says_what_it_tried(highbohn):

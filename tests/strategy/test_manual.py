@@ -10,8 +10,8 @@ import pytest
 from highbohn_sim import strategy
 from highbohn_sim.compiled import same
 from highbohn_sim.engine.player import PAGE_BYTES, PAGES
-from highbohn_sim.strategy.loader import BUILT_IN, user_strategies
-from highbohn_sim.strategy.recipe import HOOKS
+from highbohn_sim.loading.loader import BUILT_IN, user_strategies
+from highbohn_sim.loading.recipe import HOOKS
 
 ROOT = Path(__file__).parents[2]
 TUTORIAL = (ROOT / "docs/tutorial.md").read_text(encoding="utf-8")

@@ -9,8 +9,8 @@ import pytest
 
 from highbohn_sim.compiled import cache, same
 from highbohn_sim.errors import StrategyError
-from highbohn_sim.strategy import plug_ins
-from highbohn_sim.strategy.loader import load_strategy
+from highbohn_sim.loading import plug_ins
+from highbohn_sim.loading.loader import load_strategy
 
 BUYS_IF = "return first(buyable(table, my_seat(table, me))) if {} else WAIT"
 BASIC = "EXTENDS = 'basic'\n"
@@ -55,8 +55,8 @@ def test_everyday_python_plays_alike_compiled_and_plain(write, play, purchases):
         def buy(table, me, params, memory):
             memory.asked += 1
             memory.seen[me.seat] = max(memory.seen[me.seat], worth(1), worth(2, extra=3))
-            wares = buyable(table, my_seat(table, me))
-            cards = [each for each in bits(wares) if price(table, each) in LIKED]
+            items = buyable(table, my_seat(table, me))
+            cards = [each for each in bits(items) if price(table, each) in LIKED]
             if cards and params.keen and min(chance(me), 1) > params.least:
                 return cards[-1]
             return WAIT

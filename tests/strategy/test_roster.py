@@ -8,12 +8,12 @@ import pytest
 from highbohn_sim.compiled import same
 from highbohn_sim.engine.game import WIN
 from highbohn_sim.engine.player import Signal
+from highbohn_sim.loading.loader import load_strategy
 from highbohn_sim.rules import load_rules
 from highbohn_sim.rules.build import Names
 from highbohn_sim.runner.batch import set_up
 from highbohn_sim.runner.deals import Work, play_on, start_game
-from highbohn_sim.runner.job import Venue, table_job
-from highbohn_sim.strategy.loader import load_strategy
+from highbohn_sim.runner.job import TableRules, table_job
 
 GAMES = 2000
 RULES = load_rules("highbohn")
@@ -122,7 +122,7 @@ def test_lookahead_plays_nothing_out_once_the_signal_is_set():
         signal, work = Signal(), Work()
         signal.stop = stop
         recipe = load_strategy(name).with_params(params)
-        setup = set_up(table_job(Venue(RULES, 4), 1, [recipe]), signal)
+        setup = set_up(table_job(TableRules(RULES, 4), 1, [recipe]), signal)
         start_game(setup, work)
         play_on(setup, work, work.game)
         return work.game.results.raw.tobytes()

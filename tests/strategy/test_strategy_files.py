@@ -7,7 +7,7 @@ import pytest
 
 from highbohn_sim.compiled import same
 from highbohn_sim.errors import InputError
-from highbohn_sim.strategy.loader import load_strategy
+from highbohn_sim.loading.loader import load_strategy
 
 CLEAN = """\
 extends = "basic"  # café

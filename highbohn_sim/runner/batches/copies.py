@@ -34,20 +34,20 @@ def moment_in(stream: Stream, stage: int) -> float:
     return (stage + random_fraction(stream)) / STAGES
 
 
-def slot_of(ware: int) -> int:
-    """The set of wares of which a player can have only one."""
-    return bit(THIRD_FIELD) if ware == THIRD_FIELD else cards_of_type(type_of(ware))
+def slot_of(item: int) -> int:
+    """The set of items of which a player can have only one."""
+    return bit(THIRD_FIELD) if item == THIRD_FIELD else cards_of_type(type_of(item))
 
 
 @rarely
-def give(game: Game, seat: Seat, ware: int, blank: bool) -> None:
+def give(game: Game, seat: Seat, item: int, blank: bool) -> None:
     """A duplicate from outside the supply. It scores no price, so blanks of a type are alike."""
     if blank:
-        seat.barred |= slot_of(ware)
-        seat.building_count += ware != THIRD_FIELD
-    elif ware == THIRD_FIELD:
+        seat.barred |= slot_of(item)
+        seat.building_count += item != THIRD_FIELD
+    elif item == THIRD_FIELD:
         add_third_field(seat)
     else:
-        build(game, seat, ware)
+        build(game, seat, item)
     wake(game, all_seats(game.table))
     open_window(game)

@@ -17,10 +17,10 @@ from highbohn_sim.runner.batches.copies import (
     slot_of,
 )
 from highbohn_sim.runner.batches.outcomes import Effect, Outcome, count_difference, note_outcome
-from highbohn_sim.runner.deals import WARES, Setup, Work, deal, play_on, seat_players
+from highbohn_sim.runner.deals import ITEMS, Setup, Work, deal, play_on, seat_players
 from highbohn_sim.runner.sums import Sum, add
 
-# The options, each a set of wares. GIFTS is followed by one for each later stage.
+# The options, each a set of items. GIFTS is followed by one for each later stage.
 ABILITY, PURCHASE, GIFTS = 0, 1, 2
 
 SIXTHS = 2 * STAGES
@@ -31,7 +31,7 @@ class BuyerEffects(Record):
     by_stage: Row[Effect] = row(STAGES + 1)  # the last one is after the last turn
 
 
-class WareTally(Record):
+class ItemTally(Record):
     ability: BuyerEffects
     purchase: BuyerEffects
     gift: Row[Effect] = row(STAGES)
@@ -42,13 +42,13 @@ class WareTally(Record):
 
 
 class ValueTally(Record):
-    wares: Row[WareTally] = row(WARES)
+    items: Row[ItemTally] = row(ITEMS)
 
 
 class _Purchase(Record):
     """The other copies' endings, which wait for the game as played to end."""
 
-    ware: int
+    item: int
     seat: int
     stage: int
     blank: Outcome
@@ -88,26 +88,26 @@ def _is_due(work: Work, moment: float, next_stage: int) -> bool:
 @rarely
 def _try_purchase(setup: Setup, work: Work, purchases: _Purchases) -> None:
     table, purchase = work.game.table, purchases.each[purchases.count]
-    ware, seat = work.game.answer, table.decider
-    if ware > THIRD_FIELD:  # the engine is about to refuse it
+    item, seat = work.game.answer, table.decider
+    if item > THIRD_FIELD:  # the engine is about to refuse it
         return
-    purchase.ware, purchase.seat = ware, seat
+    purchase.item, purchase.seat = item, seat
     purchase.stage = STAGES if table.ending else stage(table)
     purchases.count += 1
-    if has(setup.options[ABILITY], ware):
-        _blank(setup, work, ware, seat)
+    if has(setup.options[ABILITY], item):
+        _blank(setup, work, item, seat)
         play_out(setup, work, seat, purchase.blank)
-    if has(setup.options[PURCHASE], ware):
+    if has(setup.options[PURCHASE], item):
         refused = copy_game(work)
-        refused.table.seats[seat].barred |= bit(ware)
+        refused.table.seats[seat].barred |= bit(item)
         refused.answered = False
         play_out(setup, work, seat, purchase.refused)
 
 
-def _blank(setup: Setup, work: Work, ware: int, seat: int) -> None:
+def _blank(setup: Setup, work: Work, item: int, seat: int) -> None:
     game = copy_game(work)
-    if ware != THIRD_FIELD:
-        game.table.blank |= bit(ware)
+    if item != THIRD_FIELD:
+        game.table.blank |= bit(item)
         return
     # A blank third field is paid for, and gone before anything can be planted on it.
     game.pause = Pause.EACH_DECISION
@@ -122,11 +122,11 @@ def _count_purchases(setup: Setup, work: Work, tally: ValueTally, purchases: _Pu
     as_played = scratch(Outcome)
     for index in range(purchases.count):
         purchase = purchases.each[index]
-        counts = tally.wares[purchase.ware]
+        counts = tally.items[purchase.item]
         note_outcome(as_played, work.game, purchase.seat)
-        if has(setup.options[ABILITY], purchase.ware):
+        if has(setup.options[ABILITY], purchase.item):
             _count_buyer(counts.ability, work, purchase.stage, as_played, purchase.blank)
-        if has(setup.options[PURCHASE], purchase.ware):
+        if has(setup.options[PURCHASE], purchase.item):
             _count_buyer(counts.purchase, work, purchase.stage, as_played, purchase.refused)
 
 
@@ -142,23 +142,23 @@ def _count_buyer(
 @rarely
 def _try_gifts(setup: Setup, work: Work, tally: ValueTally, when: int, sixth: int) -> None:
     seat, blank, real = work.game.table.active, scratch(Outcome), scratch(Outcome)
-    wares = setup.options[GIFTS + when] & ~work.game.table.seats[seat].barred
-    while wares:
-        slot = slot_of(lowest_bit(wares))
-        _play_gift(setup, work, lowest_bit(wares), True, blank)
-        for ware in bits(wares & slot):
-            _play_gift(setup, work, ware, False, real)
-            counts = tally.wares[ware]
+    items = setup.options[GIFTS + when] & ~work.game.table.seats[seat].barred
+    while items:
+        slot = slot_of(lowest_bit(items))
+        _play_gift(setup, work, lowest_bit(items), True, blank)
+        for item in bits(items & slot):
+            _play_gift(setup, work, item, False, real)
+            counts = tally.items[item]
             count_difference(counts.gift[when], work.sample, real, blank)
             add(counts.gift_margin_by_sixth[sixth], work.sample, real.margin - blank.margin)
             if when == 1:
                 add(counts.margin_with, work.sample, real.margin)
                 add(counts.margin_without, work.sample, blank.margin)
-        wares &= ~slot
+        items &= ~slot
 
 
-def _play_gift(setup: Setup, work: Work, ware: int, blank: bool, outcome: Outcome) -> None:
+def _play_gift(setup: Setup, work: Work, item: int, blank: bool, outcome: Outcome) -> None:
     game = copy_game(work)
     seat = game.table.active
-    give(game, game.table.seats[seat], ware, blank)
+    give(game, game.table.seats[seat], item, blank)
     play_out(setup, work, seat, outcome)

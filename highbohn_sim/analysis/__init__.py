@@ -1,1 +1,0 @@
-"""The studies and their statistics. Each gives plain data, which is what `--json` prints."""

@@ -1,0 +1,1 @@
+"""`highbohn balance`."""

@@ -1,0 +1,115 @@
+"""Playing the ability, purchase and gift experiments until each is as precise as was asked."""
+
+import math
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+from highbohn_sim.commands.shared.analysis import Result
+from highbohn_sim.loading.recipe import Recipe
+from highbohn_sim.runner.batches.outcomes import Effect
+from highbohn_sim.runner.batches.table import TableTally
+from highbohn_sim.runner.batches.values import ItemTally, ValueTally
+from highbohn_sim.runner.checkpoint import Played
+from highbohn_sim.runner.job import Job, TableRules, table_job
+from highbohn_sim.runner.runner import Runner
+from highbohn_sim.stats.estimates import exact, half_width, mean, share_change
+
+STAGES = ("early", "middle", "late")
+EXPERIMENTS = ("ability", "purchase", *STAGES)  # in the order of the batch's options
+FIRST_ROUND = 500  # games
+ROUNDS_GROW = 1.2, 4.0  # at least and at most
+SPARE = 1.04  # so that the next round seldom falls just short
+
+Wanted = dict[str, set[int]]  # by experiment: the items
+
+
+def effect_of(counts: ItemTally, experiment: str) -> Effect:
+    if experiment in STAGES:
+        return counts.gift[STAGES.index(experiment)]
+    return (counts.ability if experiment == "ability" else counts.purchase).in_play
+
+
+def values_job(table_rules: TableRules, seed: int, recipe: Recipe, wanted: Wanted) -> Job:
+    options = tuple(sum(1 << item for item in wanted.get(name, ())) for name in EXPERIMENTS)
+    return Job("values", table_rules, seed, (recipe,), (0,) * table_rules.players, options=options)
+
+
+def is_nothing(effect: Effect) -> bool:
+    return bool(effect.margin.n) and not (effect.margin.xx or effect.score.xx or effect.win.xx)
+
+
+def describe_effect(effect: Effect, players: int, is_blank: bool = False) -> Result:
+    """A blank card that changed no game is worth exactly nothing; any other may be lucky."""
+    if is_blank and is_nothing(effect):
+        return dict.fromkeys(("score", "margin", "win_share"), exact(0.0)) | {
+            "samples": effect.margin.n
+        }
+    return {
+        "score": mean(effect.score),
+        "margin": mean(effect.margin, players - 1),
+        "win_share": share_change(effect.win),
+        "samples": effect.margin.n,
+    }
+
+
+@dataclass(frozen=True)
+class Measured:
+    games: int
+    playouts: int
+    values: ValueTally
+    table: TableTally  # of the same games, as played
+
+
+@dataclass(frozen=True)
+class Experiments:
+    table_rules: TableRules
+    seed: int
+    recipe: Recipe
+    wanted: Wanted
+    blank: Sequence[int]  # the cards without an ability
+    most_games: int
+    precision: float | None  # None plays all the games for all that is wanted
+
+    @property
+    def table_job(self) -> Job:
+        return table_job(self.table_rules, self.seed, [self.recipe], True)
+
+    def run(self, runner: Runner, task: str) -> Measured:
+        played, table, wanted = Played(), Played(), self.wanted
+        stop = min(FIRST_ROUND, self.most_games) if self.precision else self.most_games
+        for number in range(1, 1000):
+            # The quick part goes first, so that an interrupted run has its buy rates.
+            runner.begin("Counting purchases", stop - played.games)
+            table += runner.play_one(self.table_job, stop, played.games)
+            runner.begin(f"{task}, round {number}" if self.precision else task, stop - played.games)
+            job = values_job(self.table_rules, self.seed, self.recipe, wanted)
+            played += runner.play_one(job, stop, played.games)
+            needs = list(self._needs(played.totals.read(ValueTally), wanted))
+            if not needs or stop == self.most_games or runner.stopped:
+                break
+            wanted = {
+                name: {item for each, item, _ in needs if each == name} for name in EXPERIMENTS
+            }
+            stop = min(self._next_stop(stop, (factor for _, _, factor in needs)), self.most_games)
+        values = played.totals.read(ValueTally)
+        return Measured(played.games, played.playouts, values, table.totals.read(TableTally))
+
+    def _needs(self, tally: ValueTally, wanted: Wanted) -> Iterator[tuple[str, int, float]]:
+        """What is not precise enough yet, and how many times its games it will take."""
+        for name, items in wanted.items():
+            for item in sorted(items):
+                effect = effect_of(tally.items[item], name)
+                if (
+                    item in self.blank
+                    and name != "purchase"
+                    and (is_nothing(effect) or not effect.margin.n)
+                ):
+                    continue
+                width = half_width(mean(effect.margin, self.table_rules.players - 1))
+                if self.precision and width > self.precision:
+                    yield name, item, (width / self.precision) ** 2
+
+    @staticmethod
+    def _next_stop(stop: int, factors: Iterable[float]) -> int:
+        least, most = ROUNDS_GROW
+        return math.ceil(stop * min(max(min(factors) * SPARE, least), most))

@@ -1,0 +1,107 @@
+"""Measuring the cards again under other assumptions, to see which verdicts depend on one."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from highbohn_sim.commands.balance.card_values import blank_cards, judge_all, needed_for_verdicts
+from highbohn_sim.commands.balance.experiments import Experiments, effect_of
+from highbohn_sim.commands.balance.verdicts import UNCLEAR
+from highbohn_sim.commands.shared.analysis import Result
+from highbohn_sim.commands.shared.inputs import Inputs
+from highbohn_sim.loading.recipe import Recipe
+from highbohn_sim.rules.build import Names
+from highbohn_sim.rules.limits import MAX_PLAYERS, MIN_PLAYERS
+from highbohn_sim.runner.job import TableRules
+from highbohn_sim.runner.runner import Runner
+from highbohn_sim.stats.estimates import mean
+
+STRATEGIES = ("balanced", "collector", "investor", "giver")
+# Of each list, the settings that change anything are tried.
+SETTINGS = {
+    "trading": (
+        "trading.favours=active", "trading.favours=partner", "trading.gifts=true",
+        "trading.gifts=false", "trading.deal_size=1", "trading.deal_size=2",
+    ),
+    "rulings": (
+        "rulings.one_field_per_kind=true", "rulings.one_field_per_kind=false",
+        "rulings.mixed_field_pays=host", "rulings.mixed_field_pays=guest",
+        "third_field.from_start=true", "third_field.from_start=false",
+    ),
+}  # fmt: skip
+
+
+@dataclass(frozen=True)
+class Variant:
+    kind: str
+    name: str
+    table_rules: TableRules
+    recipe: Recipe
+
+
+def variants_of(table_rules: TableRules, recipe: Recipe, inputs: Inputs) -> Iterator[Variant]:
+    """The tie-break is left out, since it cannot move a margin."""
+    for name in STRATEGIES:
+        if name != recipe.name:
+            yield Variant("strategy", name, table_rules, inputs.strategy(name))
+    for players in range(MIN_PLAYERS, MAX_PLAYERS + 1):
+        if players != table_rules.players:
+            yield Variant(
+                "players", f"{players} players", replace(table_rules, players=players), recipe
+            )
+    for kind, settings in SETTINGS.items():
+        for setting in settings:
+            changed = table_rules.with_settings([setting])
+            if changed.key != table_rules.key:
+                yield Variant(kind, setting, changed, recipe)
+
+
+def study_robustness(
+    runner: Runner,
+    variants: Sequence[Variant],
+    main: Experiments,
+    verdicts: Mapping[str, str],
+    tolerance: float,
+) -> Result:
+    """Each `value` is the one that the verdict rests on. Variants are never pooled."""
+    seen: dict[str, list[Result]] = {name: [] for name in verdicts}
+    playouts = 0
+    for variant in variants:
+        table_rules, wanted = (
+            variant.table_rules,
+            needed_for_verdicts(variant.table_rules, verdicts),
+        )
+        measured = replace(main, table_rules=table_rules, recipe=variant.recipe, wanted=wanted).run(
+            runner, variant.name
+        )
+        playouts += measured.playouts
+        names, blank = Names.of(table_rules.rule_set), blank_cards(table_rules.rule_set)
+        for name, judgement in judge_all(measured, table_rules, verdicts, tolerance).items():
+            card = names.card(name)
+            basis = "purchase" if card in blank else "middle"
+            value = mean(
+                effect_of(measured.values.items[card], basis).margin, table_rules.players - 1
+            )
+            seen[name].append(
+                {"variant": variant.name, "value": value, "verdict": judgement.verdict}
+            )
+    return {
+        "variants": [{"variant": variant.name, "kind": variant.kind} for variant in variants],
+        "playouts": playouts,
+        "cards": [_summarise(name, verdict, seen[name]) for name, verdict in verdicts.items()],
+    }
+
+
+def _summarise(name: str, verdict: str, seen: list[Result]) -> Result:
+    values = [each["value"]["value"] for each in seen if each["value"]]
+    others = [each for each in seen if each["verdict"] != verdict]
+    return {
+        "card": name,
+        "verdict": verdict,
+        "lowest": min(values, default=None),
+        "highest": max(values, default=None),
+        "holds": verdict != UNCLEAR and not others,
+        "contradicted_by": [
+            each["variant"] for each in others if UNCLEAR not in (verdict, each["verdict"])
+        ],
+        "by_variant": seen,
+    }

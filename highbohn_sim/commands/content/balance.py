@@ -1,0 +1,150 @@
+"""The report on the cards' values: its charts and tables. `card_findings` has the sentences."""
+
+from collections.abc import Iterator
+
+from highbohn_sim.commands.balance.experiments import STAGES
+from highbohn_sim.commands.balance.verdicts import (
+    BAD,
+    BEATEN,
+    FAIR,
+    OUT_OF_REACH,
+    STRONG,
+    UNCLEAR,
+    WEAK,
+)
+from highbohn_sim.commands.content import card_tables, health, pairs, robustness
+from highbohn_sim.commands.content.buildings import (
+    RANK_LABELS,
+    grid_of,
+    panels_of,
+    purchases_chart,
+)
+from highbohn_sim.commands.content.card_findings import GIFT, PURCHASE, card_findings
+from highbohn_sim.commands.content.claims import ranked, well_sampled
+from highbohn_sim.commands.content.portraits import portraits
+from highbohn_sim.report.charts import Curve, Curves, Dot, Dots, Grid, Point, Scatter, Tile
+from highbohn_sim.report.parts import Data, Part, dig
+from highbohn_sim.report.units import GAIN, PERCENT, POINTS
+
+_KINDS = (STRONG, FAIR, WEAK, BEATEN, OUT_OF_REACH, UNCLEAR)
+_GIFT_AXIS = "Thalers gained on the other players"
+
+
+def parts(data: Data) -> Iterator[Part]:
+    cards = data["cards"]
+    able = [card for card in cards if card["has_ability"]]
+    yield from card_findings(data)
+    if able:
+        yield from (value_grid(cards), _ranking(able), _over_time(able))
+    yield from (_purchases(data), purchases_chart(cards), _against_owners(data))
+    if data["third_field"]:
+        yield _third_field(data["third_field"])
+    yield from card_tables.tables(data)
+    if data["pairs"]:
+        yield from pairs.parts(data["pairs"])
+    if data["robustness"]:
+        yield from robustness.parts(data["robustness"], cards)
+    yield from health.parts(data)
+    yield from portraits(data, data.get("lineup", []))
+
+
+def short_verdict(verdict: str) -> str:
+    """Only a bad one is worth its room in a tile."""
+    return "beaten" if verdict == BEATEN else verdict if verdict in BAD else ""
+
+
+def _value_tile(card: Data) -> Tile:
+    gift, verdict = dig(card, GIFT), short_verdict(card["verdict"])
+    if not card["has_ability"] or gift is None:
+        return Tile(None, ["", "no data" if card["has_ability"] else "no ability", verdict])
+    cell = GAIN.cell(gift)
+    return Tile(gift["value"], [cell.text, cell.radius, verdict])
+
+
+def value_grid(cards: list[Data]) -> Grid:
+    return Grid(
+        name="value-grid",
+        title="What each ability is worth",
+        note="The gift value in mid-game, with its 95% interval: what a player gains on the others "
+        "when handed the card. Beaten means that a cheaper card of the type is worth more.",
+        **grid_of(cards, _value_tile),
+        unit=GAIN,
+        axis=_GIFT_AXIS,
+        is_main=True,
+    )
+
+
+def _ranking(cards: list[Data]) -> Dots:
+    return Dots(
+        name="value-ranking",
+        title="The abilities, from best to worst",
+        note="The gift value in mid-game. A verdict compares cards of the same price. "
+        "Bars are 95% intervals.",
+        rows=[Dot(card["card"], dig(card, GIFT), card["verdict"]) for card in ranked(cards, GIFT)],
+        unit=GAIN,
+        axis=_GIFT_AXIS,
+        level=(0.0, "worthless"),
+        kinds=_KINDS,
+    )
+
+
+def _purchases(data: Data) -> Dots:
+    third = [data["third_field"] | {"card": "Third field"}] if data["third_field"] else []
+    return Dots(
+        name="purchase-ranking",
+        title="Was buying it right?",
+        note="The purchase value: what buyers gained, next to being refused the card and "
+        "spending their thalers otherwise. Bars are 95% intervals.",
+        rows=[Dot(c["card"], dig(c, PURCHASE)) for c in ranked([*data["cards"], *third], PURCHASE)],
+        unit=GAIN,
+        axis=_GIFT_AXIS,
+        level=(0.0, "no gain"),
+        is_main=True,
+    )
+
+
+def _over_time(cards: list[Data]) -> Curves:
+    def curve(label: str, card: Data) -> Curve:
+        return Curve(label, [(sixth + 0.5, y) for sixth, y in enumerate(card["gift_by_sixth"])])
+
+    return Curves(
+        name="value-over-time",
+        title="What an ability is worth as the game goes on",
+        note="The gift value in thalers, for each sixth of the game. Bands are 95% intervals.",
+        panels=panels_of(cards, curve, GAIN),
+        axis="When the player gets the card",
+        ticks={0: "start", 3: "halfway", 6: "end"},
+        labels=RANK_LABELS,
+    )
+
+
+def _third_field(field: Data) -> Dots:
+    return Dots(
+        name="third-field",
+        title="What the third field is worth",
+        note=f"As a gift. Its price of {field['price']} does not come back in the score. "
+        "Bars are 95% intervals.",
+        rows=[Dot(stage.capitalize(), field["gift"][stage]["margin"]) for stage in STAGES],
+        unit=GAIN,
+        axis=_GIFT_AXIS,
+        level=(field["price"], "its price"),
+    )
+
+
+def _against_owners(data: Data) -> Scatter:
+    misleading = {row["card"] for row in data["misleading"]}
+    return Scatter(
+        name="value-against-owners",
+        title="Owners' wins against measured value",
+        note="Upwards: how often a card's owners win. Across: how much of that the purchase "
+        "caused. Diamonds mislead most. Crosses are 95% intervals.",
+        points=[
+            Point(card["card"], card["purchase"]["win_share"], owners, card["card"] in misleading)
+            for card in well_sampled(data["cards"], "purchase")
+            if (owners := card["win_share_when_owned"])
+        ],
+        units=(POINTS, PERCENT),
+        axis="Win share gained by buying it, in points",
+        level=health.fair_share(data),
+        diagonal="if the card were the whole cause",
+    )

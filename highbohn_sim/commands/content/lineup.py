@@ -1,0 +1,92 @@
+"""Strategies side by side: their wins, their scores and where those come from."""
+
+from collections.abc import Iterator, Sequence
+
+from highbohn_sim.commands.content.claims import leaders
+from highbohn_sim.commands.content.health import fair_share
+from highbohn_sim.report.charts import Dot, Dots, Spread, Spreads, Stack, Stacks
+from highbohn_sim.report.parts import Column, Data, DataTable, Finding, Part
+from highbohn_sim.report.units import MEAN, PERCENT, THALERS, WHOLE_PERCENT
+from highbohn_sim.report.words import listed
+
+SCORE_PARTS = {
+    "cash": "Cash",
+    "buildings": "Buildings",
+    "bonus": "Bonus",
+    "tipi": "Tipi",
+    "extra": "House rules",
+}
+
+MOST_LEADERS = 3  # in a headline
+
+RESULTS = (
+    Column("Strategy", "strategy"),
+    Column("Win share", "win_share", PERCENT),
+    Column("Score", "score", THALERS),
+)
+HABITS = (
+    Column("Trades", "trades", MEAN),
+    Column("Gifts", "gifts", MEAN),
+    Column("Third field", "third_field", PERCENT),
+)
+
+
+def leader_finding(data: Data, rows: Sequence[Data]) -> Finding:
+    top = leaders(rows, "win_share")
+    names, first = listed(row["strategy"] for row in top), top[0]
+    wins = (
+        f"{PERCENT.phrase(first['win_share'])} of its games, "
+        f"where a fair share is {WHOLE_PERCENT.number(1 / data['players'])}."
+    )
+    if len(top) == 1:
+        return Finding(f"{names} wins most often.", f"It wins {wins}")
+    if len(top) == len(rows):
+        return Finding("No strategy is clearly ahead.", f"{first['strategy']} won {wins}")
+    if len(top) > MOST_LEADERS:
+        headline = f"{len(top)} strategies are too close to the top to tell apart."
+        return Finding(headline, f"They are {names}. {first['strategy']} won {wins}")
+    return Finding(f"{names} lead, too close to tell apart.", f"{first['strategy']} won {wins}")
+
+
+def win_chart(data: Data, rows: Sequence[Data], note: str) -> Dots:
+    return Dots(
+        name="win-shares",
+        title="How often each strategy wins",
+        note=f"{note} Bars are 95% intervals.",
+        rows=[Dot(row["strategy"], row["win_share"]) for row in rows],
+        unit=PERCENT,
+        axis="Win share",
+        level=fair_share(data),
+        is_main=True,
+    )
+
+
+def score_parts(lineup: Sequence[Data], is_main: bool = True) -> Iterator[Part]:
+    played = [row for row in lineup if row["score"]]
+    used = [part for part in SCORE_PARTS if any(row["parts"][part]["value"] for row in played)]
+    yield Stacks(
+        name="score-sources",
+        title="Where the thalers come from",
+        note="Buildings score their price. The black bar is the 95% interval of the total.",
+        rows=[
+            Stack(row["strategy"], [row["parts"][part]["value"] for part in used], row["score"])
+            for row in played
+        ],
+        parts=[SCORE_PARTS[part] for part in used],
+        unit=THALERS,
+        axis="Average final score, in thalers",
+    )
+    yield Spreads(
+        name="scores",
+        title="How the final scores spread",
+        note="The higher a step, the more games end on that score. "
+        "The line and the figure give the average.",
+        rows=[
+            Spread(r["strategy"], r["portrait"]["score_counts"], r["score"]["value"])
+            for r in played
+        ],
+        unit=THALERS,
+        axis="Final score, in thalers",
+    )
+    columns = [Column(SCORE_PARTS[part], f"parts.{part}", THALERS) for part in used]
+    yield DataTable("Where the thalers come from", played, [RESULTS[0], *columns], is_main=is_main)

@@ -1,0 +1,128 @@
+"""What the figures mean, and what they assume."""
+
+from collections.abc import Iterator
+
+from highbohn_sim.commands.content.headings import rules_name
+from highbohn_sim.report.parts import Data
+
+Note = tuple[str, str]
+
+_EVERY_RUN = {
+    "Interval": "The range in brackets, under a figure or drawn as a bar. It is made so that 95 "
+    "in 100 such ranges hold the figure that endless games would give. It covers the luck of the "
+    "deal, and not the assumptions below.",
+    "Win share": "The share of games won from one seat, with a shared win split. A fair share is "
+    "one over the number of players. Points are differences in it: from 25% to 28% is 3 points.",
+    "Score": "Cash, the prices of the buildings owned, the bonus for owning many, and the Tipi. "
+    "All are in thalers.",
+}
+_TIMES = {
+    "Early, middle, late": "The thirds of the game, by how far the passes through the deck have "
+    "gone. “Game gone” is that same measure at the average purchase.",
+}
+_PORTRAITS = _TIMES | {
+    "Beats, loses to": "In a strategy's report, the figure after a rival is how often the strategy "
+    "ends with the higher score of the two, with a tie counted as half.",
+}
+_OWNERS = {
+    "Owners' figures": "They only describe. Whoever owns a dear card had already earned its "
+    "price, so a high win share does not show that the card helped.",
+}
+_VALUES = {
+    "Thalers gained on the others": "A game is copied at one moment, one thing is changed, and "
+    "both copies are played out. A value is the change in that player's lead over the average of "
+    "the others.",
+    "Gift value": "A player is handed the card, or a blank one. This is what the ability would be "
+    "worth to anyone, so it compares all cards, even those that nobody buys.",
+    "Purchase value": "A player buys the card, or is never allowed to. This says whether buying "
+    "was right, given what else the thalers could do.",
+    "Ability value": "A player buys the card, and it works or is blank. This is what its text "
+    "earned those who bought it.",
+}
+_BY_COMMAND = {
+    "simulate": _PORTRAITS | _OWNERS,
+    "tournament": _PORTRAITS
+    | {
+        "Mixed table": "Each deal seats strategies drawn from all those in the tournament.",
+        "Invasion": "One player of a strategy sits at a table of another, and wins clearly more "
+        "than a fair share. A strategy that resists is safe for everyone to play.",
+    },
+    "compare": {
+        "Tolerance": "The smallest difference that counts. Play stops once the difference is "
+        "clearly beyond it or clearly within it, by a test that allows for repeated looks.",
+        "Lead": "A player's score less the average of the others.",
+    },
+    "tune": {
+        "Fresh deals": "The best of many candidates is partly lucky, so the result is measured on "
+        "deals that the search never saw.",
+    },
+    "balance": _VALUES
+    | _TIMES
+    | _OWNERS
+    | {
+        "Verdict": "A card is too strong or too weak if its gift value in mid-game is further than "
+        "the tolerance from that of the middle card at its price, and fair if it is nearer. Cards "
+        "without an ability are compared by purchase value. Out of reach means affordable in under "
+        "1% of games. The verdicts are made to hold all at once, so a card near a boundary has "
+        "“too little data” for a long time.",
+    },
+    "whatif": _VALUES
+    | {
+        "Noticeable": "A clear change of at least 3 points in a win share, 10 points in a buy "
+        "rate, half a thaler or one turn. A smaller clear change is called small.",
+    },
+}
+
+_FAVOURS = {"active": "the active player", "partner": "the other player", "both": "both together"}
+_TIES = {
+    "cards_in_hand": "the most cards in hand wins a tie",
+    "shared": "a tie is shared",
+    "later_seat": "the later seat wins a tie",
+}
+
+
+def meanings(data: Data) -> list[Note]:
+    terms = dict(_EVERY_RUN)
+    for step in data.get("steps") or [data]:
+        terms |= _BY_COMMAND.get(step["command"], {})
+    return list(terms.items())
+
+
+def assumptions(data: Data) -> Iterator[Note]:
+    yield (
+        "The players",
+        "Every player is a program. A card or a plan looks weak if the program plays it badly, "
+        "and people may well play otherwise.",
+    )
+    for strategy in data["strategies"]:
+        yield strategy["name"], strategy["idea"] or "Its file states no idea."
+    steps = data.get("steps") or [data]
+    for label, describe in ("Trading", _trading), ("Rulings", _rulings):
+        texts: dict[str, dict[str, None]] = {}
+        for step in steps:
+            texts.setdefault(describe(step["rules"]), {})[rules_name(step)] = None
+        for text, names in texts.items():
+            yield label if len(texts) == 1 else f"{label} in {'; '.join(names)}", text
+
+
+def _trading(rules: Data) -> str:
+    trading = rules["trading"]
+    if not trading["max_deals"]:
+        return "There is none."
+    return (
+        "Each player says what each bean is worth to them, and a broker proposes the deals that "
+        f"suit both sides, seeking the most for {_FAVOURS[trading['favours']]}. A deal is one card "
+        f"for one{' or two' if trading['deal_size'] > 1 else ''}"
+        f"{', or a gift' if trading['gifts'] else ', and never a gift'}, and a turn has at most "
+        f"{trading['max_deals']}. There are no promises."
+    )
+
+
+def _rulings(rules: Data) -> str:
+    rulings, field = rules["rulings"], rules["third_field"]
+    third = "is everyone's from the start" if field["from_start"] else f"costs {field['price']}"
+    return (
+        f"A kind of bean may grow on {'only one' if rulings['one_field_per_kind'] else 'several'} "
+        f"of a player's fields; {_TIES[rulings['tie_break']]}; a mixed field pays the "
+        f"{rulings['mixed_field_pays']} bean's cards first; the third field {third}."
+    )

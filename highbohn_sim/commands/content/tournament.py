@@ -1,0 +1,118 @@
+"""The ranking, the matchups and who resists invasion."""
+
+from collections.abc import Iterator
+
+from highbohn_sim.commands.content import health, lineup
+from highbohn_sim.commands.content.claims import ENOUGH, leaders
+from highbohn_sim.commands.content.portraits import portraits
+from highbohn_sim.report.charts import Grid, Tile
+from highbohn_sim.report.parts import Column, Data, DataTable, Finding, Part
+from highbohn_sim.report.units import COUNT, PERCENT, POINTS, WHOLE_PERCENT, Estimate
+from highbohn_sim.report.words import agreeing, listed
+
+_INVASIONS = (
+    Column("Table", "strategy"),
+    Column("Verdict", "verdict"),
+    Column("Invaded by", "invaded_by"),
+)
+
+
+def parts(data: Data) -> Iterator[Part]:
+    ranking = data["ranking"]
+    yield from contest_findings(data)
+    yield lineup.win_chart(data, ranking, "At mixed tables, drawn from all the strategies.")
+    columns = [*lineup.RESULTS, Column("Group", "group", COUNT), *lineup.HABITS[:2]]
+    note = "At mixed tables. The strategies of one group cannot be told apart."
+    yield DataTable("Ranking", ranking, columns, note)
+    yield from _matchups(data, [row["strategy"] for row in ranking])
+    margin = POINTS.unsigned.phrase(data["invasion_margin"])
+    note = f"A lone strategy invades a table if it clearly wins {margin} more than a fair share."
+    yield DataTable("Who resists invasion", data["invasions"], _INVASIONS, note)
+    yield from lineup.score_parts(ranking, is_main=False)
+    yield from health.parts(data, is_main=False)
+    yield from portraits(data, ranking)
+
+
+def contest_findings(data: Data) -> list[Finding]:
+    return [*_ranking(data), *_invasions(data)]
+
+
+def front_runners(data: Data) -> list[Data]:
+    """In a few games, nobody is clearly behind."""
+    ranking = data["ranking"]
+    is_enough = all(row["seats_played"] >= ENOUGH * data["players"] // 2 for row in ranking)
+    return leaders(ranking, "win_share") if is_enough else list(ranking)
+
+
+def _ranking(data: Data) -> Iterator[Finding]:
+    ranking = data["ranking"]
+    if len(front_runners(data)) == len(ranking):
+        yield Finding("In these games, no strategy is clearly ahead at mixed tables.")
+        return
+    leading = lineup.leader_finding(data, ranking)
+    yield Finding(f"At mixed tables, {leading.headline}", leading.detail)
+    last = ranking[
+        max((place for place, row in enumerate(ranking) if row["below_gap"]), default=0) :
+    ]
+    if len(last) <= len(ranking) // 2 and last[0]["win_share"]:
+        yield Finding(
+            f"{listed(row['strategy'] for row in last)} {agreeing(len(last), 'is', 'are')} "
+            "clearly behind all the others.",
+            f"{last[0]['strategy']} wins {PERCENT.phrase(last[0]['win_share'])}.",
+        )
+
+
+def _invasions(data: Data) -> Iterator[Finding]:
+    verdicts = {row["strategy"]: row["verdict"] for row in data["invasions"]}
+    resisting = [name for name, verdict in verdicts.items() if verdict == "resists"]
+    undecided = [name for name, verdict in verdicts.items() if verdict == "undecided"]
+    limit = WHOLE_PERCENT.number(1 / data["players"] + data["invasion_margin"])
+    if resisting:
+        yield Finding(
+            f"{listed(resisting)} {agreeing(len(resisting), 'resists', 'resist')} invasion.",
+            f"Alone at such a table, no other strategy here wins more than {limit}.",
+        )
+    elif undecided:
+        yield Finding(
+            "No strategy is shown to resist invasion.",
+            f"More games may settle it for {listed(undecided)}.",
+        )
+    else:
+        yield Finding(
+            "Every strategy can be invaded.", f"At each one's table, another wins over {limit}."
+        )
+    for first, *rest in data["cycles"][:3]:
+        chain = ", which is invaded by ".join([*rest, first])
+        yield Finding("Some strategies beat each other in turn.", f"{first} is invaded by {chain}.")
+
+
+def _matchups(data: Data, names: list[str]) -> Iterator[Part]:
+    matrix, others = data["matrix"], data["players"] - 1
+    shares = [share for row in matrix.values() for share in row.values() if share]
+    widest = max(max(s["high"] - s["value"], s["value"] - s["low"]) for s in shares)
+    note = f"The win share of each row's strategy, alone against {others} of the column's."
+    within = f"Every 95% interval is within ±{POINTS.unsigned.phrase(widest)}."
+    yield Grid(
+        name="matchups",
+        title="Each strategy alone against each other one",
+        note=f"{note} {within}",
+        rows=names,
+        columns=names,
+        tiles=[[_tile(matrix[one][field], one == field) for field in names] for one in names],
+        unit=WHOLE_PERCENT,
+        axis="Win share",
+        centre=health.fair_share(data),
+        is_main=True,
+    )
+    rows = [
+        {"strategy": one} | {str(place): matrix[one][field] for place, field in enumerate(names)}
+        for one in names
+    ]
+    columns = [Column(field, str(place), PERCENT) for place, field in enumerate(names)]
+    yield DataTable("Matchups", rows, [Column("Alone", "strategy"), *columns], note)
+
+
+def _tile(share: Estimate | None, is_mirror: bool) -> Tile:
+    if share is None or is_mirror:
+        return Tile(None, ())
+    return Tile(share["value"], [WHOLE_PERCENT.digits_of(share["value"])])

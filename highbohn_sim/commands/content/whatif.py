@@ -1,0 +1,211 @@
+"""What a rule change moves, largest first."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import replace
+
+from highbohn_sim.commands.content.claims import bare
+from highbohn_sim.commands.content.headings import rules_name
+from highbohn_sim.commands.content.health import FIGURES
+from highbohn_sim.report.charts import Curve, Curves, Dot, Dots, Panel
+from highbohn_sim.report.parts import Column, Data, DataTable, Finding, Part, dig
+from highbohn_sim.report.units import GAIN, PERCENT, POINTS, Cell, Unit
+from highbohn_sim.report.words import counted, listed
+
+MOST_FINDINGS, MOST_ROWS, MOST_PANELS, MOST_EDITS = 4, 12, 6, 3
+
+_TURNS = Unit(2, noun="turns", signed=True)
+# By a change's `unit`: how the figure is written, and how its change is.
+_UNITS = {
+    "share": (PERCENT, POINTS),
+    "thalers": (GAIN.unsigned, GAIN),
+    "turns": (_TURNS.unsigned, _TURNS),
+}
+_COLUMNS = (
+    Column("Figure", "figure"),
+    Column("Before", "before"),
+    Column("After", "after"),
+    Column("Change", "change"),
+    Column("Unit", "unit"),
+    Column("Verdict", "verdict"),
+)
+_SPELT_OUT = {
+    "third fields": "share of players with a third field",
+    "tied scores": "share of games with tied top scores",
+    "halfway leader wins": "win share of the leader at halfway",
+    "score": "average score",
+}
+_KINDS = ("noticeable", "small", "unclear")
+_NOTE = "A change is unclear if it does not stand out from chance among so many figures."
+_UNPAIRED = "one-sided"
+_ONE_SIDED = (
+    "A one-sided figure was measured under only one set of rules, and has no interval here: "
+    "highbohn balance gives one."
+)
+
+
+def parts(data: Data) -> Iterator[Part]:
+    variants = data["variants"]
+    for variant in variants:
+        yield from _findings(data, variant)
+    if any(variant["retuned"] for variant in variants):
+        yield Finding(
+            f"Only {data['strategy']} was retuned, and only for the changed rules.",
+            "Part of any gain in its win share may come from the tuning, and not from the rule.",
+        )
+    yield from [_sweep_chart(data)] if data["sweep"] else _change_charts(variants[0])
+    for variant in variants:
+        yield from _change_tables(data, variant)
+    yield _health_table(data)
+
+
+def _name(change: Data) -> str:
+    measure = change["measure"].removeprefix("seat ")
+    return f"{change['subject']} {measure}".strip()
+
+
+def _kind(change: Data) -> str:
+    if change["before"] is None or change["after"] is None:
+        return _UNPAIRED
+    return _KINDS[0 if change["size"] >= 1 else 1] if change["clear"] else _KINDS[2]
+
+
+def _swept(data: Data, variant: Data) -> str:
+    return f"{data['sweep']} = {variant['value']}"
+
+
+def _opening(data: Data, variant: Data) -> str:
+    playing = f"Playing {rules_name(data)} in place of {data['base']}"
+    if data["sweep"]:  # any other edits are part of each change, and must get their share of it
+        is_alone = rules_name(data) == data["base"]
+        swept = _swept(data, variant)
+        return f"Setting {swept}" if is_alone else f"{playing}, at {swept},"
+    edits = [(e["key"], _figure(e["before"]), _figure(e["after"])) for e in variant["differences"]]
+    if len(edits) > MOST_EDITS or any(len(text) > 40 for edit in edits for text in edit[1:]):
+        return playing
+    return "Changing " + listed(f"{key} from {old} to {new}" for key, old, new in edits)
+
+
+def _figure(value: object) -> str:
+    return "none" if value is None else json.dumps(value, ensure_ascii=False).replace('"', "")
+
+
+def _moved(change: Data) -> Finding:
+    figure, step = _UNITS[change["unit"]]
+    measure, subject = change["measure"].removeprefix("seat "), change["subject"]
+    what = f"The {_SPELT_OUT.get(measure, measure)}{subject and ' of '}{subject}"
+    return Finding(
+        f"{what} {'rises' if change['change']['value'] > 0 else 'falls'} from "
+        f"{figure.number(change['before'])} to {figure.phrase(change['after'])}.",
+        f"The change is {step.phrase(change['change'])}.",
+    )
+
+
+def _findings(data: Data, variant: Data) -> Iterator[Finding]:
+    opening = _opening(data, variant)
+    clear = [change for change in variant["changes"] if change["clear"]]
+    large = [change for change in clear if _kind(change) == "noticeable"]
+    if not variant["differences"]:
+        yield Finding(f"{opening} keeps the rules of {data['base']}.")
+    elif not clear:
+        yield Finding(f"{opening} moves nothing clearly.", "More games may show smaller changes.")
+    else:
+        share = f"{'all' if large == clear else len(large) or 'none'} of them by enough"
+        if len(clear) == 1:
+            share = "by enough" if large else "by too little"
+        yield Finding(
+            f"{opening} clearly moves {len(clear)} of {counted(len(variant['changes']), 'figure')}"
+            f", {share} to notice.",
+            _moved(clear[0]).text if data["sweep"] or not large else "",
+        )
+        if not data["sweep"]:
+            yield from map(_moved, large[:MOST_FINDINGS])
+
+
+def _change_tables(data: Data, variant: Data) -> Iterator[DataTable]:
+    if not variant["differences"]:
+        return
+    changes = variant["changes"]
+    shown = [c for c in changes if c["clear"]][:MOST_ROWS] or changes[:MOST_FINDINGS]
+    if len(data["touched"]) <= 4:
+        shown += [c for c in changes if c["measure"].endswith("value")]
+    where = f" with {_swept(data, variant)}" if data["sweep"] else ""
+    main = [_row(change) for change in changes if change in shown]
+    note = f"{_NOTE} {_ONE_SIDED}" if any(row["verdict"] == _UNPAIRED for row in main) else _NOTE
+    yield DataTable(f"Main changes{where}", main, _COLUMNS, note)
+    rest = [_row(change) for change in changes if change not in shown]
+    yield DataTable(f"The other figures{where}", rest, _COLUMNS, is_main=False)
+
+
+def _row(change: Data) -> Data:
+    figure, step = _UNITS[change["unit"]]
+    return {
+        "figure": _name(change),
+        "before": figure.cell(change["before"]),
+        "after": figure.cell(change["after"]),
+        "change": step.cell(change["change"]),
+        "unit": step.noun,
+        "verdict": _kind(change),
+    }
+
+
+def _health_table(data: Data) -> DataTable:
+    sides = [data, *data["variants"]]
+    titles = ["Before", *(f"With {v['value']}" if data["sweep"] else "After" for v in sides[1:])]
+
+    def row(figure: str, cells: list[Cell]) -> Data:
+        return {"figure": figure} | {str(place): cell for place, cell in enumerate(cells)}
+
+    rows = [row(name, [unit.cell(dig(s, path)) for s in sides]) for name, path, unit in FIGURES]
+    for seat in range(data["players"]):
+        wins = [PERCENT.cell(side["health"]["seats"][seat]["win_share"]) for side in sides]
+        rows.append(row(f"Seat {seat + 1} wins", wins))
+    columns = [Column(title, str(place)) for place, title in enumerate(titles)]
+    note = f"The table is {listed(data['table'])}."
+    return DataTable(
+        "The health of the game", rows, [Column("In one game", "figure"), *columns], note
+    )
+
+
+def _change_charts(variant: Data) -> Iterator[Dots]:
+    for unit, title in ("share", "wins and purchases"), ("thalers", "values and scores"):
+        changes = [c for c in variant["changes"] if c["unit"] == unit and c["change"]][:MOST_ROWS]
+        changes.sort(key=lambda change: -change["change"]["value"])
+        step = _UNITS[unit][1]
+        yield Dots(
+            name=f"changes-in-{step.noun}",
+            title=f"The largest changes in {title}",
+            note=f"On the same deals. Bars are 95% intervals. {_NOTE}",
+            rows=[Dot(_name(change), change["change"], _kind(change)) for change in changes],
+            unit=step,
+            axis=f"Change, in {step.noun}",
+            level=(0.0, "no change"),
+            kinds=("", "noticeable", "small", "", "", "unclear"),
+            is_main=True,
+        )
+
+
+def _sweep_chart(data: Data) -> Curves:
+    """The figures that move most, clear ones first."""
+    variants = data["variants"]
+    changes = [change for variant in variants for change in variant["changes"] if change["change"]]
+    changes.sort(key=lambda change: (not change["clear"], -change["size"]))
+    units = {_name(change): _UNITS[change["unit"]][1] for change in changes}
+    by_name = [  # the base's own value changes nothing, and no luck is in that
+        {_name(c): c["change"] if variant["differences"] else bare(0) for c in variant["changes"]}
+        for variant in variants
+    ]
+    panels = [
+        Panel(name, [Curve("", [(x, each.get(name)) for x, each in enumerate(by_name)])], unit)
+        for name, unit in list(units.items())[:MOST_PANELS]
+    ]
+    return Curves(
+        name="sweep",
+        title="What moves most as the rule changes",
+        note=f"Each change from the rules of {data['base']}, with its 95% interval.",
+        panels=[replace(panel, title=f"{panel.title}, in {panel.unit.noun}") for panel in panels],
+        axis=data["sweep"],
+        ticks={place: variant["value"] for place, variant in enumerate(variants)},
+        shares_scale=False,
+        is_main=True,
+    )

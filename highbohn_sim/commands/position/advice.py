@@ -1,0 +1,36 @@
+"""What one seat of a position should buy."""
+
+from highbohn_sim.commands.shared.analysis import Result
+from highbohn_sim.engine.answers import THIRD_FIELD
+from highbohn_sim.engine.table import Ending
+from highbohn_sim.errors import InputError
+from highbohn_sim.positions.playouts import NOTHING, weigh_purchases
+from highbohn_sim.positions.position import Position
+from highbohn_sim.stats import estimates
+
+PLAYOUTS = 10_000
+
+
+def advise(position: Position, seat_number: int | None, playouts: int, seed: int) -> Result:
+    """The purchases that the seat can make now, the best first. By default it is the active one."""
+    table = position.table
+    if table.ending == Ending.OVER:
+        raise InputError("The game is over, so there is nothing to advise.")
+    seat = position.seat(table.active + 1 if seat_number is None else seat_number)
+    if table.ending == Ending.LAST_ROUND and seat.index not in position.last_round:
+        raise InputError(f"Seat {seat.index + 1} has had its chance in the last buying round.")
+    names = position.notation.names.cards | {THIRD_FIELD: "third field", NOTHING: "nothing"}
+    outlooks = weigh_purchases(position, seat, playouts, seed)
+    ranked = sorted(outlooks.items(), key=lambda each: (-each[1].win.x, -each[1].score.x))
+    options = [
+        {
+            "buy": names[item],
+            "win_share": estimates.win_share(outlook.win),
+            "win_share_change": estimates.exact(0.0)
+            if item == NOTHING
+            else estimates.share_change(outlook.win_change),
+            "score": estimates.amount(outlook.score),
+        }
+        for item, outlook in ranked
+    ]
+    return {"seat": seat.index + 1, "playouts": playouts, "options": options}

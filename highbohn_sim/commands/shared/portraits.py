@@ -1,0 +1,85 @@
+"""How each strategy fared at a table, and how it played."""
+
+from collections.abc import Iterable
+
+from highbohn_sim.commands.shared.analysis import Result
+from highbohn_sim.commands.shared.table import THOUSANDTHS
+from highbohn_sim.rules.build import Names
+from highbohn_sim.runner.batch import seating_of
+from highbohn_sim.runner.batches.table import EntrantTally, ScoreParts, TableTally
+from highbohn_sim.runner.job import Job
+from highbohn_sim.runner.sums import Sum
+from highbohn_sim.stats.estimates import amount, exact, ratio, share, simultaneous, win_share
+
+
+def describe_lineup(tally: TableTally, job: Job) -> list[Result]:
+    return [_describe(tally.entrants[index], index, job) for index in range(len(job.entrants))]
+
+
+def _describe(counts: EntrantTally, index: int, job: Job) -> Result:
+    is_alone = len(job.entrants) == 1 and counts.win.n
+    return {
+        "strategy": job.entrants[index].name,
+        "seats_played": counts.win.n,
+        "win_share": exact(1 / job.table_rules.players) if is_alone else win_share(counts.win),
+        "score": amount(counts.score),
+        "parts": {part: amount(getattr(counts.parts, part)) for part in ScoreParts.layouts},
+        "trades": amount(counts.trades),
+        "gifts": amount(counts.gifts),
+        "third_field": share(counts.third_field),
+        "portrait": _portrait(counts, index, job),
+    }
+
+
+def _portrait(counts: EntrantTally, index: int, job: Job) -> Result:
+    names, played = Names.of(job.table_rules.rule_set), max(counts.win.n, 1)
+    scores = [won.n + lost.n for won, lost in zip(counts.won_with, counts.lost_with, strict=True)]
+    while scores and not scores[-1]:
+        scores.pop()
+    buys = [(name, counts.bought_at[card]) for card, name in names.cards.items()]
+    return {
+        "score_counts": scores,
+        "buys": [
+            {"card": name, "rate": bought.n / played, "bought_at": ratio(bought, THOUSANDTHS)}
+            for name, bought in buys
+        ],
+        "grows": [
+            {"bean": name, "thalers": amount(counts.earned[bean])}
+            for bean, name in enumerate(names.beans)
+        ],
+        "rivals": [
+            _rival(counts, index, other, job)
+            for other in range(len(job.entrants))
+            if counts.outscored[other].n
+        ],
+        "typical_win": _typical(counts.won_with, job),
+        "typical_loss": _typical(counts.lost_with, job),
+    }
+
+
+def _rival(counts: EntrantTally, index: int, other: int, job: Job) -> Result:
+    """For one such rival in one game."""
+    pairs = len(job.entrants) * (len(job.entrants) - 1) // 2
+    all_at_once = share(counts.outscored[other], 2, simultaneous(pairs))
+    standing = "unclear"
+    if all_at_once and other != index and not all_at_once["low"] <= 0.5 <= all_at_once["high"]:
+        standing = "ahead" if all_at_once["low"] > 0.5 else "behind"
+    return {
+        "strategy": job.entrants[other].name,
+        "outscores": share(counts.outscored[other], 2),
+        "standing": standing,
+        "trades": amount(counts.traded_with[other]),
+        "gifts": amount(counts.gave_to[other]),
+    }
+
+
+def _typical(by_score: Iterable[Sum], job: Job) -> Result | None:
+    """The first game with the median score."""
+    bins = list(by_score)
+    rest = sum(games.n for games in bins) / 2
+    for score, games in enumerate(bins):
+        rest -= games.n
+        if games.n and rest <= 0:
+            command = job.replay_command(games.first_game, seating_of(job, games.first_game))
+            return {"score": score, "command": command}
+    return None

@@ -1,0 +1,38 @@
+"""A few games before each run. They try every plug-in under guard, and fingerprint the engine."""
+
+import hashlib
+from dataclasses import replace
+
+from highbohn_sim.commands.shared.analysis import Analysis
+from highbohn_sim.commands.simulate.run import Simulate
+from highbohn_sim.loading.recipe import Recipe
+from highbohn_sim.runner.job import Job, distinct, mixed_job
+from highbohn_sim.runner.runner import Order, Runner
+
+GAMES_EACH = 12  # for each strategy
+QUICK: dict[str, float] = {"playouts": 2}
+
+
+def probe(runner: Runner, analysis: Analysis, seed: int) -> str:
+    """A digest of their results, which a later version must match to go on with the run."""
+    jobs = [
+        mixed_job(table_rules, seed, distinct(recipes))
+        for table_rules, recipes in analysis.tables()
+    ]
+    if isinstance(analysis, Simulate):  # so that an error names a game of the run itself
+        jobs = [replace(analysis.job, options=())]
+    unique = {job.key: job for job in jobs}.values()
+    orders = [Order(_guarded(job), GAMES_EACH * max(len(job.entrants), 2)) for job in unique]
+    digest = hashlib.sha256()
+    for played in runner.play(orders, remember=False):
+        # Without the places: a tally that is laid out otherwise is no reason to refuse.
+        digest.update(played.totals.figures.tobytes())
+    return digest.hexdigest()[:24]
+
+
+def _guarded(job: Job) -> Job:
+    return replace(job, guarded=True, entrants=tuple(map(_quick, job.entrants)))
+
+
+def _quick(recipe: Recipe) -> Recipe:
+    return recipe.with_params(QUICK) if recipe.is_slow else recipe

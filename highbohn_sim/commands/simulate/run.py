@@ -1,0 +1,39 @@
+"""One table, many games: who wins, from which seat, and with which buildings."""
+
+from highbohn_sim.commands.shared.analysis import Analysis, Result
+from highbohn_sim.commands.shared.inputs import Inputs
+from highbohn_sim.commands.shared.options import SimulateOptions
+from highbohn_sim.commands.shared.portraits import describe_lineup
+from highbohn_sim.commands.shared.table import describe_buildings, describe_game, describe_health
+from highbohn_sim.runner.batches.table import TableTally
+from highbohn_sim.runner.job import table_job
+from highbohn_sim.runner.runner import Runner
+
+MIXED_TABLE = ("balanced", "collector", "investor", "farmer", "stewer")
+GAMES, SLOW_GAMES = 200_000, 100
+
+
+class Simulate(Analysis):
+    def __init__(self, options: SimulateOptions, inputs: Inputs) -> None:
+        self.table_rules = inputs.table_rules(options)
+        self.recipes = inputs.strategies(options.strategies or MIXED_TABLE[: options.players])
+        self.job = table_job(self.table_rules, options.seed, self.recipes, True, options.keep_games)
+        self.games = options.games or (
+            SLOW_GAMES if any(r.is_slow for r in self.recipes) else GAMES
+        )
+
+    def run(self, runner: Runner) -> Result:
+        runner.begin("Playing", self.games)
+        played = runner.play_one(self.job, self.games)
+        tally = played.totals.read(TableTally)
+        health = describe_health(tally, self.table_rules.players)
+        return {
+            "games": played.games,
+            "deals": tally.turns.deals,
+            "table": [self.job.entrants[entrant].name for entrant in self.job.pool],
+            "lineup": describe_lineup(tally, self.job),
+            "seats": health["seats"],
+            "buildings": describe_buildings(tally, self.table_rules.rule_set),
+            "game": describe_game(tally),
+            "health": health,
+        }

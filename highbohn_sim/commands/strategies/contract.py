@@ -1,0 +1,142 @@
+"""The contract that every strategy must keep: what `strategies check` tries."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from highbohn_sim.commands.shared.analysis import Result
+from highbohn_sim.commands.shared.inputs import Inputs
+from highbohn_sim.commands.shared.options import Options
+from highbohn_sim.commands.strategies.secrecy import find_leak
+from highbohn_sim.engine.player import Signal
+from highbohn_sim.errors import StrategyError
+from highbohn_sim.loading.loader import load_built_in, load_strategy
+from highbohn_sim.loading.recipe import Recipe
+from highbohn_sim.rules import RULE_SETS
+from highbohn_sim.rules.limits import MAX_PLAYERS, MIN_PLAYERS
+from highbohn_sim.runner.batch import play_batch, seating_of
+from highbohn_sim.runner.job import Job, TableRules
+from highbohn_sim.runner.sums import Totals
+
+PROMISES = (
+    "Its hooks compile, raise nothing, and give legal answers.",
+    "They leave the table and the hand alone.",
+    "The same seed gives the same games.",
+    "It plays alike compiled and as plain Python.",
+    "Its answers stay the same when the hidden cards are reshuffled.",
+)
+SLOW_ONE_IN = 200  # games, that are also played as Python and with reshuffled secrets
+BATCH = 60  # games, which make whole deals at each table size
+FEW_PLAYOUTS: dict[str, float] = {"playouts": 2}
+
+_NEVER_STOPS = Signal()
+
+
+@dataclass(frozen=True)
+class Contract:
+    recipe: Recipe
+    all_table_rules: list[TableRules]
+    games: int  # at each table
+    seed: int
+
+    @classmethod
+    def of(
+        cls,
+        strategy: str,
+        rules: str | None,
+        players: int | None,
+        settings: list[str],
+        games: int | str,
+        seed: int,
+    ) -> "Contract":
+        """Without `rules` or `players`, it covers each built-in rule set or each table size."""
+        if settings and rules is None:  # a setting seldom fits all three
+            rules = Options().rules
+        given = {"set": settings, "games": games, "seed": seed}
+        tables = [
+            Options.parse(given | {"rules": name, "players": size})
+            for name in (RULE_SETS if rules is None else [rules])
+            for size in (range(MIN_PLAYERS, MAX_PLAYERS + 1) if players is None else [players])
+        ]
+        all_table_rules = [Inputs().table_rules(options) for options in tables]
+        return cls(_load_twice(strategy), all_table_rules, tables[0].games or 1, seed)
+
+    @property
+    def slow_games(self) -> int:
+        return -(-self.games // SLOW_ONE_IN)
+
+    def check(self, table_rules: TableRules) -> None:
+        """Raise a StrategyError for the first promise that the strategy breaks at this table."""
+        recipe = self.recipe.with_params(FEW_PLAYOUTS) if self.recipe.is_slow else self.recipe
+        job = _job(recipe, table_rules, self.seed)
+        for start in range(0, self.games, BATCH):
+            _check_repeats(job, start, min(start + BATCH, self.games))
+        for number in range(self.slow_games):
+            _check_secrecy(job, number)
+            _check_plain(job, number)
+
+    def describe(self) -> Result:
+        return {
+            "strategy": self.recipe.name,
+            "seed": self.seed,
+            "tables": [
+                {"rules": each.source, "players": each.players} for each in self.all_table_rules
+            ],
+            "games": self.games * len(self.all_table_rules),
+            "slow_games": self.slow_games * len(self.all_table_rules),
+            "promises": list(PROMISES),
+        }
+
+
+def _load_twice(name: str) -> Recipe:
+    recipe = load_strategy(name)
+    if load_strategy(name).key != recipe.key:
+        raise StrategyError(
+            f"{recipe.origin}: its constants differ each time that it is imported, "
+            "so the same seed would not give the same games."
+        )
+    return recipe
+
+
+def _check_repeats(job: Job, start: int, stop: int) -> None:
+    """The second time, each deal is played alone, since none may depend on those before it."""
+    together, apart = _play(job, start, stop), Totals()
+    for first in reversed(range(start, stop, job.rotations)):
+        apart = _play(job, first, min(first + job.rotations, stop)) + apart
+    if not _alike(together, apart):
+        raise StrategyError(f"{job.entrants[-1].origin}: the same seed gave different games.")
+
+
+def _check_secrecy(job: Job, number: int) -> None:
+    decision = find_leak(job, number)
+    if decision is not None:
+        hook = decision.name.lower()
+        raise _broken(job, number, f"hook {hook} answers otherwise when the hidden cards change")
+
+
+def _check_plain(job: Job, number: int) -> None:
+    plain = _play(replace(job, plain=True), number, number + 1)
+    if not _alike(plain, _play(job, number, number + 1)):
+        advice = "Look for a whole number past 64 bits, or a `prepare` whose results vary"
+        raise _broken(job, number, f"it plays otherwise compiled than as plain Python. {advice}")
+
+
+def _job(recipe: Recipe, table_rules: TableRules, seed: int) -> Job:
+    """`random` brings about odd positions and `basic` trades. The strategy has the other seats."""
+    others = (replace(load_built_in(name), argument=name) for name in ("random", "basic"))
+    entrants = *others, recipe
+    pool = (0, 1, *[2] * (table_rules.players - 2))
+    return Job("table", table_rules, seed, entrants, pool, options=(True,), guarded=True)
+
+
+def _play(job: Job, start: int, stop: int) -> Totals:
+    return play_batch(job, start, stop, _NEVER_STOPS).totals
+
+
+def _alike(one: Totals, other: Totals) -> bool:
+    return np.array_equal(one.places, other.places) and np.array_equal(one.figures, other.figures)
+
+
+def _broken(job: Job, number: int, cause: str) -> StrategyError:
+    command = job.replay_command(number + 1, seating_of(job, number + 1))
+    return StrategyError(f"{job.entrants[-1].origin}: {cause}.\nTo see this game: {command}")

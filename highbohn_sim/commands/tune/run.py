@@ -1,0 +1,107 @@
+"""Better parameters for a strategy, confirmed on deals that the search never saw."""
+
+from highbohn_sim.commands.compare.run import describe_duel, fill_seats, verdict_on
+from highbohn_sim.commands.shared.analysis import Analysis, Result
+from highbohn_sim.commands.shared.inputs import Inputs
+from highbohn_sim.commands.shared.options import TuneOptions
+from highbohn_sim.commands.tune.search import CHAMPIONS, Search, load_optimiser
+from highbohn_sim.errors import InputError
+from highbohn_sim.files import match_name
+from highbohn_sim.loading.recipe import Recipe
+from highbohn_sim.runner.batches.duel import DuelTally
+from highbohn_sim.runner.deals import MAX_ENTRANTS
+from highbohn_sim.runner.job import duel_job, fresh_seed
+from highbohn_sim.runner.runner import Order, Runner
+from highbohn_sim.stats.estimates import share_change, simultaneous
+
+GAMES = 2_400_000
+SEARCH, CONFIRM = 0.82, 0.06  # shares of the games; the rest shows which parameters mattered
+CHECKED = 6  # parameters
+
+
+def tunable(recipe: Recipe, only: list[str]) -> list[str]:
+    names = [name for name, spec in recipe.declared.items() if spec.tuned]
+    if not names:
+        raise InputError(f"{recipe.name} has no parameters to tune. Declare some with param(...).")
+    chosen = [match_name(name, names, "parameter") for each in only for name in each.split(",")]
+    return list(dict.fromkeys(chosen)) or names
+
+
+class Tune(Analysis):
+    def __init__(self, options: TuneOptions, inputs: Inputs) -> None:
+        self.options, self.table_rules = options, inputs.table_rules(options)
+        self.start = inputs.strategy(options.strategy)
+        self.names = tunable(self.start, options.only)
+        self.opponents = fill_seats(
+            inputs.strategies(options.against) or [self.start], options.players
+        )
+        self.recipes = [self.start, *self.opponents]
+        self.games = options.games or GAMES
+        if len(self.opponents) > (most := MAX_ENTRANTS - CHAMPIONS - 1):
+            raise InputError(f"--against takes at most {most} strategies here.")
+        load_optimiser()
+
+    def run(self, runner: Runner) -> Result:
+        options, players = self.options, self.table_rules.players
+        search = Search(
+            self.table_rules,
+            self.start,
+            self.names,
+            self.opponents,
+            options.seed,
+            int(self.games * SEARCH),
+            options.generations,
+            options.spread,
+            options.champions or not options.against,
+        )
+        runner.begin("Tuning", search.games)
+        tuned = search.run(runner)
+
+        suspects = sorted(search.credit, key=lambda name: -search.credit[name])[:CHECKED]
+        rivals = [
+            self.start,
+            *(tuned.with_params({name: self.start.params[name]}) for name in suspects),
+        ]
+        confirming = max(int(self.games * CONFIRM) // 2, players)
+        checking = max(
+            (self.games - search.games - 2 * confirming) // (2 * max(len(suspects), 1)), players
+        )
+        seed = fresh_seed(options.seed, "confirmation")
+        orders = [
+            Order(
+                duel_job(self.table_rules, seed, [tuned, rival], self.opponents),
+                checking if place else confirming,
+            )
+            for place, rival in enumerate(rivals)
+        ]
+        runner.begin("Confirming on fresh deals", 2 * sum(order.stop for order in orders))
+        results = runner.play(orders)
+        confirmation, *checks = (played.totals.read(DuelTally) for played in results)
+        duel = describe_duel(confirmation, [f"{self.start.name}-tuned", self.start.name], players)
+        measured = dict(zip(suspects, checks, strict=True))
+        return {
+            "games": search.played + 2 * sum(played.games for played in results),
+            "strategy": self.start.name,
+            "against": [recipe.name for recipe in self.opponents],
+            "champions": search.keeps_champions,
+            "verdict": verdict_on(duel["difference"], 0.0),
+            **duel,
+            "params": {name: tuned.params[name] for name in self.names},
+            "changes": [
+                self._change(name, tuned, measured.get(name), len(suspects))
+                for name in sorted(self.names, key=lambda name: -search.credit.get(name, 0.0))
+            ],
+            "course": search.course,
+        }
+
+    def _change(self, name: str, tuned: Recipe, check: DuelTally | None, checks: int) -> Result:
+        """`effect` is the win share that is lost by setting this one parameter back."""
+        all_at_once = check and share_change(check.difference.win, simultaneous(checks))
+        return {
+            "parameter": name,
+            "meaning": self.start.declared[name].meaning,
+            "before": self.start.params[name],
+            "after": tuned.params[name],
+            "effect": check and share_change(check.difference.win),
+            "mattered": bool(all_at_once and all_at_once["low"] > 0),
+        }

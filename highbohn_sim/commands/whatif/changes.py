@@ -1,0 +1,131 @@
+"""Paired differences between two rule sets, from blocks of the same deals played under each."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from highbohn_sim.commands.balance.experiments import STAGES, effect_of
+from highbohn_sim.commands.shared.analysis import Result
+from highbohn_sim.engine.game import WIN
+from highbohn_sim.rules.build import Names
+from highbohn_sim.runner.batches.table import TableTally
+from highbohn_sim.runner.batches.values import ValueTally
+from highbohn_sim.runner.job import Job
+from highbohn_sim.runner.sums import Sum
+from highbohn_sim.stats.estimates import ALPHA, UNSEEN_DEALS, Estimate, around, simultaneous
+from highbohn_sim.stats.quantiles import t_quantile
+
+
+@dataclass(frozen=True)
+class Unit:
+    name: str
+    notable: float  # a change that a player would notice, by which unlike figures are ranked
+    spread: float  # about how far one deal may lie from the mean
+
+
+WINS, RATE = Unit("share", 0.03, 0.7), Unit("share", 0.1, 0.7)
+THALERS, TURNS = Unit("thalers", 0.5, 4.0), Unit("turns", 1.0, 4.0)
+
+
+@dataclass(frozen=True)
+class Figure:
+    measure: str
+    subject: str
+    unit: Unit
+    scale: float = 1
+
+
+Block = dict[Figure, Sum]  # empty if it was not played
+GAME_LENGTH = Figure("game length", "", TURNS)
+
+
+def table_figures(tally: TableTally, job: Job) -> Iterator[tuple[Figure, Sum]]:
+    for card, name in Names.of(job.table_rules.rule_set).cards.items():
+        yield Figure("buy rate", name, RATE), tally.cards[card].bought
+    for entrant, recipe in zip(tally.entrants, job.entrants, strict=False):
+        yield Figure("win share", recipe.name, WINS, WIN), entrant.win
+    for seat in range(job.table_rules.players):
+        yield Figure("seat win share", f"seat {seat + 1}", WINS, WIN), tally.seats[seat].win
+    yield GAME_LENGTH, tally.turns
+    yield Figure("score", "", THALERS), tally.score
+    yield Figure("winning margin", "", THALERS), tally.winning_margin
+    yield Figure("halfway leader wins", "", WINS, WIN), tally.halfway_leader_wins
+    yield Figure("tied scores", "", WINS), tally.tied_score
+    yield Figure("third fields", "", RATE, job.table_rules.players), tally.third_fields
+
+
+def value_figures(
+    tally: ValueTally, job: Job, touched: Sequence[str]
+) -> Iterator[tuple[Figure, Sum]]:
+    measures = {"ability": "ability value", "purchase": "purchase value"}
+    measures |= {stage: f"{stage} gift value" for stage in STAGES}
+    for card, name in Names.of(job.table_rules.rule_set).cards.items():
+        for experiment, measure in measures.items() if name in touched else ():
+            figure = Figure(measure, name, THALERS, job.table_rules.players - 1)
+            yield figure, effect_of(tally.items[card], experiment).margin
+
+
+def describe_changes(before: Sequence[Block], after: Sequence[Block]) -> list[Result]:
+    """Largest first. A change is `clear` if it stands out among all of them."""
+    figures = list(dict.fromkeys(figure for block in (*before, *after) for figure in block))
+    rows = []
+    for figure in figures:
+        sides = _sides(before, after, figure)
+        old, new = (_pooled(side, figure) for side in sides)
+        change = all_at_once = None
+        if old is not None and new is not None:
+            change = _difference(sides, figure, new - old, ALPHA)
+            all_at_once = _difference(sides, figure, new - old, simultaneous(len(figures)))
+        rows.append(
+            {
+                "measure": figure.measure,
+                "subject": figure.subject,
+                "unit": figure.unit.name,
+                "before": old,
+                "after": new,
+                "change": change,
+                "clear": bool(all_at_once and not all_at_once["low"] <= 0 <= all_at_once["high"]),
+                "size": abs(change["value"]) / figure.unit.notable if change else 0.0,
+            }
+        )
+    return sorted(rows, key=lambda row: -row["size"])
+
+
+def _sides(before: Sequence[Block], after: Sequence[Block], figure: Figure) -> list[list[Sum]]:
+    """The figure's sums before and after, in the blocks that were played under both rule sets."""
+    pairs = [(old, new) for old, new in zip(before, after, strict=True) if old and new]
+    if figure.measure == "buy rate":  # a card that one rule set lacks is never bought there
+        return [[pair[side].get(figure) or _never(pair[side]) for pair in pairs] for side in (0, 1)]
+    both = [(old[figure], new[figure]) for old, new in pairs if figure in old and figure in new]
+    if both:
+        return [[old for old, _ in both], [new for _, new in both]]
+    return [[block[figure] for block in blocks if figure in block] for blocks in (before, after)]
+
+
+def _never(block: Block) -> Sum:
+    never, games = Sum(), block[GAME_LENGTH]
+    never.n, never.deals = games.n, games.deals
+    return never
+
+
+def _pooled(blocks: Sequence[Sum], figure: Figure) -> float | None:
+    n = sum(block.n for block in blocks)
+    return sum(block.x for block in blocks) / n / figure.scale if n else None
+
+
+def _difference(
+    sides: Sequence[Sequence[Sum]], figure: Figure, value: float, alpha: float
+) -> Estimate | None:
+    """None without two blocks on each side, since one shows nothing of the scatter."""
+    blocks = min(sum(block.n > 0 for block in side) for side in sides)
+    if blocks < 2:
+        return None
+    residuals, unseen = [0.0] * len(sides[0]), 0.0
+    for sign, side in zip((-1, 1), sides, strict=True):
+        x, n = sum(block.x for block in side), sum(block.n for block in side)
+        for index, block in enumerate(side):
+            residuals[index] += sign * (block.x - x / n * block.n) / n / figure.scale
+        unseen += UNSEEN_DEALS / 2 * (figure.unit.spread / sum(block.deals for block in side)) ** 2
+    variance = (sum(residual**2 for residual in residuals) + unseen) * blocks / (blocks - 1)
+    limit = 1.0 if figure.unit.name == "share" else math.inf
+    return around(value, t_quantile(blocks - 1, alpha) * math.sqrt(variance), -limit, limit)

@@ -1,0 +1,195 @@
+"""What a rule change does, against the printed rules on the same deals."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from highbohn_sim.commands.balance.experiments import EXPERIMENTS, values_job
+from highbohn_sim.commands.shared.analysis import Analysis, Result
+from highbohn_sim.commands.shared.inputs import Inputs
+from highbohn_sim.commands.shared.options import TuneOptions, WhatifOptions
+from highbohn_sim.commands.shared.table import describe_game, describe_health
+from highbohn_sim.commands.simulate.run import MIXED_TABLE
+from highbohn_sim.commands.tune.run import tunable
+from highbohn_sim.commands.tune.search import Search, load_optimiser
+from highbohn_sim.commands.whatif.changes import (
+    Block,
+    describe_changes,
+    table_figures,
+    value_figures,
+)
+from highbohn_sim.errors import InputError
+from highbohn_sim.loading.recipe import Recipe
+from highbohn_sim.rules import RULE_SETS
+from highbohn_sim.rules.build import Names
+from highbohn_sim.rules.loading import printed_ancestor
+from highbohn_sim.rules.sweeps import parse_sweep
+from highbohn_sim.runner.batches.table import TableTally
+from highbohn_sim.runner.batches.values import ValueTally
+from highbohn_sim.runner.checkpoint import Played
+from highbohn_sim.runner.job import Job, TableRules, fresh_seed, table_job
+from highbohn_sim.runner.runner import Order, Runner
+
+GAMES = 80_000  # under each rule set
+GAMES_A_VALUE = 8  # for each one in which the touched cards' values are measured
+RETUNING = 10  # times the games
+RETUNING_SPREAD = 0.06
+BLOCKS = 40
+
+
+@dataclass(frozen=True)
+class _Side:
+    blocks: list[Block]
+    table: TableTally
+    games: int
+
+
+class Whatif(Analysis):
+    def __init__(self, options: WhatifOptions, inputs: Inputs) -> None:
+        self.options, self.table_rules = options, inputs.table_rules(options)
+        self.base = inputs.table_rules(options, options.base or self._printed_rules())
+        self.variants = {"changed": self.table_rules}
+        self.sweep_key = None
+        if options.sweep is not None:
+            self.sweep_key, values = parse_sweep(options.sweep)
+            self.variants = {
+                v: self.table_rules.with_settings([f"{self.sweep_key}={v}"]) for v in values
+            }
+        if all(_plays_alike(table_rules, self.base) for table_rules in self.variants.values()):
+            raise InputError(
+                f"Nothing would change: for {options.players} players these are the rules of "
+                f"{self.base.rule_set.name}. Change something with --set, --rules or --sweep."
+            )
+        self.recipe = inputs.strategy(options.strategy)
+        mixed = dict.fromkeys([options.strategy, *MIXED_TABLE[1:], MIXED_TABLE[0]])
+        self.lineup = inputs.strategies(options.strategies or list(mixed)[: options.players])
+        self.recipes = [self.recipe, *self.lineup]
+        table_job(self.table_rules, options.seed, self.lineup)
+        self.names = tunable(self.recipe, []) if options.retune else []
+        if options.retune:
+            load_optimiser()
+        self.games = options.games or GAMES
+        touched = {
+            card
+            for table_rules in self.variants.values()
+            for one, other in ((table_rules, self.base), (self.base, table_rules))
+            for card in one.rule_set.touched_cards(other.rule_set)
+        }
+        self.touched = sorted(touched)
+
+    def _printed_rules(self) -> str:
+        is_changed = self.options.set or self.options.sweep is not None
+        if self.table_rules.source in RULE_SETS and not is_changed:
+            return RULE_SETS[0]
+        return printed_ancestor(self.options.rules)
+
+    def tables(self) -> Iterator[tuple[TableRules, Sequence[Recipe]]]:
+        return ((table_rules, self.recipes) for table_rules in (self.base, *self.variants.values()))
+
+    def run(self, runner: Runner) -> Result:
+        before = self._play(runner, "Printed rules", self.base, self.recipe)
+        variants = []
+        for label, table_rules in self.variants.items():
+            task = f"{self.sweep_key}={label}" if self.sweep_key else "Changed rules"
+            is_base = _plays_alike(table_rules, self.base)
+            recipe = (
+                self._retune(runner, task, table_rules)
+                if self.names and not is_base
+                else self.recipe
+            )
+            after = before if is_base else self._play(runner, task, table_rules, recipe)
+            differences = self.base.rule_set.differences(table_rules.rule_set)
+            variants.append(
+                {
+                    "value": label if self.sweep_key else None,
+                    "differences": [
+                        {"key": key, "before": old, "after": new} for key, old, new in differences
+                    ],
+                    "retuned": None if recipe is self.recipe else recipe.params,
+                    "games": after.games,
+                    "changes": describe_changes(before.blocks, after.blocks),
+                    "game": describe_game(after.table),
+                    "health": describe_health(after.table, table_rules.players),
+                }
+            )
+        return {
+            "games": before.games,
+            "base": self.base.rule_set.name,
+            "strategy": self.recipe.name,
+            "table": [recipe.name for recipe in self.lineup],
+            "touched": self.touched,
+            "sweep": self.sweep_key,
+            "game": describe_game(before.table),
+            "health": describe_health(before.table, self.base.players),
+            "variants": variants,
+        }
+
+    def _retune(self, runner: Runner, task: str, table_rules: TableRules) -> Recipe:
+        search = Search(
+            table_rules,
+            self.recipe,
+            self.names,
+            [self.recipe] * (table_rules.players - 1),
+            fresh_seed(self.options.seed, "retune"),
+            RETUNING * self.games,
+            TuneOptions.model_fields["generations"].default // 2,
+            RETUNING_SPREAD,
+            keeps_champions=True,
+        )
+        runner.begin(f"{task}: retuning", search.games)
+        return replace(search.run(runner), name=self.recipe.name)
+
+    def _play(self, runner: Runner, task: str, table_rules: TableRules, recipe: Recipe) -> _Side:
+        lineup = [recipe if each.name == recipe.name else each for each in self.lineup]
+        table = table_job(table_rules, self.options.seed, lineup)
+        runner.begin(task, self.games)
+        results = _play_blocks(runner, table, self.games)
+        blocks = [
+            dict(table_figures(played.totals.read(TableTally), table)) if played.games else {}
+            for played in results
+        ]
+        cards = {
+            card
+            for card, name in Names.of(table_rules.rule_set).cards.items()
+            if name in self.touched
+        }
+        if cards:
+            values = values_job(
+                table_rules, self.options.seed, recipe, dict.fromkeys(EXPERIMENTS, cards)
+            )
+            games = max(self.games // GAMES_A_VALUE, 1)
+            runner.begin(f"{task}: card values", games)
+            for block, played in zip(blocks, _play_blocks(runner, values, games), strict=True):
+                if played.games:
+                    tally = played.totals.read(ValueTally)
+                    block.update(value_figures(tally, values, self.touched))
+        whole = sum(results, Played())
+        return _Side(blocks, whole.totals.read(TableTally), whole.games)
+
+
+def _plays_alike(one: TableRules, other: TableRules) -> bool:
+    """Figures for another number of players change nothing here."""
+    elsewhere = tuple(f".{players}" for players in (3, 4, 5) if players != one.players)
+    return all(
+        key.startswith(("supply", "game.exhaustions")) and key.endswith(elsewhere)
+        for key, _, _ in one.rule_set.differences(other.rule_set)
+    )
+
+
+def _play_blocks(runner: Runner, job: Job, games: int) -> list[Played]:
+    """Deals go to the blocks in turn, so that more games only lengthen each.
+
+    A block that an interrupt cut short counts as empty, since it pairs with no other.
+    """
+    deals, rest = divmod(games, job.rotations)
+    orders = [
+        Order(
+            replace(job, first_deal=block, stride=BLOCKS),
+            len(range(block, deals, BLOCKS)) * job.rotations
+            + (rest if block == deals % BLOCKS else 0),
+        )
+        for block in range(BLOCKS)
+    ]
+    return [
+        played if played.games == order.stop else Played()
+        for order, played in zip(orders, runner.play(orders), strict=True)
+    ]

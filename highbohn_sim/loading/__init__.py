@@ -1,0 +1,1 @@
+"""Finding a strategy, compiling its hooks and checking them."""

@@ -1,0 +1,167 @@
+"""From a strategy's name or path to its recipe."""
+
+import inspect
+import os
+from dataclasses import replace
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from highbohn_sim.compiled.cache import PACKAGE, source_hash
+from highbohn_sim.engine.player import MAX_ANCESTORS
+from highbohn_sim.errors import InputError, StrategyError
+from highbohn_sim.files import find_name, fold, match_name, read_toml, validate
+from highbohn_sim.loading.files import StrategyFile
+from highbohn_sim.loading.plug_ins import MODULE_NAME, import_plug_in, module_of
+from highbohn_sim.loading.recipe import Layer, Recipe
+from highbohn_sim.loading.values import with_plan, with_values
+from highbohn_sim.strategy.params import Params
+
+HEURISTICS = (
+    "balanced", "collector", "investor", "hoarder", "stewer", "farmer", "shark", "giver", "loner",
+    "basic", "random",
+)  # fmt: skip
+BUILT_IN = (*HEURISTICS, "lookahead")
+USER_FOLDER = Path("strategies")
+SUFFIXES = (".toml", ".py")
+TUNED = PACKAGE / "players" / "tuned"
+MAX_FILES = MAX_ANCESTORS - 4  # the guard and the built-in ancestors take the rest
+
+
+def load_strategy(name: str | Path, argument: str | None = None) -> Recipe:
+    """A built-in strategy, one in ./strategies, or the one in a .toml or .py file."""
+    return replace(_load(_find(str(name), None), ()), argument=argument or str(name))
+
+
+def user_strategies(folder: Path = USER_FOLDER) -> list[Path]:
+    """The files in the folder, less those whose leading underscore marks them as helpers."""
+    try:
+        files = sorted(folder.iterdir())
+    except OSError:
+        return []
+    return [file for file in files if file.suffix.lower() in SUFFIXES and file.name[0] not in "._"]
+
+
+def _find(name: str, child: Path | None) -> str | Path:
+    """A built-in name, or a file. A parent is first looked for beside its `child`."""
+    beside = child.parent if child else Path()
+    if Path(name).suffix.lower() in SUFFIXES:
+        path = beside / os.path.expanduser(name)  # noqa: PTH111 (pathlib raises for ~nobody)
+        if not os.path.lexists(path) and os.path.lexists(USER_FOLDER / name):
+            path = USER_FOLDER / name
+        return _real(path)
+    files = [file for file in user_strategies(beside) if _real(file) != child] if child else []
+    files += [file for file in user_strategies() if _real(file) not in (child, *files)]
+    chosen = match_name(
+        name, list(dict.fromkeys([*BUILT_IN, *(f.stem for f in files)])), "strategy"
+    )
+    namesakes = [file for file in files if fold(file.stem) == fold(chosen)]
+    if built_in := find_name(chosen, BUILT_IN):
+        if namesakes:
+            raise InputError(f"{namesakes[0]} is named like the built-in {built_in}. Rename it.")
+        return built_in
+    if rivals := [file for file in namesakes[1:] if file.parent == namesakes[0].parent]:
+        raise InputError(
+            f"Both {namesakes[0]} and {rivals[0]} are called {name}; give the path of one."
+        )
+    return _real(namesakes[0])
+
+
+def _real(path: Path) -> Path:
+    """An impossible path stays as it is, for the reader to refuse."""
+    try:
+        return path.resolve()
+    except (OSError, RuntimeError, ValueError):
+        return path
+
+
+def _load(origin: str | Path, children: tuple[str | Path, ...]) -> Recipe:
+    if origin in children:
+        loop = " extends ".join(Path(each).name for each in (*children, origin))
+        raise InputError(
+            f"{children[-1]}: extends: {loop}. Let one of them extend a built-in strategy."
+        )
+    if isinstance(origin, str):
+        return load_built_in(origin)
+    if len(children) >= MAX_FILES:
+        raise InputError(f"{children[0]}: extends: a chain holds at most {MAX_FILES} files.")
+    children = (*children, origin)
+    if origin.suffix.lower() == ".toml":
+        return _from_toml(origin, children)
+    layer, module = import_plug_in(origin)
+    parent = _parent(getattr(module, "EXTENDS", "balanced"), origin, children)
+    _refuse_namesakes(module, parent, origin)
+    return _extend(parent, layer, module, origin.stem, str(origin))
+
+
+def _parent(name: str, child: Path, children: tuple[str | Path, ...]) -> Recipe:
+    try:
+        origin = _find(name, child)
+        if isinstance(origin, Path) and not os.path.lexists(origin):
+            raise InputError(f"there is no file {origin}.")
+    except InputError as error:
+        raise InputError(f"{child}: extends: {error}") from error
+    return _load(origin, children)
+
+
+def built_in_layer(name: str, data: Any = None) -> Layer:
+    patterns = f"players/{name}.py", f"players/{name}/*.py"
+    return Layer(f"highbohn_sim.players.{name}", fingerprint=source_hash(*patterns), data=data)
+
+
+def load_built_in(name: str) -> Recipe:
+    layer = built_in_layer(name)
+    module = module_of(layer)
+    parent = Recipe("", "", "", (), {}, {})
+    if name != "defaults":
+        parent = load_built_in(getattr(module, "EXTENDS", "defaults"))
+    recipe = _extend(parent, layer, module, name, name)
+    tuned = TUNED / f"{name}.toml"
+    return with_values(recipe, read_toml(tuned)["params"], str(tuned)) if tuned.exists() else recipe
+
+
+def _extend(parent: Recipe, layer: Layer, module: ModuleType, name: str, origin: str) -> Recipe:
+    own = getattr(module, "Params", Params).declared
+    fresh = {key: spec for key, spec in own.items() if parent.declared.get(key) != spec}
+    recipe = Recipe(
+        name=name,
+        idea=" ".join((inspect.getdoc(module) or parent.idea).split("\n\n")[0].split()),
+        origin=origin,
+        layers=(*parent.layers, layer),
+        params={**parent.params, **{key: spec.default for key, spec in fresh.items()}},
+        declared={**parent.declared, **fresh},
+    )
+    recipe = with_values(recipe, getattr(module, "PARAMS", {}), origin)
+    return with_plan(recipe, getattr(module, "PLAN", {}), origin)
+
+
+def _refuse_namesakes(module: ModuleType, parent: Recipe, path: Path) -> None:
+    """A new parameter under a name of the parent's would set the parent's as well."""
+    own = getattr(module, "Params", Params)
+    if own.__module__ != MODULE_NAME:
+        return
+    inherited = {name for base in own.__bases__ for name in getattr(base, "declared", ())}
+    for name in own.declared:
+        if name not in inherited and name in parent.declared:
+            raise StrategyError(
+                f"{path}: its parent {parent.name} has a parameter called {name}. "
+                f'Choose another name, or set that one with PARAMS = {{"{name}": ...}}.'
+            )
+
+
+def _from_toml(path: Path, children: tuple[str | Path, ...]) -> Recipe:
+    file = validate(StrategyFile, read_toml(path), str(path))
+    if not file.model_fields_set:
+        raise InputError(f'{path}: the file is empty. Start it with extends = "balanced".')
+    parent = _parent(file.extends, path, children)
+    layers = parent.layers
+    for number, wish in enumerate(file.cards, 1):
+        if (wish.buy is None) == (wish.avoid is None):
+            raise InputError(f"{path}: cards, entry {number}: give either buy or avoid.")
+    if file.cards:
+        wishes = {"file": path.name, "cards": [wish.model_dump() for wish in file.cards]}
+        layers = (*layers, built_in_layer("wishes", wishes))
+    recipe = replace(
+        parent, name=path.stem, idea=file.idea or parent.idea, origin=str(path), layers=layers
+    )
+    return with_values(recipe, file.params, str(path))

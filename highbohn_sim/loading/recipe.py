@@ -1,0 +1,63 @@
+"""A strategy as plain data, complete enough to be sent to another machine."""
+
+import hashlib
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
+
+from highbohn_sim.engine.table import Decision
+from highbohn_sim.strategy.params import Param
+
+HOOKS = tuple(decision.name.lower() for decision in Decision)
+BUILT_IN_LABEL = "highbohn_sim.strategy.builtin."
+
+
+@dataclass(frozen=True)
+class Layer:
+    """One Python module of hooks: built in, or a user's file with the files that it imports."""
+
+    module: str  # a built-in module's full name, or the file's name
+    path: str = ""  # where a user's file was found, for messages
+    files: dict[str, str] = field(default_factory=dict)  # by path from that file's folder
+    fingerprint: str = ""
+    data: Any = None  # for the module's `prepare`, such as a file's list of cards
+
+    @property
+    def identity(self) -> str:
+        """Stored runs know a built-in layer by this label, wherever its module lies."""
+        return self.fingerprint if self.path else BUILT_IN_LABEL + self.module.rpartition(".")[2]
+
+
+@dataclass(frozen=True)
+class Recipe:
+    name: str
+    idea: str
+    origin: str  # a built-in name, or the absolute path of the file
+    layers: tuple[Layer, ...]  # the oldest ancestor first
+    params: dict[str, float]
+    declared: dict[str, Param]
+    argument: str = field(default="", compare=False)  # what names it on a command line
+
+    def with_params(self, params: dict[str, float], name: str | None = None) -> "Recipe":
+        return replace(self, name=name or self.name, params={**self.params, **params})
+
+    @property
+    def is_plug_in(self) -> bool:
+        return any(layer.path for layer in self.layers)
+
+    @property
+    def is_slow(self) -> bool:
+        """Whether it plays games out in its head."""
+        return any(layer.module.endswith(".lookahead") for layer in self.layers)
+
+    @property
+    def source_hash(self) -> str:
+        parts = [(layer.module, layer.fingerprint, layer.data) for layer in self.layers]
+        return hashlib.sha256(repr(parts).encode()).hexdigest()
+
+    @cached_property
+    def key(self) -> str:
+        """Equal for two recipes that play alike, whatever they are called."""
+        # A built-in's source may change without its play changing, so the run's probe checks that.
+        parts = [(layer.identity, layer.data) for layer in self.layers]
+        return hashlib.sha256(repr((parts, sorted(self.params.items()))).encode()).hexdigest()

@@ -1,0 +1,205 @@
+"""What one more bean of each kind is worth, given the fields, the hand and what is set aside."""
+
+from highbohn_sim.compiled import inline, lowest_bit, rarely
+from highbohn_sim.compiled.floats import Floats, as_floats, at_least, each, floats, put, where
+from highbohn_sim.compiled.lanes import above, lanes, nibbles
+from highbohn_sim.players.balanced.params import Params
+from highbohn_sim.players.balanced.prospects import NEAR, Memory, look_ahead
+from highbohn_sim.strategy import (
+    Ability,
+    Player,
+    Seat,
+    Table,
+    bit,
+    bits,
+    fields_for,
+    has,
+    has_ability,
+)
+
+OTHER_PLACES = 1 << Ability.GUEST | 1 << Ability.STEW | 1 << Ability.STORE
+LARGEST = 18  # bigger fields count as this, which leaves room in the outlook for all that may come
+RULED_OUT = -1e9
+
+
+@inline
+def appraise_fields(
+    table: Table, me: Player, params: Params, memory: Memory, trading: bool
+) -> None:
+    """Fill in `memory.plots`. While trading, what is set aside counts as planted."""
+    seat = table.seats[me.seat]
+    memory.copies, memory.grown = _on_their_way(table, me, memory), 0
+    memory.empty, memory.lone, memory.stews = seat.empty, 0, seat.stews
+    for field in bits(seat.owned & ~seat.empty):
+        plot = seat.fields[field]
+        _sow(params, memory, field, plot.bean, plot.size + seat.aside[plot.bean] * trading)
+    for bean in bits(seat.aside_beans & ~memory.grown if trading else 0):
+        _plant_in_thought(table, seat, params, memory, bean)
+
+
+@inline
+def _on_their_way(table: Table, me: Player, memory: Memory) -> int:
+    near, copies = min(me.hand.size, memory.reach), 0
+    for place in range(NEAR):
+        copies += (place < near) << 4 * me.hand.cards[place]
+    for place in range(table.turned_up_count if me.seat == table.active else 0):
+        copies += bit(4 * table.turned_up[place])
+    return copies
+
+
+def copies_of(memory: Memory, bean: int) -> int:
+    return memory.copies >> 4 * bean & 15
+
+
+@inline
+def loss_of(table: Table, me: Player, params: Params, memory: Memory, field: int) -> float:
+    """What harvesting one plain field now would give up."""
+    plot = table.seats[me.seat].fields[field]
+    memory.copies, memory.stews = _on_their_way(table, me, memory), 0
+    _sow(params, memory, field, plot.bean, plot.size)
+    anew = params.outlook[memory.outlook[plot.bean] + max(copies_of(memory, plot.bean), 1)]
+    return memory.plots[field].loss - params.restart * anew
+
+
+@inline
+def _sow(params: Params, memory: Memory, field: int, bean: int, size: int) -> None:
+    plot, outlook, size = memory.plots[field], params.outlook, min(size, LARGEST)
+    plot.bean, plot.size = bean, size
+    memory.lone |= (size == 1) << field
+    if has(memory.stews, field):
+        now = outlook[memory.stew_outlook + size]
+        plot.gain = outlook[memory.stew_outlook + size + 1] - now + memory.stew_liking
+        plot.loss = now - outlook[memory.stew_pays + size]
+        return
+    here, copies = memory.outlook[bean] + size, copies_of(memory, bean)
+    weight = memory.weight[bean]
+    now, then = outlook[here], outlook[here + copies]
+    step, later_step = outlook[here + 1] - now, outlook[here + copies + 1] - then
+    last_step = outlook[here + max(copies, 1)] - outlook[here + max(copies, 1) - 1]
+    plot.gain = weight * (step + params.copies * (later_step - step))
+    plot.last = weight * (step + params.copies * (last_step - step))
+    pays, pays_next = outlook[memory.pays[bean] + size], outlook[memory.pays[bean] + size + 1]
+    plot.loss = weight * (now + params.copies * (then - now) - pays)
+    plot.loss += params.bulk * size - params.ripeness * pays + params.near_miss * (pays_next - pays)
+    memory.grown |= bit(bean)
+
+
+@inline
+def clearable(seat: Seat, memory: Memory) -> int:
+    """The fields to harvest for room: those that take any bean, if protection allows."""
+    filled = seat.owned & ~memory.empty
+    allowed = filled & ~memory.lone if filled & ~memory.lone and seat.unprotected != -1 else filled
+    return allowed & ~seat.reserved if allowed & ~seat.reserved else allowed
+
+
+def cheapest_of(memory: Memory, fields: int) -> int:
+    best, least = 0, 1e9
+    for field in bits(fields):
+        loss = memory.plots[field].loss
+        best, least = field if loss < least else best, min(loss, least)
+    return best
+
+
+@inline
+def _plant_in_thought(table: Table, seat: Seat, params: Params, memory: Memory, bean: int) -> None:
+    fields, size = fields_for(table, seat, bean) & ~seat.empty, seat.aside[bean]
+    if fields:  # as a guest or in a stew
+        field = lowest_bit(fields)
+        size += memory.plots[field].size
+        memory.stews |= 0 if bean == seat.guest else bit(field)
+        bean = memory.plots[field].bean
+    elif memory.empty & (seat.reserved_for[bean] | ~seat.reserved):
+        fields = memory.empty & seat.reserved_for[bean]
+        field = lowest_bit(fields if fields else memory.empty & ~seat.reserved)
+    else:
+        field = cheapest_of(memory, clearable(seat, memory))
+        memory.grown &= ~bit(memory.plots[field].bean)
+        memory.stews &= ~bit(field)
+    memory.empty &= ~bit(field)
+    memory.lone &= ~bit(field)
+    _sow(params, memory, field, bean, size)
+
+
+@inline
+def appraise(table: Table, me: Player, params: Params, memory: Memory, trading: bool) -> None:
+    """Fill in `memory.worth` and `memory.held`."""
+    seat = table.seats[me.seat]
+    look_ahead(table, me, params, memory)
+    appraise_fields(table, me, params, memory, trading)
+
+    contested = above(lanes(table.growers) & ~bit(me.seat), 0)
+    put(memory.demand, where(contested, floats(params.per_card), each(0.0)))
+
+    allowed, best, least, lone = clearable(seat, memory), 0.0, 1e9, 0
+    gain = last = each(0.0)
+    for field in bits(seat.owned & ~memory.empty):
+        plot = memory.plots[field]
+        best, least = max(best, plot.loss), min(least, plot.loss + 1e9 * (not has(allowed, field)))
+        kind = (~memory.stews >> field & 1) << plot.bean
+        gain, last = where(kind, each(plot.gain), gain), where(kind, each(plot.last), last)
+        lone |= kind * (plot.size == 1)
+    room = params.empty_field if memory.empty & ~seat.reserved else least + params.upheaval
+    memory.room = room
+
+    # A lone bean is protected, so the next new kind would cost a bigger field.
+    exposure = params.exposure * best * (seat.unprotected != -1)
+    cover = where(lone, each(exposure), each(0.0))
+    front = bit(me.hand.cards[0]) * ((me.hand.size > 0) & (memory.reach > 0)) & ~memory.grown
+    crowding = params.crowding * (front != 0)
+    each_copy = floats(memory.second) * params.fresh_copies
+    fresh = floats(memory.alone) + as_floats(nibbles(memory.copies)) * each_copy
+    new = fresh - (room + exposure + crowding)
+    shared_room = where(front, each(params.room_anyway * room + crowding), each(0.0))
+    worth = where(memory.grown, gain + cover, new + shared_room)
+    held = where(
+        memory.grown, last + cover, new + where(front, each(crowding), each(0.0)) - each_copy
+    )
+    if seat.abilities & OTHER_PLACES | seat.reserved:
+        elsewhere = _on_buildings(seat, params, memory, fresh)
+        worth, held = at_least(worth, elsewhere), at_least(held, elsewhere)
+    put(memory.fresh, fresh)
+    put(memory.worth, worth)
+    put(memory.held, held)
+
+
+@rarely
+def appraise_for_planting(table: Table, me: Player, params: Params, memory: Memory) -> None:
+    appraise(table, me, params, memory, False)
+
+
+@inline
+def _on_buildings(seat: Seat, params: Params, memory: Memory, fresh: Floats) -> Floats:
+    """The worth of each bean on a building's field, as a guest, in a stew or in the store."""
+    nowhere = each(RULED_OUT)
+    worth = where(memory.reserved & ~memory.grown, fresh + params.reserved, nowhere)
+    has_room = seat.stored + (seat.aside_beans & ~memory.grown != 0) < seat.store_room
+    worth = at_least(worth, where(-has_room, stored_worths(params, memory), nowhere))
+    for field in bits(seat.hosts):
+        worth = at_least(worth, where(bit(seat.guest), each(memory.plots[field].gain), nowhere))
+    pots = (seat.lone & ~seat.reserved | seat.stews) * has_ability(seat, Ability.STEW)
+    for field in bits(pots):
+        lacking = ~(seat.fields[field].stew | bit(seat.fields[field].bean) | seat.aside_beans)
+        worth = at_least(worth, where(lacking, each(stew_gain(params, memory, field)), nowhere))
+    return worth
+
+
+def stew_gain(params: Params, memory: Memory, field: int) -> float:
+    """What one more kind gains on a stew, or on a lone bean that it turns into one."""
+    plot = memory.plots[field]
+    if has(memory.stews, field):
+        return plot.gain
+    return params.outlook[memory.stew_outlook + 2] - plot.loss + memory.stew_liking
+
+
+def _time_to_sell(memory: Memory) -> float:
+    return min(memory.turns - 1, 4) * 0.25
+
+
+def stored_worth(params: Params, memory: Memory, bean: int) -> float:
+    return (params.store_resale * memory.demand[bean] - params.store_space) * _time_to_sell(memory)
+
+
+@inline
+def stored_worths(params: Params, memory: Memory) -> Floats:
+    worths: Floats = floats(memory.demand) * params.store_resale - params.store_space
+    return worths * _time_to_sell(memory)

@@ -1,0 +1,189 @@
+"""Buying now or waiting for a better card, and harvesting in order to buy."""
+
+from highbohn_sim.compiled import lowest_bit, rarely
+from highbohn_sim.engine.fields import is_full
+from highbohn_sim.players.balanced.appraisal import loss_of
+from highbohn_sim.players.balanced.last_round import last_harvest, last_purchase
+from highbohn_sim.players.balanced.params import Params
+from highbohn_sim.players.balanced.prospects import (
+    Memory,
+    look_ahead,
+    rounds_left,
+)
+from highbohn_sim.players.balanced.valuation import (
+    ability_worth,
+    card_worth,
+    for_bonus,
+    one_more_field,
+    tipi_share,
+)
+from highbohn_sim.rules.limits import MAX_THALERS
+from highbohn_sim.strategy import (
+    NONE,
+    THIRD_FIELD,
+    WAIT,
+    Ending,
+    Player,
+    Seat,
+    Table,
+    bits,
+    buyable,
+    can_buy_third_field,
+    cards_of_type,
+    dearest,
+    field_pays,
+    harvestable,
+    has,
+    on_offer,
+    price,
+    type_of,
+)
+
+
+def buy(table: Table, me: Player, params: Params, memory: Memory) -> int:
+    seat = table.seats[me.seat]
+    if table.ending >= Ending.LAST_CALL:
+        return last_purchase(table, seat)
+    look_ahead(table, me, params, memory)
+    cards = buyable(table, seat)
+    while cards:
+        of_type = cards & cards_of_type(type_of(lowest_bit(cards)))
+        card = _choose(table, seat, params, memory, of_type)
+        if card != NONE:
+            return card
+        cards &= ~of_type
+    if can_buy_third_field(table, seat):
+        cost = seat.third_field_price * (1 + params.thrift + tipi_share(table, seat))
+        if one_more_field(seat, params, memory, params.third_field) > cost:
+            return THIRD_FIELD
+    return WAIT
+
+
+def _within_reach(table: Table, seat: Seat, bean: int, more: int) -> int:
+    """The thalers of this bean that the seat has, with those that its field is about to pay."""
+    thalers = seat.thalers[bean]
+    for field in bits(seat.growing[bean]):
+        thalers += field_pays(table, seat, field, more)
+    return thalers
+
+
+def _risk(table: Table, seat: Seat, params: Params, card: int) -> float:
+    """The chance that the card is gone by the time that it has waited."""
+    building, safe = table.rules.cards[card], 1 - params.quiet_risk
+    is_last = table.sold[building.type] + 1 >= table.rules.supply
+    for index in range(table.players):
+        rival = table.seats[index]
+        if index != seat.index and not has(rival.barred, card):
+            thalers = _within_reach(table, rival, building.coin, 1)
+            if thalers >= building.price or (is_last and thalers):
+                safe *= 1 - params.contest
+    return 1.0 if table.closing else 1 - safe
+
+
+@rarely
+def _choose(table: Table, seat: Seat, params: Params, memory: Memory, cards: int) -> int:
+    """The best of these cards of one type, or NONE if waiting is better."""
+    best, most = NONE, 0.0
+    for card in bits(cards):
+        worth = card_worth(table, seat, params, memory, card)
+        if worth > most:
+            best, most = card, worth
+    of_type = on_offer(table, seat) & cards_of_type(type_of(lowest_bit(cards)))
+    dearer = of_type & ~cards & ~seat.affordable
+    if best == NONE or not dearer or table.closing:
+        return best
+    return NONE if _is_worth_waiting(table, seat, params, memory, best, most, dearer) else best
+
+
+def _is_worth_waiting(
+    table: Table, seat: Seat, params: Params, memory: Memory, card: int, worth: float, dearer: int
+) -> bool:
+    """While it waits, the card that it could have had stands idle, and may be sold."""
+    coin, rounds = table.rules.cards[card].coin, rounds_left(table, memory)
+    coming = _within_reach(table, seat, coin, min(memory.turns // 2, 2))
+    ability, safe = (
+        ability_worth(table, seat, params, memory, card),
+        1 - _risk(table, seat, params, card),
+    )
+    for other in bits(dearer):
+        missing = price(table, other) - coming
+        delay = 1.0 if missing <= 0 else 3.0
+        if rounds <= delay:
+            continue
+        chance, left = 1 - _risk(table, seat, params, other), 1 - delay / rounds
+        for _ in range(missing):
+            chance *= params.hope
+        better = card_worth(table, seat, params, memory, other)
+        better -= (1 - left) * ability_worth(table, seat, params, memory, other)
+        fallback = safe * (worth - (1 - left) * ability)
+        if fallback + params.patience * chance * (better - fallback) > worth:
+            return True
+    return False
+
+
+def harvest(table: Table, me: Player, params: Params, memory: Memory) -> int:
+    seat = table.seats[me.seat]
+    if table.ending >= Ending.LAST_CALL:
+        return last_harvest(table, seat)
+    items = on_offer(table, seat) & ~seat.affordable & (table.closing if table.closing else -1)
+    for field in bits(harvestable(seat)):
+        if is_full(table, seat, field):
+            return field
+        plot, thalers = seat.fields[field], field_pays(table, seat, field)
+        purse = min(seat.thalers[plot.bean] + thalers, MAX_THALERS)
+        cards = items & table.rules.beans[plot.bean].affords[purse]
+        if cards and not plot.stew and _is_worth_hurrying(table, me, params, memory, field, cards):
+            return field
+    return WAIT
+
+
+@rarely
+def _is_worth_hurrying(
+    table: Table, me: Player, params: Params, memory: Memory, field: int, cards: int
+) -> bool:
+    """The field would buy the card later too, so only the risk and the idle time count."""
+    seat = table.seats[me.seat]
+    look_ahead(table, me, params, memory)
+    is_planting = me.seat == table.active and table.phase < 2
+    loss = loss_of(table, me, params, memory, field) - params.cash_in
+    loss -= params.cash_in_active * is_planting
+    card, bonus = dearest(table, cards), params.hurry_bonus * for_bonus(table, seat, params)
+    if bonus + params.hurry * params.ability_worth[card] * memory.use_left < loss:
+        return False
+    ability = params.hurry * ability_worth(table, seat, params, memory, card)
+    risk, idle = _risk(table, seat, params, card), 1 / max(rounds_left(table, memory), 1.0)
+    is_urgent = bonus * risk + ability * min(risk + idle, 1.0) > loss
+    return is_urgent and _choose(table, seat, params, memory, cards) != NONE
+
+
+def pay(table: Table, me: Player, params: Params, memory: Memory) -> int:
+    """Thalers that buy nothing go first, then those that are the most easily replaced."""
+    seat = table.seats[me.seat]
+    best, least = 0, 1e9
+    for bean in range(table.rules.kinds):
+        if seat.thalers[bean]:
+            has_use = on_offer(table, seat) & table.rules.beans[bean].buys != 0
+            cost = has_use * (1 - params.share[bean])
+            if cost < least:
+                best, least = bean, cost
+    return best
+
+
+def name_type(table: Table, me: Player, params: Params, memory: Memory) -> int:
+    """Close the type that is worth most to the rivals who cannot buy it at once."""
+    look_ahead(table, me, params, memory)
+    best, most = 0, -1e9
+    for building_type in range(table.rules.types):
+        harm = 0.0
+        for index in range(table.players):
+            seat = table.seats[index]
+            lost = 0.0
+            for card in bits(on_offer(table, seat) & cards_of_type(building_type)):
+                thalers = _within_reach(table, seat, table.rules.cards[card].coin, 0)
+                if thalers < price(table, card) or index == me.seat:
+                    chance = 1 / (1 + max(price(table, card) - thalers, 0))
+                    lost = max(lost, chance * card_worth(table, seat, params, memory, card))
+            harm += -lost * (table.players - 1) if index == me.seat else lost
+        if harm > most:
+            best, most = building_type, harm
+    return best

@@ -1,0 +1,106 @@
+"""Whether to plant, in which order, where, and what to harvest for room."""
+
+from highbohn_sim.compiled import lowest_bit
+from highbohn_sim.engine.fields import is_full, obvious_field
+from highbohn_sim.players.balanced.appraisal import (
+    RULED_OUT,
+    appraise_fields,
+    appraise_for_planting,
+    cheapest_of,
+    clearable,
+    stew_gain,
+    stored_worth,
+)
+from highbohn_sim.players.balanced.params import Params
+from highbohn_sim.players.balanced.prospects import Memory, look_ahead
+from highbohn_sim.strategy import (
+    NONE,
+    STORE,
+    Player,
+    Table,
+    as_stew,
+    bits,
+    can_store,
+    count_bits,
+    field_pays,
+    fields_for,
+    harvest_first,
+    harvestable,
+    has,
+    plain_fields,
+    stew_fields,
+)
+
+
+def plant_more(table: Table, me: Player, params: Params, memory: Memory) -> bool:
+    """A good card that waits is next turn's compulsory one, and so shields a bad card behind it."""
+    appraise_for_planting(table, me, params, memory)
+    bean = me.hand.cards[0]
+    if memory.turns <= table.players:
+        return memory.worth[bean] + params.last_planting > 0
+    lateness = params.late_planting * (memory.turns <= 2 * table.players)
+    behind = min(memory.held[me.hand.cards[1]], 0.0) * (me.hand.size > 1)
+    if has(memory.grown, bean):
+        gain = memory.held[bean] * (1 - params.postpone) + params.eagerness + lateness
+        return gain + params.shield * behind > 0
+    is_pair = me.hand.size > 1 and me.hand.cards[1] == bean
+    sale = params.plant_or_sell * memory.demand[bean]
+    return memory.held[bean] + params.venture + lateness + params.pair * is_pair > sale
+
+
+def next_bean(table: Table, me: Player, params: Params, memory: Memory) -> int:
+    """What already grows goes first. Of the new kinds the best goes last, where it is safe."""
+    seat = table.seats[me.seat]
+    for bean in bits(seat.aside_beans):
+        if seat.growing[bean] | seat.reserved_for[bean]:
+            return bean
+    if seat.hosts and seat.aside[seat.guest]:
+        return seat.guest
+    appraise_for_planting(table, me, params, memory)
+    worst, least = 0, 1e9
+    for bean in bits(seat.aside_beans):
+        worth = memory.fresh[bean] + seat.aside[bean] * params.per_card[bean]
+        if worth < least:
+            worst, least = bean, worth
+    return worst
+
+
+def make_room(table: Table, me: Player, params: Params, memory: Memory) -> int:
+    seat = table.seats[me.seat]
+    fields = harvestable(seat)
+    fields = fields & ~seat.reserved if fields & ~seat.reserved else fields
+    if count_bits(fields) == 1:
+        return lowest_bit(fields)
+    look_ahead(table, me, params, memory)
+    appraise_fields(table, me, params, memory, False)
+    for field in bits(fields & ~seat.stews):
+        buys = has(memory.coins, seat.fields[field].bean) and field_pays(table, seat, field) > 0
+        memory.plots[field].loss -= params.clear_coins * buys
+    return cheapest_of(memory, fields)
+
+
+def place(table: Table, me: Player, params: Params, memory: Memory) -> int:
+    seat, bean = table.seats[me.seat], table.bean
+    fields = fields_for(table, seat, bean)
+    if fields and obvious_field(table, seat, bean, fields) != NONE:
+        return obvious_field(table, seat, bean, fields)
+    appraise_for_planting(table, me, params, memory)
+    fresh = memory.fresh[bean] + seat.aside[bean] * params.per_card[bean]
+    best, most = STORE, stored_worth(params, memory, bean) if can_store(table, seat) else RULED_OUT
+    for field in bits(plain_fields(table, seat, bean)):
+        answer, worth = field, memory.plots[field].gain + params.settled
+        if has(seat.empty, field):
+            worth = fresh + (params.reserved if has(seat.reserved, field) else -params.empty_field)
+        elif is_full(table, seat, field) and has(harvestable(seat), field):
+            answer = harvest_first(field)
+        if worth > most:
+            best, most = answer, worth
+    for field in bits(stew_fields(seat, bean)):
+        if stew_gain(params, memory, field) > most:
+            best, most = as_stew(field), stew_gain(params, memory, field)
+    has_no_field = not seat.empty & ~seat.reserved and not seat.growing[bean]
+    if has_no_field and fresh - memory.room - params.settled > most:
+        field = cheapest_of(memory, clearable(seat, memory))
+        if not has(seat.reserved, field):
+            return harvest_first(field)
+    return best

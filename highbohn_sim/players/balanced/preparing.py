@@ -1,0 +1,127 @@
+"""The tables that `balanced` works out from the rules before play."""
+
+from highbohn_sim.compiled.cache import native
+from highbohn_sim.loading.compiler import toolkit_sources
+from highbohn_sim.players.balanced.params import (
+    HORIZON,
+    METERS,
+    PLACES,
+    RATE_STEP,
+    RATES,
+    SIZES,
+    Params,
+)
+from highbohn_sim.players.balanced.prospects import NEW_FIELDS, TURN, outlook_index
+from highbohn_sim.rules.tables import Card
+from highbohn_sim.strategy import Ability, Rules, bits, has
+
+# Thalers a bean, over all sizes of a stew.
+STEW_BREAKS_EVEN, GOOD_STEW = 0.28, 0.44
+
+
+def prepare(rules: Rules, params: Params) -> None:
+    for bean in range(rules.kinds):
+        params.share[bean] = rules.beans[bean].count / rules.deck_size
+        params.per_card[bean] = _best_rate(rules, bean)
+    params.any_thaler = 1.0 if rules.all_cards else 1 + params.plain
+    arrival = params.arrival + params.variety * max(rules.kinds - 8, 0)
+    beans_a_turn = arrival * (rules.turn_up + rules.draw)
+    for rivals in range(len(params.level_by_rivals)):
+        params.level_by_rivals[rivals] = beans_a_turn / (1 + params.rivalry * rivals) / RATE_STEP
+    keep, urgency = params.keep_good, params.urgency
+    for place in range(PLACES):
+        params.keep_at[place], share = keep, urgency
+        for chances in range(rules.players):
+            params.urgency_at[chances][place] = share
+            share *= params.urgency_waits
+        keep, urgency = keep * params.keep_fades, urgency * params.urgency_fades
+    for card in bits(rules.all_cards):
+        params.ability_worth[card] = _ability_worth(rules, params, rules.cards[card])
+    native(_fill_outlook, toolkit_sources()).run(rules, params)
+
+
+def _best_rate(rules: Rules, meter: int, largest: int = SIZES - 1) -> float:
+    return max(rules.meters[meter].pays[size] / size for size in range(1, largest + 1))
+
+
+def _ability_worth(rules: Rules, params: Params, card: Card) -> float:
+    ability, typical = Ability(card.ability), 1 / 6  # a common bean's share of the deck
+    share = params.share[card.bean] / typical if card.bean >= 0 else 1
+    if ability == Ability.BEANOMETER:
+        sizes = range(1, rules.meters[card.bean].full + 1)
+        better, own = rules.meters[card.meter].pays, rules.meters[card.bean].pays
+        return params.beanometer * share * sum(better[n] - own[n] for n in sizes) / len(sizes)
+    if ability == Ability.EXTRA_FIELD:
+        return params.reserved_field * share if card.bean >= 0 else params.extra_field
+    if ability == Ability.STEW:
+        return params.stew * _stew_quality(rules, card.meter)
+    scaled = {
+        Ability.HARVEST_BONUS: params.harvest_bonus * (card.thalers - card.worth),
+        Ability.HARVEST_TOLL: params.harvest_toll * share * rules.players / 4,
+        Ability.GUEST: params.guest * share * bool(card.hosts),
+        Ability.STORE: params.store * 2 * card.cards / (1 + card.cards),
+        Ability.PLANT_LIMIT: params.plant_limit * (card.cards - rules.plant_limit),
+        Ability.NO_PROTECTION: params.no_protection,
+        Ability.PEEK: params.peek,
+        Ability.ORDER_DRAW: params.order_draw,
+        Ability.REORDER: params.reorder,
+        Ability.CLOSE_TYPE: params.close_type,
+        Ability.STEW_TOLL: params.stew_toll,
+    }
+    return scaled.get(ability, 0.0)
+
+
+def _stew_quality(rules: Rules, meter: int) -> float:
+    """From 0 for a stew that barely pays to about 1 for the 4 Saloon's."""
+    thalers = beans = 0
+    for size in range(1, rules.kinds + 1):
+        thalers, beans = thalers + rules.meters[meter].pays[size], beans + size
+    return max(thalers / beans - STEW_BREAKS_EVEN, 0.0) / (GOOD_STEW - STEW_BREAKS_EVEN)
+
+
+def _fill_outlook(rules: Rules, params: Params) -> None:
+    """Each turn a field is harvested, or pays its rent for a chance of more beans."""
+    meters, stews, bonus_harvest, bonus_pays = rules.kinds, 0, -1, 0
+    for card in bits(rules.all_cards):
+        building = rules.cards[card]
+        meters = max(meters, building.meter + 1)
+        if building.ability == Ability.STEW and building.meter < METERS:
+            stews |= 1 << building.meter
+        if building.ability == Ability.HARVEST_BONUS:
+            bonus_harvest, bonus_pays = building.worth, building.thalers
+    for meter in range(min(meters, METERS)):
+        for bonus in range(2):
+            pays = outlook_index(0, meter, bonus, 0)
+            for size in range(SIZES):
+                thalers = rules.meters[meter].pays[size]
+                thalers = min(bonus_pays if bonus and thalers == bonus_harvest else thalers, size)
+                for level in range(RATES):
+                    params.outlook[pays + level * SIZES + size] = thalers
+            kinds, full = rules.kinds if has(stews, meter) else 0, rules.meters[meter].full
+            quality = min(_stew_quality(rules, meter), 1.0)
+            stew_rate = params.stew_rate * quality + params.poor_stew_rate * (1 - quality)
+            for turns in range(1, HORIZON):
+                for level in range(1 if kinds else RATES):
+                    rate = stew_rate if kinds else (level + 0.5) * RATE_STEP
+                    _step_back(params, pays + level * SIZES, turns, rate, full, kinds)
+
+
+def _step_back(
+    params: Params, pays: int, turns: int, rate: float, full: int, stew_kinds: int
+) -> None:
+    outlook, rent = params.outlook, params.rent * min((turns - 1) / params.rent_fades, 1.0)
+    now, later = pays + turns * TURN, pays + (turns - 1) * TURN
+    for size in range(full + 1):
+        # Two tries at a bean. A stew wants only the kinds that it lacks.
+        wanted = max(stew_kinds - size, 0) / stew_kinds if stew_kinds else 1.0
+        odds, going_on = min(rate * wanted / 2, 1.0), -rent
+        for beans in range(3):
+            chance = odds * odds if beans == 2 else (1 - odds) * (2 * odds if beans else 1 - odds)
+            grown = min(size + beans, full)
+            forced = outlook[pays + grown] - outlook[later + grown]
+            going_on += chance * (outlook[later + grown] + params.hazard * forced)
+        outlook[now + size] = max(outlook[pays + size], going_on)
+    for size in range(full + 1, SIZES):  # beans beyond a full field start the next one
+        outlook[now + size] = outlook[pays + full] + outlook[now + size - full]
+    packed = NEW_FIELDS + 2 * now // SIZES
+    outlook[packed], outlook[packed + 1] = outlook[now + 1], outlook[now + 2] - outlook[now + 1]

@@ -1,0 +1,200 @@
+"""What a field of each bean is likely to pay, from the count of cards and the time left."""
+
+from typing import Any
+
+import numpy as np
+
+from highbohn_sim import strategy
+from highbohn_sim.compiled import Record, inline, rarely
+from highbohn_sim.compiled.floats import (
+    as_floats,
+    as_lanes,
+    at_least,
+    at_most,
+    each,
+    floats,
+    gather,
+    put,
+    where,
+)
+from highbohn_sim.compiled.lanes import above, keep, lanes
+from highbohn_sim.players.balanced.params import (
+    HORIZON,
+    METERS,
+    RATES,
+    ROUNDS,
+    SIZES,
+    Params,
+)
+from highbohn_sim.rules.limits import MAX_FIELDS, MAX_KINDS
+from highbohn_sim.strategy import (
+    Ability,
+    Ending,
+    Player,
+    Row,
+    Seat,
+    Table,
+    bit,
+    bits,
+    cards_with,
+    has_ability,
+    on_offer,
+    row,
+    turns_left,
+)
+
+FIELD_LIFE = 8  # turns
+LAST_TURNS = 8
+NEAR = 6  # hand cards further back are not counted on
+TURN = 2 * METERS * RATES * SIZES  # the part of `params.outlook` for one number of turns
+# After all turns, what each row's first two beans add is repeated, packed to stay in the cache.
+NEW_FIELDS = HORIZON * TURN
+SIZE_BITS = SIZES.bit_length() - 1
+
+
+def by_bean() -> Any:
+    return row(MAX_KINDS, dtype=np.float32)
+
+
+class Plot(Record):
+    """A field as it will be once the beans that are set aside are planted."""
+
+    bean: int
+    size: int
+    loss: float  # of harvesting it now
+    gain: float  # from one more bean
+    last: float  # from the last of the beans that are already on their way
+
+
+class Memory(strategy.Memory):
+    pays: Row[int] = row(MAX_KINDS)  # where its payouts start in `params.outlook`
+    outlook: Row[int] = row(MAX_KINDS)  # the same for its prospects
+    weight: Row[float] = by_bean()  # of one of its thalers
+    demand: Row[float] = by_bean()  # what a card is worth to the rivals who grow it
+    alone: Row[float] = by_bean()  # the worth of a new field of one card
+    second: Row[float] = by_bean()  # what a second card adds to that
+    fresh: Row[float] = by_bean()  # the worth of a new field, with the cards on their way
+    worth: Row[float] = by_bean()  # of having to plant one more now
+    held: Row[float] = by_bean()  # the same for one that it already has
+    sale: Row[float] = by_bean()  # what it asks for one, beyond its own use for it
+    envy: Row[float] = by_bean()  # by partner: what it adds to its margin
+
+    stamp: int
+    count_due: int  # the turn
+    market: int  # the cards that were not on offer when it last looked
+    coins: int  # the set of beans whose thalers could still buy a card
+    turns: int  # left in the game, with this one
+    use_left: float  # the share of its worth that an ability still has
+    reach: int  # how many hand cards it may still plant
+    copies: int  # four bits a bean: the cards on their way to a field
+    toll_takers: int  # when it last looked
+    stews_are_tolled: bool
+    stew_liking: float
+    stew_pays: int
+    stew_outlook: int
+    room: float  # the cost of making room for a new kind
+    grown: int  # sets of beans
+    reserved: int
+    own_tolls: int
+    rival_tolls: int
+    empty: int  # sets of fields
+    lone: int
+    stews: int
+    plots: Row[Plot] = row(MAX_FIELDS)
+
+
+def outlook_index(turns: int, meter: int, bonus: int, level: int) -> int:
+    return turns * TURN + ((bonus * METERS + meter) * RATES + level) * SIZES
+
+
+@inline
+def look_ahead(table: Table, me: Player, params: Params, memory: Memory) -> None:
+    """Count the cards when that is due, and again after a purchase or the last turn."""
+    stamp = table.seats[me.seat].building_count * 8 + table.ending
+    if (table.turn >= memory.count_due) | (memory.stamp != stamp):
+        memory.stamp = stamp
+        _count_cards(table, me, params, memory)
+
+
+@rarely
+def _count_cards(table: Table, me: Player, params: Params, memory: Memory) -> None:
+    rules, seat = table.rules, table.seats[me.seat]
+    memory.turns = 0 if table.ending >= Ending.LAST_CALL else 1 + int(turns_left(table))
+    wait = me.seat - table.active + (table.players if me.seat <= table.active else 0)
+    own_turns = int((memory.turns - 1 - wait + table.players) * rules.inverse[table.players] + 1e-9)
+    # Once a round will do until the end is in sight.
+    memory.count_due = table.turn + (wait if memory.turns > HORIZON else 1)
+    memory.reach = min(own_turns * rules.plant_limit, NEAR)
+    left = rounds_left(table, memory) * (1 / ROUNDS)
+    memory.use_left = left * (1 - params.slow_start * (1 - min(left, 1.0)))
+    _note_scores(table, seat, params, memory)
+    if memory.market != ~on_offer(table, seat):
+        _read_buildings(table, seat, memory)
+    if memory.toll_takers != table.toll_takers:
+        _read_tolls(table, seat, memory)
+    memory.stew_liking = params.stew_liking - params.stew_fear * memory.stews_are_tolled
+    later = min(memory.turns, HORIZON - 1) * TURN
+    memory.stew_outlook = memory.stew_pays + later
+
+    # Near a reshuffle the count says less, since the discards will come round.
+    coming = table.unseen_total * rules.inverse[FIELD_LIFE * (rules.turn_up + rules.draw)]
+    trust = params.counting * (min(coming, 1.0) if table.exhausted + 1 < rules.exhaustions else 1.0)
+    share = as_floats(lanes(table.unseen)) * (trust * rules.inverse[table.unseen_total])
+    share = share + floats(params.share) * (1 - trust)
+    rivals, levels = lanes(table.growers) & ~bit(me.seat), params.level_by_rivals
+    contested, crowded = above(rivals, 0), above(rivals & rivals - 1, 0)
+    level = share * where(
+        crowded, each(levels[2]), where(contested, each(levels[1]), each(levels[0]))
+    )
+    level = at_most(at_least(level, each(0.0)), each(RATES - 1.0))
+    outlook = lanes(memory.pays) + (as_lanes(level) << SIZE_BITS) + later
+    keep(memory.outlook, outlook)
+
+    unspent = ~above(lanes(table.holders) & bit(me.seat), 0)
+    coin = where(unspent, each(params.coin + params.first_coin), each(params.coin))
+    tolls = where(memory.own_tolls, each(params.toll_liking), each(0.0))
+    tolls = tolls - where(memory.rival_tolls, each(params.toll_fear), each(0.0))
+    weight = where(memory.coins, coin, each(0.0)) + tolls + params.any_thaler
+    new_field = (outlook >> SIZE_BITS - 1) + NEW_FIELDS
+    put(memory.weight, weight)
+    put(memory.alone, gather(params.outlook, new_field) * weight)
+    put(memory.second, gather(params.outlook, new_field + 1) * weight)
+
+
+def _points(seat: Seat) -> int:
+    return seat.spendable + seat.locked + seat.building_prices + (seat.building_count >> 1)
+
+
+def _note_scores(table: Table, seat: Seat, params: Params, memory: Memory) -> None:
+    is_late = memory.turns <= LAST_TURNS
+    envy = params.envy + params.late_envy * is_late
+    anyone = params.margin_crowd * (table.players - 4) + params.late_margin * is_late
+    for partner in range(table.players):
+        memory.envy[partner] = anyone + envy * (_points(table.seats[partner]) - _points(seat))
+
+
+@rarely
+def _read_buildings(table: Table, seat: Seat, memory: Memory) -> None:
+    items, bonus = on_offer(table, seat), has_ability(seat, Ability.HARVEST_BONUS)
+    memory.market, memory.coins, memory.reserved = ~items, 0, 0
+    memory.stew_pays = outlook_index(0, min(seat.stew_meter, METERS - 1), bonus, 0)
+    for bean in range(table.rules.kinds):
+        meter = seat.meter[bean] if seat.meter[bean] < METERS else bean
+        memory.pays[bean] = outlook_index(0, meter, bonus, 0)
+        memory.coins |= (items & table.rules.beans[bean].buys != 0) << bean
+        memory.reserved |= (seat.reserved_for[bean] != 0) << bean
+
+
+@rarely
+def _read_tolls(table: Table, seat: Seat, memory: Memory) -> None:
+    memory.toll_takers = table.toll_takers
+    for index in bits(table.toll_takers):
+        taker, is_rival = table.seats[index], index != seat.index
+        memory.stews_are_tolled |= is_rival and has_ability(taker, Ability.STEW_TOLL)
+        for card in bits(taker.buildings & cards_with(table, Ability.HARVEST_TOLL)):
+            memory.own_tolls |= (not is_rival) << table.rules.cards[card].bean
+            memory.rival_tolls |= is_rival << table.rules.cards[card].bean
+
+
+def rounds_left(table: Table, memory: Memory) -> float:
+    return memory.turns * table.rules.inverse[table.players]

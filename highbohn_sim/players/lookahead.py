@@ -1,0 +1,198 @@
+"""Plays its options out on random deals of the unseen cards, and otherwise plays like `balanced`.
+
+It leaves the choice of `balanced` only for one that is clearly better.
+"""
+
+from highbohn_sim import strategy
+from highbohn_sim.compiled import Record, rarely, scratch
+from highbohn_sim.engine.chance import random_bits
+from highbohn_sim.engine.game import WIN, Game
+from highbohn_sim.engine.play import compiled, play
+from highbohn_sim.engine.playouts import PlayoutSetup, imagine, play_out
+from highbohn_sim.engine.table import Decision
+from highbohn_sim.loading.hook_sets import Context, build_hook_set
+from highbohn_sim.loading.loader import load_strategy
+from highbohn_sim.strategy import (
+    THIRD_FIELD,
+    WAIT,
+    Ending,
+    Player,
+    Row,
+    Rules,
+    Table,
+    as_parent,
+    as_parent_without,
+    bit,
+    bits,
+    buyable,
+    can_buy_third_field,
+    field_pays,
+    harvestable,
+    has,
+    my_seat,
+    on_offer,
+    param,
+    price,
+    row,
+)
+
+EXTENDS = "balanced"
+
+MAX_OPTIONS = 16
+FIRST_LOOK, LOOK_EVERY = 24, 12  # playouts
+SURE = 3.5  # standard errors
+
+
+class Params(strategy.Params):
+    playouts: int = param(400, 0, 100_000, "the most playouts for one option", tuned=False)
+    clearly: float = param(1.3, 0, 5, "standard errors by which an option must lead", tuned=False)
+    win_worth: float = param(6.0, 0, 100, "thalers of margin that a win is worth", tuned=False)
+    playout_setup: PlayoutSetup
+
+
+class Option(Record):
+    answer: int
+    refused: int  # the items that it then goes without for good
+    total: float  # of its leads over the first option, which is the choice of `balanced`
+    squares: float
+
+
+class Memory(strategy.Memory):
+    # A question is not thought through twice in one round unless something has changed.
+    pondered: Row[int] = row(2, dtype=int)
+    refused: int
+    spared: int  # the field that `balanced` would have harvested, as a set
+    count: int
+    chosen: int
+    playouts: int
+    options: Row[Option] = row(MAX_OPTIONS)
+
+
+def prepare(rules: Rules, params: Params, context: Context) -> None:
+    parent = load_strategy(EXTENDS)
+    parent = parent.with_params({name: context.recipe.params[name] for name in parent.params})
+    params.playout_setup.hook_set = build_hook_set(parent, context.rule_set, rules)
+    params.playout_setup.play = compiled(play).address
+
+
+def buy(table: Table, me: Player, params: Params, memory: Memory) -> int:
+    seat = my_seat(table, me)
+    items = buyable(table, seat) | (bit(THIRD_FIELD) if can_buy_third_field(table, seat) else 0)
+    if not _is_new(table, memory, Decision.BUY, items):
+        return as_parent_without(table, me, memory.refused)
+    own = as_parent(table, me)
+    _start(memory, own)
+    for item in bits(items):
+        _add(memory, item, 0)
+    if own >= 0:
+        _add(memory, WAIT, bit(own))
+    option = _best_option(table, me, params, memory)
+    memory.refused = option.refused
+    return as_parent_without(table, me, option.refused) if option.refused else option.answer
+
+
+def harvest(table: Table, me: Player, params: Params, memory: Memory) -> int:
+    """Only a harvest that would pay for a card is worth making before it is forced."""
+    seat, own, fields, cards = my_seat(table, me), as_parent(table, me), 0, 0
+    for field in bits(harvestable(seat) & ~seat.stews):
+        bean = seat.fields[field].bean
+        for card in bits(on_offer(table, seat) & ~seat.affordable & table.rules.beans[bean].buys):
+            if price(table, card) <= seat.thalers[bean] + field_pays(table, seat, field):
+                fields, cards = fields | bit(field), cards | bit(card)
+    if table.ending >= Ending.LAST_CALL or not cards:
+        return own
+    if not _is_new(table, memory, Decision.HARVEST, cards):
+        return WAIT if own >= 0 and has(memory.spared, own) else own
+    _start(memory, own)
+    _add(memory, WAIT, 0)
+    for field in bits(fields):
+        _add(memory, field, 0)
+    answer = _best_option(table, me, params, memory).answer
+    memory.spared = bit(own) if own >= 0 and answer != own else 0
+    return answer
+
+
+def make_room(table: Table, me: Player, params: Params, memory: Memory) -> int:
+    _start(memory, as_parent(table, me))
+    for field in bits(harvestable(my_seat(table, me))):
+        _add(memory, field, 0)
+    return _best_option(table, me, params, memory).answer
+
+
+def plant_more(table: Table, me: Player, params: Params, memory: Memory) -> int:
+    _start(memory, as_parent(table, me))
+    _add(memory, 1 - memory.options[0].answer, 0)
+    return _best_option(table, me, params, memory).answer
+
+
+def _is_new(table: Table, memory: Memory, decision: int, items: int) -> bool:
+    own_turns = (table.turn - 1 - table.decider + table.players) // table.players
+    question = items ^ (own_turns * 8 + table.ending) * 0x9E3779B97F4A7 ^ table.closing >> 1
+    is_new = question != memory.pondered[decision]
+    memory.pondered[decision] = question
+    return is_new
+
+
+def _start(memory: Memory, answer: int) -> None:
+    memory.count = 0
+    _add(memory, answer, 0)
+
+
+def _add(memory: Memory, answer: int, refused: int) -> None:
+    if not memory.count or (answer != memory.options[0].answer and memory.count < MAX_OPTIONS):
+        option = memory.options[memory.count]
+        option.answer, option.refused, option.total, option.squares = answer, refused, 0.0, 0.0
+        memory.count += 1
+
+
+@rarely
+def _best_option(table: Table, me: Player, params: Params, memory: Memory) -> Option:
+    """All options get the same deals. One drops out once it could no longer win in the budget."""
+    rivals, played = bit(memory.count) - 2, 0
+    while rivals and played < params.playouts and not me.signal.stop:
+        key = random_bits(me.chance)
+        own = _worth(table, me, params, memory.options[0], key)
+        for index in bits(rivals):
+            option = memory.options[index]
+            lead = _worth(table, me, params, option, key) - own
+            option.total += lead
+            option.squares += lead * lead
+        played += 1
+        if played >= FIRST_LOOK and played % LOOK_EVERY == 0:
+            for index in bits(rivals):
+                lead = _lead(memory.options[index], played)
+                if lead <= -1 + 2 * played / params.playouts or not memory.options[index].squares:
+                    rivals &= ~bit(index)
+                elif lead > SURE and rivals == bit(index):
+                    return _chosen(memory, index, played)
+    best = 0
+    for index in bits(rivals):
+        option = memory.options[index]
+        if _lead(option, played) > params.clearly and option.total > memory.options[best].total:
+            best = index
+    return _chosen(memory, best, played)
+
+
+def _chosen(memory: Memory, index: int, played: int) -> Option:
+    memory.chosen, memory.playouts = index, played
+    return memory.options[index]
+
+
+def _lead(option: Option, played: int) -> float:
+    """In standard errors."""
+    if played < 2:
+        return 0.0
+    spread = max(option.squares - option.total * option.total / played, 0.0) + 1
+    return float(option.total / (spread * played / (played - 1)) ** 0.5)
+
+
+@rarely
+def _worth(table: Table, me: Player, params: Params, option: Option, key: int) -> float:
+    game = scratch(Game)
+    imagine(game, table, me, params.playout_setup, key)
+    game.table.seats[me.seat].barred |= option.refused
+    play_out(game, params.playout_setup, option.answer)
+    own, others = game.results[me.seat], 0
+    for seat in range(table.players):
+        others += game.results[seat].score if seat != me.seat else 0
+    return own.score - others / (table.players - 1) + params.win_worth * own.win / WIN

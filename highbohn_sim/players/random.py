@@ -1,0 +1,103 @@
+"""Makes any legal choice, at random."""
+
+from highbohn_sim.strategy import (
+    PASS,
+    STORE,
+    THIRD_FIELD,
+    Memory,
+    Params,
+    Player,
+    Table,
+    as_stew,
+    bit,
+    buyable,
+    can_buy_third_field,
+    can_store,
+    chance,
+    fields_for,
+    harvest_first,
+    harvestable,
+    has,
+    move_card,
+    my_seat,
+    pick,
+    stew_fields,
+)
+
+# Chances to harvest come a dozen times a round, so even odds would never let a field grow.
+WHIM = 0.03
+
+
+def harvest(table: Table, me: Player, params: Params, memory: Memory) -> int:
+    return pick(me, harvestable(my_seat(table, me))) if chance(me) < WHIM else PASS
+
+
+def buy(table: Table, me: Player, params: Params, memory: Memory) -> int:
+    seat = my_seat(table, me)
+    items = buyable(table, seat) | (bit(THIRD_FIELD) if can_buy_third_field(table, seat) else 0)
+    return pick(me, items) if chance(me) < 0.5 else PASS
+
+
+def pay(table: Table, me: Player, params: Params, memory: Memory) -> int:
+    kinds = 0
+    for bean in range(table.rules.kinds):
+        kinds |= bit(bean) if my_seat(table, me).thalers[bean] else 0
+    return pick(me, kinds)
+
+
+def name_type(table: Table, me: Player, params: Params, memory: Memory) -> int:
+    return int(chance(me) * table.rules.types)
+
+
+def bury(table: Table, me: Player, params: Params, memory: Memory) -> bool:
+    return chance(me) < 0.5
+
+
+def reorder(table: Table, me: Player, params: Params, memory: Memory) -> int:
+    return move_card(int(chance(me) * me.hand.size), int(chance(me) * me.hand.size))
+
+
+def plant_more(table: Table, me: Player, params: Params, memory: Memory) -> bool:
+    return chance(me) < 0.5
+
+
+def next_bean(table: Table, me: Player, params: Params, memory: Memory) -> int:
+    return pick(me, my_seat(table, me).aside_beans)
+
+
+def make_room(table: Table, me: Player, params: Params, memory: Memory) -> int:
+    return pick(me, harvestable(my_seat(table, me)))
+
+
+def place(table: Table, me: Player, params: Params, memory: Memory) -> int:
+    seat = my_seat(table, me)
+    fields = fields_for(table, seat, table.bean)
+    if harvestable(seat) and chance(me) < WHIM:
+        return harvest_first(pick(me, harvestable(seat)))
+    if can_store(table, seat) and (not fields or chance(me) < 0.5):
+        return STORE
+    field = pick(me, fields)
+    return (
+        as_stew(field) if has(stew_fields(seat, table.bean), field) and chance(me) < 0.5 else field
+    )
+
+
+def quote(table: Table, me: Player, params: Params, memory: Memory) -> None:
+    for bean in range(table.rules.kinds):
+        me.quote.worth[bean] = chance(me) - 0.7
+    for place in range(me.hand.size):
+        me.quote.hand[place] = chance(me) - 0.3
+    for place in range(table.turned_up_count):
+        me.quote.turned_up[place] = chance(me) - 0.3
+    for place in range(my_seat(table, me).stored):
+        me.quote.store[place] = chance(me) - 0.3
+    for partner in range(table.players):
+        me.quote.margin[partner] = 0.3 * chance(me)
+
+
+def accept(table: Table, me: Player, params: Params, memory: Memory) -> bool:
+    return chance(me) < 0.5
+
+
+def order_draw(table: Table, me: Player, params: Params, memory: Memory) -> int:
+    return me.hand.size - 1 - int(chance(me) * me.drawn)

@@ -1,0 +1,146 @@
+"""Means and shares with intervals that stay honest at the extremes and for a few deals.
+
+The deal is the sample throughout. docs/statistics.md gives the methods.
+"""
+
+import math
+from dataclasses import dataclass
+from typing import TypedDict
+
+from highbohn_sim.engine.game import WIN
+from highbohn_sim.runner.sums import Sum
+from highbohn_sim.stats.quantiles import least_rate, t_quantile
+
+ALPHA = 0.05
+
+# About how far one deal may lie from the mean. A sample is taken to have missed two such deals,
+# which keeps a handful of equal values from passing for certainty.
+THALERS = 4.0
+SHARE = 0.7
+UNSEEN_DEALS = 2
+
+MANY = 10**13  # trials; far beyond this, the beta distribution's quantiles lose their accuracy
+
+# Sets the number of deals at which the confidence sequence is tightest: some thousands.
+MIXTURE = 0.05
+
+
+class Estimate(TypedDict):
+    value: float
+    low: float
+    high: float
+
+
+def exact(value: float) -> Estimate:
+    return {"value": value, "low": value, "high": value}
+
+
+def half_width(estimate: Estimate | None) -> float:
+    return (estimate["high"] - estimate["low"]) / 2 if estimate else math.inf
+
+
+def simultaneous(count: int) -> float:
+    """The error rate for each of `count` intervals that are to hold all at once."""
+    return ALPHA / max(count, 1)
+
+
+def around(
+    value: float, radius: float, floor: float = -math.inf, ceiling: float = math.inf
+) -> Estimate:
+    return {"value": value, "low": max(value - radius, floor), "high": min(value + radius, ceiling)}
+
+
+def within(
+    estimate: Estimate | None, floor: float = -math.inf, ceiling: float = math.inf
+) -> Estimate | None:
+    return estimate and around(estimate["value"], half_width(estimate), floor, ceiling)
+
+
+@dataclass(frozen=True)
+class _Sample:
+    value: float
+    deals: int
+    scatter: float  # the sum of the deals' squared deviations
+
+    @classmethod
+    def of(cls, total: Sum, scale: float) -> "_Sample":
+        # In whole numbers, so that nothing cancels out.
+        x, n = total.x, total.n
+        residuals = total.xx * n * n - 2 * x * n * total.xn + x * x * total.nn
+        return cls(x / n / scale, total.deals, residuals * total.deals**2 / n**4 / scale**2)
+
+    def variance(self, unseen_scatter: float = 0.0) -> float:
+        """Of the mean."""
+        return (self.scatter + unseen_scatter) / (self.deals * max(self.deals - 1, 1))
+
+    def quantile(self, alpha: float) -> float:
+        return t_quantile(max(self.deals - 1, 1), alpha)
+
+
+def mean(
+    total: Sum, scale: float = 1, spread: float = THALERS, alpha: float = ALPHA
+) -> Estimate | None:
+    """Of a quantity with either sign."""
+    if not total.n:
+        return None
+    sample = _Sample.of(total, scale)
+    error = math.sqrt(sample.variance(UNSEEN_DEALS * spread**2))
+    return around(sample.value, sample.quantile(alpha) * error)
+
+
+def amount(total: Sum, scale: float = 1, spread: float = THALERS) -> Estimate | None:
+    """The mean of a quantity that is never negative."""
+    return within(mean(total, scale, spread), floor=0.0)
+
+
+def share_change(total: Sum, alpha: float = ALPHA) -> Estimate | None:
+    """The mean of paired differences in wins."""
+    return within(mean(total, WIN, SHARE, alpha), -1.0, 1.0)
+
+
+def share(total: Sum, scale: float = 1, alpha: float = ALPHA) -> Estimate | None:
+    """Clopper and Pearson's interval, for as many independent trials as the deals are worth."""
+    if not total.n:
+        return None
+    sample = _Sample.of(total, scale)
+    p, trials = sample.value, total.n**2 / total.nn
+    if 0 < p < 1:
+        # Korn and Graubard's correction, for a variance that is itself only estimated.
+        doubt = (t_quantile(MANY, alpha) / sample.quantile(alpha)) ** 2
+        worth = doubt * p * (1 - p) / sample.variance(p * (1 - p))
+        # A deal is worth one trial at the least, however alike its games are.
+        trials = min(max(worth, trials), MANY)
+    hits, misses = p * trials, (1 - p) * trials
+    low, high = least_rate(hits, misses, alpha), 1 - least_rate(misses, hits, alpha)
+    return {"value": p, "low": min(low, p), "high": max(high, p)}
+
+
+def win_share(total: Sum, alpha: float = ALPHA) -> Estimate | None:
+    return share(total, WIN, alpha)
+
+
+def at_any_look(total: Sum, scale: float = 1, spread: float = THALERS) -> Estimate | None:
+    """Like `mean`, but it holds however often one looks: a normal-mixture confidence sequence."""
+    if not total.n:
+        return None
+    sample, mixture = _Sample.of(total, scale), MIXTURE * (SHARE / spread) ** 2
+    growth = mixture * sample.scatter + 1
+    radius = math.sqrt(2 * growth / mixture * math.log(math.sqrt(growth) / ALPHA)) / sample.deals
+    return around(sample.value, radius)
+
+
+def share_change_at_any_look(total: Sum) -> Estimate | None:
+    return within(at_any_look(total, WIN, SHARE), -1.0, 1.0)
+
+
+def win_share_at_any_look(total: Sum) -> Estimate | None:
+    return within(at_any_look(total, WIN, SHARE), 0.0, 1.0)
+
+
+def ratio(total: Sum, scale: float = 1) -> float | None:
+    """A mean without an interval, for description."""
+    return total.x / total.n / scale if total.n else None
+
+
+def variance_of_mean(total: Sum) -> float:
+    return _Sample.of(total, 1).variance() if total.n else 0.0
