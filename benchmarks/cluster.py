@@ -15,7 +15,7 @@ from collections.abc import Iterator
 import distributed
 
 from highbohn_sim.commands.shared.inputs import Inputs
-from highbohn_sim.commands.shared.options import SimulateOptions
+from highbohn_sim.commands.simulate.options import Options as SimulateOptions
 from highbohn_sim.commands.simulate.run import Simulate
 from highbohn_sim.runner.cluster import Cluster
 from highbohn_sim.runner.runner import Runner

@@ -9,16 +9,14 @@ from highbohn_sim.api.machines import Machines
 from highbohn_sim.api.playing import Playing, other_engine
 from highbohn_sim.api.run import Run
 from highbohn_sim.api.saving import check_save_path
-from highbohn_sim.commands.registry import COMMANDS, Command, heading
-from highbohn_sim.commands.shared.analysis import Analysis, Result
+from highbohn_sim.commands.registry import analysis_of, options_of
+from highbohn_sim.commands.shared.analysis import Analysis, Result, heading
 from highbohn_sim.commands.shared.inputs import Inputs
-from highbohn_sim.commands.shared.options import Options, StudyOptions
-from highbohn_sim.commands.study.run import Study, read_study
+from highbohn_sim.commands.shared.options import PlayOptions
 from highbohn_sim.errors import InputError
 from highbohn_sim.runner import folder as folders
 from highbohn_sim.version import FORMAT, RULES_VERSION, __version__
 
-ALL_COMMANDS: dict[str, Command] = {**COMMANDS, "study": (StudyOptions, Study)}
 DEBUG_GAMES = 4
 SEEDS = 10**9  # few enough digits to type
 
@@ -31,15 +29,15 @@ def start(
     save: str | Path | None = None,
 ) -> Run:
     """Options that are None take their defaults. The run is marked partial if it is interrupted."""
-    inputs, (model, make_analysis) = Inputs(), ALL_COMMANDS[command]
+    inputs, model = Inputs(), options_of(command)
     given = {name: value for name, value in given.items() if value is not None}
     if "seed" not in given:
-        stated = read_study(given.get("file")).seed if command == "study" else None
+        stated = model.usual_seed(given)
         given["seed"] = secrets.randbelow(SEEDS) if stated is None else stated
     if machines.debug:
         given.setdefault("games", DEBUG_GAMES)
     options = model.parse(given)
-    analysis = make_analysis(options, inputs)
+    analysis = analysis_of(command)(options, inputs)
     record = {
         "format": FORMAT,
         "version": __version__,
@@ -52,7 +50,7 @@ def start(
             "wall_seconds": 0.0,
             "origins": inputs.origins,
             "fingerprints": inputs.fingerprints(),
-            "save": check_save_path(save),
+            "save": check_save_path(save, model.saves),
         },
     }
     wanted = None if out is None else Path(os.path.expanduser(out))  # noqa: PTH111
@@ -69,19 +67,21 @@ def resume(run: str | Path, games: int | str | None, machines: Machines) -> Run:
             raise other_engine(stored)
         try:
             fingerprints, inputs = stored["run"]["fingerprints"], Inputs(stored["run"]["origins"])
-            command = ALL_COMMANDS[stored["command"]]
+            model = options_of(stored["command"])
         except KeyError as error:
             raise folders.damaged(folder, error) from error
-        options = _options_to_resume(stored, command, games)
-        analysis = _read_again(command, options, inputs)
+        options = _options_to_resume(stored, model, games)
+        analysis = _read_again(options, inputs)
         inputs.check_unchanged(fingerprints)
         folders.remove_drafts(folder)
         return Playing(folder, stored, options, analysis, machines).go()
 
 
-def _options_to_resume(stored: Result, command: Command, games: int | str | None) -> Options:
+def _options_to_resume(
+    stored: Result, model: type[PlayOptions], games: int | str | None
+) -> PlayOptions:
     total = stored["run"].get("raising_to") if games is None else games
-    options = command[0].parse(stored["options"] | ({} if total is None else {"games": total}))
+    options = model.parse(stored["options"] | ({} if total is None else {"games": total}))
     # A study's --games is for each of its steps, and some commands round theirs up.
     played = max(step["games"] for step in stored.get("steps") or [stored])
     least = min(played, stored["options"].get("games") or played)
@@ -90,9 +90,9 @@ def _options_to_resume(stored: Result, command: Command, games: int | str | None
     return options
 
 
-def _read_again(command: Command, options: Options, inputs: Inputs) -> Analysis:
+def _read_again(options: PlayOptions, inputs: Inputs) -> Analysis:
     with inputs.at_home():
         try:
-            return command[1](options, inputs)
+            return analysis_of(options.command)(options, inputs)
         except InputError as error:
             raise type(error)(f"The run's files no longer load in {Path.cwd()}: {error}") from error

@@ -9,11 +9,10 @@ from highbohn_sim import report
 from highbohn_sim.api.interrupts import on_interrupt
 from highbohn_sim.api.machines import Machines
 from highbohn_sim.api.run import Run
-from highbohn_sim.api.saving import save_tuned
+from highbohn_sim.api.saving import save_files
 from highbohn_sim.commands.shared.analysis import Analysis, Result
-from highbohn_sim.commands.shared.options import Options
+from highbohn_sim.commands.shared.options import PlayOptions
 from highbohn_sim.commands.shared.probe import probe
-from highbohn_sim.commands.simulate.run import Simulate
 from highbohn_sim.errors import HighBohnError, InputError
 from highbohn_sim.runner import folder as folders
 from highbohn_sim.runner.checkpoint import Checkpoint
@@ -31,7 +30,12 @@ class Playing:
     """Finished results in the folder give way only to other finished results."""
 
     def __init__(
-        self, folder: Path, stored: Result, options: Options, analysis: Analysis, machines: Machines
+        self,
+        folder: Path,
+        stored: Result,
+        options: PlayOptions,
+        analysis: Analysis,
+        machines: Machines,
     ) -> None:
         self._folder, self._options = folder, options
         self._analysis, self._machines = analysis, machines
@@ -65,9 +69,7 @@ class Playing:
             folders.write_run(self._folder, self._record)
         self._machines.on_start(self._record)
         self._probe(runner)
-        if isinstance(self._analysis, Simulate) and self._record["options"]["keep_games"]:
-            games_folder = self._folder / folders.GAMES_FOLDER
-            runner.keep_games(games_folder, self._analysis.job, self._analysis.games)
+        self._analysis.use_folder(self._folder, runner)
         self._note_the_goal()
         if not runner.stopped:
             report.preload()
@@ -99,7 +101,7 @@ class Playing:
             self._machines.on_result(record)
             return
         if not is_partial:
-            save_tuned(record, self._analysis, self._folder)
+            save_files(record, self._analysis, self._options.saves, self._folder)
         folders.write_run(self._folder, record)
         self._machines.on_result(record)
         report.write_report(record, self._folder, quickly=is_partial)

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from highbohn_sim.commands.shared.inputs import Inputs
-from highbohn_sim.commands.shared.options import SimulateOptions
 from highbohn_sim.commands.shared.probe import probe
+from highbohn_sim.commands.simulate.options import Options as SimulateOptions
 from highbohn_sim.commands.simulate.run import Simulate
 from highbohn_sim.errors import InputError, StrategyError
 from highbohn_sim.files import validate

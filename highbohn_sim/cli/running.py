@@ -17,7 +17,6 @@ from highbohn_sim.cli import INTERRUPTED
 from highbohn_sim.cli.output import announce_compiling, print_json, say
 from highbohn_sim.cli.progress import ProgressBar
 from highbohn_sim.commands.shared.analysis import Result
-from highbohn_sim.commands.shared.options import flag_of
 from highbohn_sim.errors import InputError, OptionError
 from highbohn_sim.report import print_summary
 from highbohn_sim.runner.folder import RUN_FILE, resume_command
@@ -76,7 +75,10 @@ def watch(
 
 def _with_flags(message: str) -> str:
     named = re.compile(r"^(?!strategies)(\w+)(?:\[\d+\])?(?=: )", re.MULTILINE)
-    return named.sub(lambda match: flag_of(match[1]), message)
+    return named.sub(
+        lambda match: "--card" if match[1] == "cards" else "--" + match[1].replace("_", "-"),
+        message,
+    )
 
 
 def _say_where(run: Run) -> None:

@@ -1,1 +1,5 @@
-"""A folder for each command."""
+"""A folder for each command, whose docstring is the command's help.
+
+A command that plays a run has `options.py` with its `Options`, `run.py` with its `Analysis`,
+`result.py` and `report.py`. One line in `registry.py` makes it known.
+"""

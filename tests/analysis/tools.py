@@ -4,7 +4,7 @@ import contextlib
 
 import numpy as np
 
-from highbohn_sim.commands.registry import COMMANDS
+from highbohn_sim.commands.registry import analysis_of, options_of
 from highbohn_sim.commands.shared.inputs import Inputs
 from highbohn_sim.runner.executors import Threads
 from highbohn_sim.runner.runner import Runner
@@ -18,7 +18,7 @@ def a_runner():
 
 
 def prepare(command, **options):
-    model, make = COMMANDS[command]
+    model, make = options_of(command), analysis_of(command)
     return make(model.parse(options), Inputs())
 
 

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from highbohn_sim.commands.shared.inputs import Inputs
-from highbohn_sim.commands.shared.options import StudyOptions
+from highbohn_sim.commands.study.options import Options as StudyOptions
 from highbohn_sim.commands.study.run import Study
 from tests.runner.tools import tree
 

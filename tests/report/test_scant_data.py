@@ -8,7 +8,8 @@ from dataclasses import replace
 
 import pytest
 
-from highbohn_sim.commands.registry import COMMANDS, heading
+from highbohn_sim.commands.registry import analysis_of, options_of
+from highbohn_sim.commands.shared.analysis import heading
 from highbohn_sim.commands.shared.inputs import Inputs
 from highbohn_sim.report import findings_of, print_summary, tables_of, write_report
 from highbohn_sim.runner.executors import Threads
@@ -44,7 +45,7 @@ class StoppingRunner(Runner):
 
 
 def data_of(name, calls=10**9):
-    model, make = COMMANDS[name.split()[0]]
+    model, make = options_of(name.split()[0]), analysis_of(name.split()[0])
     options, inputs = model.parse(TINY[name]), Inputs()
     analysis = make(options, inputs)
     with contextlib.closing(Threads(1)) as threads:

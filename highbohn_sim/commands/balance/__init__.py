@@ -1,1 +1,4 @@
-"""`highbohn balance`."""
+"""What each building is worth.
+
+Every game is copied many times over, so a few thousand --games go a long way.
+"""

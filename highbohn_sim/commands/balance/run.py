@@ -11,11 +11,11 @@ from highbohn_sim.commands.balance.card_values import (
     suggestion,
 )
 from highbohn_sim.commands.balance.experiments import EXPERIMENTS, Experiments, Measured, effect_of
+from highbohn_sim.commands.balance.options import Options
 from highbohn_sim.commands.balance.pairs import study_pairs
 from highbohn_sim.commands.balance.robustness import study_robustness, variants_of
 from highbohn_sim.commands.shared.analysis import Analysis, Result
 from highbohn_sim.commands.shared.inputs import Inputs
-from highbohn_sim.commands.shared.options import BalanceOptions
 from highbohn_sim.commands.shared.portraits import describe_lineup
 from highbohn_sim.commands.shared.table import describe_building, describe_game, describe_health
 from highbohn_sim.engine.answers import THIRD_FIELD
@@ -33,7 +33,7 @@ MISLEADING = 5  # cards
 
 
 class Balance(Analysis):
-    def __init__(self, options: BalanceOptions, inputs: Inputs) -> None:
+    def __init__(self, options: Options, inputs: Inputs) -> None:
         self.options, self.table_rules = options, inputs.table_rules(options)
         self.recipe, rule_set = inputs.strategy(options.strategy), self.table_rules.rule_set
         self.recipes, self.names = [self.recipe], Names.of(rule_set)

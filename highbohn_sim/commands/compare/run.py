@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
+from highbohn_sim.commands.compare.options import Options
 from highbohn_sim.commands.shared.analysis import Analysis, Result
 from highbohn_sim.commands.shared.inputs import Inputs
-from highbohn_sim.commands.shared.options import CompareOptions
 from highbohn_sim.errors import InputError
 from highbohn_sim.loading.recipe import Recipe
 from highbohn_sim.runner.batches.duel import DuelTally
@@ -73,7 +73,7 @@ def fill_seats(opponents: list[Recipe], players: int) -> list[Recipe]:
 
 
 class Compare(Analysis):
-    def __init__(self, options: CompareOptions, inputs: Inputs) -> None:
+    def __init__(self, options: Options, inputs: Inputs) -> None:
         self.table_rules, self.tolerance = inputs.table_rules(options), options.tolerance
         self.contenders = inputs.strategies([options.a, options.b])
         self.opponents = fill_seats(

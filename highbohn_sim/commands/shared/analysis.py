@@ -2,8 +2,10 @@
 
 import abc
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 from typing import Any
 
+from highbohn_sim.commands.shared.options import PlayOptions
 from highbohn_sim.loading.recipe import Recipe
 from highbohn_sim.runner.job import TableRules
 from highbohn_sim.runner.runner import Runner
@@ -24,3 +26,28 @@ class Analysis(abc.ABC):
     def tables(self) -> Iterator[tuple[TableRules, Sequence[Recipe]]]:
         """Who will play under which rules, so that each can be tried before the run."""
         yield self.table_rules, self.recipes
+
+    def use_folder(self, folder: Path, runner: Runner) -> None:  # noqa: B027
+        """Called before `run`, on a resume too, for a command that keeps files as it plays."""
+
+    def saved_files(self, record: Any, path: Path) -> dict[Path, bytes]:
+        """The file that the options' `saves` announces, as it reads at `path`, and any beside it.
+
+        `record` is the finished result with its heading. It is asked once for the run folder, and
+        once more for `--save`.
+        """
+        return {}
+
+
+def heading(options: PlayOptions, analysis: Analysis) -> Result:
+    """The keys that every result starts with."""
+    return {
+        "command": options.command,
+        "seed": options.seed,
+        "players": analysis.table_rules.players,
+        "games": 0,
+        "partial": True,
+        "reproduce": options.command_line(),
+        "options": options.model_dump(),
+        "rules": analysis.table_rules.rule_set.to_dict(),
+    }

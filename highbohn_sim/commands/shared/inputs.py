@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from highbohn_sim.commands.shared.options import Options
+from highbohn_sim.commands.shared.options import PlayOptions
 from highbohn_sim.errors import InputError
 from highbohn_sim.files import find_name
 from highbohn_sim.loading.loader import load_strategy
@@ -39,7 +39,7 @@ class Inputs:
     def strategies(self, names: Sequence[str]) -> list[Recipe]:
         return [self.strategy(name) for name in names]
 
-    def table_rules(self, options: Options, rules: str | None = None) -> TableRules:
+    def table_rules(self, options: PlayOptions, rules: str | None = None) -> TableRules:
         """The options' rules, or else these as they stand."""
         check_players(options.players)
         name, settings = (options.rules, tuple(options.set)) if rules is None else (rules, ())

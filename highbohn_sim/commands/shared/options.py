@@ -1,6 +1,7 @@
-"""What each command can be asked: on a command line, from Python or in a study file."""
+"""Declaring an option once, for its flag, its Python keyword and its key in a study file."""
 
 import shlex
+from dataclasses import dataclass
 from typing import Annotated, Any, ClassVar, Self
 
 from pydantic import BeforeValidator, Field
@@ -12,8 +13,27 @@ from highbohn_sim.files.counts import MAX_COUNT
 MAX_SEED = 2**63 - 1
 
 
-def flag_of(name: str) -> str:
-    return "--card" if name == "cards" else "--" + name.replace("_", "-")
+@dataclass(frozen=True)
+class Option:
+    """Goes into a field's `Annotated`. The field gives the name, the type and the default."""
+
+    help: str
+    metavar: str | None = None
+    flag: str | None = None  # if it is not the field's name
+    default: str | None = None  # what leaving it out means, where the field's default is None
+    in_study: bool = True
+
+
+class Argument(Option):
+    """An option that is given by its place, without a flag."""
+
+
+@dataclass(frozen=True)
+class Saves:
+    """The file that a command makes, which `--save` copies out of the run folder."""
+
+    what: str  # as in "strategy file"
+    name: str  # in the run folder; the user's name for it must end alike
 
 
 def _count(value: Any) -> Any:
@@ -34,16 +54,20 @@ Seed = Annotated[int, Field(ge=0, le=MAX_SEED)]
 Texts = Annotated[list[str], BeforeValidator(_listed), Field(max_length=100)]
 Numbers = Annotated[list[int], BeforeValidator(_listed), Field(max_length=3)]
 
+Settings = Annotated[
+    Texts, Option("Change one rule, as in third_field.price=2. Repeatable.", "KEY=VALUE")
+]
+Strategies = Annotated[
+    Texts, Argument("Built-in names, names in ./strategies, or .toml or .py files.", "STRATEGY")
+]
+Against = Annotated[
+    Texts, Option("An opponent. Repeatable; the last fills the remaining seats.", "STRATEGY")
+]
+Player = Annotated[str, Option("Plays every seat while cards are measured.", "STRATEGY")]
 
-class Options(Model):
-    command: ClassVar[str]
-    arguments: ClassVar[tuple[str, ...]] = ()  # the fields that take no flag
 
-    players: int = 4
-    rules: str = "highbohn"
-    set: Texts = []
-    games: Count | None = None
-    seed: Seed = 0
+class BaseOptions(Model):
+    """What a command can be asked. Every field carries an `Option` or an `Argument`."""
 
     @classmethod
     def parse(cls, given: dict[str, Any]) -> Self:
@@ -52,82 +76,49 @@ class Options(Model):
         except InputError as error:
             raise OptionError(str(error)) from None
 
+    @classmethod
+    def declared(cls) -> dict[str, Option]:
+        return {
+            name: [each for each in field.metadata if isinstance(each, Option)][-1]
+            for name, field in cls.model_fields.items()
+        }
+
+    @classmethod
+    def arguments(cls) -> list[str]:
+        return [name for name, option in cls.declared().items() if isinstance(option, Argument)]
+
+    @classmethod
+    def flag(cls, name: str) -> str:
+        return cls.declared()[name].flag or "--" + name.replace("_", "-")
+
+
+class PlayOptions(BaseOptions):
+    """Those of a command that plays a run. They decide its results, and are stored with them."""
+
+    command: ClassVar[str]
+    saves: ClassVar[Saves | None] = None
+
+    players: Annotated[int, Option("From 3 to 5.", "N")] = 4
+    rules: Annotated[str, Option("highbohn, cognac, bohnanza or a rules file.", "NAME|FILE")] = (
+        "highbohn"
+    )
+    set: Settings = []
+    games: Annotated[Count | None, Option("How many games, as in 50000, 50k or 1M.", "N")] = None
+    seed: Annotated[
+        Seed, Option("The same seed gives the same results.", "S", default="a new one")
+    ] = 0
+
+    @classmethod
+    def usual_seed(cls, given: dict[str, Any]) -> int | None:
+        """The seed to use if none is given. None draws a new one."""
+        return None
+
     def command_line(self) -> str:
         given = self.model_dump(exclude_defaults=True) | {"seed": self.seed}
-        words = [word for name in self.arguments for word in _listed(given.pop(name, []))]
+        words = [word for name in self.arguments() for word in _listed(given.pop(name, []))]
         for name, value in given.items():
-            flag = flag_of(name)
+            flag = self.flag(name)
             words += (
                 [flag] if value is True else [w for each in _listed(value) for w in (flag, each)]
             )
         return shlex.join(["highbohn", self.command, *map(str, words)])
-
-
-class SimulateOptions(Options):
-    command = "simulate"
-    arguments = ("strategies",)
-
-    strategies: Texts = []
-    keep_games: bool = False
-
-
-class CompareOptions(Options):
-    command = "compare"
-    arguments = ("a", "b")
-
-    a: str
-    b: str
-    against: Texts = []
-    tolerance: float = Field(0.01, ge=0, lt=1)
-
-
-class TournamentOptions(Options):
-    command = "tournament"
-    arguments = ("strategies",)
-
-    strategies: Texts = []
-
-
-class TuneOptions(Options):
-    command = "tune"
-    arguments = ("strategy",)
-
-    strategy: str
-    against: Texts = []
-    champions: bool = False
-    only: Texts = []
-    spread: float = Field(0.12, gt=0, le=1)
-    generations: int = Field(24, ge=1, le=10_000)
-
-
-class BalanceOptions(Options):
-    command = "balance"
-
-    strategy: str = "balanced"
-    cards: Texts = []
-    precision: float | None = Field(None, ge=0.001, le=100)
-    tolerance: float = Field(0.5, ge=0)
-    pairs: bool = False
-    robustness: bool = False
-
-
-class WhatifOptions(Options):
-    command = "whatif"
-    arguments = ("strategies",)
-
-    strategies: Texts = []
-    strategy: str = "balanced"
-    base: str | None = None
-    sweep: str | None = None
-    retune: bool = False
-
-
-class StudyOptions(Options):
-    """The shared options override the file's, where they are given."""
-
-    command = "study"
-    arguments = ("file",)
-
-    file: str | None = None
-    players: int | None = None  # type: ignore[assignment]
-    rules: str | None = None  # type: ignore[assignment]

@@ -1,11 +1,14 @@
 """One table, many games: who wins, from which seat, and with which buildings."""
 
+from pathlib import Path
+
 from highbohn_sim.commands.shared.analysis import Analysis, Result
 from highbohn_sim.commands.shared.inputs import Inputs
-from highbohn_sim.commands.shared.options import SimulateOptions
 from highbohn_sim.commands.shared.portraits import describe_lineup
 from highbohn_sim.commands.shared.table import describe_buildings, describe_game, describe_health
+from highbohn_sim.commands.simulate.options import Options
 from highbohn_sim.runner.batches.table import TableTally
+from highbohn_sim.runner.folder import GAMES_FOLDER
 from highbohn_sim.runner.job import table_job
 from highbohn_sim.runner.runner import Runner
 
@@ -14,13 +17,18 @@ GAMES, SLOW_GAMES = 200_000, 100
 
 
 class Simulate(Analysis):
-    def __init__(self, options: SimulateOptions, inputs: Inputs) -> None:
+    def __init__(self, options: Options, inputs: Inputs) -> None:
         self.table_rules = inputs.table_rules(options)
         self.recipes = inputs.strategies(options.strategies or MIXED_TABLE[: options.players])
         self.job = table_job(self.table_rules, options.seed, self.recipes, True, options.keep_games)
+        self._keeps_games = options.keep_games
         self.games = options.games or (
             SLOW_GAMES if any(r.is_slow for r in self.recipes) else GAMES
         )
+
+    def use_folder(self, folder: Path, runner: Runner) -> None:
+        if self._keeps_games:
+            runner.keep_games(folder / GAMES_FOLDER, self.job, self.games)
 
     def run(self, runner: Runner) -> Result:
         runner.begin("Playing", self.games)

@@ -6,7 +6,7 @@ import numpy as np
 
 from highbohn_sim.commands.shared.analysis import Result
 from highbohn_sim.commands.shared.inputs import Inputs
-from highbohn_sim.commands.shared.options import Options
+from highbohn_sim.commands.shared.options import PlayOptions
 from highbohn_sim.commands.strategies.secrecy import find_leak
 from highbohn_sim.engine.player import Signal
 from highbohn_sim.errors import StrategyError
@@ -51,10 +51,10 @@ class Contract:
     ) -> "Contract":
         """Without `rules` or `players`, it covers each built-in rule set or each table size."""
         if settings and rules is None:  # a setting seldom fits all three
-            rules = Options().rules
+            rules = PlayOptions().rules
         given = {"set": settings, "games": games, "seed": seed}
         tables = [
-            Options.parse(given | {"rules": name, "players": size})
+            PlayOptions.parse(given | {"rules": name, "players": size})
             for name in (RULE_SETS if rules is None else [rules])
             for size in (range(MIN_PLAYERS, MAX_PLAYERS + 1) if players is None else [players])
         ]

@@ -4,45 +4,21 @@ import itertools
 import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 
-from pydantic import Field
-
-from highbohn_sim.commands.registry import COMMANDS, heading
-from highbohn_sim.commands.shared.analysis import Analysis, Result
+from highbohn_sim.commands.registry import COMMANDS, analysis_of, options_of
+from highbohn_sim.commands.shared.analysis import Analysis, Result, heading
 from highbohn_sim.commands.shared.inputs import Inputs
-from highbohn_sim.commands.shared.options import Numbers, Options, Seed, StudyOptions, Texts
+from highbohn_sim.commands.shared.options import PlayOptions
+from highbohn_sim.commands.study.file import MAX_STEPS, Scope, read_study
+from highbohn_sim.commands.study.options import Options
 from highbohn_sim.errors import InputError
-from highbohn_sim.files import Model, fold, match_name, read_toml, validate
+from highbohn_sim.files import fold, match_name, validate
 from highbohn_sim.loading.recipe import Recipe
 from highbohn_sim.runner.job import TableRules
 from highbohn_sim.runner.runner import Runner
 
-MAX_STEPS = 200  # over all rule sets and table sizes
-PATH_KEYS = ("strategies", "strategy", "a", "b", "against", "base")
-
-
-class _Scope(Model):
-    """What a study runs over. A step may name its own."""
-
-    rules: Annotated[Texts, Field(min_length=1)] = ["highbohn"]
-    players: Annotated[Numbers, Field(min_length=1)] = [4]
-
-
-class StudyFile(_Scope):
-    title: Annotated[str, Field(max_length=200)] = "High Bohn study"
-    seed: Seed | None = None
-    set: Texts = []
-    steps: Annotated[list[dict[str, Any]], Field(min_length=1, max_length=MAX_STEPS)]
-
-
-DEFAULT = {"steps": [{"command": "tournament"}, {"command": "balance"}]}
-
-
-def read_study(file: str | None) -> StudyFile:
-    if file is None:
-        return validate(StudyFile, DEFAULT, "study")
-    return validate(StudyFile, read_toml(Path(os.path.expanduser(file))), file)  # noqa: PTH111
+PATH_METAVARS = ("STRATEGY", "A", "B", "NAME|FILE", "FILE")  # of options that may name a file
 
 
 def _from_here(names: Any, file: str | None) -> Any:
@@ -56,23 +32,23 @@ def _from_here(names: Any, file: str | None) -> Any:
 
 
 class Study(Analysis):
-    def __init__(self, options: StudyOptions, inputs: Inputs) -> None:
+    def __init__(self, options: Options, inputs: Inputs) -> None:
         self.file = read_study(options.file)
         inputs.note("The study file", self.file.model_dump())
-        self.steps: list[tuple[Options, Analysis]] = []
+        self.steps: list[tuple[PlayOptions, Analysis]] = []
         for number, step in enumerate(self.file.steps, 1):
             source = f"{options.file}: steps[{number}]" if options.file else "study"
             for each in self._expand(step, options, source):
                 if len(self.steps) == MAX_STEPS:
                     raise InputError(f"{source}: a study has at most {MAX_STEPS} steps in all.")
                 try:
-                    analysis = COMMANDS[each.command][1](each, inputs)
+                    analysis = analysis_of(each.command)(each, inputs)
                 except InputError as error:
                     raise type(error)(f"{source}: {error}") from error
                 self.steps.append((each, analysis))
         self.table_rules = self.steps[0][1].table_rules
 
-    def _expand(self, step: dict[str, Any], given: StudyOptions, source: str) -> Iterator[Options]:
+    def _expand(self, step: dict[str, Any], given: Options, source: str) -> Iterator[PlayOptions]:
         def take(*names: str) -> dict[str, Any]:
             keys = [key for key in rest if fold(key) in names]
             if len({fold(key) for key in keys}) < len(keys):
@@ -86,20 +62,26 @@ class Study(Analysis):
                 f'{source}: command is missing. Write one such as command = "balance".'
             )
         try:
-            model = COMMANDS[match_name(command, COMMANDS, "command")][0]
+            model = options_of(
+                match_name(command, (c for c in COMMANDS if c != "study"), "command")
+            )
         except InputError as error:
             raise InputError(f"{source}: {error}") from error
         scope = {"rules": self.file.rules, "players": self.file.players} | take("rules", "players")
         own = validate(model, rest, source)
-        if getattr(own, "keep_games", False):
-            raise InputError(f"{source}: keep_games works only with `highbohn simulate` itself.")
-        shared = {key: _from_here(value, given.file) for key, value in own if key in PATH_KEYS}
+        shared = {}
+        for key, option in model.declared().items():
+            if getattr(own, key) and not option.in_study:
+                alone = f"`highbohn {model.command}` itself"
+                raise InputError(f"{source}: {key} works only with {alone}.")
+            if option.metavar in PATH_METAVARS:
+                shared[key] = _from_here(getattr(own, key), given.file)
         shared |= {
             "set": [*self.file.set, *own.set, *given.set],
             "seed": own.seed if "seed" in own.model_fields_set else given.seed,
             "games": given.games or own.games,
         }
-        over = validate(_Scope, scope, source)
+        over = validate(Scope, scope, source)
         rule_sets = _from_here(over.rules, given.file) if given.rules is None else [given.rules]
         sizes = over.players if given.players is None else [given.players]
         for rules, players in dict.fromkeys(itertools.product(rule_sets, sizes)):
@@ -108,6 +90,10 @@ class Study(Analysis):
     def tables(self) -> Iterator[tuple[TableRules, Sequence[Recipe]]]:
         for _, analysis in self.steps:
             yield from analysis.tables()
+
+    def use_folder(self, folder: Path, runner: Runner) -> None:
+        for number, (_, analysis) in enumerate(self.steps, 1):
+            analysis.use_folder(folder / f"step-{number}", runner)
 
     def run(self, runner: Runner) -> Result:
         steps: list[Result] = []

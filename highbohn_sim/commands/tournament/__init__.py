@@ -1,1 +1,4 @@
-"""`highbohn tournament`."""
+"""Who beats whom.
+
+With no strategies named, all the built-in heuristics play.
+"""

@@ -5,9 +5,9 @@ from collections.abc import Mapping, Sequence
 
 from highbohn_sim.commands.shared.analysis import Analysis, Result
 from highbohn_sim.commands.shared.inputs import Inputs
-from highbohn_sim.commands.shared.options import TournamentOptions
 from highbohn_sim.commands.shared.portraits import describe_lineup
 from highbohn_sim.commands.shared.table import describe_game, describe_health
+from highbohn_sim.commands.tournament.options import Options
 from highbohn_sim.errors import InputError
 from highbohn_sim.loading.loader import HEURISTICS
 from highbohn_sim.runner.batches.duel import DuelTally
@@ -23,7 +23,7 @@ INVASION = 0.03  # the win share above a fair one that counts as invading a tabl
 
 
 class Tournament(Analysis):
-    def __init__(self, options: TournamentOptions, inputs: Inputs) -> None:
+    def __init__(self, options: Options, inputs: Inputs) -> None:
         self.table_rules, players = inputs.table_rules(options), options.players
         self.recipes = distinct(inputs.strategies(options.strategies or HEURISTICS))
         if len(self.recipes) < 2:

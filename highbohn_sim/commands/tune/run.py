@@ -1,12 +1,17 @@
 """Better parameters for a strategy, confirmed on deals that the search never saw."""
 
+import os
+from pathlib import Path
+from typing import Any
+
 from highbohn_sim.commands.compare.run import describe_duel, fill_seats, verdict_on
 from highbohn_sim.commands.shared.analysis import Analysis, Result
 from highbohn_sim.commands.shared.inputs import Inputs
-from highbohn_sim.commands.shared.options import TuneOptions
+from highbohn_sim.commands.tune.options import Options
 from highbohn_sim.commands.tune.search import CHAMPIONS, Search, load_optimiser
 from highbohn_sim.errors import InputError
 from highbohn_sim.files import match_name
+from highbohn_sim.loading.files import strategy_toml
 from highbohn_sim.loading.recipe import Recipe
 from highbohn_sim.runner.batches.duel import DuelTally
 from highbohn_sim.runner.deals import MAX_ENTRANTS
@@ -28,7 +33,7 @@ def tunable(recipe: Recipe, only: list[str]) -> list[str]:
 
 
 class Tune(Analysis):
-    def __init__(self, options: TuneOptions, inputs: Inputs) -> None:
+    def __init__(self, options: Options, inputs: Inputs) -> None:
         self.options, self.table_rules = options, inputs.table_rules(options)
         self.start = inputs.strategy(options.strategy)
         self.names = tunable(self.start, options.only)
@@ -40,6 +45,13 @@ class Tune(Analysis):
         if len(self.opponents) > (most := MAX_ENTRANTS - CHAMPIONS - 1):
             raise InputError(f"--against takes at most {most} strategies here.")
         load_optimiser()
+
+    def saved_files(self, record: Any, path: Path) -> dict[Path, bytes]:
+        parent = self.start.origin
+        if Path(parent).is_absolute():
+            parent = Path(os.path.relpath(parent, path.parent.resolve())).as_posix()
+        text = strategy_toml(parent, record["params"], f"Made by: {record['reproduce']}")
+        return {path: text.encode()}
 
     def run(self, runner: Runner) -> Result:
         options, players = self.options, self.table_rules.players

@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 from highbohn_sim.commands.balance.experiments import EXPERIMENTS, values_job
 from highbohn_sim.commands.shared.analysis import Analysis, Result
 from highbohn_sim.commands.shared.inputs import Inputs
-from highbohn_sim.commands.shared.options import TuneOptions, WhatifOptions
 from highbohn_sim.commands.shared.table import describe_game, describe_health
 from highbohn_sim.commands.simulate.run import MIXED_TABLE
+from highbohn_sim.commands.tune.options import Options as TuneOptions
 from highbohn_sim.commands.tune.run import tunable
 from highbohn_sim.commands.tune.search import Search, load_optimiser
 from highbohn_sim.commands.whatif.changes import (
@@ -17,6 +17,7 @@ from highbohn_sim.commands.whatif.changes import (
     table_figures,
     value_figures,
 )
+from highbohn_sim.commands.whatif.options import Options
 from highbohn_sim.errors import InputError
 from highbohn_sim.loading.recipe import Recipe
 from highbohn_sim.rules import RULE_SETS
@@ -44,7 +45,7 @@ class _Side:
 
 
 class Whatif(Analysis):
-    def __init__(self, options: WhatifOptions, inputs: Inputs) -> None:
+    def __init__(self, options: Options, inputs: Inputs) -> None:
         self.options, self.table_rules = options, inputs.table_rules(options)
         self.base = inputs.table_rules(options, options.base or self._printed_rules())
         self.variants = {"changed": self.table_rules}

@@ -1,0 +1,22 @@
+"""What `study` can be asked."""
+
+from typing import Annotated, Any
+
+from highbohn_sim.commands.shared.options import (
+    Argument,
+    Option,
+    PlayOptions,
+)
+from highbohn_sim.commands.study.file import read_study
+
+
+class Options(PlayOptions):
+    command = "study"
+
+    file: Annotated[str | None, Argument("A study file.", "FILE")] = None
+    players: Annotated[int | None, Option("Only this table size.", "N")] = None  # type: ignore[assignment]
+    rules: Annotated[str | None, Option("Only these rules.", "NAME|FILE")] = None  # type: ignore[assignment]
+
+    @classmethod
+    def usual_seed(cls, given: dict[str, Any]) -> int | None:
+        return read_study(cls.parse(given).file).seed

@@ -1,0 +1,17 @@
+"""What `whatif` can be asked."""
+
+from typing import Annotated
+
+from highbohn_sim.commands.shared.options import Option, Player, PlayOptions, Strategies
+
+
+class Options(PlayOptions):
+    command = "whatif"
+
+    strategies: Strategies = []
+    strategy: Player = "balanced"
+    base: Annotated[
+        str | None, Option("The rules to compare with.", "NAME|FILE", default="printed")
+    ] = None
+    sweep: Annotated[str | None, Option("Try each of these values.", "KEY=A,B,C")] = None
+    retune: Annotated[bool, Option("Let --strategy adapt to the new rules first.")] = False
