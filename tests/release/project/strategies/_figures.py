@@ -1,0 +1,5 @@
+LEAST = 0.05
+
+
+def margin_at(moment, greed):
+    return LEAST + moment * greed

@@ -1,0 +1,129 @@
+"""Stores what a release makes and offers, for later versions to be tested against.
+
+On the release's commit, run `python tests/release/store.py` and commit the folder that it writes.
+The folders of earlier releases stay as they are. So do the files in `project/`, which they read.
+"""
+
+import contextlib
+import gzip
+import json
+import re
+import shlex
+import shutil
+import signal
+import subprocess
+import sys
+import tarfile
+import tempfile
+import time
+from pathlib import Path
+
+import surface
+
+import highbohn_sim
+
+HERE = Path(__file__).resolve().parent
+GONE = "/gone"  # in place of the working folder, as if the project had been moved
+STORED = "run.json", "progress.jsonl.gz", "games.parquet", "tuned.toml"
+
+# Each command line, with its games and a higher total to resume it to.
+RUNS = {
+    "simulate": ("simulate haggler builder balanced --rules house.toml --keep-games", 42, 70),
+    "vetoes": ("simulate basic random --rules bohnanza", 22, 50),
+    "compare": ("compare collector haggler --against farmer", 160, 320),
+    "tournament": ("tournament balanced loner basic --players 3", 120, 240),
+    "tune": ("tune basic --only wanted,margin --generations 2", 600, 800),
+    "balance": ("balance --card '3 Jail' --card 'third field' --pairs --robustness", 6, 8),
+    "whatif": ("whatif --sweep third_field.price=2,4", 48, 80),
+    "study": ("study study.toml", 30, 60),
+    "interrupted": ("simulate farmer shark --players 5 --rules cognac", 6000, 6200),
+}
+OTHER_COMMANDS = [
+    "replay --seed 1 --game 2",
+    "replay --seed 1 --find '4 Bank'",
+    "position position.toml",
+    "position position.toml --advise --games 20",
+    "rules show cognac",
+    "rules check house.toml",
+    "strategies list",
+    "strategies show haggler",
+    "strategies new fresh",
+    "strategies check haggler --games 8 --players 4 --rules highbohn",
+]
+REPLAYED_GAME = 7
+
+# It saves after each batch, so that a short run can be interrupted.
+PROGRAM = "from highbohn_sim import cli; cli.main()"
+SAVING = f"from highbohn_sim.runner import runner; runner.SAVE_SECONDS = 0; {PROGRAM}"
+
+
+def highbohn(line, interrupt_at=None):
+    words = [sys.executable, "-c", SAVING if interrupt_at else PROGRAM, *shlex.split(line)]
+    with subprocess.Popen([*words, "--json"], stdout=subprocess.PIPE) as process:
+        if interrupt_at:
+            while not interrupt_at.exists() and process.poll() is None:
+                time.sleep(0.001)
+            process.send_signal(signal.SIGINT)
+        printed = process.communicate()[0]
+    assert process.returncode == (130 if interrupt_at else 0), line
+    return json.loads(printed)
+
+
+def keys_of(data):
+    return sorted(key for key in surface.json_keys(data) if not key.endswith(surface.ANYTHING))
+
+
+def store_run(name, line, games, more_games):
+    folder, line = Path("runs", name), f"{line} --seed 1"
+    progress = folder / "progress.jsonl.gz" if name == "interrupted" else None
+    data = highbohn(f"{line} --games {games} --jobs 1 --out {folder}", progress)
+    noted = {"line": line, "games": games, "more_games": more_games, "keys": keys_of(data)}
+    noted |= {"files": surface.file_names(folder), "columns": surface.csv_columns(folder)}
+    if data["command"] == "simulate":
+        noted["replay"] = highbohn(f"replay {folder} --game {REPLAYED_GAME}")
+    for path in folder.iterdir():
+        if path.name not in STORED:
+            path.unlink()
+    record = folder / "run.json"
+    record.write_text(record.read_text().replace(str(Path.cwd()), GONE))
+    return noted
+
+
+def documented_names():
+    """Of a class's members, only the constants and those that the manual names are public."""
+    docs, names = Path(highbohn_sim.__file__).parents[1] / "docs", surface.python_names()
+    manual = "".join((docs / page).read_text() for page in ("strategies.md", "python.md"))
+    words = set(re.findall(r"\w+", " ".join(re.findall(r"`+([^`]+)`+", manual))))
+    for each in names.values():
+        if "members" in each:
+            each["members"] = [name for name in each["members"] if name in words or name.isupper()]
+    return names
+
+
+def store_surface(release):
+    offered = {"python": documented_names(), "commands": surface.command_lines()}
+    (release / "surface.json").write_text(json.dumps(offered, indent=1) + "\n")
+
+
+def anonymous(entry):
+    entry.uid = entry.gid = entry.mtime = 0
+    entry.uname = entry.gname = ""
+    return entry
+
+
+def main():
+    release = HERE / highbohn_sim.__version__
+    release.mkdir()
+    with tempfile.TemporaryDirectory() as work, contextlib.chdir(work):
+        shutil.copytree(HERE / "project", ".", dirs_exist_ok=True)
+        outputs = {"runs": {name: store_run(name, *run) for name, run in RUNS.items()}}
+        outputs["others"] = {line: keys_of(highbohn(line)) for line in OTHER_COMMANDS}
+        with tarfile.open(release / "runs.tar.xz", "w:xz") as archive:
+            archive.add("runs", filter=anonymous)
+    packed = gzip.compress(json.dumps(outputs).encode(), mtime=0)
+    (release / "outputs.json.gz").write_bytes(packed)
+    store_surface(release)
+
+
+if __name__ == "__main__":
+    main()
