@@ -6,8 +6,8 @@ Nothing here knows the game. docs/architecture.md gives the reasons for each par
 from highbohn_sim.compiled import record_types as record_types  # teaches numba about records
 from highbohn_sim.compiled.bits import bit, bits, count_bits, has, lowest_bit
 from highbohn_sim.compiled.calls import call, copy, same, scratch, wipe
+from highbohn_sim.compiled.marks import inline, rarely
 from highbohn_sim.compiled.records import Codes, Record, Row, link, row
-from highbohn_sim.compiled.translate import inline, rarely
 
 __all__ = [
     "Codes",

@@ -9,8 +9,8 @@ from numba.core import cgutils
 from numba.core.imputils import RefType, iternext_impl, lower_builtin
 from numba.extending import models, register_model
 
+from highbohn_sim.compiled.marks import lowers
 from highbohn_sim.compiled.record_types import WORD
-from highbohn_sim.compiled.translate import lowers
 
 FALSE = ir.IntType(1)(0)
 

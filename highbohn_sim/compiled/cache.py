@@ -17,15 +17,19 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import llvmlite
 import numba
+import numpy as np
 import platformdirs
-from numba.core import serialize
+from numba.core import config, serialize
 from numba.core.compiler import CompileResult
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import cpu_target
 from numba.core.runtime import rtsys
 
 from highbohn_sim.compiled.calls import CALLABLES
+from highbohn_sim.compiled.digests import COMPILER, Digests
+from highbohn_sim.compiled.settings import numba_defaults
 from highbohn_sim.compiled.translate import translate
 from highbohn_sim.files.atomic import write_atomically
 
@@ -33,7 +37,7 @@ PACKAGE = Path(__file__).parent.parent
 UNUSED_SECONDS = 30 * 24 * 3600
 DIGEST_SIZE = 32
 
-# Called before each compilation, so that a front end can say why nothing is event kind yet.
+# Called before each compilation, so that a front end can say why nothing is happening yet.
 on_compile: list[Callable[[], None]] = []
 
 
@@ -51,10 +55,10 @@ _loaded: dict[str, tuple[Native, Any]] = {}
 
 @functools.cache
 def source_hash(*patterns: str) -> str:
-    """A hash of the package's files that match these patterns."""
+    """A hash of the package's files that match these patterns, whatever their line endings."""
     digest = hashlib.sha256()
     for path in sorted(path for pattern in patterns for path in PACKAGE.glob(pattern)):
-        digest.update(path.name.encode() + path.read_bytes())
+        digest.update(path.name.encode() + path.read_bytes().replace(b"\r\n", b"\n"))
     return digest.hexdigest()
 
 
@@ -75,7 +79,9 @@ def cache_folder() -> Path | None:
 
 @functools.cache
 def _machine() -> Any:
-    return cpu_target.target_context.codegen().magic_tuple()
+    """numba fixes the processor and the effort once for the process, by the caller's settings."""
+    target = cpu_target.target_context.codegen().magic_tuple(), int(config.OPT), config.USING_SVML
+    return target, sys.version, numba.__version__, llvmlite.__version__, np.__version__
 
 
 def _writable(folder: Path) -> Path:
@@ -84,17 +90,20 @@ def _writable(folder: Path) -> Path:
     return folder
 
 
+def key_of(
+    function: Callable[..., Any], arguments: Sequence[type] | None = None, checked: bool = False
+) -> str:
+    """Changes whenever the machine code would."""
+    parts = Digests().of((function, arguments)), checked, COMPILER, _machine()
+    return hashlib.sha256(repr(parts).encode()).hexdigest()
+
+
 def native(
-    function: Callable[..., Any],
-    sources: str,
-    arguments: Sequence[type] | None = None,
-    checked: bool = False,
+    function: Callable[..., Any], arguments: Sequence[type] | None = None, checked: bool = False
 ) -> Native:
-    """Load or compile `function`. `sources` must change whenever anything that it calls does."""
+    """Load or compile `function`, with all that it calls and reads as that is now."""
     with global_compiler_lock:
-        name = f"{function.__module__}.{function.__qualname__}"
-        parts = name, sources, source_hash("compiled/*.py"), checked, _machine()
-        key = hashlib.sha256(repr((parts, numba.__version__, sys.version)).encode()).hexdigest()
+        key = key_of(function, arguments, checked)
         if key not in _loaded:
             folder = cache_folder()
             path = folder and folder / f"{key[:40]}.code"
@@ -121,8 +130,9 @@ def _read(path: Path) -> Any:
     digest, payload = stored[:DIGEST_SIZE], stored[DIGEST_SIZE:]
     if hashlib.sha256(payload).digest() != digest:
         return None
-    rtsys.initialize(cpu_target.target_context)
-    return CompileResult._rebuild(cpu_target.target_context, *pickle.loads(payload))
+    with numba_defaults():
+        rtsys.initialize(cpu_target.target_context)
+        return CompileResult._rebuild(cpu_target.target_context, *pickle.loads(payload))
 
 
 def _write(path: Path, result: Any) -> None:

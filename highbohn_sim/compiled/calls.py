@@ -9,9 +9,9 @@ from numba.core import cgutils
 from numba.core.imputils import lower_builtin
 from numba.core.typing.templates import AbstractTemplate, infer_global
 
+from highbohn_sim.compiled.marks import primitive
 from highbohn_sim.compiled.record_types import POINTER, WORD, ClassType, RecordType, RowType
 from highbohn_sim.compiled.records import Record, Row, dtype_of
-from highbohn_sim.compiled.translate import primitive
 
 R = TypeVar("R", bound=Record)
 

@@ -10,9 +10,9 @@ from numba.extending import models, register_model
 from numpy.typing import NDArray
 
 from highbohn_sim.compiled.lanes import INT, INTS, LANES, WIDTH, Lanes, row_types, spread
+from highbohn_sim.compiled.marks import lowers
 from highbohn_sim.compiled.record_types import WORD, RowType
 from highbohn_sim.compiled.records import Row, RowOf
-from highbohn_sim.compiled.translate import lowers
 
 Floats = NDArray[np.float32]
 

@@ -11,9 +11,9 @@ from numba.core import cgutils
 from numba.extending import models, register_model
 from numpy.typing import NDArray
 
+from highbohn_sim.compiled.marks import lowers
 from highbohn_sim.compiled.record_types import WORD, RowType
 from highbohn_sim.compiled.records import Row, RowOf
-from highbohn_sim.compiled.translate import lowers
 
 WIDTH = 16
 

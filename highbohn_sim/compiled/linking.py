@@ -5,20 +5,15 @@ once, at the top, compiles in half the time and lets LLVM drop the error checks 
 """
 
 import functools
+import secrets
 from typing import Any
 
 import llvmlite.binding as llvm
+from numba.core.base import BaseContext
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
 
-
-@functools.cache
-def _prefer_selects() -> None:
-    """Branches on the cards are coin flips, so working out both sides beats guessing."""
-    llvm.set_option("", "-phi-node-folding-threshold=8")
-    llvm.set_option("", "-two-entry-phi-node-folding-threshold=16")
-    if llvm.get_process_triple().startswith("x86"):
-        llvm.set_option("", "-x86-cmov-converter=false")
+from highbohn_sim.compiled.settings import preferring_selects
 
 
 class _NoEnvironments:
@@ -60,13 +55,16 @@ class _Whole(JITCodeLibrary):
 
 
 class _Program(_Whole):
+    def finalize(self) -> None:
+        with preferring_selects():
+            super().finalize()
+
     def _optimize_final_module(self) -> None:
         for function in self.get_defined_functions():
             if function.name not in self._exported and function.name.startswith(
                 "_ZN12highbohn_sim"
             ):
                 function.linkage = llvm.Linkage.internal
-        _prefer_selects()
         # Loops here run a few times, so unrolling them only adds branches to mispredict.
         options = llvm.create_pipeline_tuning_options(speed_level=3)
         options.loop_unrolling = options.loop_vectorization = options.slp_vectorization = False
@@ -88,12 +86,26 @@ def _callers_first(libraries: list[Any]) -> list[Any]:
     return list(reversed(finished))
 
 
+def _embedded_array(context: Any, builder: Any, kind: Any, array: Any) -> Any:
+    """numba would point at a large or strided array where it lies, which no cache can keep."""
+    whole = array if kind.layout in "CF" else array.copy()
+    embedding = context.subtarget(allow_dynamic_globals=False)
+    return BaseContext.make_constant_array(embedding, builder, kind, whole)
+
+
 def _compiler_into(library_class: type) -> type:
     class IntoLibrary(Compiler):
         def compile_extra(self, function: Any) -> Any:
             self.state.library = library_class(self.state.targetctx.codegen(), function.__name__)
             self.state.library.enable_object_caching()
+            context = self.state.targetctx  # a copy that is this compilation's own
+            context.make_constant_array = functools.partial(_embedded_array, context)
             return super().compile_extra(function)
+
+        def _compile_bytecode(self) -> Any:
+            # numba counts from 1 in each process, so two cached functions could share a symbol.
+            self.state.func_id.unique_id = secrets.randbits(60)
+            return super()._compile_bytecode()
 
     return IntoLibrary
 

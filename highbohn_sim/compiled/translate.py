@@ -4,73 +4,35 @@ Functions carry no decorator, so the same source also runs uncompiled, in the sa
 """
 
 import inspect
-from collections.abc import Callable, Sequence
-from types import FunctionType
-from typing import Any, TypeVar
+import sys
+from collections.abc import Sequence
+from types import FunctionType, ModuleType
+from typing import Any
 
 from numba import types
 from numba.core.compiler_lock import global_compiler_lock
-from numba.core.imputils import lower_builtin
 from numba.core.registry import CPUDispatcher
-from numba.core.typing.templates import ConcreteTemplate, infer_global
 from numba.extending import typeof_impl
 
+from highbohn_sim.compiled.digests import Digests
 from highbohn_sim.compiled.linking import PART, PROGRAM, USERS_PART
-from highbohn_sim.compiled.record_types import ClassType, RecordType
+from highbohn_sim.compiled.marks import (
+    INLINED,
+    OUTLINED,
+    PRIMITIVES,
+    is_in_package,
+    is_plug_ins,
+    numba_type,
+)
+from highbohn_sim.compiled.record_types import ClassType
 from highbohn_sim.compiled.records import Record
+from highbohn_sim.compiled.settings import numba_defaults
 
-F = TypeVar("F", bound=Callable[..., Any])
+# numba imports a function's module as it loads cached code, so users' functions all claim this one.
+_PLUG_INS = sys.modules.setdefault("highbohn_plug_ins", ModuleType("highbohn_plug_ins"))
 
-# The global name that marks a user's module as ours to compile.
-PLUG_IN_MARK = "__highbohn_plug_in__"
-
-ANNOTATED: dict[Any, Any] = {int: types.int64, float: types.float64, bool: types.boolean}
-
-_primitives: set[Any] = set()
-_inlined: set[Any] = set()
-_outlined: set[Any] = set()
-_kernels: dict[tuple[Any, bool], "_Kernel"] = {}
-_checked = False
-
-
-def inline(function: F) -> F:
-    """Have the compiler paste this function into its callers."""
-    _inlined.add(function)
-    return function
-
-
-def rarely(function: F) -> F:
-    """Keep this seldom-run function out of its callers, which compile and run faster for it."""
-    _outlined.add(function)
-    return function
-
-
-def primitive(function: F) -> F:
-    """Mark a function whose compiled form is given apart, as instructions."""
-    _primitives.add(function)
-    return function
-
-
-def lowers(function: Any, signature: Any) -> Callable[[F], F]:
-    """Give the instructions for `function`, as `emit(builder, *arguments)`."""
-
-    def register(emit: F) -> F:
-        primitive(function)
-        infer_global(function)(type("Typing", (ConcreteTemplate,), {"cases": [signature]}))
-        lower_builtin(function, *signature.args)(lambda _, builder, __, args: emit(builder, *args))
-        return emit
-
-    return register
-
-
-def numba_type(annotation: Any) -> Any:
-    if isinstance(annotation, type) and issubclass(annotation, Record):
-        return RecordType(annotation)
-    return ANNOTATED.get(annotation)
-
-
-def _is_in_package(function: Any) -> bool:
-    return str(function.__module__).startswith("highbohn_sim.")
+_kernels: dict[tuple[Any, bool, str], "_Kernel"] = {}
+_checked, _digests = False, Digests()  # of the compilation under way
 
 
 class _Kernel(CPUDispatcher):
@@ -78,13 +40,13 @@ class _Kernel(CPUDispatcher):
 
     def get_call_template(self, args: Any, keywords: Any) -> Any:
         signature, args = self._compiler.fold_argument_types(args, keywords)
-        trusted = _is_in_package(self.py_func)
+        trusted = is_in_package(self.py_func)
         wanted = [
             (trusted and numba_type(parameter.annotation)) or types.unliteral(given)
             for parameter, given in zip(signature.parameters.values(), args, strict=True)
         ]
         template = super().get_call_template(wanted, {})
-        if self.py_func in _outlined:
+        if self.py_func in OUTLINED:
             result = self.overloads[tuple(wanted)]
             linked = result.library._get_module_for_linking()
             linked.get_function(result.fndesc.llvm_func_name).add_function_attribute("noinline")
@@ -96,7 +58,7 @@ def _options(function: Any, checked: bool) -> dict[str, Any]:
         "nopython": True,
         "boundscheck": checked,
         "error_model": "python" if checked else "numpy",
-        "forceinline": function in _inlined,
+        "forceinline": function in INLINED,
         "no_cfunc_wrapper": True,
     }
 
@@ -107,16 +69,21 @@ _typeof_class = typeof_impl.dispatch(type)
 
 @typeof_impl.register(FunctionType)
 def _typeof_function(function: Any, context: Any) -> Any:
-    ours = _is_in_package(function) or PLUG_IN_MARK in function.__globals__
-    if not ours or function in _primitives:
+    ours = is_in_package(function) or is_plug_ins(function)
+    if not ours or function in PRIMITIVES:
         return _typeof_other(function, context)
-    if (function, _checked) not in _kernels:
+    key = function, _checked, _digests.of(function)
+    if key not in _kernels:
         options = {**_options(function, _checked), "no_cpython_wrapper": True}
-        compiler = PART if _is_in_package(function) else USERS_PART
-        _kernels[function, _checked] = _Kernel(
-            function, targetoptions=options, pipeline_class=compiler
-        )
-    return types.Dispatcher(_kernels[function, _checked])
+        compiler = PART if is_in_package(function) else USERS_PART
+        _kernels[key] = _Kernel(_housed(function), targetoptions=options, pipeline_class=compiler)
+    return types.Dispatcher(_kernels[key])
+
+
+def _housed(function: Any) -> Any:
+    if is_plug_ins(function):
+        function.__module__ = _PLUG_INS.__name__
+    return function
 
 
 @typeof_impl.register(type)
@@ -129,14 +96,14 @@ def translate(function: Any, arguments: Sequence[Any] | None, checked: bool) -> 
 
     In `checked` code and all that it calls, a bad index raises and sealed records are read-only.
     """
-    global _checked
+    global _checked, _digests
     if arguments is None:
         arguments = [p.annotation for p in inspect.signature(function).parameters.values()]
     signature = tuple(numba_type(argument) for argument in arguments)
-    with global_compiler_lock:
-        _checked = checked
+    with global_compiler_lock, numba_defaults():
+        _checked, _digests = checked, Digests()
         dispatcher = CPUDispatcher(
-            function,
+            _housed(function),
             targetoptions={**_options(function, checked), "nogil": True},
             pipeline_class=PROGRAM,
         )

@@ -5,7 +5,7 @@ from typing import Any
 from numba import types
 
 from highbohn_sim.compiled import Record
-from highbohn_sim.compiled.translate import lowers
+from highbohn_sim.compiled.marks import lowers
 
 GOLDEN = 0x9E3779B97F4A7C15 - 2**64
 MIXERS = (30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB)

@@ -1,9 +1,5 @@
-"""The loop that plays a game, and the one place where the whole engine gets compiled."""
+"""The loop that plays a game."""
 
-from collections.abc import Callable
-from typing import Any
-
-from highbohn_sim.compiled.cache import Native, native, source_hash
 from highbohn_sim.engine.decisions import apply
 from highbohn_sim.engine.game import Game, Pause
 from highbohn_sim.engine.player import ask
@@ -34,12 +30,3 @@ def play(game: Game) -> bool:
 def _pauses_here(game: Game) -> bool:
     is_purchase = game.table.decision == Decision.BUY and game.answer >= 0
     return is_purchase or game.pause == Pause.EACH_DECISION
-
-
-def engine_sources() -> str:
-    return source_hash("rules/limits.py", "rules/tables.py", "engine/*.py")
-
-
-def compiled(function: Callable[..., Any]) -> Native:
-    """The machine code of an engine function."""
-    return native(function, engine_sources())

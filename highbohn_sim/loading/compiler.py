@@ -1,15 +1,13 @@
 """Compiling one hook, and checking the type of its answer."""
 
 import dis
-import functools
 from collections.abc import Callable
 from typing import Any
 
 from numba import types
 
 from highbohn_sim.compiled import Record
-from highbohn_sim.compiled.cache import native, source_hash
-from highbohn_sim.engine.play import engine_sources
+from highbohn_sim.compiled.cache import native
 from highbohn_sim.engine.player import Hand, Offer, Player, Quote
 from highbohn_sim.engine.table import Decision, Ending, Field, Seat, Table
 from highbohn_sim.errors import StrategyError
@@ -23,17 +21,6 @@ YES_OR_NO = Decision.BURY, Decision.PLANT_MORE, Decision.ACCEPT
 RECORDS = Table, Seat, Field, Player, Hand, Quote, Offer, Rules, Card
 
 
-def toolkit_sources() -> str:
-    """A hash of all in the package that any hook can call."""
-    modules = "strategy/helpers", "strategy/parents", "loading/guard", "players/balanced/*"
-    return engine_sources() + source_hash(*(f"{module}.py" for module in modules))
-
-
-@functools.cache
-def _layout(record: Any) -> str:
-    return str(record.dtype)
-
-
 def compile_hook(
     hook: Callable[..., Any],
     decision: Decision,
@@ -42,14 +29,11 @@ def compile_hook(
     memory: type,
 ) -> int:
     """The address of the hook's machine code. A user's hook gets every index checked."""
-    sources = toolkit_sources() + layer.fingerprint + _layout(params) + _layout(memory)
     arguments, name = (Table, Player, params, memory), decision.name.lower()
     if not layer.path:
-        return native(hook, sources, arguments).address
-    # Two hooks that one factory made share their name, so the decision tells them apart.
-    sources += name + source_hash("loading/strictness.py", "players/*.py")
+        return native(hook, arguments).address
     try:
-        code = native(hook, sources, arguments, checked=True)
+        code = native(hook, arguments, checked=True)
     except Exception as error:
         place = place_of(error, layer, hook.__code__.co_firstlineno)
         cause = cause_of(error, _fields(params, memory))

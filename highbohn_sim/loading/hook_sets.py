@@ -14,7 +14,7 @@ from highbohn_sim.compiled.calls import plain_address
 from highbohn_sim.engine.player import PAGE_BYTES, PAGES, HookSet, Memory
 from highbohn_sim.engine.table import Decision
 from highbohn_sim.errors import StrategyError
-from highbohn_sim.loading.compiler import YES_OR_NO, compile_hook, toolkit_sources
+from highbohn_sim.loading.compiler import YES_OR_NO, compile_hook
 from highbohn_sim.loading.guard import guard
 from highbohn_sim.loading.naming import index_of
 from highbohn_sim.loading.plug_ins import home_of, identity, module_of
@@ -64,7 +64,7 @@ def build_hook_set(
         if guarded:
             front = hook_set.hooks[0][decision]
             front.params = parts[0].params
-            front.code = plain_address(guard) if plain else native(guard, toolkit_sources()).address
+            front.code = plain_address(guard) if plain else native(guard).address
         for depth, part in enumerate(owners, int(guarded)):
             function = getattr(part.module, name)
             hook = hook_set.hooks[depth][decision]

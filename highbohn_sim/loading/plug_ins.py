@@ -16,7 +16,7 @@ from typing import Any
 import numpy as np
 from numba.core.dispatcher import Dispatcher
 
-from highbohn_sim.compiled.translate import PLUG_IN_MARK
+from highbohn_sim.compiled.marks import PLUG_IN_MARK
 from highbohn_sim.errors import StrategyError
 from highbohn_sim.files import read_text
 from highbohn_sim.loading.mistakes import refuse_mistakes
@@ -43,7 +43,7 @@ def import_plug_in(path: Path) -> tuple[Layer, ModuleType]:
         fingerprint = hashlib.sha256(repr((sorted(files.items()), constants)).encode()).hexdigest()
         for each, text in own.items():
             _homes.update((cls, (each, text)) for cls in _classes_of(each))
-        _adopt(list(own), f"plug_in_{fingerprint[:16]}")
+            vars(each)[PLUG_IN_MARK] = True
         _modules[fingerprint] = module
         return Layer(path.name, str(path), files, fingerprint), module
 
@@ -212,14 +212,3 @@ def _as_text(value: Any) -> str:
     if isinstance(value, tuple | list):
         return f"({','.join(map(_as_text, value))})"
     return repr(value) if isinstance(value, int | float | str | np.generic) else ""
-
-
-def _adopt(own: list[ModuleType], unique: str) -> None:
-    """Mark the functions for compiling, under names that no other version of them has."""
-    for number, module in enumerate(own):
-        name = f"{unique}_{number}"
-        # numba imports the module by its __name__ when it loads the cached code.
-        sys.modules[name], module.__name__ = module, name
-        vars(module)[PLUG_IN_MARK] = True
-        for function in _functions_of(module):
-            function.__module__ = name

@@ -9,8 +9,8 @@ from numba.core import errors, ir
 from numba.core.rewrites import Rewrite, register_rewrite
 
 from highbohn_sim.compiled import Record
+from highbohn_sim.compiled.marks import checks_plug_ins, is_plug_ins
 from highbohn_sim.compiled.record_types import RecordType, RowType
-from highbohn_sim.compiled.translate import PLUG_IN_MARK
 
 NUMBER = types.Integer | types.Boolean | types.Float
 
@@ -38,13 +38,14 @@ class _Strictness(Rewrite):  # type: ignore[misc]
     """Rewrites nothing. This is numba's way to look at a function once its types are known."""
 
     def match(self, function: Any, block: Any, type_of: Any, calls: Any) -> bool:
-        if PLUG_IN_MARK in function.func_id.func.__globals__:
+        if is_plug_ins(function.func_id.func):
             for statement in block.body:
                 for problem in _problems(statement, type_of):
                     raise errors.TypingError(problem, loc=statement.loc)
         return False
 
 
+@checks_plug_ins
 def _problems(statement: Any, type_of: Any) -> Iterator[str]:
     if isinstance(statement, ir.SetAttr):
         yield from _assignment(statement, type_of)

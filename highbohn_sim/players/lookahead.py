@@ -5,9 +5,10 @@ It leaves the choice of `balanced` only for one that is clearly better.
 
 from highbohn_sim import strategy
 from highbohn_sim.compiled import Record, rarely, scratch
+from highbohn_sim.compiled.cache import native
 from highbohn_sim.engine.chance import random_bits
 from highbohn_sim.engine.game import WIN, Game
-from highbohn_sim.engine.play import compiled, play
+from highbohn_sim.engine.play import play
 from highbohn_sim.engine.playouts import PlayoutSetup, imagine, play_out
 from highbohn_sim.engine.table import Decision
 from highbohn_sim.loading.hook_sets import Context, build_hook_set
@@ -72,7 +73,7 @@ def prepare(rules: Rules, params: Params, context: Context) -> None:
     parent = load_strategy(EXTENDS)
     parent = parent.with_params({name: context.recipe.params[name] for name in parent.params})
     params.playout_setup.hook_set = build_hook_set(parent, context.rule_set, rules)
-    params.playout_setup.play = compiled(play).address
+    params.playout_setup.play = native(play).address
 
 
 def buy(table: Table, me: Player, params: Params, memory: Memory) -> int:

@@ -1,17 +1,16 @@
 """Playing a position out after each purchase that one seat could make, on the same random deals."""
 
 from highbohn_sim.compiled import Record, Row, bit, bits, call, copy, row, scratch
-from highbohn_sim.compiled.cache import native, source_hash
+from highbohn_sim.compiled.cache import native
 from highbohn_sim.engine.answers import THIRD_FIELD, WAIT
 from highbohn_sim.engine.chance import derive
 from highbohn_sim.engine.game import Game, Pause, Step
 from highbohn_sim.engine.market import buyable, can_buy_third_field
-from highbohn_sim.engine.play import compiled, play
+from highbohn_sim.engine.play import play
 from highbohn_sim.engine.player import Signal
 from highbohn_sim.engine.playouts import PlayoutSetup, imagine, play_out
 from highbohn_sim.engine.table import Decision, Ending, Seat
 from highbohn_sim.engine.windows import wake
-from highbohn_sim.loading.compiler import toolkit_sources
 from highbohn_sim.loading.hook_sets import build_hook_set
 from highbohn_sim.loading.loader import load_strategy
 from highbohn_sim.positions.position import Position
@@ -48,9 +47,8 @@ def weigh_purchases(position: Position, seat: Seat, playouts: int, seed: int) ->
     study.items = buyable(table, seat) | can_buy_third_field(table, seat) << THIRD_FIELD
     rule_set = position.notation.rule_set
     study.playout_setup.hook_set = build_hook_set(load_strategy("balanced"), rule_set, table.rules)
-    study.playout_setup.play = compiled(play).address
-    sources = toolkit_sources() + source_hash("positions/playouts.py", "runner/sums.py")
-    play_batch = native(_play_batch, sources).run
+    study.playout_setup.play = native(play).address
+    play_batch = native(_play_batch).run
     for start in range(0, playouts, BATCH):
         study.start, study.stop = start, min(start + BATCH, playouts)
         play_batch(study, game)

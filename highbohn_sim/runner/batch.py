@@ -11,9 +11,9 @@ from typing import Any, TypeVar
 from numpy.typing import NDArray
 
 from highbohn_sim.compiled import Record
-from highbohn_sim.compiled.cache import native, source_hash
+from highbohn_sim.compiled.cache import native
 from highbohn_sim.compiled.calls import plain_address
-from highbohn_sim.engine.play import compiled, engine_sources, play
+from highbohn_sim.engine.play import play
 from highbohn_sim.engine.player import HookSet, Signal
 from highbohn_sim.loading.hook_sets import build_hook_set
 from highbohn_sim.rules.build import build_tables
@@ -59,8 +59,7 @@ def runnable(function: Callable[..., Any], job: Job) -> Callable[..., Any]:
     """A function of this package, compiled unless the job is plain."""
     if job.plain:
         return function
-    sources = engine_sources() + source_hash("runner/deals.py", "runner/sums.py", "runner/*/*.py")
-    return native(function, sources).run
+    return native(function).run
 
 
 def _remember(key: object, make: Callable[[], T]) -> T:
@@ -101,7 +100,7 @@ def set_up(job: Job, signal: Signal) -> Setup:
         table_rules.key, lambda: build_tables(table_rules.rule_set, table_rules.players)
     )
     setup.rules, setup.signal = rules, signal
-    setup.play = plain_address(play) if job.plain else compiled(play).address
+    setup.play = plain_address(play) if job.plain else native(play).address
     for index, recipe in enumerate(job.entrants):
 
         def hook_set() -> HookSet:

@@ -5,9 +5,10 @@ from dataclasses import replace
 import pytest
 
 from highbohn_sim.commands.balance.experiments import values_job
+from highbohn_sim.compiled.cache import native
 from highbohn_sim.engine.answers import THIRD_FIELD
 from highbohn_sim.engine.game import Pause
-from highbohn_sim.engine.play import compiled, play
+from highbohn_sim.engine.play import play
 from highbohn_sim.engine.player import Signal
 from highbohn_sim.loading.loader import load_strategy
 from highbohn_sim.rules import load_rules
@@ -108,7 +109,7 @@ def test_purchase_value_agrees_with_refusing_the_card_outright(item):
 def loss_when_refused(job, item, games):
     """Over all seats of all games. Each is played afresh from the deal, with no copying."""
     setup, work = set_up(job, Signal()), Work()
-    deal, play_on, game = runnable(start_game, job), compiled(play).run, work.game
+    deal, play_on, game = runnable(start_game, job), native(play).run, work.game
 
     def scores(refused_seat):
         deal(setup, work)

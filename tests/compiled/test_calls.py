@@ -39,7 +39,7 @@ def test_copy_same_and_wipe(compile_):
 
 
 def test_a_call_by_address_passes_answers_and_errors_on(compile_):
-    address, box = cache.native(halve, "test").address, Box()
+    address, box = cache.native(halve).address, Box()
     ways = (through, plain_address(halve)), (through, address), (compile_(through), address)
     for run, target in ways:
         box.number = -8
@@ -47,33 +47,3 @@ def test_a_call_by_address_passes_answers_and_errors_on(compile_):
         box.number = 1
         with pytest.raises(ValueError, match="odd"):
             run(target, box)
-
-
-@pytest.fixture
-def compilations(tmp_path, monkeypatch):
-    """Says whether a new process would have to compile `halve`."""
-    announced, kept = [], []
-    monkeypatch.setattr(cache, "cache_folder", lambda: tmp_path)
-    monkeypatch.setattr(cache, "on_compile", [lambda: announced.append(1)])
-
-    def compilations(sources):
-        announced.clear()
-        kept.append({})
-        monkeypatch.setattr(cache, "_loaded", kept[-1])
-        box = Box()
-        box.number = 6
-        assert cache.native(halve, sources).run(box) == 3
-        return len(announced)
-
-    return compilations
-
-
-def test_code_is_compiled_once_for_each_version_of_its_sources(compilations):
-    assert [compilations(sources) for sources in "aaba"] == [1, 0, 1, 0]
-
-
-def test_a_damaged_file_is_compiled_anew(compilations, tmp_path):
-    compilations("a")
-    (file,) = tmp_path.glob("*.code")
-    file.write_bytes(file.read_bytes()[:-9])
-    assert [compilations("a"), compilations("a")] == [1, 0]

@@ -7,10 +7,10 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from highbohn_sim.compiled import Record, bits, copy, translate
+from highbohn_sim.compiled import Record, bits, copy
 from highbohn_sim.compiled.cache import native
 from highbohn_sim.engine.game import WIN, Game, Pause, Step
-from highbohn_sim.engine.play import engine_sources, play
+from highbohn_sim.engine.play import play
 from highbohn_sim.engine.player import Signal, ask
 from highbohn_sim.engine.setup import seed_streams
 from highbohn_sim.engine.table import Decision
@@ -106,10 +106,9 @@ def test_every_card_is_somewhere_after_every_step(table_rules):
 def checked_play():
     """The engine with every index checked. Checked code is meant for hooks, so lift their seals."""
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(translate, "_kernels", {})
         for record in Record.__subclasses__():
             patch.setattr(record, "sealed", False)
-        return native(play, engine_sources(), checked=True)
+        return native(play, checked=True)
 
 
 def test_the_checked_engine_notices_a_bad_index(checked_play):

@@ -15,12 +15,13 @@ import sys
 from highbohn_sim.compiled import cache
 from tests.runner.test_compile_cache import double
 cache.on_compile.append(lambda: (print("compiling", flush=True), sys.stdin.readline()))
-print(cache.native(double, "").run(21))
+print(cache.native(double).run(21))
 """
+EXTRA = 0
 
 
 def double(number: int) -> int:
-    return 2 * number
+    return 2 * number + EXTRA
 
 
 @pytest.fixture
@@ -30,12 +31,13 @@ def new_process(tmp_path, monkeypatch):
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
     monkeypatch.setattr(cache, "cache_folder", cache.cache_folder.__wrapped__)
 
-    def compiles(sources=""):
+    def compiles(extra=0):
+        monkeypatch.setitem(globals(), "EXTRA", extra)
         monkeypatch.setattr(cache, "_loaded", loaded := {})
         monkeypatch.setattr(cache, "on_compile", [lambda: compiled.append(True)])
         _IN_USE.append(loaded)
         compiled = []
-        assert cache.native(double, sources).run(21) == 42
+        assert cache.native(double).run(21) == 42 + extra
         return bool(compiled)
 
     return compiles
@@ -44,8 +46,8 @@ def new_process(tmp_path, monkeypatch):
 _IN_USE = []  # machine code must outlive the tests, since its addresses are registered
 
 
-def test_code_is_compiled_once_for_each_state_of_the_sources(new_process):
-    assert [new_process(sources) for sources in "aaba"] == [True, False, True, False]
+def test_code_is_compiled_once_for_each_value_of_a_constant(new_process):
+    assert [new_process(extra) for extra in (0, 0, 1, 0)] == [True, False, True, False]
 
 
 @pytest.mark.parametrize(

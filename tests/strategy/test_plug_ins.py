@@ -127,7 +127,7 @@ def test_one_hook_compiles_nothing_but_that_hook(plug_in, play, monkeypatch):
     monkeypatch.setattr(
         cache, "translate", lambda f, *rest: compiled.append(f.__name__) or translate(f, *rest)
     )
-    play(plug_in("return as_parent(table, me)  # in no other test"), "basic")
+    play(plug_in("in_no_other_test = as_parent(table, me)\nreturn in_no_other_test"), "basic")
     assert compiled == ["buy"]
 
 

@@ -1,7 +1,6 @@
 """The tables that `balanced` works out from the rules before play."""
 
 from highbohn_sim.compiled.cache import native
-from highbohn_sim.loading.compiler import toolkit_sources
 from highbohn_sim.players.balanced.params import (
     HORIZON,
     METERS,
@@ -37,7 +36,7 @@ def prepare(rules: Rules, params: Params) -> None:
         keep, urgency = keep * params.keep_fades, urgency * params.urgency_fades
     for card in bits(rules.all_cards):
         params.ability_worth[card] = _ability_worth(rules, params, rules.cards[card])
-    native(_fill_outlook, toolkit_sources()).run(rules, params)
+    native(_fill_outlook).run(rules, params)
 
 
 def _best_rate(rules: Rules, meter: int, largest: int = SIZES - 1) -> float:
