@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 
+from highbohn_sim.commands.shared.wins import win_share
 from highbohn_sim.engine.answers import THIRD_FIELD
 from highbohn_sim.engine.game import Game, Pause
 from highbohn_sim.engine.player import Signal
@@ -21,7 +22,7 @@ from highbohn_sim.runner.batches.outcomes import Effect, Outcome, count_outcome,
 from highbohn_sim.runner.deals import Work, deal, play_on, seat_players
 from highbohn_sim.runner.executors import all_cores
 from highbohn_sim.runner.job import TableRules, table_job
-from highbohn_sim.stats.estimates import mean, win_share
+from highbohn_sim.stats.estimates import mean
 
 VENUE = TableRules(load_rules("highbohn"), 4)
 ITEMS = Names.of(VENUE.rule_set).cards | {THIRD_FIELD: "third field"}

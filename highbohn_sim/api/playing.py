@@ -10,6 +10,7 @@ from highbohn_sim.api.interrupts import on_interrupt
 from highbohn_sim.api.machines import Machines
 from highbohn_sim.api.run import Run
 from highbohn_sim.api.saving import save_files
+from highbohn_sim.commands.reports import write_report
 from highbohn_sim.commands.shared.analysis import Analysis, Result
 from highbohn_sim.commands.shared.options import PlayOptions
 from highbohn_sim.commands.shared.probe import probe
@@ -80,7 +81,7 @@ class Playing:
                 runner.save()
             raise
         runner.save()
-        return result
+        return dict(result)
 
     def _probe(self, runner: Runner) -> None:
         if not self._machines.debug:
@@ -104,7 +105,7 @@ class Playing:
             save_files(record, self._analysis, self._options.saves, self._folder)
         folders.write_run(self._folder, record)
         self._machines.on_result(record)
-        report.write_report(record, self._folder, quickly=is_partial)
+        write_report(record, self._folder, quickly=is_partial)
 
     @contextlib.contextmanager
     def _advice_on_failure(self) -> Iterator[None]:

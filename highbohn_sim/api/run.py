@@ -5,8 +5,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from highbohn_sim.commands.reports import findings_of, summary_html, tables_of
 from highbohn_sim.errors import InputError
-from highbohn_sim.report import findings_of, summary_html, tables_of
 from highbohn_sim.runner.folder import (
     GAMES_FOLDER,
     find_folder,

@@ -16,9 +16,9 @@ from highbohn_sim.api.run import Run
 from highbohn_sim.cli import INTERRUPTED
 from highbohn_sim.cli.output import announce_compiling, print_json, say
 from highbohn_sim.cli.progress import ProgressBar
+from highbohn_sim.commands.reports import print_summary
 from highbohn_sim.commands.shared.analysis import Result
 from highbohn_sim.errors import InputError, OptionError
-from highbohn_sim.report import print_summary
 from highbohn_sim.runner.folder import RUN_FILE, resume_command
 
 

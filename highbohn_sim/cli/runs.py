@@ -10,7 +10,7 @@ from highbohn_sim.cli.output import print_json, say
 
 def report(run: RunFolder, json: Json = False) -> None:
     """Draw a run's report again, without playing."""
-    from highbohn_sim.report import print_summary, write_report
+    from highbohn_sim.commands.reports import print_summary, write_report
     from highbohn_sim.runner.folder import (
         damaged,
         find_folder,

@@ -6,13 +6,12 @@ from typing import Any
 
 import jinja2
 
-from highbohn_sim.commands.content.notes import assumptions, meanings
-from highbohn_sim.report.parts import Data, Report
+from highbohn_sim.report.parts import Report
 from highbohn_sim.report.short_page import TEMPLATES
 from highbohn_sim.report.words import printable
 
 
-def render_page(data: Data, report: Report, pictures: Mapping[str, str], resume: str) -> str:
+def render_page(report: Report, pictures: Mapping[str, str], resume: str) -> str:
     """`pictures` holds each chart's SVG."""
     return (
         _templates()
@@ -21,9 +20,6 @@ def render_page(data: Data, report: Report, pictures: Mapping[str, str], resume:
             report=report,
             pictures=pictures,
             resume=resume,
-            meanings=meanings(data),
-            assumptions=list(assumptions(data)),
-            version=data["version"],
             style=(TEMPLATES / "report.css").read_text("utf-8"),
             script=(TEMPLATES / "report.js").read_text("utf-8"),
         )

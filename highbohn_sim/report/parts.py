@@ -1,13 +1,18 @@
 """What a report is made of, whatever it is shown on."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
+from operator import itemgetter
+from typing import Any, Generic, TypeVar
 
 from highbohn_sim.report.charts import Chart
 from highbohn_sim.report.units import MISSING, Cell, Unit
+from highbohn_sim.stats.estimates import Estimate
 
-Data = dict[str, Any]
+Row = TypeVar("Row")
+Row_contra = TypeVar("Row_contra", contravariant=True)
+Value = Estimate | Cell | float | str | list[str] | None
+Note = tuple[str, str]  # a term, and what is said about it
 
 LONG_TABLE = 15  # rows
 
@@ -24,18 +29,18 @@ class Finding:
 
 
 @dataclass(frozen=True)
-class Column:
+class Column(Generic[Row_contra]):
     title: str
-    path: str  # keys into a row, joined by dots
+    value: Callable[[Row_contra], Value]
     unit: Unit | None = None
     is_command: bool = False
     is_main: bool = True  # the terminal shows only these
 
-    def cell(self, row: Data) -> Cell:
-        value = dig(row, self.path)
+    def cell(self, row: Row_contra) -> Cell:
+        value = self.value(row)
         if isinstance(value, Cell):
             return value
-        if self.unit:
+        if self.unit and not isinstance(value, str | list):
             return self.unit.cell(value)
         if isinstance(value, bool):
             return Cell("yes" if value else "no")
@@ -43,19 +48,40 @@ class Column:
         return Cell(MISSING if text in (None, "") else str(text))
 
 
-@dataclass(frozen=True)
 class DataTable:
-    title: str
-    rows: Sequence[Data]
-    columns: Sequence[Column]
-    note: str = ""
-    is_main: bool = True  # shown in the terminal, and unfolded on the page
+    def __init__(
+        self,
+        title: str,
+        rows: Sequence[Row],
+        columns: Sequence[Column[Row]],
+        note: str = "",
+        is_main: bool = True,  # shown in the terminal, and unfolded on the page
+    ) -> None:
+        self.title, self.note, self.is_main = title, note, is_main
+        self.rows: Sequence[Any] = rows
+        self.columns: Sequence[Column[Any]] = columns
+
+    @staticmethod
+    def of_values(
+        title: str,
+        headings: Sequence[str],
+        rows: Iterable[Sequence[Value]],
+        unit: Unit | None = None,
+        note: str = "",
+        is_main: bool = True,
+    ) -> "DataTable":
+        """Each row is a name and then its values, for columns that depend on the run."""
+        columns = [
+            Column[Sequence[Value]](heading, itemgetter(place), unit if place else None)
+            for place, heading in enumerate(headings)
+        ]
+        return DataTable(title, list(rows), columns, note, is_main)
 
     @property
     def is_long(self) -> bool:
         return len(self.rows) > LONG_TABLE
 
-    def is_numeric(self, column: Column) -> bool:
+    def is_numeric(self, column: Column[Any]) -> bool:
         return column.cell(self.rows[0]).is_number
 
 
@@ -94,9 +120,12 @@ class Report:
     steps: list["Report"] = field(default_factory=list)
     guide: Guide | None = None
     reproduce: str = ""
+    meanings: Sequence[Note] = ()
+    assumptions: Sequence[Note] = ()
+    version: str = ""
 
     @classmethod
-    def of(cls, parts: Iterable[Finding | Chart | DataTable | Portrait]) -> "Report":
+    def of(cls, parts: Iterable["Part"]) -> "Report":
         """Charts and tables with nothing in them are left out."""
         every = list(parts)
         return cls(
@@ -104,6 +133,8 @@ class Report:
             charts=[part for part in every if isinstance(part, Chart) and part.has_data],
             tables=[part for part in every if isinstance(part, DataTable) and part.rows],
             portraits=[part for part in every if isinstance(part, Portrait)],
+            steps=[part for part in every if isinstance(part, Report)],
+            guide=next((part for part in every if isinstance(part, Guide)), None),
         )
 
     def shortened(self) -> "Report":
@@ -115,11 +146,7 @@ class Report:
         )
 
 
-Part = Finding | Chart | DataTable | Portrait
+Part = Finding | Chart | DataTable | Portrait | Guide | Report  # a report is a study's step
 
-
-def dig(row: Any, path: str) -> Any:
-    """None, if anything on the way is missing."""
-    for key in path.split("."):
-        row = row.get(key) if row else None
-    return row
+# The rows of the CSV files, each with the name of its file.
+CsvRows = Iterable[tuple[str, Mapping[str, object]]]

@@ -5,9 +5,8 @@ import shlex
 from pathlib import Path
 from string import Template
 
-from highbohn_sim.commands.content import report_of
 from highbohn_sim.files.atomic import write_atomically
-from highbohn_sim.report.parts import Data
+from highbohn_sim.report.parts import Report
 from highbohn_sim.report.words import printable
 from highbohn_sim.runner.folder import resume_command
 
@@ -15,8 +14,7 @@ PAGE_FILE = "report.html"
 TEMPLATES = Path(__file__).with_name("templates")
 
 
-def write_short_page(data: Data, folder: Path) -> None:
-    report = report_of(data)
+def write_short_page(report: Report, folder: Path) -> None:
     findings = (
         f"<li><strong>{_text(finding.headline)}</strong> {_text(finding.detail)}</li>"
         for finding in report.findings

@@ -5,6 +5,7 @@ import re
 import shlex
 import sys
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 from rich.cells import cell_len, chop_cells
 from rich.console import Console
@@ -91,7 +92,7 @@ def _table(table: DataTable, facts: str) -> Iterator[Text]:
     yield from _paragraph(table.title, "bold cyan")
     yield from _paragraph(f"{facts}{facts and '.'} {table.note}", "dim")
     first, *rest = (_Printed(table, c) for c in table.columns if c.is_main and not c.is_command)
-    commands = [column.path for column in table.columns if column.is_command]
+    commands = [column for column in table.columns if column.is_command]
     for number, block in enumerate(_blocks(first, rest)):
         if number:
             yield Text()
@@ -100,14 +101,15 @@ def _table(table: DataTable, facts: str) -> Iterator[Text]:
         yield from (Text(line, "bold") for line in _row(block, titles))
         for place, row in enumerate(table.rows):
             yield from map(Text, _row(block, [column.cells[place] for column in block]))
-            for command in filter(None, (row[path] for path in commands)):
-                yield from _command(command)
+            for column in commands:
+                if column.value(row):
+                    yield from _command(column.cell(row).text)
 
 
 class _Printed:
     """A column's title and cells, each as lines of text."""
 
-    def __init__(self, table: DataTable, column: Column) -> None:
+    def __init__(self, table: DataTable, column: Column[Any]) -> None:
         cells = [column.cell(row) for row in table.rows]
         self.is_numeric = table.is_numeric(column)
         arm = max(len(cell.radius) for cell in cells)

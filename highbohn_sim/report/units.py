@@ -1,9 +1,8 @@
 """How numbers and their intervals are written."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
-Estimate = Mapping[str, float]
+from highbohn_sim.stats.estimates import Estimate
 
 MISSING = "-"
 
@@ -40,7 +39,7 @@ class Unit:
         return f"{rounded:{'+' if self.signed and rounded else ''},g}{self.symbol}"
 
     def cell(self, figure: Estimate | float | None) -> Cell:
-        if not isinstance(figure, Mapping):
+        if not isinstance(figure, dict):
             return Cell(MISSING if figure is None else self.number(figure), is_number=True)
         value, low, high = figure["value"], figure["low"], figure["high"]
         if low == high:

@@ -2,26 +2,25 @@
 
 from pathlib import Path
 
-from highbohn_sim.commands.content import report_of
 from highbohn_sim.files.atomic import write_atomically
 from highbohn_sim.report.drawing import draw
 from highbohn_sim.report.frames import csv_of, frames_of
 from highbohn_sim.report.markdown import guide_markdown
 from highbohn_sim.report.page import render_page
-from highbohn_sim.report.parts import Data
+from highbohn_sim.report.parts import CsvRows, Report
 from highbohn_sim.report.short_page import PAGE_FILE
 from highbohn_sim.runner.folder import resume_command
 
 GUIDE_FILE = "buying-guide.md"
 
 
-def write_everything(data: Data, folder: Path) -> None:
+def write_everything(report: Report, folder: Path, rows: CsvRows) -> None:
     def write(name: str, content: bytes) -> None:
         # All this can be drawn again from run.json, so it need not wait for the disk.
         write_atomically(folder / name, content, durably=False)
 
-    report, pictures = report_of(data), {}
-    for name, frame in frames_of(data).items():
+    pictures = {}
+    for name, frame in frames_of(rows).items():
         write(f"{name}.csv", csv_of(frame))
     for chart in (chart for part in (report, *report.steps) for chart in part.charts):
         png, pictures[chart.name] = draw(chart)
@@ -29,4 +28,4 @@ def write_everything(data: Data, folder: Path) -> None:
         write(f"{chart.name}.svg", pictures[chart.name].encode())
     if report.guide:
         write(GUIDE_FILE, guide_markdown(report.guide, report).encode())
-    write(PAGE_FILE, render_page(data, report, pictures, resume_command(folder)).encode())
+    write(PAGE_FILE, render_page(report, pictures, resume_command(folder)).encode())

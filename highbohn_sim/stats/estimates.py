@@ -5,24 +5,33 @@ The deal is the sample throughout. docs/statistics.md gives the methods.
 
 import math
 from dataclasses import dataclass
-from typing import TypedDict
+from typing import Protocol, TypedDict
 
-from highbohn_sim.engine.game import WIN
-from highbohn_sim.runner.sums import Sum
 from highbohn_sim.stats.quantiles import least_rate, t_quantile
 
 ALPHA = 0.05
 
 # About how far one deal may lie from the mean. A sample is taken to have missed two such deals,
 # which keeps a handful of equal values from passing for certainty.
-THALERS = 4.0
-SHARE = 0.7
+SPREAD = 4.0
+SHARE_SPREAD = 0.7
 UNSEEN_DEALS = 2
 
 MANY = 10**13  # trials; far beyond this, the beta distribution's quantiles lose their accuracy
 
 # Sets the number of deals at which the confidence sequence is tightest: some thousands.
 MIXTURE = 0.05
+
+
+class Sums(Protocol):
+    """For the mean x / n. The products are of each deal's own x and n."""
+
+    deals: int
+    x: int
+    n: int
+    xx: int
+    xn: int
+    nn: int
 
 
 class Estimate(TypedDict):
@@ -33,6 +42,11 @@ class Estimate(TypedDict):
 
 def exact(value: float) -> Estimate:
     return {"value": value, "low": value, "high": value}
+
+
+def shifted(estimate: Estimate, by: float) -> Estimate:
+    value, low, high = estimate["value"], estimate["low"], estimate["high"]
+    return {"value": value + by, "low": low + by, "high": high + by}
 
 
 def half_width(estimate: Estimate | None) -> float:
@@ -63,7 +77,7 @@ class _Sample:
     scatter: float  # the sum of the deals' squared deviations
 
     @classmethod
-    def of(cls, total: Sum, scale: float) -> "_Sample":
+    def of(cls, total: Sums, scale: float) -> "_Sample":
         # In whole numbers, so that nothing cancels out.
         x, n = total.x, total.n
         residuals = total.xx * n * n - 2 * x * n * total.xn + x * x * total.nn
@@ -78,7 +92,7 @@ class _Sample:
 
 
 def mean(
-    total: Sum, scale: float = 1, spread: float = THALERS, alpha: float = ALPHA
+    total: Sums, scale: float = 1, spread: float = SPREAD, alpha: float = ALPHA
 ) -> Estimate | None:
     """Of a quantity with either sign."""
     if not total.n:
@@ -88,17 +102,12 @@ def mean(
     return around(sample.value, sample.quantile(alpha) * error)
 
 
-def amount(total: Sum, scale: float = 1, spread: float = THALERS) -> Estimate | None:
+def amount(total: Sums, scale: float = 1, spread: float = SPREAD) -> Estimate | None:
     """The mean of a quantity that is never negative."""
     return within(mean(total, scale, spread), floor=0.0)
 
 
-def share_change(total: Sum, alpha: float = ALPHA) -> Estimate | None:
-    """The mean of paired differences in wins."""
-    return within(mean(total, WIN, SHARE, alpha), -1.0, 1.0)
-
-
-def share(total: Sum, scale: float = 1, alpha: float = ALPHA) -> Estimate | None:
+def share(total: Sums, scale: float = 1, alpha: float = ALPHA) -> Estimate | None:
     """Clopper and Pearson's interval, for as many independent trials as the deals are worth."""
     if not total.n:
         return None
@@ -115,32 +124,20 @@ def share(total: Sum, scale: float = 1, alpha: float = ALPHA) -> Estimate | None
     return {"value": p, "low": min(low, p), "high": max(high, p)}
 
 
-def win_share(total: Sum, alpha: float = ALPHA) -> Estimate | None:
-    return share(total, WIN, alpha)
-
-
-def at_any_look(total: Sum, scale: float = 1, spread: float = THALERS) -> Estimate | None:
+def at_any_look(total: Sums, scale: float = 1, spread: float = SPREAD) -> Estimate | None:
     """Like `mean`, but it holds however often one looks: a normal-mixture confidence sequence."""
     if not total.n:
         return None
-    sample, mixture = _Sample.of(total, scale), MIXTURE * (SHARE / spread) ** 2
+    sample, mixture = _Sample.of(total, scale), MIXTURE * (SHARE_SPREAD / spread) ** 2
     growth = mixture * sample.scatter + 1
     radius = math.sqrt(2 * growth / mixture * math.log(math.sqrt(growth) / ALPHA)) / sample.deals
     return around(sample.value, radius)
 
 
-def share_change_at_any_look(total: Sum) -> Estimate | None:
-    return within(at_any_look(total, WIN, SHARE), -1.0, 1.0)
-
-
-def win_share_at_any_look(total: Sum) -> Estimate | None:
-    return within(at_any_look(total, WIN, SHARE), 0.0, 1.0)
-
-
-def ratio(total: Sum, scale: float = 1) -> float | None:
+def ratio(total: Sums, scale: float = 1) -> float | None:
     """A mean without an interval, for description."""
     return total.x / total.n / scale if total.n else None
 
 
-def variance_of_mean(total: Sum) -> float:
+def variance_of_mean(total: Sums) -> float:
     return _Sample.of(total, 1).variance() if total.n else 0.0

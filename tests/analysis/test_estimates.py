@@ -7,19 +7,10 @@ import pytest
 from scipy import stats
 
 from highbohn_sim.commands.compare.run import FIRST_LOOK, LOOKS_GROW, verdict_on
+from highbohn_sim.commands.shared.wins import share_change, share_change_at_any_look, win_share
 from highbohn_sim.engine.game import WIN
 from highbohn_sim.runner.sums import Sum
-from highbohn_sim.stats.estimates import (
-    amount,
-    at_any_look,
-    half_width,
-    mean,
-    share,
-    share_change,
-    share_change_at_any_look,
-    simultaneous,
-    win_share,
-)
+from highbohn_sim.stats.estimates import amount, at_any_look, half_width, mean, share, simultaneous
 from tests.analysis.tools import covers, interval, summed
 
 TRIALS = 2000

@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 
 from highbohn_sim.commands.balance.experiments import values_job
+from highbohn_sim.commands.shared.wins import share_change, win_share
 from highbohn_sim.compiled.cache import native
 from highbohn_sim.engine.answers import THIRD_FIELD
 from highbohn_sim.engine.game import Pause
@@ -20,7 +21,7 @@ from highbohn_sim.runner.batches.values import ValueTally
 from highbohn_sim.runner.deals import Work, start_game
 from highbohn_sim.runner.job import TableRules, table_job
 from highbohn_sim.runner.runner import Order
-from highbohn_sim.stats.estimates import exact, half_width, mean, share_change, win_share
+from highbohn_sim.stats.estimates import exact, half_width, mean
 from tests.analysis.tools import a_runner, analyse, covers, near, prepare
 
 SHORT = ["game.exhaustions.4=1"]

@@ -13,7 +13,7 @@ import pandas as pd
 import pytest
 from PIL import Image
 
-from highbohn_sim.report import summary_html, tables_of, write_report
+from highbohn_sim.commands.reports import summary_html, tables_of, write_report
 from tests.report import hostile
 
 CHARTS = {
@@ -146,10 +146,10 @@ def test_the_short_page_loads_no_library(run_of, tmp_path):
     (tmp_path / "run.json").write_text(json.dumps(run_of("simulate").data | {"partial": True}))
     script = """
 import json, pathlib, sys
-from highbohn_sim import report
+from highbohn_sim.commands import reports
 data = json.load(open("run.json"))
-report.write_report(data, pathlib.Path("."), quickly=True)
-report.print_summary(data)
+reports.write_report(data, pathlib.Path("."), quickly=True)
+reports.print_summary(data)
 assert not {"pandas", "matplotlib", "jinja2"} & set(sys.modules)
 """
     subprocess.run([sys.executable, "-c", script], cwd=tmp_path, check=True, capture_output=True)

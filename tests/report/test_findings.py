@@ -4,9 +4,8 @@ import copy
 
 import pytest
 
-from highbohn_sim.commands.content import report_of
-from highbohn_sim.commands.content.claims import among
-from highbohn_sim.report import findings_of
+from highbohn_sim.commands.reports import findings_of, report_of
+from highbohn_sim.commands.shared.reporting.claims import among
 from highbohn_sim.report.units import GAIN, PERCENT
 
 
@@ -202,9 +201,8 @@ def test_a_figure_of_one_rule_set_alone_is_not_called_unclear(data_of):
     value = next(c for c in data["variants"][0]["changes"] if c["measure"] == "ability value")
     value |= {"before": None, "change": None, "clear": False}
     table = report_of(data).tables[0]
-    assert {row["figure"]: row["verdict"] for row in table.rows}[
-        "2 Farm ability value"
-    ] == "one-sided"
+    cells = [[column.cell(row).text for column in table.columns] for row in table.rows]
+    assert {row[0]: row[-1] for row in cells}["2 Farm ability value"] == "one-sided"
     assert "no interval" in table.note
 
 

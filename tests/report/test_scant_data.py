@@ -9,9 +9,9 @@ from dataclasses import replace
 import pytest
 
 from highbohn_sim.commands.registry import analysis_of, options_of
+from highbohn_sim.commands.reports import findings_of, print_summary, tables_of, write_report
 from highbohn_sim.commands.shared.analysis import heading
 from highbohn_sim.commands.shared.inputs import Inputs
-from highbohn_sim.report import findings_of, print_summary, tables_of, write_report
 from highbohn_sim.runner.executors import Threads
 from highbohn_sim.runner.runner import Runner
 

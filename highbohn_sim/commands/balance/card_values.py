@@ -5,14 +5,13 @@ from collections.abc import Collection
 
 from highbohn_sim.commands.balance.experiments import (
     EXPERIMENTS,
-    STAGES,
     Measured,
     Wanted,
     describe_effect,
     effect_of,
 )
+from highbohn_sim.commands.balance.result import STAGES, BuyersGains, Gain, Stage, Values
 from highbohn_sim.commands.balance.verdicts import BAD, STRONG, Evidence, Judgement, judge, peers_of
-from highbohn_sim.commands.shared.analysis import Result
 from highbohn_sim.files import dotted
 from highbohn_sim.rules import RuleSet
 from highbohn_sim.rules.build import Names
@@ -68,8 +67,8 @@ def judge_all(
     return {name: judge(name, cards, tolerance) for name in names}
 
 
-def describe_values(counts: ItemTally, players: int, is_blank: bool, tolerance: float) -> Result:
-    def buyers(stage: int) -> Result:
+def describe_values(counts: ItemTally, players: int, is_blank: bool, tolerance: float) -> Values:
+    def buyers(stage: int) -> BuyersGains:
         return {
             "ability": describe_effect(counts.ability.by_stage[stage], players, is_blank),
             "purchase": describe_effect(counts.purchase.by_stage[stage], players),
@@ -87,7 +86,7 @@ def describe_values(counts: ItemTally, players: int, is_blank: bool, tolerance: 
     }
 
 
-def _too_late(gifts: Result, worthwhile: float) -> str | None:
+def _too_late(gifts: dict[Stage, Gain], worthwhile: float) -> Stage | None:
     """The stage from which on the ability is clearly worth less than this, if there is one."""
     stage = None
     for name in reversed(STAGES):

@@ -4,7 +4,8 @@ import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from highbohn_sim.commands.shared.analysis import Result
+from highbohn_sim.commands.balance.result import STAGES, Gain
+from highbohn_sim.commands.shared.wins import share_change
 from highbohn_sim.loading.recipe import Recipe
 from highbohn_sim.runner.batches.outcomes import Effect
 from highbohn_sim.runner.batches.table import TableTally
@@ -12,9 +13,8 @@ from highbohn_sim.runner.batches.values import ItemTally, ValueTally
 from highbohn_sim.runner.checkpoint import Played
 from highbohn_sim.runner.job import Job, TableRules, table_job
 from highbohn_sim.runner.runner import Runner
-from highbohn_sim.stats.estimates import exact, half_width, mean, share_change
+from highbohn_sim.stats.estimates import exact, half_width, mean
 
-STAGES = ("early", "middle", "late")
 EXPERIMENTS = ("ability", "purchase", *STAGES)  # in the order of the batch's options
 FIRST_ROUND = 500  # games
 ROUNDS_GROW = 1.2, 4.0  # at least and at most
@@ -38,12 +38,11 @@ def is_nothing(effect: Effect) -> bool:
     return bool(effect.margin.n) and not (effect.margin.xx or effect.score.xx or effect.win.xx)
 
 
-def describe_effect(effect: Effect, players: int, is_blank: bool = False) -> Result:
+def describe_effect(effect: Effect, players: int, is_blank: bool = False) -> Gain:
     """A blank card that changed no game is worth exactly nothing; any other may be lucky."""
     if is_blank and is_nothing(effect):
-        return dict.fromkeys(("score", "margin", "win_share"), exact(0.0)) | {
-            "samples": effect.margin.n
-        }
+        zero = exact(0.0)
+        return {"score": zero, "margin": zero, "win_share": zero, "samples": effect.margin.n}
     return {
         "score": mean(effect.score),
         "margin": mean(effect.margin, players - 1),

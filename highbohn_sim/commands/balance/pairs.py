@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Collection, Sequence
 
 from highbohn_sim.commands.balance.card_values import blank_cards
-from highbohn_sim.commands.shared.analysis import Result
+from highbohn_sim.commands.balance.result import CardPair, Pairs
 from highbohn_sim.loading.recipe import Recipe
 from highbohn_sim.rules.build import Names
 from highbohn_sim.rules.tables import MAX_CARDS, type_of
@@ -28,7 +28,7 @@ def study_pairs(
     recipe: Recipe,
     named: Collection[str],
     games: int | None,
-) -> Result:
+) -> Pairs:
     """`synergy` is the margin of both as an early gift, less the margins of each alone."""
     cards, blank = Names.of(table_rules.rule_set).cards, blank_cards(table_rules.rule_set)
     others, games = table_rules.players - 1, min(games or SCREENING_GAMES, SCREENING_GAMES * 10)
@@ -63,7 +63,7 @@ def study_pairs(
     ]
     confirmed, more_playouts = play("Confirming pairs", finalists, games * CONFIRMING)
 
-    rows = []
+    rows: list[CardPair] = []
     for one, other in finalists:
         total = confirmed.margins[one][other]
         all_at_once = mean(total, others, alpha=simultaneous(len(finalists)))
@@ -75,5 +75,5 @@ def study_pairs(
                 "confirmed": bool(all_at_once and all_at_once["low"] > 0),
             }
         )
-    rows.sort(key=lambda row: -row["synergy"]["value"] if row["synergy"] else 0)  # type: ignore[index,call-overload]
+    rows.sort(key=lambda row: -row["synergy"]["value"] if row["synergy"] else 0)
     return {"screened": len(candidates), "playouts": playouts + more_playouts, "best": rows}

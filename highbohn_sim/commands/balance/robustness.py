@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 
 from highbohn_sim.commands.balance.card_values import blank_cards, judge_all, needed_for_verdicts
 from highbohn_sim.commands.balance.experiments import Experiments, effect_of
+from highbohn_sim.commands.balance.result import CardRobustness, Remeasured, Robustness
 from highbohn_sim.commands.balance.verdicts import UNCLEAR
-from highbohn_sim.commands.shared.analysis import Result
 from highbohn_sim.commands.shared.inputs import Inputs
 from highbohn_sim.loading.recipe import Recipe
 from highbohn_sim.rules.build import Names
@@ -61,9 +61,9 @@ def study_robustness(
     main: Experiments,
     verdicts: Mapping[str, str],
     tolerance: float,
-) -> Result:
+) -> Robustness:
     """Each `value` is the one that the verdict rests on. Variants are never pooled."""
-    seen: dict[str, list[Result]] = {name: [] for name in verdicts}
+    seen: dict[str, list[Remeasured]] = {name: [] for name in verdicts}
     playouts = 0
     for variant in variants:
         table_rules, wanted = (
@@ -91,7 +91,7 @@ def study_robustness(
     }
 
 
-def _summarise(name: str, verdict: str, seen: list[Result]) -> Result:
+def _summarise(name: str, verdict: str, seen: list[Remeasured]) -> CardRobustness:
     values = [each["value"]["value"] for each in seen if each["value"]]
     others = [each for each in seen if each["verdict"] != verdict]
     return {

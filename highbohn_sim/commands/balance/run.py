@@ -13,8 +13,9 @@ from highbohn_sim.commands.balance.card_values import (
 from highbohn_sim.commands.balance.experiments import EXPERIMENTS, Experiments, Measured, effect_of
 from highbohn_sim.commands.balance.options import Options
 from highbohn_sim.commands.balance.pairs import study_pairs
+from highbohn_sim.commands.balance.result import Card, Figures, Misleading, ThirdField
 from highbohn_sim.commands.balance.robustness import study_robustness, variants_of
-from highbohn_sim.commands.shared.analysis import Analysis, Result
+from highbohn_sim.commands.shared.analysis import Analysis
 from highbohn_sim.commands.shared.inputs import Inputs
 from highbohn_sim.commands.shared.portraits import describe_lineup
 from highbohn_sim.commands.shared.table import describe_building, describe_game, describe_health
@@ -25,7 +26,7 @@ from highbohn_sim.loading.recipe import Recipe
 from highbohn_sim.rules.build import Names
 from highbohn_sim.runner.job import TableRules
 from highbohn_sim.runner.runner import Runner
-from highbohn_sim.stats.estimates import share, variance_of_mean
+from highbohn_sim.stats.estimates import share, shifted, variance_of_mean
 
 PRECISION = 0.07  # thalers
 MOST_GAMES = 80_000  # at that precision; rarely bought cards would never reach it
@@ -76,11 +77,11 @@ class Balance(Analysis):
         yield self.table_rules, self.recipes
         yield from ((variant.table_rules, [variant.recipe]) for variant in self.variants)
 
-    def run(self, runner: Runner) -> Result:
+    def run(self, runner: Runner) -> Figures:
         options, players = self.options, self.table_rules.players
         measured = self.experiments.run(runner, "Measuring cards")
         cards = self._describe_cards(measured)
-        result: Result = {
+        result: Figures = {
             "games": measured.games,
             "playouts": measured.playouts,
             "strategy": self.recipe.name,
@@ -110,8 +111,9 @@ class Balance(Analysis):
             )
         return result
 
-    def _describe_cards(self, measured: Measured) -> list[Result]:
-        rows, tolerance = [], self.options.tolerance
+    def _describe_cards(self, measured: Measured) -> list[Card]:
+        rows: list[Card] = []
+        tolerance = self.options.tolerance
         for name, judgement in judge_all(measured, self.table_rules, self.cards, tolerance).items():
             card = self.names.card(name)
             is_blank = card in self.experiments.blank
@@ -133,7 +135,7 @@ class Balance(Analysis):
             )
         return rows
 
-    def _describe_third_field(self, measured: Measured) -> Result:
+    def _describe_third_field(self, measured: Measured) -> ThirdField:
         counts = measured.values.items[THIRD_FIELD]
         return {
             "price": self.table_rules.rule_set.third_field.price,
@@ -151,13 +153,13 @@ class Balance(Analysis):
         return 1 - paired / apart if apart else None
 
 
-def _misleading(cards: list[Result], players: int) -> list[Result]:
+def _misleading(cards: list[Card], players: int) -> list[Misleading]:
     """The cards whose owners' lead over a fair share is clearly not what buying them brought."""
-    rows = []
+    rows: list[Misleading] = []
     for card in cards:
         owners, caused = card["win_share_when_owned"], card["purchase"]["win_share"]
         if owners and caused:
-            edge = {key: value - 1 / players for key, value in owners.items()}
+            edge = shifted(owners, -1 / players)
             if edge["low"] > caused["high"] or edge["high"] < caused["low"]:
                 rows.append(
                     {"card": card["card"], "owners_edge": edge, "purchase_win_share": caused}

@@ -1,5 +1,6 @@
 """What one seat of a position should buy."""
 
+from highbohn_sim.commands.shared import wins
 from highbohn_sim.commands.shared.analysis import Result
 from highbohn_sim.engine.answers import THIRD_FIELD
 from highbohn_sim.engine.table import Ending
@@ -25,10 +26,10 @@ def advise(position: Position, seat_number: int | None, playouts: int, seed: int
     options = [
         {
             "buy": names[item],
-            "win_share": estimates.win_share(outlook.win),
+            "win_share": wins.win_share(outlook.win),
             "win_share_change": estimates.exact(0.0)
             if item == NOTHING
-            else estimates.share_change(outlook.win_change),
+            else wins.share_change(outlook.win_change),
             "score": estimates.amount(outlook.score),
         }
         for item, outlook in ranked

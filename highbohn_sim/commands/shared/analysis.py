@@ -1,7 +1,7 @@
 """What every command that plays games has in common."""
 
 import abc
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -20,7 +20,7 @@ class Analysis(abc.ABC):
     recipes: Sequence[Recipe]
 
     @abc.abstractmethod
-    def run(self, runner: Runner) -> Result:
+    def run(self, runner: Runner) -> Mapping[str, Any]:
         """The results, with `games`. Once the runner has stopped, those of the games so far."""
 
     def tables(self) -> Iterator[tuple[TableRules, Sequence[Recipe]]]:

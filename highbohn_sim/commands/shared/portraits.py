@@ -2,28 +2,29 @@
 
 from collections.abc import Iterable
 
-from highbohn_sim.commands.shared.analysis import Result
+from highbohn_sim.commands.shared.results import SCORE_PARTS, Entrant, Habits, Rival, TypicalGame
 from highbohn_sim.commands.shared.table import THOUSANDTHS
+from highbohn_sim.commands.shared.wins import win_share
 from highbohn_sim.rules.build import Names
 from highbohn_sim.runner.batch import seating_of
-from highbohn_sim.runner.batches.table import EntrantTally, ScoreParts, TableTally
+from highbohn_sim.runner.batches.table import EntrantTally, TableTally
 from highbohn_sim.runner.job import Job
 from highbohn_sim.runner.sums import Sum
-from highbohn_sim.stats.estimates import amount, exact, ratio, share, simultaneous, win_share
+from highbohn_sim.stats.estimates import amount, exact, ratio, share, simultaneous
 
 
-def describe_lineup(tally: TableTally, job: Job) -> list[Result]:
+def describe_lineup(tally: TableTally, job: Job) -> list[Entrant]:
     return [_describe(tally.entrants[index], index, job) for index in range(len(job.entrants))]
 
 
-def _describe(counts: EntrantTally, index: int, job: Job) -> Result:
+def _describe(counts: EntrantTally, index: int, job: Job) -> Entrant:
     is_alone = len(job.entrants) == 1 and counts.win.n
     return {
         "strategy": job.entrants[index].name,
         "seats_played": counts.win.n,
         "win_share": exact(1 / job.table_rules.players) if is_alone else win_share(counts.win),
         "score": amount(counts.score),
-        "parts": {part: amount(getattr(counts.parts, part)) for part in ScoreParts.layouts},
+        "parts": {part: amount(getattr(counts.parts, part)) for part in SCORE_PARTS},
         "trades": amount(counts.trades),
         "gifts": amount(counts.gifts),
         "third_field": share(counts.third_field),
@@ -31,7 +32,7 @@ def _describe(counts: EntrantTally, index: int, job: Job) -> Result:
     }
 
 
-def _portrait(counts: EntrantTally, index: int, job: Job) -> Result:
+def _portrait(counts: EntrantTally, index: int, job: Job) -> Habits:
     names, played = Names.of(job.table_rules.rule_set), max(counts.win.n, 1)
     scores = [won.n + lost.n for won, lost in zip(counts.won_with, counts.lost_with, strict=True)]
     while scores and not scores[-1]:
@@ -57,8 +58,7 @@ def _portrait(counts: EntrantTally, index: int, job: Job) -> Result:
     }
 
 
-def _rival(counts: EntrantTally, index: int, other: int, job: Job) -> Result:
-    """For one such rival in one game."""
+def _rival(counts: EntrantTally, index: int, other: int, job: Job) -> Rival:
     pairs = len(job.entrants) * (len(job.entrants) - 1) // 2
     all_at_once = share(counts.outscored[other], 2, simultaneous(pairs))
     standing = "unclear"
@@ -73,7 +73,7 @@ def _rival(counts: EntrantTally, index: int, other: int, job: Job) -> Result:
     }
 
 
-def _typical(by_score: Iterable[Sum], job: Job) -> Result | None:
+def _typical(by_score: Iterable[Sum], job: Job) -> TypicalGame | None:
     """The first game with the median score."""
     bins = list(by_score)
     rest = sum(games.n for games in bins) / 2

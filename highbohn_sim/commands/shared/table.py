@@ -1,22 +1,31 @@
 """What a table's tally says about the game itself and its buildings."""
 
-from highbohn_sim.commands.shared.analysis import Result
+from typing import cast
+
+from highbohn_sim.commands.shared.figures import GameFigures, Health, Seat, statistics_of
+from highbohn_sim.commands.shared.results import Building
+from highbohn_sim.commands.shared.wins import win_share
 from highbohn_sim.rules import RuleSet
 from highbohn_sim.rules.build import Names
 from highbohn_sim.runner.batches.table import CardTally, TableTally
-from highbohn_sim.stats.estimates import amount, share, simultaneous, win_share
+from highbohn_sim.stats.estimates import Estimate, amount, share, shifted, simultaneous
 
 THOUSANDTHS = 1000
 
 
-def describe_game(tally: TableTally) -> Result:
-    """Means for one game."""
-    names = "turns", "trades", "gifts", "third_fields", "score"
-    return {name: amount(getattr(tally, name)) for name in names}
+def _estimates(section: type, tally: TableTally) -> dict[str, Estimate | None]:
+    return {
+        key: statistic.estimate(getattr(tally, statistic.total or key))
+        for key, statistic in statistics_of(section).items()
+    }
 
 
-def describe_health(tally: TableTally, players: int) -> Result:
-    seats = []
+def describe_game(tally: TableTally) -> GameFigures:
+    return cast(GameFigures, _estimates(GameFigures, tally))
+
+
+def describe_health(tally: TableTally, players: int) -> Health:
+    seats: list[Seat] = []
     for index in range(players):
         seat = tally.seats[index]
         wins, all_at_once = win_share(seat.win), win_share(seat.win, simultaneous(players))
@@ -25,27 +34,21 @@ def describe_health(tally: TableTally, players: int) -> Result:
                 "seat": index + 1,
                 "win_share": wins,
                 "score": amount(seat.score),
-                "edge": wins and {key: value - 1 / players for key, value in wins.items()},  # type: ignore[operator]
+                "edge": wins and shifted(wins, -1 / players),
                 "is_unfair": bool(
                     all_at_once and not all_at_once["low"] <= 1 / players <= all_at_once["high"]
                 ),
             }
         )
-    return {
-        "seats": seats,
-        "halfway_leader_wins": win_share(tally.halfway_leader_wins),
-        "winning_margin": amount(tally.winning_margin),
-        "tied_scores": share(tally.tied_score),
-        "shared_wins": share(tally.shared_win),
-    }
+    return cast(Health, {"seats": seats, **_estimates(Health, tally)})
 
 
-def describe_buildings(tally: TableTally, rule_set: RuleSet) -> list[Result]:
+def describe_buildings(tally: TableTally, rule_set: RuleSet) -> list[Building]:
     cards = Names.of(rule_set).cards
     return [describe_building(tally.cards[card], name, rule_set) for card, name in cards.items()]
 
 
-def describe_building(counts: CardTally, name: str, rule_set: RuleSet) -> Result:
+def describe_building(counts: CardTally, name: str, rule_set: RuleSet) -> Building:
     building, games = rule_set.buildings[name], max(counts.bought.n, 1)
     rank, building_type = rule_set.rank_and_type(name)
     return {

@@ -2,11 +2,12 @@
 
 from pathlib import Path
 
-from highbohn_sim.commands.shared.analysis import Analysis, Result
+from highbohn_sim.commands.shared.analysis import Analysis
 from highbohn_sim.commands.shared.inputs import Inputs
 from highbohn_sim.commands.shared.portraits import describe_lineup
 from highbohn_sim.commands.shared.table import describe_buildings, describe_game, describe_health
 from highbohn_sim.commands.simulate.options import Options
+from highbohn_sim.commands.simulate.result import Figures
 from highbohn_sim.runner.batches.table import TableTally
 from highbohn_sim.runner.folder import GAMES_FOLDER
 from highbohn_sim.runner.job import table_job
@@ -30,7 +31,7 @@ class Simulate(Analysis):
         if self._keeps_games:
             runner.keep_games(folder / GAMES_FOLDER, self.job, self.games)
 
-    def run(self, runner: Runner) -> Result:
+    def run(self, runner: Runner) -> Figures:
         runner.begin("Playing", self.games)
         played = runner.play_one(self.job, self.games)
         tally = played.totals.read(TableTally)

@@ -101,7 +101,9 @@ class Study(Analysis):
             if not runner.stopped:
                 runner.heading = f"Step {number} of {len(self.steps)}: "
                 steps.append(
-                    heading(options, analysis) | analysis.run(runner) | {"partial": runner.stopped}
+                    heading(options, analysis)
+                    | dict(analysis.run(runner))
+                    | {"partial": runner.stopped}
                 )
         return {
             "games": sum(step["games"] for step in steps),

@@ -3,11 +3,14 @@
 import itertools
 from collections.abc import Mapping, Sequence
 
-from highbohn_sim.commands.shared.analysis import Analysis, Result
+from highbohn_sim.commands.shared.analysis import Analysis
 from highbohn_sim.commands.shared.inputs import Inputs
 from highbohn_sim.commands.shared.portraits import describe_lineup
+from highbohn_sim.commands.shared.results import Entrant
 from highbohn_sim.commands.shared.table import describe_game, describe_health
+from highbohn_sim.commands.shared.wins import win_share
 from highbohn_sim.commands.tournament.options import Options
+from highbohn_sim.commands.tournament.result import Figures, Invasion, Ranked
 from highbohn_sim.errors import InputError
 from highbohn_sim.loading.loader import HEURISTICS
 from highbohn_sim.runner.batches.duel import DuelTally
@@ -15,7 +18,7 @@ from highbohn_sim.runner.batches.table import TableTally
 from highbohn_sim.runner.job import distinct, duel_job, fresh_seed, mixed_job
 from highbohn_sim.runner.runner import Order, Runner
 from highbohn_sim.runner.sums import Sum
-from highbohn_sim.stats.estimates import Estimate, exact, simultaneous, win_share
+from highbohn_sim.stats.estimates import Estimate, around, exact, simultaneous
 
 GAMES, SLOW_GAMES = 600_000, 2_000
 MATRIX_SHARE = 0.75  # of the games
@@ -41,7 +44,7 @@ class Tournament(Analysis):
         rest = max(games - each * len(pairs), players)
         self.mixed = Order(mixed_job(self.table_rules, options.seed, self.recipes, True), rest)
 
-    def run(self, runner: Runner) -> Result:
+    def run(self, runner: Runner) -> Figures:
         orders, players = list(self.cells.values()), self.table_rules.players
         runner.begin("Mixed tables", self.mixed.stop)
         (mixed,) = runner.play([self.mixed])
@@ -72,7 +75,7 @@ class Tournament(Analysis):
         }
 
 
-def _ranking(lineup: list[Result], tally: TableTally) -> list[Result]:
+def _ranking(lineup: list[Entrant], tally: TableTally) -> list[Ranked]:
     alpha = simultaneous(len(lineup))
     ranked = sorted(
         (
@@ -81,7 +84,7 @@ def _ranking(lineup: list[Result], tally: TableTally) -> list[Result]:
         ),
         key=lambda pair: -pair[1]["value"] if pair[1] else 1,
     )
-    intervals = [interval or {"value": 0.5, "low": 0.0, "high": 1.0} for _, interval in ranked]
+    intervals = [interval or around(0.5, 0.5) for _, interval in ranked]
     marks = zip(ranked, group_alike(intervals), clear_gaps(intervals), strict=True)
     return [{**row, "group": group, "below_gap": gap} for (row, _), group, gap in marks]
 
@@ -103,7 +106,7 @@ def clear_gaps(ranked: Sequence[Estimate]) -> list[bool]:
     return [min(lows[:place], default=0) > max(highs[place:]) for place in range(len(ranked))]
 
 
-def _invasions(field: str, wins: Mapping[tuple[str, str], Sum], players: int) -> Result:
+def _invasions(field: str, wins: Mapping[tuple[str, str], Sum], players: int) -> Invasion:
     limit, alpha = 1 / players + INVASION, simultaneous(len(wins))
     shares = {
         one: win_share(total, alpha) for (one, other), total in wins.items() if other == field

@@ -4,10 +4,12 @@ import os
 from pathlib import Path
 from typing import Any
 
-from highbohn_sim.commands.compare.run import describe_duel, fill_seats, verdict_on
-from highbohn_sim.commands.shared.analysis import Analysis, Result
+from highbohn_sim.commands.shared.analysis import Analysis
+from highbohn_sim.commands.shared.duel import describe_duel, fill_seats, verdict_on
 from highbohn_sim.commands.shared.inputs import Inputs
+from highbohn_sim.commands.shared.wins import share_change
 from highbohn_sim.commands.tune.options import Options
+from highbohn_sim.commands.tune.result import Change, Figures
 from highbohn_sim.commands.tune.search import CHAMPIONS, Search, load_optimiser
 from highbohn_sim.errors import InputError
 from highbohn_sim.files import match_name
@@ -17,7 +19,7 @@ from highbohn_sim.runner.batches.duel import DuelTally
 from highbohn_sim.runner.deals import MAX_ENTRANTS
 from highbohn_sim.runner.job import duel_job, fresh_seed
 from highbohn_sim.runner.runner import Order, Runner
-from highbohn_sim.stats.estimates import share_change, simultaneous
+from highbohn_sim.stats.estimates import simultaneous
 
 GAMES = 2_400_000
 SEARCH, CONFIRM = 0.82, 0.06  # shares of the games; the rest shows which parameters mattered
@@ -53,7 +55,7 @@ class Tune(Analysis):
         text = strategy_toml(parent, record["params"], f"Made by: {record['reproduce']}")
         return {path: text.encode()}
 
-    def run(self, runner: Runner) -> Result:
+    def run(self, runner: Runner) -> Figures:
         options, players = self.options, self.table_rules.players
         search = Search(
             self.table_rules,
@@ -106,14 +108,13 @@ class Tune(Analysis):
             "course": search.course,
         }
 
-    def _change(self, name: str, tuned: Recipe, check: DuelTally | None, checks: int) -> Result:
-        """`effect` is the win share that is lost by setting this one parameter back."""
+    def _change(self, name: str, tuned: Recipe, check: DuelTally | None, checks: int) -> Change:
         all_at_once = check and share_change(check.difference.win, simultaneous(checks))
         return {
             "parameter": name,
             "meaning": self.start.declared[name].meaning,
             "before": self.start.params[name],
             "after": tuned.params[name],
-            "effect": check and share_change(check.difference.win),
+            "effect": share_change(check.difference.win) if check else None,
             "mattered": bool(all_at_once and all_at_once["low"] > 0),
         }

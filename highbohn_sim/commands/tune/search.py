@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from highbohn_sim.commands.shared.analysis import Result
+from highbohn_sim.commands.tune.result import Generation
 from highbohn_sim.engine.game import WIN
 from highbohn_sim.loading.recipe import Recipe
 from highbohn_sim.runner.batches.duel import DuelTally
@@ -47,7 +47,7 @@ class Search:
     keeps_champions: bool
 
     played: int = 0
-    course: list[Result] = field(default_factory=list)
+    course: list[Generation] = field(default_factory=list)
     credit: dict[str, float] = field(default_factory=dict)  # a rough share in the gain, by name
 
     def __post_init__(self) -> None:

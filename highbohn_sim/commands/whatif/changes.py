@@ -4,8 +4,9 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from highbohn_sim.commands.balance.experiments import STAGES, effect_of
-from highbohn_sim.commands.shared.analysis import Result
+from highbohn_sim.commands.balance.experiments import effect_of
+from highbohn_sim.commands.balance.result import STAGES
+from highbohn_sim.commands.whatif.result import Change
 from highbohn_sim.engine.game import WIN
 from highbohn_sim.rules.build import Names
 from highbohn_sim.runner.batches.table import TableTally
@@ -65,10 +66,10 @@ def value_figures(
             yield figure, effect_of(tally.items[card], experiment).margin
 
 
-def describe_changes(before: Sequence[Block], after: Sequence[Block]) -> list[Result]:
+def describe_changes(before: Sequence[Block], after: Sequence[Block]) -> list[Change]:
     """Largest first. A change is `clear` if it stands out among all of them."""
     figures = list(dict.fromkeys(figure for block in (*before, *after) for figure in block))
-    rows = []
+    rows: list[Change] = []
     for figure in figures:
         sides = _sides(before, after, figure)
         old, new = (_pooled(side, figure) for side in sides)

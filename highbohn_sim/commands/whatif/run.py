@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from highbohn_sim.commands.balance.experiments import EXPERIMENTS, values_job
-from highbohn_sim.commands.shared.analysis import Analysis, Result
+from highbohn_sim.commands.shared.analysis import Analysis
 from highbohn_sim.commands.shared.inputs import Inputs
 from highbohn_sim.commands.shared.table import describe_game, describe_health
 from highbohn_sim.commands.simulate.run import MIXED_TABLE
@@ -18,6 +18,7 @@ from highbohn_sim.commands.whatif.changes import (
     value_figures,
 )
 from highbohn_sim.commands.whatif.options import Options
+from highbohn_sim.commands.whatif.result import Figures, Variant
 from highbohn_sim.errors import InputError
 from highbohn_sim.loading.recipe import Recipe
 from highbohn_sim.rules import RULE_SETS
@@ -86,9 +87,9 @@ class Whatif(Analysis):
     def tables(self) -> Iterator[tuple[TableRules, Sequence[Recipe]]]:
         return ((table_rules, self.recipes) for table_rules in (self.base, *self.variants.values()))
 
-    def run(self, runner: Runner) -> Result:
+    def run(self, runner: Runner) -> Figures:
         before = self._play(runner, "Printed rules", self.base, self.recipe)
-        variants = []
+        variants: list[Variant] = []
         for label, table_rules in self.variants.items():
             task = f"{self.sweep_key}={label}" if self.sweep_key else "Changed rules"
             is_base = _plays_alike(table_rules, self.base)

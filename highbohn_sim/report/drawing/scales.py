@@ -9,7 +9,8 @@ from matplotlib.ticker import MaxNLocator
 from highbohn_sim.report.drawing.lettering import shortened, width_of
 from highbohn_sim.report.drawing.sheet import Sheet, centred_inside
 from highbohn_sim.report.drawing.style import RULE, SMALL, SOFT
-from highbohn_sim.report.units import Estimate, Unit
+from highbohn_sim.report.units import Unit
+from highbohn_sim.stats.estimates import Estimate
 
 DASHED = (0, (4, 2.5))
 

@@ -1,13 +1,13 @@
 """What the figures mean, and what they assume."""
 
 from collections.abc import Iterator
+from typing import Any
 
-from highbohn_sim.commands.content.headings import rules_name
-from highbohn_sim.report.parts import Data
+from highbohn_sim.commands.shared.reporting.headings import rules_name
+from highbohn_sim.commands.shared.results import Heading, steps_of
+from highbohn_sim.report.parts import Note
 
-Note = tuple[str, str]
-
-_EVERY_RUN = {
+EVERY_RUN = {
     "Interval": "The range in brackets, under a figure or drawn as a bar. It is made so that 95 "
     "in 100 such ranges hold the figure that endless games would give. It covers the luck of the "
     "deal, and not the assumptions below.",
@@ -16,19 +16,19 @@ _EVERY_RUN = {
     "Score": "Cash, the prices of the buildings owned, the bonus for owning many, and the Tipi. "
     "All are in thalers.",
 }
-_TIMES = {
+TIMES = {
     "Early, middle, late": "The thirds of the game, by how far the passes through the deck have "
     "gone. “Game gone” is that same measure at the average purchase.",
 }
-_PORTRAITS = _TIMES | {
+PORTRAITS = TIMES | {
     "Beats, loses to": "In a strategy's report, the figure after a rival is how often the strategy "
     "ends with the higher score of the two, with a tie counted as half.",
 }
-_OWNERS = {
+OWNERS = {
     "Owners' figures": "They only describe. Whoever owns a dear card had already earned its "
     "price, so a high win share does not show that the card helped.",
 }
-_VALUES = {
+VALUES = {
     "Thalers gained on the others": "A game is copied at one moment, one thing is changed, and "
     "both copies are played out. A value is the change in that player's lead over the average of "
     "the others.",
@@ -39,40 +39,6 @@ _VALUES = {
     "Ability value": "A player buys the card, and it works or is blank. This is what its text "
     "earned those who bought it.",
 }
-_BY_COMMAND = {
-    "simulate": _PORTRAITS | _OWNERS,
-    "tournament": _PORTRAITS
-    | {
-        "Mixed table": "Each deal seats strategies drawn from all those in the tournament.",
-        "Invasion": "One player of a strategy sits at a table of another, and wins clearly more "
-        "than a fair share. A strategy that resists is safe for everyone to play.",
-    },
-    "compare": {
-        "Tolerance": "The smallest difference that counts. Play stops once the difference is "
-        "clearly beyond it or clearly within it, by a test that allows for repeated looks.",
-        "Lead": "A player's score less the average of the others.",
-    },
-    "tune": {
-        "Fresh deals": "The best of many candidates is partly lucky, so the result is measured on "
-        "deals that the search never saw.",
-    },
-    "balance": _VALUES
-    | _TIMES
-    | _OWNERS
-    | {
-        "Verdict": "A card is too strong or too weak if its gift value in mid-game is further than "
-        "the tolerance from that of the middle card at its price, and fair if it is nearer. Cards "
-        "without an ability are compared by purchase value. Out of reach means affordable in under "
-        "1% of games. The verdicts are made to hold all at once, so a card near a boundary has "
-        "“too little data” for a long time.",
-    },
-    "whatif": _VALUES
-    | {
-        "Noticeable": "A clear change of at least 3 points in a win share, 10 points in a buy "
-        "rate, half a thaler or one turn. A smaller clear change is called small.",
-    },
-}
-
 _FAVOURS = {"active": "the active player", "partner": "the other player", "both": "both together"}
 _TIES = {
     "cards_in_hand": "the most cards in hand wins a tie",
@@ -81,14 +47,7 @@ _TIES = {
 }
 
 
-def meanings(data: Data) -> list[Note]:
-    terms = dict(_EVERY_RUN)
-    for step in data.get("steps") or [data]:
-        terms |= _BY_COMMAND.get(step["command"], {})
-    return list(terms.items())
-
-
-def assumptions(data: Data) -> Iterator[Note]:
+def assumptions(data: Heading) -> Iterator[Note]:
     yield (
         "The players",
         "Every player is a program. A card or a plan looks weak if the program plays it badly, "
@@ -96,7 +55,7 @@ def assumptions(data: Data) -> Iterator[Note]:
     )
     for strategy in data["strategies"]:
         yield strategy["name"], strategy["idea"] or "Its file states no idea."
-    steps = data.get("steps") or [data]
+    steps = steps_of(data)
     for label, describe in ("Trading", _trading), ("Rulings", _rulings):
         texts: dict[str, dict[str, None]] = {}
         for step in steps:
@@ -105,7 +64,7 @@ def assumptions(data: Data) -> Iterator[Note]:
             yield label if len(texts) == 1 else f"{label} in {'; '.join(names)}", text
 
 
-def _trading(rules: Data) -> str:
+def _trading(rules: dict[str, Any]) -> str:
     trading = rules["trading"]
     if not trading["max_deals"]:
         return "There is none."
@@ -118,7 +77,7 @@ def _trading(rules: Data) -> str:
     )
 
 
-def _rulings(rules: Data) -> str:
+def _rulings(rules: dict[str, Any]) -> str:
     rulings, field = rules["rulings"], rules["third_field"]
     third = "is everyone's from the start" if field["from_start"] else f"costs {field['price']}"
     return (

@@ -2,14 +2,15 @@
 
 from collections.abc import Iterator, Sequence
 
-from highbohn_sim.commands.content.claims import leaders
-from highbohn_sim.commands.content.health import fair_share
+from highbohn_sim.commands.shared.reporting.claims import known, leaders
+from highbohn_sim.commands.shared.reporting.health import fair_share
+from highbohn_sim.commands.shared.results import SCORE_PARTS, Entrant, Heading, ScorePart, Standing
 from highbohn_sim.report.charts import Dot, Dots, Spread, Spreads, Stack, Stacks
-from highbohn_sim.report.parts import Column, Data, DataTable, Finding, Part
+from highbohn_sim.report.parts import Column, DataTable, Finding, Part
 from highbohn_sim.report.units import MEAN, PERCENT, THALERS, WHOLE_PERCENT
 from highbohn_sim.report.words import listed
 
-SCORE_PARTS = {
+PART_TITLES: dict[ScorePart, str] = {
     "cash": "Cash",
     "buildings": "Buildings",
     "bonus": "Bonus",
@@ -19,20 +20,20 @@ SCORE_PARTS = {
 
 MOST_LEADERS = 3  # in a headline
 
-RESULTS = (
-    Column("Strategy", "strategy"),
-    Column("Win share", "win_share", PERCENT),
-    Column("Score", "score", THALERS),
+RESULTS: Sequence[Column[Standing]] = (
+    Column("Strategy", lambda row: row["strategy"]),
+    Column("Win share", lambda row: row["win_share"], PERCENT),
+    Column("Score", lambda row: row["score"], THALERS),
 )
-HABITS = (
-    Column("Trades", "trades", MEAN),
-    Column("Gifts", "gifts", MEAN),
-    Column("Third field", "third_field", PERCENT),
+HABITS: Sequence[Column[Entrant]] = (
+    Column("Trades", lambda row: row["trades"], MEAN),
+    Column("Gifts", lambda row: row["gifts"], MEAN),
+    Column("Third field", lambda row: row["third_field"], PERCENT),
 )
 
 
-def leader_finding(data: Data, rows: Sequence[Data]) -> Finding:
-    top = leaders(rows, "win_share")
+def leader_finding(data: Heading, rows: Sequence[Standing]) -> Finding:
+    top = leaders(rows, lambda row: row["win_share"])
     names, first = listed(row["strategy"] for row in top), top[0]
     wins = (
         f"{PERCENT.phrase(first['win_share'])} of its games, "
@@ -48,7 +49,7 @@ def leader_finding(data: Data, rows: Sequence[Data]) -> Finding:
     return Finding(f"{names} lead, too close to tell apart.", f"{first['strategy']} won {wins}")
 
 
-def win_chart(data: Data, rows: Sequence[Data], note: str) -> Dots:
+def win_chart(data: Heading, rows: Sequence[Standing], note: str) -> Dots:
     return Dots(
         name="win-shares",
         title="How often each strategy wins",
@@ -61,18 +62,24 @@ def win_chart(data: Data, rows: Sequence[Data], note: str) -> Dots:
     )
 
 
-def score_parts(lineup: Sequence[Data], is_main: bool = True) -> Iterator[Part]:
+def score_parts(lineup: Sequence[Entrant], is_main: bool = True) -> Iterator[Part]:
     played = [row for row in lineup if row["score"]]
-    used = [part for part in SCORE_PARTS if any(row["parts"][part]["value"] for row in played)]
+    used = [
+        part for part in SCORE_PARTS if any(known(row["parts"][part])["value"] for row in played)
+    ]
     yield Stacks(
         name="score-sources",
         title="Where the thalers come from",
         note="Buildings score their price. The black bar is the 95% interval of the total.",
         rows=[
-            Stack(row["strategy"], [row["parts"][part]["value"] for part in used], row["score"])
+            Stack(
+                row["strategy"],
+                [known(row["parts"][part])["value"] for part in used],
+                known(row["score"]),
+            )
             for row in played
         ],
-        parts=[SCORE_PARTS[part] for part in used],
+        parts=[PART_TITLES[part] for part in used],
         unit=THALERS,
         axis="Average final score, in thalers",
     )
@@ -82,11 +89,16 @@ def score_parts(lineup: Sequence[Data], is_main: bool = True) -> Iterator[Part]:
         note="The higher a step, the more games end on that score. "
         "The line and the figure give the average.",
         rows=[
-            Spread(r["strategy"], r["portrait"]["score_counts"], r["score"]["value"])
+            Spread(r["strategy"], r["portrait"]["score_counts"], known(r["score"])["value"])
             for r in played
         ],
         unit=THALERS,
         axis="Final score, in thalers",
     )
-    columns = [Column(SCORE_PARTS[part], f"parts.{part}", THALERS) for part in used]
-    yield DataTable("Where the thalers come from", played, [RESULTS[0], *columns], is_main=is_main)
+    yield DataTable.of_values(
+        "Where the thalers come from",
+        ["Strategy", *(PART_TITLES[part] for part in used)],
+        ([row["strategy"], *(row["parts"][part] for part in used)] for row in played),
+        THALERS,
+        is_main=is_main,
+    )

@@ -1,27 +1,53 @@
 """The ranking, the matchups and who resists invasion."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
-from highbohn_sim.commands.content import health, lineup
-from highbohn_sim.commands.content.claims import ENOUGH, leaders
-from highbohn_sim.commands.content.portraits import portraits
+from highbohn_sim.commands.shared.reporting import health, lineup
+from highbohn_sim.commands.shared.reporting.claims import ENOUGH, leaders
+from highbohn_sim.commands.shared.reporting.notes import PORTRAITS
+from highbohn_sim.commands.shared.reporting.portraits import portraits
+from highbohn_sim.commands.shared.reporting.rows import health_rows, lineup_rows, named
+from highbohn_sim.commands.tournament.result import Invasion, Ranked, Result
 from highbohn_sim.report.charts import Grid, Tile
-from highbohn_sim.report.parts import Column, Data, DataTable, Finding, Part
-from highbohn_sim.report.units import COUNT, PERCENT, POINTS, WHOLE_PERCENT, Estimate
+from highbohn_sim.report.parts import Column, CsvRows, DataTable, Finding, Part, Value
+from highbohn_sim.report.units import COUNT, PERCENT, POINTS, WHOLE_PERCENT
 from highbohn_sim.report.words import agreeing, listed
+from highbohn_sim.stats.estimates import Estimate
 
-_INVASIONS = (
-    Column("Table", "strategy"),
-    Column("Verdict", "verdict"),
-    Column("Invaded by", "invaded_by"),
+_INVASIONS: Sequence[Column[Invasion]] = (
+    Column("Table", lambda row: row["strategy"]),
+    Column("Verdict", lambda row: row["verdict"]),
+    Column("Invaded by", lambda row: row["invaded_by"]),
 )
+MEANINGS = PORTRAITS | {
+    "Mixed table": "Each deal seats strategies drawn from all those in the tournament.",
+    "Invasion": "One player of a strategy sits at a table of another, and wins clearly more "
+    "than a fair share. A strategy that resists is safe for everyone to play.",
+}
 
 
-def parts(data: Data) -> Iterator[Part]:
+def title(data: Result) -> str:
+    return "Who beats whom"
+
+
+def tables(data: Result) -> CsvRows:
+    yield from lineup_rows("ranking", data["ranking"])
+    yield from named("invasions", data["invasions"])
+    for one, fields in data["matrix"].items():
+        for field, wins in fields.items():
+            yield "matrix", {"strategy": one, "field": field, "win_share": wins}
+    yield from health_rows(data)
+
+
+def parts(data: Result) -> Iterator[Part]:
     ranking = data["ranking"]
     yield from contest_findings(data)
     yield lineup.win_chart(data, ranking, "At mixed tables, drawn from all the strategies.")
-    columns = [*lineup.RESULTS, Column("Group", "group", COUNT), *lineup.HABITS[:2]]
+    columns: list[Column[Ranked]] = [
+        *lineup.RESULTS,
+        Column("Group", lambda row: row["group"], COUNT),
+        *lineup.HABITS[:2],
+    ]
     note = "At mixed tables. The strategies of one group cannot be told apart."
     yield DataTable("Ranking", ranking, columns, note)
     yield from _matchups(data, [row["strategy"] for row in ranking])
@@ -29,22 +55,22 @@ def parts(data: Data) -> Iterator[Part]:
     note = f"A lone strategy invades a table if it clearly wins {margin} more than a fair share."
     yield DataTable("Who resists invasion", data["invasions"], _INVASIONS, note)
     yield from lineup.score_parts(ranking, is_main=False)
-    yield from health.parts(data, is_main=False)
+    yield from health.parts(data, data, is_main=False)
     yield from portraits(data, ranking)
 
 
-def contest_findings(data: Data) -> list[Finding]:
+def contest_findings(data: Result) -> list[Finding]:
     return [*_ranking(data), *_invasions(data)]
 
 
-def front_runners(data: Data) -> list[Data]:
+def front_runners(data: Result) -> list[Ranked]:
     """In a few games, nobody is clearly behind."""
     ranking = data["ranking"]
     is_enough = all(row["seats_played"] >= ENOUGH * data["players"] // 2 for row in ranking)
-    return leaders(ranking, "win_share") if is_enough else list(ranking)
+    return leaders(ranking, lambda row: row["win_share"]) if is_enough else list(ranking)
 
 
-def _ranking(data: Data) -> Iterator[Finding]:
+def _ranking(data: Result) -> Iterator[Finding]:
     ranking = data["ranking"]
     if len(front_runners(data)) == len(ranking):
         yield Finding("In these games, no strategy is clearly ahead at mixed tables.")
@@ -62,7 +88,7 @@ def _ranking(data: Data) -> Iterator[Finding]:
         )
 
 
-def _invasions(data: Data) -> Iterator[Finding]:
+def _invasions(data: Result) -> Iterator[Finding]:
     verdicts = {row["strategy"]: row["verdict"] for row in data["invasions"]}
     resisting = [name for name, verdict in verdicts.items() if verdict == "resists"]
     undecided = [name for name, verdict in verdicts.items() if verdict == "undecided"]
@@ -86,7 +112,7 @@ def _invasions(data: Data) -> Iterator[Finding]:
         yield Finding("Some strategies beat each other in turn.", f"{first} is invaded by {chain}.")
 
 
-def _matchups(data: Data, names: list[str]) -> Iterator[Part]:
+def _matchups(data: Result, names: list[str]) -> Iterator[Part]:
     matrix, others = data["matrix"], data["players"] - 1
     shares = [share for row in matrix.values() for share in row.values() if share]
     widest = max(max(s["high"] - s["value"], s["value"] - s["low"]) for s in shares)
@@ -104,12 +130,8 @@ def _matchups(data: Data, names: list[str]) -> Iterator[Part]:
         centre=health.fair_share(data),
         is_main=True,
     )
-    rows = [
-        {"strategy": one} | {str(place): matrix[one][field] for place, field in enumerate(names)}
-        for one in names
-    ]
-    columns = [Column(field, str(place), PERCENT) for place, field in enumerate(names)]
-    yield DataTable("Matchups", rows, [Column("Alone", "strategy"), *columns], note)
+    rows: list[list[Value]] = [[one, *(matrix[one][field] for field in names)] for one in names]
+    yield DataTable.of_values("Matchups", ["Alone", *names], rows, PERCENT, note)
 
 
 def _tile(share: Estimate | None, is_mirror: bool) -> Tile:

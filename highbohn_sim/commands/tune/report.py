@@ -1,14 +1,17 @@
 """What tuning gained, and through which parameters."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
-from highbohn_sim.commands.content.claims import bare, ranked
-from highbohn_sim.commands.content.compare import difference_in_wins, duel_parts
-from highbohn_sim.commands.content.health import fair_share
+from highbohn_sim.commands.shared.reporting.claims import ranked
+from highbohn_sim.commands.shared.reporting.duel import difference_in_wins, duel_parts
+from highbohn_sim.commands.shared.reporting.health import fair_share
+from highbohn_sim.commands.shared.reporting.rows import difference_row, named
+from highbohn_sim.commands.tune.result import Change, Result
 from highbohn_sim.report.charts import Curve, Curves, Dot, Dots, Panel
-from highbohn_sim.report.parts import Column, Data, DataTable, Finding, Part
+from highbohn_sim.report.parts import Column, CsvRows, DataTable, Finding, Part
 from highbohn_sim.report.units import PERCENT, POINTS, Cell
 from highbohn_sim.report.words import counted, listed
+from highbohn_sim.stats.estimates import exact
 
 _VERDICTS = {
     "better": "On fresh deals, the tuned {} is better than the original.",
@@ -16,24 +19,39 @@ _VERDICTS = {
 }
 _NO_GAIN = "On fresh deals, the tuned {} is not shown to be better than the original."
 
-_COLUMNS = (
-    Column("Parameter", "parameter"),
-    Column("Before", "before"),
-    Column("After", "after"),
-    Column("Effect, in points", "effect", POINTS),
-    Column("Clearly mattered", "mattered"),
-    Column("Meaning", "meaning", is_main=False),
+_COLUMNS: Sequence[Column[Change]] = (
+    Column("Parameter", lambda row: row["parameter"]),
+    Column("Before", lambda row: Cell(f"{row['before']:g}", is_number=True)),
+    Column("After", lambda row: Cell(f"{row['after']:g}", is_number=True)),
+    Column("Effect, in points", lambda row: row["effect"], POINTS),
+    Column("Clearly mattered", lambda row: row["mattered"]),
+    Column("Meaning", lambda row: row["meaning"], is_main=False),
 )
 _EFFECT = "The effect is the win share lost when that one parameter is set back."
+MEANINGS = {
+    "Fresh deals": "The best of many candidates is partly lucky, so the result is measured on "
+    "deals that the search never saw.",
+}
 
 
-def parts(data: Data) -> Iterator[Part]:
+def title(data: Result) -> str:
+    return f"Tuning {data.get('strategy', data['options']['strategy'])}"
+
+
+def tables(data: Result) -> CsvRows:
+    yield from named("contenders", data["contenders"])
+    yield from named("course", data["course"])
+    yield from named("changes", data["changes"])
+    yield "difference", difference_row(data)
+
+
+def parts(data: Result) -> Iterator[Part]:
     if data["difference"]:
         verdict = _VERDICTS.get(data["verdict"], _NO_GAIN).format(data["strategy"])
         yield Finding(verdict, difference_in_wins(data))
     else:
         yield Finding("The search stopped before its result was confirmed on fresh deals.")
-    checked = ranked([row for row in data["changes"] if row["effect"]], "effect")
+    checked = ranked([row for row in data["changes"] if row["effect"]], lambda row: row["effect"])
     if checked:
         yield _what_mattered(checked)
     yield _course(data)
@@ -46,20 +64,13 @@ def parts(data: Data) -> Iterator[Part]:
         axis="Effect on win share, in points",
         level=(0.0, "no effect"),
     )
-    yield from duel_parts(data)
-    yield DataTable("The parameters that were checked", _figures(checked), _COLUMNS, _EFFECT)
-    rest = _figures([row for row in data["changes"] if not row["effect"]])
+    yield from duel_parts(data, data)
+    yield DataTable("The parameters that were checked", checked, _COLUMNS, _EFFECT)
+    rest = [row for row in data["changes"] if not row["effect"]]
     yield DataTable("The other parameters", rest, [*_COLUMNS[:3], _COLUMNS[-1]], is_main=False)
 
 
-def _figures(changes: list[Data]) -> list[Data]:
-    return [
-        row | {key: Cell(f"{row[key]:g}", is_number=True) for key in ("before", "after")}
-        for row in changes
-    ]
-
-
-def _what_mattered(checked: list[Data]) -> Finding:
+def _what_mattered(checked: list[Change]) -> Finding:
     mattered = [row for row in checked if row["mattered"]]
     if not mattered:
         return Finding(
@@ -75,11 +86,13 @@ def _what_mattered(checked: list[Data]) -> Finding:
     )
 
 
-def _course(data: Data) -> Curves:
-    keys = {"average candidate": "win_share", "best, partly by luck": "best_win_share"}
+def _course(data: Result) -> Curves:
+    course = data["course"]
     curves = [
-        Curve(label, [(each["generation"], bare(each[key])) for each in data["course"]])
-        for label, key in keys.items()
+        Curve("average candidate", [(g["generation"], exact(g["win_share"])) for g in course]),
+        Curve(
+            "best, partly by luck", [(g["generation"], exact(g["best_win_share"])) for g in course]
+        ),
     ]
     tougher = " Earlier champions join the opponents, so the task gets harder."
     return Curves(
@@ -90,6 +103,6 @@ def _course(data: Data) -> Curves:
         panels=[Panel("", curves, PERCENT)],
         axis="Generation",
         levels=[fair_share(data)],
-        labels=list(keys),
+        labels=[curve.label for curve in curves],
         is_main=True,
     )

@@ -1,8 +1,14 @@
-"""The report on the cards' values: its charts and tables. `card_findings` has the sentences."""
+"""The charts of the cards' values."""
 
 from collections.abc import Iterator
 
-from highbohn_sim.commands.balance.experiments import STAGES
+from highbohn_sim.commands.balance.report.values import (
+    grant_value,
+    items_of,
+    often_bought,
+    purchase_value,
+)
+from highbohn_sim.commands.balance.result import STAGES, Card, Result, ThirdField
 from highbohn_sim.commands.balance.verdicts import (
     BAD,
     BEATEN,
@@ -12,40 +18,30 @@ from highbohn_sim.commands.balance.verdicts import (
     UNCLEAR,
     WEAK,
 )
-from highbohn_sim.commands.content import card_tables, health, pairs, robustness
-from highbohn_sim.commands.content.buildings import (
+from highbohn_sim.commands.shared.reporting import health
+from highbohn_sim.commands.shared.reporting.buildings import (
     RANK_LABELS,
     grid_of,
     panels_of,
     purchases_chart,
 )
-from highbohn_sim.commands.content.card_findings import GIFT, PURCHASE, card_findings
-from highbohn_sim.commands.content.claims import ranked, well_sampled
-from highbohn_sim.commands.content.portraits import portraits
+from highbohn_sim.commands.shared.reporting.claims import known, ranked
 from highbohn_sim.report.charts import Curve, Curves, Dot, Dots, Grid, Point, Scatter, Tile
-from highbohn_sim.report.parts import Data, Part, dig
+from highbohn_sim.report.parts import Part
 from highbohn_sim.report.units import GAIN, PERCENT, POINTS
 
 _KINDS = (STRONG, FAIR, WEAK, BEATEN, OUT_OF_REACH, UNCLEAR)
-_GIFT_AXIS = "Thalers gained on the other players"
+_LEAD_AXIS = "Thalers gained on the other players"
 
 
-def parts(data: Data) -> Iterator[Part]:
+def card_charts(data: Result) -> Iterator[Part]:
     cards = data["cards"]
     able = [card for card in cards if card["has_ability"]]
-    yield from card_findings(data)
     if able:
         yield from (value_grid(cards), _ranking(able), _over_time(able))
     yield from (_purchases(data), purchases_chart(cards), _against_owners(data))
     if data["third_field"]:
         yield _third_field(data["third_field"])
-    yield from card_tables.tables(data)
-    if data["pairs"]:
-        yield from pairs.parts(data["pairs"])
-    if data["robustness"]:
-        yield from robustness.parts(data["robustness"], cards)
-    yield from health.parts(data)
-    yield from portraits(data, data.get("lineup", []))
 
 
 def short_verdict(verdict: str) -> str:
@@ -53,15 +49,15 @@ def short_verdict(verdict: str) -> str:
     return "beaten" if verdict == BEATEN else verdict if verdict in BAD else ""
 
 
-def _value_tile(card: Data) -> Tile:
-    gift, verdict = dig(card, GIFT), short_verdict(card["verdict"])
+def _value_tile(card: Card) -> Tile:
+    gift, verdict = grant_value(card), short_verdict(card["verdict"])
     if not card["has_ability"] or gift is None:
         return Tile(None, ["", "no data" if card["has_ability"] else "no ability", verdict])
     cell = GAIN.cell(gift)
     return Tile(gift["value"], [cell.text, cell.radius, verdict])
 
 
-def value_grid(cards: list[Data]) -> Grid:
+def value_grid(cards: list[Card]) -> Grid:
     return Grid(
         name="value-grid",
         title="What each ability is worth",
@@ -69,42 +65,45 @@ def value_grid(cards: list[Data]) -> Grid:
         "when handed the card. Beaten means that a cheaper card of the type is worth more.",
         **grid_of(cards, _value_tile),
         unit=GAIN,
-        axis=_GIFT_AXIS,
+        axis=_LEAD_AXIS,
         is_main=True,
     )
 
 
-def _ranking(cards: list[Data]) -> Dots:
+def _ranking(cards: list[Card]) -> Dots:
     return Dots(
         name="value-ranking",
         title="The abilities, from best to worst",
         note="The gift value in mid-game. A verdict compares cards of the same price. "
         "Bars are 95% intervals.",
-        rows=[Dot(card["card"], dig(card, GIFT), card["verdict"]) for card in ranked(cards, GIFT)],
+        rows=[
+            Dot(card["card"], grant_value(card), card["verdict"])
+            for card in ranked(cards, grant_value)
+        ],
         unit=GAIN,
-        axis=_GIFT_AXIS,
+        axis=_LEAD_AXIS,
         level=(0.0, "worthless"),
         kinds=_KINDS,
     )
 
 
-def _purchases(data: Data) -> Dots:
-    third = [data["third_field"] | {"card": "Third field"}] if data["third_field"] else []
+def _purchases(data: Result) -> Dots:
+    purchases = [Dot(name, purchase_value(item)) for name, item in items_of(data).items()]
     return Dots(
         name="purchase-ranking",
         title="Was buying it right?",
         note="The purchase value: what buyers gained, next to being refused the card and "
         "spending their thalers otherwise. Bars are 95% intervals.",
-        rows=[Dot(c["card"], dig(c, PURCHASE)) for c in ranked([*data["cards"], *third], PURCHASE)],
+        rows=ranked(purchases, lambda dot: dot.estimate),
         unit=GAIN,
-        axis=_GIFT_AXIS,
+        axis=_LEAD_AXIS,
         level=(0.0, "no gain"),
         is_main=True,
     )
 
 
-def _over_time(cards: list[Data]) -> Curves:
-    def curve(label: str, card: Data) -> Curve:
+def _over_time(cards: list[Card]) -> Curves:
+    def curve(label: str, card: Card) -> Curve:
         return Curve(label, [(sixth + 0.5, y) for sixth, y in enumerate(card["gift_by_sixth"])])
 
     return Curves(
@@ -118,20 +117,20 @@ def _over_time(cards: list[Data]) -> Curves:
     )
 
 
-def _third_field(field: Data) -> Dots:
+def _third_field(field: ThirdField) -> Dots:
     return Dots(
         name="third-field",
         title="What the third field is worth",
         note=f"As a gift. Its price of {field['price']} does not come back in the score. "
         "Bars are 95% intervals.",
-        rows=[Dot(stage.capitalize(), field["gift"][stage]["margin"]) for stage in STAGES],
+        rows=[Dot(stage.capitalize(), grant_value(field, stage)) for stage in STAGES],
         unit=GAIN,
-        axis=_GIFT_AXIS,
+        axis=_LEAD_AXIS,
         level=(field["price"], "its price"),
     )
 
 
-def _against_owners(data: Data) -> Scatter:
+def _against_owners(data: Result) -> Scatter:
     misleading = {row["card"] for row in data["misleading"]}
     return Scatter(
         name="value-against-owners",
@@ -139,8 +138,13 @@ def _against_owners(data: Data) -> Scatter:
         note="Upwards: how often a card's owners win. Across: how much of that the purchase "
         "caused. Diamonds mislead most. Crosses are 95% intervals.",
         points=[
-            Point(card["card"], card["purchase"]["win_share"], owners, card["card"] in misleading)
-            for card in well_sampled(data["cards"], "purchase")
+            Point(
+                card["card"],
+                known(card["purchase"]["win_share"]),
+                owners,
+                card["card"] in misleading,
+            )
+            for card in often_bought(data["cards"])
             if (owners := card["win_share_when_owned"])
         ],
         units=(POINTS, PERCENT),

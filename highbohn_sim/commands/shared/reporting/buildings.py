@@ -1,11 +1,14 @@
 """Charts that lay the buildings out by type, for both `simulate` and `balance`."""
 
 from collections.abc import Callable, Sequence
+from typing import TypedDict, TypeVar
 
-from highbohn_sim.commands.content.claims import bare
+from highbohn_sim.commands.shared.results import Building
 from highbohn_sim.report.charts import Curve, Curves, Panel, Tile
-from highbohn_sim.report.parts import Data
 from highbohn_sim.report.units import PERCENT, Unit
+from highbohn_sim.stats.estimates import Estimate, exact
+
+Card = TypeVar("Card", bound=Building)
 
 RANKS = (1, 2, 3, 4)
 RANK_LABELS = [f"{rank} card" for rank in RANKS]
@@ -14,15 +17,20 @@ DESCRIPTIVE = (
 )
 
 
-def by_type(cards: Sequence[Data]) -> dict[str, dict[int, Data]]:
-    types: dict[str, dict[int, Data]] = {}
+def by_type(cards: Sequence[Card]) -> dict[str, dict[int, Card]]:
+    types: dict[str, dict[int, Card]] = {}
     for card in cards:
         types.setdefault(card["type"], {})[card["rank"]] = card
     return types
 
 
-def grid_of(cards: Sequence[Data], tile: Callable[[Data], Tile]) -> Data:
-    """The rows, columns and tiles of a Grid."""
+class Layout(TypedDict):
+    rows: list[str]
+    columns: list[str]
+    tiles: list[list[Tile]]
+
+
+def grid_of(cards: Sequence[Card], tile: Callable[[Card], Tile]) -> Layout:
     types = by_type(cards)
     word = "Price" if all(card["price"] == card["rank"] for card in cards) else "Card"
     return {
@@ -36,7 +44,7 @@ def grid_of(cards: Sequence[Data], tile: Callable[[Data], Tile]) -> Data:
 
 
 def panels_of(
-    cards: Sequence[Data], curve: Callable[[str, Data], Curve], unit: Unit
+    cards: Sequence[Card], curve: Callable[[str, Card], Curve], unit: Unit
 ) -> list[Panel]:
     return [
         Panel(name, [curve(RANK_LABELS[rank - 1], card) for rank, card in ranks.items()], unit)
@@ -44,10 +52,10 @@ def panels_of(
     ]
 
 
-def purchases_chart(cards: Sequence[Data]) -> Curves:
-    def curve(label: str, card: Data) -> Curve:
+def purchases_chart(cards: Sequence[Building]) -> Curves:
+    def curve(label: str, card: Building) -> Curve:
         tenths = enumerate(card["buys_by_tenth"])
-        return Curve(label, [(tenth + 0.5, bare(bought)) for tenth, bought in tenths])
+        return Curve(label, [(tenth + 0.5, exact(bought)) for tenth, bought in tenths])
 
     return Curves(
         name="purchases-over-time",
@@ -61,8 +69,6 @@ def purchases_chart(cards: Sequence[Data]) -> Curves:
     )
 
 
-def with_uses(cards: Sequence[Data]) -> list[Data]:
+def uses_of(card: Building) -> Estimate | None:
     """A card without an ability has no uses to count."""
-    return [
-        card | {"uses": card["uses_when_owned"]} if card["has_ability"] else card for card in cards
-    ]
+    return card["uses_when_owned"] if card["has_ability"] else None

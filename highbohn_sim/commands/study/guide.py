@@ -2,31 +2,31 @@
 
 from collections.abc import Iterator
 
-from highbohn_sim.commands.balance.experiments import STAGES
-from highbohn_sim.commands.content import card_findings as say
-from highbohn_sim.commands.content.buildings import RANK_LABELS, by_type
-from highbohn_sim.commands.content.card_findings import PURCHASE
-from highbohn_sim.commands.content.claims import NOTABLE_GAIN, above, below, ranked, well_sampled
-from highbohn_sim.commands.content.pairs import pair_finding
-from highbohn_sim.commands.content.settings import Setting, across, usual_of
-from highbohn_sim.report.parts import Column, Data, DataTable, Finding, Guide, dig
+from highbohn_sim.commands.balance.report import findings as say
+from highbohn_sim.commands.balance.report.pairs import pair_finding
+from highbohn_sim.commands.balance.report.values import grant_value, often_bought, purchase_value
+from highbohn_sim.commands.balance.result import STAGES, Card, ThirdField
+from highbohn_sim.commands.shared.reporting.buildings import RANK_LABELS, by_type
+from highbohn_sim.commands.shared.reporting.claims import NOTABLE_GAIN, above, below, known, ranked
+from highbohn_sim.commands.study.settings import Balance, cards_of, usual_of
+from highbohn_sim.report.parts import Column, DataTable, Finding, Guide
 from highbohn_sim.report.units import GAIN, MEAN, MISSING
 from highbohn_sim.report.words import agreeing, listed
 
 GOOD_BUY = 0.5  # thalers
 
 
-def guide_of(settings: list[Setting]) -> Guide:
+def guide_of(settings: list[Balance]) -> Guide:
     """Its figures are those of one setting, the nearest to a usual game."""
     with_cards = [setting for setting in settings if setting.data["cards"]]
     usual = usual_of(with_cards)
-    data = usual.data
+    data, pairs = usual.data, usual.data["pairs"]
     advice = [
         *say.buying_advice(data["cards"]),
         *_plain_cards(data["cards"]),
         *say.timing(data["cards"], data["tolerance"]),
         *(say.third_field(data["third_field"]) if data["third_field"] else ()),
-        *([pair_finding(data["pairs"])] if any(p["confirmed"] for p in _pairs(data)) else ()),
+        *([pair_finding(pairs)] if pairs and any(p["confirmed"] for p in pairs["best"]) else ()),
     ]
     tables = [_abilities(usual, with_cards), *([_by_setting(settings)] if settings[1:] else ())]
     return Guide(
@@ -40,14 +40,10 @@ def guide_of(settings: list[Setting]) -> Guide:
     )
 
 
-def _pairs(data: Data) -> list[Data]:
-    return list(dig(data, "pairs.best") or [])
-
-
-def _plain_cards(cards: list[Data]) -> Iterator[Finding]:
-    plain = well_sampled((card for card in cards if not card["has_ability"]), "purchase")
-    if worthwhile := above(plain, PURCHASE, 0.0):
-        values = [dig(card, PURCHASE)["value"] for card in worthwhile]
+def _plain_cards(cards: list[Card]) -> Iterator[Finding]:
+    plain = often_bought(card for card in cards if not card["has_ability"])
+    if worthwhile := above(plain, purchase_value, 0.0):
+        values = [known(purchase_value(card))["value"] for card in worthwhile]
         yield Finding(
             "A card without an ability can be worth buying too.",
             f"{len(values)} of the {len(plain)} clearly gained their buyers something, "
@@ -55,56 +51,50 @@ def _plain_cards(cards: list[Data]) -> Iterator[Finding]:
         )
 
 
-def _abilities(usual: Setting, settings: list[Setting]) -> DataTable:
+def _abilities(usual: Balance, settings: list[Balance]) -> DataTable:
     """A type that the usual setting lacks comes from another with as many players."""
-    rows: dict[str, Data] = {}
-    shown: list[Data] = []
+    rows: dict[str, tuple[str, dict[int, Card]]] = {}
+    shown: list[Card] = []
     for setting in [usual, *(s for s in settings if s.data["players"] == usual.data["players"])]:
         able = [card for card in setting.data["cards"] if card["has_ability"]]
         for name, ranks in by_type(able).items():
             if name not in rows:
                 label = name if setting is usual else f"{name} ({setting.rules})"
-                rows[name] = {"type": label} | {str(r): _course(c) for r, c in ranks.items()}
+                rows[name] = label, ranks
                 shown += ranks.values()
-    columns = [
-        Column(label, str(rank))
-        for rank, label in enumerate(RANK_LABELS, 1)
-        if any(card["rank"] == rank for card in shown)
-    ]
-    gifts = [gift for card in shown for stage in STAGES if (gift := card["gift"][stage]["margin"])]
+    used = sorted({card["rank"] for card in shown})
+    gifts = [gift for card in shown for stage in STAGES if (gift := grant_value(card, stage))]
     widest = max((gift["high"] - gift["value"] for gift in gifts), default=0.0)
-    return DataTable(
+    return DataTable.of_values(
         "What an ability gains you: early / mid-game / late",
-        list(rows.values()),
-        [Column("Building", "type"), *columns],
-        "As if you were handed the card, so the wait for a dear one is not counted. "
+        ["Building", *(RANK_LABELS[rank - 1] for rank in used)],
+        (
+            [label, *(_course(ranks[rank]) if rank in ranks else None for rank in used)]
+            for label, ranks in rows.values()
+        ),
+        note="As if you were handed the card, so the wait for a dear one is not counted. "
         f"Every 95% interval is within ±{widest + 0.05:.1f} thalers.",
     )
 
 
-def _course(card: Data) -> str:
-    gifts = (card["gift"][stage]["margin"] for stage in STAGES)
+def _course(card: Card) -> str:
+    gifts = (grant_value(card, stage) for stage in STAGES)
     return " / ".join(MEAN.number(gift["value"]) if gift else MISSING for gift in gifts)
 
 
-def _by_setting(settings: list[Setting]) -> DataTable:
-    rows = [
-        {
-            "setting": setting.label,
-            "best": [card["card"] for card in say.best_buys(setting.data["cards"])[:3]],
-            "third": _third_field(setting.data["third_field"]),
-        }
-        for setting in settings
+def _by_setting(settings: list[Balance]) -> DataTable:
+    def best_buys(setting: Balance) -> list[str]:
+        return [card["card"] for card in say.best_buys(setting.data["cards"])[:3]]
+
+    columns: list[Column[Balance]] = [
+        Column("Game", lambda setting: setting.label),
+        Column("Purchases that gained most", best_buys),
+        Column("Third field pays", lambda setting: _third_field(setting.data["third_field"])),
     ]
-    columns = (
-        Column("Game", "setting"),
-        Column("Purchases that gained most", "best"),
-        Column("Third field pays", "third"),
-    )
-    return DataTable("At other tables", rows, columns)
+    return DataTable("At other tables", settings, columns)
 
 
-def _third_field(field: Data | None) -> str | None:
+def _third_field(field: ThirdField | None) -> str | None:
     if field is None:
         return None
     pays = {stage: say.third_field_pays(field, stage) for stage in STAGES}
@@ -113,18 +103,18 @@ def _third_field(field: Data | None) -> str | None:
     return "no" if pays["early"] is False else "unclear"
 
 
-def shared_advice(settings: list[Setting]) -> Iterator[Finding]:
+def shared_advice(settings: list[Balance]) -> Iterator[Finding]:
     """What holds in every setting that has the card."""
-    sampled = [well_sampled(setting.data["cards"], "purchase") for setting in settings]
-    good = [card for cards in sampled for card in above(cards, PURCHASE, GOOD_BUY)]
-    poor = [card for cards in sampled for card in below(cards, PURCHASE, -NOTABLE_GAIN)]
-    rows = across(settings, "cards", "card")
+    sampled = [often_bought(setting.data["cards"]) for setting in settings]
+    good = [card for cards in sampled for card in above(cards, purchase_value, GOOD_BUY)]
+    poor = [card for cards in sampled for card in below(cards, purchase_value, -NOTABLE_GAIN)]
+    rows = cards_of(settings)
     if best := _worst_cases(rows, good):
         yield Finding(
             f"{say.names_of(best[:4])} {agreeing(len(best), 'is', 'are')} worth buying at every "
             "table measured.",
             "Even where each does worst, buyers gain this many thalers on the other players: "
-            f"{say.with_values(best[:4], PURCHASE)}.",
+            f"{say.with_values(best[:4], purchase_value)}.",
         )
     if worst := _worst_cases(rows, poor):
         yield Finding(f"Buying {say.names_of(worst)} was a mistake at every table measured.")
@@ -137,9 +127,9 @@ def shared_advice(settings: list[Setting]) -> Iterator[Finding]:
         )
 
 
-def _worst_cases(rows: dict[str, list[Data | None]], chosen: list[Data]) -> list[Data]:
+def _worst_cases(rows: dict[str, list[Card | None]], chosen: list[Card]) -> list[Card]:
     """Of each card that was chosen in all its settings, the row with the lowest purchase value."""
     ids = {id(card) for card in chosen}
     present = ([card for card in row if card] for row in rows.values())
     always = (row for row in present if all(id(card) in ids for card in row))
-    return ranked((ranked(row, PURCHASE)[-1] for row in always), PURCHASE)
+    return ranked((ranked(row, purchase_value)[-1] for row in always), purchase_value)

@@ -1,31 +1,37 @@
 """A study's balance steps, or its tournaments, side by side."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
+from highbohn_sim.commands.balance.report.charts import short_verdict, value_grid
+from highbohn_sim.commands.balance.report.pairs import pair_finding
+from highbohn_sim.commands.balance.report.values import grant_value, purchase_value
+from highbohn_sim.commands.balance.result import Card
 from highbohn_sim.commands.balance.verdicts import BAD, FAIR
-from highbohn_sim.commands.content.balance import short_verdict, value_grid
-from highbohn_sim.commands.content.card_findings import GIFT, PURCHASE
-from highbohn_sim.commands.content.claims import ENOUGH, NOTABLE_SHARE
-from highbohn_sim.commands.content.guide import shared_advice
-from highbohn_sim.commands.content.pairs import pair_finding
-from highbohn_sim.commands.content.settings import (
+from highbohn_sim.commands.shared.reporting.claims import ENOUGH, NOTABLE_SHARE, known
+from highbohn_sim.commands.shared.results import Heading, Standing
+from highbohn_sim.commands.study.guide import shared_advice
+from highbohn_sim.commands.study.settings import (
+    Balance,
     Setting,
-    across,
+    Tournament,
+    cards_of,
+    strategies_of,
     usual_of,
 )
-from highbohn_sim.commands.content.tournament import front_runners
+from highbohn_sim.commands.tournament.report import front_runners
 from highbohn_sim.report.charts import Grid, Tile
-from highbohn_sim.report.parts import Column, Data, DataTable, Finding, Part, dig
+from highbohn_sim.report.parts import Column, DataTable, Finding, Part, Value
 from highbohn_sim.report.units import GAIN, PERCENT, POINTS, THALERS, Unit
 from highbohn_sim.report.words import agreeing, listed
+from highbohn_sim.stats.estimates import Estimate, shifted
 
 VAGUE = 3.0  # thalers, from one end of an interval to the other
 
 
-def cards_across(settings: list[Setting]) -> Iterator[Part]:
-    cards = across(settings, "cards", "card")
+def cards_across(settings: list[Balance]) -> Iterator[Part]:
+    cards = cards_of(settings)
     yield from _verdict_findings(cards, len(settings))
     yield from shared_advice(settings)
     usual = usual_of(settings)
@@ -37,10 +43,11 @@ def cards_across(settings: list[Setting]) -> Iterator[Part]:
             yield replace(found, detail=f"{found.detail} That is for {setting.label}.")
             break
     able = {n: row for n, row in cards.items() if any(c and c["has_ability"] for c in row)}
-    for name, title, path, rows in (
-        ("values", "Gift value in mid-game", GIFT, able),
-        ("purchases", "Purchase value", PURCHASE, cards),
+    for name, title, read, rows in (
+        ("values", "Gift value in mid-game", grant_value, able),
+        ("purchases", "Purchase value", purchase_value, cards),
     ):
+        values = {name: [card and read(card) for card in row] for name, row in rows.items()}
         note = "In thalers gained on the other players."
         yield Grid(
             name=f"overview-{name}",
@@ -48,30 +55,28 @@ def cards_across(settings: list[Setting]) -> Iterator[Part]:
             note=f"{note} ± gives the 95% interval.",
             rows=list(rows),
             columns=[setting.heading for setting in settings],
-            tiles=[[_tile(dig(card, path), GAIN) for card in row] for row in rows.values()],
+            tiles=[[_tile(value, GAIN) for value in row] for row in values.values()],
             unit=GAIN,
             axis="Thalers gained on the other players",
         )
-        table = _table(title, "Card", settings, rows, path, GAIN)
-        yield replace(table, note=note, is_main=False)
+        yield _table(title, "Card", settings, values, GAIN, note, is_main=False)
     shown = {
-        name: [card and {"verdict": _verdict(card)} for card in row]
+        name: [card and _verdict(card) for card in row]
         for name, row in cards.items()
         if any(card and card["verdict"] in BAD for card in row)
     }
-    table = _table("Cards with a bad verdict anywhere", "Card", settings, shown, "verdict", None)
     note = "With the purchase value, if it was bought often enough. ? means too little data."
-    yield replace(table, note=note)
+    yield _table("Cards with a bad verdict anywhere", "Card", settings, shown, None, note)
 
 
-def _verdict(card: Data) -> str:
+def _verdict(card: Card) -> str:
     short = short_verdict(card["verdict"]).removeprefix("too ")
     if short and card["purchase"]["samples"] >= ENOUGH:
-        return f"{short} ({GAIN.number(dig(card, PURCHASE)['value'])})"
+        return f"{short} ({GAIN.number(known(purchase_value(card))['value'])})"
     return short or (FAIR if card["verdict"] == FAIR else "?")
 
 
-def _verdict_findings(cards: dict[str, list[Data | None]], settings: int) -> Iterator[Finding]:
+def _verdict_findings(cards: dict[str, list[Card | None]], settings: int) -> Iterator[Finding]:
     present = {name: [card for card in row if card] for name, row in cards.items()}
     for verdict in BAD:
         counts = Counter(n for n, row in present.items() for c in row if c["verdict"] == verdict)
@@ -106,8 +111,8 @@ def _no_bad_verdict(verdicts: list[str], settings: int) -> Finding:
     return Finding(f"No card is clearly out of balance {where}.", caveat if unclear else "")
 
 
-def strategies_across(settings: list[Setting]) -> Iterator[Part]:
-    rows = across(settings, "ranking", "strategy")
+def strategies_across(settings: list[Tournament]) -> Iterator[Part]:
+    rows = strategies_of(settings)
     tops = [[row["strategy"] for row in front_runners(each.data)] for each in settings]
     always = [name for name in rows if all(name in top for top in tops)]
     if all(len(top) == len(each.data["ranking"]) for top, each in zip(tops, settings, strict=True)):
@@ -136,15 +141,16 @@ def strategies_across(settings: list[Setting]) -> Iterator[Part]:
         unit=POINTS,
         axis="Points above a fair share",
     )
-    yield _table("Win share at mixed tables", "Strategy", settings, rows, "win_share", PERCENT)
+    wins = {name: [each and each["win_share"] for each in row] for name, row in rows.items()}
+    yield _table("Win share at mixed tables", "Strategy", settings, wins, PERCENT)
 
 
-def _edge(row: Data | None, setting: Setting) -> Data | None:
-    wins, fair = dig(row, "win_share"), 1 / setting.data["players"]
-    return {key: value - fair for key, value in wins.items()} if wins else None
+def _edge(row: Standing | None, setting: Tournament) -> Estimate | None:
+    wins = row["win_share"] if row else None
+    return wins and shifted(wins, -1 / setting.data["players"])
 
 
-def _tile(estimate: Data | None, unit: Unit) -> Tile:
+def _tile(estimate: Estimate | None, unit: Unit) -> Tile:
     """A value from a handful of purchases gets no colour."""
     if estimate is None:
         return Tile(None, ())
@@ -155,34 +161,31 @@ def _tile(estimate: Data | None, unit: Unit) -> Tile:
 def _table(
     title: str,
     what: str,
-    settings: list[Setting],
-    rows: dict[str, list[Data | None]],
-    path: str,
+    settings: Sequence[Setting[Heading]],
+    rows: Mapping[str, Sequence[Value]],
     unit: Unit | None,
+    note: str = "",
+    is_main: bool = True,
 ) -> DataTable:
-    cells = [{"name": name} | {str(n): x for n, x in enumerate(row)} for name, row in rows.items()]
-    columns = [Column(each.label, f"{n}.{path}", unit) for n, each in enumerate(settings)]
-    return DataTable(title, cells, [Column(what, "name"), *columns])
+    headings = [what, *(setting.label for setting in settings)]
+    named: list[list[Value]] = [[name, *row] for name, row in rows.items()]
+    return DataTable.of_values(title, headings, named, unit, note, is_main)
 
 
-def health_across(settings: list[Setting]) -> Iterator[Part]:
+def health_across(settings: Sequence[Balance | Tournament]) -> Iterator[Part]:
     seats = [setting.data["health"]["seats"] for setting in settings]
-    edges = [first["edge"] for first, *_ in seats if first["is_unfair"]]
+    edges = [known(first["edge"]) for first, *_ in seats if first["is_unfair"]]
     if ahead := [edge["value"] for edge in edges if edge["value"] >= NOTABLE_SHARE]:
         span = " to ".join(dict.fromkeys(map(POINTS.unsigned.number, (min(ahead), max(ahead)))))
         yield Finding(
             f"Playing first is a clear advantage in {len(ahead)} of {len(settings)} settings.",
             f"There, seat 1 wins about {span} points more than a fair share.",
         )
-    rows = [
-        setting.data | {"setting": setting.label, "first": first["edge"]}
-        for setting, (first, *_) in zip(settings, seats, strict=True)
+    columns: list[Column[Balance | Tournament]] = [
+        Column("Setting", lambda s: s.label),
+        Column("Score", lambda s: s.data["game"]["score"], THALERS),
+        Column("Seat 1's edge, in points", lambda s: s.data["health"]["seats"][0]["edge"], POINTS),
+        Column("Halfway leader wins", lambda s: s.data["health"]["halfway_leader_wins"], PERCENT),
+        Column("Winning margin", lambda s: s.data["health"]["winning_margin"], THALERS),
     ]
-    columns = (
-        Column("Setting", "setting"),
-        Column("Score", "game.score", THALERS),
-        Column("Seat 1's edge, in points", "first", POINTS),
-        Column("Halfway leader wins", "health.halfway_leader_wins", PERCENT),
-        Column("Winning margin", "health.winning_margin", THALERS),
-    )
-    yield DataTable("The health of the game", rows, columns)
+    yield DataTable("The health of the game", settings, columns)

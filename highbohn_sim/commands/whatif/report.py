@@ -1,16 +1,21 @@
 """What a rule change moves, largest first."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from highbohn_sim.commands.content.claims import bare
-from highbohn_sim.commands.content.headings import rules_name
-from highbohn_sim.commands.content.health import FIGURES
+from highbohn_sim.commands.shared.figures import TableFigures
+from highbohn_sim.commands.shared.reporting import health
+from highbohn_sim.commands.shared.reporting.claims import known
+from highbohn_sim.commands.shared.reporting.headings import facts_of, rules_name
+from highbohn_sim.commands.shared.reporting.notes import VALUES
+from highbohn_sim.commands.shared.reporting.rows import health_rows
+from highbohn_sim.commands.whatif.result import Change, Result, Variant
 from highbohn_sim.report.charts import Curve, Curves, Dot, Dots, Panel
-from highbohn_sim.report.parts import Column, Data, DataTable, Finding, Part, dig
-from highbohn_sim.report.units import GAIN, PERCENT, POINTS, Cell, Unit
+from highbohn_sim.report.parts import Column, CsvRows, DataTable, Finding, Part
+from highbohn_sim.report.units import GAIN, PERCENT, POINTS, Unit
 from highbohn_sim.report.words import counted, listed
+from highbohn_sim.stats.estimates import exact
 
 MOST_FINDINGS, MOST_ROWS, MOST_PANELS, MOST_EDITS = 4, 12, 6, 3
 
@@ -21,13 +26,13 @@ _UNITS = {
     "thalers": (GAIN.unsigned, GAIN),
     "turns": (_TURNS.unsigned, _TURNS),
 }
-_COLUMNS = (
-    Column("Figure", "figure"),
-    Column("Before", "before"),
-    Column("After", "after"),
-    Column("Change", "change"),
-    Column("Unit", "unit"),
-    Column("Verdict", "verdict"),
+_COLUMNS: Sequence[Column[Change]] = (
+    Column("Figure", lambda row: _name(row)),
+    Column("Before", lambda row: _UNITS[row["unit"]][0].cell(row["before"])),
+    Column("After", lambda row: _UNITS[row["unit"]][0].cell(row["after"])),
+    Column("Change", lambda row: _UNITS[row["unit"]][1].cell(row["change"])),
+    Column("Unit", lambda row: _UNITS[row["unit"]][1].noun),
+    Column("Verdict", lambda row: _kind(row)),
 )
 _SPELT_OUT = {
     "third fields": "share of players with a third field",
@@ -42,9 +47,29 @@ _ONE_SIDED = (
     "A one-sided figure was measured under only one set of rules, and has no interval here: "
     "highbohn balance gives one."
 )
+MEANINGS = VALUES | {
+    "Noticeable": "A clear change of at least 3 points in a win share, 10 points in a buy "
+    "rate, half a thaler or one turn. A smaller clear change is called small.",
+}
 
 
-def parts(data: Data) -> Iterator[Part]:
+def title(data: Result) -> str:
+    return "What the rule change does"
+
+
+def facts(data: Result) -> str:
+    return facts_of(data, " under each set of rules")
+
+
+def tables(data: Result) -> CsvRows:
+    yield from health_rows(data, variant="before")
+    for variant in data["variants"]:
+        which = variant["value"] or "after"
+        yield from (("changes", {"variant": which, **change}) for change in variant["changes"])
+        yield from health_rows(variant, variant=which)
+
+
+def parts(data: Result) -> Iterator[Part]:
     variants = data["variants"]
     for variant in variants:
         yield from _findings(data, variant)
@@ -59,22 +84,22 @@ def parts(data: Data) -> Iterator[Part]:
     yield _health_table(data)
 
 
-def _name(change: Data) -> str:
+def _name(change: Change) -> str:
     measure = change["measure"].removeprefix("seat ")
     return f"{change['subject']} {measure}".strip()
 
 
-def _kind(change: Data) -> str:
+def _kind(change: Change) -> str:
     if change["before"] is None or change["after"] is None:
         return _UNPAIRED
     return _KINDS[0 if change["size"] >= 1 else 1] if change["clear"] else _KINDS[2]
 
 
-def _swept(data: Data, variant: Data) -> str:
+def _swept(data: Result, variant: Variant) -> str:
     return f"{data['sweep']} = {variant['value']}"
 
 
-def _opening(data: Data, variant: Data) -> str:
+def _opening(data: Result, variant: Variant) -> str:
     playing = f"Playing {rules_name(data)} in place of {data['base']}"
     if data["sweep"]:  # any other edits are part of each change, and must get their share of it
         is_alone = rules_name(data) == data["base"]
@@ -90,18 +115,18 @@ def _figure(value: object) -> str:
     return "none" if value is None else json.dumps(value, ensure_ascii=False).replace('"', "")
 
 
-def _moved(change: Data) -> Finding:
+def _moved(change: Change) -> Finding:
     figure, step = _UNITS[change["unit"]]
     measure, subject = change["measure"].removeprefix("seat "), change["subject"]
     what = f"The {_SPELT_OUT.get(measure, measure)}{subject and ' of '}{subject}"
     return Finding(
-        f"{what} {'rises' if change['change']['value'] > 0 else 'falls'} from "
-        f"{figure.number(change['before'])} to {figure.phrase(change['after'])}.",
+        f"{what} {'rises' if known(change['change'])['value'] > 0 else 'falls'} from "
+        f"{figure.number(known(change['before']))} to {figure.phrase(change['after'])}.",
         f"The change is {step.phrase(change['change'])}.",
     )
 
 
-def _findings(data: Data, variant: Data) -> Iterator[Finding]:
+def _findings(data: Result, variant: Variant) -> Iterator[Finding]:
     opening = _opening(data, variant)
     clear = [change for change in variant["changes"] if change["clear"]]
     large = [change for change in clear if _kind(change) == "noticeable"]
@@ -122,7 +147,7 @@ def _findings(data: Data, variant: Data) -> Iterator[Finding]:
             yield from map(_moved, large[:MOST_FINDINGS])
 
 
-def _change_tables(data: Data, variant: Data) -> Iterator[DataTable]:
+def _change_tables(data: Result, variant: Variant) -> Iterator[DataTable]:
     if not variant["differences"]:
         return
     changes = variant["changes"]
@@ -130,47 +155,28 @@ def _change_tables(data: Data, variant: Data) -> Iterator[DataTable]:
     if len(data["touched"]) <= 4:
         shown += [c for c in changes if c["measure"].endswith("value")]
     where = f" with {_swept(data, variant)}" if data["sweep"] else ""
-    main = [_row(change) for change in changes if change in shown]
-    note = f"{_NOTE} {_ONE_SIDED}" if any(row["verdict"] == _UNPAIRED for row in main) else _NOTE
+    main = [change for change in changes if change in shown]
+    note = f"{_NOTE} {_ONE_SIDED}" if any(_kind(row) == _UNPAIRED for row in main) else _NOTE
     yield DataTable(f"Main changes{where}", main, _COLUMNS, note)
-    rest = [_row(change) for change in changes if change not in shown]
+    rest = [change for change in changes if change not in shown]
     yield DataTable(f"The other figures{where}", rest, _COLUMNS, is_main=False)
 
 
-def _row(change: Data) -> Data:
-    figure, step = _UNITS[change["unit"]]
-    return {
-        "figure": _name(change),
-        "before": figure.cell(change["before"]),
-        "after": figure.cell(change["after"]),
-        "change": step.cell(change["change"]),
-        "unit": step.noun,
-        "verdict": _kind(change),
-    }
-
-
-def _health_table(data: Data) -> DataTable:
-    sides = [data, *data["variants"]]
-    titles = ["Before", *(f"With {v['value']}" if data["sweep"] else "After" for v in sides[1:])]
-
-    def row(figure: str, cells: list[Cell]) -> Data:
-        return {"figure": figure} | {str(place): cell for place, cell in enumerate(cells)}
-
-    rows = [row(name, [unit.cell(dig(s, path)) for s in sides]) for name, path, unit in FIGURES]
+def _health_table(data: Result) -> DataTable:
+    sides: list[TableFigures] = [data, *data["variants"]]
+    after = (f"With {each['value']}" if data["sweep"] else "After" for each in data["variants"])
+    rows = list(health.figure_rows(sides))
     for seat in range(data["players"]):
-        wins = [PERCENT.cell(side["health"]["seats"][seat]["win_share"]) for side in sides]
-        rows.append(row(f"Seat {seat + 1} wins", wins))
-    columns = [Column(title, str(place)) for place, title in enumerate(titles)]
-    note = f"The table is {listed(data['table'])}."
-    return DataTable(
-        "The health of the game", rows, [Column("In one game", "figure"), *columns], note
-    )
+        wins = (side["health"]["seats"][seat]["win_share"] for side in sides)
+        rows.append([f"Seat {seat + 1} wins", *wins])
+    headings, note = ["In one game", "Before", *after], f"The table is {listed(data['table'])}."
+    return DataTable.of_values("The health of the game", headings, rows, PERCENT, note)
 
 
-def _change_charts(variant: Data) -> Iterator[Dots]:
+def _change_charts(variant: Variant) -> Iterator[Dots]:
     for unit, title in ("share", "wins and purchases"), ("thalers", "values and scores"):
         changes = [c for c in variant["changes"] if c["unit"] == unit and c["change"]][:MOST_ROWS]
-        changes.sort(key=lambda change: -change["change"]["value"])
+        changes.sort(key=lambda change: -known(change["change"])["value"])
         step = _UNITS[unit][1]
         yield Dots(
             name=f"changes-in-{step.noun}",
@@ -185,14 +191,14 @@ def _change_charts(variant: Data) -> Iterator[Dots]:
         )
 
 
-def _sweep_chart(data: Data) -> Curves:
+def _sweep_chart(data: Result) -> Curves:
     """The figures that move most, clear ones first."""
     variants = data["variants"]
     changes = [change for variant in variants for change in variant["changes"] if change["change"]]
     changes.sort(key=lambda change: (not change["clear"], -change["size"]))
     units = {_name(change): _UNITS[change["unit"]][1] for change in changes}
     by_name = [  # the base's own value changes nothing, and no luck is in that
-        {_name(c): c["change"] if variant["differences"] else bare(0) for c in variant["changes"]}
+        {_name(c): c["change"] if variant["differences"] else exact(0) for c in variant["changes"]}
         for variant in variants
     ]
     panels = [
@@ -204,8 +210,8 @@ def _sweep_chart(data: Data) -> Curves:
         title="What moves most as the rule changes",
         note=f"Each change from the rules of {data['base']}, with its 95% interval.",
         panels=[replace(panel, title=f"{panel.title}, in {panel.unit.noun}") for panel in panels],
-        axis=data["sweep"],
-        ticks={place: variant["value"] for place, variant in enumerate(variants)},
+        axis=known(data["sweep"]),
+        ticks={place: known(variant["value"]) for place, variant in enumerate(variants)},
         shares_scale=False,
         is_main=True,
     )

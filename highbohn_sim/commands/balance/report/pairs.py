@@ -1,30 +1,36 @@
 """Cards that are worth more together."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
+from highbohn_sim.commands.balance.result import CardPair, Pairs
 from highbohn_sim.report.charts import Dot, Dots
-from highbohn_sim.report.parts import Column, Data, DataTable, Finding, Part
+from highbohn_sim.report.parts import Column, DataTable, Finding, Part
 from highbohn_sim.report.units import GAIN
 from highbohn_sim.report.words import counted, listed
 
-_COLUMNS = (
-    Column("Pair", "pair"),
-    Column("Extra, on fresh deals", "synergy", GAIN),
-    Column("When screened", "screened", GAIN),
-    Column("Confirmed", "confirmed"),
+
+def _name(pair: CardPair) -> str:
+    return " with ".join(pair["cards"])
+
+
+_COLUMNS: Sequence[Column[CardPair]] = (
+    Column("Pair", _name),
+    Column("Extra, on fresh deals", lambda row: row["synergy"], GAIN),
+    Column("When screened", lambda row: row["screened"], GAIN),
+    Column("Confirmed", lambda row: row["confirmed"]),
 )
 _NOTE = "What both cards gain as an early gift, beyond the sum of each alone, in thalers."
 
 
-def parts(pairs: Data) -> Iterator[Part]:
-    rows = [row | {"pair": " with ".join(row["cards"])} for row in pairs["best"]]
+def parts(pairs: Pairs) -> Iterator[Part]:
+    rows = pairs["best"]
     yield pair_finding(pairs)
     yield Dots(
         name="pairs",
         title="Cards that are worth more together",
         note=f"{_NOTE} The likeliest pairs, measured again on fresh deals, with 95% intervals.",
         rows=[
-            Dot(row["pair"], row["synergy"], "confirmed" if row["confirmed"] else "not confirmed")
+            Dot(_name(row), row["synergy"], "confirmed" if row["confirmed"] else "not confirmed")
             for row in rows
         ],
         unit=GAIN,
@@ -37,7 +43,7 @@ def parts(pairs: Data) -> Iterator[Part]:
     yield DataTable("Pairs", rows, _COLUMNS, note)
 
 
-def pair_finding(pairs: Data) -> Finding:
+def pair_finding(pairs: Pairs) -> Finding:
     confirmed = [row for row in pairs["best"] if row["confirmed"]]
     if not any(row["synergy"] for row in pairs["best"]):
         return Finding("No pair of cards was measured on fresh deals.")
@@ -46,7 +52,7 @@ def pair_finding(pairs: Data) -> Finding:
             "No pair of cards is shown to be worth more together.",
             f"The screening covered {counted(pairs['screened'], 'pair')}.",
         )
-    first, *rest = (" with ".join(row["cards"]) for row in confirmed)
+    first, *rest = map(_name, confirmed)
     return Finding(
         f"{first} is worth more than the two cards apart.",
         f"Early in the game the pair adds {GAIN.phrase(confirmed[0]['synergy'])}."

@@ -1,22 +1,24 @@
 """How far values and verdicts move under other assumptions."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
+from highbohn_sim.commands.balance.report.findings import names_of
+from highbohn_sim.commands.balance.report.values import grant_value, purchase_value
+from highbohn_sim.commands.balance.result import Card, CardRobustness, Robustness
 from highbohn_sim.commands.balance.verdicts import UNCLEAR
-from highbohn_sim.commands.content.card_findings import GIFT, PURCHASE, names_of
-from highbohn_sim.commands.content.claims import ranked
+from highbohn_sim.commands.shared.reporting.claims import ranked
 from highbohn_sim.report.charts import Dot, Dots
-from highbohn_sim.report.parts import Column, Data, DataTable, Finding, Part, dig
+from highbohn_sim.report.parts import Column, DataTable, Finding, Part
 from highbohn_sim.report.units import GAIN
 from highbohn_sim.report.words import counted, listed
 
-_COLUMNS = (
-    Column("Card", "card"),
-    Column("Verdict", "verdict"),
-    Column("Lowest", "lowest", GAIN),
-    Column("Highest", "highest", GAIN),
-    Column("Holds throughout?", "outcome"),
-    Column("Contradicted with", "contradicted_by", is_main=False),
+_COLUMNS: Sequence[Column[CardRobustness]] = (
+    Column("Card", lambda row: row["card"]),
+    Column("Verdict", lambda row: row["verdict"]),
+    Column("Lowest", lambda row: row["lowest"], GAIN),
+    Column("Highest", lambda row: row["highest"], GAIN),
+    Column("Holds throughout?", lambda row: _outcome(row)),
+    Column("Contradicted with", lambda row: row["contradicted_by"], is_main=False),
 )
 _NOTE = (
     "The value behind each verdict, under other strategies, table sizes, trading and rulings. "
@@ -24,38 +26,39 @@ _NOTE = (
 )
 
 
-def parts(robustness: Data, cards: list[Data]) -> Iterator[Part]:
-    rows = [row | {"outcome": _outcome(row)} for row in robustness["cards"]]
+def parts(robustness: Robustness, cards: list[Card]) -> Iterator[Part]:
+    rows = robustness["cards"]
     variants = [each["variant"] for each in robustness["variants"]]
     yield _finding(rows, len(variants))
-    own = {card["card"]: dig(card, GIFT if card["has_ability"] else PURCHASE) for card in cards}
+    own = {c["card"]: grant_value(c) if c["has_ability"] else purchase_value(c) for c in cards}
     ranges = [
-        row | {"range": {"value": own[row["card"]]["value"], "low": low, "high": row["highest"]}}
+        Dot(row["card"], {"value": main["value"], "low": low, "high": high}, _outcome(row))
         for row in rows
-        if own[row["card"]] and (low := row["lowest"]) is not None
+        if (main := own[row["card"]])
+        and (low := row["lowest"]) is not None
+        and (high := row["highest"]) is not None
     ]
     yield Dots(
         name="robustness",
         title="How far each value moves",
         note=f"{_NOTE} Dots are the main result; bars run from the lowest to the highest.",
-        rows=[Dot(row["card"], row["range"], row["outcome"]) for row in ranked(ranges, "range")],
+        rows=ranked(ranges, lambda dot: dot.estimate),
         unit=GAIN,
         axis="Thalers gained on the other players",
         kinds=("contradicted", "holds", "", "not confirmed", "", "no verdict"),
         is_main=True,
     )
     yield DataTable("Do the verdicts hold?", rows, _COLUMNS, _NOTE)
-    values = [
-        {"card": row["card"]} | {str(n): each["value"] for n, each in enumerate(row["by_variant"])}
-        for row in rows
-    ]
-    columns = [Column(name, str(place), GAIN) for place, name in enumerate(variants)]
-    yield DataTable(
-        "The values under each assumption", values, [_COLUMNS[0], *columns], is_main=False
+    yield DataTable.of_values(
+        "The values under each assumption",
+        ["Card", *variants],
+        ([row["card"], *(each["value"] for each in row["by_variant"])] for row in rows),
+        GAIN,
+        is_main=False,
     )
 
 
-def _outcome(row: Data) -> str:
+def _outcome(row: CardRobustness) -> str:
     if row["verdict"] == UNCLEAR:
         return "no verdict"
     return (
@@ -63,7 +66,7 @@ def _outcome(row: Data) -> str:
     )
 
 
-def _finding(rows: list[Data], variants: int) -> Finding:
+def _finding(rows: list[CardRobustness], variants: int) -> Finding:
     judged = [row for row in rows if row["verdict"] != UNCLEAR]
     if not judged:
         return Finding("There is no verdict to test under other assumptions.")
@@ -72,7 +75,7 @@ def _finding(rows: list[Data], variants: int) -> Finding:
         for row in judged
         if row["contradicted_by"]
     ]
-    unconfirmed = [row for row in judged if row["outcome"] == "not confirmed"]
+    unconfirmed = [row for row in judged if _outcome(row) == "not confirmed"]
     details = [
         f"The verdict changes for {listed(contradicted, 5)}." if contradicted else "",
         f"Somewhere there is too little data for {names_of(unconfirmed, 6)}."

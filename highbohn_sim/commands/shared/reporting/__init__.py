@@ -1,0 +1,1 @@
+"""The findings, charts and tables that several commands' reports share."""

@@ -1,0 +1,92 @@
+"""A study as one document: an overview across its settings, then each step."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import cast
+
+from highbohn_sim.commands.reports import report_of, rows_of
+from highbohn_sim.commands.shared.reporting.headings import rules_name
+from highbohn_sim.commands.shared.results import Heading, steps_of
+from highbohn_sim.commands.study import overview
+from highbohn_sim.commands.study.guide import guide_of
+from highbohn_sim.commands.study.result import Result
+from highbohn_sim.commands.study.settings import USUAL_PLAYERS, balances_of, tournaments_of
+from highbohn_sim.commands.tournament import result as tournament
+from highbohn_sim.commands.tournament.report import contest_findings
+from highbohn_sim.report.parts import CsvRows, Finding, Guide, Part, Report
+from highbohn_sim.report.words import counted, listed
+
+MEANINGS: dict[str, str] = {}  # the steps bring their own
+
+
+def title(data: Result) -> str:
+    return data.get("title") or "High Bohn study"
+
+
+def facts(data: Result) -> str:
+    steps = steps_of(data)
+    rules = listed(dict.fromkeys(map(rules_name, steps)))
+    sizes = listed(map(str, sorted({step["players"] for step in steps})))
+    return f"{counted(data['games'], 'game')} of {rules}, {sizes} players, seed {data['seed']}"
+
+
+def tables(data: Result) -> CsvRows:
+    for number, step in enumerate(data["steps"], 1):
+        where = {"step": number, "rules": step["rules"]["name"], "players": step["players"]}
+        yield from ((name, {**where, **row}) for name, row in rows_of(step))
+
+
+def parts(data: Result) -> Iterator[Part]:
+    shared = {"strategies": data["strategies"], "version": data["version"]}
+    steps = [report_of({**shared, **step}) for step in data["steps"]]
+    balances, tournaments = balances_of(data), tournaments_of(data)
+    guide = guide_of(balances) if any(each.data["cards"] for each in balances) else None
+    chapters, is_varied = list(_as_chapters(data, steps)), _is_varied(data)
+    if balances[1:]:
+        yield from overview.cards_across(balances)
+    if tournaments[1:]:
+        yield from overview.strategies_across(tournaments)
+    if len(compared := balances if balances[1:] else tournaments) > 1:
+        yield from overview.health_across(compared)
+
+    summed_up = {each.number for group in (balances, tournaments) if group[1:] for each in group}
+    for number, (step, chapter) in enumerate(zip(data["steps"], chapters, strict=True), 1):
+        if number not in summed_up:
+            source = f" (Step {number}: {chapter.facts}.)" if is_varied else ""
+            for finding in _leading(step, chapter, guide):
+                yield replace(finding, detail=f"{finding.detail}{source}".strip())
+        if not is_varied:
+            yield from (chart for chart in chapter.charts if chart.is_main)
+            chapter.charts = [chart for chart in chapter.charts if not chart.is_main]
+    yield from chapters
+    if guide:
+        yield guide
+
+
+def _is_varied(data: Result) -> bool:
+    """Whether a finding or a chart would be ambiguous away from its step."""
+    steps = data["steps"]
+    settings = {(step["rules"]["name"], *step["options"]["set"], step["players"]) for step in steps}
+    return len(settings) > 1 or len({step["command"] for step in steps}) < len(steps)
+
+
+def _leading(step: Heading, chapter: Report, guide: Guide | None) -> list[Finding]:
+    """What a step adds to the opening. The guide's finer advice stays in the guide."""
+    if step["command"] == "tournament" and step["games"]:
+        return contest_findings(cast(tournament.Result, step))
+    if step["command"] == "balance":
+        finer = guide.advice[1:] if guide else ()
+        return [finding for finding in chapter.findings if finding not in finer]
+    return chapter.findings[: 2 if step["command"] == "whatif" else 1]
+
+
+def _as_chapters(data: Result, steps: list[Report]) -> Iterator[Report]:
+    """Of each command's steps, the one nearest to a usual game is shown in full."""
+    fullest: dict[str, int] = {}
+    numbered = enumerate(data["steps"])
+    for place, step in sorted(numbered, key=lambda each: each[1]["players"] != USUAL_PLAYERS):
+        fullest.setdefault(step["command"], place)
+    for place, report in enumerate(steps):
+        chapter = report if place in fullest.values() else report.shortened()
+        charts = [replace(c, name=f"step-{place + 1:02}-{c.name}") for c in chapter.charts]
+        yield replace(chapter, charts=charts)

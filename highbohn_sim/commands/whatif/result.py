@@ -1,0 +1,46 @@
+"""What `highbohn whatif --json` prints."""
+
+from typing import Any, TypedDict
+
+from highbohn_sim.commands.shared.figures import TableFigures
+from highbohn_sim.commands.shared.results import Heading
+from highbohn_sim.stats.estimates import Estimate
+
+
+class Edit(TypedDict):
+    key: str
+    before: Any
+    after: Any
+
+
+class Change(TypedDict):
+    measure: str
+    subject: str
+    unit: str
+    before: float | None
+    after: float | None
+    change: Estimate | None
+    clear: bool
+    size: float  # from 1 on, a player would notice it
+
+
+class Variant(TableFigures):
+    value: str | None  # of a sweep
+    differences: list[Edit]
+    retuned: dict[str, float] | None
+    games: int
+    changes: list[Change]
+
+
+class Figures(TableFigures):
+    games: int
+    base: str
+    strategy: str
+    table: list[str]
+    touched: list[str]
+    sweep: str | None
+    variants: list[Variant]
+
+
+class Result(Heading, Figures):
+    pass
