@@ -11,9 +11,11 @@ from highbohn_sim.version import __version__
 
 if TYPE_CHECKING:
     from highbohn_sim.api.functions import balance, compare, simulate, tournament
+    from highbohn_sim.api.game import Game
     from highbohn_sim.api.run import Run, load_run
 
 __all__ = [
+    "Game",
     "HighBohnError",
     "InputError",
     "Run",
@@ -31,7 +33,7 @@ def __getattr__(name: str) -> Any:
     """Imported on first use, so that `highbohn --help` loads neither numba nor pandas."""
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    module = "run" if name in ("Run", "load_run") else "functions"
+    module = {"Run": "run", "load_run": "run", "Game": "game"}.get(name, "functions")
     return getattr(importlib.import_module(f"highbohn_sim.api.{module}"), name)
 
 

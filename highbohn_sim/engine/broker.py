@@ -40,7 +40,7 @@ def find_deal(game: Game) -> bool:
     rank, step = order >> 1, 1 if order & 1 else others - 1
     for partner in bits(all_seats(table) & ~bit(table.active)):
         theirs = talks.terms[partner]
-        most = _surplus(mine, theirs) - mine.margin[partner] - theirs.margin[table.active]
+        most = _surplus(mine, theirs) - mine.least_gain[partner] - theirs.least_gain[table.active]
         promise = promise + only(partner, (most * 8 + rank) * 8 + partner, 0)
         partners |= bit(partner)
         rank = rank + step - others if rank + step >= others else rank + step
@@ -75,7 +75,7 @@ def _search_partner(game: Game, partner: int, slack: int) -> None:
     """A card that loses more than the `slack` cannot be in a better deal than the best so far."""
     table, talks, rules = game.table, game.talks, game.table.rules
     mine, theirs = talks.terms[table.active], talks.terms[partner]
-    my_margin, their_margin = mine.margin[partner], theirs.margin[table.active]
+    my_least, their_least = mine.least_gain[partner], theirs.least_gain[table.active]
     giving, taking = _gains(mine, theirs), _gains(theirs, mine)
     gives, takes = above(giving, -min(slack, 3 * LIMIT)), above(taking, -min(slack, 3 * LIMIT))
 
@@ -89,10 +89,10 @@ def _search_partner(game: Game, partner: int, slack: int) -> None:
         -int(rules.favours_active),
         -int(rules.favours_partner),
     )
-    _search_lots(rules, talks, search, mine, theirs, gives, my_margin, their_margin)
+    _search_lots(rules, talks, search, mine, theirs, gives, my_least, their_least)
     search.reversed, search.single = True, gives
     search.giver_weight, search.other_weight = search.other_weight, search.giver_weight
-    _search_lots(rules, talks, search, theirs, mine, takes, their_margin, my_margin)
+    _search_lots(rules, talks, search, theirs, mine, takes, their_least, my_least)
 
 
 @inline
@@ -103,14 +103,14 @@ def _search_lots(
     giver: Terms,
     other: Terms,
     beans: int,
-    giver_margin: int,
-    other_margin: int,
+    giver_least: int,
+    other_least: int,
 ) -> None:
     if not search.single:
         return
-    # What each side gains, beyond its margin, if the other's one card of each kind changes hands.
-    giver_gains = lanes(giver.worth) - giver_margin
-    other_gains = -other_margin - (lanes(other.cheapest) >> SOURCE_BITS)
+    # What each side gains beyond its least, if the other's one card of each kind changes hands.
+    giver_gains = lanes(giver.worth) - giver_least
+    other_gains = -other_least - (lanes(other.cheapest) >> SOURCE_BITS)
     if rules.gifts:
         _try_lot(talks, search, giver_gains, other_gains, NONE, NONE)
     for first in bits(beans):
@@ -189,11 +189,15 @@ def carry_out(game: Game) -> None:
 
 
 def _give(game: Game, giver: Seat, receiver: Seat, first: int, second: int) -> None:
-    terms, source_mask = game.talks.terms[giver.index], bit(SOURCE_BITS) - 1
     if first != NONE:
-        other = NONE
-        if second != NONE:
-            other = (
-                terms.second[second] if second == first else terms.cheapest[second]
-            ) & source_mask
-        hand_over_both(game, giver, receiver, terms.cheapest[first] & source_mask, other)
+        terms = game.talks.terms[giver.index]
+        one, other = source_of(terms, first, NONE), source_of(terms, second, first)
+        hand_over_both(game, giver, receiver, one, other)
+
+
+@inline
+def source_of(terms: Terms, bean: int, after: int) -> int:
+    """Where a side's cheapest card of this bean lies, once its cheapest of `after` is taken."""
+    if bean == NONE:
+        return NONE
+    return (terms.second[bean] if bean == after else terms.cheapest[bean]) & bit(SOURCE_BITS) - 1

@@ -16,11 +16,7 @@ def reshuffle(game: Game) -> None:
     stream.state = derive(game.shuffle_key, table.exhausted)
     size = 0
     for bean in range(table.rules.kinds):
-        for _ in range(table.discard[bean]):
-            place = random_below(stream, size + 1)
-            game.deck[size] = game.deck[place]
-            game.deck[place] = bean
-            size += 1
+        size = shuffle_in(game, stream, size, bean, table.discard[bean])
         table.unseen[bean] += table.discard[bean]
         table.discard[bean] = 0
     table.deck_size = table.full_deck = size
@@ -29,6 +25,15 @@ def reshuffle(game: Game) -> None:
         record(game, EventKind.SHUFFLE, 0)
         for place in range(size):
             record(game, EventKind.DECK_CARD, 0, game.deck[size - 1 - place])
+
+
+def shuffle_in(game: Game, stream: Stream, size: int, bean: int, count: int) -> int:
+    """Add cards at random places to a shuffled deck of `size`, and return its new size."""
+    for top in range(size, size + count):
+        place = random_below(stream, top + 1)
+        game.deck[top] = game.deck[place]
+        game.deck[place] = bean
+    return size + count
 
 
 def take_top_card(game: Game) -> int:

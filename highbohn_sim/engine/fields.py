@@ -153,6 +153,11 @@ def _count_extra_field(game: Game, seat: Seat, field: int) -> None:
             count_use(game, seat, card)
 
 
+def can_store(table: Table, seat: Seat) -> bool:
+    """Whether the bean that is being planted may go into the seat's store."""
+    return seat.stored < seat.store_room and table.may_store
+
+
 @rarely
 def store(game: Game, seat: Seat, bean: int, from_a_store: bool) -> int:
     """Put the bean into the General Store, or return the rule against it."""

@@ -61,7 +61,7 @@ class Terms(Record):
     # The cheapest card of each bean and the next one, each as cost and place in one integer.
     cheapest: Row[int] = row(MAX_KINDS)
     second: Row[int] = row(MAX_KINDS)
-    margin: Row[int] = row(MAX_KINDS)  # by partner
+    least_gain: Row[int] = row(MAX_KINDS)  # by partner: the quote's margin
 
 
 class Deal(Record):

@@ -25,6 +25,11 @@ def can_buy_third_field(table: Table, seat: Seat) -> bool:
     return can_pay and not has(seat.barred, THIRD_FIELD) and not table.closing
 
 
+def buyable_items(table: Table, seat: Seat) -> int:
+    """The same as `buyable`, with THIRD_FIELD in the set if the seat can buy that."""
+    return buyable(table, seat) | can_buy_third_field(table, seat) << THIRD_FIELD
+
+
 def why_not_buy(table: Table, seat: Seat, card: int) -> int:
     if card == THIRD_FIELD:
         if has(seat.owned, THIRD):

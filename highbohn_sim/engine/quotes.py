@@ -25,7 +25,7 @@ def _scaled(thalers: float) -> int:
 def read_quote(table: Table, player: Player, terms: Terms) -> int:
     quote, seat = player.quote, table.seats[player.seat]
     scale_into(terms.worth, quote.worth, UNIT, LIMIT)
-    scale_into(terms.margin, quote.margin, UNIT, 4 * LIMIT)
+    scale_into(terms.least_gain, quote.margin, UNIT, 4 * LIMIT)
     faulty = not_numbers(quote.worth) | not_numbers(quote.margin) != 0
     cheapest = second = only(0, NO_CARD, NO_CARD)
     for place in range(player.hand.size):

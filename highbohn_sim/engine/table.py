@@ -34,6 +34,9 @@ class Decision(Codes):
     ORDER_DRAW = 12
 
 
+YES_OR_NO = Decision.BURY, Decision.PLANT_MORE, Decision.ACCEPT
+
+
 class Ending(Codes):
     NOT_YET = 0
     LAST_TURN = 1  # the deck has run out for good

@@ -4,10 +4,16 @@ from highbohn_sim.compiled import bit, count_bits, has, inline, lowest_bit, rare
 from highbohn_sim.engine.broker import carry_out, find_deal
 from highbohn_sim.engine.deck import draw, take_from_hand, turn_up
 from highbohn_sim.engine.events import EventKind, count_use, record
-from highbohn_sim.engine.fields import add_bean, fields_for, obvious_field, take_set_aside
+from highbohn_sim.engine.fields import (
+    add_bean,
+    can_store,
+    fields_for,
+    obvious_field,
+    take_set_aside,
+)
 from highbohn_sim.engine.game import Game, Step
 from highbohn_sim.engine.harvest import harvestable
-from highbohn_sim.engine.market import buyable, can_buy_third_field, close_types
+from highbohn_sim.engine.market import buyable_items, close_types
 from highbohn_sim.engine.scoring import final_harvest, note_halfway, settle
 from highbohn_sim.engine.table import (
     Decision,
@@ -84,7 +90,7 @@ def _ask_in_window(game: Game) -> bool:
             window.to_harvest &= ~bit(index)
             window.harvest_waits |= bit(index)
         if has(window.to_buy, index):
-            if buyable(table, seat) or can_buy_third_field(table, seat):
+            if buyable_items(table, seat):
                 return _ask(table, Decision.BUY, index)
             window.to_buy &= ~bit(index)
             window.buy_waits |= bit(index)
@@ -154,11 +160,6 @@ def _pick_up(game: Game, seat: Seat, bean: int, may_store: bool, then: int) -> N
     game.step, game.planting_step, game.room_sought = Step.PLACE_BEAN, then, False
 
 
-def can_store(table: Table, seat: Seat) -> bool:
-    """Whether the bean that is being planted may go into the seat's store."""
-    return seat.stored < seat.store_room and table.may_store
-
-
 def _place_bean(game: Game) -> bool:
     table = game.table
     seat = table.seats[table.planter]
@@ -205,7 +206,7 @@ def _trade(game: Game) -> bool:
     if talks.agreed:
         carry_out(game)
         talks.agreed = False
-        talks.to_quote = bit(table.active) | bit(talks.deal.partner)
+        talks.to_quote |= bit(table.active) | bit(talks.deal.partner)
     return _ask(table, Decision.QUOTE, lowest_bit(talks.to_quote))
 
 

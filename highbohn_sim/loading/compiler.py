@@ -9,7 +9,7 @@ from numba import types
 from highbohn_sim.compiled import Record
 from highbohn_sim.compiled.cache import native
 from highbohn_sim.engine.player import Hand, Offer, Player, Quote
-from highbohn_sim.engine.table import Decision, Ending, Field, Seat, Table
+from highbohn_sim.engine.table import YES_OR_NO, Decision, Ending, Field, Seat, Table
 from highbohn_sim.errors import StrategyError
 from highbohn_sim.loading.causes import cause_of, place_of
 from highbohn_sim.loading.recipe import Layer
@@ -17,7 +17,6 @@ from highbohn_sim.loading.strictness import describe
 from highbohn_sim.rules.tables import Ability, Card, Rules
 from highbohn_sim.strategy.helpers import Stage
 
-YES_OR_NO = Decision.BURY, Decision.PLANT_MORE, Decision.ACCEPT
 RECORDS = Table, Seat, Field, Player, Hand, Quote, Offer, Rules, Card
 
 

@@ -12,9 +12,9 @@ from highbohn_sim.compiled import Record
 from highbohn_sim.compiled.cache import native
 from highbohn_sim.compiled.calls import plain_address
 from highbohn_sim.engine.player import PAGE_BYTES, PAGES, HookSet, Memory
-from highbohn_sim.engine.table import Decision
+from highbohn_sim.engine.table import YES_OR_NO, Decision
 from highbohn_sim.errors import StrategyError
-from highbohn_sim.loading.compiler import YES_OR_NO, compile_hook
+from highbohn_sim.loading.compiler import compile_hook
 from highbohn_sim.loading.guard import guard
 from highbohn_sim.loading.naming import index_of
 from highbohn_sim.loading.plug_ins import home_of, identity, module_of

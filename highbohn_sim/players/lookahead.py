@@ -7,14 +7,14 @@ from highbohn_sim import strategy
 from highbohn_sim.compiled import Record, rarely, scratch
 from highbohn_sim.compiled.cache import native
 from highbohn_sim.engine.chance import random_bits
+from highbohn_sim.engine.copies import PlayoutSetup, imagine, play_out
 from highbohn_sim.engine.game import WIN, Game
+from highbohn_sim.engine.legal import choices
 from highbohn_sim.engine.play import play
-from highbohn_sim.engine.playouts import PlayoutSetup, imagine, play_out
 from highbohn_sim.engine.table import Decision
 from highbohn_sim.loading.hook_sets import Context, build_hook_set
 from highbohn_sim.loading.loader import load_strategy
 from highbohn_sim.strategy import (
-    THIRD_FIELD,
     WAIT,
     Ending,
     Player,
@@ -25,10 +25,7 @@ from highbohn_sim.strategy import (
     as_parent_without,
     bit,
     bits,
-    buyable,
-    can_buy_third_field,
     field_pays,
-    harvestable,
     has,
     my_seat,
     on_offer,
@@ -77,8 +74,7 @@ def prepare(rules: Rules, params: Params, context: Context) -> None:
 
 
 def buy(table: Table, me: Player, params: Params, memory: Memory) -> int:
-    seat = my_seat(table, me)
-    items = buyable(table, seat) | (bit(THIRD_FIELD) if can_buy_third_field(table, seat) else 0)
+    items = choices(table)
     if not _is_new(table, memory, Decision.BUY, items):
         return as_parent_without(table, me, memory.refused)
     own = as_parent(table, me)
@@ -95,7 +91,7 @@ def buy(table: Table, me: Player, params: Params, memory: Memory) -> int:
 def harvest(table: Table, me: Player, params: Params, memory: Memory) -> int:
     """Only a harvest that would pay for a card is worth making before it is forced."""
     seat, own, fields, cards = my_seat(table, me), as_parent(table, me), 0, 0
-    for field in bits(harvestable(seat) & ~seat.stews):
+    for field in bits(choices(table) & ~seat.stews):
         bean = seat.fields[field].bean
         for card in bits(on_offer(table, seat) & ~seat.affordable & table.rules.beans[bean].buys):
             if price(table, card) <= seat.thalers[bean] + field_pays(table, seat, field):
@@ -115,7 +111,7 @@ def harvest(table: Table, me: Player, params: Params, memory: Memory) -> int:
 
 def make_room(table: Table, me: Player, params: Params, memory: Memory) -> int:
     _start(memory, as_parent(table, me))
-    for field in bits(harvestable(my_seat(table, me))):
+    for field in bits(choices(table)):
         _add(memory, field, 0)
     return _best_option(table, me, params, memory).answer
 

@@ -1,20 +1,16 @@
 """Makes any legal choice, at random."""
 
+from highbohn_sim.engine.legal import choices
 from highbohn_sim.strategy import (
     PASS,
     STORE,
-    THIRD_FIELD,
     Memory,
     Params,
     Player,
     Table,
     as_stew,
-    bit,
-    buyable,
-    can_buy_third_field,
     can_store,
     chance,
-    fields_for,
     harvest_first,
     harvestable,
     has,
@@ -29,20 +25,15 @@ WHIM = 0.03
 
 
 def harvest(table: Table, me: Player, params: Params, memory: Memory) -> int:
-    return pick(me, harvestable(my_seat(table, me))) if chance(me) < WHIM else PASS
+    return pick(me, choices(table)) if chance(me) < WHIM else PASS
 
 
 def buy(table: Table, me: Player, params: Params, memory: Memory) -> int:
-    seat = my_seat(table, me)
-    items = buyable(table, seat) | (bit(THIRD_FIELD) if can_buy_third_field(table, seat) else 0)
-    return pick(me, items) if chance(me) < 0.5 else PASS
+    return pick(me, choices(table)) if chance(me) < 0.5 else PASS
 
 
 def pay(table: Table, me: Player, params: Params, memory: Memory) -> int:
-    kinds = 0
-    for bean in range(table.rules.kinds):
-        kinds |= bit(bean) if my_seat(table, me).thalers[bean] else 0
-    return pick(me, kinds)
+    return pick(me, choices(table))
 
 
 def name_type(table: Table, me: Player, params: Params, memory: Memory) -> int:
@@ -62,16 +53,15 @@ def plant_more(table: Table, me: Player, params: Params, memory: Memory) -> bool
 
 
 def next_bean(table: Table, me: Player, params: Params, memory: Memory) -> int:
-    return pick(me, my_seat(table, me).aside_beans)
+    return pick(me, choices(table))
 
 
 def make_room(table: Table, me: Player, params: Params, memory: Memory) -> int:
-    return pick(me, harvestable(my_seat(table, me)))
+    return pick(me, choices(table))
 
 
 def place(table: Table, me: Player, params: Params, memory: Memory) -> int:
-    seat = my_seat(table, me)
-    fields = fields_for(table, seat, table.bean)
+    seat, fields = my_seat(table, me), choices(table)
     if harvestable(seat) and chance(me) < WHIM:
         return harvest_first(pick(me, harvestable(seat)))
     if can_store(table, seat) and (not fields or chance(me) < 0.5):

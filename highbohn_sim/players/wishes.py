@@ -2,6 +2,7 @@
 
 from highbohn_sim import strategy
 from highbohn_sim.compiled import Record
+from highbohn_sim.engine.legal import choices
 from highbohn_sim.errors import InputError
 from highbohn_sim.files import fold
 from highbohn_sim.loading.files import MAX_WISHES
@@ -19,8 +20,6 @@ from highbohn_sim.strategy import (
     Seat,
     Table,
     bit,
-    buyable,
-    can_buy_third_field,
     cards_of,
     dearest,
     has,
@@ -95,7 +94,7 @@ def _avoided(table: Table, seat: Seat, params: Params) -> int:
 def buy(table: Table, me: Player, params: Params, memory: Memory) -> int:
     seat = my_seat(table, me)
     avoided = _avoided(table, seat, params)
-    items = buyable(table, seat) | (bit(THIRD_FIELD) if can_buy_third_field(table, seat) else 0)
+    items = choices(table)
     for line in range(params.wish_count):
         wish = params.wishes[line]
         choice = wish.cards & items & ~avoided

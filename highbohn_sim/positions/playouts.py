@@ -4,11 +4,11 @@ from highbohn_sim.compiled import Record, Row, bit, bits, call, copy, row, scrat
 from highbohn_sim.compiled.cache import native
 from highbohn_sim.engine.answers import THIRD_FIELD, WAIT
 from highbohn_sim.engine.chance import derive
+from highbohn_sim.engine.copies import PlayoutSetup, imagine, play_out
 from highbohn_sim.engine.game import Game, Pause, Step
-from highbohn_sim.engine.market import buyable, can_buy_third_field
+from highbohn_sim.engine.legal import choices
 from highbohn_sim.engine.play import play
 from highbohn_sim.engine.player import Signal
-from highbohn_sim.engine.playouts import PlayoutSetup, imagine, play_out
 from highbohn_sim.engine.table import Decision, Ending, Seat
 from highbohn_sim.engine.windows import wake
 from highbohn_sim.loading.hook_sets import build_hook_set
@@ -44,7 +44,7 @@ def weigh_purchases(position: Position, seat: Seat, playouts: int, seed: int) ->
     game.table.decision, game.table.decider = Decision.BUY, seat.index
     game.players[seat.index].signal = Signal()
     study.seed = seed
-    study.items = buyable(table, seat) | can_buy_third_field(table, seat) << THIRD_FIELD
+    study.items = choices(game.table)
     rule_set = position.notation.rule_set
     study.playout_setup.hook_set = build_hook_set(load_strategy("balanced"), rule_set, table.rules)
     study.playout_setup.play = native(play).address

@@ -1,6 +1,7 @@
 """From the engine's log to the events of docs/events.md."""
 
-from collections.abc import Callable, Iterable
+import copy
+from collections.abc import Iterable
 from typing import Any
 
 from highbohn_sim.engine.events import EventKind, Planting
@@ -13,22 +14,27 @@ Event = dict[str, Any]
 Note = tuple[int, int, int, int, int]
 
 PLANTINGS = [planting.name.lower() for planting in Planting]
+_TAKERS = [f"_{kind.name.lower()}" for kind in EventKind]
 
 
 class Transcript:
-    """Each method takes the event kind of its name. Some add to an event that is already there."""
+    """Each method takes the notes of its name. Some add to an event that is already there."""
 
     def __init__(self, names: Names) -> None:
         self.events: list[Event] = []
         self._names, self._beans = names, names.beans
         self._open: Event = {}  # the last event that later notes add to
-        self._takers: dict[int, Callable[..., None]] = {
-            kind: getattr(self, f"_{kind.name.lower()}") for kind in EventKind
-        }
+
+    def copy(self) -> "Transcript":
+        """Only the open event can still change, so the others are shared."""
+        other = Transcript(self._names)
+        other._open = copy.deepcopy(self._open)
+        other.events = [other._open if event is self._open else event for event in self.events]
+        return other
 
     def take(self, notes: Iterable[Note]) -> None:
         for kind, seat, first, second, third in notes:
-            self._takers[kind](seat + 1, first, second, third)
+            getattr(self, _TAKERS[kind])(seat + 1, first, second, third)
 
     def take_scores(self, game: Game) -> None:
         seats = range(game.table.players)

@@ -11,7 +11,7 @@ from highbohn_sim.engine.answers import (
     harvest_first,
     move_card,
 )
-from highbohn_sim.engine.fields import fields_for, plain_fields, stew_fields
+from highbohn_sim.engine.fields import can_store, fields_for, plain_fields, stew_fields
 from highbohn_sim.engine.harvest import harvestable
 from highbohn_sim.engine.market import buyable, can_buy_third_field, on_offer
 from highbohn_sim.engine.player import Memory, Player, as_parent
@@ -27,7 +27,6 @@ from highbohn_sim.engine.table import (
     progress,
     stage,
 )
-from highbohn_sim.engine.turn import can_store
 from highbohn_sim.rules.tables import NONE, Ability, Rules, type_of
 from highbohn_sim.rules.tables import cards_of_type as cards_of_type
 from highbohn_sim.strategy.helpers import (

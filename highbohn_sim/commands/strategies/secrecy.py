@@ -1,8 +1,8 @@
 """Asking a strategy each question twice, the second time with all that it cannot see changed."""
 
-import numpy as np
-
-from highbohn_sim.compiled import copy, same, wipe
+from highbohn_sim.compiled import copy, same
+from highbohn_sim.engine.chance import Stream, random_bits
+from highbohn_sim.engine.copies import deal_afresh
 from highbohn_sim.engine.game import Game, Pause
 from highbohn_sim.engine.player import Player, Signal, ask
 from highbohn_sim.engine.table import Decision
@@ -15,9 +15,11 @@ from highbohn_sim.runner.job import Job
 def find_leak(job: Job, number: int) -> Decision | None:
     """The first decision in this game at which the job's last entrant goes by a secret."""
     setup, work, before, other = set_up(job, Signal()), Work(), Game(), Game()
-    game, chance = work.game, np.random.default_rng([abs(job.seed), number])
+    game = work.game
     work.start = number
     start_game(setup, work)
+    keys = Stream()
+    keys.state = work.key
     game.pause = Pause.EACH_DECISION
     copy(before, game)
     try:
@@ -25,8 +27,8 @@ def find_leak(job: Job, number: int) -> Decision | None:
             seat = game.table.decider
             if work.seating[seat] == len(job.entrants) - 1:
                 copy(other, game)
+                deal_afresh(other, seat, random_bits(keys))
                 _forget_answer(other.players[seat], before.players[seat])
-                _change_secrets(other, chance)
                 if not _answers_alike(other, game):
                     return Decision(game.table.decision)
             copy(before, game)
@@ -40,21 +42,6 @@ def _forget_answer(player: Player, before: Player) -> None:
     player.pages.raw[:] = before.pages.raw
     copy(player.chance, before.chance)
     copy(player.quote, before.quote)
-
-
-def _change_secrets(game: Game, chance: np.random.Generator) -> None:
-    table = game.table
-    rivals = [game.players[seat] for seat in range(table.players) if seat != table.decider]
-    piles = [rival.hand.cards.array[: rival.hand.size] for rival in rivals]
-    piles.append(game.deck.array[: table.deck_size])
-    cards = chance.permutation(np.concatenate(piles))
-    for pile in piles:
-        pile[:], cards = cards[: len(pile)], cards[len(pile) :]
-    game.shuffle_key = ~game.shuffle_key
-    wipe(game.talks)
-    for rival in rivals:
-        for secret in rival.chance, rival.quote, rival.pages:
-            wipe(secret)
 
 
 def _answers_alike(other: Game, game: Game) -> bool:

@@ -1,0 +1,165 @@
+"""A game in which some seats are played from outside."""
+
+import copy as copying
+from collections.abc import Collection
+from dataclasses import dataclass
+from typing import Any, Self
+
+from highbohn_sim.engine.game import Pause
+from highbohn_sim.engine.legal import legal_answers, usual_form
+from highbohn_sim.engine.scoring import score
+from highbohn_sim.engine.table import YES_OR_NO, Decision
+from highbohn_sim.errors import InputError
+from highbohn_sim.files import find_name, quoted
+from highbohn_sim.files.names import suggest
+from highbohn_sim.positions.view import View, seat_view
+from highbohn_sim.replay.figures import Figures, figures_of, write_figures
+from highbohn_sim.replay.questions import answer_in_words, question_in_words
+from highbohn_sim.replay.stepper import Stepper
+from highbohn_sim.replay.transcript import Event
+from highbohn_sim.runner.job import Job
+
+MAX_SEED = 2**63 - 1
+
+
+@dataclass(frozen=True)
+class Question:
+    """What a seat is being asked. `kind` names the hook with which a strategy answers it."""
+
+    seat: int
+    kind: str
+    text: str
+    answers: list[str]  # empty for a quote, which takes figures
+    default: str | Figures  # what the seat's strategy would answer
+
+    def __str__(self) -> str:
+        return f"Seat {self.seat}: {self.text}"
+
+
+class LiveGame:
+    def __init__(self, job: Job, deal: int, manual: Collection[object]) -> None:
+        self._stepper = Stepper(job)
+        self._stepper.start(deal)
+        self._manual = {self._index(seat, "manual") for seat in manual}
+        game, seats = self._stepper.game, sum(1 << seat for seat in self._manual)
+        game.pause = Pause.EACH_DECISION if seats else Pause.NEVER
+        # A person may want to do what the seat's strategy never would.
+        game.never_harvest &= ~seats
+        game.never_veto &= ~seats
+        game.takes_obvious &= ~seats
+        self._failure: InputError | None = None
+        self._play_to_question()
+
+    @property
+    def over(self) -> bool:
+        return self._stepper.is_over
+
+    @property
+    def question(self) -> Question | None:
+        """What a manual seat must answer for the game to go on, or None once it is over."""
+        if self.over:
+            return None
+        table, answers = self._stepper.game.table, self._answers()
+        me = self._stepper.game.players[table.decider]
+        default: str | Figures
+        if table.decision == Decision.QUOTE:
+            default = figures_of(table, me, self._stepper.notation)
+        else:
+            wanted = usual_form(table, me, self._stepper.game.answer)
+            default = next((words for words, code in answers.items() if code == wanted), "")
+        text = question_in_words(table.decision, self.view(me.seat + 1))
+        kind = Decision(table.decision).name.lower()
+        return Question(me.seat + 1, kind, text, list(answers), default)
+
+    @property
+    def scores(self) -> list[float]:
+        """By seat. Before the end, each is what the seat has without its fields."""
+        table = self._stepper.game.table
+        return [score(table, table.seats[seat]) for seat in range(table.players)]
+
+    @property
+    def events(self) -> list[Event]:
+        """All that has happened so far, secrets included."""
+        return copying.deepcopy(self._stepper.transcript.events)
+
+    def view(self, seat: int) -> View:
+        """What this seat knows."""
+        game = self._stepper.game
+        return seat_view(
+            game.table, game.players[self._index(seat, "seat")], self._stepper.notation
+        )
+
+    def answer(self, answer: object) -> None:
+        """Play on to the next question. An illegal answer raises InputError and changes nothing."""
+        game = self._stepper.game
+        if self._failure:
+            raise self._failure
+        if self.over:
+            raise InputError("The game is over, so there is no question to answer.")
+        if game.table.decision == Decision.QUOTE:
+            me = game.players[game.table.decider]
+            write_figures(game.table, me, self._stepper.notation, answer)
+        else:
+            game.answer = self._code_of(answer)
+        self._play_to_question()
+
+    def copy(self, seen_by: int | None = None, seed: int = 0) -> Self:
+        """An independent copy. With `seen_by`, what that seat cannot see is dealt by the `seed`."""
+        other = object.__new__(type(self))
+        vars(other).update(vars(self))
+        other._stepper = self._stepper.copy()
+        if seen_by is not None:
+            viewer = self._index(seen_by, "seen_by")
+            if not is_whole(seed, 0, MAX_SEED):
+                raise InputError(
+                    f"seed: must be a whole number from 0 to {MAX_SEED}, not {seed!r}."
+                )
+            if not self.over:
+                other._stepper.deal_afresh(viewer, int(seed))
+        return other
+
+    def __copy__(self) -> Self:
+        return self.copy()
+
+    def __deepcopy__(self, _: object) -> Self:
+        return self.copy()
+
+    def __repr__(self) -> str:
+        turn = self._stepper.game.table.turn
+        return f"<game over: {self.scores}>" if self.over else f"<turn {turn}. {self.question}>"
+
+    def _play_to_question(self) -> None:
+        stepper = self._stepper
+        try:
+            while not stepper.is_over:
+                if stepper.play_on() and stepper.game.table.decider in self._manual:
+                    return
+        except InputError as error:  # a strategy broke down in mid-move
+            self._failure = error
+            raise
+
+    def _answers(self) -> dict[str, int]:
+        table, names = self._stepper.game.table, self._stepper.notation.names
+        me = self._stepper.game.players[table.decider]
+        codes = legal_answers(table, me)
+        return {answer_in_words(table, me, names, code): int(code) for code in codes}
+
+    def _code_of(self, answer: object) -> int:
+        if isinstance(answer, bool) and self._stepper.game.table.decision in YES_OR_NO:
+            return int(answer)
+        answers = self._answers()
+        found = find_name(answer, answers) if isinstance(answer, str) else None
+        if found is None:
+            advice = suggest(str(answer), answers)
+            raise InputError(f"{self.question} {quoted(str(answer))} is no legal answer. {advice}")
+        return answers[found]
+
+    def _index(self, seat: Any, name: str) -> int:
+        players = self._stepper.game.table.players
+        if not is_whole(seat, 1, players):
+            raise InputError(f"{name}: seats are numbered from 1 to {players}, not {seat!r}.")
+        return int(seat) - 1
+
+
+def is_whole(number: Any, least: int, most: int) -> bool:
+    return hasattr(number, "__index__") and not isinstance(number, bool) and least <= number <= most
