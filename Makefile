@@ -1,8 +1,13 @@
 # Each target makes the virtual environment that it needs.
+ifeq ($(OS),Windows_NT)
+PYTHON ?= python
+BIN := .venv/Scripts
+else
 PYTHON ?= python3
 BIN := .venv/bin
+endif
 
-.PHONY: run test lint benchmark tuned published
+.PHONY: run test lint stub benchmark tuned published
 
 run: .venv/installed
 	$(BIN)/highbohn study
@@ -15,6 +20,13 @@ lint: .venv/installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# What editors and type checkers read in place of the functions that are made from the options.
+STUB := highbohn_sim/__init__.pyi
+stub: .venv/installed-dev
+	$(BIN)/python -m highbohn_sim.api.stub > $(STUB)
+	$(BIN)/ruff check --quiet --fix --select I $(STUB)
+	$(BIN)/ruff format --quiet $(STUB)
 
 benchmark: .venv/installed
 	$(BIN)/python benchmarks/speed.py
@@ -41,13 +53,13 @@ published: .venv/installed
 	$(BIN)/highbohn study reports/published/study.toml --out reports/published-run
 	cd reports/published-run && cp report.html buying-guide.md overview-grid.png cards.csv ../published
 
-$(BIN)/pip:
+.venv/pyvenv.cfg:
 	$(PYTHON) -m venv .venv
 
-.venv/installed: pyproject.toml | $(BIN)/pip
+.venv/installed: pyproject.toml | .venv/pyvenv.cfg
 	$(BIN)/pip install --quiet --editable .
 	touch $@
 
-.venv/installed-dev: pyproject.toml | $(BIN)/pip
+.venv/installed-dev: pyproject.toml | .venv/pyvenv.cfg
 	$(BIN)/pip install --quiet --editable ".[dev]"
 	touch .venv/installed $@

@@ -4,38 +4,53 @@ The names below and `highbohn_sim.strategy` are public. Every other module may c
 """
 
 import importlib
-from typing import TYPE_CHECKING, Any
+import sys
+from types import ModuleType
+from typing import Any
 
-from highbohn_sim.errors import HighBohnError, InputError, StrategyError
-from highbohn_sim.version import __version__
+from highbohn_sim.commands.registry import COMMANDS, TOOLS
 
-if TYPE_CHECKING:
-    from highbohn_sim.api.functions import balance, compare, simulate, tournament
-    from highbohn_sim.api.game import Game
-    from highbohn_sim.api.run import Run, load_run
+# After a change here or to a command's options, `make stub` tells editors of it.
+_HOMES = {
+    "Answer": "commands.shared.answer",
+    "Game": "api.game",
+    "HighBohnError": "errors",
+    "InputError": "errors",
+    "Run": "api.run",
+    "StrategyError": "errors",
+    "__version__": "version",
+    "load_run": "api.run",
+    "resume": "api.functions",
+    "with_params": "api.functions",
+}
+_TOOLS = "replay", "position", "strategies check", "rules check"
 
-__all__ = [
-    "Game",
-    "HighBohnError",
-    "InputError",
-    "Run",
-    "StrategyError",
-    "__version__",
-    "balance",
-    "compare",
-    "load_run",
-    "simulate",
-    "tournament",
-]
+
+def _functions() -> dict[str, str]:
+    return {TOOLS.get(command, command): command for command in (*COMMANDS, *_TOOLS)}
+
+
+def __dir__() -> list[str]:
+    return sorted([*_HOMES, *_functions()])
+
+
+__all__ = __dir__()
 
 
 def __getattr__(name: str) -> Any:
     """Imported on first use, so that `highbohn --help` loads neither numba nor pandas."""
-    if name not in __all__:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    module = {"Run": "run", "load_run": "run", "Game": "game"}.get(name, "functions")
-    return getattr(importlib.import_module(f"highbohn_sim.api.{module}"), name)
+    if name in _HOMES:
+        return getattr(importlib.import_module(f"{__name__}.{_HOMES[name]}"), name)
+    if command := _functions().get(name):
+        return importlib.import_module(f"{__name__}.api.functions").function_of(command)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
 
-def __dir__() -> list[str]:
-    return __all__
+class _Package(ModuleType):
+    def __setattr__(self, name: str, value: object) -> None:
+        """Importing the subpackage `replay` must not hide the function of that name."""
+        if not (name in _functions() and isinstance(value, ModuleType)):
+            super().__setattr__(name, value)
+
+
+sys.modules[__name__].__class__ = _Package

@@ -1,90 +1,70 @@
 """The commands as functions. docs/python.md describes them."""
 
+import functools
 import os
-from collections.abc import Sequence
-from pathlib import Path
-from typing import Any, TypedDict, Unpack
+from collections.abc import Callable
+from typing import Any
 
-from highbohn_sim.api.launch import start
+from highbohn_sim.api import launch
 from highbohn_sim.api.machines import Machines
+from highbohn_sim.api.parameters import parameters_of
 from highbohn_sim.api.run import Run
+from highbohn_sim.api.signatures import as_typed, docstring_of, given_in, plain, signature_of
+from highbohn_sim.commands.registry import COMMANDS, TOOLS, help_of, tool_of, tool_options_of
+from highbohn_sim.commands.shared.answer import Answer
 from highbohn_sim.errors import OptionError
-
-Strategy = str | Path  # a built-in name, a name in ./strategies, or a file
-
-
-class Shared(TypedDict, total=False):
-    players: int
-    rules: str | Path
-    set: Sequence[str]
-    games: int | str
-    seed: int
-    jobs: int
-    cluster: str
-    out: str | Path
-    debug: bool
+from highbohn_sim.loading.changes import with_changes
 
 
-def simulate(
-    *strategies: Strategy | Sequence[Strategy], keep_games: bool = False, **shared: Unpack[Shared]
-) -> Run:
-    """Win shares, scores, seats and buildings at one table. The last name fills the other seats."""
-    return _run("simulate", strategies=_flat(strategies), keep_games=keep_games, **shared)
+@functools.cache
+def function_of(command: str) -> Callable[..., Run | Answer]:
+    parameters, plays = parameters_of(command), command in COMMANDS
+    signature = signature_of(parameters, Run if plays else Answer)
+
+    def function(*args: Any, **keywords: Any) -> Run | Answer:
+        given = given_in(signature, parameters, args, keywords)
+        return _play(command, given) if plays else _answer(command, given)
+
+    function.__module__ = "highbohn_sim"
+    function.__name__ = function.__qualname__ = TOOLS.get(command, command)
+    function.__doc__ = docstring_of(help_of(command), parameters)
+    function.__signature__ = signature  # type: ignore[attr-defined]
+    return function
 
 
-def compare(
-    a: Strategy,
-    b: Strategy,
+def resume(
+    run: str | os.PathLike[str],
     *,
-    against: Strategy | Sequence[Strategy] | None = None,
-    tolerance: float | None = None,
-    **shared: Unpack[Shared],
+    games: int | float | str | None = None,
+    jobs: int | None = None,
+    cluster: str | None = None,
 ) -> Run:
-    """Whether A wins more than B from the same seats on the same deals."""
-    return _run("compare", a=a, b=b, against=against, tolerance=tolerance, **shared)
+    """Finish an interrupted run, or raise its total to `games`. `run` is a `Run` or its folder."""
+    return _finished(launch.resume(plain(run), as_typed(games), Machines(as_typed(jobs), cluster)))
 
 
-def tournament(*strategies: Strategy | Sequence[Strategy], **shared: Unpack[Shared]) -> Run:
-    """Who beats whom. With no names, all the built-in heuristics play."""
-    return _run("tournament", strategies=_flat(strategies), **shared)
+def with_params(strategy: str | os.PathLike[str], /, **params: float) -> str:
+    """The strategy with these parameters changed, as a name that every command takes."""
+    return with_changes(os.fspath(strategy), params)
 
 
-def balance(
-    *,
-    strategy: Strategy | None = None,
-    cards: str | Sequence[str] | None = None,
-    precision: float | None = None,
-    tolerance: float | None = None,
-    pairs: bool = False,
-    robustness: bool = False,
-    **shared: Unpack[Shared],
-) -> Run:
-    """What each building is worth."""
-    own = {"strategy": strategy, "cards": cards, "precision": precision, "tolerance": tolerance}
-    return _run("balance", pairs=pairs, robustness=robustness, **own, **shared)
+def _play(command: str, given: dict[str, Any]) -> Run:
+    machines = Machines(*(given.pop(name, None) for name in ("jobs", "cluster", "debug")))
+    saves = any(each.name == "save" for each in parameters_of(command))
+    out, save = given.pop("out", None), given.pop("save", None) if saves else None
+    for name, path in ("out", out), ("save", save):
+        if not isinstance(path, str | None):
+            raise OptionError(f"{name}: must be a path, not {path!r}.")
+    return _finished(launch.start(command, given, machines, out, save))
 
 
-def _flat(names: Sequence[Any]) -> list[Any]:
-    lists = (each if isinstance(each, list) else [each] for each in _plain(names))
-    return [name for each in lists for name in each]
-
-
-def _plain(value: Any) -> Any:
-    """Paths as text, and NumPy's numbers as Python's."""
-    if isinstance(value, list | tuple):
-        return [_plain(item) for item in value]
-    if isinstance(value, os.PathLike):
-        return os.fspath(value)
-    return value.tolist() if hasattr(value, "tolist") else value
-
-
-def _run(command: str, **options: Any) -> Run:
-    options = {name: _plain(value) for name, value in options.items()}
-    machines = Machines(*(options.pop(name, None) for name in ("jobs", "cluster", "debug")))
-    out = options.pop("out", None)
-    if not isinstance(out, str | None):
-        raise OptionError(f"out: must be the path of a folder, not {out!r}.")
-    run = start(command, options, machines, out)
+def _finished(run: Run) -> Run:
     if run.data["partial"]:
         raise KeyboardInterrupt(f"The games so far are saved. To finish: {run.resume_command}")
     return Run(run.data, run.folder.absolute())  # a notebook may change its working folder
+
+
+def _answer(command: str, given: dict[str, Any]) -> Answer:
+    answer = tool_of(command)(tool_options_of(command).parse(given), lambda message: None)
+    answer.raise_if_cut_short()
+    return answer

@@ -1,7 +1,6 @@
 """From a command's options, or from a run folder, to a run that is ready to be played."""
 
 import os
-import secrets
 from pathlib import Path
 from typing import Any
 
@@ -12,13 +11,12 @@ from highbohn_sim.api.saving import check_save_path
 from highbohn_sim.commands.registry import analysis_of, options_of
 from highbohn_sim.commands.shared.analysis import Analysis, Result, heading
 from highbohn_sim.commands.shared.inputs import Inputs
-from highbohn_sim.commands.shared.options import PlayOptions
+from highbohn_sim.commands.shared.options import PlayOptions, new_seed
 from highbohn_sim.errors import InputError
 from highbohn_sim.runner import folder as folders
 from highbohn_sim.version import FORMAT, RULES_VERSION, __version__
 
 DEBUG_GAMES = 4
-SEEDS = 10**9  # few enough digits to type
 
 
 def start(
@@ -33,7 +31,7 @@ def start(
     given = {name: value for name, value in given.items() if value is not None}
     if "seed" not in given:
         stated = model.usual_seed(given)
-        given["seed"] = secrets.randbelow(SEEDS) if stated is None else stated
+        given["seed"] = new_seed() if stated is None else stated
     if machines.debug:
         given.setdefault("games", DEBUG_GAMES)
     options = model.parse(given)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from highbohn_sim.commands.shared.analysis import Result
 from highbohn_sim.errors import InputError, OptionError
+from highbohn_sim.files.counts import both_readings
 from highbohn_sim.runner.executors import Executor, Inline, Threads, all_cores
 from highbohn_sim.runner.runner import OnProgress
 
@@ -27,7 +28,8 @@ class Machines:
 
     def __post_init__(self) -> None:
         if self.jobs is not None and not (type(self.jobs) is int and 1 <= self.jobs <= MAX_JOBS):
-            raise OptionError(f"jobs: must be from 1 to {MAX_JOBS}, not {self.jobs!r}.")
+            problem = f"must be from 1 to {MAX_JOBS}, not {self.jobs!r}."
+            raise OptionError(f"jobs: {both_readings(self.jobs) or problem}")
         # Given no address, Dask would start a cluster or take one from its own settings.
         if self.cluster is not None and not (type(self.cluster) is str and self.cluster.strip()):
             raise OptionError("cluster: must be a scheduler's address, such as tcp://HOST:8786.")

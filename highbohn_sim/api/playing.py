@@ -10,7 +10,7 @@ from highbohn_sim.api.interrupts import on_interrupt
 from highbohn_sim.api.machines import Machines
 from highbohn_sim.api.run import Run
 from highbohn_sim.api.saving import save_files
-from highbohn_sim.commands.reports import write_report
+from highbohn_sim.api.writing import write_report
 from highbohn_sim.commands.shared.analysis import Analysis, Result
 from highbohn_sim.commands.shared.options import PlayOptions
 from highbohn_sim.commands.shared.probe import probe

@@ -1,10 +1,12 @@
 """A run's results, fresh or read from its folder."""
 
+import os
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from highbohn_sim.api.writing import write_report_again
 from highbohn_sim.commands.reports import findings_of, summary_html, tables_of
 from highbohn_sim.errors import InputError
 from highbohn_sim.runner.folder import (
@@ -40,6 +42,11 @@ class Run:
     def resume_command(self) -> str:
         return resume_command(self.folder)
 
+    def report(self) -> Path:
+        """Draw the report again, without playing, and return the page to open."""
+        write_report_again(self.folder)
+        return self.folder / "report.html"
+
     def kept_games(self) -> "pd.DataFrame":
         """A row for each player and game, if the run was made with `keep_games`."""
         import pandas as pd
@@ -61,6 +68,10 @@ class Run:
                 return self.data[name]
         raise AttributeError(f"This run has no {name}. See run.tables and run.data.")
 
+    def __fspath__(self) -> str:
+        """So that a run will do wherever its folder is asked for."""
+        return str(self.folder)
+
     def __repr__(self) -> str:
         return f"<{self.data['command']} run of {self.data['games']:,} games in {self.folder}>"
 
@@ -68,7 +79,7 @@ class Run:
         return summary_html(self.data)
 
 
-def load_run(folder: str | Path) -> Run:
+def load_run(folder: str | os.PathLike[str]) -> Run:
     """Read a run folder, without playing."""
-    found = find_folder(folder)
+    found = find_folder(os.fspath(folder))
     return Run(read_results(found), found.absolute())

@@ -1,12 +1,13 @@
 """The `highbohn` command: parse, call, print. Heavy imports wait inside the commands."""
 
 import contextlib
-import io
+import errno
 import os
 import sys
-from typing import NoReturn
+from typing import NoReturn, TextIO, cast
 
 from highbohn_sim.cli.output import say
+from highbohn_sim.cli.streams import Patient, prepare_streams
 from highbohn_sim.errors import HighBohnError, InputError
 
 BAD_INPUT, FAILURE, INTERRUPTED = 2, 1, 130
@@ -14,10 +15,28 @@ BAD_INPUT, FAILURE, INTERRUPTED = 2, 1, 130
 
 def run(arguments: list[str] | None = None) -> int:
     """Carry out a command line, and return its exit status."""
-    try:
-        from highbohn_sim.cli.commands import app  # here, so that an early Ctrl-C is caught
+    stdout, stderr = Patient(sys.stdout), Patient(sys.stderr)
+    with (
+        contextlib.redirect_stdout(cast(TextIO, stdout)),
+        contextlib.redirect_stderr(cast(TextIO, stderr)),
+    ):
+        status = _run(arguments)
+        stdout.flush()
+        # A broken pipe only means that the reader has seen enough.
+        if stdout.failure and not isinstance(stdout.failure, BrokenPipeError):
+            cause = (
+                "it is closed" if stdout.failure.errno == errno.EBADF else stdout.failure.strerror
+            )
+            say(f"Error: Cannot write to standard output: {cause}.")
+            return status or FAILURE
+    return status
 
-        app(arguments, prog_name="highbohn")
+
+def _run(arguments: list[str] | None) -> int:
+    try:
+        from highbohn_sim.cli.commands import app_for  # here, so that an early Ctrl-C is caught
+
+        app_for(sys.argv[1:] if arguments is None else arguments)(arguments, prog_name="highbohn")
     except SystemExit as ending:
         return int(ending.code or 0)
     except HighBohnError as error:
@@ -34,8 +53,7 @@ def run(arguments: list[str] | None = None) -> int:
 def main() -> NoReturn:
     # Idle BLAS threads spin, and would take the cores from the games.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    if isinstance(sys.stdout, io.TextIOWrapper):  # a user's text may not fit its encoding
-        sys.stdout.reconfigure(errors="backslashreplace")
+    prepare_streams()
     status = run()
     for stream in sys.stdout, sys.stderr:
         with contextlib.suppress(OSError):

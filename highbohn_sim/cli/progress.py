@@ -2,35 +2,77 @@
 
 import sys
 import time
+from collections import deque
 from datetime import timedelta
 
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TextColumn
 
-from highbohn_sim.cli.output import printable, say
+from highbohn_sim.cli.output import say
+from highbohn_sim.compiled.cache import on_compile
+from highbohn_sim.files.names import printable
 
 DRAW_SECONDS, LOG_SECONDS = 0.2, 10.0
 TASK_WIDTH = 30
+RECENT_SECONDS = 20.0  # of play, from which the speed is taken
+
+
+class Pace:
+    """The speed of the latest games. A wait in which something was compiled does not count."""
+
+    def __init__(self) -> None:
+        self._steps: deque[tuple[int, float]] = deque()  # games, and the seconds that they took
+        self._games, self._seconds = 0, 0.0
+        self._task, self._done, self._at = "", 0, 0.0
+        self._has_begun = self._is_compiling = False
+
+    def note_compiling(self) -> None:
+        self._is_compiling = True
+
+    def speed(self, task: str, done: int, now: float) -> float | None:
+        if task != self._task or done < self._done:
+            self._task, self._has_begun = task, False
+            self._forget()
+        elif done == self._done and self._has_begun:
+            return None if self._is_compiling else self._speed()
+        elif done > self._done and self._is_compiling:
+            self._is_compiling = False
+            self._forget()
+        elif done > self._done:
+            self._has_begun = True
+            self._add(done - self._done, now - self._at)
+        self._done, self._at = done, now
+        return self._speed()
+
+    def _speed(self) -> float | None:
+        return self._games / self._seconds if self._seconds > 0 else None
+
+    def _forget(self) -> None:
+        self._steps.clear()
+        self._games, self._seconds = 0, 0.0
+
+    def _add(self, games: int, seconds: float) -> None:
+        self._steps.append((games, seconds))
+        self._games, self._seconds = self._games + games, self._seconds + seconds
+        while self._seconds - self._steps[0][1] > RECENT_SECONDS:
+            games, seconds = self._steps.popleft()
+            self._games, self._seconds = self._games - games, self._seconds - seconds
 
 
 class ProgressBar:
     def __init__(self) -> None:
         self._bar: Progress | None = None
-        self._task, self._first, self._began = "", 0, 0.0
+        self._pace = Pace()
         self._shown_at = time.monotonic()
+        on_compile.append(self._pace.note_compiling)
 
     def __call__(self, task: str, done: int, planned: int) -> None:
-        now = time.monotonic()
-        if task != self._task or done == self._first:
-            self._task, self._first, self._began = task, done, now
-        is_terminal = sys.stderr.isatty()
-        if (
-            now - self._shown_at < (DRAW_SECONDS if is_terminal else LOG_SECONDS)
-            or now == self._began
-        ):
+        now, is_terminal = time.monotonic(), sys.stderr.isatty()
+        speed = self._pace.speed(task, done, now)
+        if not speed or now - self._shown_at < (DRAW_SECONDS if is_terminal else LOG_SECONDS):
             return
-        self._shown_at, speed = now, (done - self._first) / (now - self._began)
-        left = timedelta(seconds=round(max(planned - done, 0) / speed)) if speed > 0 else "?"
+        self._shown_at = now
+        left = timedelta(seconds=round(max(planned - done, 0) / speed))
         digits = 0 if speed > 20 else 1
         pace = f"{done / max(planned, 1):4.0%} {speed:,.{digits}f} games/s, {left} left"
         if is_terminal:
@@ -56,6 +98,7 @@ class ProgressBar:
         self._bar.refresh()
 
     def close(self) -> None:
+        on_compile[:] = [each for each in on_compile if each != self._pace.note_compiling]
         if self._bar:
             self._bar.stop()
             self._bar = None

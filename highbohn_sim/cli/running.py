@@ -1,49 +1,54 @@
-"""Starting or resuming a run, with its progress, results and messages."""
+"""Starting, resuming or redrawing a run, with its progress, results and messages."""
 
 import contextlib
 import os
-import re
 import sys
 from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import typer
 
-from highbohn_sim.api.launch import start
+from highbohn_sim.api import launch
 from highbohn_sim.api.machines import Machines
 from highbohn_sim.api.run import Run
+from highbohn_sim.api.writing import write_report_again
 from highbohn_sim.cli import INTERRUPTED
 from highbohn_sim.cli.output import announce_compiling, print_json, say
 from highbohn_sim.cli.progress import ProgressBar
 from highbohn_sim.commands.reports import print_summary
 from highbohn_sim.commands.shared.analysis import Result
-from highbohn_sim.errors import InputError, OptionError
-from highbohn_sim.runner.folder import RUN_FILE, resume_command
+from highbohn_sim.runner.folder import RUN_FILE, find_folder, resume_command
 
 
-def run_command(command: str, given: dict[str, Any]) -> None:
-    """`given` holds the command's parameters, by the names of its options."""
-    given = dict(given)
-    jobs, cluster, debug, as_json = (
-        given.pop(name) for name in ("jobs", "cluster", "debug", "json")
+def play(command: str, given: dict[str, Any], as_json: bool) -> None:
+    machines = Machines(
+        given.pop("jobs", None), given.pop("cluster", None), given.pop("debug", False)
     )
-    out, save = given.pop("out"), given.pop("save", None)
-
-    def launch(machines: Machines) -> Run:
-        return start(command, given, machines, out, save)
-
-    watch(launch, jobs, cluster, as_json, debug, out)
+    out, save = given.pop("out", None), given.pop("save", None)
+    _watch(partial(launch.start, command, given, out=out, save=save), machines, as_json, out)
 
 
-def watch(
-    launch: Callable[[Machines], Run],
-    jobs: int | None,
-    cluster: str | None,
-    as_json: bool,
-    debug: bool = False,
-    out: Path | None = None,
+def resume(given: dict[str, Any], as_json: bool) -> None:
+    machines = Machines(given.get("jobs"), given.get("cluster"))
+    _watch(partial(launch.resume, given["run"], given.get("games")), machines, as_json)
+
+
+def report(given: dict[str, Any], as_json: bool) -> None:
+    folder = find_folder(given["run"])
+    data = write_report_again(folder)
+    print_json(data) if as_json else print_summary(data)
+    if data["partial"]:
+        say(f"These results are partial. To finish: {resume_command(folder)}")
+    say(f"Report: {folder / 'report.html'}")
+
+
+def _watch(
+    go: Callable[[Machines], Run], machines: Machines, as_json: bool, out: str | None = None
 ) -> None:
+    announce_compiling()
     bar, folders, stdout = ProgressBar(), [], sys.stdout
 
     def on_start(data: Result) -> None:
@@ -54,31 +59,21 @@ def watch(
 
     def on_result(data: Result) -> None:
         bar.close()
-        # A reader that left must not cost the report.
-        with contextlib.suppress(BrokenPipeError), contextlib.redirect_stdout(stdout):
+        with contextlib.redirect_stdout(stdout):
             print_json(data) if as_json else print_summary(data)
 
-    announce_compiling()
     try:
         # What a hook prints must not spoil the JSON.
         with contextlib.closing(bar), contextlib.redirect_stdout(sys.stderr if as_json else stdout):
-            on_progress = None if debug else bar
-            run = launch(Machines(jobs, cluster, debug, on_start, on_progress, on_result))
-    except OptionError as error:
-        raise InputError(_with_flags(str(error))) from error
+            on_progress = None if machines.debug else bar
+            run = go(
+                replace(machines, on_start=on_start, on_progress=on_progress, on_result=on_result)
+            )
     except KeyboardInterrupt:
         if folders and folders[0].joinpath(RUN_FILE).exists():
             say(f"Interrupted. To finish: {resume_command(folders[0])}")
         raise
     _say_where(run)
-
-
-def _with_flags(message: str) -> str:
-    named = re.compile(r"^(?!strategies)(\w+)(?:\[\d+\])?(?=: )", re.MULTILINE)
-    return named.sub(
-        lambda match: "--card" if match[1] == "cards" else "--" + match[1].replace("_", "-"),
-        message,
-    )
 
 
 def _say_where(run: Run) -> None:

@@ -12,6 +12,31 @@ _GROUPED = re.compile(r"[1-9]\d{0,2}(?:[, '\u00a0\u202f]\d{3})+(?!\d)|\d+(?:_\d+
 # A point needs a multiplier after it: "1.000" is one to some people and a thousand to others.
 _COUNT = re.compile(r"(\d+)|(\d+(?:\.\d+)?) ?(?:([km])|e\+?(\d{1,15}))")
 _POWERS = {"k": 3, "m": 6}
+_TWO_READINGS = re.compile(r"\+?([1-9]\d{0,2})[.,](\d{3})")
+
+
+class Doubtful(float):
+    """A number that was written like 20.000. As a count it could be 20 or 20000."""
+
+    text: str
+
+
+def read_float(text: str) -> float:
+    if not _TWO_READINGS.fullmatch(text):
+        return float(text)
+    number = Doubtful(text)
+    number.text = text
+    return number
+
+
+def both_readings(value: object) -> str | None:
+    """Why this cannot pass for a whole number, if its point or comma could mean two things."""
+    text = value.text if isinstance(value, Doubtful) else value
+    found = _TWO_READINGS.fullmatch(text.strip()) if isinstance(text, str) else None
+    if found is None:
+        return None
+    small, large = f"{found[1]}.{found[2]}".rstrip("0").rstrip("."), found[1] + found[2]
+    return f"{found[0]} could mean {small} or {large}. Write a whole number with digits only."
 
 
 def parse_count(text: str) -> int:
@@ -27,6 +52,8 @@ def parse_count(text: str) -> int:
             raise InputError(f"{quoted(text)} is above the limit of {MAX_COUNT:,}.")
         if count >= 1 and count == int(count):
             return int(count)
+    if readings := both_readings(text):
+        raise InputError(readings)
     raise InputError(
         f"{quoted(text)} is not a whole number of at least 1. Write it like 20000, 20,000 or 20k."
     )

@@ -6,6 +6,7 @@ from typing import Any
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
+from highbohn_sim.files.counts import both_readings
 from highbohn_sim.files.keys import BadKey, dotted
 from highbohn_sim.files.names import find_name, quoted, suggest
 
@@ -69,6 +70,9 @@ def _problem(found: list[ErrorDetails]) -> str:
     first = found[0]
     if first["type"] == "missing":
         return "missing. Add this key."
+    for details in found:
+        if details["type"] == "int_type" and (readings := both_readings(details["input"])):
+            return readings
     wanted = [
         _MUST_BE[d["type"]].format(**d.get("ctx", {})) for d in found if d["type"] in _MUST_BE
     ]

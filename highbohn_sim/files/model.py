@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal, TypeVar, Union, get_args, get_origin
 from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 
 from highbohn_sim.errors import InputError
+from highbohn_sim.files.counts import both_readings
 from highbohn_sim.files.keys import BadKey, Key, match_keys, whole_number_keys
 from highbohn_sim.files.messages import explain
 from highbohn_sim.files.names import find_name
@@ -51,7 +52,8 @@ def _adapt(value: Any, annotation: Any, at: Key) -> Any:
         return find_name(value, [arg for arg in args if isinstance(arg, str)]) or value
     elif origin is Literal and value in args and type(value) not in map(type, args):
         # Even in strict mode, pydantic would take true or 1.0 for 1.
-        raise BadKey(at, f"must be {' or '.join(map(str, args))}, not {str(value).lower()}.")
+        problem = f"must be {' or '.join(map(str, args))}, not {str(value).lower()}."
+        raise BadKey(at, both_readings(value) or problem)
     elif origin in (list, tuple) and isinstance(value, list | tuple):
         alike = origin is list or args[-1] is Ellipsis
         return origin(_adapt(item, args[0], at) if alike else item for item in value)

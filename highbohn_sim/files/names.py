@@ -9,12 +9,16 @@ from highbohn_sim.errors import InputError
 
 _SEPARATORS = re.compile(r"[\s_\-\u2010-\u2015\u2212]+")
 _LONGEST_QUOTE = 80
-_LONGEST_LIST = 20
 
 
 def fold(name: str) -> str:
     """What all spellings of a name share: "Black Eyed" and "black-eyed" fold alike."""
     return _SEPARATORS.sub("", unicodedata.normalize("NFKC", name).casefold())
+
+
+def printable(text: str) -> str:
+    """Control characters in a user's text must not reach the terminal."""
+    return "".join(c if c.isprintable() or c == "\n" else repr(c)[1:-1] for c in text)
 
 
 def quoted(text: str) -> str:
@@ -51,9 +55,7 @@ def suggest(name: str, choices: Iterable[str], aliases: Mapping[str, str] | None
         return f"Did you mean {quoted(spellings[nearest[0]])}?"
     if not choices:
         return "There are none to choose from."
-    more = len(choices) - _LONGEST_LIST
-    listed = ", ".join(choices[:_LONGEST_LIST])
-    return f"Choose from: {listed}" + (f" and {more} more." if more > 0 else ".")
+    return f"Choose from: {', '.join(choices)}."
 
 
 def _spellings(choices: list[str], aliases: Mapping[str, str] | None) -> dict[str, str]:

@@ -2,10 +2,12 @@
 
 import re
 import tomllib
+import unicodedata
 from pathlib import Path
 from typing import Any
 
 from highbohn_sim.errors import InputError
+from highbohn_sim.files.counts import both_readings, read_float
 from highbohn_sim.files.names import quoted
 from highbohn_sim.files.text import read_text
 
@@ -24,6 +26,8 @@ _STRING_OR_COMMENT = re.compile(
 _ODD_SPACE = re.compile(
     rf"({_STRING_OR_COMMENT.pattern})|[\u00a0\u2000-\u200b\u202f\u3000\ufeff]", re.DOTALL
 )
+_COMMA_NUMBER = re.compile(r"=\s*(\d+,\d{3})(?![\d,.])")
+_BARE_KEY = re.compile(r"[\w-]+(?: +[\w-]+)*(?=\s*[=.\]])")
 # A pattern in the line that failed, and its mend. The first that matches is shown.
 _MENDS = {
     r"[“”‘’„]": "Use straight quotes.",
@@ -31,6 +35,7 @@ _MENDS = {
     r'"[^"]*\\': "Write a path with / or put it in single quotes.",
     r"=\s*(True|False|TRUE|FALSE)\b": "Write true and false in lower case.",
     r"^\s*\[[^\]\"']*\w +\w": 'Put a name with spaces in quotes, as in [buildings."4 Tipi"].',
+    r"=\s*\d+([.,']\d{3}){2,}": "Write a whole number with digits only.",
     r"=\s*(?!true\b|false\b)[^\W\d]": "Put text in quotes.",
     r"=\s*\d+,\d+\s*$": "Write a number with a decimal point and without commas.",
     r"^[^=\"']*:": "Write = between a key and its value.",
@@ -47,7 +52,7 @@ def parse_toml(text: str, source: str) -> dict[str, Any]:
     if _has_overlong_key(text):
         raise _too_deep(source)
     try:
-        data = tomllib.loads(text)
+        data = tomllib.loads(text, parse_float=read_float)
     except tomllib.TOMLDecodeError as error:
         raise InputError(_explain(str(error), text, source)) from None
     except RecursionError:
@@ -88,10 +93,24 @@ def _explain(error: str, text: str, source: str) -> str:
     found = re.match(r"line (\d+)", place)
     number = min(int(found[1]), len(lines)) if found else len(lines)
     line = lines[number - 1].strip(" \t")
+    code = unicodedata.normalize("NFC", _STRING_OR_COMMENT.sub('""', line[:200]))
     if re.search("twice|overwrite|Duplicate", problem):
         mend = "Give each key and table once."
     elif not found and re.search("Unclosed|Unterminated|Expected [\"']{3}", problem):
         mend = "Close the bracket or quote that is still open."
+    elif key := _key_to_quote(code):
+        mend = f"A key with such letters goes in quotes, as in {quoted(key)}."
+    elif (figure := _COMMA_NUMBER.search(code)) and (readings := both_readings(figure[1])):
+        mend = readings
     else:
         mend = next((mend for sign, mend in _MENDS.items() if re.search(sign, line[:200])), "")
     return f"{source}, line {number}: not valid TOML ({problem}): {quoted(line)}. {mend}".rstrip()
+
+
+def _key_to_quote(code: str) -> str | None:
+    """Without quotes, TOML allows no letters in a key beyond A to Z."""
+    for key in _BARE_KEY.finditer(code):
+        is_value = re.search(r"=\s*\[?[^,{=]*$", code[: key.start()])
+        if not key[0].isascii() and not is_value:
+            return key[0]
+    return None

@@ -11,6 +11,7 @@ from highbohn_sim.compiled.cache import PACKAGE, source_hash
 from highbohn_sim.engine.player import MAX_ANCESTORS
 from highbohn_sim.errors import InputError, StrategyError
 from highbohn_sim.files import find_name, fold, match_name, read_toml, validate
+from highbohn_sim.loading.changes import changes_in, split_changes
 from highbohn_sim.loading.files import StrategyFile
 from highbohn_sim.loading.plug_ins import MODULE_NAME, import_plug_in, module_of
 from highbohn_sim.loading.recipe import Layer, Recipe
@@ -29,8 +30,11 @@ MAX_FILES = MAX_ANCESTORS - 4  # the guard and the built-in ancestors take the r
 
 
 def load_strategy(name: str | Path, argument: str | None = None) -> Recipe:
-    """A built-in strategy, one in ./strategies, or the one in a .toml or .py file."""
-    return replace(_load(_find(str(name), None), ()), argument=argument or str(name))
+    """A built-in strategy, one in ./strategies or one in a file, with any changes after a colon."""
+    word = str(name)
+    source, changes = split_changes(word)
+    recipe = with_values(_load(_find(source, None), ()), changes_in(word), word)
+    return replace(recipe, name=recipe.name + changes, argument=argument or word)
 
 
 def user_strategies(folder: Path = USER_FOLDER) -> list[Path]:

@@ -5,6 +5,7 @@ from typing import Any
 
 from highbohn_sim.errors import InputError
 from highbohn_sim.files import match_name
+from highbohn_sim.files.counts import both_readings
 from highbohn_sim.loading.recipe import Recipe
 from highbohn_sim.strategy.params import Param
 
@@ -45,6 +46,8 @@ def with_plan(recipe: Recipe, plan: Any, source: str) -> Recipe:
 
 def _checked(value: Any, spec: Param) -> float:
     is_switch = isinstance(spec.default, bool)
+    if spec.whole and (readings := both_readings(value)):
+        raise InputError(readings)
     if isinstance(value, bool) != is_switch or not isinstance(value, int | float):
         raise InputError("write true or false." if is_switch else "write a number.")
     low, high = max(spec.low, -LARGEST), min(spec.high, LARGEST)

@@ -77,9 +77,9 @@ class Runner:
             raise InputError(f"The run has {saved:,} games. --games is the new total, so raise it.")
         self._kept_games = KeptGames(folder, job, saved)
 
-    def begin(self, task: str, games: int) -> None:
-        """Start a new progress bar."""
-        self._task, self._done, self._planned = task, 0, games
+    def begin(self, task: str, games: int, done: int = 0) -> None:
+        """Start a progress bar, or go on with one from `done`. A task with no name shows none."""
+        self._task, self._done, self._planned = task, done, games
 
     def play(self, orders: Sequence[Order], remember: bool = True) -> list[Played]:
         # An unfinished deal stands apart, so that more games can be added after the whole ones.

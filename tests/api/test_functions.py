@@ -80,7 +80,7 @@ def test_kept_games_add_up_to_the_totals():
         ({"cluster": 8786}, "^cluster: "),
         ({"out": 5}, "^out: "),
         ({"out": "a\0b"}, "Cannot write"),
-        ({"set": {"third_field.price": 2}}, "^set"),
+        ({"set": {"third_field.price": None}}, "^set"),
     ],
 )
 def test_bad_input_raises(options, cause):

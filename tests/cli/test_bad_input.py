@@ -30,6 +30,11 @@ SHARED = {
 }
 OWN = {
     "simulate balnced": 'Did you mean "balanced"?',
+    "simulate balanced:rnt=1": 'Did you mean "rent"?',
+    "simulate balanced:rent=0,5": "is not NAME=NUMBER",
+    "simulate balanced:rent=": "is not NAME=NUMBER",
+    "simulate balanced:rent=1e9": "out of range",
+    "simulate balanced:rent=0.1,rent=0.2": "given twice",
     "simulate ''": "unknown strategy",
     "simulate gone.py": "gone.py",
     "simulate basic basic basic basic basic": "5 strategies are named for 4 seats",
@@ -85,6 +90,12 @@ def test_a_broken_plug_in_leaves_no_folder(highbohn):
     Path("bad.py").write_text('EXTENDS = "basic"\ndef buy(table, me, params, memory):\n return 99')
     outcome = highbohn("simulate", "bad.py", "--keep-games", "--debug")
     assert (outcome.status, tree()) == (2, ["bad.py"])
+
+
+def test_a_list_of_choices_is_whole(highbohn):
+    cards = highbohn("rules", "show", "--json").json["buildings"]
+    message = highbohn("balance", "--card", "xyz").err
+    assert [card for card in cards if card not in message] == []
 
 
 def test_control_characters_stay_off_the_terminal(highbohn):

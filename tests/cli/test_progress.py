@@ -1,4 +1,5 @@
 import contextlib
+import itertools
 import os
 import pty
 import re
@@ -12,14 +13,21 @@ from tests.runner.tools import process
 
 @pytest.fixture
 def show(monkeypatch):
-    """Tells a bar of the progress at these seconds."""
+    """Tells a bar of the progress at these seconds. None is the start of a compilation."""
+
+    on_compile = []
 
     def run(*moments):
         monkeypatch.setattr(progress.time, "monotonic", lambda: now)
+        monkeypatch.setattr(progress, "on_compile", on_compile)
         now = 0
         bar = progress.ProgressBar()
         for now, task, done in moments:  # noqa: B007
-            bar(task, done, 10_000)
+            if done is None:
+                for listener in on_compile:
+                    listener()
+            else:
+                bar(task, done, 10_000)
         bar.close()
 
     return run
@@ -30,7 +38,32 @@ def test_compiling_does_not_count_in_the_speed(show, capsys):
     assert capsys.readouterr() == ("", "Playing  10% 1,000 games/s, 0:00:09 left\n")
 
 
-def test_nor_do_the_games_of_before_a_resume(show, capsys):
+def test_nor_does_compiling_after_the_first_games(show, capsys):
+    first = (0, "Playing", 0), (1, "Playing", 4), (1, "Playing", None), (20, "Playing", 4)
+    show(*first, (45, "Playing", 100), (46, "Playing", 1100))
+    assert capsys.readouterr().err == "Playing  11% 1,000 games/s, 0:00:09 left\n"
+
+
+def test_the_speed_is_that_of_the_latest_games(show, capsys):
+    show((0, "Playing", 0), (30, "Playing", 30), (60, "Playing", 3030))
+    assert "100 games/s" in capsys.readouterr().err.splitlines()[-1]
+
+
+@pytest.mark.usefixtures("no_report")
+def test_one_bar_spans_the_rounds_of_balance(highbohn, monkeypatch):
+    told = []
+    monkeypatch.setattr(progress.ProgressBar, "__call__", lambda _, *news: told.append(news))
+    monkeypatch.setattr("highbohn_sim.commands.balance.experiments.FIRST_ROUND", 8)
+    asked = "--card", "third field", "--precision", 0.01, "--games", 100, "--seed", 1, "--json"
+    assert highbohn("balance", *asked).json["games"] == 100
+    tasks = [task for task, _ in itertools.groupby(task for task, _, _ in told)]
+    assert len(tasks) == 2
+    done = [done for task, done, _ in told if task == tasks[1]]
+    assert done == sorted(done)
+    assert told[-1][1:] == (100, 100)
+
+
+def test_the_speed_leaves_out_the_games_of_before_a_resume(show, capsys):
     show((0, "Playing", 5000), (10, "Playing", 6000))
     assert capsys.readouterr().err == "Playing  60% 100 games/s, 0:00:40 left\n"
 

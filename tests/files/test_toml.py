@@ -54,3 +54,23 @@ def test_dots_in_text_comments_and_lists_are_not_nesting():
     dots = "." * 40
     text = f'# {dots}\na = \'{dots}\'\nb = """\n"{dots}"\n"""\nc = [{"0.5, " * 40}]'
     assert parse_toml(text, "dots.toml") == {"a": dots, "b": f'"{dots}"\n', "c": [0.5] * 40}
+
+
+@pytest.mark.parametrize(
+    ("text", "key"),
+    [
+        ("[beans.grüne]", "grüne"),
+        ("[beans.Grüne Bohne]", "Grüne Bohne"),
+        ("größe = 3", "größe"),
+        ("beans.大豆.count = 3", "大豆"),
+        ("beans = { red = 1, grüne = 3 }", "grüne"),
+    ],
+)
+def test_a_key_with_other_letters_is_shown_in_quotes(text, key):
+    with pytest.raises(InputError, match=f'goes in quotes, as in "{key}"'):
+        parse_toml(text, "file")
+
+
+def test_a_value_with_other_letters_is_not_taken_for_a_key():
+    with pytest.raises(InputError, match="Put text in quotes"):
+        parse_toml("rules = grüne.toml", "file")

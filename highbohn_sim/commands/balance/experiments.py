@@ -76,11 +76,12 @@ class Experiments:
     def run(self, runner: Runner, task: str) -> Measured:
         played, table, wanted = Played(), Played(), self.wanted
         stop = min(FIRST_ROUND, self.most_games) if self.precision else self.most_games
-        for number in range(1, 1000):
+        goal = self.most_games  # one progress bar spans all the rounds
+        while True:
             # The quick part goes first, so that an interrupted run has its buy rates.
-            runner.begin("Counting purchases", stop - played.games)
+            runner.begin("" if played.games else "Counting purchases", stop)
             table += runner.play_one(self.table_job, stop, played.games)
-            runner.begin(f"{task}, round {number}" if self.precision else task, stop - played.games)
+            runner.begin(f"{task}, at most" if self.precision else task, goal, played.games)
             job = values_job(self.table_rules, self.seed, self.recipe, wanted)
             played += runner.play_one(job, stop, played.games)
             needs = list(self._needs(played.totals.read(ValueTally), wanted))
@@ -89,7 +90,10 @@ class Experiments:
             wanted = {
                 name: {item for each, item, _ in needs if each == name} for name in EXPERIMENTS
             }
-            stop = min(self._next_stop(stop, (factor for _, _, factor in needs)), self.most_games)
+            factors = [factor for _, _, factor in needs]
+            hardest = math.ceil(stop * max(factors) * SPARE)
+            stop = min(self._next_stop(stop, factors), self.most_games)
+            goal = min(max(hardest, stop), self.most_games)
         values = played.totals.read(ValueTally)
         return Measured(played.games, played.playouts, values, table.totals.read(TableTally))
 

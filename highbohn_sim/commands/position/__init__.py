@@ -1,1 +1,4 @@
-"""`highbohn position`."""
+"""Make a position's moves and show the table.
+
+An illegal move is refused with the rule against it.
+"""

@@ -1,5 +1,7 @@
 """Declaring an option once, for its flag, its Python keyword and its key in a study file."""
 
+import json
+import secrets
 import shlex
 from dataclasses import dataclass
 from typing import Annotated, Any, ClassVar, Self
@@ -8,9 +10,10 @@ from pydantic import BeforeValidator, Field
 
 from highbohn_sim.errors import InputError, OptionError
 from highbohn_sim.files import BadKey, Model, parse_count, validate
-from highbohn_sim.files.counts import MAX_COUNT
+from highbohn_sim.files.counts import MAX_COUNT, Doubtful
 
 MAX_SEED = 2**63 - 1
+NEW_SEEDS = 10**9  # few enough digits to type
 
 
 @dataclass(frozen=True)
@@ -22,6 +25,10 @@ class Option:
     flag: str | None = None  # if it is not the field's name
     default: str | None = None  # what leaving it out means, where the field's default is None
     in_study: bool = True
+    with_json: bool = True
+
+    def flag_for(self, name: str) -> str:
+        return self.flag or "--" + name.replace("_", "-")
 
 
 class Argument(Option):
@@ -36,8 +43,12 @@ class Saves:
     name: str  # in the run folder; the user's name for it must end alike
 
 
+def new_seed() -> int:
+    return secrets.randbelow(NEW_SEEDS)
+
+
 def _count(value: Any) -> Any:
-    if isinstance(value, float) and value.is_integer():
+    if isinstance(value, float) and value.is_integer() and not isinstance(value, Doubtful):
         return int(value)
     try:
         return parse_count(value) if isinstance(value, str) else value
@@ -49,13 +60,34 @@ def _listed(value: Any) -> Any:
     return value if isinstance(value, list | tuple) else [value]
 
 
+def _settings(value: Any) -> Any:
+    """A table of keys and values stands for the settings that `--set` would take."""
+    settings = []
+    for each in _listed(value):
+        is_table = isinstance(each, dict)
+        settings += [f"{key}={_inline(each[key])}" for key in each] if is_table else [each]
+    return settings
+
+
+def _inline(value: Any) -> str:
+    if isinstance(value, dict):
+        return "{" + ",".join(f"{_inline(str(key))}={_inline(value[key])}" for key in value) + "}"
+    if isinstance(value, list | tuple):
+        return "[" + ",".join(map(_inline, value)) + "]"
+    if not isinstance(value, str | int | float):
+        raise BadKey((), f"a rule cannot be set to {value!r}.")
+    return value.text if isinstance(value, Doubtful) else json.dumps(value, ensure_ascii=False)
+
+
 Count = Annotated[int, BeforeValidator(_count), Field(ge=1, le=MAX_COUNT)]
 Seed = Annotated[int, Field(ge=0, le=MAX_SEED)]
 Texts = Annotated[list[str], BeforeValidator(_listed), Field(max_length=100)]
 Numbers = Annotated[list[int], BeforeValidator(_listed), Field(max_length=3)]
 
 Settings = Annotated[
-    Texts, Option("Change one rule, as in third_field.price=2. Repeatable.", "KEY=VALUE")
+    Texts,
+    BeforeValidator(_settings),
+    Option("Change one rule, as in third_field.price=2. Repeatable.", "KEY=VALUE"),
 ]
 Strategies = Annotated[
     Texts, Argument("Built-in names, names in ./strategies, or .toml or .py files.", "STRATEGY")
@@ -68,6 +100,8 @@ Player = Annotated[str, Option("Plays every seat while cards are measured.", "ST
 
 class BaseOptions(Model):
     """What a command can be asked. Every field carries an `Option` or an `Argument`."""
+
+    command: ClassVar[str]
 
     @classmethod
     def parse(cls, given: dict[str, Any]) -> Self:
@@ -87,15 +121,10 @@ class BaseOptions(Model):
     def arguments(cls) -> list[str]:
         return [name for name, option in cls.declared().items() if isinstance(option, Argument)]
 
-    @classmethod
-    def flag(cls, name: str) -> str:
-        return cls.declared()[name].flag or "--" + name.replace("_", "-")
-
 
 class PlayOptions(BaseOptions):
     """Those of a command that plays a run. They decide its results, and are stored with them."""
 
-    command: ClassVar[str]
     saves: ClassVar[Saves | None] = None
 
     players: Annotated[int, Option("From 3 to 5.", "N")] = 4
@@ -117,7 +146,7 @@ class PlayOptions(BaseOptions):
         given = self.model_dump(exclude_defaults=True) | {"seed": self.seed}
         words = [word for name in self.arguments() for word in _listed(given.pop(name, []))]
         for name, value in given.items():
-            flag = self.flag(name)
+            flag = self.declared()[name].flag_for(name)
             words += (
                 [flag] if value is True else [w for each in _listed(value) for w in (flag, each)]
             )

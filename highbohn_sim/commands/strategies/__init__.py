@@ -1,1 +1,1 @@
-"""`highbohn strategies`."""
+"""List, start and check strategies."""

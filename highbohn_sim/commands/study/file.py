@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from highbohn_sim.commands.shared.options import Numbers, Seed, Texts
+from highbohn_sim.commands.shared.options import Numbers, Seed, Settings, Texts
 from highbohn_sim.files import Model, read_toml, validate
 
 MAX_STEPS = 200  # over all rule sets and table sizes
@@ -22,7 +22,7 @@ class Scope(Model):
 class StudyFile(Scope):
     title: Annotated[str, Field(max_length=200)] = "High Bohn study"
     seed: Seed | None = None
-    set: Texts = []
+    set: Settings = []
     steps: Annotated[list[dict[str, Any]], Field(min_length=1, max_length=MAX_STEPS)]
 
 

@@ -14,6 +14,7 @@ from highbohn_sim.commands.study.file import MAX_STEPS, Scope, read_study
 from highbohn_sim.commands.study.options import Options
 from highbohn_sim.errors import InputError
 from highbohn_sim.files import fold, match_name, validate
+from highbohn_sim.loading.changes import split_changes
 from highbohn_sim.loading.recipe import Recipe
 from highbohn_sim.runner.job import TableRules
 from highbohn_sim.runner.runner import Runner
@@ -25,10 +26,11 @@ def _from_here(names: Any, file: str | None) -> Any:
     """Paths in a study file start from its folder. These are the same from the working folder."""
     if isinstance(names, list):
         return [_from_here(name, file) for name in names]
-    if not (names and file and Path(names).suffix):
+    name, changes = split_changes(names or "")
+    if not (file and Path(name).suffix):
         return names
-    beside = Path(os.path.expanduser(file)).parent / names.replace("\\", "/")  # noqa: PTH111
-    return str(beside) if os.path.lexists(beside) else names
+    beside = Path(os.path.expanduser(file)).parent / name.replace("\\", "/")  # noqa: PTH111
+    return f"{beside}{changes}" if os.path.lexists(beside) else names
 
 
 class Study(Analysis):

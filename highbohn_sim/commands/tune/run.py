@@ -13,6 +13,7 @@ from highbohn_sim.commands.tune.result import Change, Figures
 from highbohn_sim.commands.tune.search import CHAMPIONS, Search, load_optimiser
 from highbohn_sim.errors import InputError
 from highbohn_sim.files import match_name
+from highbohn_sim.loading.changes import changes_in
 from highbohn_sim.loading.files import strategy_toml
 from highbohn_sim.loading.recipe import Recipe
 from highbohn_sim.runner.batches.duel import DuelTally
@@ -52,7 +53,12 @@ class Tune(Analysis):
         parent = self.start.origin
         if Path(parent).is_absolute():
             parent = Path(os.path.relpath(parent, path.parent.resolve())).as_posix()
-        text = strategy_toml(parent, record["params"], f"Made by: {record['reproduce']}")
+        changed = [
+            match_name(name, self.start.params, "parameter")
+            for name in changes_in(self.options.strategy)
+        ]
+        params = {name: self.start.params[name] for name in changed} | record["params"]
+        text = strategy_toml(parent, params, f"Made by: {record['reproduce']}")
         return {path: text.encode()}
 
     def run(self, runner: Runner) -> Figures:

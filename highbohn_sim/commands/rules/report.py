@@ -1,70 +1,18 @@
-"""`highbohn rules`."""
+"""A rule set, and what a file changes in one, as text."""
 
 import textwrap
-from collections.abc import Iterator, Mapping
-from typing import TYPE_CHECKING, Annotated, Any
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
 
-import typer
-from typer import Argument, Option
-
-from highbohn_sim.cli.options import Json, Set
-from highbohn_sim.cli.output import print_json
-from highbohn_sim.cli.pages import print_lines
-from highbohn_sim.errors import InputError
-from highbohn_sim.version import FORMAT
-
-if TYPE_CHECKING:
-    from highbohn_sim.rules import RuleSet
+from highbohn_sim.rules import RuleSet
 
 WIDTH = 80
 SETTINGS = ("game", "supply", "bonus", "third_field", "rulings", "trading")
 
-app = typer.Typer(help="Show and check rule sets.")
 
-
-@app.command()
-def show(
-    name: Annotated[
-        str | None, Argument(metavar="NAME|FILE", help="The same as --rules.", show_default=False)
-    ] = None,
-    rules: Annotated[
-        str | None,
-        Option(metavar="NAME|FILE", help="A rule set or a rules file.  [default: highbohn]"),
-    ] = None,
-    set: Set = None,
-    toml: Annotated[bool, Option("--toml", help="Print a complete rules file to edit.")] = False,
-    json: Json = False,
-) -> None:
-    """Print the rules as they are played, with all changes made."""
-    from highbohn_sim.rules import load_rules
-
-    if name is not None and rules is not None:
-        raise InputError("The rules are named twice. Leave out the argument or --rules.")
-    if toml and json:
-        raise InputError("Choose one of --toml and --json.")
-    source = next(each for each in (name, rules, "highbohn") if each is not None)
-    rule_set = load_rules(source, set or ())
-    if json:
-        print_json({"format": FORMAT} | rule_set.to_dict())
-    else:
-        print_lines(rule_set.to_toml().splitlines() if toml else _tables(rule_set))
-
-
-@app.command()
-def check(
-    file: Annotated[str, Argument(metavar="FILE", help="A rules file.")],
-    set: Set = None,
-    json: Json = False,
-) -> None:
-    """Check a rules file, and list what it changes."""
-    from highbohn_sim.rules.loading import load_rules, printed_ancestor
-
-    rule_set, base = load_rules(file, set or ()), printed_ancestor(file)
-    changes = load_rules(base).differences(rule_set)
-    if json:
-        listed = [dict(zip(("key", "before", "after"), each, strict=True)) for each in changes]
-        print_json({"format": FORMAT, "name": rule_set.name, "base": base, "changes": listed})
-        return
+def change_lines(
+    file: str, rule_set: RuleSet, base: str, changes: Sequence[tuple[str, Any, Any]]
+) -> list[str]:
     verdict = f"It differs from {base} in:" if changes else f"It is the same game as {base}."
     lines = _wrap(f"{file} is valid: {_size(rule_set)}. {verdict}")
     for key, before, after in changes:
@@ -73,15 +21,15 @@ def check(
             "" if after is None else ", new" if before is None else f", was {_written(before)}"
         )
         lines += _wrap(f"{key}: {change}", "  ", 6)
-    print_lines(lines)
+    return lines
 
 
-def _size(rules: "RuleSet") -> str:
+def _size(rules: RuleSet) -> str:
     cards = sum(bean.count for bean in rules.beans.values())
     return f"{cards} bean cards of {len(rules.beans)} kinds, and {len(rules.buildings)} buildings"
 
 
-def _tables(rules: "RuleSet") -> Iterator[str]:
+def rule_lines(rules: RuleSet) -> Iterator[str]:
     yield from _wrap(f"{rules.name}: {_size(rules)}")
     width = max(map(len, ["Bean", *rules.beans])) + 2
     yield from ("", f"{'Bean':{width}}Cards  Beanometer (beans→thalers)")
@@ -100,7 +48,7 @@ def _tables(rules: "RuleSet") -> Iterator[str]:
             yield from _wrap(_written(value) + by_players, f"{section + '.' + key:28}")
 
 
-def _buildings(rules: "RuleSet") -> Iterator[str]:
+def _buildings(rules: RuleSet) -> Iterator[str]:
     prices = {
         card: f"{building.price} {rules.types[rules.rank_and_type(card)[1]].bean}"
         for card, building in rules.buildings.items()

@@ -1,0 +1,359 @@
+# Written by `make stub` from the commands' options.
+from collections.abc import Sequence
+
+from highbohn_sim.api.functions import resume, with_params
+from highbohn_sim.api.run import Run, load_run
+from highbohn_sim.api.signatures import Name, Settings
+from highbohn_sim.commands.shared.answer import Answer
+from highbohn_sim.errors import HighBohnError, InputError, StrategyError
+from highbohn_sim.version import __version__
+
+__all__ = [
+    "Answer",
+    "HighBohnError",
+    "InputError",
+    "Run",
+    "StrategyError",
+    "__version__",
+    "balance",
+    "check_rules",
+    "check_strategy",
+    "compare",
+    "load_run",
+    "position",
+    "replay",
+    "resume",
+    "simulate",
+    "study",
+    "tournament",
+    "tune",
+    "whatif",
+    "with_params",
+]
+
+def simulate(
+    *strategies: Name | Sequence[Name],
+    keep_games: bool = False,
+    players: int | None = 4,
+    rules: Name | None = "highbohn",
+    set: Settings | None = None,
+    games: int | float | str | None = None,
+    seed: int | None = None,
+    jobs: int | None = None,
+    cluster: Name | None = None,
+    out: Name | None = None,
+    debug: bool = False,
+) -> Run:
+    """Win shares, scores, seats and buildings at one table.
+
+    The last strategy fills the remaining seats. With none, a mixed table plays 200,000 games.
+
+    Args:
+        strategies: Built-in names, names in ./strategies, or .toml or .py files.
+        keep_games: Save a row for each player and game as Parquet.
+        players: From 3 to 5. [default: 4]
+        rules: highbohn, cognac, bohnanza or a rules file. [default: highbohn]
+        set: Change one rule, as in third_field.price=2. Or several.
+        games: How many games, as in 50000, 50k or 1M.
+        seed: The same seed gives the same results. [default: a new one]
+        jobs: Threads to play on. [default: all cores]
+        cluster: Play on this Dask scheduler's workers.
+        out: The run folder. [default: new, in reports/]
+        debug: Play a few games as plain Python, for print and breakpoints.
+    """
+
+def compare(
+    a: Name,
+    b: Name,
+    *,
+    against: Name | Sequence[Name] | None = None,
+    tolerance: float | None = 0.01,
+    players: int | None = 4,
+    rules: Name | None = "highbohn",
+    set: Settings | None = None,
+    games: int | float | str | None = None,
+    seed: int | None = None,
+    jobs: int | None = None,
+    cluster: Name | None = None,
+    out: Name | None = None,
+    debug: bool = False,
+) -> Run:
+    """Is A better than B?
+
+    Each takes the same seat on the same deals, against balanced unless told otherwise. It stops
+    once the answer is clear, or after `games` (a million).
+
+    Args:
+        a: The strategy in question.
+        b: The one to measure it by.
+        against: An opponent. Or a list; the last fills the remaining seats.
+        tolerance: The gap in win share that counts as none. [default: 0.01]
+        players: From 3 to 5. [default: 4]
+        rules: highbohn, cognac, bohnanza or a rules file. [default: highbohn]
+        set: Change one rule, as in third_field.price=2. Or several.
+        games: How many games, as in 50000, 50k or 1M.
+        seed: The same seed gives the same results. [default: a new one]
+        jobs: Threads to play on. [default: all cores]
+        cluster: Play on this Dask scheduler's workers.
+        out: The run folder. [default: new, in reports/]
+        debug: Play a few games as plain Python, for print and breakpoints.
+    """
+
+def tournament(
+    *strategies: Name | Sequence[Name],
+    players: int | None = 4,
+    rules: Name | None = "highbohn",
+    set: Settings | None = None,
+    games: int | float | str | None = None,
+    seed: int | None = None,
+    jobs: int | None = None,
+    cluster: Name | None = None,
+    out: Name | None = None,
+    debug: bool = False,
+) -> Run:
+    """Who beats whom.
+
+    With no strategies named, all the built-in heuristics play.
+
+    Args:
+        strategies: Built-in names, names in ./strategies, or .toml or .py files.
+        players: From 3 to 5. [default: 4]
+        rules: highbohn, cognac, bohnanza or a rules file. [default: highbohn]
+        set: Change one rule, as in third_field.price=2. Or several.
+        games: How many games, as in 50000, 50k or 1M.
+        seed: The same seed gives the same results. [default: a new one]
+        jobs: Threads to play on. [default: all cores]
+        cluster: Play on this Dask scheduler's workers.
+        out: The run folder. [default: new, in reports/]
+        debug: Play a few games as plain Python, for print and breakpoints.
+    """
+
+def tune(
+    strategy: Name,
+    *,
+    against: Name | Sequence[Name] | None = None,
+    champions: bool = False,
+    only: Name | Sequence[Name] | None = None,
+    spread: float | None = 0.12,
+    generations: int | None = 24,
+    players: int | None = 4,
+    rules: Name | None = "highbohn",
+    set: Settings | None = None,
+    games: int | float | str | None = None,
+    seed: int | None = None,
+    save: Name | None = None,
+    jobs: int | None = None,
+    cluster: Name | None = None,
+    out: Name | None = None,
+    debug: bool = False,
+) -> Run:
+    """Search for better parameters.
+
+    Without `against`, it plays against a pool of itself and its earlier champions.
+
+    Args:
+        strategy: The strategy to start from.
+        against: An opponent. Or a list; the last fills the remaining seats.
+        champions: Add earlier champions to the named opponents.
+        only: Tune only these parameters, as in rent,envy.
+        spread: The first steps, as a share of each range. [default: 0.12]
+        generations: Rounds of the search. [default: 24]
+        players: From 3 to 5. [default: 4]
+        rules: highbohn, cognac, bohnanza or a rules file. [default: highbohn]
+        set: Change one rule, as in third_field.price=2. Or several.
+        games: How many games, as in 50000, 50k or 1M.
+        seed: The same seed gives the same results. [default: a new one]
+        save: A new .toml file for the result.
+        jobs: Threads to play on. [default: all cores]
+        cluster: Play on this Dask scheduler's workers.
+        out: The run folder. [default: new, in reports/]
+        debug: Play a few games as plain Python, for print and breakpoints.
+    """
+
+def balance(
+    *,
+    strategy: Name | None = "balanced",
+    cards: Name | Sequence[Name] | None = None,
+    precision: float | None = None,
+    tolerance: float | None = 0.5,
+    pairs: bool = False,
+    robustness: bool = False,
+    players: int | None = 4,
+    rules: Name | None = "highbohn",
+    set: Settings | None = None,
+    games: int | float | str | None = None,
+    seed: int | None = None,
+    jobs: int | None = None,
+    cluster: Name | None = None,
+    out: Name | None = None,
+    debug: bool = False,
+) -> Run:
+    """What each building is worth.
+
+    Every game is copied many times over, so a few thousand `games` go a long way.
+
+    Args:
+        strategy: Plays every seat while cards are measured. [default: balanced]
+        cards: Only this card, or "third field". Or several.
+        precision: The wanted half-width. [default: 0.07]
+        tolerance: How far a fair card may be from its peers. [default: 0.5]
+        pairs: Find cards that are worth more together.
+        robustness: Repeat with other strategies, sizes and rulings.
+        players: From 3 to 5. [default: 4]
+        rules: highbohn, cognac, bohnanza or a rules file. [default: highbohn]
+        set: Change one rule, as in third_field.price=2. Or several.
+        games: How many games, as in 50000, 50k or 1M.
+        seed: The same seed gives the same results. [default: a new one]
+        jobs: Threads to play on. [default: all cores]
+        cluster: Play on this Dask scheduler's workers.
+        out: The run folder. [default: new, in reports/]
+        debug: Play a few games as plain Python, for print and breakpoints.
+    """
+
+def whatif(
+    *strategies: Name | Sequence[Name],
+    strategy: Name | None = "balanced",
+    base: Name | None = None,
+    sweep: Name | None = None,
+    retune: bool = False,
+    players: int | None = 4,
+    rules: Name | None = "highbohn",
+    set: Settings | None = None,
+    games: int | float | str | None = None,
+    seed: int | None = None,
+    jobs: int | None = None,
+    cluster: Name | None = None,
+    out: Name | None = None,
+    debug: bool = False,
+) -> Run:
+    """What a rule change does.
+
+    The rules given by `rules` and `set` are played against the printed ones, on the same deals.
+
+    Args:
+        strategies: Built-in names, names in ./strategies, or .toml or .py files.
+        strategy: Plays every seat while cards are measured. [default: balanced]
+        base: The rules to compare with. [default: printed]
+        sweep: Try each of these values.
+        retune: Let `strategy` adapt to the new rules first.
+        players: From 3 to 5. [default: 4]
+        rules: highbohn, cognac, bohnanza or a rules file. [default: highbohn]
+        set: Change one rule, as in third_field.price=2. Or several.
+        games: How many games, as in 50000, 50k or 1M.
+        seed: The same seed gives the same results. [default: a new one]
+        jobs: Threads to play on. [default: all cores]
+        cluster: Play on this Dask scheduler's workers.
+        out: The run folder. [default: new, in reports/]
+        debug: Play a few games as plain Python, for print and breakpoints.
+    """
+
+def study(
+    file: Name | None = None,
+    *,
+    players: int | None = None,
+    rules: Name | None = None,
+    set: Settings | None = None,
+    games: int | float | str | None = None,
+    seed: int | None = None,
+    jobs: int | None = None,
+    cluster: Name | None = None,
+    out: Name | None = None,
+    debug: bool = False,
+) -> Run:
+    """Several analyses in one report.
+
+    With no file: a tournament and a balance analysis. Options given here override the file's.
+
+    Args:
+        file: A study file.
+        players: Only this table size.
+        rules: Only these rules.
+        set: Change one rule, as in third_field.price=2. Or several.
+        games: How many games, as in 50000, 50k or 1M.
+        seed: The same seed gives the same results. [default: a new one]
+        jobs: Threads to play on. [default: all cores]
+        cluster: Play on this Dask scheduler's workers.
+        out: The run folder. [default: new, in reports/]
+        debug: Play a few games as plain Python, for print and breakpoints.
+    """
+
+def replay(
+    *strategies: Name | Sequence[Name],
+    game: int | float | str | None = None,
+    find: Name | None = None,
+    deal: int | float | str | None = None,
+    run: Name | None = None,
+    players: int | None = None,
+    rules: Name | None = None,
+    set: Settings | None = None,
+    seed: int | None = None,
+    debug: bool = False,
+) -> Answer:
+    """One game of a simulate run, move by move.
+
+    Args:
+        strategies: The strategies as given to simulate, or that run's folder.
+        game: The game's number, from 1. [default: 1]
+        find: The first game, from `game` on, that uses this ability.
+        deal: Play this deal with the seats in the order given.
+        run: The folder of a simulate run.
+        players: From 3 to 5. [default: 4]
+        rules: A rule set or a rules file. [default: highbohn]
+        set: Change one rule, as in third_field.price=2. Or several.
+        seed: The seed of the run.
+        debug: Play as plain Python, for print and breakpoints.
+    """
+
+def position(
+    file: Name,
+    *,
+    advise: bool = False,
+    seat: int | None = None,
+    games: int | float | str | None = None,
+    players: int | None = None,
+    rules: Name | None = None,
+    set: Settings | None = None,
+    seed: int | None = 0,
+) -> Answer:
+    """Make a position's moves and show the table.
+
+    An illegal move is refused with the rule against it.
+
+    Args:
+        file: A position file.
+        advise: Rank one seat's purchases by its win share.
+        seat: The seat to advise. [default: the active one]
+        games: Playouts for each purchase. [default: 10,000]
+        players: In place of the file's.
+        rules: In place of the file's.
+        set: Change one rule, as in third_field.price=2. Or several.
+        seed: Decides the shuffles and playouts. [default: 0]
+    """
+
+def check_strategy(
+    strategy: Name,
+    *,
+    players: int | None = None,
+    rules: Name | None = None,
+    set: Settings | None = None,
+    games: int | float | str | None = 400,
+    seed: int | None = 1,
+) -> Answer:
+    """Check that a strategy is legal, repeatable and blind to secrets.
+
+    Args:
+        strategy: A built-in name, a name in ./strategies, or a .toml or .py file.
+        players: From 3 to 5. [default: each]
+        rules: A rule set. [default: each built-in one]
+        set: Change one rule, as in third_field.price=2. Or several.
+        games: How many games at each table. [default: 400]
+        seed: The seed of the deals. [default: 1]
+    """
+
+def check_rules(file: Name, *, set: Settings | None = None) -> Answer:
+    """Check a rules file, and list what it changes.
+
+    Args:
+        file: A rules file.
+        set: Change one rule, as in third_field.price=2. Or several.
+    """

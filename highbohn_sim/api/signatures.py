@@ -1,0 +1,92 @@
+"""A command's parameters as those of a Python function."""
+
+import inspect
+import os
+import re
+import textwrap
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from highbohn_sim.api.parameters import Kind, Parameter
+from highbohn_sim.files.counts import read_float
+
+Name = str | os.PathLike[str]
+Settings = str | Sequence[str] | Mapping[str, Any]
+
+_TYPES: dict[Kind, Any] = {
+    Kind.SWITCH: bool,
+    Kind.WHOLE: int,
+    Kind.NUMBER: float,
+    Kind.TEXT: Name,
+    Kind.TEXTS: Name | Sequence[Name],
+    Kind.COUNT: int | float | str,
+}
+
+
+def signature_of(parameters: Sequence[Parameter], returns: type) -> inspect.Signature:
+    return inspect.Signature([_in_python(each) for each in parameters], return_annotation=returns)
+
+
+def _in_python(parameter: Parameter) -> inspect.Parameter:
+    name, kinds = parameter.name, inspect.Parameter
+    annotation = Settings if name == "set" else _TYPES[parameter.kind]
+    if parameter.is_argument and parameter.kind is Kind.TEXTS:
+        return kinds(name, kinds.VAR_POSITIONAL, annotation=annotation)
+    kind = kinds.POSITIONAL_OR_KEYWORD if parameter.is_argument else kinds.KEYWORD_ONLY
+    if parameter.is_required:
+        return kinds(name, kind, annotation=annotation)
+    default = None if parameter.kind is Kind.TEXTS else parameter.default
+    annotation = annotation if parameter.kind is Kind.SWITCH else annotation | None
+    return kinds(name, kind, default=default, annotation=annotation)
+
+
+def docstring_of(about: str, parameters: Sequence[Parameter]) -> str:
+    """The command's help, with keywords in place of flags."""
+    keywords = {each.flag: f"`{each.name}`" for each in parameters}
+
+    def wrapped(text: str, first: str = "", rest: str = "") -> str:
+        text = re.sub(r"--[a-z-]+", lambda flag: keywords.get(flag[0], flag[0]), text)
+        text = " ".join(
+            text.replace("Repeatable.", "Or several.").replace("Repeatable;", "Or a list;").split()
+        )
+        return textwrap.fill(text, 92, initial_indent=first, subsequent_indent=rest)
+
+    listed = (wrapped(f"{each.name}: {each.help}", " " * 4, " " * 8) for each in parameters)
+    return "\n\n".join([*map(wrapped, about.split("\n\n")), "\n".join(["Args:", *listed])])
+
+
+def given_in(
+    signature: inspect.Signature,
+    parameters: Sequence[Parameter],
+    args: Sequence[Any],
+    keywords: Mapping[str, Any],
+) -> dict[str, Any]:
+    """A call's values by name. An unknown keyword passes, for the options to suggest another."""
+    known = {name: keywords[name] for name in keywords if name in signature.parameters}
+    bound = signature.bind(*args, **known).arguments
+    given = {name: plain(value) for name, value in {**keywords, **bound}.items()}
+    for each in parameters:
+        value = bound.get(each.name)
+        if each.is_argument and each.kind is Kind.TEXTS and value:
+            lists = (item if isinstance(item, list) else [item] for item in given[each.name])
+            given[each.name] = [name for item in lists for name in item]
+        elif each.kind in (Kind.COUNT, Kind.WHOLE):
+            given[each.name] = as_typed(value)
+    return {name: value for name, value in given.items() if value is not None}
+
+
+def as_typed(count: Any) -> Any:
+    """Python has made 20.0 of 20.000 by now, so any float that could have been one is in doubt."""
+    is_in_doubt = type(count) is float and 1 <= count < 1000 and round(count, 3) == count
+    return read_float(f"{count:.3f}") if is_in_doubt else plain(count)
+
+
+def plain(value: Any) -> Any:
+    """Paths as text, and NumPy's numbers as Python's."""
+    if isinstance(value, list | tuple):
+        return [plain(item) for item in value]
+    if isinstance(value, Mapping):
+        return {key: plain(item) for key, item in value.items()}
+    if isinstance(value, os.PathLike):
+        return os.fspath(value)
+    return value.tolist() if hasattr(value, "tolist") else value

@@ -1,0 +1,80 @@
+"""A command's parameters as the flags and arguments that Typer reads."""
+
+import contextlib
+import inspect
+import re
+from collections.abc import Callable, Sequence
+from typing import Annotated, Any
+
+import typer
+
+from highbohn_sim.api.parameters import RESUME, RUN, Kind, Parameter, parameters_of
+from highbohn_sim.commands.registry import TOOLS
+from highbohn_sim.commands.shared.options import Option
+from highbohn_sim.errors import InputError, OptionError
+
+JSON = Parameter("json", Kind.SWITCH, Option("Print one JSON object."))
+# Whole numbers arrive as text, so that one like 20.000 gets the same message as in a file.
+_TYPES: dict[Kind, Any] = {Kind.SWITCH: bool, Kind.NUMBER: float, Kind.TEXTS: list[str]}
+
+
+def callback_of(command: str) -> Callable[..., None]:
+    parameters = {"report": [RUN], "resume": RESUME}.get(command) or parameters_of(command)
+
+    def callback(**typed: Any) -> None:
+        json = bool(typed["json"])
+        given = {each.name: _value(each, typed[each.name]) for each in parameters}
+        given = {name: value for name, value in given.items() if value is not None}
+        for each in parameters:
+            if json and given.get(each.name) and not each.option.with_json:
+                raise InputError(f"Choose one of {each.flag} and --json.")
+        try:
+            _carry_out(command, given, json)
+        except OptionError as error:
+            raise InputError(_with_flags(str(error), parameters)) from error
+
+    callback.__signature__ = inspect.Signature([_for_typer(each) for each in (*parameters, JSON)])  # type: ignore[attr-defined]
+    return callback
+
+
+def _carry_out(command: str, given: dict[str, Any], as_json: bool) -> None:
+    if command in TOOLS:
+        from highbohn_sim.cli.tools import answer
+
+        answer(command, given, as_json)
+    else:
+        from highbohn_sim.cli.running import play, report, resume
+
+        on_a_run = {"report": report, "resume": resume}.get(command)
+        on_a_run(given, as_json) if on_a_run else play(command, given, as_json)
+
+
+def _for_typer(parameter: Parameter) -> inspect.Parameter:
+    shown: dict[str, Any] = {
+        "metavar": parameter.option.metavar,
+        "help": parameter.help,
+        "show_default": False,
+    }
+    info = (
+        typer.Argument(**shown) if parameter.is_argument else typer.Option(parameter.flag, **shown)
+    )
+    kind = _TYPES.get(parameter.kind, str)
+    default = inspect.Parameter.empty if parameter.is_required else None
+    kind = kind if parameter.is_required else kind | None
+    annotation: Any = Annotated[kind, info]
+    return inspect.Parameter(
+        parameter.name, inspect.Parameter.KEYWORD_ONLY, default=default, annotation=annotation
+    )
+
+
+def _value(parameter: Parameter, typed: Any) -> Any:
+    if parameter.kind is Kind.WHOLE and typed is not None:
+        with contextlib.suppress(ValueError):
+            return int(typed)
+    return None if typed == [] else typed
+
+
+def _with_flags(message: str, parameters: Sequence[Parameter]) -> str:
+    flags = {each.name: each.flag for each in parameters if not each.is_argument}
+    named = re.compile(r"^(\w+)(?:\[\d+\])?(?=: )", re.MULTILINE)
+    return named.sub(lambda match: flags.get(match[1], match[0]), message)

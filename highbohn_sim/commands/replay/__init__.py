@@ -1,0 +1,1 @@
+"""One game of a simulate run, move by move."""

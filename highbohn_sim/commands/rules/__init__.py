@@ -1,0 +1,1 @@
+"""Show and check rule sets."""

@@ -1,0 +1,32 @@
+"""What `rules` can be asked."""
+
+from typing import Annotated
+
+from highbohn_sim.commands.shared.options import (
+    Argument,
+    BaseOptions,
+    Option,
+    Settings,
+)
+
+
+class Show(BaseOptions):
+    """Print the rules as they are played, with all changes made."""
+
+    command = "rules show"
+
+    name: Annotated[str | None, Argument("The same as --rules.", "NAME|FILE")] = None
+    rules: Annotated[
+        str | None, Option("A rule set or a rules file.", "NAME|FILE", default="highbohn")
+    ] = None
+    set: Settings = []
+    toml: Annotated[bool, Option("Print a complete rules file to edit.", with_json=False)] = False
+
+
+class Check(BaseOptions):
+    """Check a rules file, and list what it changes."""
+
+    command = "rules check"
+
+    file: Annotated[str, Argument("A rules file.", "FILE")]
+    set: Settings = []

@@ -1,0 +1,43 @@
+"""Listing, showing, starting and checking strategies."""
+
+from functools import partial
+
+from highbohn_sim.commands.shared.answer import Answer, Say
+from highbohn_sim.commands.shared.waiting import wait_for
+from highbohn_sim.commands.strategies.options import Check, List, New, Show
+from highbohn_sim.commands.strategies.report import catalogue_lines, contract_lines, strategy_lines
+from highbohn_sim.loading.catalogue import catalogue, describe, write_new
+from highbohn_sim.loading.loader import load_strategy
+from highbohn_sim.version import FORMAT
+
+
+def list_strategies(options: List, say: Say) -> Answer:
+    entries = catalogue()
+    return Answer({"format": FORMAT, "strategies": entries}, catalogue_lines(entries))
+
+
+def show_strategy(options: Show, say: Say) -> Answer:
+    data = describe(load_strategy(options.strategy))
+    return Answer({"format": FORMAT, **data}, strategy_lines(data))
+
+
+def new_strategy(options: New, say: Say) -> Answer:
+    path = write_new(options.name, options.toml)
+    say(
+        f"Edit the new file, and then:\n  highbohn strategies check {path.stem}\n"
+        f"  highbohn compare {path.stem} balanced"
+    )
+    return Answer({"format": FORMAT, "name": path.stem, "file": str(path)}, [str(path)])
+
+
+def check_strategy(options: Check, say: Say) -> Answer:
+    from highbohn_sim.commands.strategies.contract import Contract  # slow to load
+
+    contract = Contract.of(
+        options.strategy, options.rules, options.players, options.set, options.games, options.seed
+    )
+    for table_rules in contract.all_table_rules:
+        say(f"Checking {table_rules.source} with {table_rules.players} players.")
+        wait_for(partial(contract.check, table_rules))
+    data = contract.describe()
+    return Answer({"format": FORMAT, **data}, contract_lines(data))

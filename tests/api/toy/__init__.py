@@ -1,0 +1,4 @@
+"""How long a game lasts.
+
+It is counted in turns, times --scale.
+"""

@@ -1,0 +1,6 @@
+from typing import TypedDict
+
+
+class Result(TypedDict):
+    games: int
+    length: float
