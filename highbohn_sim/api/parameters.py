@@ -36,7 +36,7 @@ class Parameter:
 
     @property
     def help(self) -> str:
-        is_told = self.kind not in (Kind.SWITCH, Kind.TEXTS) and self.default is not None
+        is_told = self.kind is not Kind.SWITCH and self.default is not None
         default = self.option.default or (is_told and str(self.default))
         return self.option.help + (f"  [default: {default}]" if default else "")
 
@@ -79,7 +79,8 @@ def _fields(model: type[BaseOptions]) -> list[Parameter]:
     for name, option in model.declared().items():
         field = model.model_fields[name]
         kind = Kind.COUNT if get_args(Count)[1] in field.metadata else _kind(field.annotation)
-        default = None if field.is_required() or option.default else field.default
+        is_open = field.is_required() or option.default or field.default == []
+        default = None if is_open else field.default
         parameters.append(Parameter(name, kind, option, default, field.is_required()))
     return parameters
 

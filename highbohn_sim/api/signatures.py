@@ -35,9 +35,8 @@ def _in_python(parameter: Parameter) -> inspect.Parameter:
     kind = kinds.POSITIONAL_OR_KEYWORD if parameter.is_argument else kinds.KEYWORD_ONLY
     if parameter.is_required:
         return kinds(name, kind, annotation=annotation)
-    default = None if parameter.kind is Kind.TEXTS else parameter.default
     annotation = annotation if parameter.kind is Kind.SWITCH else annotation | None
-    return kinds(name, kind, default=default, annotation=annotation)
+    return kinds(name, kind, default=parameter.default, annotation=annotation)
 
 
 def docstring_of(about: str, parameters: Sequence[Parameter]) -> str:

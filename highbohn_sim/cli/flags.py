@@ -13,7 +13,7 @@ from highbohn_sim.commands.registry import TOOLS
 from highbohn_sim.commands.shared.options import Option
 from highbohn_sim.errors import InputError, OptionError
 
-JSON = Parameter("json", Kind.SWITCH, Option("Print one JSON object."))
+JSON = Parameter("json", Kind.SWITCH, Option("Print one JSON object."), False)
 # Whole numbers arrive as text, so that one like 20.000 gets the same message as in a file.
 _TYPES: dict[Kind, Any] = {Kind.SWITCH: bool, Kind.NUMBER: float, Kind.TEXTS: list[str]}
 
@@ -59,7 +59,9 @@ def _for_typer(parameter: Parameter) -> inspect.Parameter:
         typer.Argument(**shown) if parameter.is_argument else typer.Option(parameter.flag, **shown)
     )
     kind = _TYPES.get(parameter.kind, str)
-    default = inspect.Parameter.empty if parameter.is_required else None
+    default = inspect.Parameter.empty if parameter.is_required else parameter.default
+    if parameter.kind is Kind.COUNT and parameter.default:
+        default = str(default)
     kind = kind if parameter.is_required else kind | None
     annotation: Any = Annotated[kind, info]
     return inspect.Parameter(
@@ -71,7 +73,7 @@ def _value(parameter: Parameter, typed: Any) -> Any:
     if parameter.kind is Kind.WHOLE and typed is not None:
         with contextlib.suppress(ValueError):
             return int(typed)
-    return None if typed == [] else typed
+    return None if typed in ([], ()) else typed
 
 
 def _with_flags(message: str, parameters: Sequence[Parameter]) -> str:

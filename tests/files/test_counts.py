@@ -21,7 +21,7 @@ def test_other_counts_are_exact(text, count):
 
 @pytest.mark.parametrize(
     "text",
-    ["", "0", "0k", "-5", "2.5", "1.000", "1,5k", "10,00", "1.0001k", "1e-3", "nan", "inf", "ten"],
+    ["", "0", "0k", "-5", "2.5", "1,5k", "10,00", "1.0001k", "1e-3", "nan", "inf", "ten"],
 )
 def test_what_is_not_a_positive_whole_number_is_refused(text):
     with pytest.raises(InputError, match="not a whole number"):

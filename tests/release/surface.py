@@ -7,7 +7,7 @@ import typer
 
 import highbohn_sim
 from highbohn_sim import strategy
-from highbohn_sim.cli.commands import app
+from highbohn_sim.cli import commands
 
 DOCUMENTED_IN_RUN = "folder", "play_cpu_seconds", "wall_seconds", "jobs", "cluster", "saved"
 ANYTHING = "*"  # stands below a null or an empty list, where other deals might give keys
@@ -48,8 +48,18 @@ def _parameter(parameter):
     return described
 
 
-def command_lines(command=None, name="highbohn"):
-    command = command or typer.main.get_command(app)
+def command_lines():
+    def root(*words):
+        """After 0.1.0 a command gets its options only when it is named."""
+        app = commands.app if hasattr(commands, "app") else commands.app_for(words)
+        return typer.main.get_command(app)
+
+    whole = root()
+    whole.commands = {word: root(word).commands[word] for word in whole.commands}
+    return _command_lines(whole, "highbohn")
+
+
+def _command_lines(command, name):
     flags, arguments = {}, []
     for each in command.params:
         described = {"default": each.default, "required": each.required}
@@ -60,7 +70,7 @@ def command_lines(command=None, name="highbohn"):
             flags |= dict.fromkeys(each.opts + each.secondary_opts, described)
     found = {name: {"arguments": arguments, "flags": flags}}
     for word, inner in getattr(command, "commands", {}).items():
-        found |= command_lines(inner, f"{name} {word}")
+        found |= _command_lines(inner, f"{name} {word}")
     return found
 
 
