@@ -2,6 +2,7 @@
 from collections.abc import Sequence
 
 from highbohn_sim.api.functions import resume, with_params
+from highbohn_sim.api.game import Game
 from highbohn_sim.api.run import Run, load_run
 from highbohn_sim.api.signatures import Name, Settings
 from highbohn_sim.commands.shared.answer import Answer
@@ -10,6 +11,7 @@ from highbohn_sim.version import __version__
 
 __all__ = [
     "Answer",
+    "Game",
     "HighBohnError",
     "InputError",
     "Run",

@@ -1,4 +1,4 @@
-"""A strategy with changed parameters, as one word: `balanced:rent=0.5,envy=1`."""
+"""A strategy with changed parameters, as one word: `balanced:rent=0.2,envy=0`."""
 
 import re
 from collections.abc import Mapping
@@ -30,7 +30,7 @@ def changes_in(word: str) -> dict[str, Any]:
         except ValueError:
             raise InputError(
                 f"{quoted(word)}: {quoted(change)} is not NAME=NUMBER. "
-                "Write changes as in balanced:rent=0.5,envy=1."
+                "Write changes as in balanced:rent=0.2,envy=0."
             ) from None
     return changes
 

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 from highbohn_sim.files import BadKey, Key, find_name, match_keys, whole_number_keys
+from highbohn_sim.files.counts import both_readings
 from highbohn_sim.files.keys import respell
 from highbohn_sim.files.names import suggest
 from highbohn_sim.rules import limits, naming
@@ -175,7 +176,8 @@ def _by_players(old: TomlTable, new: object, at: Key) -> dict[int, Any]:
     if isinstance(new, dict):
         return whole_number_keys(old, at) | whole_number_keys(new, at)
     if type(new) is not int:
-        raise BadKey(at, "must be a whole number, or a table by players such as { 5 = 4 }.")
+        problem = "must be a whole number, or a table by players such as { 5 = 4 }."
+        raise BadKey(at, both_readings(new) or problem)
     return dict.fromkeys(TABLE_SIZES, new)
 
 

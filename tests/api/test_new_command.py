@@ -38,7 +38,7 @@ def test_its_function(toy):
 def test_it_plays_alike_from_everywhere(highbohn, toy):
     run = toy("basic", scale=2, games=8, seed=1, save="mine.txt")
     assert run.reproduce == "highbohn toy basic --games 8 --seed 1 --scale 2"
-    assert run.findings[0] in (run.folder / "report.html").read_text()
+    assert run.findings == [f"A game lasts {run.length:.1f}."]
     assert list(run.lengths["length"]) == [run.length]
     assert (
         Path("mine.txt").read_text() == (run.folder / "length.txt").read_text() == str(run.length)
@@ -52,14 +52,12 @@ def test_it_plays_alike_from_everywhere(highbohn, toy):
     assert (study.folder / "step-1" / "starts.txt").exists()
 
 
-@pytest.mark.usefixtures("no_report")
 def test_it_resumes(toy):
     run = hb.resume(toy("basic", games=8, seed=1), games=16)
     assert results(run.data) == results(toy("basic", games=16, seed=1).data)
     assert (run.folder / "starts.txt").read_text() == "start\n" * 2
 
 
-@pytest.mark.usefixtures("no_report")
 def test_files_that_belong_together_replace_none_of_the_users(toy):
     Path("mine.unit").write_text("precious")
     run = toy("basic", games=4, save="mine.txt")

@@ -13,7 +13,7 @@ from highbohn_sim.loading.changes import split_changes
 from highbohn_sim.loading.loader import load_strategy
 from tests.runner.tools import results
 
-pytestmark = pytest.mark.usefixtures("highbohn", "no_report")
+pytestmark = pytest.mark.usefixtures("highbohn")
 
 
 def again(highbohn, run):
@@ -26,12 +26,12 @@ def test_settings_as_a_dict(highbohn):
         "buildings.4 Jail.price": 5,
         "beans.blue.beanometer": {3: 1, 5: 2},
         "third_field": {"from_start": False},
-        "name": 'Anna\'s "größere" rules',
+        "buildings.4 Tipi": {"ability": {"kind": "store", "cards": 2}},
     }
     run = hb.whatif("basic", strategy="basic", set=settings, games=8)
     rules = run.data["rules"]
     assert (rules["third_field"]["price"], rules["buildings"]["4 Jail"]["price"]) == (2, 5)
-    assert rules["name"] == settings["name"]
+    assert rules["buildings"]["4 Tipi"]["ability"].items() >= {("kind", "store"), ("cards", 2)}
     assert list(rules["beans"]["blue"]["beanometer"].values()) == [1, 2]
     assert again(highbohn, run) == results(run.data)
 
@@ -41,7 +41,7 @@ def test_changed_parameters_play_as_a_file_with_them_does(highbohn):
     changed = hb.with_params(hb.with_params("balanced", rent=0.1, envy=0.1), rent=np.float64(0.25))
     assert changed == "balanced:rent=0.25,envy=0.1"
     run = hb.resume(hb.simulate(changed, "balanced", games=8, seed=1), games=40)
-    from_file = hb.simulate("mine", "balanced", games=40, seed=1)
+    from_file = hb.simulate("mine.toml", "balanced", games=40, seed=1)
     assert list(run.lineup["strategy"]) == [changed, "balanced"]
     assert run.data["lineup"][0]["score"] == from_file.data["lineup"][0]["score"]
     assert again(highbohn, run) == results(run.data)
@@ -49,10 +49,10 @@ def test_changed_parameters_play_as_a_file_with_them_does(highbohn):
 
 
 def test_tuning_keeps_the_changes_that_it_does_not_tune():
-    start = hb.with_params("balanced", envy=0.125)
+    start = hb.with_params("balanced", envy=0.0625)
     run = hb.tune(start, only="rent", games=40, generations=1, save=Path("best.toml"))
     params = load_strategy("best.toml").params
-    assert (params["envy"], params["rent"]) == (0.125, run.data["params"]["rent"])
+    assert (params["envy"], params["rent"]) == (0.0625, run.data["params"]["rent"])
 
 
 def test_a_study_finds_a_changed_strategy_beside_it():
