@@ -4,6 +4,7 @@ import contextlib
 import functools
 import json
 import sys
+from collections.abc import Iterator
 
 
 def say(message: str) -> None:
@@ -24,7 +25,8 @@ def print_text(text: str) -> None:
     print(text, flush=True)
 
 
-def announce_compiling() -> None:
+@contextlib.contextmanager
+def announcing_compiles() -> Iterator[None]:
     """Say so the first time that anything has to be compiled."""
     from highbohn_sim.compiled.cache import on_compile
 
@@ -32,4 +34,8 @@ def announce_compiling() -> None:
     def announce() -> None:
         say("Compiling. This takes under a minute the first time, and is remembered.")
 
-    on_compile[:] = [announce]
+    on_compile.append(announce)
+    try:
+        yield
+    finally:
+        on_compile.remove(announce)

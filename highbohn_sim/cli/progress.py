@@ -1,5 +1,6 @@
 """A progress bar with speed and time left on a terminal, and an occasional line in a log."""
 
+import contextlib
 import sys
 import time
 from collections import deque
@@ -98,7 +99,8 @@ class ProgressBar:
         self._bar.refresh()
 
     def close(self) -> None:
-        on_compile[:] = [each for each in on_compile if each != self._pace.note_compiling]
+        with contextlib.suppress(ValueError):  # it may be closed twice
+            on_compile.remove(self._pace.note_compiling)
         if self._bar:
             self._bar.stop()
             self._bar = None

@@ -16,7 +16,7 @@ from highbohn_sim.api.machines import Machines
 from highbohn_sim.api.run import Run
 from highbohn_sim.api.writing import write_report_again
 from highbohn_sim.cli import INTERRUPTED
-from highbohn_sim.cli.output import announce_compiling, print_json, say
+from highbohn_sim.cli.output import announcing_compiles, print_json, say
 from highbohn_sim.cli.progress import ProgressBar
 from highbohn_sim.commands.reports import print_summary
 from highbohn_sim.commands.shared.analysis import Result
@@ -48,7 +48,6 @@ def report(given: dict[str, Any], as_json: bool) -> None:
 def _watch(
     go: Callable[[Machines], Run], machines: Machines, as_json: bool, out: str | None = None
 ) -> None:
-    announce_compiling()
     bar, folders, stdout = ProgressBar(), [], sys.stdout
 
     def on_start(data: Result) -> None:
@@ -64,7 +63,11 @@ def _watch(
 
     try:
         # What a hook prints must not spoil the JSON.
-        with contextlib.closing(bar), contextlib.redirect_stdout(sys.stderr if as_json else stdout):
+        with (
+            announcing_compiles(),
+            contextlib.closing(bar),
+            contextlib.redirect_stdout(sys.stderr if as_json else stdout),
+        ):
             on_progress = None if machines.debug else bar
             run = go(
                 replace(machines, on_start=on_start, on_progress=on_progress, on_result=on_result)
