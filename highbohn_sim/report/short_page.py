@@ -1,11 +1,11 @@
 """The page of an interrupted run. Ctrl-C must answer at once, so this loads no library."""
 
 import html
-import shlex
 from pathlib import Path
 from string import Template
 
 from highbohn_sim.files.atomic import write_atomically
+from highbohn_sim.files.shell import shell_command
 from highbohn_sim.report.parts import Report
 from highbohn_sim.report.words import printable
 from highbohn_sim.runner.folder import resume_command
@@ -25,7 +25,7 @@ def write_short_page(report: Report, folder: Path) -> None:
         facts=_text(report.facts),
         findings="\n".join(findings),
         resume=_text(resume_command(folder)),
-        redraw=_text(shlex.join(["highbohn", "report", str(folder)])),
+        redraw=_text(shell_command("report", folder)),
     )
     write_atomically(folder / PAGE_FILE, page.encode(), durably=False)
 

@@ -11,6 +11,7 @@ from rich.cells import cell_len, chop_cells
 from rich.console import Console
 from rich.text import Text
 
+from highbohn_sim.files.shell import is_posix_shell
 from highbohn_sim.report.parts import Column, DataTable, Finding, Report
 from highbohn_sim.report.words import printable
 
@@ -79,6 +80,9 @@ def _finding(finding: Finding) -> Iterator[Text]:
 
 def _command(command: str) -> Iterator[Text]:
     """A long one is continued as a shell would have it, so that it can still be pasted."""
+    if not is_posix_shell():  # cmd and PowerShell each continue a line in their own way
+        yield Text(f"    {printable(command)}", "cyan")
+        return
     line = "   "
     for word in map(printable, map(shlex.quote, shlex.split(command))):
         if line.strip() and cell_len(f"{line} {word} \\") > WIDTH:

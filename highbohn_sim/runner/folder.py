@@ -4,23 +4,21 @@ import contextlib
 import itertools
 import json
 import os
-import shlex
 import time
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-import filelock
-
 from highbohn_sim.errors import InputError
 from highbohn_sim.files.atomic import write_atomically
+from highbohn_sim.files.shell import shell_command
+from highbohn_sim.runner.locks import LOCK_FILE, lock_on
 from highbohn_sim.version import FORMAT
 
 REPORTS = Path("reports")
 RUN_FILE = "run.json"
 PROGRESS_FILE = "progress.jsonl.gz"
 GAMES_FOLDER = "games.parquet"
-LOCK_FILE = ".lock"
 
 # What run.json holds from the moment that a run starts.
 HEADING = {
@@ -111,20 +109,12 @@ def _holds_run(folder: Path) -> bool:
 
 @contextlib.contextmanager
 def locked(folder: Path) -> Iterator[None]:
-    """The system lets go of the lock however the process ends."""
-    lock = filelock.FileLock(folder / LOCK_FILE)
-    try:
-        lock.acquire(blocking=False)
-    except filelock.Timeout as error:
-        raise InputError(
-            f"Another process is writing to {folder}. Let it finish, or stop it."
-        ) from error
-    except OSError as error:
-        raise InputError(f"Cannot write to the folder {folder}: {_cause(error)}.") from error
-    try:
+    with contextlib.ExitStack() as stack:
+        try:
+            stack.enter_context(lock_on(folder))
+        except OSError as error:
+            raise InputError(f"Cannot write to the folder {folder}: {_cause(error)}.") from error
         yield
-    finally:
-        lock.release()
 
 
 def find_folder(run: str | Path) -> Path:
@@ -140,7 +130,7 @@ def find_folder(run: str | Path) -> Path:
 
 def resume_command(folder: Path) -> str:
     name = str(folder)
-    return shlex.join(["highbohn", "resume", f"./{name}" if name.startswith("-") else name])
+    return shell_command("resume", f"./{name}" if name.startswith("-") else name)
 
 
 def write_run(folder: Path, run: dict[str, Any]) -> None:

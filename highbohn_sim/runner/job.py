@@ -2,13 +2,13 @@
 
 import hashlib
 import json
-import shlex
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
 
 from highbohn_sim.errors import InputError
+from highbohn_sim.files.shell import shell_command
 from highbohn_sim.loading.recipe import Recipe
 from highbohn_sim.rules import RuleSet
 from highbohn_sim.runner.deals import MAX_ENTRANTS, MAX_POOL
@@ -86,16 +86,8 @@ class Job:
         else:
             names = [self.entrants[each].argument for each in seating]
             which = ["--deal", (game - 1) // self.rotations + 1]
-        words = [
-            "highbohn",
-            "replay",
-            *names,
-            *self.table_rules.flags(),
-            "--seed",
-            self.seed,
-            *which,
-        ]
-        return shlex.join(map(str, words))
+        flags = self.table_rules.flags()
+        return shell_command("replay", *names, *flags, "--seed", self.seed, *which)
 
 
 def table_job(table_rules: TableRules, seed: int, recipes: Sequence[Recipe], *options: int) -> Job:

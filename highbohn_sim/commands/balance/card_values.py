@@ -1,6 +1,5 @@
 """From the experiments' tallies to each card's values and verdict."""
 
-import shlex
 from collections.abc import Collection
 
 from highbohn_sim.commands.balance.experiments import (
@@ -13,6 +12,7 @@ from highbohn_sim.commands.balance.experiments import (
 from highbohn_sim.commands.balance.result import STAGES, BuyersGains, Gain, Stage, Values
 from highbohn_sim.commands.balance.verdicts import BAD, STRONG, Evidence, Judgement, judge, peers_of
 from highbohn_sim.files import dotted
+from highbohn_sim.files.shell import shell_command
 from highbohn_sim.rules import RuleSet
 from highbohn_sim.rules.build import Names
 from highbohn_sim.rules.limits import MAX_THALERS
@@ -104,4 +104,4 @@ def suggestion(name: str, verdict: str, table_rules: TableRules, strategy: str) 
         return None
     flags = [*table_rules.flags(), *([] if strategy == "balanced" else ["--strategy", strategy])]
     setting = f"{dotted(('buildings', name, 'price'))}={price}"
-    return shlex.join(["highbohn", "whatif", *flags, "--set", setting])
+    return shell_command("whatif", *flags, "--set", setting)

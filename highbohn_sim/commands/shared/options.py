@@ -2,7 +2,6 @@
 
 import json
 import secrets
-import shlex
 from dataclasses import dataclass
 from typing import Annotated, Any, ClassVar, Self
 
@@ -11,6 +10,7 @@ from pydantic import BeforeValidator, Field
 from highbohn_sim.errors import InputError, OptionError
 from highbohn_sim.files import BadKey, Model, parse_count, validate
 from highbohn_sim.files.counts import MAX_COUNT, Doubtful
+from highbohn_sim.files.shell import shell_command
 
 MAX_SEED = 2**63 - 1
 NEW_SEEDS = 10**9  # few enough digits to type
@@ -150,4 +150,4 @@ class PlayOptions(BaseOptions):
             words += (
                 [flag] if value is True else [w for each in _listed(value) for w in (flag, each)]
             )
-        return shlex.join(["highbohn", self.command, *map(str, words)])
+        return shell_command(self.command, *words)
