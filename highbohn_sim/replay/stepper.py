@@ -1,6 +1,7 @@
 """One game of a job, played from stop to stop with the engine's log switched on."""
 
 import copy as copying
+from functools import partial
 from typing import Self
 
 from highbohn_sim.compiled import copy
@@ -14,6 +15,7 @@ from highbohn_sim.runner.batch import set_up
 from highbohn_sim.runner.deals import Work, play_on, start_game
 from highbohn_sim.runner.faults import explain
 from highbohn_sim.runner.job import Job
+from highbohn_sim.runner.watch import watched
 
 
 class Stepper:
@@ -41,7 +43,8 @@ class Stepper:
     def play_on(self) -> bool:
         """Play to the next stop, and return whether that is at a decision."""
         try:
-            at_decision = play_on(self.setup, self.work, self.game)
+            play = partial(play_on, self.setup, self.work, self.game)
+            at_decision = watched(self.job, self.work, play)
         except Exception as error:
             raise explain(error, self.job, self.work) from error
         finally:
@@ -59,7 +62,8 @@ class Stepper:
         if game.table.decider != viewer:
             self.work.playing = game
             try:
-                game.answer = ask(game.table, game.players[game.table.decider]) or 0
+                answer = partial(ask, game.table, game.players[game.table.decider])
+                game.answer = watched(self.job, self.work, answer) or 0
             except Exception as error:
                 raise explain(error, self.job, self.work) from error
 

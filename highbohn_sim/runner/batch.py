@@ -22,6 +22,7 @@ from highbohn_sim.runner.deals import Setup, Work, seat_players
 from highbohn_sim.runner.faults import explain
 from highbohn_sim.runner.job import Job, digest
 from highbohn_sim.runner.sums import Totals
+from highbohn_sim.runner.watch import patience, watched
 
 T = TypeVar("T")
 
@@ -95,6 +96,7 @@ def seating_of(job: Job, game: int) -> list[int]:
 
 def set_up(job: Job, signal: Signal) -> Setup:
     """Compile whatever the job needs, and fill in its record."""
+    patience()  # a bad setting is no fault of a game's
     table_rules, setup = job.table_rules, _seating_plan(job)
     rules = _remember(
         table_rules.key, lambda: build_tables(table_rules.rule_set, table_rules.players)
@@ -120,16 +122,24 @@ def prepare(job: Job, signal: Signal) -> tuple[Setup, Callable[..., Any]]:
 def play_batch(job: Job, start: int, stop: int, signal: Signal) -> Batch:
     """Play games `start` up to `stop`. The result is worthless if the signal is set meanwhile."""
     setup, play_games = prepare(job, signal)
-    began = time.thread_time()
     work, tally = Work(), KINDS[job.kind][1]()
     work.start, work.stop = start, stop
     rows = table.Rows() if keeps_rows(job) else _NO_ROWS
+
+    def play_all() -> Batch:
+        began, marked, first = time.thread_time(), list[Totals](), None
+        while first != work.start:  # which moves on only if the marks have filled up
+            first, work.marks.count = work.start, 0
+            play_games(setup, work, tally, *([rows] if job.kind == "table" else []))
+            if work.marks.count:
+                marked.append(Totals.of_marks(work.marks))
+        totals, kept = sum(marked, Totals.of(tally)), _copy_out(rows) if keeps_rows(job) else None
+        return Batch(totals, work.playouts, time.thread_time() - began, kept)
+
     try:
-        play_games(setup, work, tally, *([rows] if job.kind == "table" else []))
+        return watched(job, work, play_all)
     except Exception as error:
         raise explain(error, job, work) from error
-    kept = _copy_out(rows) if keeps_rows(job) else None
-    return Batch(Totals.of(tally), work.playouts, time.thread_time() - began, kept)
 
 
 def _copy_out(rows: table.Rows) -> NDArray[Any]:

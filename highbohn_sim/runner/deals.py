@@ -7,7 +7,7 @@ from highbohn_sim.engine.player import HookSet, Signal
 from highbohn_sim.engine.setup import deal_hands, seed_streams, set_table, sit_down
 from highbohn_sim.rules.limits import MAX_PLAYERS
 from highbohn_sim.rules.tables import MAX_CARDS, Rules
-from highbohn_sim.runner.sums import Sample
+from highbohn_sim.runner.sums import Marks, Sample
 
 MAX_ENTRANTS = 24
 MAX_POOL = 96
@@ -54,6 +54,7 @@ class Work(Record):
     log: Log = link()
     game: Game
     copy: Game
+    marks: Marks
 
 
 @rarely

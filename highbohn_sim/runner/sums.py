@@ -1,12 +1,13 @@
 """Integer totals from which means and their errors over deals follow, in any batching."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
-from highbohn_sim.compiled import Record
+from highbohn_sim.compiled import Record, Row, row
 from highbohn_sim.errors import HighBohnError
 
 T = TypeVar("T", bound=Record)
@@ -37,6 +38,8 @@ class Sum(Record):
 
 KEPT = 7  # the fields that outlast a batch
 FIRST_GAME, DEALS, XX = 0, 1, 4
+MAX_MARKS = 1024
+MARKED = 2**48  # the place of key 0, far beyond any tally
 
 
 def add(total: Sum, sample: Sample, x: int, n: int = 1) -> None:
@@ -51,6 +54,26 @@ def add(total: Sum, sample: Sample, x: int, n: int = 1) -> None:
     total.xn += x_after * n_after - x_before * n_before
     total.nn += n * (n_before + n_after)
     total.deal, total.deal_x, total.deal_n = sample.deal, x_after, n_after
+
+
+class Marks(Record):
+    """Whole numbers to be counted, for which a tally has no fixed places, each with its game."""
+
+    count: int
+    keys: Row[int] = row(MAX_MARKS, dtype=int)
+    games: Row[int] = row(MAX_MARKS, dtype=int)
+
+
+def mark(marks: Marks, sample: Sample, key: int) -> None:
+    marks.keys[marks.count], marks.games[marks.count] = key, sample.game
+    marks.count += 1
+
+
+class MarkedTally(Record):
+    @cached_property
+    def marked(self) -> dict[int, Sum]:
+        """How often each key was marked, once the totals are read."""
+        return {}
 
 
 def _rows(tally: Record) -> NDArray[np.int64]:
@@ -69,9 +92,20 @@ class Totals:
         places = np.flatnonzero(_rows(tally)[:, DEALS])
         return cls(places, _rows(tally)[places, :KEPT])
 
+    @classmethod
+    def of_marks(cls, marks: Marks) -> "Totals":
+        """Each mark is a sample of its own, with the value 1."""
+        keys, games = marks.keys.array[: marks.count], marks.games.array
+        keys, first, counts = np.unique(keys, return_index=True, return_counts=True)
+        return cls(MARKED + keys, np.column_stack([games[first], *[counts] * (KEPT - 1)]))
+
     def read(self, kind: type[T]) -> T:
-        tally = kind()
-        _rows(tally)[self.places, :KEPT] = self.figures
+        tally, fixed = kind(), np.searchsorted(self.places, MARKED // 2)
+        _rows(tally)[self.places[:fixed], :KEPT] = self.figures[:fixed]
+        if isinstance(tally, MarkedTally):
+            for place, figures in zip(self.places[fixed:], self.figures[fixed:], strict=True):
+                tally.marked[int(place) - MARKED] = total = Sum()
+                _rows(total)[0, :KEPT] = figures
         return tally
 
     def __add__(self, later: "Totals") -> "Totals":

@@ -31,6 +31,15 @@ def quote(table, me, params, memory):
     me.quote.margin[0] = MARGIN
 """
 
+ENDLESS = """
+EXTENDS = "basic"
+
+def make_room(table, me, params, memory):
+    while table.turn > 0:
+        pass
+    return 0
+"""
+
 
 def write_own_files():
     Path("mine.py").write_text(PLUG_IN)

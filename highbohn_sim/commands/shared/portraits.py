@@ -1,23 +1,22 @@
 """How each strategy fared at a table, and how it played."""
 
-from collections.abc import Iterable
-
 from highbohn_sim.commands.shared.results import SCORE_PARTS, Entrant, Habits, Rival, TypicalGame
 from highbohn_sim.commands.shared.table import THOUSANDTHS
 from highbohn_sim.commands.shared.wins import win_share
 from highbohn_sim.rules.build import Names
 from highbohn_sim.runner.batch import seating_of
-from highbohn_sim.runner.batches.table import EntrantTally, TableTally
+from highbohn_sim.runner.batches.table import EntrantTally, TableTally, games_by_score
 from highbohn_sim.runner.job import Job
 from highbohn_sim.runner.sums import Sum
 from highbohn_sim.stats.estimates import amount, exact, ratio, share, simultaneous
 
 
 def describe_lineup(tally: TableTally, job: Job) -> list[Entrant]:
-    return [_describe(tally.entrants[index], index, job) for index in range(len(job.entrants))]
+    return [_describe(tally, index, job) for index in range(len(job.entrants))]
 
 
-def _describe(counts: EntrantTally, index: int, job: Job) -> Entrant:
+def _describe(tally: TableTally, index: int, job: Job) -> Entrant:
+    counts = tally.entrants[index]
     is_alone = len(job.entrants) == 1 and counts.win.n
     return {
         "strategy": job.entrants[index].name,
@@ -28,15 +27,17 @@ def _describe(counts: EntrantTally, index: int, job: Job) -> Entrant:
         "trades": amount(counts.trades),
         "gifts": amount(counts.gifts),
         "third_field": share(counts.third_field),
-        "portrait": _portrait(counts, index, job),
+        "portrait": _portrait(tally, index, job),
     }
 
 
-def _portrait(counts: EntrantTally, index: int, job: Job) -> Habits:
+def _portrait(tally: TableTally, index: int, job: Job) -> Habits:
+    counts = tally.entrants[index]
     names, played = Names.of(job.table_rules.rule_set), max(counts.win.n, 1)
-    scores = [won.n + lost.n for won, lost in zip(counts.won_with, counts.lost_with, strict=True)]
-    while scores and not scores[-1]:
-        scores.pop()
+    wins, losses = (games_by_score(tally, index, won) for won in (True, False))
+    scores = [0] * (max(wins | losses, default=-1) + 1)
+    for score, games in (*wins.items(), *losses.items()):
+        scores[score] += games.n
     buys = [(name, counts.bought_at[card]) for card, name in names.cards.items()]
     return {
         "score_counts": scores,
@@ -53,8 +54,8 @@ def _portrait(counts: EntrantTally, index: int, job: Job) -> Habits:
             for other in range(len(job.entrants))
             if counts.outscored[other].n
         ],
-        "typical_win": _typical(counts.won_with, job),
-        "typical_loss": _typical(counts.lost_with, job),
+        "typical_win": _typical(wins, job),
+        "typical_loss": _typical(losses, job),
     }
 
 
@@ -73,13 +74,12 @@ def _rival(counts: EntrantTally, index: int, other: int, job: Job) -> Rival:
     }
 
 
-def _typical(by_score: Iterable[Sum], job: Job) -> TypicalGame | None:
+def _typical(by_score: dict[int, Sum], job: Job) -> TypicalGame | None:
     """The first game with the median score."""
-    bins = list(by_score)
-    rest = sum(games.n for games in bins) / 2
-    for score, games in enumerate(bins):
+    rest = sum(games.n for games in by_score.values()) / 2
+    for score, games in by_score.items():
         rest -= games.n
-        if games.n and rest <= 0:
+        if rest <= 0:
             command = job.replay_command(games.first_game, seating_of(job, games.first_game))
             return {"score": score, "command": command}
     return None

@@ -7,9 +7,9 @@ from highbohn_sim.engine.game import WIN, Game
 from highbohn_sim.rules.limits import MAX_KINDS, MAX_PLAYERS
 from highbohn_sim.rules.tables import MAX_CARDS, type_of
 from highbohn_sim.runner.deals import MAX_ENTRANTS, Setup, Work, deal, play_on, seat_players
-from highbohn_sim.runner.sums import Sample, Sum, add
+from highbohn_sim.runner.sums import MAX_MARKS, MarkedTally, Sample, Sum, add, mark
 
-SCORES = 100  # higher scores share the last bin
+SCORES = 100  # so many from 0 up have a bin each, and any other score is marked
 TENTHS = 10  # of the game; one more bin holds the purchases after the last turn
 MAX_ROWS = 20_000
 
@@ -54,7 +54,7 @@ class CardTally(Record):
     by_tenth: Row[Sum] = row(TENTHS + 1)
 
 
-class TableTally(Record):
+class TableTally(MarkedTally):
     turns: Sum
     trades: Sum
     gifts: Sum
@@ -98,8 +98,12 @@ ROW_DTYPE: np.dtype[np.void] = PlayerRow.dtype
 
 
 def play_table(setup: Setup, work: Work, tally: TableTally, rows: Rows) -> None:
+    """If the marks fill up, it returns early, with `work.start` at the next game."""
     game = work.game
     for number in range(work.start, work.stop):
+        if work.marks.count > MAX_MARKS - MAX_PLAYERS:
+            work.start = number
+            return
         seat_players(setup, work, number)
         deal(setup, work)
         play_on(setup, work, game)
@@ -112,6 +116,18 @@ def play_table(setup: Setup, work: Work, tally: TableTally, rows: Rows) -> None:
                 _count_portrait(tally.entrants[work.seating[seat]], work, seat)
             if setup.options[KEEP_ROWS]:
                 _keep_row(rows, work, seat)
+
+
+def games_by_score(tally: TableTally, entrant: int, won: bool) -> dict[int, Sum]:
+    """An entrant's wins or its losses, from its lowest score to its highest."""
+    counts = tally.entrants[entrant]
+    bins = counts.won_with if won else counts.lost_with
+    games = {score: total for score, total in enumerate(bins) if total.n}
+    for key, total in tally.marked.items():
+        score, who = divmod(key, 2 * MAX_ENTRANTS)
+        if who == 2 * entrant + won:
+            games[score] = total
+    return dict(sorted(games.items()))
 
 
 def count_standing(standing: Standing, sample: Sample, game: Game, seat: int) -> None:
@@ -181,8 +197,12 @@ def _count_player(tally: TableTally, work: Work, seat: int) -> None:
 @rarely
 def _count_portrait(entrant: EntrantTally, work: Work, seat: int) -> None:
     game, sample, result = work.game, work.sample, work.game.results[seat]
-    scores = entrant.won_with if result.win else entrant.lost_with
-    add(scores[min(result.score, SCORES - 1)], sample, 1)
+    if 0 <= result.score < SCORES:
+        scores = entrant.won_with if result.win else entrant.lost_with
+        add(scores[result.score], sample, 1)
+    else:
+        key = (result.score * MAX_ENTRANTS + work.seating[seat]) * 2 + (result.win > 0)
+        mark(work.marks, sample, key)
     for card in bits(game.table.seats[seat].buildings):
         add(entrant.bought_at[card], sample, result.bought_at[type_of(card)])
     for bean in range(game.table.rules.kinds):
