@@ -16,7 +16,7 @@ from highbohn_sim.engine.chance import random_below
 from highbohn_sim.engine.game import Deal, Game, Talks, Terms
 from highbohn_sim.engine.quotes import LIMIT, SOURCE_BITS
 from highbohn_sim.engine.table import Seat, all_seats
-from highbohn_sim.engine.trading import hand_over_both, start_deal
+from highbohn_sim.engine.trading import finish_deal, hand_over_both, start_deal
 from highbohn_sim.rules.tables import NONE, Rules
 
 
@@ -186,6 +186,17 @@ def carry_out(game: Game) -> None:
     start_deal(game, deal.partner, deal.gives[0] != NONE, deal.takes[0] != NONE)
     _give(game, active, partner, deal.gives[0], deal.gives[1])
     _give(game, partner, active, deal.takes[0], deal.takes[1])
+    finish_deal(
+        game,
+        deal.partner,
+        _kinds(deal.gives[0], deal.gives[1]),
+        _kinds(deal.takes[0], deal.takes[1]),
+    )
+
+
+@inline
+def _kinds(first: int, second: int) -> int:
+    return (bit(first + 1) | bit(second + 1)) >> 1  # NONE drops out
 
 
 def _give(game: Game, giver: Seat, receiver: Seat, first: int, second: int) -> None:

@@ -42,15 +42,27 @@ def take_top_card(game: Game) -> int:
 
 
 @rarely
-def exhaust(game: Game) -> None:
+def exhaust(game: Game) -> bool:
+    """The deck's last card is gone. Return whether the discards have made a new one."""
     table = game.table
     table.exhausted += 1
-    if table.exhausted < table.rules.exhaustions and _discard_size(table):
-        record(game, EventKind.EXHAUSTED, 0, table.exhausted, False)
-        reshuffle(game)
-    else:
-        record(game, EventKind.EXHAUSTED, 0, table.exhausted, True)
+    is_final = table.exhausted >= table.rules.exhaustions or not _discard_size(table)
+    record(game, EventKind.EXHAUSTED, 0, table.exhausted, is_final or table.last_turn > 0)
+    if is_final and not table.rules.equal_turns:
         table.ending = Ending.LAST_TURN
+        return False
+    if is_final:
+        table.last_turn = table.turn + table.players - 1 - table.active
+    return refill(game)
+
+
+@rarely
+def refill(game: Game) -> bool:
+    """Make a new deck if there are discards, and return whether there were."""
+    has_discards = _discard_size(game.table) > 0
+    if has_discards:
+        reshuffle(game)
+    return has_discards
 
 
 def _discard_size(table: Table) -> int:
@@ -65,29 +77,11 @@ def reveal(table: Table, bean: int) -> None:
     table.unseen_total -= 1
 
 
-def turn_up(game: Game) -> None:
-    table = game.table
-    while table.turned_up_count < table.rules.turn_up and not table.ending:
-        bean = take_top_card(game)
-        reveal(table, bean)
-        table.turned_up[table.turned_up_count] = bean
-        table.turned_up_count += 1
-        record(game, EventKind.TURN_UP, table.active, bean)
-        if not table.deck_size:
-            exhaust(game)
-
-
-def draw(game: Game, seat: Seat) -> int:
-    """Draw to the back of the hand, and return how many cards there were."""
-    table, drawn = game.table, 0
-    while drawn < table.rules.draw and not table.ending:
-        bean = take_top_card(game)
-        add_to_hand(game, seat, bean)
-        drawn += 1
-        record(game, EventKind.DRAW, seat.index, bean)
-        if not table.deck_size:
-            exhaust(game)
-    return drawn
+def draw_card(game: Game, seat: Seat, cause: int) -> None:
+    """To the back of the hand. `cause` is the card whose effect this is, or NONE."""
+    bean = take_top_card(game)
+    add_to_hand(game, seat, bean)
+    record(game, EventKind.DRAW, seat.index, bean, cause)
 
 
 def add_to_hand(game: Game, seat: Seat, bean: int) -> None:

@@ -1,7 +1,7 @@
 """The engine's side of a replay: a note of each thing that happens, if anyone is listening."""
 
 from highbohn_sim.compiled import Codes, inline, rarely
-from highbohn_sim.engine.game import Game, Log
+from highbohn_sim.engine.game import EVENT_SIZE, MAX_EVENTS, Game, Log
 from highbohn_sim.engine.table import Seat
 from highbohn_sim.rules.tables import type_of
 
@@ -21,7 +21,7 @@ class EventKind(Codes):
     TRADE = 9  # partner
     HAND_OVER = 10  # bean, source
     VETO = 11
-    DRAW = 12  # bean
+    DRAW = 12  # bean, the card whose effect it is or NONE
     ORDER_DRAW = 13
     ORDERED_CARD = 14  # bean
     EXHAUSTED = 15  # count, final
@@ -36,6 +36,8 @@ class EventKind(Codes):
     ABILITY = 24  # card
     ENDING = 25  # Ending
     FINAL_HARVEST = 26
+    POINTS = 27  # card, points
+    TAKE = 28  # card, bean
 
 
 class Planting(Codes):
@@ -55,9 +57,11 @@ def record(
 
 @rarely
 def _append(log: Log, kind: int, seat: int, first: int, second: int, third: int) -> None:
-    event = log.events[log.count]
-    event.kind, event.seat = kind, seat
-    event.first, event.second, event.third = first, second, third
+    if log.count == MAX_EVENTS:
+        raise OverflowError("more happened in one turn than a replay can hold")
+    figures, at = log.figures, log.count * EVENT_SIZE
+    figures[at], figures[at + 1], figures[at + 2] = kind, seat, first
+    figures[at + 3], figures[at + 4] = second, third
     log.count += 1
 
 

@@ -4,7 +4,7 @@ from highbohn_sim.compiled import bit, bits, has, inline, lowest_bit, rarely
 from highbohn_sim.engine.answers import Fault
 from highbohn_sim.engine.events import EventKind, Planting, count_use, record
 from highbohn_sim.engine.game import Game
-from highbohn_sim.engine.table import Field, Seat, Table, ability_of, has_ability
+from highbohn_sim.engine.table import Field, Seat, Table, effects_of, has_ability
 from highbohn_sim.engine.windows import fields_changed
 from highbohn_sim.rules.limits import MAX_FIELDS, MAX_STEP
 from highbohn_sim.rules.tables import NONE, THIRD, Ability
@@ -148,9 +148,9 @@ def stop_growing(table: Table, seat: Seat, field: int) -> None:
 @rarely
 def _count_extra_field(game: Game, seat: Seat, field: int) -> None:
     for card in bits(seat.buildings):
-        is_field = ability_of(game.table, card) == Ability.EXTRA_FIELD
-        if is_field and game.table.rules.cards[card].field == field:
-            count_use(game, seat, card)
+        for line in range(effects_of(game.table, card)):
+            if game.table.rules.effects[card][line].field == field:
+                count_use(game, seat, card)
 
 
 def can_store(table: Table, seat: Seat) -> bool:

@@ -10,8 +10,8 @@ from highbohn_sim.rules.limits import MAX_DEALS, MAX_DECK, MAX_KINDS, MAX_PLAYER
 
 WIN = 60  # splits evenly among up to five winners
 
-# No single step comes near this: the longest is the final harvest of five full sets of fields.
-MAX_EVENTS = 4096
+MAX_EVENTS = 2**18  # in one turn; a printed one has some fifty
+EVENT_SIZE = 5  # its kind, the seat and three figures
 
 
 class Step(Codes):
@@ -88,7 +88,8 @@ class Talks(Record):
 class Result(Record):
     """One seat's score and what the statistics count. Play never reads it."""
 
-    score: int
+    score: int  # before the handicap
+    halves: int  # the score with the handicap, in half points
     cash: int
     tipi: int
     bonus: int
@@ -97,7 +98,7 @@ class Result(Record):
     trades: int
     gifts: int
     third_field: int
-    halfway: int  # its standing at the halfway point
+    halfway: int  # its standing at the halfway point, in half points
     traded_with: Row[int] = row(MAX_PLAYERS)
     gave_to: Row[int] = row(MAX_PLAYERS)
     earned: Row[int] = row(MAX_KINDS)  # thalers harvested, by bean
@@ -106,17 +107,9 @@ class Result(Record):
     bought_at: Row[int] = row(MAX_TYPES)  # progress, in thousandths
 
 
-class Event(Record):
-    kind: int
-    seat: int
-    first: int
-    second: int
-    third: int
-
-
 class Log(Record):
     count: int
-    events: Row[Event] = row(MAX_EVENTS)
+    figures: Row[int] = row(MAX_EVENTS * EVENT_SIZE)
 
 
 class Game(Record):
@@ -124,6 +117,7 @@ class Game(Record):
     planting_step: int  # where to go on once the bean is placed
     room_sought: bool
     to_plant: int  # the set of seats with cards set aside
+    drawer: int  # who is drawing in phase 4
     last_draw: int
     draw_changed: bool
     pause: int

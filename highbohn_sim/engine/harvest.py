@@ -1,6 +1,6 @@
-"""Harvests: protection, payouts and the tolls that others take."""
+"""Harvests: protection and payouts."""
 
-from highbohn_sim.compiled import bit, bits, has, inline, lowest_bit, rarely
+from highbohn_sim.compiled import bit, bits, count_bits, has, inline, rarely, scratch
 from highbohn_sim.engine.answers import Fault
 from highbohn_sim.engine.events import EventKind, count_use, record
 from highbohn_sim.engine.fields import meter_of, metered, owns_field, stop_growing
@@ -9,12 +9,12 @@ from highbohn_sim.engine.table import (
     Field,
     Seat,
     Table,
-    ability_of,
-    first_in_order,
+    effects_of,
     has_ability,
 )
 from highbohn_sim.engine.thalers import gain, gain_locked
-from highbohn_sim.rules.tables import NONE, Ability
+from highbohn_sim.engine.triggers import Moment, fire, guests_among, moment_of
+from highbohn_sim.rules.tables import NONE, Ability, When
 
 
 def _under_protection(seat: Seat) -> int:
@@ -58,12 +58,15 @@ def clear(game: Game, seat: Seat, field: int) -> None:
     meter = meter_of(seat, plot)
     thalers = payout(table, seat, meter, plot.size)
     record(game, EventKind.HARVEST, seat.index, field, plot.size, plot.stew != 0)
+    coins = 0
     if plot.stew:
-        _clear_stew(game, seat, plot, thalers)
+        coins = _clear_stew(game, seat, plot, thalers)
         seat.stews &= ~bit(field)
     else:
         _clear_beans(game, seat, plot, thalers)
         stop_growing(table, seat, field)
+    if table.listeners[When.HARVEST]:
+        _announce(game, seat, field, thalers, coins)
     if meter != plot.bean or thalers != metered(table, meter, plot.size):
         _count_better_pay(game, seat, plot, meter, thalers)
     plot.size = plot.guests = plot.stew = 0
@@ -73,21 +76,12 @@ def clear(game: Game, seat: Seat, field: int) -> None:
 @inline
 def _clear_beans(game: Game, seat: Seat, plot: Field, thalers: int) -> None:
     table = game.table
-    guests_paid = _guests_among(table, plot, thalers) if plot.guests else 0
+    guests_paid = guests_among(table, plot, thalers) if plot.guests else 0
     table.discard[plot.bean] += plot.size - plot.guests
     table.discard[plot.guest] += plot.guests
     _earn(game, seat, plot.bean, thalers - guests_paid)
     if guests_paid:
         _earn(game, seat, plot.guest, guests_paid)
-    if table.toll_takers and thalers:
-        _pay_harvest_tolls(game, seat, plot, thalers)
-
-
-def _guests_among(table: Table, plot: Field, thalers: int) -> int:
-    """How many of the first `thalers` cards to leave a mixed field are guests."""
-    if table.rules.guests_pay_first:
-        return min(thalers, plot.guests)
-    return max(thalers - (plot.size - plot.guests), 0)
 
 
 def _earn(game: Game, seat: Seat, bean: int, thalers: int) -> None:
@@ -98,51 +92,35 @@ def _earn(game: Game, seat: Seat, bean: int, thalers: int) -> None:
 
 
 @rarely
-def _pay_harvest_tolls(game: Game, seat: Seat, plot: Field, taken: int) -> None:
-    table, takers = game.table, game.table.toll_takers
-    while takers and taken < plot.size:
-        taker = table.seats[first_in_order(table, takers)]
-        takers &= ~bit(taker.index)
-        card = _card_for(table, taker, Ability.HARVEST_TOLL, plot.bean)
-        if card != NONE:
-            is_guest = _guests_among(table, plot, taken + 1) > _guests_among(table, plot, taken)
-            bean = plot.guest if is_guest else plot.bean
-            taken += 1
-            gain(game, taker, bean, 1)
-            record(game, EventKind.TOLL, taker.index, seat.index, card, bean)
-            count_use(game, taker, card)
-
-
-@rarely
-def _clear_stew(game: Game, seat: Seat, plot: Field, thalers: int) -> None:
-    table, coins = game.table, 0
-    for bean in bits(plot.stew):  # the commonest kinds become the thalers
-        if thalers:
+def _clear_stew(game: Game, seat: Seat, plot: Field, thalers: int) -> int:
+    """Return the set of beans that became thalers: the commonest kinds."""
+    coins = 0
+    for bean in bits(plot.stew):
+        if count_bits(coins) < thalers:
             coins |= bit(bean)
-            thalers -= 1
+            gain_locked(seat, bean, 1)
             game.results[seat.index].earned[bean] += 1
             record(game, EventKind.YIELD, seat.index, bean, 1)
         else:
-            table.discard[bean] += 1
-    takers = table.toll_takers
-    while takers and coins:
-        taker = table.seats[first_in_order(table, takers)]
-        takers &= ~bit(taker.index)
-        if has_ability(taker, Ability.STEW_TOLL):
-            bean, card = lowest_bit(coins), taker.card_with[Ability.STEW_TOLL]
-            coins &= ~bit(bean)
-            gain_locked(taker, bean)
-            record(game, EventKind.TOLL, taker.index, seat.index, card, bean)
-            if taker.index != seat.index:
-                count_use(game, taker, card)
-    for bean in bits(coins):
-        gain_locked(seat, bean)
+            game.table.discard[bean] += 1
+    return coins
 
 
-def _card_for(table: Table, seat: Seat, ability: int, bean: int) -> int:
+@rarely
+def _announce(game: Game, seat: Seat, field: int, thalers: int, coins: int) -> None:
+    plot, moment = seat.fields[field], scratch(Moment)
+    moment_of(moment, When.HARVEST, seat.index)
+    moment.beans, moment.coins = 0 if plot.stew else bit(plot.bean), coins
+    moment.field, moment.size, moment.thalers, moment.taken = field, plot.size, thalers, thalers
+    fire(game, moment)
+
+
+def _beanometer_card(table: Table, seat: Seat, bean: int) -> int:
     for card in bits(seat.buildings):
-        if ability_of(table, card) == ability and table.rules.cards[card].bean == bean:
-            return card
+        for line in range(effects_of(table, card)):
+            effect = table.rules.effects[card][line]
+            if effect.kind == Ability.BEANOMETER and effect.bean == bean:
+                return card
     return NONE
 
 
@@ -152,7 +130,7 @@ def _count_better_pay(game: Game, seat: Seat, plot: Field, meter: int, thalers: 
     if thalers != by_meter:
         count_use(game, seat, seat.card_with[Ability.HARVEST_BONUS])
     if not plot.stew and by_meter != metered(table, plot.bean, plot.size):
-        count_use(game, seat, _card_for(table, seat, Ability.BEANOMETER, plot.bean))
+        count_use(game, seat, _beanometer_card(table, seat, plot.bean))
 
 
 @rarely
@@ -160,4 +138,4 @@ def _count_lone_harvest(game: Game, seat: Seat, bean: int) -> None:
     if has_ability(seat, Ability.NO_PROTECTION):
         count_use(game, seat, seat.card_with[Ability.NO_PROTECTION])
     else:
-        count_use(game, seat, _card_for(game.table, seat, Ability.BEANOMETER, bean))
+        count_use(game, seat, _beanometer_card(game.table, seat, bean))

@@ -1,18 +1,25 @@
 """Buying buildings and the third field."""
 
-from highbohn_sim.compiled import bit, bits, has, rarely
+from highbohn_sim.compiled import bit, has, rarely, scratch
 from highbohn_sim.engine.answers import THIRD_FIELD, Fault
+from highbohn_sim.engine.building import add_field, build
 from highbohn_sim.engine.events import EventKind, count_use, record
 from highbohn_sim.engine.game import Game
-from highbohn_sim.engine.table import Seat, Table, ability_of, all_seats, has_ability, progress
+from highbohn_sim.engine.table import Seat, Table, all_seats, has_ability, progress
 from highbohn_sim.engine.thalers import change_purse
+from highbohn_sim.engine.triggers import Moment, fire, moment_of
 from highbohn_sim.engine.windows import card_sold, wake
-from highbohn_sim.rules.tables import MAX_CARDS, NONE, THIRD, Ability, cards_of_type, type_of
+from highbohn_sim.rules.tables import MAX_CARDS, NONE, THIRD, Ability, When, cards_of_type, type_of
 
 
 def on_offer(table: Table, seat: Seat) -> int:
     """The set of cards that the seat could buy if it had the thalers."""
     return table.for_sale & ~seat.barred
+
+
+def price_for(table: Table, seat: Seat, card: int) -> int:
+    """What the card costs this seat, after its discounts."""
+    return max(table.rules.cards[card].price - seat.discount, 0)
 
 
 def buyable(table: Table, seat: Seat) -> int:
@@ -60,15 +67,32 @@ def buy(game: Game, seat: Seat, card: int) -> int:
         _buy_third_field(game, seat)
         return Fault.NONE
     building = table.rules.cards[card]
-    change_purse(table, seat, building.coin, -building.price)
-    seat.building_prices += building.price
+    paid = price_for(table, seat, card)
+    change_purse(table, seat, building.coin, -paid)
+    seat.building_points += building.price
     take_from_supply(table, card)
     card_sold(game, building.coin)
     game.afforded |= bit(card)
     game.results[seat.index].bought_at[building.type] = int(1000 * progress(table))
-    record(game, EventKind.BUY, seat.index, card, building.price)
+    record(game, EventKind.BUY, seat.index, card, paid)
+    if paid < building.price:
+        count_use(game, seat, seat.card_with[Ability.DISCOUNT])
     build(game, seat, card)
+    announce_card(game, seat, When.BOUGHT, card, paid)
+    announce_card(game, seat, When.PURCHASE, card, paid)
     return Fault.NONE
+
+
+def announce_card(game: Game, seat: Seat, when: int, card: int, paid: int) -> None:
+    if game.table.listeners[when]:
+        moment = scratch(Moment)
+        moment_of(moment, when, seat.index)
+        moment.card, moment.thalers, moment.beans = (
+            card,
+            paid,
+            bit(game.table.rules.cards[card].coin),
+        )
+        fire(game, moment)
 
 
 def take_from_supply(table: Table, card: int) -> None:
@@ -76,67 +100,6 @@ def take_from_supply(table: Table, card: int) -> None:
     table.sold[type_of(card)] += 1
     if table.sold[type_of(card)] >= table.rules.supply:
         table.for_sale &= ~cards_of_type(type_of(card))
-
-
-def build(game: Game, seat: Seat, card: int) -> None:
-    """Put the card in front of the seat, and its ability to work."""
-    build_blank(seat, card)
-    ability = ability_of(game.table, card)
-    if ability != Ability.NONE:
-        grant_ability(game, seat, card)
-
-
-def build_blank(seat: Seat, card: int) -> None:
-    seat.buildings |= bit(card)
-    seat.building_count += 1
-    seat.barred |= cards_of_type(type_of(card))
-
-
-def grant_ability(game: Game, seat: Seat, card: int) -> None:
-    """Update the seat's own tables, so that play need not ask about any card."""
-    building = game.table.rules.cards[card]
-    ability = building.ability
-    seat.abilities |= bit(ability)
-    seat.card_with[ability] = card
-    if ability == Ability.THIRD_FIELD_PRICE:
-        seat.third_field_price = building.thalers
-    elif ability == Ability.BEANOMETER:
-        seat.meter[building.bean] = building.meter
-        seat.unprotected |= bit(building.bean) if building.unprotected else 0
-    elif ability == Ability.EXTRA_FIELD:
-        add_field(seat, building.field, building.bean)
-    elif ability == Ability.GUEST:
-        _welcome_guest(seat, building.bean, building.hosts)
-    elif ability == Ability.PLANT_LIMIT:
-        seat.plant_limit = building.cards
-    elif ability == Ability.HARVEST_BONUS:
-        seat.bonus_harvest, seat.bonus_pays = building.worth, building.thalers
-    elif ability == Ability.STEW:
-        seat.stew_meter = building.meter
-    elif ability == Ability.STORE:
-        seat.store_room += building.cards
-    elif ability == Ability.NO_PROTECTION:
-        seat.unprotected = -1
-    elif ability == Ability.HARVEST_TOLL or ability == Ability.STEW_TOLL:
-        game.table.toll_takers |= bit(seat.index)
-    elif ability == Ability.CLOSE_TYPE:
-        game.window.namer = bit(seat.index)
-
-
-def add_field(seat: Seat, field: int, only_for: int) -> None:
-    seat.owned |= bit(field)
-    seat.empty |= bit(field)
-    if only_for != NONE:
-        seat.reserved |= bit(field)
-        seat.reserved_for[only_for] |= bit(field)
-
-
-def _welcome_guest(seat: Seat, guest: int, hosts: int) -> None:
-    seat.guest, seat.host_beans, seat.hosts = guest, hosts, 0
-    for host in bits(hosts):
-        for field in bits(seat.growing[host] & ~seat.reserved):
-            if not seat.fields[field].guests or seat.fields[field].guest == guest:
-                seat.hosts |= bit(field)
 
 
 def add_third_field(seat: Seat) -> None:

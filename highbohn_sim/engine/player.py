@@ -5,7 +5,7 @@ import numpy as np
 from highbohn_sim.compiled import Record, Row, call, inline, link, row
 from highbohn_sim.engine.chance import Stream
 from highbohn_sim.engine.table import Decision, Table
-from highbohn_sim.rules.limits import MAX_DECK, MAX_KINDS, MAX_STORE, MAX_TURN_UP
+from highbohn_sim.rules.limits import MAX_DECK, MAX_KINDS, MAX_STORE, MAX_TURNED_UP
 
 MAX_ANCESTORS = 16
 PAGES, PAGE_BYTES = 16, 256
@@ -22,7 +22,7 @@ class Quote(Record):
     worth: Row[float] = row(MAX_KINDS)  # of receiving one card, by bean
     margin: Row[float] = row(MAX_KINDS)  # by partner, and as long as `worth` to be read alike
     # The cost of parting with each card, by its place. Negative: glad to be rid of it.
-    turned_up: Row[float] = row(MAX_TURN_UP)
+    turned_up: Row[float] = row(MAX_TURNED_UP)
     store: Row[float] = row(MAX_STORE)
     hand: Row[float] = row(MAX_DECK)
 

@@ -5,28 +5,36 @@ from highbohn_sim.engine.events import EventKind, count_use, record
 from highbohn_sim.engine.fields import meter_of
 from highbohn_sim.engine.game import WIN, Game
 from highbohn_sim.engine.harvest import clear, payout
-from highbohn_sim.engine.table import Ending, Seat, Table, ability_of, next_seat
-from highbohn_sim.rules.tables import Ability, TieBreak
+from highbohn_sim.engine.table import Ending, Seat, Table, card_of_trigger, next_seat, trigger_at
+from highbohn_sim.engine.thalers import cash
+from highbohn_sim.engine.triggers import amount_of, announce
+from highbohn_sim.rules.tables import Ability, Action, TieBreak, When
 
 
-def cash(seat: Seat) -> int:
-    return seat.spendable + seat.locked
-
-
-def end_thalers(table: Table, seat: Seat, card: int) -> int:
-    """What the card's ability adds to the score."""
-    ability, building = ability_of(table, card), table.rules.cards[card]
-    if ability == Ability.CASH_BONUS:
-        return cash(seat) // building.every
-    return building.thalers if ability == Ability.END_BONUS else 0
+def end_points(table: Table, seat: Seat, place: int) -> int:
+    """What the seat's triggered effect at this place would score if the game ended now."""
+    effect = trigger_at(table, seat, place)
+    return (
+        amount_of(seat, effect) if effect.when == When.END and effect.action == Action.SCORE else 0
+    )
 
 
 def score(table: Table, seat: Seat) -> int:
-    """The seat's score if the game ended now, without its fields."""
-    total = cash(seat) + seat.building_prices + table.rules.bonus[seat.building_count]
-    for card in bits(seat.buildings):
-        total += end_thalers(table, seat, card)
+    """The seat's score if the game ended now, without its fields and its handicap."""
+    total = cash(seat) + seat.building_points + seat.extra + table.rules.bonus[seat.building_count]
+    for place in range(seat.trigger_count):
+        total += end_points(table, seat, place)
     return total
+
+
+def with_handicap(seat: Seat, points: int) -> int:
+    """In half points."""
+    return 2 * points + int(2 * seat.handicap)
+
+
+def in_points(halves: int) -> float:
+    """For people: a whole number wherever it is one."""
+    return halves / 2 if halves % 2 else halves // 2
 
 
 def standing(table: Table, seat: Seat) -> int:
@@ -42,7 +50,8 @@ def standing(table: Table, seat: Seat) -> int:
 def note_halfway(game: Game) -> None:
     game.past_halfway = True
     for index in range(game.table.players):
-        game.results[index].halfway = standing(game.table, game.table.seats[index])
+        seat = game.table.seats[index]
+        game.results[index].halfway = with_handicap(seat, standing(game.table, seat))
 
 
 @rarely
@@ -59,11 +68,12 @@ def final_harvest(game: Game) -> None:
 @rarely
 def settle(game: Game) -> None:
     """Score the game and split the win."""
-    table, best, winners = game.table, -1, 0
+    table, best, winners = game.table, 0, 0
+    announce(game, When.END, table.active)
     for index in range(table.players):
         _add_up(game, table.seats[index])
-        rank = game.results[index].score * 1024 + _tie_break(table, table.seats[index])
-        if rank > best:
+        rank = game.results[index].halves * 1024 + _tie_break(table, table.seats[index])
+        if rank > best or not winners:
             best, winners = rank, 0
         if rank == best:
             winners |= bit(index)
@@ -76,14 +86,15 @@ def _add_up(game: Game, seat: Seat) -> None:
     table, result = game.table, game.results[seat.index]
     result.score, result.cash = score(table, seat), cash(seat)
     result.bonus = table.rules.bonus[seat.building_count]
-    for card in bits(seat.buildings):
-        thalers = end_thalers(table, seat, card)
-        if thalers:
-            count_use(game, seat, card)
-            if ability_of(table, card) == Ability.CASH_BONUS:
-                result.tipi += thalers
+    result.halves, result.extra = with_handicap(seat, result.score), seat.extra
+    for place in range(seat.trigger_count):
+        points = end_points(table, seat, place)
+        if points:
+            count_use(game, seat, card_of_trigger(seat, place))
+            if trigger_at(table, seat, place).kind == Ability.CASH_BONUS:
+                result.tipi += points
             else:
-                result.extra += thalers
+                result.extra += points
 
 
 def _tie_break(table: Table, seat: Seat) -> int:

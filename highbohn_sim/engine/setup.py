@@ -1,11 +1,12 @@
 """Setting up a game."""
 
 from highbohn_sim.compiled import bit, has, wipe
+from highbohn_sim.engine.building import add_field
 from highbohn_sim.engine.chance import derive
 from highbohn_sim.engine.deck import add_to_hand, reshuffle, take_top_card
 from highbohn_sim.engine.events import EventKind, record
 from highbohn_sim.engine.game import Game
-from highbohn_sim.engine.market import add_field, add_third_field
+from highbohn_sim.engine.market import add_third_field
 from highbohn_sim.engine.player import HookSet
 from highbohn_sim.engine.table import Decision, Seat
 from highbohn_sim.rules.tables import FIRST, NONE, SECOND, Rules
@@ -33,6 +34,7 @@ def _set_seat(seat: Seat, rules: Rules) -> None:
     if rules.third_field_from_start:
         add_third_field(seat)
     seat.third_field_price, seat.plant_limit = rules.third_field_price, rules.plant_limit
+    seat.draw, seat.turn_up, seat.handicap = rules.draw, rules.turn_up, rules.handicaps[seat.index]
     seat.guest = seat.bonus_harvest = NONE
     for bean in range(rules.kinds):
         seat.meter[bean] = bean
@@ -59,7 +61,7 @@ def deal_hands(game: Game) -> None:
     table = game.table
     reshuffle(game)
     for index in range(table.players):
-        for _ in range(table.rules.hand_size):
+        for _ in range(table.rules.hands[index]):
             bean = take_top_card(game)
             add_to_hand(game, table.seats[index], bean)
             record(game, EventKind.DEAL, index, bean)

@@ -4,14 +4,15 @@ import numpy as np
 
 from highbohn_sim.compiled import Codes, Record, Row, bit, has, link, lowest_bit, row
 from highbohn_sim.rules.limits import (
+    MAX_EFFECTS,
     MAX_FIELDS,
     MAX_KINDS,
     MAX_PLAYERS,
     MAX_STORE,
-    MAX_TURN_UP,
+    MAX_TURNED_UP,
     MAX_TYPES,
 )
-from highbohn_sim.rules.tables import Ability, Rules
+from highbohn_sim.rules.tables import Ability, Effect, Rules, When
 
 ABILITIES = len(Ability)
 
@@ -71,7 +72,9 @@ class Seat(Record, sealed=True):
     locked: int
     buildings: int  # a set of cards
     building_count: int
-    building_prices: int
+    building_points: int
+    extra: int  # the points that its effects have scored so far
+    handicap: float
     affordable: int  # the cards for which it has enough thalers
     barred: int  # the cards that it may not buy, even if they are for sale
 
@@ -79,6 +82,10 @@ class Seat(Record, sealed=True):
     abilities: int
     third_field_price: int
     plant_limit: int
+    draw: int
+    turn_up: int
+    discount: int
+    tipi_every: int  # of its latest cash bonus
     store_room: int
     guest: int
     host_beans: int
@@ -103,6 +110,11 @@ class Seat(Record, sealed=True):
     locked_thalers: Row[int] = row(MAX_KINDS, dtype=np.int16)  # by bean
     card_with: Row[int] = row(ABILITIES, dtype=np.int8)  # by ability
 
+    # Its triggered effects in the order of purchase, each as `card * MAX_EFFECTS + line`.
+    trigger_count: int
+    triggers: Row[int] = row(MAX_TYPES * MAX_EFFECTS, dtype=np.int16)
+    fired: Row[int] = row(MAX_TYPES * MAX_EFFECTS, dtype=np.int8)  # where there is a limit
+
 
 class Table(Record, sealed=True):
     rules: Rules = link()
@@ -111,6 +123,7 @@ class Table(Record, sealed=True):
     turn: int
     phase: int  # 0 just before the turn
     ending: int
+    last_turn: int  # with equal turns, once the final exhaustion has fixed it
     decision: int
     decider: int
     bean: int  # the bean that is being planted, or NONE
@@ -128,13 +141,13 @@ class Table(Record, sealed=True):
     holders: Row[int] = row(MAX_KINDS)  # by bean: the set of seats with such thalers to spend
 
     turned_up_count: int
-    turned_up: Row[int] = row(MAX_TURN_UP, dtype=np.int8)
+    turned_up: Row[int] = row(MAX_TURNED_UP, dtype=np.int8)
 
     for_sale: int
-    blank: int  # cards whose ability is struck out for an experiment
+    blank: int  # cards whose text is struck out for an experiment
     closing: int  # cards that leave the game once the others have had their chance
     sold: Row[int] = row(MAX_TYPES, dtype=np.int8)  # by type
-    toll_takers: int  # a set of seats
+    listeners: Row[int] = row(len(When), dtype=np.int8)  # by moment: seats with an effect then
 
     seats: Row[Seat] = row(MAX_PLAYERS)
 
@@ -161,10 +174,32 @@ def ability_of(table: Table, card: int) -> int:
     return Ability.NONE if has(table.blank, card) else table.rules.cards[card].ability
 
 
+def effects_of(table: Table, card: int) -> int:
+    """How many effects the card has."""
+    return 0 if has(table.blank, card) else table.rules.cards[card].effects
+
+
+def points_of(table: Table, card: int) -> int:
+    """What the card itself scores."""
+    building = table.rules.cards[card]
+    return building.price if has(table.blank, card) else building.points
+
+
+def trigger_at(table: Table, seat: Seat, place: int) -> Effect:
+    line = seat.triggers[place]
+    return table.rules.effects[card_of_trigger(seat, place)][line & MAX_EFFECTS - 1]
+
+
+def card_of_trigger(seat: Seat, place: int) -> int:
+    return seat.triggers[place] // MAX_EFFECTS
+
+
 def progress(table: Table) -> float:
     """How far the game has come, from 0 to 1, in passes through the deck."""
     if table.ending:
         return 1.0
+    if table.last_turn:
+        return 0.999
     this_pass = 1 - table.deck_size * table.rules.inverse[table.full_deck]
     return (table.exhausted + this_pass) * table.rules.inverse[table.rules.exhaustions]
 

@@ -7,6 +7,10 @@ from highbohn_sim.engine.windows import thalers_gained
 from highbohn_sim.rules.limits import MAX_THALERS
 
 
+def cash(seat: Seat) -> int:
+    return seat.spendable + seat.locked
+
+
 def gain(game: Game, seat: Seat, bean: int, thalers: int) -> None:
     """Turn just discarded cards into spendable thalers."""
     change_purse(game.table, seat, bean, thalers)
@@ -14,9 +18,9 @@ def gain(game: Game, seat: Seat, bean: int, thalers: int) -> None:
     thalers_gained(game, seat, bean)
 
 
-def gain_locked(seat: Seat, bean: int) -> None:
-    seat.locked_thalers[bean] += 1
-    seat.locked += 1
+def gain_locked(seat: Seat, bean: int, thalers: int = 1) -> None:
+    seat.locked_thalers[bean] += thalers
+    seat.locked += thalers
 
 
 def change_purse(table: Table, seat: Seat, bean: int, thalers: int) -> None:
@@ -29,5 +33,6 @@ def change_purse(table: Table, seat: Seat, bean: int, thalers: int) -> None:
         table.holders[bean] & ~bit(seat.index) | (seat.thalers[bean] > 0) << seat.index
     )
     seat.affordable = (
-        seat.affordable & ~kind.buys | kind.affords[min(seat.thalers[bean], MAX_THALERS)]
+        seat.affordable & ~kind.buys
+        | kind.affords[min(seat.thalers[bean] + seat.discount, MAX_THALERS)]
     )

@@ -1,17 +1,18 @@
 """Handing cards over. The broker finds the deals, and positions name theirs."""
 
-from highbohn_sim.compiled import bit, inline
+from highbohn_sim.compiled import bit, inline, rarely, scratch
 from highbohn_sim.engine.deck import take_from_hand
 from highbohn_sim.engine.events import EventKind, record
 from highbohn_sim.engine.fields import set_aside
 from highbohn_sim.engine.game import Game
 from highbohn_sim.engine.table import Seat
-from highbohn_sim.rules.limits import MAX_STORE, MAX_TURN_UP
-from highbohn_sim.rules.tables import NONE
+from highbohn_sim.engine.triggers import Moment, fire, moment_of
+from highbohn_sim.rules.limits import MAX_STORE, MAX_TURNED_UP
+from highbohn_sim.rules.tables import NONE, When
 
 # A card's source is one of these plus its place there.
 TURNED_UP = 0
-IN_STORE = TURNED_UP + MAX_TURN_UP
+IN_STORE = TURNED_UP + MAX_TURNED_UP
 IN_HAND = IN_STORE + MAX_STORE
 
 
@@ -20,6 +21,22 @@ def start_deal(game: Game, partner: int, gives: bool, takes: bool) -> None:
     record(game, EventKind.TRADE, active, partner)
     _count_deal(game, active, partner, gives, takes)
     _count_deal(game, partner, active, takes, gives)
+
+
+@inline
+def finish_deal(game: Game, partner: int, given: int, taken: int) -> None:
+    """`given` and `taken` are the sets of beans that the active player gave and got."""
+    if game.table.listeners[When.TRADE] | game.table.listeners[When.GIFT]:
+        _announce(game, partner, given, taken)
+
+
+@rarely
+def _announce(game: Game, partner: int, given: int, taken: int) -> None:
+    moment, when = scratch(Moment), When.TRADE if given and taken else When.GIFT
+    moment_of(moment, when, game.table.active if given else partner)
+    moment.actors |= bit(partner) if taken else 0
+    moment.beans = given | taken
+    fire(game, moment)
 
 
 def _count_deal(game: Game, seat: int, other: int, gives: bool, takes: bool) -> None:
@@ -52,7 +69,7 @@ def hand_over(game: Game, giver: Seat, receiver: Seat, source: int) -> None:
     else:
         bean = table.turned_up[source]
         table.turned_up_count -= 1
-        for place in range(MAX_TURN_UP - 1):
+        for place in range(MAX_TURNED_UP - 1):
             table.turned_up[place] = table.turned_up[place + (place >= source)]
     set_aside(receiver, bean, IN_STORE <= source < IN_HAND)
     game.to_plant |= bit(receiver.index)

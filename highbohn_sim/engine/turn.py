@@ -2,7 +2,8 @@
 
 from highbohn_sim.compiled import bit, count_bits, has, inline, lowest_bit, rarely
 from highbohn_sim.engine.broker import carry_out, find_deal
-from highbohn_sim.engine.deck import draw, take_from_hand, turn_up
+from highbohn_sim.engine.deck import refill, take_from_hand
+from highbohn_sim.engine.drawing import draw, turn_up
 from highbohn_sim.engine.events import EventKind, count_use, record
 from highbohn_sim.engine.fields import (
     add_bean,
@@ -27,8 +28,9 @@ from highbohn_sim.engine.table import (
     progress,
 )
 from highbohn_sim.engine.trading import keep_turned_up
+from highbohn_sim.engine.triggers import announce
 from highbohn_sim.engine.windows import open_window, wake
-from highbohn_sim.rules.tables import NONE, Ability
+from highbohn_sim.rules.tables import NONE, Ability, When
 
 
 @inline
@@ -109,6 +111,9 @@ def start_turn(game: Game) -> bool:
     if not game.past_halfway and progress(table) >= 0.5:
         note_halfway(game)
     record(game, EventKind.TURN, table.active)
+    if table.last_turn and not table.deck_size and refill(game):
+        announce(game, When.RESHUFFLE, table.active)
+    announce(game, When.TURN_START, table.active)
     wake(game, bit(table.active))
     open_window(game)
     game.step = Step.PEEK
@@ -118,7 +123,7 @@ def start_turn(game: Game) -> bool:
 def _before_turn(game: Game) -> bool:
     table = game.table
     seat = table.seats[table.active]
-    if game.step == Step.PEEK and has_ability(seat, Ability.PEEK):
+    if game.step == Step.PEEK and has_ability(seat, Ability.PEEK) and table.deck_size:
         game.step = Step.REORDER
         game.players[seat.index].top_card = game.deck[table.deck_size - 1]
         return _ask(table, Decision.BURY, seat.index)
@@ -230,7 +235,7 @@ def stop_trading(game: Game) -> None:
 def _plant_set_aside(game: Game) -> bool:
     table = game.table
     if not game.to_plant:
-        game.step = Step.LAST_CALL if table.ending else Step.DRAW
+        game.step, game.drawer = Step.LAST_CALL if table.ending else Step.DRAW, table.active
         return False
     seat = table.seats[first_in_order(table, game.to_plant)]
     if count_bits(seat.aside_beans) > 1:
@@ -241,19 +246,21 @@ def _plant_set_aside(game: Game) -> bool:
 
 def draw_cards(game: Game) -> bool:
     table = game.table
-    seat = table.seats[table.active]
-    start_phase(game, 4, Step.ORDER_DRAW)
+    seat = table.seats[game.drawer]
+    if seat.index == table.active:
+        start_phase(game, 4, Step.DRAW)
     drawn = draw(game, seat)
     if has_ability(seat, Ability.ORDER_DRAW) and not table.ending:
         game.players[seat.index].drawn, game.last_draw, game.draw_changed = drawn, drawn, False
+        game.step = Step.ORDER_DRAW
     else:
-        end_turn(game)
+        _next_drawer(game)
     return False
 
 
 @rarely
 def _order_draw(game: Game) -> bool:
-    seat, player = game.table.seats[game.table.active], game.players[game.table.active]
+    seat, player = game.table.seats[game.drawer], game.players[game.drawer]
     if player.drawn > 1:
         return _ask(game.table, Decision.ORDER_DRAW, seat.index)
     player.drawn = 0
@@ -262,11 +269,20 @@ def _order_draw(game: Game) -> bool:
         for place in range(seat.hand_size - game.last_draw, seat.hand_size):
             record(game, EventKind.ORDERED_CARD, seat.index, player.hand.cards[place])
         count_use(game, seat, seat.card_with[Ability.ORDER_DRAW])
-    end_turn(game)
+    _next_drawer(game)
     return False
 
 
+def _next_drawer(game: Game) -> None:
+    table = game.table
+    game.step, game.drawer = Step.DRAW, next_seat(table, game.drawer)
+    if not table.rules.everyone_draws or game.drawer == table.active:
+        end_turn(game)
+
+
 def end_turn(game: Game) -> None:
+    if game.table.turn == game.table.last_turn:
+        game.table.ending = Ending.LAST_TURN
     if game.table.ending:
         game.step = Step.LAST_CALL
     else:

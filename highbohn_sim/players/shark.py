@@ -18,6 +18,6 @@ PLAN = {"margin_active": (0.15, 1), "margin_passive": (0.25, 1)}
 
 def quote(table: Table, me: Player, params: Params, memory: Memory) -> None:
     as_parent(table, me)
-    rival = leader(table, me)
-    if standing(table, table.seats[rival]) > standing(table, my_seat(table, me)):
-        me.quote.margin[rival] = NEVER
+    seat, rival = my_seat(table, me), table.seats[leader(table, me)]
+    if standing(table, rival) + rival.handicap > standing(table, seat) + seat.handicap:
+        me.quote.margin[rival.index] = NEVER

@@ -5,7 +5,14 @@ from highbohn_sim.engine.answers import Fault, as_stew
 from highbohn_sim.engine.decisions import place
 from highbohn_sim.engine.deck import move_in_hand, peek, reorder
 from highbohn_sim.engine.table import Seat, first_in_order, has_ability, next_seat
-from highbohn_sim.engine.trading import IN_HAND, IN_STORE, TURNED_UP, hand_over, start_deal
+from highbohn_sim.engine.trading import (
+    IN_HAND,
+    IN_STORE,
+    TURNED_UP,
+    finish_deal,
+    hand_over,
+    start_deal,
+)
 from highbohn_sim.engine.turn import pick_up_front_card, pick_up_set_aside
 from highbohn_sim.errors import InputError
 from highbohn_sim.positions.notation import Pick, obey, require
@@ -65,13 +72,16 @@ def trade(position: Position, seat: Seat, other: str, give: str | None, take: st
     if seat.index != table.active:
         seat, partner, give, take = partner, seat, take, give
     start_deal(position.game, partner.index, bool(give), bool(take))
+    kinds = []
     for giver, receiver, lot in (seat, partner, give), (partner, seat, take):
         sources: list[int] = []
         picks = position.notation.picks(lot) if lot else []
+        kinds.append(sum({1 << pick.bean for pick in picks}))
         for pick in sorted(picks, key=lambda pick: (pick.place is None, pick.pile is None)):
             sources.append(_source(position, giver, pick, sources))
         for source in sorted(sources, reverse=True):  # so that the others keep their places
             hand_over(position.game, giver, receiver, source)
+    finish_deal(position.game, partner.index, *kinds)
 
 
 def _source(position: Position, giver: Seat, pick: Pick, taken: list[int]) -> int:

@@ -6,14 +6,15 @@ from collections.abc import Iterator
 
 from highbohn_sim.compiled import bit, has
 from highbohn_sim.engine.answers import Fault
+from highbohn_sim.engine.building import build
 from highbohn_sim.engine.deck import add_to_hand, reshuffle
 from highbohn_sim.engine.fields import owns_field, plant, set_aside, store
 from highbohn_sim.engine.game import Game
-from highbohn_sim.engine.market import add_third_field, build, take_from_supply
-from highbohn_sim.engine.scoring import cash, score
+from highbohn_sim.engine.market import add_third_field, take_from_supply
+from highbohn_sim.engine.scoring import score
 from highbohn_sim.engine.setup import seed_streams, set_table
 from highbohn_sim.engine.table import Ending, Seat
-from highbohn_sim.engine.thalers import change_purse, gain_locked
+from highbohn_sim.engine.thalers import cash, change_purse, gain_locked
 from highbohn_sim.errors import InputError
 from highbohn_sim.files import dotted
 from highbohn_sim.positions.notation import Crop, Notation, obey, require
@@ -138,9 +139,8 @@ class _Layout:
             sold = f"with {table.players} players only {table.rules.supply} of a type are sold"
             require(has(table.for_sale, card), sold)
         take_from_supply(table, card)
-        seat.building_prices += table.rules.cards[card].price
+        seat.building_points += table.rules.cards[card].price
         build(self.game, seat, card)
-        self.game.window.namer = 0
 
     def _fill_fields(self, seat: Seat, fields: dict[str, str], key: str) -> None:
         crops: dict[int, tuple[str, Crop]] = {}
@@ -208,6 +208,6 @@ class _Layout:
             )
             table.ending = Ending.LAST_TURN
         # Strategies judge the time left by how large this deck once was, which no file says.
-        dealt = table.players * rules.hand_size
+        dealt = sum(rules.hands)
         once = table.deck_size + sum(table.discard) if table.exhausted else rules.deck_size - dealt
         table.full_deck = max(once, table.deck_size)

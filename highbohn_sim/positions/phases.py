@@ -1,6 +1,6 @@
 """The moves that carry the game on: `next`, `final harvest` and `end`."""
 
-from highbohn_sim.engine.deck import draw
+from highbohn_sim.engine.drawing import draw
 from highbohn_sim.engine.game import Step
 from highbohn_sim.engine.scoring import final_harvest, settle
 from highbohn_sim.engine.table import Ending, first_in_order

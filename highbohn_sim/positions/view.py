@@ -5,8 +5,9 @@ from typing import Any
 from highbohn_sim.compiled import bits
 from highbohn_sim.engine.game import Game
 from highbohn_sim.engine.player import Player
-from highbohn_sim.engine.scoring import cash, score
+from highbohn_sim.engine.scoring import in_points, score, with_handicap
 from highbohn_sim.engine.table import Decision, Ending, Seat, Table
+from highbohn_sim.engine.thalers import cash
 from highbohn_sim.positions.notation import FROM_STORE, Notation
 from highbohn_sim.rules.tables import NONE
 
@@ -85,5 +86,5 @@ def _seat(table: Table, seat: Seat, notation: Notation) -> View:
         "store": notation.write_beans(list(seat.store)[: seat.stored]),
         "aside": aside,
         "cash": cash(seat),
-        "score": score(table, seat),
+        "score": in_points(with_handicap(seat, score(table, seat))),
     }

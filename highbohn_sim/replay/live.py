@@ -7,7 +7,6 @@ from typing import Any, Self
 
 from highbohn_sim.engine.game import Pause
 from highbohn_sim.engine.legal import legal_answers, usual_form
-from highbohn_sim.engine.scoring import score
 from highbohn_sim.engine.table import YES_OR_NO, Decision
 from highbohn_sim.errors import InputError
 from highbohn_sim.files import find_name, quoted
@@ -74,8 +73,7 @@ class LiveGame:
     @property
     def scores(self) -> list[float]:
         """By seat. Before the end, each is what the seat has without its fields."""
-        table = self._stepper.game.table
-        return [score(table, table.seats[seat]) for seat in range(table.players)]
+        return [seat["score"] for seat in self.view(1)["seats"]]
 
     @property
     def events(self) -> list[Event]:

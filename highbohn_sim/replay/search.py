@@ -14,7 +14,7 @@ LARGEST_BATCH = 2000  # its rows fit at any table size
 def first_use(job: Job, card: str, games: range, signal: Signal) -> int:
     """The game's number. Games count from 1."""
     rule_set = job.table_rules.rule_set
-    if rule_set.buildings[card].ability.kind == "none":
+    if not rule_set.buildings[card].effects:
         raise InputError(f"The {card} has no ability, so --find cannot see it used.")
     job, wanted = replace(job, options=(False, True)), 1 << Names.of(rule_set).card(card)
     start, size, bought = games.start - 1, 1, False

@@ -7,7 +7,7 @@ from typing import Self
 from highbohn_sim.compiled import copy
 from highbohn_sim.engine.chance import derive
 from highbohn_sim.engine.copies import deal_afresh
-from highbohn_sim.engine.game import Log, Step
+from highbohn_sim.engine.game import EVENT_SIZE, Log, Step
 from highbohn_sim.engine.player import Signal, ask
 from highbohn_sim.positions.notation import Notation
 from highbohn_sim.replay.transcript import Transcript
@@ -49,7 +49,8 @@ class Stepper:
             raise explain(error, self.job, self.work) from error
         finally:
             if self._log.count:
-                self.transcript.take(self._log.events.array[: self._log.count].tolist())
+                notes = self._log.figures.array[: self._log.count * EVENT_SIZE]
+                self.transcript.take(notes.reshape(-1, EVENT_SIZE).tolist())
                 self._log.count = 0
         if self.is_over:
             self.transcript.take_scores(self.game)

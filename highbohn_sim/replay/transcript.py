@@ -6,9 +6,11 @@ from typing import Any
 
 from highbohn_sim.engine.events import EventKind, Planting
 from highbohn_sim.engine.game import Game
+from highbohn_sim.engine.scoring import in_points
 from highbohn_sim.engine.table import Ending
 from highbohn_sim.engine.trading import IN_HAND, IN_STORE
 from highbohn_sim.rules.build import Names
+from highbohn_sim.rules.tables import NONE
 
 Event = dict[str, Any]
 Note = tuple[int, int, int, int, int]
@@ -40,9 +42,11 @@ class Transcript:
         seats = range(game.table.players)
         for index in seats:
             result, seat = game.results[index], game.table.seats[index]
-            parts = {"cash": result.cash, "tipi": result.tipi, "buildings": seat.building_prices}
-            parts |= {"bonus": result.bonus, "extra": result.extra, "score": result.score}
-            self._add("score", seat=index + 1, **parts, hand=seat.hand_size)
+            parts = {"cash": result.cash, "tipi": result.tipi, "buildings": seat.building_points}
+            parts |= {"bonus": result.bonus, "extra": result.extra}
+            halves = {"handicap": result.halves - 2 * result.score, "score": result.halves}
+            totals = {key: in_points(figure) for key, figure in halves.items()}
+            self._add("score", seat=index + 1, **parts, **totals, hand=seat.hand_size)
         self._add("winners", seats=[index + 1 for index in seats if game.results[index].win])
 
     def _add(self, event: str, **keys: Any) -> Event:
@@ -96,8 +100,15 @@ class Transcript:
     def _veto(self, seat: int, *_: int) -> None:
         self._add("veto", seat=seat)
 
-    def _draw(self, seat: int, bean: int, *_: int) -> None:
-        self._add("draw", seat=seat, bean=self._beans[bean])
+    def _draw(self, seat: int, bean: int, card: int, _: int) -> None:
+        cause = {} if card == NONE else {"card": self._names.cards[card]}
+        self._add("draw", seat=seat, bean=self._beans[bean], **cause)
+
+    def _points(self, seat: int, card: int, points: int, _: int) -> None:
+        self._add("points", seat=seat, card=self._names.cards[card], points=points)
+
+    def _take(self, seat: int, card: int, bean: int, _: int) -> None:
+        self._add("take", seat=seat, card=self._names.cards[card], bean=self._beans[bean])
 
     def _order_draw(self, seat: int, *_: int) -> None:
         self._open = self._add("order_draw", seat=seat, cards=[])

@@ -1,6 +1,6 @@
 """Rule sets as data: the built-in games, house rules and their validation."""
 
-from highbohn_sim.rules.abilities import ABILITY_KINDS, Ability
+from highbohn_sim.rules.effects import ABILITY_KINDS, Ability
 from highbohn_sim.rules.loading import RULE_SETS, load_rules
 from highbohn_sim.rules.parts import Bean, Building, BuildingType
 from highbohn_sim.rules.rule_set import RuleSet

@@ -2,11 +2,25 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
 from highbohn_sim.errors import InputError
 from highbohn_sim.rules import RuleSet
+from highbohn_sim.rules.effects import Ability as NamedEffect
 from highbohn_sim.rules.limits import MAX_PLAYERS, MAX_STEP, MAX_THALERS, MIN_PLAYERS, RANKS
-from highbohn_sim.rules.tables import NONE, Ability, Card, Meter, Rules, TieBreak
+from highbohn_sim.rules.tables import (
+    NONE,
+    Ability,
+    Action,
+    Card,
+    Effect,
+    Meter,
+    Per,
+    Rules,
+    TieBreak,
+    When,
+)
+from highbohn_sim.rules.triggers import Trigger
 
 
 @dataclass(frozen=True)
@@ -39,6 +53,7 @@ def check_players(players: int) -> None:
 
 def build_tables(rule_set: RuleSet, players: int) -> Rules:
     check_players(players)
+    rule_set.check_seats(players)
     rules, names = Rules(), Names.of(rule_set)
     _fill_game(rules, rule_set, players)
     for bean, name in enumerate(names.beans):
@@ -48,9 +63,23 @@ def build_tables(rule_set: RuleSet, players: int) -> Rules:
     for index, name in names.cards.items():
         card = rules.cards[index]
         _fill_card(card, name, rule_set, names)
-        if beanometer := rule_set.buildings[name].ability.beanometer:
-            card.meter, meters = meters, meters + 1
-            _fill_meter(rules.meters[card.meter], beanometer)
+        for effect, row in zip(
+            rule_set.buildings[name].effects, rules.effects[index], strict=False
+        ):
+            row.bean = names.beans.index(effect.bean) if effect.bean else NONE
+            row.kind = Ability[getattr(effect, "kind", "triggered").upper()]
+            if isinstance(effect, Trigger):
+                _fill_trigger(row, dict(effect))
+            elif trigger := effect.as_trigger():
+                _fill_trigger(row, trigger)
+            else:
+                _fill_standing(row, effect, name, rule_set, names)
+                if effect.beanometer:
+                    row.meter, meters = meters, meters + 1
+                    _fill_meter(rules.meters[row.meter], effect.beanometer)
+            rules.with_ability[row.kind] |= 1 << index
+            rules.acting_at[row.when] |= 1 << index
+        card.ability = rules.effects[index][0].kind
         rules.all_cards |= 1 << index
         rules.with_ability[card.ability] |= 1 << index
         rules.beans[card.coin].buys |= 1 << index
@@ -62,7 +91,11 @@ def _fill_game(rules: Rules, rule_set: RuleSet, players: int) -> None:
     game, rulings, trading = rule_set.game, rule_set.rulings, rule_set.trading
     rules.players, rules.kinds, rules.types = players, len(rule_set.beans), len(rule_set.types)
     rules.deck_size = sum(bean.count for bean in rule_set.beans.values())
-    rules.hand_size, rules.plant_limit = game.hand, game.plant
+    rules.hands.array[:players] = game.hands[:players]
+    rules.handicaps.array[:players] = game.handicap[:players] or 0
+    rules.has_half_points = any(points % 1 for points in rules.handicaps)
+    rules.equal_turns, rules.everyone_draws = game.equal_turns, game.draw_by == "everyone"
+    rules.plant_limit = game.plant
     rules.turn_up, rules.draw = game.turn_up, game.draw
     rules.exhaustions = game.exhaustions[players]
     rules.supply = rule_set.supply[players]
@@ -90,21 +123,31 @@ def _fill_meter(meter: Meter, steps: Mapping[int, int]) -> None:
 
 
 def _fill_card(card: Card, name: str, rule_set: RuleSet, names: Names) -> None:
-    building_type = rule_set.rank_and_type(name)[1]
-    ability = rule_set.buildings[name].ability
+    building, building_type = rule_set.buildings[name], rule_set.rank_and_type(name)[1]
     card.type = names.types.index(building_type)
     card.coin = names.beans.index(rule_set.types[building_type].bean)
-    card.price = rule_set.buildings[name].price
-    card.ability = Ability[ability.kind.upper()]
-    card.bean = names.beans.index(ability.bean) if ability.bean else NONE
-    card.thalers, card.cards = ability.thalers or 0, ability.cards or 0
-    card.every, card.worth = ability.every or 0, ability.worth or 0
-    card.unprotected = bool(ability.unprotected)
-    if card.ability == Ability.EXTRA_FIELD:
-        card.field = names.fields.index(rule_set.extra_field_of(building_type))
-    if card.ability == Ability.GUEST:
-        card.hosts = sum(
+    card.price, card.points, card.effects = building.price, building.scores, len(building.effects)
+
+
+def _fill_standing(
+    row: Effect, ability: NamedEffect, card: str, rule_set: RuleSet, names: Names
+) -> None:
+    row.thalers, row.cards, row.worth = ability.thalers or 0, ability.cards or 0, ability.worth or 0
+    row.unprotected = ability.unprotected
+    if row.kind == Ability.EXTRA_FIELD:
+        row.field = names.fields.index(rule_set.extra_field_of(rule_set.rank_and_type(card)[1]))
+    if row.kind == Ability.GUEST:
+        row.hosts = sum(
             1 << host
             for host, bean in enumerate(names.beans)
-            if rule_set.beans[bean].count >= card.cards and host != card.bean
+            if rule_set.beans[bean].count >= row.cards and host != row.bean
         )
+
+
+def _fill_trigger(row: Effect, keys: Mapping[str, Any]) -> None:
+    row.when, row.action = When[keys["when"].upper()], Action[keys["do"].upper()]
+    by = "anyone" if row.when == When.RESHUFFLE else keys.get("by", "owner")
+    row.by_owner, row.by_rival = by != "rival", by != "owner"
+    row.min_beans, row.min_thalers = keys.get("min_beans", 0), keys.get("min_thalers", 0)
+    row.amount, row.every, row.limit = keys["amount"], keys.get("every", 1), keys.get("limit") or 0
+    row.per = Per[(keys.get("per") or "none").upper()]

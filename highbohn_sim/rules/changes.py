@@ -11,9 +11,10 @@ from highbohn_sim.files.counts import both_readings
 from highbohn_sim.files.keys import respell
 from highbohn_sim.files.names import suggest
 from highbohn_sim.rules import limits, naming
-from highbohn_sim.rules.abilities import ABILITY_KINDS, Ability
+from highbohn_sim.rules.effects import ABILITY_KINDS, Ability
 from highbohn_sim.rules.figures import TABLE_SIZES
 from highbohn_sim.rules.parts import Game, Rulings, ThirdField, Trading
+from highbohn_sim.rules.triggers import Trigger
 
 TomlTable = dict[str, Any]
 
@@ -26,14 +27,15 @@ _SETTINGS = {
 ENTRY_KEYS = {
     "beans": ["count", "beanometer"],
     "types": ["bean"],
-    "buildings": ["price", "ability"],
+    "buildings": ["price", "points", "ability", "effects"],
 }
 SECTIONS = (*_SETTINGS, "supply", "bonus", *ENTRY_KEYS)
 _MOST_ENTRIES = 2 * limits.MAX_TYPES * limits.RANKS  # Every card removed, and as many added.
+_NO_ABILITY = {"kind": "none"}
 
 
 class Edit(dict[str, Any]):
-    """Steps that join a beanometer or bonus table, where a plain table would replace it."""
+    """Entries that join a beanometer, a bonus table or a list, and do not replace it."""
 
 
 def no_rules() -> TomlTable:
@@ -139,13 +141,44 @@ def _change_buildings(rules: TomlTable, changes: object, removed_types: set[str]
             continue
         if naming.type_of(card) in removed_types:
             raise BadKey(at, "this card leaves the game with its type or bean. Drop the change.")
-        building = buildings.setdefault(card, {"price": int(card[0]), "ability": {"kind": "none"}})
+        building = buildings.setdefault(card, {"price": int(card[0]), "ability": _NO_ABILITY})
+        if "effects" in given:
+            given["effects"] = _effects(
+                building, given["effects"], rules["beans"], (*at, "effects")
+            )
+            building.pop("ability", None)
         if "ability" in given:
-            old, new = building["ability"], given["ability"]
+            building.pop("effects", None)
+            old, new = building.get("ability", _NO_ABILITY), given["ability"]
             given["ability"] = _ability(old, new, rules["beans"], (*at, "ability"))
         building.update(given)
     for card in [card for card in buildings if naming.type_of(card) in removed_types]:
         del buildings[card]
+
+
+def _effects(building: TomlTable, new: object, beans: TomlTable, at: Key) -> list[TomlTable]:
+    """A list replaces all effects. A table changes those that it numbers, from 1."""
+    if isinstance(new, list):
+        return [_effect({}, each, beans, (*at, number)) for number, each in enumerate(new, 1)]
+    if not isinstance(new, dict) or not all(str(key).strip().isdigit() for key in new):
+        raise BadKey(at, 'must be a list in [ ], as in [{ kind = "peek" }].')
+    effects = list(building.get("effects") or [building["ability"]])
+    for number, change in whole_number_keys(new, at).items():
+        if not 1 <= number <= len(effects):
+            raise BadKey((*at, number), f"the card's effects run from 1 to {len(effects)}.")
+        effects[number - 1] = _effect(effects[number - 1], change, beans, (*at, number))
+    return effects
+
+
+def _effect(old: TomlTable, new: object, beans: TomlTable, at: Key) -> TomlTable:
+    keys = [] if isinstance(new, str) else list(_table(new, at))
+    has_kind, has_when = (find_name(key, keys) is not None for key in ("kind", "when"))
+    if has_kind and has_when:
+        raise BadKey(at, "has both kind and when. Make it two effects, or drop one key.")
+    if isinstance(new, str) or has_kind or ("kind" in old and not has_when):
+        return _ability(old if "kind" in old else _NO_ABILITY, new, beans, at)
+    given = _with_bean_spelt(_keys(new, Trigger.model_fields, at), beans)
+    return given if "kind" in old else old | given
 
 
 def _ability(old: TomlTable, new: object, beans: TomlTable, at: Key) -> TomlTable:

@@ -1,6 +1,6 @@
 """Checks that span several tables of a rule set."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 
 from highbohn_sim.files import BadKey, Key, fold, quoted
 from highbohn_sim.files.names import suggest
@@ -9,7 +9,7 @@ from highbohn_sim.rules.naming import ORDINARY_FIELDS, possible_cards, type_of
 from highbohn_sim.rules.parts import Bean, Building, BuildingType
 
 
-def check_beans(beans: Mapping[str, Bean], hand: int) -> None:
+def check_beans(beans: Mapping[str, Bean], hands: Sequence[int]) -> None:
     _check_names("beans", beans, limits.MAX_KINDS)
     for name in beans:
         if name[0].isdigit() or set(name) & set(",:+"):
@@ -19,7 +19,7 @@ def check_beans(beans: Mapping[str, Bean], hand: int) -> None:
                 "which positions use. Rename it.",
             )
     deck = sum(bean.count for bean in beans.values())
-    dealt = limits.MAX_PLAYERS * hand
+    dealt = sum(hands)
     if deck > limits.MAX_DECK:
         raise BadKey(
             ("beans",), f"the deck has {deck} cards. Lower the counts to {limits.MAX_DECK} in all."
@@ -27,7 +27,7 @@ def check_beans(beans: Mapping[str, Bean], hand: int) -> None:
     if deck <= dealt:
         raise BadKey(
             ("beans",),
-            f"a deck of {deck} cards is too small to deal {limits.MAX_PLAYERS} hands of {hand}. "
+            f"a deck of {deck} cards is too small to deal {len(hands)} hands of {dealt} in all. "
             f"Raise the counts to at least {dealt + 1} in all, or lower game.hand.",
         )
 
@@ -42,22 +42,36 @@ def check_buildings(
     buildings: Mapping[str, Building], types: Collection[str], beans: Collection[str]
 ) -> None:
     possible = possible_cards(types)
-    with_field = set()
-    largest_store = dict.fromkeys(types, 0)
     for card, building in buildings.items():
         if card not in possible:
             raise BadKey(("buildings", card), f"unknown card. {suggest(card, possible)}")
-        ability, name = building.ability, type_of(card)
-        if ability.bean is not None:
-            _check_bean(("buildings", card, "ability", "bean"), ability.bean, beans)
-        if ability.kind == "extra_field":
-            with_field.add(name)
-        if ability.kind == "store":
-            largest_store[name] = max(largest_store[name], ability.cards or 0)
-    fields = len(ORDINARY_FIELDS) + len(with_field)
+        for number, effect in enumerate(building.effects, 1):
+            if effect.bean is not None:
+                place: Key = ("ability",) if building.ability else ("effects", number)
+                _check_bean(("buildings", card, *place, "bean"), effect.bean, beans)
+
+
+def check_totals(buildings: Mapping[str, Building], turn_up: int) -> None:
+    """What adds up must fit the engine's buffers, whichever card of each type a player buys."""
+
+    def most(kind: str) -> int:
+        by_type: dict[str, int] = {}
+        for card, building in buildings.items():
+            own = sum(ability.cards or 1 for ability in building.abilities(kind))
+            by_type[type_of(card)] = max(by_type.get(type_of(card), 0), own)
+        return sum(by_type.values())
+
+    fields = len(ORDINARY_FIELDS) + most("extra_field")
     _check_total(fields, limits.MAX_FIELDS, "fields", "Give fewer types an extra_field.")
-    stored = sum(largest_store.values())
-    _check_total(stored, limits.MAX_STORE, "stored beans", "Make the stores smaller.")
+    _check_total(most("store"), limits.MAX_STORE, "stored beans", "Make the stores smaller.")
+    turned_up = turn_up + most("extra_turn_up")
+    _check_total(turned_up, limits.MAX_TURNED_UP, "cards turned up", "Lower an extra_turn_up.")
+    meters = sum(
+        len(each.abilities(k)) for each in buildings.values() for k in ("beanometer", "stew")
+    )
+    if meters > limits.MAX_CARD_METERS:
+        problem = f"the cards have {meters} beanometers, and the limit is {limits.MAX_CARD_METERS}."
+        raise BadKey(("buildings",), problem)
 
 
 def _check_total(total: int, limit: int, what: str, mend: str) -> None:

@@ -51,6 +51,20 @@ def _check_table_sizes(table: dict[int, int]) -> dict[int, int]:
     return table
 
 
+def _check_halves(points: float) -> float:
+    if points * 2 % 1:
+        raise ValueError(f"must be whole or half points, such as 1 or 1.5, not {points}.")
+    return points
+
+
+def counted(number: int | None, noun: str) -> str:
+    return f"{number} {noun}" if number == 1 else f"{number} {noun}s"
+
+
+Points = Annotated[int, Field(ge=-limits.MAX_THALERS, le=limits.MAX_THALERS)]
+HalfPoints = Annotated[
+    float, Field(ge=-limits.MAX_THALERS, le=limits.MAX_THALERS), AfterValidator(_check_halves)
+]
 Thalers = Annotated[int, Field(ge=0, le=limits.MAX_THALERS)]
 Figure = Annotated[int, Field(ge=1, le=limits.MAX_THALERS)]
 Beanometer = Annotated[dict[int, Thalers], AfterValidator(_check_beanometer)]

@@ -1,13 +1,16 @@
 """The tables of a rules file."""
 
-from typing import Literal
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
-from highbohn_sim.files import Model
+from highbohn_sim.files import BadKey, Model
 from highbohn_sim.rules import limits
-from highbohn_sim.rules.abilities import Ability
-from highbohn_sim.rules.figures import Beanometer, Exhaustions, Thalers
+from highbohn_sim.rules.effects import Ability, Effect
+from highbohn_sim.rules.figures import Beanometer, Exhaustions, HalfPoints, Points, Thalers, counted
+from highbohn_sim.rules.triggers import Trigger
+
+Hand = Annotated[int, Field(ge=0, le=limits.MAX_HAND)]
 
 
 class Bean(Model):
@@ -20,16 +23,79 @@ class BuildingType(Model):
 
 
 class Building(Model):
+    """A card with at most one named effect keeps it as `ability`, as stored rules have it."""
+
     price: Thalers
-    ability: Ability
+    points: Points | None = None  # Its price, unless given.
+    ability: Ability | None = None
+    listed: tuple[Effect, ...] | None = Field(None, alias="effects")
+
+    @model_validator(mode="after")
+    def _settle_form(self) -> Self:
+        if (self.ability is None) == (self.listed is None):
+            raise BadKey((), "give either ability or effects. A list of effects holds them all.")
+        effects = self.effects
+        if len(effects) > limits.MAX_EFFECTS:
+            problem = f"there are {len(effects)}, and a card holds at most {limits.MAX_EFFECTS}."
+            raise BadKey(("effects",), problem)
+        for kind in "extra_field", "close_type":
+            if len(self.abilities(kind)) > 1:
+                raise BadKey(("effects",), f'a card has at most one "{kind}".')
+        form: dict[str, Any] = {"ability": None, "listed": effects}
+        if len(effects) <= 1 and not any(isinstance(each, Trigger) for each in effects):
+            form = {"ability": effects[0] if effects else Ability(kind="none"), "listed": None}
+        return self.model_copy(update=form)
+
+    @property
+    def effects(self) -> tuple[Ability | Trigger, ...]:
+        written = (self.ability,) if self.ability else self.listed or ()
+        return tuple(each for each in written if getattr(each, "kind", "") != "none")
+
+    @property
+    def scores(self) -> int:
+        return self.price if self.points is None else self.points
+
+    @property
+    def is_blank(self) -> bool:
+        """Whether it has no effects, and scores just its price."""
+        return not self.effects and self.scores == self.price
+
+    def abilities(self, kind: str) -> list[Ability]:
+        return [each for each in self.effects if isinstance(each, Ability) and each.kind == kind]
+
+    def describe(self) -> str:
+        sentences = [effect.describe() for effect in self.effects]
+        if self.scores != self.price:
+            sentences.append(f"Counts as {counted(self.scores, 'point')}.")
+        return " ".join(sentences) or Ability(kind="none").describe()
 
 
 class Game(Model):
-    hand: int = Field(ge=0, le=limits.MAX_HAND)
+    hand: Hand | tuple[Hand, ...]  # For all, or by seat.
     plant: int = Field(ge=1, le=limits.MAX_PLANT)
     turn_up: int = Field(ge=1, le=limits.MAX_TURN_UP)
     draw: int = Field(ge=1, le=limits.MAX_DRAW)
     exhaustions: Exhaustions  # By number of players.
+    handicap: tuple[HalfPoints, ...] = ()  # By seat.
+    equal_turns: bool = False
+    draw_by: Literal["active", "everyone"] = "active"
+
+    @model_validator(mode="after")
+    def _check_seats(self) -> Self:
+        for key, figures in self.by_seat().items():
+            if not limits.MIN_PLAYERS <= len(figures) <= limits.MAX_PLAYERS:
+                seats = f"{limits.MIN_PLAYERS} to {limits.MAX_PLAYERS} seats"
+                raise BadKey((key,), f"give a figure for each of {seats}, not {len(figures)}.")
+        return self
+
+    def by_seat(self) -> dict[str, tuple[float, ...]]:
+        """The settings that are given as a list."""
+        hands = {} if isinstance(self.hand, int) else {"hand": self.hand}
+        return {**hands, **({"handicap": self.handicap} if self.handicap else {})}
+
+    @property
+    def hands(self) -> tuple[int, ...]:
+        return (self.hand,) * limits.MAX_PLAYERS if isinstance(self.hand, int) else self.hand
 
 
 class ThirdField(Model):

@@ -5,6 +5,7 @@ from typing import Any, Self
 
 from pydantic import ValidationInfo, field_validator, model_validator
 
+from highbohn_sim.errors import InputError
 from highbohn_sim.files import BadKey, Key, Model, dotted, match_name, validate
 from highbohn_sim.rules import consistency, naming
 from highbohn_sim.rules.changes import (
@@ -51,10 +52,19 @@ class RuleSet(Model):
 
     @model_validator(mode="after")
     def _check_consistency(self) -> Self:
-        consistency.check_beans(self.beans, self.game.hand)
+        consistency.check_beans(self.beans, self.game.hands)
         consistency.check_types(self.types, self.beans)
         consistency.check_buildings(self.buildings, self.types, self.beans)
+        consistency.check_totals(self.buildings, self.game.turn_up)
         return self
+
+    def check_seats(self, players: int) -> None:
+        for key, figures in self.game.by_seat().items():
+            if len(figures) < players:
+                raise InputError(
+                    f"game.{key} has figures for {len(figures)} seats, and the table has "
+                    f"{players}. Give one for each seat."
+                )
 
     def bean_name(self, text: str) -> str:
         return match_name(text, self.beans, "bean", naming.bean_aliases(self.beans))
@@ -70,8 +80,8 @@ class RuleSet(Model):
         return int(card[0]), naming.type_of(card)
 
     def describe(self, card: str) -> str:
-        """The card's ability in one sentence."""
-        return self.buildings[self.card_name(card)].ability.describe()
+        """The card's text, as it follows from its effects and points."""
+        return self.buildings[self.card_name(card)].describe()
 
     def field_names(self) -> list[str]:
         """The three ordinary fields, then one for each type that has an extra field."""
@@ -83,13 +93,13 @@ class RuleSet(Model):
         return fields[match_name(building_type, fields, what, naming.TYPE_ALIASES)]
 
     def _extra_fields(self) -> dict[str, str]:
-        cards = [card for card, b in self.buildings.items() if b.ability.kind == "extra_field"]
+        cards = [card for card, b in self.buildings.items() if b.abilities("extra_field")]
         return naming.extra_field_names(dict.fromkeys(map(naming.type_of, cards)))
 
     def to_dict(self) -> dict[str, Any]:
         """Plain data for JSON. Keep its keys unsorted: the order of the beans decides the deals."""
-        # Only an ability's unused figures have defaults, so nothing else is left out.
-        return self.model_dump(mode="json", exclude_defaults=True)
+        # What stands at its default is left out, so a new key leaves old fingerprints alone.
+        return self.model_dump(mode="json", by_alias=True, exclude_defaults=True)
 
     @classmethod
     def from_dict(cls, data: Mapping[str, Any]) -> Self:
@@ -122,7 +132,7 @@ class RuleSet(Model):
 
         def context(rules: RuleSet, card: str) -> list[object]:
             building, paid_in = rules.buildings[card], rules.types[naming.type_of(card)].bean
-            acts_on = rules.beans.get(building.ability.bean or "")
+            acts_on = [rules.beans.get(effect.bean or "") for effect in building.effects]
             return [building, paid_in, rules.beans[paid_in], acts_on]
 
         return [

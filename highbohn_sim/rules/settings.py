@@ -38,7 +38,7 @@ def _split(setting: str, source: str) -> tuple[list[str], str]:
 def _value(text: str, source: str) -> Any:
     if text.lower() in ("true", "false"):
         return text.lower() == "true"
-    if text.startswith("{"):
+    if text.startswith(("{", "[")):
         text = _BARE_WORD.sub(_quote_word, text)
     try:
         # Inside a list, a comment or a second line after the value cannot pass unnoticed.

@@ -11,9 +11,9 @@ MAX_VALUES = 24
 def parse_sweep(text: str) -> tuple[str, list[str]]:
     key, _, listed = text.partition("=")
     values, depth = [""], 0
-    for part in re.split(r"([,{}])", listed):
-        depth += (part == "{") - (part == "}")
-        if part == "," and not depth:  # one inside braces belongs to a table
+    for part in re.split(r"([,{}\[\]])", listed):
+        depth += (part in ("{", "[")) - (part in ("}", "]"))
+        if part == "," and not depth:  # one inside brackets belongs to a table or a list
             values.append("")
         else:
             values[-1] += part

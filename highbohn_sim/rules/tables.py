@@ -4,8 +4,11 @@ import numpy as np
 
 from highbohn_sim.compiled import Codes, Record, Row, row
 from highbohn_sim.rules.limits import (
+    MAX_CARD_METERS,
     MAX_DECK,
+    MAX_EFFECTS,
     MAX_KINDS,
+    MAX_PLAYERS,
     MAX_STEP,
     MAX_THALERS,
     MAX_TYPES,
@@ -14,7 +17,7 @@ from highbohn_sim.rules.limits import (
 
 NONE = -1
 MAX_CARDS = MAX_TYPES * RANKS
-MAX_METERS = MAX_KINDS + MAX_CARDS
+MAX_METERS = MAX_KINDS + MAX_CARD_METERS
 FIRST, SECOND, THIRD = 0, 1, 2
 
 
@@ -37,6 +40,38 @@ class Ability(Codes):
     CLOSE_TYPE = 15
     STEW_TOLL = 16
     END_BONUS = 17
+    EXTRA_DRAW = 18
+    EXTRA_TURN_UP = 19
+    DISCOUNT = 20
+    TRIGGERED = 21  # any effect that is written with `when`
+
+
+class When(Codes):
+    ALWAYS = 0  # a standing effect
+    BOUGHT = 1
+    TURN_START = 2
+    HARVEST = 3
+    TRADE = 4
+    GIFT = 5
+    PURCHASE = 6
+    RESHUFFLE = 7
+    END = 8
+
+
+class Action(Codes):
+    NONE = 0
+    SCORE = 1
+    TAKE = 2
+    DRAW = 3
+    CLOSE_TYPE = 4
+
+
+class Per(Codes):
+    NONE = 0
+    BUILDING = 1
+    FIELD = 2
+    THALER = 3
+    HAND_CARD = 4
 
 
 class TieBreak(Codes):
@@ -64,17 +99,35 @@ class Card(Record, sealed=True):
     type: int
     coin: int  # the bean that pays for it
     price: int
-    ability: int
-    # The ability's figures, where it has them.
+    points: int
+    ability: int  # the kind of its first effect
+    effects: int  # how many it has
+
+
+class Effect(Record, sealed=True):
+    """One line of a card. Figures that it does not use are 0, or NONE for the bean."""
+
+    kind: int
+    when: int
     bean: int
+    # A standing effect.
     meter: int
     field: int
     hosts: int
     thalers: int
     cards: int
-    every: int
     worth: int
     unprotected: bool
+    # A triggered effect.
+    by_owner: bool
+    by_rival: bool
+    min_beans: int
+    min_thalers: int
+    limit: int
+    action: int
+    amount: int
+    per: int
+    every: int
 
 
 class Rules(Record, sealed=True):
@@ -85,7 +138,6 @@ class Rules(Record, sealed=True):
     types: int
     deck_size: int
     all_cards: int
-    hand_size: int
     plant_limit: int
     turn_up: int
     draw: int
@@ -96,6 +148,9 @@ class Rules(Record, sealed=True):
     one_field_per_kind: bool
     guests_pay_first: bool
     tie_break: int
+    equal_turns: bool
+    everyone_draws: bool
+    has_half_points: bool
 
     gifts: bool
     two_for_one: bool
@@ -105,10 +160,14 @@ class Rules(Record, sealed=True):
 
     bonus: Row[int] = row(MAX_TYPES + 2)  # by buildings owned
     with_ability: Row[int] = row(len(Ability), dtype=np.int64)  # by ability: a set of cards
+    acting_at: Row[int] = row(len(When), dtype=np.int64)  # by moment: a set of cards
+    hands: Row[int] = row(MAX_PLAYERS)  # by seat
+    handicaps: Row[float] = row(MAX_PLAYERS)
     beans: Row[Bean] = row(MAX_KINDS)
     meters: Row[Meter] = row(MAX_METERS)
     cards: Row[Card] = row(MAX_CARDS)
     inverse: Row[float] = row(MAX_DECK + 1)  # 1 / n, since dividing is slow
+    effects: Row[Row[Effect]] = row(MAX_CARDS, MAX_EFFECTS)  # by card
 
 
 def cards_of_type(building_type: int) -> int:

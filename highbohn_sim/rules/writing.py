@@ -45,6 +45,11 @@ def _key(key: str) -> str:
 
 
 def _value(value: Any) -> str:
+    if isinstance(value, list):
+        if any(isinstance(item, dict) for item in value):
+            lines = "".join(f"  {{ {', '.join(_pairs(item))} }},\n" for item in value)
+            return f"[\n{lines}]"
+        return f"[{', '.join(map(_value, value))}]"
     if not isinstance(value, dict):
         return tomli_w.dumps({"v": value}).removeprefix("v = ").removesuffix("\n")
     if list(value) == ["kind"]:

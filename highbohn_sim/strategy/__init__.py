@@ -13,10 +13,10 @@ from highbohn_sim.engine.answers import (
 )
 from highbohn_sim.engine.fields import can_store, fields_for, plain_fields, stew_fields
 from highbohn_sim.engine.harvest import harvestable
-from highbohn_sim.engine.market import buyable, can_buy_third_field, on_offer
+from highbohn_sim.engine.market import buyable, can_buy_third_field, on_offer, price_for
 from highbohn_sim.engine.player import Memory, Player, as_parent
 from highbohn_sim.engine.quotes import NEVER
-from highbohn_sim.engine.scoring import cash, score, standing
+from highbohn_sim.engine.scoring import score, standing
 from highbohn_sim.engine.table import (
     Ending,
     Field,
@@ -24,9 +24,11 @@ from highbohn_sim.engine.table import (
     Table,
     ability_of,
     has_ability,
+    points_of,
     progress,
     stage,
 )
+from highbohn_sim.engine.thalers import cash
 from highbohn_sim.rules.tables import NONE, Ability, Rules, type_of
 from highbohn_sim.rules.tables import cards_of_type as cards_of_type
 from highbohn_sim.strategy.helpers import (
@@ -110,7 +112,9 @@ __all__ = [
     "param",
     "pick",
     "plain_fields",
+    "points_of",
     "price",
+    "price_for",
     "progress",
     "rest_of_types",
     "rivals_growing",

@@ -93,22 +93,28 @@ def turns_left(table: Table) -> float:
     """About how many turns will start after this one. It is exact in the last pass."""
     if table.ending:
         return 0.0
+    if table.last_turn:
+        return float(table.last_turn - table.turn)
     rules = table.rules
+    draw = rules.draw * (table.players if rules.everyone_draws else 1)
     to_come = 0.0 + table.deck_size
     passes = rules.exhaustions - table.exhausted - 1
     if passes:
         to_come += passes * RECYCLED * (table.deck_size + total(lanes(table.discard)))
-    to_come -= (rules.turn_up if table.phase < 2 else 0) + (rules.draw if table.phase < 4 else 0)
-    per_turn = rules.turn_up + rules.draw
-    return float(int(max(to_come + per_turn - 1, 0.0) * rules.inverse[per_turn] + 1e-9))
+    to_come -= (rules.turn_up if table.phase < 2 else 0) + (draw if table.phase < 4 else 0)
+    per_turn = rules.turn_up + draw
+    turns = int(max(to_come + per_turn - 1, 0.0) * rules.inverse[per_turn] + 1e-9)
+    if rules.equal_turns:
+        turns += table.players - 1 - (table.active + turns) % table.players
+    return float(turns)
 
 
 def leader(table: Table, me: Player) -> int:
     """The rival who would score most if every field were harvested now."""
-    best, most = NONE, -1
+    best, most = NONE, -1e18
     for step in range(1, table.players):
         rival = (me.seat + step) % table.players
-        points = standing(table, table.seats[rival])
+        points = standing(table, table.seats[rival]) + table.seats[rival].handicap
         if points > most:
             best, most = rival, points
     return best

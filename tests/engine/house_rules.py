@@ -26,6 +26,9 @@ def ability(chance, beans, kinds):
         "store": {"cards": 1 + few % 2},
         "harvest_toll": {"bean": bean},
         "end_bonus": {"thalers": few},
+        "extra_draw": {"cards": 1 + few % 3},
+        "extra_turn_up": {"cards": 1},
+        "discount": {"thalers": 1 + few % 2},
     }
     return {"kind": kind, **figures.get(kind, {})}
 
@@ -35,6 +38,7 @@ def market(chance, beans, types, prices):
     names, cards = [f"Type{number}" for number in range(types)], {}
     for number, name in enumerate(names):
         barred = ["store"] * (number >= 6) + ["extra_field"] * (number >= 9)
+        barred += ["extra_turn_up"] * (number >= 3)
         kinds = [kind for kind in ABILITY_KINDS if kind not in barred]
         for rank in range(1, limits.RANKS + 1):
             if types == limits.MAX_TYPES or chance.random() < 0.9:

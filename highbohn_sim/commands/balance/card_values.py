@@ -24,7 +24,7 @@ from highbohn_sim.stats.estimates import mean, share, simultaneous
 
 def blank_cards(rule_set: RuleSet) -> list[int]:
     cards = Names.of(rule_set).cards
-    return [card for card, name in cards.items() if rule_set.buildings[name].ability.kind == "none"]
+    return [card for card, name in cards.items() if rule_set.buildings[name].is_blank]
 
 
 def needed_for_verdicts(table_rules: TableRules, names: Collection[str]) -> Wanted:
@@ -50,7 +50,7 @@ def evidence(measured: Measured, table_rules: TableRules) -> dict[str, Evidence]
     found = {}
     for card, name in cards.items():
         building = rule_set.buildings[name]
-        has_ability = building.ability.kind != "none"
+        has_ability = not building.is_blank
         effect = effect_of(measured.values.items[card], "middle" if has_ability else "purchase")
         worth = mean(effect.margin, table_rules.players - 1, alpha=0.9 * alpha)
         afforded = share(measured.table.cards[card].afforded, alpha=0.1 * alpha)

@@ -56,7 +56,7 @@ def describe_building(counts: CardTally, name: str, rule_set: RuleSet) -> Buildi
         "type": building_type,
         "rank": rank,
         "price": building.price,
-        "has_ability": building.ability.kind != "none",
+        "has_ability": not building.is_blank,
         "text": rule_set.describe(name),
         "afford_rate": share(counts.afforded),
         "buy_rate": share(counts.bought),

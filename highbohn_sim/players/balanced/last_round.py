@@ -1,13 +1,13 @@
 """After the last turn nothing is uncertain, so purchases are worked out to the thaler."""
 
 from highbohn_sim.compiled import rarely
+from highbohn_sim.engine.table import effects_of
 from highbohn_sim.players.balanced.valuation import gain_at_harvest
 from highbohn_sim.strategy import (
     PASS,
     Ability,
     Seat,
     Table,
-    ability_of,
     bits,
     buyable,
     cards_of_type,
@@ -15,7 +15,6 @@ from highbohn_sim.strategy import (
     cheapest,
     field_pays,
     harvestable,
-    has_ability,
     price,
     type_of,
 )
@@ -48,19 +47,19 @@ def _best_total(table: Table, cards: int, buildings: int, thalers: int, every: i
 @rarely
 def last_purchase(table: Table, seat: Seat) -> int:
     """A card that gains nothing and costs nothing is bought, since a rival might want it."""
-    cards, thalers, every = buyable(table, seat), cash(seat), 1_000_000
+    cards, thalers, every = buyable(table, seat), cash(seat), seat.tipi_every or 1_000_000
     for field in bits(seat.owned & ~seat.empty):
         thalers += field_pays(table, seat, field)
-    if has_ability(seat, Ability.CASH_BONUS):
-        every = table.rules.cards[seat.card_with[Ability.CASH_BONUS]].every
     best, most = PASS, _best_total(table, 0, seat.building_count, thalers, every) - 0.5
     for card in bits(cards):
-        building, ability = table.rules.cards[card], ability_of(table, card)
+        building, per, points = table.rules.cards[card], every, 0
+        for line in range(effects_of(table, card)):
+            effect = table.rules.effects[card][line]
+            per = effect.every if effect.kind == Ability.CASH_BONUS else per
+            points += effect.amount if effect.kind == Ability.END_BONUS else 0
         others = cards & ~cards_of_type(building.type)
-        per = building.every if ability == Ability.CASH_BONUS else every
         total = _best_total(table, others, seat.building_count + 1, thalers - building.price, per)
-        total += gain_at_harvest(table, seat, card, 0)
-        total += building.thalers if ability == Ability.END_BONUS else 0
+        total += gain_at_harvest(table, seat, card, 0) + points
         if total - 0.01 * building.price > most:
             best, most = card, total - 0.01 * building.price
     return best

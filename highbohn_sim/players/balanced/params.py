@@ -4,7 +4,7 @@ import numpy as np
 
 from highbohn_sim import strategy
 from highbohn_sim.compiled.floats import TABLE_SIZE
-from highbohn_sim.rules.limits import MAX_KINDS, MAX_PLAYERS, MAX_STEP
+from highbohn_sim.rules.limits import MAX_EFFECTS, MAX_KINDS, MAX_PLAYERS, MAX_STEP
 from highbohn_sim.rules.tables import MAX_CARDS
 from highbohn_sim.strategy import Row, param, row
 
@@ -144,4 +144,5 @@ class Params(strategy.Params):
     level_by_rivals: Row[float] = row(3)  # the rate level of a share of 1
     keep_at: Row[float] = row(PLACES)
     urgency_at: Row[Row[float]] = row(MAX_PLAYERS, PLACES)  # by chances to trade, then place
-    ability_worth: Row[float] = row(MAX_CARDS)
+    ability_worth: Row[float] = row(MAX_CARDS)  # of all its effects
+    effect_worth: Row[Row[float]] = row(MAX_CARDS, MAX_EFFECTS)

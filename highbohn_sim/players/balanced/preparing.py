@@ -11,7 +11,7 @@ from highbohn_sim.players.balanced.params import (
     Params,
 )
 from highbohn_sim.players.balanced.prospects import NEW_FIELDS, TURN, outlook_index
-from highbohn_sim.rules.tables import Card
+from highbohn_sim.rules.tables import Effect
 from highbohn_sim.strategy import Ability, Rules, bits, has
 
 # Thalers a bean, over all sizes of a stew.
@@ -35,7 +35,11 @@ def prepare(rules: Rules, params: Params) -> None:
             share *= params.urgency_waits
         keep, urgency = keep * params.keep_fades, urgency * params.urgency_fades
     for card in bits(rules.all_cards):
-        params.ability_worth[card] = _ability_worth(rules, params, rules.cards[card])
+        for line in range(rules.cards[card].effects):
+            params.effect_worth[card][line] = _effect_worth(
+                rules, params, rules.effects[card][line]
+            )
+        params.ability_worth[card] = sum(params.effect_worth[card])
     native(_fill_outlook).run(rules, params)
 
 
@@ -43,23 +47,23 @@ def _best_rate(rules: Rules, meter: int, largest: int = SIZES - 1) -> float:
     return max(rules.meters[meter].pays[size] / size for size in range(1, largest + 1))
 
 
-def _ability_worth(rules: Rules, params: Params, card: Card) -> float:
-    ability, typical = Ability(card.ability), 1 / 6  # a common bean's share of the deck
-    share = params.share[card.bean] / typical if card.bean >= 0 else 1
+def _effect_worth(rules: Rules, params: Params, effect: Effect) -> float:
+    ability, typical = Ability(effect.kind), 1 / 6  # a common bean's share of the deck
+    share = params.share[effect.bean] / typical if effect.bean >= 0 else 1
     if ability == Ability.BEANOMETER:
-        sizes = range(1, rules.meters[card.bean].full + 1)
-        better, own = rules.meters[card.meter].pays, rules.meters[card.bean].pays
+        sizes = range(1, rules.meters[effect.bean].full + 1)
+        better, own = rules.meters[effect.meter].pays, rules.meters[effect.bean].pays
         return params.beanometer * share * sum(better[n] - own[n] for n in sizes) / len(sizes)
     if ability == Ability.EXTRA_FIELD:
-        return params.reserved_field * share if card.bean >= 0 else params.extra_field
+        return params.reserved_field * share if effect.bean >= 0 else params.extra_field
     if ability == Ability.STEW:
-        return params.stew * _stew_quality(rules, card.meter)
+        return params.stew * _stew_quality(rules, effect.meter)
     scaled = {
-        Ability.HARVEST_BONUS: params.harvest_bonus * (card.thalers - card.worth),
+        Ability.HARVEST_BONUS: params.harvest_bonus * (effect.thalers - effect.worth),
         Ability.HARVEST_TOLL: params.harvest_toll * share * rules.players / 4,
-        Ability.GUEST: params.guest * share * bool(card.hosts),
-        Ability.STORE: params.store * 2 * card.cards / (1 + card.cards),
-        Ability.PLANT_LIMIT: params.plant_limit * (card.cards - rules.plant_limit),
+        Ability.GUEST: params.guest * share * bool(effect.hosts),
+        Ability.STORE: params.store * 2 * effect.cards / (1 + effect.cards),
+        Ability.PLANT_LIMIT: params.plant_limit * (effect.cards - rules.plant_limit),
         Ability.NO_PROTECTION: params.no_protection,
         Ability.PEEK: params.peek,
         Ability.ORDER_DRAW: params.order_draw,
@@ -82,12 +86,12 @@ def _fill_outlook(rules: Rules, params: Params) -> None:
     """Each turn a field is harvested, or pays its rent for a chance of more beans."""
     meters, stews, bonus_harvest, bonus_pays = rules.kinds, 0, -1, 0
     for card in bits(rules.all_cards):
-        building = rules.cards[card]
-        meters = max(meters, building.meter + 1)
-        if building.ability == Ability.STEW and building.meter < METERS:
-            stews |= 1 << building.meter
-        if building.ability == Ability.HARVEST_BONUS:
-            bonus_harvest, bonus_pays = building.worth, building.thalers
+        for effect in rules.effects[card]:
+            meters = max(meters, effect.meter + 1)
+            if effect.kind == Ability.STEW and effect.meter < METERS:
+                stews |= 1 << effect.meter
+            if effect.kind == Ability.HARVEST_BONUS:
+                bonus_harvest, bonus_pays = effect.worth, effect.thalers
     for meter in range(min(meters, METERS)):
         for bonus in range(2):
             pays = outlook_index(0, meter, bonus, 0)

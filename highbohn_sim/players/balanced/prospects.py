@@ -18,6 +18,7 @@ from highbohn_sim.compiled.floats import (
     where,
 )
 from highbohn_sim.compiled.lanes import above, keep, lanes
+from highbohn_sim.engine.table import trigger_at
 from highbohn_sim.players.balanced.params import (
     HORIZON,
     METERS,
@@ -27,6 +28,7 @@ from highbohn_sim.players.balanced.params import (
     Params,
 )
 from highbohn_sim.rules.limits import MAX_FIELDS, MAX_KINDS
+from highbohn_sim.rules.tables import When
 from highbohn_sim.strategy import (
     Ability,
     Ending,
@@ -36,7 +38,6 @@ from highbohn_sim.strategy import (
     Table,
     bit,
     bits,
-    cards_with,
     has_ability,
     on_offer,
     row,
@@ -130,7 +131,7 @@ def _count_cards(table: Table, me: Player, params: Params, memory: Memory) -> No
     _note_scores(table, seat, params, memory)
     if memory.market != ~on_offer(table, seat):
         _read_buildings(table, seat, memory)
-    if memory.toll_takers != table.toll_takers:
+    if memory.toll_takers != table.listeners[When.HARVEST]:
         _read_tolls(table, seat, memory)
     memory.stew_liking = params.stew_liking - params.stew_fear * memory.stews_are_tolled
     later = min(memory.turns, HORIZON - 1) * TURN
@@ -161,8 +162,9 @@ def _count_cards(table: Table, me: Player, params: Params, memory: Memory) -> No
     put(memory.second, gather(params.outlook, new_field + 1) * weight)
 
 
-def _points(seat: Seat) -> int:
-    return seat.spendable + seat.locked + seat.building_prices + (seat.building_count >> 1)
+def _points(seat: Seat) -> float:
+    built = seat.building_points + seat.extra + (seat.building_count >> 1)
+    return seat.spendable + seat.locked + built + seat.handicap
 
 
 def _note_scores(table: Table, seat: Seat, params: Params, memory: Memory) -> None:
@@ -187,13 +189,15 @@ def _read_buildings(table: Table, seat: Seat, memory: Memory) -> None:
 
 @rarely
 def _read_tolls(table: Table, seat: Seat, memory: Memory) -> None:
-    memory.toll_takers = table.toll_takers
-    for index in bits(table.toll_takers):
+    memory.toll_takers = table.listeners[When.HARVEST]
+    for index in bits(memory.toll_takers):
         taker, is_rival = table.seats[index], index != seat.index
         memory.stews_are_tolled |= is_rival and has_ability(taker, Ability.STEW_TOLL)
-        for card in bits(taker.buildings & cards_with(table, Ability.HARVEST_TOLL)):
-            memory.own_tolls |= (not is_rival) << table.rules.cards[card].bean
-            memory.rival_tolls |= is_rival << table.rules.cards[card].bean
+        for place in range(taker.trigger_count):
+            effect = trigger_at(table, taker, place)
+            if effect.kind == Ability.HARVEST_TOLL:
+                memory.own_tolls |= (not is_rival) << effect.bean
+                memory.rival_tolls |= is_rival << effect.bean
 
 
 def rounds_left(table: Table, memory: Memory) -> float:

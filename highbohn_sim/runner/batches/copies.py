@@ -2,12 +2,13 @@
 
 from highbohn_sim.compiled import bit, copy, rarely
 from highbohn_sim.engine.answers import THIRD_FIELD
+from highbohn_sim.engine.building import build
 from highbohn_sim.engine.chance import Stream, random_fraction
 from highbohn_sim.engine.game import Game, Pause
-from highbohn_sim.engine.market import add_third_field, build
+from highbohn_sim.engine.market import add_third_field, announce_card
 from highbohn_sim.engine.table import Seat, all_seats
 from highbohn_sim.engine.windows import open_window, wake
-from highbohn_sim.rules.tables import cards_of_type, type_of
+from highbohn_sim.rules.tables import When, cards_of_type, type_of
 from highbohn_sim.runner.batches.outcomes import Outcome, note_outcome
 from highbohn_sim.runner.deals import Setup, Work, play_on
 
@@ -49,5 +50,6 @@ def give(game: Game, seat: Seat, item: int, blank: bool) -> None:
         add_third_field(seat)
     else:
         build(game, seat, item)
+        announce_card(game, seat, When.BOUGHT, item, 0)
     wake(game, all_seats(game.table))
     open_window(game)

@@ -52,7 +52,7 @@ def _play(setup: Setup, work: Work, seat: int, outcome: Outcome) -> None:
 def _count_parts(parts: ScoreParts, work: Work, seat: int, sign: int) -> None:
     result, sample, n = work.game.results[seat], work.sample, sign > 0
     add(parts.cash, sample, sign * result.cash, n)
-    add(parts.buildings, sample, sign * work.game.table.seats[seat].building_prices, n)
+    add(parts.buildings, sample, sign * work.game.table.seats[seat].building_points, n)
     add(parts.bonus, sample, sign * result.bonus, n)
     add(parts.tipi, sample, sign * result.tipi, n)
     add(parts.extra, sample, sign * result.extra, n)

@@ -179,7 +179,7 @@ def _count_player(tally: TableTally, work: Work, seat: int) -> None:
     count_standing(tally.seats[seat], sample, game, seat)
     count_standing(entrant, sample, game, seat)
     add(entrant.parts.cash, sample, result.cash)
-    add(entrant.parts.buildings, sample, game.table.seats[seat].building_prices)
+    add(entrant.parts.buildings, sample, game.table.seats[seat].building_points)
     add(entrant.parts.bonus, sample, result.bonus)
     add(entrant.parts.tipi, sample, result.tipi)
     add(entrant.parts.extra, sample, result.extra)
@@ -221,7 +221,7 @@ def _keep_row(rows: Rows, work: Work, seat: int) -> None:
     kept.game, kept.deal, kept.seat = work.sample.game, work.sample.deal, seat + 1
     kept.strategy, kept.win, kept.turns = work.seating[seat], result.win, table.turn
     kept.score, kept.cash, kept.bonus = result.score, result.cash, result.bonus
-    kept.building_prices = table.seats[seat].building_prices
+    kept.building_prices = table.seats[seat].building_points
     kept.tipi, kept.extra, kept.third_field = result.tipi, result.extra, result.third_field
     kept.trades, kept.gifts = result.trades, result.gifts
     kept.buildings, kept.used = table.seats[seat].buildings, 0
