@@ -47,6 +47,9 @@ class Playing:
             "reproduce": options.command_line(),
             "run": stored["run"] | place,
         }
+        self._record.pop("warnings", None)  # more games may have mended their cause
+        if analysis.warnings:
+            self._record["warnings"] = list(analysis.warnings)
 
     def go(self) -> Run:
         began, machines, record = time.monotonic(), self._machines, self._record
@@ -71,6 +74,8 @@ class Playing:
         self._machines.on_start(self._record)
         self._probe(runner)
         self._analysis.use_folder(self._folder, runner)
+        if self._analysis.searches and self._has_its_games():
+            return {}
         self._note_the_goal()
         if not runner.stopped:
             report.preload()
@@ -82,6 +87,9 @@ class Playing:
             raise
         runner.save()
         return dict(result)
+
+    def _has_its_games(self) -> bool:
+        return bool(self._finished and self._finished["options"]["games"] == self._options.games)
 
     def _probe(self, runner: Runner) -> None:
         if not self._machines.debug:

@@ -30,6 +30,7 @@ def save_files(record: Result, analysis: Analysis, saves: Saves | None, folder: 
         return
     saved = folder.absolute() / saves.name
     for path, content in analysis.saved_files(record, saved).items():
+        path.parent.mkdir(parents=True, exist_ok=True)
         write_atomically(path, content)
     wanted = record["run"].get("save")
     if wanted and _write_if_free(analysis.saved_files(record, Path(wanted))):

@@ -53,6 +53,8 @@ def _watch(
     def on_start(data: Result) -> None:
         folders.append(folder := Path(data["run"]["folder"]))
         say(f"Seed {data['seed']}.")
+        for warning in data.get("warnings", ()):
+            say(f"Warning: {warning}")
         if out and folder != Path(os.path.expanduser(out)):  # noqa: PTH111
             say(f"{out} is not empty, so this run goes to {folder}.")
 

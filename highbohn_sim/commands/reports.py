@@ -45,8 +45,10 @@ def report_of(result: Stored) -> Report:
     meanings = dict(EVERY_RUN)
     for step in steps_of(heading):
         meanings |= _wording(step).MEANINGS
+    parts = wording.parts(result) if heading["games"] else [_NO_GAMES]
+    warnings = (Finding("Warning:", text) for text in heading.get("warnings", []))
     return replace(
-        Report.of(wording.parts(result) if heading["games"] else [_NO_GAMES]),
+        Report.of([*parts, *warnings]),
         title=wording.title(result),
         facts=getattr(wording, "facts", facts_of)(heading),
         is_partial=heading["partial"],

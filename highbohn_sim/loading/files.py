@@ -2,7 +2,6 @@
 
 from typing import Annotated, Any, Literal
 
-import tomli_w
 from pydantic import Field
 
 from highbohn_sim.files import Model
@@ -28,8 +27,3 @@ class StrategyFile(Model):
     idea: str | None = None
     params: dict[str, Any] = Field(default_factory=dict)  # checked against their declarations
     cards: Annotated[list[Wish], Field(max_length=MAX_WISHES)] = Field(default_factory=list)
-
-
-def strategy_toml(extends: str, params: dict[str, float], comment: str) -> str:
-    heading = "".join(f"# {line}\n" for line in comment.splitlines())
-    return heading + tomli_w.dumps({"extends": extends, "params": params})

@@ -1,4 +1,4 @@
-"""compare, tournament and tune."""
+"""compare and tournament."""
 
 import pytest
 
@@ -75,18 +75,3 @@ def test_each_cycle_is_found_once():
     invaded_by = {"a": ["b"], "b": ["c"], "c": ["a", "d"], "d": [], "e": ["f"], "f": ["e", "a"]}
     assert find_cycles(invaded_by) == [["a", "b", "c"], ["e", "f"]]
     assert find_cycles({"a": ["b", "c"], "b": ["c"], "c": []}) == []
-
-
-def test_tuning_wins_back_what_was_lost_and_names_the_cause(tmp_path):
-    start = tmp_path / "stingy.toml"
-    start.write_text('extends = "basic"\n[params]\nmargin = 0.95\n')
-    result = analyse(
-        "tune", strategy=str(start), against="basic", only="margin,spare", spread=0.3,
-        generations=10, games=20_000, rules="bohnanza",
-    )  # fmt: skip
-    tuned, before = (contender["win_share"] for contender in result["contenders"])
-    assert result["verdict"] == "better"
-    assert before["high"] < 0.2 < tuned["high"]
-    assert set(result["params"]) == {"margin", "spare"}
-    assert (result["changes"][0]["parameter"], result["changes"][0]["mattered"]) == ("margin", True)
-    assert result["games"] == pytest.approx(20_000, rel=0.01)

@@ -71,14 +71,38 @@ def test_a_sweep_tries_each_value():
     assert cheap["low"] > printed["value"] == 0 > dear["high"]
 
 
-def test_retuning_changes_the_strategy_only_under_the_new_rules():
-    options = {"strategy": "basic", "strategies": "basic", "games": 160}
-    plain = analyse("whatif", set="third_field.from_start=true", **options)
-    retuned = analyse("whatif", set="third_field.from_start=true", retune=True, **options)
-    assert plain["game"] == retuned["game"]
-    assert plain["variants"][0]["retuned"] is None
-    assert retuned["variants"][0]["retuned"] != prepare("tune", strategy="basic").start.params
-    assert plain["variants"][0]["game"] != retuned["variants"][0]["game"]
+def test_what_tuning_gains_is_not_put_down_to_the_rule(tmp_path):
+    """Nobody can afford a third field at either price, so the rule changes no game."""
+    base = tmp_path / "dear.toml"
+    base.write_text('extends = "bohnanza"\n[third_field]\nprice = 49\n')
+    options = {"strategy": "basic", "strategies": "basic", "games": 40, "rules": "bohnanza"}
+    options |= {"set": "third_field.price=50", "base": str(base)}
+    plain, retuned = analyse("whatif", **options), analyse("whatif", retune=True, **options)
+    (variant,) = retuned["variants"]
+    assert plain["retuned"] is plain["variants"][0]["retuned"] is None
+    assert retuned["game"] != plain["game"]
+    assert (variant["retuned"], variant["game"]) == (retuned["retuned"], retuned["game"])
+
+
+def test_a_sweep_allows_for_the_number_of_values_tried():
+    def alarms(tried):
+        rng = np.random.default_rng(2)
+
+        sides = [blocks_of(rng.poisson(400, 200)) for _ in range(400)]
+        clear = [describe_changes(*sides[n : n + 2], tried)[0]["clear"] for n in range(0, 400, 2)]
+        return np.mean(clear)
+
+    assert alarms(8) <= 0.025
+    assert alarms(8) < alarms(1) < 0.1
+
+
+def test_a_sweep_counts_the_values_that_change_anything(monkeypatch):
+    counts = []
+    monkeypatch.setattr(
+        "highbohn_sim.commands.whatif.run.describe_changes", lambda *given: counts.append(given[2])
+    )
+    analyse("whatif", sweep="third_field.price=1,3,9", games=4)
+    assert counts == [2, 2, 2]
 
 
 def test_games_that_an_interrupt_left_unplayed_are_no_change():

@@ -18,6 +18,8 @@ class Analysis(abc.ABC):
 
     table_rules: TableRules
     recipes: Sequence[Recipe]
+    warnings: Sequence[str] = ()  # said before the run, and again in its report
+    searches = False  # another version may then find something else, so a finished run is kept
 
     @abc.abstractmethod
     def run(self, runner: Runner) -> Mapping[str, Any]:
@@ -50,4 +52,5 @@ def heading(options: PlayOptions, analysis: Analysis) -> Result:
         "reproduce": options.command_line(),
         "options": options.model_dump(),
         "rules": analysis.table_rules.rule_set.to_dict(),
+        **({"warnings": list(analysis.warnings)} if analysis.warnings else {}),
     }

@@ -3,7 +3,7 @@
 A key that is added must be `NotRequired`, since stored runs lack it.
 """
 
-from typing import Any, Literal, TypedDict, cast, get_args
+from typing import Any, Literal, NotRequired, TypedDict, cast, get_args
 
 from highbohn_sim.stats.estimates import Estimate
 
@@ -31,6 +31,7 @@ class Heading(TypedDict):
     options: dict[str, Any]
     rules: dict[str, Any]
     strategies: list[StrategyUsed]
+    warnings: NotRequired[list[str]]
 
 
 def steps_of(result: Heading) -> list[Heading]:

@@ -48,6 +48,8 @@ class Study(Analysis):
                 except InputError as error:
                     raise type(error)(f"{source}: {error}") from error
                 self.steps.append((each, analysis))
+        self.searches = any(analysis.searches for _, analysis in self.steps)
+        self.warnings = list(dict.fromkeys(w for _, each in self.steps for w in each.warnings))
         self.table_rules = self.steps[0][1].table_rules
 
     def _expand(self, step: dict[str, Any], given: Options, source: str) -> Iterator[PlayOptions]:

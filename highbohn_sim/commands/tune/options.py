@@ -23,6 +23,6 @@ class Options(PlayOptions):
     champions: Annotated[bool, Option("Add earlier champions to the named opponents.")] = False
     only: Annotated[Texts, Option("Tune only these parameters, as in rent,envy.", "NAMES")] = []
     spread: Annotated[
-        float, Option("The first steps, as a share of each range.", "SHARE"), Field(gt=0, le=1)
+        float, Option("The first steps, as a share of each range.", "SHARE"), Field(ge=1e-6, le=1)
     ] = 0.12
     generations: Annotated[int, Option("Rounds of the search.", "N"), Field(ge=1, le=10_000)] = 24

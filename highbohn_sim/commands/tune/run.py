@@ -1,20 +1,20 @@
 """Better parameters for a strategy, confirmed on deals that the search never saw."""
 
-import os
 from pathlib import Path
-from typing import Any
 
 from highbohn_sim.commands.shared.analysis import Analysis
 from highbohn_sim.commands.shared.duel import describe_duel, fill_seats, verdict_on
 from highbohn_sim.commands.shared.inputs import Inputs
 from highbohn_sim.commands.shared.wins import share_change
+from highbohn_sim.commands.tune.optimiser import load_optimisers
 from highbohn_sim.commands.tune.options import Options
-from highbohn_sim.commands.tune.result import Change, Figures
-from highbohn_sim.commands.tune.search import CHAMPIONS, Search, load_optimiser
+from highbohn_sim.commands.tune.result import Change, Figures, Result
+from highbohn_sim.commands.tune.saving import linked_file, standalone_files
+from highbohn_sim.commands.tune.search import CHAMPIONS, Search, budget_warnings
+from highbohn_sim.commands.tune.space import limits_of
 from highbohn_sim.errors import InputError
 from highbohn_sim.files import match_name
 from highbohn_sim.loading.changes import changes_in
-from highbohn_sim.loading.files import strategy_toml
 from highbohn_sim.loading.recipe import Recipe
 from highbohn_sim.runner.batches.duel import DuelTally
 from highbohn_sim.runner.deals import MAX_ENTRANTS
@@ -28,7 +28,8 @@ CHECKED = 6  # parameters
 
 
 def tunable(recipe: Recipe, only: list[str]) -> list[str]:
-    names = [name for name, spec in recipe.declared.items() if spec.tuned]
+    limits = {name: limits_of(spec) for name, spec in recipe.declared.items() if spec.tuned}
+    names = [name for name, (low, high) in limits.items() if low < high]
     if not names:
         raise InputError(f"{recipe.name} has no parameters to tune. Declare some with param(...).")
     chosen = [match_name(name, names, "parameter") for each in only for name in each.split(",")]
@@ -36,6 +37,8 @@ def tunable(recipe: Recipe, only: list[str]) -> list[str]:
 
 
 class Tune(Analysis):
+    searches = True
+
     def __init__(self, options: Options, inputs: Inputs) -> None:
         self.options, self.table_rules = options, inputs.table_rules(options)
         self.start = inputs.strategy(options.strategy)
@@ -47,19 +50,18 @@ class Tune(Analysis):
         self.games = options.games or GAMES
         if len(self.opponents) > (most := MAX_ENTRANTS - CHAMPIONS - 1):
             raise InputError(f"--against takes at most {most} strategies here.")
-        load_optimiser()
+        self.warnings = budget_warnings(self.names, int(self.games * SEARCH))
+        load_optimisers()
 
-    def saved_files(self, record: Any, path: Path) -> dict[Path, bytes]:
-        parent = self.start.origin
-        if Path(parent).is_absolute():
-            parent = Path(os.path.relpath(parent, path.parent.resolve())).as_posix()
-        changed = [
-            match_name(name, self.start.params, "parameter")
-            for name in changes_in(self.options.strategy)
-        ]
-        params = {name: self.start.params[name] for name in changed} | record["params"]
-        text = strategy_toml(parent, params, f"Made by: {record['reproduce']}")
-        return {path: text.encode()}
+    def use_folder(self, folder: Path, runner: Runner) -> None:
+        self._folder = folder.absolute()
+
+    def saved_files(self, record: Result, path: Path) -> dict[Path, bytes]:
+        if path.parent == self._folder and Path(self.start.origin).is_absolute():
+            return standalone_files(self.start, record, path)
+        given = changes_in(self.options.strategy)  # with its name, so in no file
+        changed = [match_name(name, self.start.params, "parameter") for name in given]
+        return linked_file(self.start, record, path, changed)
 
     def run(self, runner: Runner) -> Figures:
         options, players = self.options, self.table_rules.players

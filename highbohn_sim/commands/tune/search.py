@@ -2,36 +2,38 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
+from highbohn_sim.commands.tune.optimiser import Optimiser
 from highbohn_sim.commands.tune.result import Generation
+from highbohn_sim.commands.tune.space import Point, Space
 from highbohn_sim.engine.game import WIN
 from highbohn_sim.loading.recipe import Recipe
+from highbohn_sim.report.words import counted
 from highbohn_sim.runner.batches.duel import DuelTally
 from highbohn_sim.runner.job import TableRules, duel_job, fresh_seed
 from highbohn_sim.runner.runner import Order, Runner
 from highbohn_sim.stats.estimates import ratio
 
-Point = NDArray[np.float64]  # each parameter from 0 at its lowest to 1 at its highest
-
 # Many candidates with few games each: their errors average out, and idle parameters drift less.
 GAMES_EACH = 400
 POPULATIONS = 16, 256  # the least and the most
+GAMES_A_PARAMETER = 5_000  # with fewer, chance moves a good start more than the search does
 ANCHOR = 0.4  # thalers for each squared unit from the start, so that only what matters moves
 CHAMPIONS = 6
-WIN_THALERS = 6.0  # a win counts as this much margin, which alone is far less noisy
-OUTSIDE = 5.0  # thalers for each squared unit by which a candidate leaves the ranges
+WIN_THALERS = 6.0  # a win counts as this much lead, which alone is far less noisy
 SETTLED = 0.3  # the last share of the generations, whose means are averaged against the noise
 
 
-def load_optimiser() -> Any:
-    """This takes half a second, so do it before the games: from then on Ctrl-C would wait."""
-    from cmaes import SepCMA
-
-    return SepCMA
+def budget_warnings(names: Sequence[str], games: int) -> list[str]:
+    """For a search of so many games."""
+    if games >= (needed := GAMES_A_PARAMETER * len(names)):
+        return []
+    return [
+        f"A search of {games:,} games is small for {counted(len(names), 'parameter')}, and may "
+        f"end worse than it starts. It should have {needed:,} or more, so raise --games."
+    ]
 
 
 @dataclass
@@ -51,9 +53,7 @@ class Search:
     credit: dict[str, float] = field(default_factory=dict)  # a rough share in the gain, by name
 
     def __post_init__(self) -> None:
-        specs = [self.start.declared[name] for name in self.names]
-        self._low = np.array([spec.low for spec in specs], float)
-        self._span = np.array([spec.high - spec.low for spec in specs], float)
+        self._space = Space(self.start, self.names)
         wanted = self.games // self.generations // GAMES_EACH
         self._population = min(max(wanted, POPULATIONS[0]), POPULATIONS[1])
         deals = max(self.games // self.table_rules.players // self._population, 1)
@@ -62,35 +62,19 @@ class Search:
         self.games = self._games_each * self._population * self.generations
 
     def run(self, runner: Runner) -> Recipe:
-        # Waits for any thread that is importing it, or cmaes might find SciPy half loaded.
-        import scipy.special  # noqa: F401
-
-        origin = (
-            np.array([self.start.params[name] for name in self.names]) - self._low
-        ) / self._span
-        # It needs two dimensions, so a lone parameter gets an idle partner.
-        padded = np.append(origin, 0.5) if len(origin) == 1 else origin
-        optimiser = load_optimiser()(
-            padded.copy(), self.spread, seed=self.seed % 2**32, population_size=self._population
-        )
+        space, origin = self._space, self._space.origin
+        optimiser = Optimiser(space, self.spread, self.seed, self._population)
         means, slopes, pool = [origin], [], list(self.opponents)
         for generation in range(self.generations):
-            points = np.array([optimiser.ask() for _ in range(self._population)])
-            used = points[:, : len(origin)]
-            fitness = self._play(runner, used, pool, generation)
+            points = optimiser.ask()
+            fitness = self._play(runner, points, pool, generation)
             if runner.stopped:
                 break
-            outside = np.square(points - points.clip(0, 1)).sum(axis=1)
-            cost = OUTSIDE * outside + ANCHOR * np.square(points - padded).sum(axis=1) - fitness
-            optimiser.tell(list(zip(points, cost, strict=True)))
-            means.append(optimiser.mean[: len(origin)].clip(0, 1))
-            centred = used - used.mean(axis=0)
-            slopes.append(
-                (centred.T * (fitness - fitness.mean())).sum(axis=1)
-                / np.square(centred).sum(axis=0)
-            )
+            optimiser.tell(ANCHOR * optimiser.squared_lengths(points - origin) - fitness)
+            means.append(space.clipped(optimiser.mean))
+            slopes.append(_slopes(points, fitness))
             if self.keeps_champions and self._crowns(generation):
-                pool += [self.recipe_at(means[-1], f"champion {generation + 1}")] * (
+                pool += [space.recipe_at(means[-1], f"champion {generation + 1}")] * (
                     self.table_rules.players - 1
                 )
         best = np.mean(means[-max(int(len(means) * SETTLED), 1) :], axis=0)
@@ -98,31 +82,23 @@ class Search:
             self.credit = dict(
                 zip(self.names, np.mean(slopes, axis=0) * (best - origin), strict=True)
             )
-        return self.recipe_at(best, f"{self.start.name}-tuned") if slopes else self.start
+        return space.recipe_at(best, f"{self.start.name}-tuned") if slopes else self.start
 
     def _crowns(self, generation: int) -> bool:
         return (
             generation + 1
         ) * CHAMPIONS // self.generations > generation * CHAMPIONS // self.generations
 
-    def recipe_at(self, point: Point, name: str) -> Recipe:
-        params: dict[str, float] = {}
-        for key, value in zip(self.names, self._low + point.clip(0, 1) * self._span, strict=True):
-            spec = self.start.declared[key]
-            value = min(max(float(f"{value:.4g}"), spec.low), spec.high)
-            params[key] = type(spec.default)(round(value)) if spec.whole else float(value)
-        return self.start.with_params(params, name)
-
     def _play(self, runner: Runner, points: Point, pool: list[Recipe], generation: int) -> Point:
         seed = fresh_seed(self.seed, "generation", generation)
-        recipes = [self.recipe_at(point, "candidate") for point in points]
+        recipes = [self._space.recipe_at(point, "candidate") for point in points]
         results = runner.play(
             [Order(duel_job(self.table_rules, seed, [r], pool), self._games_each) for r in recipes]
         )
         self.played += sum(played.games for played in results)
         effects = [played.totals.read(DuelTally).contenders[0] for played in results]
         wins = np.array([ratio(effect.win, WIN) or 0.0 for effect in effects])
-        margins = np.array(
+        leads = np.array(
             [ratio(effect.margin, self.table_rules.players - 1) or 0.0 for effect in effects]
         )
         if not runner.stopped:
@@ -133,7 +109,14 @@ class Search:
                     "opponents": len({recipe.key for recipe in pool}),
                     "win_share": float(wins.mean()),
                     "best_win_share": float(wins.max()),
-                    "margin": float(margins.mean()),
+                    "margin": float(leads.mean()),
                 }
             )
-        return np.asarray(margins + WIN_THALERS * wins)
+        return np.asarray(leads + WIN_THALERS * wins)
+
+
+def _slopes(points: Point, fitness: Point) -> Point:
+    """Of the fitness along each parameter, and 0 where all candidates agree."""
+    centred = points - points.mean(axis=0)
+    rise, scatter = (centred.T * (fitness - fitness.mean())).sum(axis=1), (centred**2).sum(axis=0)
+    return np.asarray(rise / np.where(np.ptp(points, axis=0) > 0, scatter, np.inf))

@@ -66,8 +66,10 @@ def value_figures(
             yield figure, effect_of(tally.items[card], experiment).margin
 
 
-def describe_changes(before: Sequence[Block], after: Sequence[Block]) -> list[Change]:
-    """Largest first. A change is `clear` if it stands out among all of them."""
+def describe_changes(
+    before: Sequence[Block], after: Sequence[Block], tried: int = 1
+) -> list[Change]:
+    """Largest first. A `clear` change stands out among those of all the rule sets `tried`."""
     figures = list(dict.fromkeys(figure for block in (*before, *after) for figure in block))
     rows: list[Change] = []
     for figure in figures:
@@ -76,7 +78,7 @@ def describe_changes(before: Sequence[Block], after: Sequence[Block]) -> list[Ch
         change = all_at_once = None
         if old is not None and new is not None:
             change = _difference(sides, figure, new - old, ALPHA)
-            all_at_once = _difference(sides, figure, new - old, simultaneous(len(figures)))
+            all_at_once = _difference(sides, figure, new - old, simultaneous(len(figures) * tried))
         rows.append(
             {
                 "measure": figure.measure,

@@ -14,4 +14,4 @@ class Options(PlayOptions):
         str | None, Option("The rules to compare with.", "NAME|FILE", default="printed")
     ] = None
     sweep: Annotated[str | None, Option("Try each of these values.", "KEY=A,B,C")] = None
-    retune: Annotated[bool, Option("Let --strategy adapt to the new rules first.")] = False
+    retune: Annotated[bool, Option("Let --strategy adapt to each rule set first.")] = False

@@ -73,7 +73,12 @@ def parts(data: Result) -> Iterator[Part]:
     variants = data["variants"]
     for variant in variants:
         yield from _findings(data, variant)
-    if any(variant["retuned"] for variant in variants):
+    if data.get("retuned"):
+        yield Finding(
+            f"Only {data['strategy']} was retuned, with the same effort under each set of rules.",
+            "The intervals cover the luck of the deal, and not the luck of the tuning.",
+        )
+    elif any(variant["retuned"] for variant in variants):
         yield Finding(
             f"Only {data['strategy']} was retuned, and only for the changed rules.",
             "Part of any gain in its win share may come from the tuning, and not from the rule.",

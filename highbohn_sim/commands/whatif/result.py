@@ -1,6 +1,6 @@
 """What `highbohn whatif --json` prints."""
 
-from typing import Any, TypedDict
+from typing import Any, NotRequired, TypedDict
 
 from highbohn_sim.commands.shared.figures import TableFigures
 from highbohn_sim.commands.shared.results import Heading
@@ -39,6 +39,7 @@ class Figures(TableFigures):
     table: list[str]
     touched: list[str]
     sweep: str | None
+    retuned: NotRequired[dict[str, float] | None]  # under the base
     variants: list[Variant]
 
 

@@ -8,9 +8,10 @@ from highbohn_sim.commands.shared.analysis import Analysis
 from highbohn_sim.commands.shared.inputs import Inputs
 from highbohn_sim.commands.shared.table import describe_game, describe_health
 from highbohn_sim.commands.simulate.run import MIXED_TABLE
+from highbohn_sim.commands.tune.optimiser import load_optimisers
 from highbohn_sim.commands.tune.options import Options as TuneOptions
 from highbohn_sim.commands.tune.run import tunable
-from highbohn_sim.commands.tune.search import Search, load_optimiser
+from highbohn_sim.commands.tune.search import Search, budget_warnings
 from highbohn_sim.commands.whatif.changes import (
     Block,
     describe_changes,
@@ -43,6 +44,7 @@ class _Side:
     blocks: list[Block]
     table: TableTally
     games: int
+    retuned: dict[str, float] | None
 
 
 class Whatif(Analysis):
@@ -67,9 +69,11 @@ class Whatif(Analysis):
         self.recipes = [self.recipe, *self.lineup]
         table_job(self.table_rules, options.seed, self.lineup)
         self.names = tunable(self.recipe, []) if options.retune else []
-        if options.retune:
-            load_optimiser()
         self.games = options.games or GAMES
+        if options.retune:
+            self.searches = True
+            self.warnings = budget_warnings(self.names, RETUNING * self.games)
+            load_optimisers()
         touched = {
             card
             for table_rules in self.variants.values()
@@ -88,17 +92,13 @@ class Whatif(Analysis):
         return ((table_rules, self.recipes) for table_rules in (self.base, *self.variants.values()))
 
     def run(self, runner: Runner) -> Figures:
-        before = self._play(runner, "Printed rules", self.base, self.recipe)
+        before = self._play(runner, "Printed rules", self.base)
+        tried = sum(not _plays_alike(each, self.base) for each in self.variants.values())
         variants: list[Variant] = []
         for label, table_rules in self.variants.items():
             task = f"{self.sweep_key}={label}" if self.sweep_key else "Changed rules"
             is_base = _plays_alike(table_rules, self.base)
-            recipe = (
-                self._retune(runner, task, table_rules)
-                if self.names and not is_base
-                else self.recipe
-            )
-            after = before if is_base else self._play(runner, task, table_rules, recipe)
+            after = before if is_base else self._play(runner, task, table_rules)
             differences = self.base.rule_set.differences(table_rules.rule_set)
             variants.append(
                 {
@@ -106,9 +106,9 @@ class Whatif(Analysis):
                     "differences": [
                         {"key": key, "before": old, "after": new} for key, old, new in differences
                     ],
-                    "retuned": None if recipe is self.recipe else recipe.params,
+                    "retuned": after.retuned,
                     "games": after.games,
-                    "changes": describe_changes(before.blocks, after.blocks),
+                    "changes": describe_changes(before.blocks, after.blocks, tried),
                     "game": describe_game(after.table),
                     "health": describe_health(after.table, table_rules.players),
                 }
@@ -122,10 +122,12 @@ class Whatif(Analysis):
             "sweep": self.sweep_key,
             "game": describe_game(before.table),
             "health": describe_health(before.table, self.base.players),
+            "retuned": before.retuned,
             "variants": variants,
         }
 
     def _retune(self, runner: Runner, task: str, table_rules: TableRules) -> Recipe:
+        """Each rule set gets the same start, budget and deals, so tuning favours none."""
         search = Search(
             table_rules,
             self.recipe,
@@ -140,7 +142,8 @@ class Whatif(Analysis):
         runner.begin(f"{task}: retuning", search.games)
         return replace(search.run(runner), name=self.recipe.name)
 
-    def _play(self, runner: Runner, task: str, table_rules: TableRules, recipe: Recipe) -> _Side:
+    def _play(self, runner: Runner, task: str, table_rules: TableRules) -> _Side:
+        recipe = self._retune(runner, task, table_rules) if self.names else self.recipe
         lineup = [recipe if each.name == recipe.name else each for each in self.lineup]
         table = table_job(table_rules, self.options.seed, lineup)
         runner.begin(task, self.games)
@@ -165,7 +168,12 @@ class Whatif(Analysis):
                     tally = played.totals.read(ValueTally)
                     block.update(value_figures(tally, values, self.touched))
         whole = sum(results, Played())
-        return _Side(blocks, whole.totals.read(TableTally), whole.games)
+        return _Side(
+            blocks,
+            whole.totals.read(TableTally),
+            whole.games,
+            recipe.params if self.names else None,
+        )
 
 
 def _plays_alike(one: TableRules, other: TableRules) -> bool:
