@@ -5,16 +5,10 @@ import contextlib
 import importlib
 import threading
 
+from highbohn_sim.report.matplotlib_setup import import_matplotlib
+
 # What an interrupted run needs comes first.
-_LIBRARIES = (
-    "scipy.special",
-    "rich.console",
-    "jinja2",
-    "pandas",
-    "matplotlib.figure",
-    "matplotlib.backends.backend_agg",
-    "matplotlib.backends.backend_svg",
-)
+_LIBRARIES = "scipy.special", "rich.console", "jinja2", "pandas"
 
 _unwanted = threading.Event()
 
@@ -24,6 +18,9 @@ def _import_all() -> None:
         if not _unwanted.is_set():
             with contextlib.suppress(Exception):  # the real import will report it
                 importlib.import_module(name)
+    if not _unwanted.is_set():
+        with contextlib.suppress(Exception):
+            import_matplotlib(in_background=True)
 
 
 _thread = threading.Thread(target=_import_all, name="preload", daemon=True)

@@ -6,6 +6,7 @@ import unicodedata
 from matplotlib.font_manager import FontProperties
 from matplotlib.textpath import text_to_path
 
+from highbohn_sim.report.drawing.fonts import OWN
 from highbohn_sim.report.words import printable
 
 BOLD = 1.14  # times as wide
@@ -18,7 +19,7 @@ def _advance(letter: str) -> float:
         return 1.15
 
     def measure(text: str) -> float:
-        font = FontProperties(family="DejaVu Sans", size=100)
+        font = FontProperties(family=OWN, size=100)
         return float(text_to_path.get_text_width_height_descent(text, font, ismath=False)[0])
 
     return (measure(f"|{letter}|") - measure("||")) / 100

@@ -2,8 +2,9 @@
 
 from typing import Any
 
-import matplotlib as mpl
 from matplotlib.colors import LinearSegmentedColormap, to_rgb
+
+from highbohn_sim.report.drawing.fonts import families_for
 
 INK, SOFT, RULE, EMPTY = "#1f2429", "#5b646d", "#e3e5e8", "#f1f1ef"
 BLUE, ORANGE, GREEN, VERMILION = "#0072b2", "#e69f00", "#009e73", "#d55e00"
@@ -32,13 +33,10 @@ SHADES = LinearSegmentedColormap.from_list(
 TITLE, TEXT, SMALL = 12.5, 9.5, 8.5
 
 
-def settings_for(name: str) -> Any:
-    """Matplotlib's own defaults, whatever the user's matplotlibrc or notebook has set."""
-    ours = ("font.", "text.", "lines.", "patch.", "path.", "figure.", "savefig.", "svg.")
+def settings_for(name: str, text: str) -> dict[str, Any]:
+    """Where a chart with this text departs from matplotlib's defaults."""
     return {
-        key: mpl.rcParamsDefault[key] for key in mpl.rcParamsDefault if key.startswith(ours)
-    } | {
-        "font.family": "DejaVu Sans",
+        "font.family": families_for(text),
         "text.parse_math": False,
         "svg.fonttype": "none",
         "svg.hashsalt": name,  # the same ids each time, and others for each chart of a page

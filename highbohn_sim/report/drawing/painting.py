@@ -1,0 +1,32 @@
+"""From a chart of any kind to its two pictures."""
+
+from collections.abc import Callable
+from typing import Any
+
+from highbohn_sim.report import charts
+from highbohn_sim.report.drawing.curves import draw_curves
+from highbohn_sim.report.drawing.export import png_of, svg_of
+from highbohn_sim.report.drawing.grid import draw_grid
+from highbohn_sim.report.drawing.rows import draw_dots, draw_spreads, draw_stacks
+from highbohn_sim.report.drawing.scatter import draw_scatter
+from highbohn_sim.report.drawing.sheet import Sheet
+from highbohn_sim.report.drawing.style import settings_for
+from highbohn_sim.report.matplotlib_setup import own_settings
+
+_PAINTERS: dict[type[charts.Chart], Callable[[Sheet, Any], None]] = {
+    charts.Dots: draw_dots,
+    charts.Stacks: draw_stacks,
+    charts.Spreads: draw_spreads,
+    charts.Grid: draw_grid,
+    charts.Curves: draw_curves,
+    charts.Scatter: draw_scatter,
+}
+
+
+def draw(chart: charts.Chart) -> tuple[bytes, str]:
+    """As PNG and as SVG."""
+    with own_settings(settings_for(chart.name, repr(chart))):
+        sheet = Sheet(chart.title, chart.note)
+        _PAINTERS[type(chart)](sheet, chart)
+        figure = sheet.finish()
+        return png_of(figure), svg_of(figure)
