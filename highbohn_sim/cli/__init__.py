@@ -53,6 +53,8 @@ def _run(arguments: list[str] | None) -> int:
 def main() -> NoReturn:
     # Idle BLAS threads spin, and would take the cores from the games.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    for name in [name for name in os.environ if name.startswith("NUMBA_")]:
+        del os.environ[name]  # numba acts on some as it is imported, and this process is ours alone
     prepare_streams()
     status = run()
     for stream in sys.stdout, sys.stderr:
