@@ -17,7 +17,7 @@ from highbohn_sim.errors import StrategyError
 from highbohn_sim.loading.compiler import compile_hook
 from highbohn_sim.loading.guard import guard
 from highbohn_sim.loading.naming import index_of
-from highbohn_sim.loading.plug_ins import home_of, identity, module_of
+from highbohn_sim.loading.plug_ins import home_of, identity, module_of, running
 from highbohn_sim.loading.recipe import Layer, Recipe
 from highbohn_sim.loading.tracing import what, where
 from highbohn_sim.rules import RuleSet
@@ -49,10 +49,7 @@ def build_hook_set(
     recipe: Recipe, rule_set: RuleSet, rules: Rules, plain: bool = False, guarded: bool = False
 ) -> HookSet:
     """Compile or load the hooks and prepare the parameters. `plain` leaves the hooks as Python."""
-    parts: list[_Part] = []
-    for layer in recipe.layers:
-        parts.append(_part(Context(recipe, layer, rule_set), rules, parts))
-    hook_set = HookSet()
+    parts, hook_set = prepare_layers(recipe, rule_set, rules), HookSet()
     _lay_out_memories(parts, recipe)
     for decision in Decision:
         name = decision.name.lower()
@@ -78,6 +75,13 @@ def build_hook_set(
             if not part.layer.path and not _asks_parent(function):
                 break  # nothing can reach the older hooks, so they need no compiling
     return hook_set
+
+
+def prepare_layers(recipe: Recipe, rule_set: RuleSet, rules: Rules) -> list[_Part]:
+    parts: list[_Part] = []
+    for layer in recipe.layers:
+        parts.append(_part(Context(recipe, layer, rule_set), rules, parts))
+    return parts
 
 
 def _asks_parent(function: Callable[..., Any]) -> bool:
@@ -135,7 +139,8 @@ def _prepare(part: _Part, params: Params, rules: Rules, context: Context) -> Non
         prepare(rules, params, *extra)
         return
     try:
-        prepare(rules, params)
+        with running(part.layer):
+            prepare(rules, params)
     except (Exception, SystemExit) as error:
         raise StrategyError(
             f"{where(error, part.layer.path)}: prepare raised {what(error)}."

@@ -1,69 +1,160 @@
-"""Importing a user's Python file afresh, with the files that it imports."""
+"""Importing a user's Python file afresh, with the files that it imports and reads."""
 
 import atexit
 import contextlib
-import hashlib
 import importlib
 import shutil
-import sys
 import tempfile
 import threading
+import uuid
 from collections.abc import Iterator
-from pathlib import Path
-from types import CodeType, FunctionType, ModuleType
+from dataclasses import dataclass, field, replace
+from pathlib import Path, PurePosixPath
+from types import ModuleType
 from typing import Any
 
-import numpy as np
 from numba.core.dispatcher import Dispatcher
 
 from highbohn_sim.compiled.marks import PLUG_IN_MARK
 from highbohn_sim.errors import StrategyError
 from highbohn_sim.files import read_text
+from highbohn_sim.loading.fingerprints import choices_of, fingerprint_of, functions_of, names_in
+from highbohn_sim.loading.importing import file_of, importing_from
 from highbohn_sim.loading.mistakes import refuse_mistakes
 from highbohn_sim.loading.recipe import Layer
-from highbohn_sim.loading.tracing import is_users, what, where
+from highbohn_sim.loading.tracing import what, where
+from highbohn_sim.loading.watching import DataFiles
 
 MODULE_NAME = "plug_in"  # while the file runs, and so the __module__ of its own classes
 
+
+@dataclass
+class _Import:
+    """One reading of a plug-in."""
+
+    folder: Path
+    modules: dict[str, ModuleType]  # the user's own, by name
+    data: DataFiles = field(default_factory=DataFiles)
+    copied_to: Path | None = None  # on a worker, what stands for the root of the user's disk
+
+
 _lock = threading.RLock()
-_modules: dict[str, ModuleType] = {}
+_imports: dict[str, _Import] = {}
 _homes: dict[type, tuple[ModuleType, str]] = {}  # each user's class: its module and that source
 
 
 def import_plug_in(path: Path) -> tuple[Layer, ModuleType]:
     with _lock:
-        source = read_text(path)
-        module, helpers = _run(path, source)
-        own = {module: source} | {each: read_text(str(each.__file__)) for each in helpers}
+        source, module = read_text(path), ModuleType(MODULE_NAME)
+        module.__file__ = str(path)
+        reading = _Import(path.parent, {MODULE_NAME: module})
+        try:
+            with _inside(reading):
+                exec(compile(source, str(path), "exec", dont_inherit=True), vars(module))
+        except (Exception, SystemExit) as error:
+            message = f"{where(error, path)}: cannot be imported: {what(error)}."
+            raise StrategyError(message) from error
+        helpers = [each for each in reading.modules.values() if each is not module]
+        own = {module: source} | {
+            each: read_text(file) for each in helpers if (file := file_of(each))
+        }
         for each in own:
             _make_compilable(each, list(own))
         refuse_mistakes(own)
-        files = {_file_name(each, path): text for each, text in own.items()}
-        constants = sorted({text for text in map(_constant, _reach(list(own))) if text})
-        fingerprint = hashlib.sha256(repr((sorted(files.items()), constants)).encode()).hexdigest()
         for each, text in own.items():
             _homes.update((cls, (each, text)) for cls in _classes_of(each))
             vars(each)[PLUG_IN_MARK] = True
-        _modules[fingerprint] = module
-        return Layer(path.name, str(path), files, fingerprint), module
+            reading.data.contents.pop(Path(file_of(each)).as_posix(), None)
+        files = {_file_name(each, path): text for each, text in own.items()}
+        layer = Layer(
+            path.name,
+            str(path),
+            files,
+            fingerprint_of(files, list(own)),
+            choices=choices_of(list(own)),
+            reading=uuid.uuid4().hex,
+            folder=path.parent.as_posix(),
+        )
+        _imports[layer.reading] = reading
+        return with_data_files(layer), module
 
 
 def module_of(layer: Layer) -> ModuleType:
     """The layer's module. On a cluster's worker it is first unpacked from the layer."""
     if not layer.path:
         return importlib.import_module(layer.module)
+    return _import_of(layer).modules[MODULE_NAME]
+
+
+@contextlib.contextmanager
+def running(layer: Layer) -> Iterator[None]:
+    """Let the plug-in's Python code find its files, as it did while it was imported."""
     with _lock:
-        if layer.fingerprint not in _modules:
-            folder = Path(tempfile.mkdtemp(prefix="highbohn-"))
-            atexit.register(shutil.rmtree, folder, ignore_errors=True)
-            for name, source in layer.files.items():
-                (folder / name).parent.mkdir(parents=True, exist_ok=True)
-                (folder / name).write_text(source, encoding="utf-8")
-            if import_plug_in(folder / layer.module)[0].fingerprint != layer.fingerprint:
-                raise StrategyError(
-                    f"{layer.path} gives other constants when it is imported again."
-                )
-        return _modules[layer.fingerprint]
+        reading = _import_of(layer)
+        with _working_folder(layer, reading.copied_to), _inside(reading):
+            yield
+
+
+def with_data_files(layer: Layer) -> Layer:
+    """The layer with all that its code has read so far."""
+    if not layer.path:
+        return layer
+    with _lock:
+        reading = _import_of(layer)
+        if reading.copied_to:
+            return layer
+        data = reading.data
+        return replace(layer, data_files=dict(data.contents), working_folder=data.working_folder)
+
+
+@contextlib.contextmanager
+def _inside(reading: _Import) -> Iterator[None]:
+    with reading.data.watching(reading.folder), importing_from(reading.folder, reading.modules):
+        yield
+
+
+def _import_of(layer: Layer) -> _Import:
+    with _lock:
+        if layer.reading not in _imports:
+            _imports[layer.reading] = _unpack(layer)
+        reading = _imports[layer.reading]
+        if reading.copied_to:  # a later job may bring files that only its rules call for
+            _copy_files(layer, reading.copied_to)
+        return reading
+
+
+def _unpack(layer: Layer) -> _Import:
+    root = Path(tempfile.mkdtemp(prefix="highbohn-")).resolve()
+    atexit.register(shutil.rmtree, root, ignore_errors=True)
+    _copy_files(layer, root)
+    with _working_folder(layer, root):
+        again = import_plug_in(_below(root, layer.folder) / layer.module)[0]
+    if (again.fingerprint, again.choices) != (layer.fingerprint, layer.choices):
+        raise StrategyError(
+            f"{layer.path} gives other constants or functions when it is imported again."
+        )
+    return replace(_imports.pop(again.reading), copied_to=root)
+
+
+def _copy_files(layer: Layer, root: Path) -> None:
+    sources = {f"{layer.folder}/{name}": text.encode() for name, text in layer.files.items()}
+    for name, content in (sources | layer.data_files).items():
+        if not (file := _below(root, name)).exists():
+            file.parent.mkdir(parents=True, exist_ok=True)
+            file.write_bytes(content)
+
+
+def _working_folder(layer: Layer, root: Path | None) -> contextlib.AbstractContextManager[None]:
+    if not (root and layer.working_folder):
+        return contextlib.nullcontext()
+    folder = _below(root, layer.working_folder)
+    folder.mkdir(parents=True, exist_ok=True)
+    return contextlib.chdir(folder)
+
+
+def _below(root: Path, absolute: str) -> Path:
+    """Copies lie as the originals do, so that every relative path between them holds."""
+    return root.joinpath(*PurePosixPath(absolute).parts[1:])
 
 
 def identity(cls: type) -> object:
@@ -89,77 +180,9 @@ def _file_name(module: ModuleType, plug_in: Path) -> str:
     return f"{stem}/__init__.py" if hasattr(module, "__path__") else f"{stem}.py"
 
 
-def _run(path: Path, source: str) -> tuple[ModuleType, list[ModuleType]]:
-    module = ModuleType(MODULE_NAME)
-    module.__file__ = str(path)
-    helpers: list[ModuleType] = []
-    try:
-        with _own_modules(module, path.parent, helpers), _importing_from(path.parent):
-            exec(compile(source, str(path), "exec", dont_inherit=True), vars(module))
-    except (Exception, SystemExit) as error:
-        raise StrategyError(f"{where(error, path)}: cannot be imported: {what(error)}.") from error
-    return module, helpers
-
-
-@contextlib.contextmanager
-def _importing_from(folder: Path) -> Iterator[None]:
-    # Python trusts a .pyc whose source has the same size and second, which would hide a quick edit.
-    before = sys.dont_write_bytecode, sys.pycache_prefix
-    sys.dont_write_bytecode, sys.pycache_prefix = True, str(folder / ".no-bytecode")
-    sys.path.insert(0, str(folder))
-    importlib.invalidate_caches()
-    try:
-        yield
-    finally:
-        sys.dont_write_bytecode, sys.pycache_prefix = before
-        with contextlib.suppress(ValueError):
-            sys.path.remove(str(folder))
-
-
-@contextlib.contextmanager
-def _own_modules(module: ModuleType, folder: Path, helpers: list[ModuleType]) -> Iterator[None]:
-    """Have the user's files read anew, even those that a notebook has imported, and list them.
-
-    They are forgotten again afterwards, so that two folders' names never clash.
-    """
-    stale = [name for name, each in list(sys.modules.items()) if _lies_in(folder, name, each)]
-    hidden = {name: sys.modules.pop(name) for name in stale}
-    known = {*sys.modules, module.__name__}
-    sys.modules[module.__name__] = module
-    try:
-        yield
-    finally:
-        del sys.modules[module.__name__]
-        for name in sorted(set(sys.modules) - known):
-            if is_users(_file_of(sys.modules[name])):
-                helpers.append(sys.modules.pop(name))
-            elif _lies_in(folder, name, sys.modules[name]):
-                del sys.modules[name]
-        sys.modules.update(hidden)
-
-
-def _file_of(module: object) -> str:
-    # Some libraries' lazy modules start importing if they are asked for an attribute.
-    return str(getattr(module, "__dict__", {}).get("__file__") or "")
-
-
-def _lies_in(folder: Path, name: str, module: object) -> bool:
-    """Whether the module is what `import name` finds in this folder."""
-    place, file = f"{folder}/{name.replace('.', '/')}", _file_of(module)
-    if not file:  # a folder without __init__.py, or a module built into Python
-        return any(Path(each) == Path(place) for each in _folders_of(module))
-    return Path(file) in (Path(f"{place}.py"), Path(place, "__init__.py")) and is_users(file)
-
-
-def _folders_of(module: object) -> list[str]:
-    with contextlib.suppress(KeyError, TypeError):
-        return list(vars(module)["__path__"])
-    return []
-
-
 def _make_compilable(module: ModuleType, own: list[ModuleType]) -> None:
     """Compiled code reads no global list, and would not check the indices under an @njit."""
-    read = {name for each in own for f in _functions_of(each) for name in _names_in(f.__code__)}
+    read = {name for each in own for f in functions_of(each) for name in names_in(f.__code__)}
     for name, value in list(vars(module).items()):
         if isinstance(value, Dispatcher):
             setattr(module, name, value.py_func)
@@ -169,46 +192,3 @@ def _make_compilable(module: ModuleType, own: list[ModuleType]) -> None:
 
 def _frozen(value: Any) -> Any:
     return tuple(map(_frozen, value)) if type(value) in (list, tuple) else value
-
-
-def _names_in(code: CodeType) -> set[str]:
-    inner = (_names_in(constant) for constant in code.co_consts if isinstance(constant, CodeType))
-    return set(code.co_names).union(*inner)
-
-
-def _functions_of(module: ModuleType) -> list[FunctionType]:
-    """The functions that the module defines itself."""
-    values = (
-        each.py_func if isinstance(each, Dispatcher) else each for each in vars(module).values()
-    )
-    return [f for f in values if isinstance(f, FunctionType) and f.__globals__ is vars(module)]
-
-
-def _reach(own: list[ModuleType]) -> Iterator[tuple[str, Any]]:
-    """The values that compiled code would freeze, wherever they came from."""
-    functions = [function for each in own for function in _functions_of(each)]
-    names = {name for function in functions for name in _names_in(function.__code__)}
-    imported = [
-        value for each in own for value in vars(each).values() if isinstance(value, ModuleType)
-    ]
-    for each in own + imported:
-        yield from ((name, vars(each)[name]) for name in names & vars(each).keys())
-    for function in functions:
-        enclosed = [cell.cell_contents for cell in function.__closure__ or ()]
-        for place, value in enumerate([*(function.__defaults__ or ()), *enclosed]):
-            yield f"{function.__qualname__} {place}", value
-
-
-def _constant(item: tuple[str, Any]) -> str:
-    name, value = item
-    text = _as_text(value)
-    return f"{name}={text}" if text and not name.startswith("__") else ""
-
-
-def _as_text(value: Any) -> str:
-    """Data alone, since the text of anything else may hold its address."""
-    if isinstance(value, np.ndarray):
-        return repr(value.tolist())
-    if isinstance(value, tuple | list):
-        return f"({','.join(map(_as_text, value))})"
-    return repr(value) if isinstance(value, int | float | str | np.generic) else ""

@@ -21,6 +21,12 @@ class Layer:
     files: dict[str, str] = field(default_factory=dict)  # by path from that file's folder
     fingerprint: str = ""
     data: Any = None  # for the module's `prepare`, such as a file's list of cards
+    # The rest is for a user's file. Stored runs know it by `fingerprint`, which holds none of this.
+    choices: str = ""  # a digest of which function each name stands for
+    reading: str = field(default="", compare=False)  # new each time that the file is imported
+    folder: str = ""  # the file's. These three are absolute paths with forward slashes.
+    data_files: dict[str, bytes] = field(default_factory=dict, repr=False)
+    working_folder: str = ""  # if it opened a data file by a relative path
 
     @property
     def identity(self) -> str:
@@ -44,6 +50,11 @@ class Recipe:
     @property
     def is_plug_in(self) -> bool:
         return any(layer.path for layer in self.layers)
+
+    @property
+    def readings(self) -> tuple[str, ...]:
+        """Hooks that were prepared before a file was read anew may hold its old data."""
+        return tuple(layer.reading for layer in self.layers if layer.path)
 
     @property
     def is_slow(self) -> bool:

@@ -9,13 +9,16 @@ from highbohn_sim.compiled.cache import PACKAGE
 NOT_THE_USERS = PACKAGE, *(Path(sysconfig.get_path(name)) for name in ("stdlib", "purelib"))
 
 
-def is_users(file: str) -> bool:
-    """Whether this is a Python file outside this package and the installed libraries."""
-    path = Path(file)
-    is_installed = {"site-packages", "dist-packages"} & set(path.parts) or any(
+def is_installed(path: Path) -> bool:
+    """Whether the file belongs to this package, to Python or to a library."""
+    return bool({"site-packages", "dist-packages"} & set(path.parts)) or any(
         path.is_relative_to(home) for home in NOT_THE_USERS
     )
-    return path.suffix.lower() == ".py" and not is_installed
+
+
+def is_users(file: str) -> bool:
+    """Whether this is a Python file outside this package and the installed libraries."""
+    return Path(file).suffix.lower() == ".py" and not is_installed(Path(file))
 
 
 def where(error: BaseException, fallback: Path | str) -> str:

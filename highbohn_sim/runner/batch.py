@@ -108,14 +108,15 @@ def set_up(job: Job, signal: Signal) -> Setup:
         def hook_set() -> HookSet:
             return build_hook_set(recipe, table_rules.rule_set, rules, job.plain, job.guarded)  # noqa: B023
 
-        key = table_rules.key, recipe.key, job.plain, job.guarded
+        key = table_rules.key, recipe.key, recipe.readings, job.plain, job.guarded
         setup.entrants[index].hook_set = _remember(key, hook_set)
         setup.entrants[index].salt = job.salts[index] if job.salts else 0
     return setup
 
 
 def prepare(job: Job, signal: Signal) -> tuple[Setup, Callable[..., Any]]:
-    key = job.key, job.plain, job.guarded, signal.address
+    readings = tuple(recipe.readings for recipe in job.entrants)
+    key = job.key, readings, job.plain, job.guarded, signal.address
     return _remember(key, lambda: (set_up(job, signal), runnable(KINDS[job.kind][0], job)))
 
 

@@ -74,7 +74,7 @@ class Cluster:
         return self._threads
 
     def submit(self, job: Job, start: int, stop: int, deliver: Deliver) -> None:
-        batch = self._send(pickle.dumps(job), start, stop, deliver)
+        batch = self._send(pickle.dumps(job.with_files), start, stop, deliver)
         asyncio.run_coroutine_threadsafe(batch, self._loop)
 
     def close(self) -> None:

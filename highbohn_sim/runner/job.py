@@ -9,6 +9,7 @@ from typing import Literal
 
 from highbohn_sim.errors import InputError
 from highbohn_sim.files.shell import shell_command
+from highbohn_sim.loading.data_files import with_files_for
 from highbohn_sim.loading.recipe import Recipe
 from highbohn_sim.rules import RuleSet
 from highbohn_sim.runner.deals import MAX_ENTRANTS, MAX_POOL
@@ -75,6 +76,12 @@ class Job:
         players = [recipe.key for recipe in self.entrants], self.pool, self.certain, self.salts
         deals = self.seed, self.first_deal, self.stride, self.in_order
         return digest([self.kind, self.table_rules.key, players, deals, self.options])
+
+    @cached_property
+    def with_files(self) -> "Job":
+        """For another machine: with every data file that its plug-ins read."""
+        rules = self.table_rules.rule_set, self.table_rules.players
+        return replace(self, entrants=tuple(with_files_for(each, *rules) for each in self.entrants))
 
     def replay_command(self, game: int, seating: Sequence[int]) -> str:
         """The command that shows this job's game, counted from 1, given who sat where."""

@@ -15,7 +15,7 @@ _NEVER_STOP = Signal()
 
 def build() -> str:
     """Names all the code that decides a batch's result. Every version must keep this function."""
-    folders = "compiled", "rules", "engine", "strategy", "runner"
+    folders = "compiled", "rules", "engine", "strategy", "loading", "players", "runner"
     return f"{__version__}+{source_hash(*(f'{folder}/**/*.py' for folder in folders))[:8]}"
 
 

@@ -153,7 +153,7 @@ def test_a_worker_without_the_files_plays_the_same_games(plug_in, write, play, m
     here = play(recipe, "basic", games=1)
     for file in "mine.py", "helper.py":
         Path(file).unlink()
-    monkeypatch.setattr(plug_ins, "_modules", {})
+    monkeypatch.setattr(plug_ins, "_imports", {})
     assert same(here, play(recipe, "basic", games=1, plain=True))
 
 

@@ -43,7 +43,7 @@ def series_of_run(run: str) -> Series:
         )
     inputs, noted = Inputs(record["run"].get("origins")), record["run"].get("fingerprints", {})
     simulate = Simulate(validate(SimulateOptions, record["options"], str(folder)), inputs)
-    for what, fingerprint in inputs.fingerprints().items():
+    for what, fingerprint in inputs.fingerprints(noted).items():
         if noted.get(what) != fingerprint:
             raise InputError(f"{what} changed after this run, {SAME_GAME}. Undo the change.")
     if record.get("rules_version") != RULES_VERSION or not _plays_alike(simulate, record):

@@ -8,6 +8,7 @@ from typing import Any
 from highbohn_sim.commands.shared.options import PlayOptions
 from highbohn_sim.errors import InputError
 from highbohn_sim.files import find_name
+from highbohn_sim.loading.data_files import fingerprints_of, with_files_for
 from highbohn_sim.loading.loader import load_strategy
 from highbohn_sim.loading.recipe import Recipe
 from highbohn_sim.rules import RULE_SETS, load_rules
@@ -22,6 +23,7 @@ class Inputs:
         self.origins = origins or {"working_folder": str(Path.cwd())}
         self.recipes: dict[str, Recipe] = {}
         self._fingerprints: dict[str, str] = {}
+        self._tables: dict[str, TableRules] = {}
 
     def at_home(self) -> contextlib.AbstractContextManager[None]:
         """If that run's working folder has gone, the project has probably moved to this one."""
@@ -49,6 +51,7 @@ class Inputs:
             rule_set, options.players, find_name(name, RULE_SETS) or name, settings
         )
         self._fingerprints[" ".join(["The rules", name, *settings])] = table_rules.key
+        self._tables[table_rules.key] = table_rules
         return table_rules
 
     def describe_strategies(self) -> list[dict[str, Any]]:
@@ -66,12 +69,21 @@ class Inputs:
         """Anything else that must not change."""
         self._fingerprints[what] = digest(data)
 
-    def fingerprints(self) -> dict[str, str]:
-        return dict(self._fingerprints)
+    def fingerprints(self, before: dict[str, str] | None = None) -> dict[str, str]:
+        """Of plug-ins' data files and choices, only those that were noted `before`, if given."""
+        details: dict[str, str] = {}
+        for name, recipe in self.recipes.items():
+            for table in self._tables.values():
+                with self.at_home():
+                    complete = with_files_for(recipe, table.rule_set, table.players)
+                details |= fingerprints_of(complete, name)
+        noted = {what: each for what, each in details.items() if before is None or what in before}
+        return self._fingerprints | noted
 
     def check_unchanged(self, before: dict[str, str]) -> None:
-        for what in before | self._fingerprints:
-            if before.get(what) != self._fingerprints.get(what):
+        now = self.fingerprints(before)
+        for what in before | now:
+            if before.get(what) != now.get(what):
                 raise InputError(
                     f"{what} changed after this run began, so its games would not add up. "
                     "Undo the change, or start a new run."
