@@ -18,7 +18,7 @@ from highbohn_sim.runner.executors import Threads
 from highbohn_sim.runner.job import TableRules, duel_job, mixed_job, table_job
 from highbohn_sim.runner.runner import Runner
 from highbohn_sim.runner.sums import Sample, Sum, Totals, add
-from tests.analysis.tools import a_runner, prepare, summed
+from tests.commands.tools import a_runner, prepare, summed
 
 NAMES = "basic", "loner", "balanced", "random", "giver", "shark"
 

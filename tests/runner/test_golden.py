@@ -9,7 +9,7 @@ from pathlib import Path
 
 from highbohn_sim.runner.job import digest
 from highbohn_sim.version import RULES_VERSION
-from tests.analysis.tools import a_runner, prepare
+from tests.commands.tools import a_runner, prepare
 
 UPDATE = bool(os.environ.get("UPDATE_GOLDEN"))
 DIGESTS = Path(__file__).with_name("digests.json")

@@ -11,7 +11,7 @@ from highbohn_sim.commands.shared.wins import share_change, share_change_at_any_
 from highbohn_sim.engine.game import WIN
 from highbohn_sim.runner.sums import Sum
 from highbohn_sim.stats.estimates import amount, at_any_look, half_width, mean, share, simultaneous
-from tests.analysis.tools import covers, interval, summed
+from tests.commands.tools import covers, interval, summed
 
 TRIALS = 2000
 LEAST = 0.93

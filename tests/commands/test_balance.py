@@ -4,7 +4,7 @@ from highbohn_sim.commands.balance import pairs
 from highbohn_sim.commands.balance.robustness import _summarise
 from highbohn_sim.rules import load_rules
 from highbohn_sim.stats.estimates import half_width
-from tests.analysis.tools import analyse, covers, near
+from tests.commands.tools import analyse, covers, near
 
 
 def pays(card, thalers):

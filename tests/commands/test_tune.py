@@ -13,7 +13,7 @@ from highbohn_sim.commands.tune.space import Space
 from highbohn_sim.loading.loader import load_strategy
 from highbohn_sim.loading.recipe import Recipe
 from highbohn_sim.strategy.params import Param
-from tests.analysis.tools import analyse
+from tests.commands.tools import analyse
 
 pytestmark = [
     pytest.mark.usefixtures("no_report"),

@@ -7,7 +7,7 @@ from highbohn_sim.commands.balance.card_values import suggestion
 from highbohn_sim.commands.balance.verdicts import Evidence, judge
 from highbohn_sim.rules import load_rules
 from highbohn_sim.runner.job import TableRules
-from tests.analysis.tools import covers, interval
+from tests.commands.tools import covers, interval
 
 OFTEN = interval(0.5, 0.01)
 

@@ -3,7 +3,7 @@
 import pytest
 
 from highbohn_sim.commands.tournament.run import clear_gaps, find_cycles, group_alike
-from tests.analysis.tools import analyse, interval
+from tests.commands.tools import analyse, interval
 
 
 @pytest.mark.parametrize(

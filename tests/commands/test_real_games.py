@@ -22,7 +22,7 @@ from highbohn_sim.runner.deals import Work, start_game
 from highbohn_sim.runner.job import TableRules, table_job
 from highbohn_sim.runner.runner import Order
 from highbohn_sim.stats.estimates import exact, half_width, mean
-from tests.analysis.tools import a_runner, analyse, covers, near, prepare
+from tests.commands.tools import a_runner, analyse, covers, near, prepare
 
 SHORT = ["game.exhaustions.4=1"]
 

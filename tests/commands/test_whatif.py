@@ -8,7 +8,7 @@ from highbohn_sim.commands.whatif.run import BLOCKS
 from highbohn_sim.runner.executors import Threads
 from highbohn_sim.runner.runner import Runner
 from highbohn_sim.stats.estimates import half_width
-from tests.analysis.tools import analyse, covers, near, prepare, summed
+from tests.commands.tools import analyse, covers, near, prepare, summed
 
 FLAT = 'buildings."1 Bank".ability={ kind = "end_bonus", thalers = 2 }'
 
