@@ -4,16 +4,17 @@ import dis
 import functools
 import hashlib
 import inspect
+import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 _GLOBAL, _RAISE, _STORE = (dis.opmap[n] for n in ("LOAD_GLOBAL", "RAISE_VARARGS", "STORE_NAME"))
-_ATTRIBUTES = {dis.opmap[name] for name in ("LOAD_ATTR", "LOAD_METHOD")}
+_ATTRIBUTES = {dis.opmap[name] for name in ("LOAD_ATTR", "LOAD_METHOD") if name in dis.opmap}
 _CONSTANTS = frozenset(dis.hasconst)
 # From Python 3.12 the lowest bit of an attribute's number says whether it is a method.
-_ATTRIBUTE_SHIFT = int(dis.opmap["LOAD_METHOD"] > 255)
+_ATTRIBUTE_SHIFT = int(sys.version_info >= (3, 12))
 
 Name = tuple[str, ...]  # a global, and then the attributes taken of it
 
