@@ -39,6 +39,12 @@ def quote(table, me, params, memory):
 '''
 
 
+HELPER = """
+from pathlib import Path
+MOST = float(Path(__file__).with_name("most.txt").read_text())
+"""
+
+
 def space_of(**specs):
     params = {name: spec.default for name, spec in specs.items()}
     return Space(Recipe("made up", "", "", (), params, specs), list(specs))
@@ -147,7 +153,8 @@ def test_the_tuned_file_plays_alike_wherever_its_folder_is_copied(highbohn, monk
         Path("low.toml").write_text(
             'extends = "investor"\nidea = "a\\u0001"\ncards = [{avoid = "Jail"}]\nparams.hope = 0.7'
         )
-        Path("_helper.py").write_text("MOST = 99.0")
+        Path("most.txt").write_text("99")
+        Path("_helper.py").write_text(HELPER)
         shy = SWITCHED.replace('"basic"', '"low"').replace("99.0", "MOST")
         Path("shy.py").write_text(shy.replace("\nEXTENDS", "from _helper import MOST\nEXTENDS"))
         Path("top\x01.toml").write_text('extends = "shy.py"\ncards = [{buy = "Farm"}]')

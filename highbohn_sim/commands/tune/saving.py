@@ -9,6 +9,7 @@ from typing import Any
 import tomli_w
 
 from highbohn_sim.commands.tune.result import Result
+from highbohn_sim.loading.plug_ins import with_data_files
 from highbohn_sim.loading.recipe import Layer, Recipe
 from highbohn_sim.loading.values import LARGEST
 from highbohn_sim.report.units import POINTS
@@ -60,8 +61,12 @@ def _copies(layer: Layer, parent: str) -> dict[str, bytes]:
     if not layer.path:
         return {"cards.toml": tomli_w.dumps({"extends": parent, "cards": _cards(layer)}).encode()}
     source = f"{layer.files[layer.module]}\n\nEXTENDS = {parent!r}  # its parent, from here\n"
-    helpers = {name: text for name, text in layer.files.items() if name != layer.module}
-    return {name: text.encode() for name, text in ({layer.module: source} | helpers).items()}
+    texts = {layer.module: source} | {n: t for n, t in layer.files.items() if n != layer.module}
+    copies = {name: text.encode() for name, text in texts.items()}
+    for path, content in with_data_files(layer).data_files.items():
+        if Path(path).is_relative_to(layer.folder):
+            copies.setdefault(Path(path).relative_to(layer.folder).as_posix(), content)
+    return copies
 
 
 def _cards(layer: Layer) -> list[dict[str, Any]]:

@@ -19,7 +19,7 @@ from highbohn_sim.stats.estimates import ratio
 # Many candidates with few games each: their errors average out, and idle parameters drift less.
 GAMES_EACH = 400
 POPULATIONS = 16, 256  # the least and the most
-GAMES_A_PARAMETER = 5_000  # with fewer, chance moves a good start more than the search does
+GAMES_A_PARAMETER = 8_000  # with fewer, chance moves a good start more than the search does
 ANCHOR = 0.4  # thalers for each squared unit from the start, so that only what matters moves
 CHAMPIONS = 6
 WIN_THALERS = 6.0  # a win counts as this much lead, which alone is far less noisy
