@@ -5,11 +5,12 @@ from pathlib import Path
 from typing import Any
 
 from highbohn_sim.api.machines import Machines
-from highbohn_sim.api.playing import Playing, other_engine
+from highbohn_sim.api.playing import Playing
 from highbohn_sim.api.run import Run
 from highbohn_sim.api.saving import check_save_path
 from highbohn_sim.commands.registry import analysis_of, options_of
 from highbohn_sim.commands.shared.analysis import Analysis, Result, heading
+from highbohn_sim.commands.shared.earlier_run import EarlierRun
 from highbohn_sim.commands.shared.inputs import Inputs
 from highbohn_sim.commands.shared.options import PlayOptions, new_seed
 from highbohn_sim.errors import InputError
@@ -61,16 +62,18 @@ def resume(run: str | Path, games: int | str | None, machines: Machines) -> Run:
     folder = folders.find_folder(run)
     with folders.locked(folder):
         stored = folders.read_run(folder)
-        if stored["rules_version"] != RULES_VERSION:
-            raise other_engine(stored)
         try:
-            fingerprints, inputs = stored["run"]["fingerprints"], Inputs(stored["run"]["origins"])
+            inputs = Inputs(stored["run"]["origins"])
             model = options_of(stored["command"])
         except KeyError as error:
             raise folders.damaged(folder, error) from error
         options = _options_to_resume(stored, model, games)
         analysis = _read_again(options, inputs)
-        inputs.check_unchanged(fingerprints)
+        as_stored = _read_again(model.parse(stored["options"]), inputs)
+        earlier = EarlierRun(folder, stored, as_stored, inputs)
+        inputs.check_unchanged(earlier.fingerprints)
+        with machines.executor() as executor:
+            stored = earlier.carry_over(executor, machines.on_progress)
         folders.remove_drafts(folder)
         return Playing(folder, stored, options, analysis, machines).go()
 

@@ -20,13 +20,6 @@ from highbohn_sim.runner.checkpoint import Checkpoint
 from highbohn_sim.runner.runner import Runner
 
 
-def other_engine(record: Result) -> InputError:
-    return InputError(
-        "The engine or a built-in strategy gives other results than when this run began, "
-        f"so its games would not add up. Use version {record['version']}, or start a new run."
-    )
-
-
 class Playing:
     """Finished results in the folder give way only to other finished results."""
 
@@ -92,10 +85,10 @@ class Playing:
         return bool(self._finished and self._finished["options"]["games"] == self._options.games)
 
     def _probe(self, runner: Runner) -> None:
-        if not self._machines.debug:
+        if not self._machines.debug and "probe" not in self._record["run"]:
             digest = probe(runner, self._analysis, self._options.seed)
-            if not runner.stopped and self._record["run"].setdefault("probe", digest) != digest:
-                raise other_engine(self._record)
+            if not runner.stopped:
+                self._record["run"]["probe"] = digest
 
     def _note_the_goal(self) -> None:
         if self._finished:

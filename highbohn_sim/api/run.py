@@ -49,16 +49,14 @@ class Run:
 
     def kept_games(self) -> "pd.DataFrame":
         """A row for each player and game, if the run was made with `keep_games`."""
-        import pandas as pd
+        from highbohn_sim.runner.kept_files import read_kept_games
 
         folder = self.folder / GAMES_FOLDER
         if not game_files(folder):
             raise InputError(
                 f"{self.folder} kept no games. Run it with keep_games=True or --keep-games."
             )
-        # While games are being added to a finished run, the files are ahead of its results.
-        wanted = [("game", "<=", self.data["games"])]
-        return pd.read_parquet(folder, filters=wanted)
+        return read_kept_games(folder, self.data["games"])
 
     def __getattr__(self, name: str) -> Any:
         if not name.startswith("_") and name not in ("data", "folder", "tables"):

@@ -21,6 +21,7 @@ from highbohn_sim.runner.batches import duel, pairs, table, values
 from highbohn_sim.runner.deals import Setup, Work, seat_players
 from highbohn_sim.runner.faults import explain
 from highbohn_sim.runner.job import Job, digest
+from highbohn_sim.runner.layouts import Layout, layout_of
 from highbohn_sim.runner.sums import Totals
 from highbohn_sim.runner.watch import patience, watched
 
@@ -50,9 +51,21 @@ def keeps_rows(job: Job) -> bool:
     return job.kind == "table" and any(job.options[table.KEEP_ROWS :])
 
 
+def tally_layout(kind: str) -> Layout:
+    return layout_of(KINDS[kind][1])
+
+
+def layout_label(kind: str) -> str:
+    """Totals are saved by their places in a tally, so their key names its layout."""
+    return _label(kind)
+
+
+def tally_layouts() -> dict[str, Layout]:
+    return {layout_label(kind): tally_layout(kind) for kind in KINDS}
+
+
 @functools.cache
-def layout_of(kind: str) -> str:
-    """Totals are saved by their places in a tally, so they mean nothing in another layout."""
+def _label(kind: str) -> str:
     return digest(KINDS[kind][1].dtype.descr)[:8]
 
 

@@ -8,6 +8,7 @@ import concurrent.futures
 import contextlib
 import logging
 import pickle
+import sys
 import threading
 import time
 import uuid
@@ -21,28 +22,33 @@ from highbohn_sim.runner.remote import build
 
 CONNECT_SECONDS = 3.0
 SILENT_SECONDS = 10.0
-FIRST_WORKER_SECONDS = 5.0
-NO_WORKER_SECONDS = 30.0  # long enough for lost workers to be started again
+WAITING_SECONDS = 5.0  # without a worker, until the user is told
+NO_WORKER_SECONDS = 600.0  # an adaptive cluster's first worker may sit in a queue
 RECOUNT_SECONDS = 0.5
 CLOSE_SECONDS = 0.1
 
+# A task is `eval` of text, which means the same to any Python. A function would travel as bytecode,
+# which crashes a scheduler or worker of another version. It runs even without this package.
+TASK = """
+def play(python, wanted, job, start, stop):
+    import sys
+    from distributed import get_worker
 
-def _task() -> Callable[[str, bytes, int, int], bytes | str]:
-    """An inner function travels as code, so it runs even where this package is missing."""
-
-    def play(wanted: str, job: bytes, start: int, stop: int) -> bytes | str:
-        from distributed import get_worker
-
-        worker = f"The worker at {get_worker().address}"
-        try:
-            from highbohn_sim.runner import remote
-        except ImportError as error:
-            return f"{worker} cannot import highbohn_sim ({error})"
-        if remote.build() != wanted:
-            return f"{worker} has highbohn_sim {remote.build()}"
-        return remote.play(job, start, stop)
-
-    return play
+    worker = f"The worker at {get_worker().address}"
+    if sys.version_info[:2] != python:
+        return worker + " has Python {}.{}, and this machine has {}.{}".format(
+            *sys.version_info[:2], *python
+        )
+    try:
+        from highbohn_sim.runner import remote
+    except ImportError as error:
+        return f"{worker} cannot import highbohn_sim ({error}), and this machine has {wanted}"
+    if remote.build() != wanted:
+        return f"{worker} has highbohn_sim {remote.build()}, and this machine has {wanted}"
+    return remote.play(job, start, stop)
+"""
+CALL = "exec(task, names := {}) or names['play'](*__import__('pickle').loads(arguments))"
+SAME_VERSION = "Install the same version on every machine."
 
 
 class Cluster:
@@ -55,7 +61,7 @@ class Cluster:
             raise InputError(
                 '--cluster needs the cluster extra. In the project folder: pip install ".[cluster]"'
             ) from error
-        self._address, self._play, self._threads = address, _task(), 0
+        self._address, self._threads = address, 0
         self._trouble: HighBohnError | None = None
         self._connected: concurrent.futures.Future[Any] = concurrent.futures.Future()
         self._loop = asyncio.new_event_loop()
@@ -71,7 +77,7 @@ class Cluster:
     def workers(self) -> int:
         if self._trouble:
             raise self._trouble
-        return self._threads
+        return max(self._threads, 1)  # an adaptive cluster starts workers only for waiting tasks
 
     def submit(self, job: Job, start: int, stop: int, deliver: Deliver) -> None:
         batch = self._send(pickle.dumps(job.with_files), start, stop, deliver)
@@ -117,7 +123,8 @@ class Cluster:
 
     async def _watch(self, client: Any) -> str:
         """Returns only when the cluster is of no more use, and says why."""
-        deadline = time.monotonic() + FIRST_WORKER_SECONDS
+        staffed_at, has_told = time.monotonic(), False
+        advice = f"Start one: dask worker {self._address}"
         while True:
             try:
                 threads = await asyncio.wait_for(client.nthreads(), SILENT_SECONDS)
@@ -125,9 +132,13 @@ class Cluster:
                 return self._gone()
             self._threads = sum(threads.values())
             if self._threads:
-                deadline = time.monotonic() + NO_WORKER_SECONDS
-            elif time.monotonic() > deadline:
-                return f"The cluster has no workers. Start one: dask worker {self._address}"
+                staffed_at, has_told = time.monotonic(), False
+            elif time.monotonic() - staffed_at > NO_WORKER_SECONDS:
+                return f"The cluster has no workers. {advice}"
+            elif time.monotonic() - staffed_at > WAITING_SECONDS and not has_told:
+                wait = f"Waiting up to {NO_WORKER_SECONDS / 60:g} minutes for a worker."
+                logging.getLogger(__name__).warning("%s %s", wait, advice)
+                has_told = True
             await asyncio.sleep(RECOUNT_SECONDS)
             if client.status != "running":
                 return self._gone()
@@ -138,10 +149,11 @@ class Cluster:
     async def _send(self, job: bytes, start: int, stop: int, deliver: Deliver) -> None:
         key = f"highbohn-{uuid.uuid4().hex}"
         try:
-            answer = await self._client.submit(self._play, build(), job, start, stop, key=key)
+            arguments = sys.version_info[:2], build(), job, start, stop
+            names = {"task": TASK, "arguments": pickle.dumps(arguments)}
+            answer = await self._client.submit(eval, CALL, names, key=key)
             if isinstance(answer, str):
-                advice = "Install the same version on every machine."
-                deliver(HighBohnError(f"{answer}, and this machine has {build()}. {advice}"))
+                deliver(HighBohnError(f"{answer}. {SAME_VERSION}"))
             else:
                 deliver(pickle.loads(answer))
         except Exception as error:

@@ -1,6 +1,7 @@
 """Run folders: making a new one, locking it, and reading and writing run.json."""
 
 import contextlib
+import hashlib
 import itertools
 import json
 import os
@@ -134,6 +135,8 @@ def resume_command(folder: Path) -> str:
 
 
 def write_run(folder: Path, run: dict[str, Any]) -> None:
+    """This also puts the checksum into `run`, so that what is printed equals the file."""
+    run["run"]["checksum"] = _checksum(run)
     write_atomically(folder / RUN_FILE, json.dumps(run, allow_nan=False).encode() + b"\n")
 
 
@@ -154,7 +157,18 @@ def read_run(folder: Path) -> dict[str, Any]:
     for key, kind in HEADING.items():
         if not isinstance(run.get(key), kind):
             raise damaged(folder, KeyError(key))
+    if "checksum" in run["run"] and run["run"]["checksum"] != _checksum(run):
+        raise InputError(
+            f"{path} is damaged: it has changed since it was written. Restore it, "
+            'or if you edited it, delete its "checksum".'
+        )
     return run
+
+
+def _checksum(run: dict[str, Any]) -> str:
+    """Of the data as it reads back, whatever an editor or git does to the layout."""
+    data = json.loads(json.dumps(run | {"run": run["run"] | {"checksum": None}}))
+    return hashlib.sha256(json.dumps(data, sort_keys=True).encode()).hexdigest()[:24]
 
 
 def read_results(folder: Path) -> dict[str, Any]:

@@ -5,41 +5,31 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.parquet as pq
 from numpy.typing import NDArray
 
 from highbohn_sim.engine.game import WIN
-from highbohn_sim.errors import InputError
 from highbohn_sim.files.atomic import write_atomically
 from highbohn_sim.rules.build import Names
-from highbohn_sim.runner.folder import PROGRESS_FILE, game_files
+from highbohn_sim.runner.checkpoint import Played
+from highbohn_sim.runner.folder import game_files
 from highbohn_sim.runner.job import Job
+from highbohn_sim.runner.kept_files import are_whole, damaged, sealed
 
 ROWS_A_FILE = 100_000
 WIDE = ("game", "deal")
 
 
-def _rows_in(file: Path) -> int:
-    try:
-        return int(pq.read_metadata(file).num_rows)
-    except (OSError, pa.ArrowException):
-        return 0
-
-
 class KeptGames:
     """Each file is named by its first game, and is written before the checkpoint that counts it."""
 
-    def __init__(self, folder: Path, job: Job, saved: int) -> None:
-        """`saved` is the number of games that the checkpoint counts."""
+    def __init__(self, folder: Path, job: Job, saved: Played) -> None:
+        """`saved` is what the checkpoint counts."""
         self._folder, self._job = folder, job
         self._waiting: list[NDArray[Any]] = []
         files = game_files(folder)
-        self._stale = [file for file in files if int(file.stem) > saved]
-        if sum(map(_rows_in, set(files) - set(self._stale))) != saved * job.table_rules.players:
-            raise InputError(
-                f"{folder} has missing or damaged files. Restore them, or delete "
-                f"{folder.with_name(PROGRESS_FILE)}, and resume will play the games again."
-            )
+        self._stale = [file for file in files if int(file.stem) > saved.games]
+        if not are_whole([file for file in files if file not in self._stale], job, saved):
+            raise damaged(folder)
         folder.mkdir(exist_ok=True)
 
     def add(self, rows: NDArray[Any]) -> None:
@@ -51,10 +41,9 @@ class KeptGames:
 
     def flush(self) -> None:
         if self._waiting:
-            rows, file = np.concatenate(self._waiting), pa.BufferOutputStream()
-            pq.write_table(pa.table(self._columns(rows)), file, compression="zstd")
+            rows = np.concatenate(self._waiting)
             path = self._folder / f"{rows['game'][0]:013}.parquet"
-            write_atomically(path, file.getvalue().to_pybytes())
+            write_atomically(path, sealed(pa.table(self._columns(rows))))
             # Not sooner, since a finished run's last rows may be among them.
             for stale in set(self._stale) - {path}:
                 stale.unlink(missing_ok=True)

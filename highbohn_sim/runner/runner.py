@@ -14,9 +14,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from highbohn_sim.errors import InputError
-from highbohn_sim.runner.batch import Batch, keeps_rows, layout_of
+from highbohn_sim.runner.batch import Batch, keeps_rows, layout_label
 from highbohn_sim.runner.batches.table import MAX_ROWS
-from highbohn_sim.runner.checkpoint import Checkpoint, Played
+from highbohn_sim.runner.checkpoint import Checkpoint, Played, StageKey
 from highbohn_sim.runner.executors import Executor
 from highbohn_sim.runner.job import Job
 
@@ -44,7 +44,7 @@ class Order:
 @dataclass
 class _Stage:
     order: Order
-    key: str | None  # None if it is not worth remembering
+    key: StageKey | None  # None if it is not worth remembering
     played: Played
     next: int
     arrived: dict[int, tuple[int, Batch | BaseException]] = field(default_factory=dict)
@@ -72,9 +72,11 @@ class Runner:
         """From now on save the rows of this job, which is to have so many games."""
         from highbohn_sim.runner.kept_games import KeptGames
 
-        saved = self.checkpoint.stages.get(_stage_key(job, 0), Played()).games
-        if saved > games:
-            raise InputError(f"The run has {saved:,} games. --games is the new total, so raise it.")
+        saved = self.checkpoint.stages.get(stage_key(job, 0), Played())
+        if saved.games > games:
+            raise InputError(
+                f"The run has {saved.games:,} games. --games is the new total, so raise it."
+            )
         self._kept_games = KeptGames(folder, job, saved)
 
     def begin(self, task: str, games: int, done: int = 0) -> None:
@@ -111,9 +113,9 @@ class Runner:
     def _stage(self, order: Order, remember: bool) -> _Stage:
         if not remember:
             return _Stage(order, None, Played(), order.start)
-        key, stages = _stage_key(order.job, order.start), self.checkpoint.stages
+        key, stages = stage_key(order.job, order.start), self.checkpoint.stages
         if key in stages and stages[key].games > order.stop - order.start:
-            key += f":{order.stop}"
+            key = key._replace(stop=order.stop)
         played = stages.get(key, Played())
         self._done += played.games * order.job.games_each
         return _Stage(order, key, played, order.start + played.games)
@@ -187,8 +189,8 @@ class Runner:
         self._batch_games[_pace_key(job)] = min(wanted, GROWTH * max(games, before))
 
 
-def _stage_key(job: Job, start: int) -> str:
-    return f"{job.key}:{layout_of(job.kind)}:{start}"
+def stage_key(job: Job, start: int) -> StageKey:
+    return StageKey(job.key, layout_label(job.kind), start)
 
 
 def _pace_key(job: Job) -> object:

@@ -8,6 +8,7 @@ import pytest
 from highbohn_sim import load_run
 from tests.release import surface
 from tests.release.stored import RELEASES, outputs_of, unpack
+from tests.runner.tools import results
 
 # The runs whose games a later change of play has altered, as (release, name). They are refused.
 PLAYED_OTHERWISE = set()
@@ -26,10 +27,6 @@ def each_of(runs):
 def folder_of(run):
     unpack(run[0])
     return Path("runs", run[1])
-
-
-def results(data):
-    return {key: value for key, value in data.items() if key not in ("run", "strategies")}
 
 
 def holds(new, old):

@@ -10,6 +10,7 @@ from highbohn_sim.rules import load_rules
 from highbohn_sim.runner.batch import play_batch, seating_of
 from highbohn_sim.runner.job import TableRules, mixed_job, table_job
 from tests.referee.referee import check_game
+from tests.runner.tools import edit_run
 
 CLUMSY = """
 from highbohn_sim.strategy import as_parent
@@ -70,12 +71,12 @@ def test_the_games_of_a_run_are_those_that_simulate_counted(highbohn):
 
     record = json.loads(Path("run/run.json").read_text())
     changes = {
-        "a built-in strategy changed": {"run": record["run"] | {"probe": "other"}},
+        "a built-in strategy changed": {"options": record["options"] | {"seed": 6}},
         "The rules cognac changed": {"options": record["options"] | {"rules": "cognac"}},
         "is a tournament run": {"command": "tournament"},
     }
     for message, change in changes.items():
-        Path("run/run.json").write_text(json.dumps(record | change))
+        edit_run("run", record | change)
         outcome = highbohn("replay", "run")
         assert (outcome.status, outcome.out) == (2, "")
         assert message in outcome.err

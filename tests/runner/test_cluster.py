@@ -2,16 +2,30 @@
 
 import contextlib
 import os
+import shutil
 import signal
 import socket
 import sys
+import threading
 from pathlib import Path
+from types import SimpleNamespace
 
 import pandas as pd
 import pytest
 
+from highbohn_sim.compiled import cache
 from highbohn_sim.runner import cluster, runner
-from tests.runner.tools import PATIENCE, process, results, stored, tree, wait_until, write_own_files
+from highbohn_sim.runner.remote import build
+from tests.runner.tools import (
+    ENDLESS,
+    PATIENCE,
+    process,
+    results,
+    stored,
+    tree,
+    wait_until,
+    write_own_files,
+)
 
 distributed = pytest.importorskip("distributed")
 
@@ -164,13 +178,53 @@ def test_the_extra_is_missing(highbohn, staffed, monkeypatch):
 
 def test_no_workers_and_unfit_ones(highbohn, empty, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr(cluster, "FIRST_WORKER_SECONDS", 0)
+        patch.setattr(cluster, "NO_WORKER_SECONDS", 0)
         assert f"dask worker {empty.address}" in refusal(highbohn, empty.address, 1)
     bare = empty.add_worker(WITHOUT_PACKAGE)
     assert "cannot import highbohn_sim" in refusal(highbohn, empty.address, 1)
     bare.kill()
     empty.add_worker(OTHER_VERSION)
     assert "has highbohn_sim 0.0.1+" in refusal(highbohn, empty.address, 1)
+
+
+def test_a_worker_on_another_python(highbohn, staffed, monkeypatch):
+    monkeypatch.setattr(cluster, "sys", SimpleNamespace(version_info=(3, 99, 0)))
+    cause = "has Python {}.{}, and this machine has 3.99".format(*sys.version_info)
+    assert cause in refusal(highbohn, staffed.address, 1)
+
+
+def test_a_cluster_that_starts_workers_only_for_waiting_tasks(highbohn, empty, monkeypatch, caplog):
+    def scale():
+        with distributed.Client(empty.address, set_as_default=False) as client:
+            wait_until(lambda: client.sync(client.scheduler.adaptive_target) and caplog.text)
+        empty.add_worker()
+
+    monkeypatch.setattr(cluster, "WAITING_SECONDS", 0)
+    threading.Thread(target=scale, daemon=True).start()
+    assert highbohn(*GAMES, "--cluster", empty.address).json["games"] == 1002
+    assert "Waiting up to 10 minutes for a worker" in caplog.text
+
+
+def test_an_endless_hook_on_a_worker(highbohn, empty, monkeypatch):
+    monkeypatch.setenv("HIGHBOHN_HOOK_SECONDS", "0.2")
+    empty.add_worker()
+    Path("endless.py").write_text(ENDLESS)
+    outcome = highbohn("simulate", "endless.py", "--seed", 1, "--cluster", empty.address)
+    assert outcome.status == 2
+    assert "endless.py: hook make_room has not answered" in outcome.err
+    assert highbohn(*GAMES, "--cluster", empty.address).status == 0
+
+
+def test_the_build_follows_the_code_but_not_its_line_endings(tmp_path, monkeypatch):
+    here, package = build(), tmp_path / "copy"
+    shutil.copytree(cache.PACKAGE, package, ignore=lambda *_: ["__pycache__"])
+    for path in package.rglob("*.py"):
+        path.write_bytes(path.read_bytes().replace(b"\r\n", b"\n").replace(b"\n", b"\r\n"))
+    monkeypatch.setattr(cache, "PACKAGE", package)
+    monkeypatch.setattr("highbohn_sim.runner.remote.source_hash", cache.source_hash.__wrapped__)
+    assert build() == here
+    (package / "players/basic.py").write_text("")
+    assert build() != here
 
 
 def test_the_scheduler_freezes_or_dies(highbohn, empty, after_batches, monkeypatch):

@@ -6,22 +6,21 @@ from pathlib import Path
 
 import pytest
 
+from highbohn_sim import InputError, load_run
 from highbohn_sim.runner import batch
 from highbohn_sim.runner.folder import locked
-from tests.runner.tools import stored, tree, write_own_files
+from tests.release.stored import unpack
+from tests.runner.tools import contents, edit_run, stored, write_own_files
 
 
 @pytest.fixture
 def refused(highbohn):
-    def contents():
-        return {name: Path(name).read_bytes() for name in tree("run") if Path(name).is_file()}
-
     def check(cause, *arguments, command="resume"):
-        before = contents()
+        before = contents("run")
         outcome = highbohn(command, "run", *arguments)
         assert (outcome.status, outcome.out) == (2, "")
         assert cause in outcome.err
-        assert contents() == before
+        assert contents("run") == before
 
     return check
 
@@ -33,7 +32,7 @@ def finished(highbohn):
 
 
 def rewrite(data):
-    Path("run/run.json").write_text(json.dumps(data))
+    edit_run("run", data)
 
 
 @pytest.mark.parametrize(
@@ -63,11 +62,6 @@ def test_a_changed_study_but_not_a_new_comment(highbohn, refused):
     refused("The run has 8 games", "--games", 7)
     Path("study.toml").write_text(f"players = 3\n{study}")
     refused("The study file changed")
-
-
-def test_another_rules_version(finished, refused):
-    rewrite(finished | {"rules_version": 0})
-    refused("gives other results")
 
 
 def test_an_engine_that_plays_otherwise_under_the_same_version(finished, refused, monkeypatch):
@@ -128,6 +122,42 @@ def test_damaged_progress_is_refused_until_it_is_deleted(highbohn, finished, ref
 def test_missing_or_damaged_kept_games(finished, refused, damage):
     damage(next(Path("run/games.parquet").iterdir()))
     refused("games.parquet has missing or damaged files", "--games", 80)
+
+
+def flipped(content, place):
+    return content[:place] + bytes([content[place] ^ 1]) + content[place + 1 :]
+
+
+def test_a_flipped_bit_in_the_results(finished, refused):
+    whole = Path("run/run.json").read_bytes()
+    Path("run/run.json").write_bytes(flipped(whole, whole.index(b'"value": ') + 9))
+    for command in "resume", "report", "replay":
+        refused("run.json is damaged: it has changed", command=command)
+    Path("run/run.json").write_text(json.dumps(json.loads(whole), indent=2, sort_keys=True))
+    assert load_run("run").data == finished
+
+
+@pytest.mark.parametrize("is_sealed", [True, False])
+def test_no_flipped_bit_in_the_kept_games_gets_through(highbohn, is_sealed):
+    unpack("0.1.0")
+    folder = Path("run" if is_sealed else "runs/simulate")
+    if is_sealed:
+        highbohn("simulate", "--keep-games", "--games", 40, "--seed", 1, "--out", folder)
+    rows, file = load_run(folder).kept_games(), min(folder.glob("games.parquet/*"))
+    whole, refusals = file.read_bytes(), 0
+    for place in range(5, len(whole), 331):
+        file.write_bytes(flipped(whole, place))
+        outcome = highbohn("resume", folder, "--json")
+        if outcome.status:
+            assert "games.parquet has missing or damaged files" in outcome.err
+            refusals += 1
+        else:  # the bit was of no account
+            assert not is_sealed
+            assert load_run(folder).kept_games().equals(rows)
+        if is_sealed:
+            with pytest.raises(InputError, match=file.name):
+                load_run(folder).kept_games()
+    assert refusals >= 5
 
 
 def test_a_report_of_a_killed_run_points_to_resume(finished, refused):

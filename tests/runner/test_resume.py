@@ -13,7 +13,7 @@ import pytest
 
 from highbohn_sim import load_run
 from highbohn_sim.commands.balance import experiments
-from highbohn_sim.runner import kept_games, runner
+from highbohn_sim.runner import kept_games
 from tests.runner.tools import results, stored, write_own_files
 
 STUDY = """
@@ -90,14 +90,6 @@ def test_saved_games_are_not_played_again(highbohn, after_batches):
     first = highbohn("simulate", "basic", "--games", 100, "--out", "run", "--json").json
     after_batches(1, lambda _: pytest.fail("A saved game was played again."))
     assert results(highbohn("resume", "run", "--json").json) == results(first)
-
-
-def test_totals_saved_in_another_layout_are_not_trusted(highbohn, after_batches, monkeypatch):
-    first = highbohn("simulate", "basic", "--games", 100, "--out", "run", "--json").json
-    monkeypatch.setattr(runner, "layout_of", lambda _: "later")
-    after_batches(1, (played := []).append)
-    assert results(highbohn("resume", "run", "--json").json) == results(first)
-    assert played
 
 
 def test_a_parent_in_the_strategies_folder_is_found_again(highbohn, interrupted, monkeypatch):

@@ -75,5 +75,16 @@ def stored(folder):
     return json.loads(Path(folder, "run.json").read_text())
 
 
+def contents(folder):
+    return {name: Path(name).read_bytes() for name in tree(folder) if Path(name).is_file()}
+
+
+def edit_run(folder, data):
+    """As a user must, without the checksum."""
+    if isinstance(data.get("run"), dict):
+        data = data | {"run": {key: x for key, x in data["run"].items() if key != "checksum"}}
+    Path(folder, "run.json").write_text(json.dumps(data))
+
+
 def tree(folder="."):
     return sorted(path.as_posix() for path in Path(folder).rglob("*"))

@@ -1,20 +1,16 @@
 """Choosing the game to replay: by its seed and table, or from a run folder."""
 
-import contextlib
 from dataclasses import dataclass, replace
 from typing import Any
 
+from highbohn_sim.commands.shared.earlier_run import EarlierRun
 from highbohn_sim.commands.shared.inputs import Inputs
-from highbohn_sim.commands.shared.probe import probe
 from highbohn_sim.commands.simulate.options import Options as SimulateOptions
 from highbohn_sim.commands.simulate.run import Simulate
-from highbohn_sim.errors import InputError, StrategyError
+from highbohn_sim.errors import InputError
 from highbohn_sim.files import validate
-from highbohn_sim.runner.executors import Threads
 from highbohn_sim.runner.folder import find_folder, read_run
 from highbohn_sim.runner.job import Job
-from highbohn_sim.runner.runner import Runner
-from highbohn_sim.version import RULES_VERSION
 
 SAME_GAME = "so the game would not be the same"
 
@@ -41,30 +37,20 @@ def series_of_run(run: str) -> Series:
             "game's number means nothing there. Replay a simulate run, or seat the players "
             f"yourself: highbohn replay STRATEGY... --seed {record['seed']} --deal 1"
         )
-    inputs, noted = Inputs(record["run"].get("origins")), record["run"].get("fingerprints", {})
+    inputs = Inputs(record["run"].get("origins"))
     simulate = Simulate(validate(SimulateOptions, record["options"], str(folder)), inputs)
+    earlier = EarlierRun(folder, record, simulate, inputs)
+    noted = earlier.fingerprints
     for what, fingerprint in inputs.fingerprints(noted).items():
         if noted.get(what) != fingerprint:
             raise InputError(f"{what} changed after this run, {SAME_GAME}. Undo the change.")
-    if record.get("rules_version") != RULES_VERSION or not _plays_alike(simulate, record):
+    if not earlier.plays_alike():
         raise InputError(
             f"The engine or a built-in strategy changed after this run, {SAME_GAME}. "
             f"Use the version that played it, {record.get('version')}."
         )
     # A run that broke off has not counted the game that someone will want to see.
     return Series(simulate.job, simulate.games if record.get("partial") else record["games"])
-
-
-def _plays_alike(simulate: Simulate, record: dict[str, Any]) -> bool:
-    if "probe" not in record["run"]:
-        return True
-    with contextlib.closing(Threads(1)) as executor, contextlib.suppress(StrategyError):
-        runner = Runner(executor)
-        digest = probe(runner, simulate, record["seed"])
-        if runner.stopped:
-            raise KeyboardInterrupt
-        return bool(digest == record["run"]["probe"])
-    return False
 
 
 def as_replayed(job: Job, in_order: bool, plain: bool) -> Job:

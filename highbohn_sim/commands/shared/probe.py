@@ -6,7 +6,10 @@ from dataclasses import replace
 from highbohn_sim.commands.shared.analysis import Analysis
 from highbohn_sim.commands.simulate.run import Simulate
 from highbohn_sim.loading.recipe import Recipe
+from highbohn_sim.runner import first_layouts
+from highbohn_sim.runner.batch import tally_layout
 from highbohn_sim.runner.job import Job, distinct, mixed_job
+from highbohn_sim.runner.layouts import moved
 from highbohn_sim.runner.runner import Order, Runner
 
 GAMES_EACH = 12  # for each strategy
@@ -14,7 +17,7 @@ QUICK: dict[str, float] = {"playouts": 2}
 
 
 def probe(runner: Runner, analysis: Analysis, seed: int) -> str:
-    """A digest of their results, which a later version must match to go on with the run."""
+    """A digest of their results, by which a later version can tell that it plays otherwise."""
     jobs = [
         mixed_job(table_rules, seed, distinct(recipes))
         for table_rules, recipes in analysis.tables()
@@ -25,8 +28,9 @@ def probe(runner: Runner, analysis: Analysis, seed: int) -> str:
     orders = [Order(_guarded(job), GAMES_EACH * max(len(job.entrants), 2)) for job in unique]
     digest = hashlib.sha256()
     for played in runner.play(orders, remember=False):
-        # Without the places: a tally that is laid out otherwise is no reason to refuse.
-        digest.update(played.totals.figures.tobytes())
+        # Only the totals that the first version had, so that a new statistic changes nothing.
+        totals = moved(played.totals, tally_layout("table"), first_layouts.TABLE)
+        digest.update(totals.figures.tobytes())
     return digest.hexdigest()[:24]
 
 
