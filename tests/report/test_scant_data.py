@@ -2,7 +2,6 @@
 
 import contextlib
 import itertools
-import json
 import re
 from dataclasses import replace
 
@@ -14,6 +13,7 @@ from highbohn_sim.commands.shared.analysis import heading
 from highbohn_sim.commands.shared.inputs import Inputs
 from highbohn_sim.runner.executors import Threads
 from highbohn_sim.runner.runner import Runner
+from tests.runner.tools import edit_run
 
 TINY = {
     "simulate": {"games": 1},
@@ -88,7 +88,7 @@ def test_a_run_that_was_killed_before_any_result_says_so(run_of, highbohn, tmp_p
         "format version rules_version command seed players reproduce options rules strategies run"
     )
     data = {key: run_of(name).data[key] for key in kept.split()} | {"games": 0, "partial": True}
-    (tmp_path / "run.json").write_text(json.dumps(data))
+    edit_run(tmp_path, data)
     write_report(data, tmp_path)
     page = (tmp_path / "report.html").read_text("utf-8")
     assert "There are no results yet" in page
