@@ -76,7 +76,7 @@ def main() -> None:
             all_seen.update(seen)
 
     print("Win share:", win_share(effect.win))
-    print("Margin over the others, in thalers:", mean(effect.margin, VENUE.players - 1))
+    print("Margin over the others, in thalers:", mean(effect.lead, VENUE.players - 1))
     print("Its commonest departures, for each game and as a share of such moments:")
     departures = [(key, count) for key, count in all_seen.most_common() if key[1]]
     for (moment, instead), count in departures[:40]:

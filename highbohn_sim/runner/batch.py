@@ -20,6 +20,7 @@ from highbohn_sim.rules.build import build_tables
 from highbohn_sim.runner.batches import duel, pairs, table, values
 from highbohn_sim.runner.deals import Setup, Work, seat_players
 from highbohn_sim.runner.faults import explain
+from highbohn_sim.runner.first_layouts import FIRST_LAYOUTS
 from highbohn_sim.runner.job import Job, digest
 from highbohn_sim.runner.layouts import Layout, layout_of
 from highbohn_sim.runner.sums import Totals
@@ -66,7 +67,8 @@ def tally_layouts() -> dict[str, Layout]:
 
 @functools.cache
 def _label(kind: str) -> str:
-    return digest(KINDS[kind][1].dtype.descr)[:8]
+    first = {digest(layout): label for label, layout in FIRST_LAYOUTS.items()}
+    return first.get(digest(tally_layout(kind)), digest(KINDS[kind][1].dtype.descr)[:8])
 
 
 def runnable(function: Callable[..., Any], job: Job) -> Callable[..., Any]:

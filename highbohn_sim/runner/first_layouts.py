@@ -1,4 +1,7 @@
-"""The tallies of version 0.1.0, whose checkpoints do not describe them. These never change."""
+"""The tallies of version 0.1.0, whose checkpoints do not describe them.
+
+Their places never change. A field that is renamed in a tally is renamed here too.
+"""
 
 from highbohn_sim.runner.layouts import Layout, place_names
 from highbohn_sim.runner.sums import Totals
@@ -8,15 +11,15 @@ def _sums(names: str) -> dict[str, Layout]:
     return dict.fromkeys(names.split(), 0)
 
 
-_STANDING, _EFFECT = _sums("win score"), _sums("score margin win")
+_STANDING, _EFFECT = _sums("win score"), _sums("score lead win")
 _PARTS = _sums("cash buildings bonus tipi extra")
 _BUYER = {"in_play": _EFFECT, "by_stage": [4, _EFFECT]}
 _CARD = {
     **_sums("bought afforded"), "owner": _STANDING, **_sums("bought_at uses"), "by_tenth": [11, 0],
 }  # fmt: skip
 _ITEM = {
-    "ability": _BUYER, "purchase": _BUYER, "gift": [3, _EFFECT], "gift_margin_by_sixth": [6, 0],
-    **_sums("margin_with margin_without"),
+    "ability": _BUYER, "purchase": _BUYER, "granted": [3, _EFFECT], "granted_lead_by_sixth": [6, 0],
+    **_sums("lead_with lead_without"),
 }  # fmt: skip
 
 
@@ -42,7 +45,7 @@ FIRST_LAYOUTS: dict[str, Layout] = {
     CAPPED_LABEL: _table("won_with_at_most_99", "lost_with_at_most_99"),
     "ef264311": {"contenders": [2, _EFFECT], "difference": _EFFECT, "parts_difference": _PARTS},
     "4879bb69": {"items": [61, _ITEM]},
-    "2239186b": {"margins": [60, [60, 0]]},
+    "2239186b": {"leads": [60, [60, 0]]},
 }
 
 

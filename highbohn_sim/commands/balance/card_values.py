@@ -52,7 +52,7 @@ def evidence(measured: Measured, table_rules: TableRules) -> dict[str, Evidence]
         building = rule_set.buildings[name]
         has_ability = not building.is_blank
         effect = effect_of(measured.values.items[card], "middle" if has_ability else "purchase")
-        worth = mean(effect.margin, table_rules.players - 1, alpha=0.9 * alpha)
+        worth = mean(effect.lead, table_rules.players - 1, alpha=0.9 * alpha)
         afforded = share(measured.table.cards[card].afforded, alpha=0.1 * alpha)
         found[name] = Evidence(
             rule_set.rank_and_type(name)[1], building.price, has_ability, worth, afforded
@@ -74,24 +74,24 @@ def describe_values(counts: ItemTally, players: int, is_blank: bool, tolerance: 
             "purchase": describe_effect(counts.purchase.by_stage[stage], players),
         }
 
-    gifts = {name: describe_effect(effect_of(counts, name), players, is_blank) for name in STAGES}
+    grants = {name: describe_effect(effect_of(counts, name), players, is_blank) for name in STAGES}
     return {
         "ability": describe_effect(counts.ability.in_play, players, is_blank),
         "purchase": describe_effect(counts.purchase.in_play, players),
-        "gift": gifts,
+        "gift": grants,
         "by_stage": {name: buyers(stage) for stage, name in enumerate(STAGES)},
         "last_round": buyers(len(STAGES)),
-        "gift_by_sixth": [mean(total, players - 1) for total in counts.gift_margin_by_sixth],
-        "too_late": None if is_blank else _too_late(gifts, tolerance),
+        "gift_by_sixth": [mean(total, players - 1) for total in counts.granted_lead_by_sixth],
+        "too_late": None if is_blank else _too_late(grants, tolerance),
     }
 
 
-def _too_late(gifts: dict[Stage, Gain], worthwhile: float) -> Stage | None:
+def _too_late(grants: dict[Stage, Gain], worthwhile: float) -> Stage | None:
     """The stage from which on the ability is clearly worth less than this, if there is one."""
     stage = None
     for name in reversed(STAGES):
-        margin = gifts[name]["margin"]
-        if not margin or margin["high"] >= worthwhile:
+        lead = grants[name]["margin"]
+        if not lead or lead["high"] >= worthwhile:
             break
         stage = name
     return stage

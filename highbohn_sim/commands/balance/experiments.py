@@ -1,4 +1,4 @@
-"""Playing the ability, purchase and gift experiments until each is as precise as was asked."""
+"""Playing the ability, purchase and grant experiments until each is as precise as was asked."""
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
@@ -25,7 +25,7 @@ Wanted = dict[str, set[int]]  # by experiment: the items
 
 def effect_of(counts: ItemTally, experiment: str) -> Effect:
     if experiment in STAGES:
-        return counts.gift[STAGES.index(experiment)]
+        return counts.granted[STAGES.index(experiment)]
     return (counts.ability if experiment == "ability" else counts.purchase).in_play
 
 
@@ -35,19 +35,19 @@ def values_job(table_rules: TableRules, seed: int, recipe: Recipe, wanted: Wante
 
 
 def is_nothing(effect: Effect) -> bool:
-    return bool(effect.margin.n) and not (effect.margin.xx or effect.score.xx or effect.win.xx)
+    return bool(effect.lead.n) and not (effect.lead.xx or effect.score.xx or effect.win.xx)
 
 
 def describe_effect(effect: Effect, players: int, is_blank: bool = False) -> Gain:
     """A blank card that changed no game is worth exactly nothing; any other may be lucky."""
     if is_blank and is_nothing(effect):
         zero = exact(0.0)
-        return {"score": zero, "margin": zero, "win_share": zero, "samples": effect.margin.n}
+        return {"score": zero, "margin": zero, "win_share": zero, "samples": effect.lead.n}
     return {
         "score": mean(effect.score),
-        "margin": mean(effect.margin, players - 1),
+        "margin": mean(effect.lead, players - 1),
         "win_share": share_change(effect.win),
-        "samples": effect.margin.n,
+        "samples": effect.lead.n,
     }
 
 
@@ -105,10 +105,10 @@ class Experiments:
                 if (
                     item in self.blank
                     and name != "purchase"
-                    and (is_nothing(effect) or not effect.margin.n)
+                    and (is_nothing(effect) or not effect.lead.n)
                 ):
                     continue
-                width = half_width(mean(effect.margin, self.table_rules.players - 1))
+                width = half_width(mean(effect.lead, self.table_rules.players - 1))
                 if self.precision and width > self.precision:
                     yield name, item, (width / self.precision) ** 2
 

@@ -29,7 +29,7 @@ def study_pairs(
     named: Collection[str],
     games: int | None,
 ) -> Pairs:
-    """`synergy` is the margin of both as an early gift, less the margins of each alone."""
+    """`synergy` is the lead gained by an early grant of both, less that of each alone."""
     cards, blank = Names.of(table_rules.rule_set).cards, blank_cards(table_rules.rule_set)
     others, games = table_rules.players - 1, min(games or SCREENING_GAMES, SCREENING_GAMES * 10)
     candidates = [
@@ -55,7 +55,7 @@ def study_pairs(
         return played.totals.read(PairTally), played.playouts
 
     screened, playouts = play("Screening pairs", candidates, games)
-    first = {(one, other): mean(screened.margins[one][other], others) for one, other in candidates}
+    first = {(one, other): mean(screened.leads[one][other], others) for one, other in candidates}
     promise = {pair: estimate["value"] for pair, estimate in first.items() if estimate}
     finalists = sorted(promise, key=lambda pair: -promise[pair])[:FINALISTS]
     finalists += [
@@ -65,7 +65,7 @@ def study_pairs(
 
     rows: list[CardPair] = []
     for one, other in finalists:
-        total = confirmed.margins[one][other]
+        total = confirmed.leads[one][other]
         all_at_once = mean(total, others, alpha=simultaneous(len(finalists)))
         rows.append(
             {

@@ -39,7 +39,7 @@ class Variant:
 
 
 def variants_of(table_rules: TableRules, recipe: Recipe, inputs: Inputs) -> Iterator[Variant]:
-    """The tie-break is left out, since it cannot move a margin."""
+    """The tie-break is left out, since it cannot move a lead."""
     for name in STRATEGIES:
         if name != recipe.name:
             yield Variant("strategy", name, table_rules, inputs.strategy(name))
@@ -79,7 +79,7 @@ def study_robustness(
             card = names.card(name)
             basis = "purchase" if card in blank else "middle"
             value = mean(
-                effect_of(measured.values.items[card], basis).margin, table_rules.players - 1
+                effect_of(measured.values.items[card], basis).lead, table_rules.players - 1
             )
             seen[name].append(
                 {"variant": variant.name, "value": value, "verdict": judgement.verdict}

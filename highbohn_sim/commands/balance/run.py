@@ -144,12 +144,12 @@ class Balance(Analysis):
         }
 
     def _variance_saved(self, measured: Measured) -> float | None:
-        """The share of the middle gifts' variance that unrelated games would have had on top."""
+        """The share of the middle grants' variance that unrelated games would have had on top."""
         paired = apart = 0.0
         for card in set(self.names.cards) - set(self.experiments.blank):
             counts = measured.values.items[card]
-            paired += variance_of_mean(effect_of(counts, "middle").margin)
-            apart += variance_of_mean(counts.margin_with) + variance_of_mean(counts.margin_without)
+            paired += variance_of_mean(effect_of(counts, "middle").lead)
+            apart += variance_of_mean(counts.lead_with) + variance_of_mean(counts.lead_without)
         return 1 - paired / apart if apart else None
 
 

@@ -20,7 +20,7 @@ class Evidence:
     type: str
     price: int
     has_ability: bool
-    worth: Estimate | None  # the middle gift margin; without an ability, the purchase margin
+    worth: Estimate | None  # the lead from a grant in mid-game, or without an ability, a purchase
     afforded: Estimate | None
 
 
@@ -80,5 +80,5 @@ def _beats(cheaper: Evidence, card: Evidence) -> bool:
         card.has_ability and card.worth and cheaper.type == card.type and cheaper.price < card.price
     ):
         return False
-    gift = (cheaper.worth or UNKNOWN)["low"] if cheaper.has_ability else 0.0
-    return gift > card.worth["high"]
+    least = (cheaper.worth or UNKNOWN)["low"] if cheaper.has_ability else 0.0
+    return least > card.worth["high"]

@@ -63,8 +63,8 @@ def _abilities(usual: Balance, settings: list[Balance]) -> DataTable:
                 rows[name] = label, ranks
                 shown += ranks.values()
     used = sorted({card["rank"] for card in shown})
-    gifts = [gift for card in shown for stage in STAGES if (gift := grant_value(card, stage))]
-    widest = max((gift["high"] - gift["value"] for gift in gifts), default=0.0)
+    grants = [grant for card in shown for stage in STAGES if (grant := grant_value(card, stage))]
+    widest = max((grant["high"] - grant["value"] for grant in grants), default=0.0)
     return DataTable.of_values(
         "What an ability gains you: early / mid-game / late",
         ["Building", *(RANK_LABELS[rank - 1] for rank in used)],
@@ -78,8 +78,8 @@ def _abilities(usual: Balance, settings: list[Balance]) -> DataTable:
 
 
 def _course(card: Card) -> str:
-    gifts = (grant_value(card, stage) for stage in STAGES)
-    return " / ".join(MEAN.number(gift["value"]) if gift else MISSING for gift in gifts)
+    grants = (grant_value(card, stage) for stage in STAGES)
+    return " / ".join(MEAN.number(grant["value"]) if grant else MISSING for grant in grants)
 
 
 def _by_setting(settings: list[Balance]) -> DataTable:

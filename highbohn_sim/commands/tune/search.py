@@ -99,7 +99,7 @@ class Search:
         effects = [played.totals.read(DuelTally).contenders[0] for played in results]
         wins = np.array([ratio(effect.win, WIN) or 0.0 for effect in effects])
         leads = np.array(
-            [ratio(effect.margin, self.table_rules.players - 1) or 0.0 for effect in effects]
+            [ratio(effect.lead, self.table_rules.players - 1) or 0.0 for effect in effects]
         )
         if not runner.stopped:
             self.course.append(

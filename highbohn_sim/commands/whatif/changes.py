@@ -63,7 +63,7 @@ def value_figures(
     for card, name in Names.of(job.table_rules.rule_set).cards.items():
         for experiment, measure in measures.items() if name in touched else ():
             figure = Figure(measure, name, THALERS, job.table_rules.players - 1)
-            yield figure, effect_of(tally.items[card], experiment).margin
+            yield figure, effect_of(tally.items[card], experiment).lead
 
 
 def describe_changes(

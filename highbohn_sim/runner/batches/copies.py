@@ -13,7 +13,7 @@ from highbohn_sim.runner.batches.outcomes import Outcome, note_outcome
 from highbohn_sim.runner.deals import Setup, Work, play_on
 
 STAGES = 3
-MOMENTS = 4  # the label of the random stream that picks the turns for gifts
+MOMENTS = 4  # the label of the random stream that picks the turns for grants
 
 
 @rarely
@@ -41,7 +41,7 @@ def slot_of(item: int) -> int:
 
 
 @rarely
-def give(game: Game, seat: Seat, item: int, blank: bool) -> None:
+def grant(game: Game, seat: Seat, item: int, blank: bool) -> None:
     """A duplicate from outside the supply. It scores no price, so blanks of a type are alike."""
     if blank:
         seat.barred |= slot_of(item)

@@ -1,4 +1,4 @@
-"""Gifts of two cards at once: what they are worth together, beyond their worth apart."""
+"""Two cards granted at once: what they are worth together, beyond their worth apart."""
 
 from highbohn_sim.compiled import Record, Row, bits, rarely, row, scratch, wipe
 from highbohn_sim.engine.chance import Stream, derive
@@ -6,7 +6,7 @@ from highbohn_sim.engine.game import Step
 from highbohn_sim.engine.table import progress
 from highbohn_sim.rules.limits import RANKS
 from highbohn_sim.rules.tables import MAX_CARDS, type_of
-from highbohn_sim.runner.batches.copies import MOMENTS, copy_game, give, moment_in, play_out
+from highbohn_sim.runner.batches.copies import MOMENTS, copy_game, grant, moment_in, play_out
 from highbohn_sim.runner.batches.outcomes import Outcome
 from highbohn_sim.runner.deals import Setup, Work, deal, play_on, seat_players
 from highbohn_sim.runner.sums import Sum, add
@@ -15,14 +15,14 @@ from highbohn_sim.runner.sums import Sum, add
 
 
 class PairTally(Record):
-    margins: Row[Row[Sum]] = row(MAX_CARDS, MAX_CARDS)
+    leads: Row[Row[Sum]] = row(MAX_CARDS, MAX_CARDS)
 
 
 class _Known(Record):
-    """Margins from this position, since pairs share blanks. Those stand from MAX_CARDS on."""
+    """Leads from this position, since pairs share blanks. Those stand from MAX_CARDS on."""
 
     is_known: Row[Row[bool]] = row(2 * MAX_CARDS, 2 * MAX_CARDS)
-    margin: Row[Row[int]] = row(2 * MAX_CARDS, 2 * MAX_CARDS)
+    lead: Row[Row[int]] = row(2 * MAX_CARDS, 2 * MAX_CARDS)
 
 
 def play_pairs(setup: Setup, work: Work, tally: PairTally) -> None:
@@ -48,11 +48,11 @@ def _try_pairs(setup: Setup, work: Work, tally: PairTally) -> None:
     for one in bits(free):
         for other in bits(setup.options[one] & free):
             no_one, no_other = _blank_for(one), _blank_for(other)
-            together = _margin(setup, work, known, one, other)
-            together -= _margin(setup, work, known, one, no_other)
-            alone = _margin(setup, work, known, no_one, other)
-            alone -= _margin(setup, work, known, no_one, no_other)
-            add(tally.margins[one][other], work.sample, together - alone)
+            together = _lead(setup, work, known, one, other)
+            together -= _lead(setup, work, known, one, no_other)
+            alone = _lead(setup, work, known, no_one, other)
+            alone -= _lead(setup, work, known, no_one, no_other)
+            add(tally.leads[one][other], work.sample, together - alone)
 
 
 def _blank_for(card: int) -> int:
@@ -60,12 +60,12 @@ def _blank_for(card: int) -> int:
 
 
 @rarely
-def _margin(setup: Setup, work: Work, known: _Known, one: int, other: int) -> int:
+def _lead(setup: Setup, work: Work, known: _Known, one: int, other: int) -> int:
     if not known.is_known[one][other]:
         game, outcome = copy_game(work), scratch(Outcome)
         seat = game.table.seats[game.table.active]
-        give(game, seat, one % MAX_CARDS, one >= MAX_CARDS)
-        give(game, seat, other % MAX_CARDS, other >= MAX_CARDS)
+        grant(game, seat, one % MAX_CARDS, one >= MAX_CARDS)
+        grant(game, seat, other % MAX_CARDS, other >= MAX_CARDS)
         play_out(setup, work, seat.index, outcome)
-        known.is_known[one][other], known.margin[one][other] = True, outcome.margin
-    return known.margin[one][other]
+        known.is_known[one][other], known.lead[one][other] = True, outcome.lead
+    return known.lead[one][other]

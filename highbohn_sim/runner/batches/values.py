@@ -1,4 +1,7 @@
-"""The ability, purchase and gift experiments. docs/statistics.md says what each one answers."""
+"""The ability, purchase and grant experiments.
+
+A grant hands a player a card. Reports call it a gift, and docs/statistics.md explains all three.
+"""
 
 from highbohn_sim.compiled import Record, Row, bit, bits, has, lowest_bit, rarely, row, scratch
 from highbohn_sim.engine.answers import THIRD_FIELD
@@ -11,7 +14,7 @@ from highbohn_sim.runner.batches.copies import (
     MOMENTS,
     STAGES,
     copy_game,
-    give,
+    grant,
     moment_in,
     play_out,
     slot_of,
@@ -20,8 +23,8 @@ from highbohn_sim.runner.batches.outcomes import Effect, Outcome, count_differen
 from highbohn_sim.runner.deals import ITEMS, Setup, Work, deal, play_on, seat_players
 from highbohn_sim.runner.sums import Sum, add
 
-# The options, each a set of items. GIFTS is followed by one for each later stage.
-ABILITY, PURCHASE, GIFTS = 0, 1, 2
+# The options, each a set of items. GRANTS is followed by one for each later stage.
+ABILITY, PURCHASE, GRANTS = 0, 1, 2
 
 SIXTHS = 2 * STAGES
 
@@ -34,11 +37,11 @@ class BuyerEffects(Record):
 class ItemTally(Record):
     ability: BuyerEffects
     purchase: BuyerEffects
-    gift: Row[Effect] = row(STAGES)
-    gift_margin_by_sixth: Row[Sum] = row(SIXTHS)
-    # The margins themselves in the middle of the game, to show what pairing saves.
-    margin_with: Sum
-    margin_without: Sum
+    granted: Row[Effect] = row(STAGES)
+    granted_lead_by_sixth: Row[Sum] = row(SIXTHS)
+    # The leads themselves in the middle of the game, to show what pairing saves.
+    lead_with: Sum
+    lead_without: Sum
 
 
 class ValueTally(Record):
@@ -72,7 +75,7 @@ def play_values(setup: Setup, work: Work, tally: ValueTally) -> None:
             if play_on(setup, work, game):
                 _try_purchase(setup, work, purchases)
             elif game.step != Step.OVER and _is_due(work, moment, next_stage):
-                _try_gifts(setup, work, tally, next_stage, int(moment * SIXTHS))
+                _try_grants(setup, work, tally, next_stage, int(moment * SIXTHS))
                 next_stage += 1
                 moment = moment_in(stream, next_stage)
         _count_purchases(setup, work, tally, purchases)
@@ -140,25 +143,25 @@ def _count_buyer(
 
 
 @rarely
-def _try_gifts(setup: Setup, work: Work, tally: ValueTally, when: int, sixth: int) -> None:
+def _try_grants(setup: Setup, work: Work, tally: ValueTally, when: int, sixth: int) -> None:
     seat, blank, real = work.game.table.active, scratch(Outcome), scratch(Outcome)
-    items = setup.options[GIFTS + when] & ~work.game.table.seats[seat].barred
+    items = setup.options[GRANTS + when] & ~work.game.table.seats[seat].barred
     while items:
         slot = slot_of(lowest_bit(items))
-        _play_gift(setup, work, lowest_bit(items), True, blank)
+        _play_grant(setup, work, lowest_bit(items), True, blank)
         for item in bits(items & slot):
-            _play_gift(setup, work, item, False, real)
+            _play_grant(setup, work, item, False, real)
             counts = tally.items[item]
-            count_difference(counts.gift[when], work.sample, real, blank)
-            add(counts.gift_margin_by_sixth[sixth], work.sample, real.margin - blank.margin)
+            count_difference(counts.granted[when], work.sample, real, blank)
+            add(counts.granted_lead_by_sixth[sixth], work.sample, real.lead - blank.lead)
             if when == 1:
-                add(counts.margin_with, work.sample, real.margin)
-                add(counts.margin_without, work.sample, blank.margin)
+                add(counts.lead_with, work.sample, real.lead)
+                add(counts.lead_without, work.sample, blank.lead)
         items &= ~slot
 
 
-def _play_gift(setup: Setup, work: Work, item: int, blank: bool, outcome: Outcome) -> None:
+def _play_grant(setup: Setup, work: Work, item: int, blank: bool, outcome: Outcome) -> None:
     game = copy_game(work)
     seat = game.table.active
-    give(game, game.table.seats[seat], item, blank)
+    grant(game, game.table.seats[seat], item, blank)
     play_out(setup, work, seat, outcome)

@@ -50,11 +50,11 @@ def short_verdict(verdict: str) -> str:
 
 
 def _value_tile(card: Card) -> Tile:
-    gift, verdict = grant_value(card), short_verdict(card["verdict"])
-    if not card["has_ability"] or gift is None:
+    granted, verdict = grant_value(card), short_verdict(card["verdict"])
+    if not card["has_ability"] or granted is None:
         return Tile(None, ["", "no data" if card["has_ability"] else "no ability", verdict])
-    cell = GAIN.cell(gift)
-    return Tile(gift["value"], [cell.text, cell.radius, verdict])
+    cell = GAIN.cell(granted)
+    return Tile(granted["value"], [cell.text, cell.radius, verdict])
 
 
 def value_grid(cards: list[Card]) -> Grid:
