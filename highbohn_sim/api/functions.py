@@ -9,7 +9,7 @@ from highbohn_sim.api import launch
 from highbohn_sim.api.machines import Machines
 from highbohn_sim.api.parameters import parameters_of
 from highbohn_sim.api.run import Run
-from highbohn_sim.api.signatures import as_typed, docstring_of, given_in, plain, signature_of
+from highbohn_sim.api.signatures import docstring_of, given_in, plain, signature_of, whole
 from highbohn_sim.commands.registry import COMMANDS, TOOLS, help_of, tool_of, tool_options_of
 from highbohn_sim.commands.shared.answer import Answer
 from highbohn_sim.errors import OptionError
@@ -40,7 +40,7 @@ def resume(
     cluster: str | None = None,
 ) -> Run:
     """Finish an interrupted run, or raise its total to `games`. `run` is a `Run` or its folder."""
-    return _finished(launch.resume(plain(run), as_typed(games), Machines(as_typed(jobs), cluster)))
+    return _finished(launch.resume(plain(run), whole(games), Machines(whole(jobs), cluster)))
 
 
 def with_params(strategy: str | os.PathLike[str], /, **params: float) -> str:

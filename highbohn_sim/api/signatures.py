@@ -8,7 +8,6 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from highbohn_sim.api.parameters import Kind, Parameter
-from highbohn_sim.files.counts import read_float
 
 Name = str | os.PathLike[str]
 Settings = str | Sequence[str] | Mapping[str, Any]
@@ -70,14 +69,14 @@ def given_in(
             lists = (item if isinstance(item, list) else [item] for item in given[each.name])
             given[each.name] = [name for item in lists for name in item]
         elif each.kind in (Kind.COUNT, Kind.WHOLE):
-            given[each.name] = as_typed(value)
+            given[each.name] = whole(value)
     return {name: value for name, value in given.items() if value is not None}
 
 
-def as_typed(count: Any) -> Any:
-    """Python has made 20.0 of 20.000 by now, so any float that could have been one is in doubt."""
-    is_in_doubt = type(count) is float and 1 <= count < 1000 and round(count, 3) == count
-    return read_float(f"{count:.3f}") if is_in_doubt else plain(count)
+def whole(count: Any) -> Any:
+    """A float such as 500.0 or `total / 2` as an int. Arithmetic gives those, so it is no slip."""
+    count = plain(count)
+    return int(count) if isinstance(count, float) and count.is_integer() else count
 
 
 def plain(value: Any) -> Any:

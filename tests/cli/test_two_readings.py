@@ -1,8 +1,9 @@
-"""20.000 is twenty to some people and twenty thousand to others, so it is never a count."""
+"""20.000 is twenty to some people and twenty thousand to others, so it is no count to type."""
 
 import shlex
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import highbohn_sim as hb
@@ -56,11 +57,15 @@ def test_on_the_command_line(highbohn, line):
     assert BOTH in outcome.err
 
 
-@pytest.mark.usefixtures("highbohn")
-@pytest.mark.parametrize("keyword", ["games", "seed", "generations", "jobs"])
-def test_in_python(keyword):
-    with pytest.raises(hb.InputError, match=f"^{keyword}: 20.000 {BOTH}"):
-        hb.tune("basic", **{keyword: 20.000})
+@pytest.mark.usefixtures("highbohn", "no_report")
+def test_python_may_pass_a_whole_float():
+    run = hb.simulate("basic", games=20.0, seed=5.0, players=3.0, jobs=1.0)
+    assert run.reproduce == "highbohn simulate basic --players 3 --games 20 --seed 5"
+    assert hb.resume(run, games=np.float64(40)).games == 40
+    with pytest.raises(hb.InputError, match=r"^games: must be a whole number"):
+        hb.simulate("basic", games=20.5)
+    with pytest.raises(hb.InputError, match=f"^games: 20.000 {BOTH}"):
+        hb.simulate("basic", games="20.000")
 
 
 @pytest.mark.usefixtures("highbohn", "no_report")
