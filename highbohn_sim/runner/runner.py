@@ -122,9 +122,8 @@ class Runner:
 
     def _run(self, stages: list[_Stage]) -> None:
         waiting = deque(stage for stage in stages if stage.next < stage.order.stop)
-        arrivals: queue.SimpleQueue[tuple[_Stage, int, int, Batch | BaseException]] = (
-            queue.SimpleQueue()
-        )
+        # Not a SimpleQueue, whose timed wait can turn endless if a signal comes as it runs out.
+        arrivals: queue.Queue[tuple[_Stage, int, int, Batch | BaseException]] = queue.Queue()
 
         def deliver(stage: _Stage, start: int, stop: int, batch: Batch | BaseException) -> None:
             arrivals.put((stage, start, stop, batch))
