@@ -7,13 +7,18 @@ PYTHON ?= python3
 BIN := .venv/bin
 endif
 
-.PHONY: run test lint stub benchmark tuned published
+.PHONY: run test examples lint stub benchmark tuned published
 
 run: .venv/installed
 	$(BIN)/highbohn study
 
 test: .venv/installed-dev
 	$(BIN)/pytest -n auto --dist loadfile
+
+# The manual's examples at their full size, held to the output that it shows.
+examples: export FULL_EXAMPLES := 1
+examples: .venv/installed-dev
+	$(BIN)/pytest tests/docs
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

@@ -1,6 +1,5 @@
 import gc
 import pickle
-import re
 import signal
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -133,12 +132,3 @@ def test_repeated_calls_leave_no_threads_files_or_records(monkeypatch):
     first, later = held_after(range(4)), held_after(range(4, 12))
     assert later[0] <= first[0]
     assert later[1] <= first[1]
-
-
-GUIDE = (Path(__file__).parents[2] / "docs" / "python.md").read_text()
-
-
-@pytest.mark.parametrize("example", re.findall(r"```python\n(.*?)```", GUIDE, re.DOTALL), ids=len)
-def test_the_guides_examples_run(example, capsys):
-    exec(example, {})
-    assert capsys.readouterr().out

@@ -1,9 +1,7 @@
-"""The tutorial's examples run, and the reference matches the toolkit."""
+"""The reference matches the toolkit."""
 
 import inspect
 import re
-import shlex
-from pathlib import Path
 
 import pytest
 
@@ -12,28 +10,11 @@ from highbohn_sim.compiled import same
 from highbohn_sim.engine.player import PAGE_BYTES, PAGES
 from highbohn_sim.loading.loader import BUILT_IN, user_strategies
 from highbohn_sim.loading.recipe import HOOKS
+from tests.docs.pages import ROOT, prose_of
 
-ROOT = Path(__file__).parents[2]
-TUTORIAL = (ROOT / "docs/tutorial.md").read_text(encoding="utf-8")
-REFERENCE = (ROOT / "docs/strategies.md").read_text(encoding="utf-8")
-BLOCK = re.compile(r"(?:Save\sthis\sas\s`(\S+)`:\n\n)?```(\w+)\n(.*?)```", re.DOTALL)
+REFERENCE = prose_of(ROOT / "docs/strategies.md")
 CALLS = re.findall(r"`(\w+)\(([\w, ]+)\)`", REFERENCE)
 HELPERS = [(name, words) for name, words in CALLS if name in strategy.__all__]
-
-
-def test_the_tutorial(write, highbohn, no_report):
-    runs = []
-    for file, language, text in BLOCK.findall(TUTORIAL):
-        if language == "sh":
-            runs += [highbohn(*shlex.split(line)[1:]) for line in text.splitlines()]
-        elif language == "text":
-            failed = runs.pop()
-            assert failed.status == 2
-            assert all(line in failed.err for line in text.splitlines()), failed.err
-        else:
-            write(file, text)
-    assert [run.err for run in runs if run.status] == []
-    assert len(runs) == 6
 
 
 def test_the_reference_names_all_that_there_is():
