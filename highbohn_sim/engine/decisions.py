@@ -140,7 +140,8 @@ def _keep_next(game: Game, seat: Seat, place: int) -> int:
     first_loose = seat.hand_size - player.drawn
     if not first_loose <= place < seat.hand_size:
         return Fault.NO_SUCH_CARD
-    game.draw_changed |= player.hand.cards[place] != player.hand.cards[first_loose]
+    for passed in range(first_loose, place):
+        game.draw_changed |= player.hand.cards[passed] != player.hand.cards[place]
     move_in_hand(player.hand, place, first_loose)
     player.drawn -= 1
     return Fault.NONE
