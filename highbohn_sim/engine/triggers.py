@@ -99,7 +99,8 @@ def _holds(seat: Seat, card: int, effect: Effect, moment: Moment) -> bool:
     )
 
 
-def amount_of(seat: Seat, effect: Effect) -> int:
+def amount_of(seat: Seat, effect: Effect, picked_up: bool = False) -> int:
+    """A front card that is `picked_up` belongs to the hand until it is planted."""
     count = 1
     if effect.per == Per.BUILDING:
         count = seat.building_count
@@ -108,14 +109,16 @@ def amount_of(seat: Seat, effect: Effect) -> int:
     elif effect.per == Per.THALER:
         count = cash(seat)
     elif effect.per == Per.HAND_CARD:
-        count = seat.hand_size
+        count = seat.hand_size + picked_up
     return effect.amount * (count // effect.every)
 
 
 @rarely
 def _act(game: Game, seat: Seat, card: int, effect: Effect, moment: Moment) -> bool:
     """Return whether it made a difference. Points at the end are the scoring's business."""
-    amount, acted = amount_of(seat, effect), False
+    table = game.table
+    picked_up = table.phase == 1 and table.bean != NONE and table.planter == seat.index
+    amount, acted = amount_of(seat, effect, picked_up), False
     if effect.action == Action.CLOSE_TYPE:
         game.window.namer = bit(seat.index)
     elif effect.action == Action.SCORE:
