@@ -125,8 +125,10 @@ def test_every_game_ends_and_no_index_leaves_its_buffer(table_rules, checked_pla
     for number in range(20):
         game = match.deal(number)
         game.pause_at_turns = True
-        # Each turn takes a card from a deck, which is at most the whole game's.
-        for _ in range(game.table.rules.exhaustions * game.table.rules.deck_size + 1):
+        # Each turn takes a card from a deck, which is at most the whole game's. Equal turns may
+        # add a round.
+        rules = game.table.rules
+        for _ in range(rules.exhaustions * rules.deck_size + rules.players):
             if game.step != Step.OVER:
                 play_on(match.setup, match.work, game)
         assert game.step == Step.OVER

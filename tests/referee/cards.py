@@ -1,6 +1,5 @@
 """The figures printed on the cards, typed in apart from the engine's own rules files."""
 
-from dataclasses import dataclass
 from typing import NamedTuple
 
 
@@ -35,72 +34,83 @@ BUILDINGS = {
 TYPES = {bean.buys: {f"{price} {bean.buys}" for price in (1, 2, 3, 4)} for bean in BEANS.values()}
 ABILITY_CARDS = tuple(card for card, building in BUILDINGS.items() if building.price > 1)
 
-BUILDING_BEANOMETERS = {
-    "3 Gold mine": ("garden", {1: 1, 2: 2, 3: 3}),
-    "3 Blacksmith": ("chili", {3: 1, 5: 2, 6: 3, 7: 4}),
-    "2 Jail": ("blue", {3: 1, 5: 2, 7: 3, 9: 4}),
-    "3 Jail": ("blue", {4: 2, 6: 3, 8: 4, 10: 5}),
-    "4 Distillery": ("cognac", {3: 1, 5: 2, 7: 3, 8: 4}),
+
+def beanometer(bean, steps):
+    return {"kind": "beanometer", "bean": bean, "beanometer": steps}
+
+
+ABILITIES = {
+    "2 Gold mine": {"kind": "third_field_price", "thalers": 1},
+    "3 Gold mine": beanometer("garden", {1: 1, 2: 2, 3: 3}) | {"unprotected": True},
+    "4 Gold mine": {"kind": "extra_field"},
+    "2 Tipi": {"kind": "cash_bonus", "every": 8},
+    "3 Tipi": {"kind": "cash_bonus", "every": 6},
+    "4 Tipi": {"kind": "cash_bonus", "every": 5},
+    "2 Bank": {"kind": "peek"},
+    "3 Bank": {"kind": "order_draw"},
+    "4 Bank": {"kind": "reorder"},
+    "2 Farm": {"kind": "guest", "bean": "soy", "cards": 14},
+    "3 Farm": {"kind": "plant_limit", "cards": 3},
+    "4 Farm": {"kind": "harvest_bonus", "worth": 4, "thalers": 5},
+    "2 Saloon": {"kind": "extra_field", "bean": "green"},
+    "3 Saloon": {"kind": "stew", "beanometer": {3: 1, 6: 2, 7: 3, 8: 4}},
+    "4 Saloon": {"kind": "stew", "beanometer": {3: 1, 5: 2, 6: 3, 7: 4, 8: 5}},
+    "2 General Store": {"kind": "store", "cards": 1},
+    "3 General Store": {"kind": "store", "cards": 2},
+    "4 General Store": {"kind": "store", "cards": 3},
+    "2 Blacksmith": {"kind": "extra_field", "bean": "chili"},
+    "3 Blacksmith": beanometer("chili", {3: 1, 5: 2, 6: 3, 7: 4}),
+    "4 Blacksmith": {"kind": "no_protection"},
+    "2 Jail": beanometer("blue", {3: 1, 5: 2, 7: 3, 9: 4}),
+    "3 Jail": beanometer("blue", {4: 2, 6: 3, 8: 4, 10: 5}),
+    "4 Jail": {"kind": "harvest_toll", "bean": "blue"},
+    "2 Distillery": {"kind": "close_type"},
+    "3 Distillery": {"kind": "stew_toll"},
+    "4 Distillery": beanometer("cognac", {3: 1, 5: 2, 7: 3, 8: 4}),
 }
-STEW_BEANOMETERS = {
-    "3 Saloon": {3: 1, 6: 2, 7: 3, 8: 4},
-    "4 Saloon": {3: 1, 5: 2, 6: 3, 7: 4, 8: 5},
+SETS = {
+    "highbohn": {"cognac beans": False, "buildings": True},
+    "cognac": {"cognac beans": True, "buildings": True},
+    "bohnanza": {"cognac beans": False, "buildings": False},
 }
-STORE_SIZES = {"2 General Store": 1, "3 General Store": 2, "4 General Store": 3}
-TIPI_CASH_PER_THALER = {"2 Tipi": 8, "3 Tipi": 6, "4 Tipi": 5}
-# The field's name, and the only bean that it takes.
-BUILDING_FIELDS = {
-    "4 Gold mine": ("mine", None),
-    "2 Saloon": ("saloon", "green"),
-    "2 Blacksmith": ("blacksmith", "chili"),
-}
-FIELD_BUILDINGS = {name: card for card, (name, _) in BUILDING_FIELDS.items()}
-SOY_HOSTS = {name for name, bean in BEANS.items() if bean.cards >= 14}
-
-BONUS_BY_BUILDINGS = (0, 0, 0, 0, 1, 2, 3, 5, 8, 8)
-SUPPLY_BY_PLAYERS = {3: 2, 4: 3, 5: 4}
-STARTING_HAND = 5
-CARDS_TURNED_UP = 2
-CARDS_DRAWN = 3
 
 
-@dataclass(frozen=True)
-class Rules:
-    """A rule set, a table size and the rulings that have an alternative."""
-
-    name: str = "highbohn"
-    players: int = 4
-    one_field_per_kind: bool = True
-    tie_break: str = "cards_in_hand"
-    mixed_field_pays: str = "host"
-    third_field_price: int = 3
-    third_field_from_start: bool = False
-
-    def __post_init__(self):
-        for value, known in (
-            (self.name, ("highbohn", "cognac", "bohnanza")),
-            (self.players, (3, 4, 5)),
-            (self.tie_break, ("cards_in_hand", "shared", "later_seat")),
-            (self.mixed_field_pays, ("host", "guest")),
-        ):
-            if value not in known:
-                raise ValueError(f"the referee knows {known}, not {value!r}")
-
-    def deck(self):
-        return {
-            name: bean.cards
-            for name, bean in BEANS.items()
-            if name != "cognac" or self.name == "cognac"
-        }
-
-    def buildings(self):
-        beans = () if self.name == "bohnanza" else self.deck()
-        return {card for card, building in BUILDINGS.items() if building.bean in beans}
-
-    def exhaustions(self):
-        return 4 if self.players == 5 and self.name != "bohnanza" else 3
-
-
-def pays(beanometer, beans):
-    """The highest step reached pays."""
-    return max((thalers for step, thalers in beanometer.items() if beans >= step), default=0)
+def printed(
+    name,
+    one_field_per_kind=True,
+    tie_break="cards_in_hand",
+    mixed_field_pays="host",
+    third_field_price=3,
+    third_field_from_start=False,
+):
+    """A printed rule set, with any alternative rulings, in the shape of `rules show --json`."""
+    box = SETS[name]
+    beans = {kind: bean for kind, bean in BEANS.items() if kind != "cognac" or box["cognac beans"]}
+    types = {bean.buys: {"bean": kind} for kind, bean in beans.items() if box["buildings"]}
+    return {
+        "beans": {
+            kind: {"count": bean.cards, "beanometer": bean.beanometer}
+            for kind, bean in beans.items()
+        },
+        "types": types,
+        "buildings": {
+            card: {"price": building.price, "ability": ABILITIES.get(card, {"kind": "none"})}
+            for card, building in BUILDINGS.items()
+            if building.type in types
+        },
+        "bonus": {4: 1, 5: 2, 6: 3, 7: 5, 8: 8},
+        "supply": {3: 2, 4: 3, 5: 4},
+        "game": {
+            "hand": 5,
+            "plant": 2,
+            "turn_up": 2,
+            "draw": 3,
+            "exhaustions": {3: 3, 4: 3, 5: 4 if box["buildings"] else 3},
+        },
+        "third_field": {"price": third_field_price, "from_start": third_field_from_start},
+        "rulings": {
+            "one_field_per_kind": one_field_per_kind,
+            "tie_break": tie_break,
+            "mixed_field_pays": mixed_field_pays,
+        },
+    }

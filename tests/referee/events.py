@@ -14,6 +14,8 @@ KEYS = {
     "trade": {"seat", "partner", "give", "take"},
     "veto": {"seat"},
     "draw": {"seat", "bean"},
+    "points": {"seat", "card", "points"},
+    "take": {"seat", "card", "bean"},
     "order_draw": {"seat", "cards"},
     "exhausted": {"count", "final"},
     "harvest": {"seat", "field", "beans", "thalers", "locked"},
@@ -23,7 +25,7 @@ KEYS = {
     "name_type": {"seat", "type"},
     "close_type": {"type"},
     "ending": {"stage"},
-    "score": {"seat", "cash", "tipi", "buildings", "bonus", "extra", "score", "hand"},
+    "score": {"seat", "cash", "tipi", "buildings", "bonus", "extra", "handicap", "score", "hand"},
     "winners": {"seats"},
 }
 
@@ -55,8 +57,8 @@ class Events:
         if not event.keys() >= KEYS[kind]:
             raise Illegal(f"the event lacks {sorted(KEYS[kind] - event.keys())}")
         for key, value in due.items():
-            if event[key] != value:
-                require_equal(event[key], value, f"{kind}: {key}")
+            if event.get(key) != value:
+                require_equal(event.get(key), value, f"{kind}: {key}")
         self._advance()
         return event
 

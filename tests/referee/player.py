@@ -4,19 +4,20 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from tests.referee import cards
 from tests.referee.fouls import require
+from tests.referee.rules import pays
 
 
 @dataclass
 class Field:
     beans: list[str] = field(default_factory=list)
     only: str | None = None
+    card: str | None = None  # the building on which it lies
     stew: bool = False
 
     @property
     def kind(self):
-        """What grows here. Neither a stew's beans nor soy on a host count as growing."""
+        """What grows here. Neither a stew's beans nor a host's guests count as growing."""
         return self.beans[0] if self.beans and not self.stew else None
 
 
@@ -40,20 +41,39 @@ class Player:
         self.store = []
         self.set_aside = []
         self.out_of_a_store = []  # those among the cards set aside that may not be stored
-        self.buildings = set()
+        self.buildings = []
+        self.effects = []  # in the order of purchase, and then as listed
         self.thalers = Counter()
         self.locked = Counter()
+        self.points = 0  # what effects have scored, apart from the Tipi's
+        self.tipi = 0
         self.uses = Counter()  # the times that each of the buildings made a difference
 
-    def build(self, card):
-        self.buildings.add(card)
-        if card in cards.BUILDING_FIELDS:
-            name, only = cards.BUILDING_FIELDS[card]
-            self.fields[name] = Field(only=only)
+    def build(self, name):
+        card = self.rules.cards[name]
+        self.buildings.append(name)
+        self.effects += card.effects
+        for effect in card.effects:
+            if effect.kind == "extra_field":
+                self.fields[self.rules.field_names[card.type]] = Field(only=effect.bean, card=name)
 
-    def one_of(self, several_cards):
-        """The card that the player owns among some of one type, or None."""
-        return next((card for card in several_cards if card in self.buildings), None)
+    def ability(self, kind, bean=None):
+        """The effect of this kind that holds, which is the one bought last, or None."""
+        suits = (e for e in reversed(self.effects) if e.kind == kind and bean in (None, e.bean))
+        return next(suits, None)
+
+    def total(self, kind, figure):
+        """For the kinds that add up."""
+        return sum(getattr(effect, figure) for effect in self.effects if effect.kind == kind)
+
+    def count(self, what):
+        """What an effect's `per` counts."""
+        return {
+            "building": len(self.buildings),
+            "field": len(self.fields),
+            "thaler": self.thalers.total() + self.locked.total(),
+            "hand_card": len(self.hand),
+        }[what]
 
     def field(self, name):
         require(name in self.fields, "the player has no such field")
@@ -65,6 +85,10 @@ class Player:
         return self.hand + self.store + self.set_aside + planted + cash
 
     # Planting
+
+    def plant_limit(self):
+        farm = self.ability("plant_limit")
+        return farm.cards if farm else self.rules.plant
 
     def plant(self, bean, name, how):
         require((name == "store") == (how == "store"), "only a bean put in the store is stored")
@@ -82,8 +106,8 @@ class Player:
             require(how == "plain", "a bean is planted as plain, guest, stew or store")
             self._check_plain(bean, plot)
         plot.beans.append(bean)
-        if name in cards.FIELD_BUILDINGS:
-            self.uses[cards.FIELD_BUILDINGS[name]] += 1
+        if plot.card:
+            self.uses[plot.card] += 1
 
     def _check_plain(self, bean, plot):
         if plot.beans:
@@ -93,25 +117,26 @@ class Player:
             require(bean not in grown, "a player grows a kind on only one field (R1)")
 
     def _join_host(self, bean, plot):
-        require("2 Farm" in self.buildings, "a guest needs the 2 Farm")
-        require(bean == "soy", "only soy can be a guest")
-        require(plot.kind in cards.SOY_HOSTS, "a host is a kind with 14 or more cards")
-        self.uses["2 Farm"] += 1
+        farm = self.ability("guest")
+        require(farm, "a guest needs a card such as the 2 Farm")
+        require(bean == farm.bean, f"only {farm.bean} can be a guest")
+        require(plot.kind not in (None, bean), "a guest joins a field of another kind")
+        require(self.rules.deck[plot.kind] >= farm.cards, "the host's kind has too few cards")
+        require(set(plot.beans) <= {plot.kind, bean}, "a field never holds two kinds of guest")
+        self.uses[farm.card] += 1
 
     def _join_stew(self, bean, plot):
-        saloon = self.one_of(cards.STEW_BEANOMETERS)
-        require(saloon, "a stew needs the 3 or 4 Saloon")
+        saloon = self.ability("stew")
+        require(saloon, "a stew needs a card such as the 3 Saloon")
         require(plot.stew or len(plot.beans) == 1, "a stew starts from a lone bean")
         require(bean not in plot.beans, "a stew holds no kind twice")
         plot.stew = True
-        self.uses[saloon] += 1
+        self.uses[saloon.card] += 1
 
     def _store(self, bean):
-        store = self.one_of(cards.STORE_SIZES)
-        require(store, "storing needs the 2, 3 or 4 General Store")
-        require(len(self.store) < cards.STORE_SIZES[store], "the General Store is full")
+        require(len(self.store) < self.total("store", "cards"), "no store has room")
         self.store.append(bean)
-        self.uses[store] += 1
+        self.uses[self.ability("store").card] += 1
 
     # Harvesting
 
@@ -123,43 +148,40 @@ class Player:
             self._check_protection(plot)
         worth = self._worth(plot)
         beans = self._in_paying_order(plot)
-        self.fields[name] = Field(only=plot.only)
+        self.fields[name] = Field(only=plot.only, card=plot.card)
         # The slice is R8: never more thalers than cards.
         return Harvest(plot.kind, plot.stew, thalers=beans[:worth], rest=beans[worth:])
 
     def _check_protection(self, plot):
         if len(plot.beans) > 1 or all(len(other.beans) < 2 for other in self.fields.values()):
             return
-        if plot.kind == "garden" and "3 Gold mine" in self.buildings:
-            self.uses["3 Gold mine"] += 1
-            return
-        require("4 Blacksmith" in self.buildings, "a single bean is protected by a bigger field")
-        self.uses["4 Blacksmith"] += 1
+        own = self.ability("beanometer", plot.kind)
+        lifted = own if own and own.unprotected else self.ability("no_protection")
+        require(lifted, "a single bean is protected by a bigger field")
+        self.uses[lifted.card] += 1
 
     def _worth(self, plot):
         if plot.stew:
-            saloon = self.one_of(cards.STEW_BEANOMETERS)
-            worth = cards.pays(cards.STEW_BEANOMETERS[saloon], len(plot.beans))
+            worth = pays(self.ability("stew").beanometer, len(plot.beans))
         else:
             worth = self._worth_of_kind(plot.kind, len(plot.beans))
-        if worth == 4 and "4 Farm" in self.buildings:
-            self.uses["4 Farm"] += 1
-            return 5
+        farm = self.ability("harvest_bonus")
+        if farm and worth == farm.worth:
+            self.uses[farm.card] += 1
+            return farm.thalers
         return worth
 
     def _worth_of_kind(self, kind, beans):
-        usual = cards.pays(cards.BEANS[kind].beanometer, beans)
-        for card, (bean, beanometer) in cards.BUILDING_BEANOMETERS.items():
-            if bean == kind and card in self.buildings:
-                worth = cards.pays(beanometer, beans)
-                if worth != usual:
-                    self.uses[card] += 1
-                return worth
-        return usual
+        usual = pays(self.rules.beanometers[kind], beans)
+        own = self.ability("beanometer", kind)
+        worth = pays(own.beanometer, beans) if own else usual
+        if worth != usual:
+            self.uses[own.card] += 1
+        return worth
 
     def _in_paying_order(self, plot):
         if plot.stew:
-            return sorted(plot.beans, key=lambda bean: -cards.BEANS[bean].cards)
+            return self.rules.commonest_first(plot.beans)
         hosts = [bean for bean in plot.beans if bean == plot.kind]
         guests = [bean for bean in plot.beans if bean != plot.kind]
         return hosts + guests if self.rules.mixed_field_pays == "host" else guests + hosts
@@ -168,17 +190,12 @@ class Player:
 
     def score(self):
         """The parts of the score, under the keys of the `score` event."""
-        cash = self.thalers.total() + self.locked.total()
-        tipi_card = self.one_of(cards.TIPI_CASH_PER_THALER)
-        tipi = cash // cards.TIPI_CASH_PER_THALER[tipi_card] if tipi_card else 0
-        prices = sum(cards.BUILDINGS[card].price for card in self.buildings)
-        bonus = cards.BONUS_BY_BUILDINGS[len(self.buildings)]
-        return {
-            "cash": cash,
-            "tipi": tipi,
-            "buildings": prices,
-            "bonus": bonus,
-            "extra": 0,
-            "score": cash + tipi + prices + bonus,
-            "hand": len(self.hand),
+        parts = {
+            "cash": self.count("thaler"),
+            "tipi": self.tipi,
+            "buildings": sum(self.rules.cards[card].points for card in self.buildings),
+            "bonus": pays(self.rules.bonus, len(self.buildings)),
+            "extra": self.points,
+            "handicap": self.rules.handicaps[self.seat - 1],
         }
+        return parts | {"score": sum(parts.values()), "hand": len(self.hand)}

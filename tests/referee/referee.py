@@ -6,10 +6,11 @@ takes the events that the rules call for next, so a missing event is as much a f
 
 from collections import Counter
 
-from tests.referee import cards
-from tests.referee.cards import ABILITY_CARDS, Rules
+from tests.referee.cards import ABILITY_CARDS, printed
+from tests.referee.effects import Effects, Moment
 from tests.referee.events import Events
 from tests.referee.fouls import Foul, Illegal, require, require_equal
+from tests.referee.rules import Rules
 from tests.referee.table import Table, places
 
 __all__ = ["ABILITY_CARDS", "Foul", "check_game"]
@@ -17,30 +18,46 @@ __all__ = ["ABILITY_CARDS", "Foul", "check_game"]
 AT_ANY_TIME = ("harvest", "buy", "third_field")
 
 
-def check_game(game: dict) -> Counter:
-    """Raises Foul, or returns the times that each card's ability made a difference."""
-    rules = Rules(game["rules"], game["players"], **game.get("rulings", {}))
-    table, events = Table(rules), Events(game["events"])
+def check_game(game: dict, rule_set: dict | None = None) -> Counter:
+    """Raises Foul, or counts each card's uses, by name, and what else came up, by pairs of words.
+
+    `rule_set` is what `rules show --json` prints. Without it the referee's own cards are played.
+    """
+    rule_set = rule_set or printed(game["rules"], **game.get("rulings", {}))
+    table, events = Table(Rules(rule_set, game["players"])), Events(game["events"])
+    referee = Referee(table, events)
     try:
-        Referee(table, events).game()
+        referee.game()
     except Illegal as illegal:
         raise events.foul(str(illegal)) from None
-    return sum((player.uses for player in table.players), Counter())
+    return sum((player.uses for player in table.players), referee.effects.seen)
 
 
 class Referee:
     def __init__(self, table, events):
         self.table = table
+        self.rules = table.rules
         self.events = events
-        self.active = table.players[0]
+        self.effects = Effects(table, events, self.draw_for_an_effect)
         self.exhaustions = 0
-        self.deck_is_spent = False
+        self.end_is_fixed = False  # by the final exhaustion
+        self.closing = set()  # the types that have been named, and are not yet closed
+
+    @property
+    def active(self):
+        return self.table.active
+
+    @property
+    def play_stops(self):
+        return self.end_is_fixed and not self.rules.equal_turns
 
     def game(self):
         self.deal()
         self.turn()
-        while not self.deck_is_spent:
-            self.active = self.table.clockwise_from(self.active)[1]
+        while not (
+            self.play_stops or (self.end_is_fixed and self.active is self.table.players[-1])
+        ):
+            self.table.active = self.table.clockwise_from(self.active)[1]
             self.turn()
         self.ending()
         self.scoring()
@@ -48,28 +65,33 @@ class Referee:
 
     def deal(self):
         self.table.shuffle(self.events.take("shuffle")["deck"])
-        for player in self.table.players:
-            player.hand = [self.table.deck.pop(0) for _ in range(cards.STARTING_HAND)]
-            self.events.take("deal", seat=player.seat, cards=player.hand)
+        for player, size in zip(self.table.players, self.rules.hands, strict=True):
+            player.hand = [self.table.deck.pop(0) for _ in range(size)]
+            if size:
+                self.events.take("deal", seat=player.seat, cards=player.hand)
 
     # A turn
 
     def turn(self):
         self.at_any_time()
         self.events.take("turn", seat=self.active.seat)
+        if self.rules.equal_turns and not self.table.deck:
+            self.effects.seen["turn_start", "no deck"] += 1
+            self.reshuffle()
+        self.effects.fire(Moment("turn_start", [self.active]))
         self.at_any_time()
         self.bank()
         self.events.take("phase", phase=1)
         self.plant_from_hand()
         self.turn_up_and_trade()
         self.plant_what_was_set_aside()
-        if not self.deck_is_spent:
+        if not self.play_stops:
             self.draw()
 
     def bank(self):
         if self.events.coming == "peek":
             self.peek()
-        elif self.events.coming == "reorder":
+        if self.events.coming == "reorder":
             self.reorder()
         # The Banks act after any purchases, so only harvests may still come before phase 1.
         while self.events.coming == "harvest":
@@ -78,53 +100,73 @@ class Referee:
     def peek(self):
         deck = self.table.deck
         event = self.events.take("peek", seat=self.active.seat)
-        require("2 Bank" in self.active.buildings, "looking at the deck needs the 2 Bank")
+        bank = self.active.ability("peek")
+        require(bank, "looking at the deck needs a card such as the 2 Bank")
+        require(deck, "there is no deck to look at")
         require_equal(event["bean"], deck[0], "the top card")
         if event["buried"] and len(deck) > 1:
             deck.append(deck.pop(0))
-            self.active.uses["2 Bank"] += 1
+            self.active.uses[bank.card] += 1
 
     def reorder(self):
         hand = self.active.hand
         event = self.events.take("reorder", seat=self.active.seat)
-        require("4 Bank" in self.active.buildings, "moving a hand card needs the 4 Bank")
+        bank = self.active.ability("reorder")
+        require(bank, "moving a hand card needs a card such as the 4 Bank")
         require(event["from"] in places(hand) and event["to"] in places(hand), "no such place")
         require(event["from"] != event["to"], "the 4 Bank moves a card to another place")
         before = list(hand)
         hand.insert(event["to"] - 1, hand.pop(event["from"] - 1))
         if hand != before:
-            self.active.uses["4 Bank"] += 1
+            self.active.uses[bank.card] += 1
 
     def plant_from_hand(self):
         """Phase 1, up to the event that ends it."""
         active, planted = self.active, 0
-        while self.next_move() == "plant":
+        while limit := self.limit_of_the_next_planting():
             event = self.events.take("plant", seat=active.seat)
             planted += 1
-            limit = 3 if "3 Farm" in active.buildings else 2
-            require(planted <= limit, "phase 1 allows two cards, or three with the 3 Farm")
+            require(planted <= limit, f"phase 1 allows this player {limit} cards")
+            if planted > self.rules.plant:
+                active.uses[active.ability("plant_limit").card] += 1
             require(active.hand, "the hand is empty")
             require_equal(event["bean"], active.hand.pop(0), "the front card")
             active.plant(event["bean"], event["field"], event["as"])
-        if planted == 3:
-            active.uses["3 Farm"] += 1
         self.events.take("phase", phase=2)
         require(planted or not active.hand, "the front card must be planted")
+
+    def limit_of_the_next_planting(self):
+        """The highest in force since the last one, or None if no planting follows.
+
+        The events do not tell when a card was picked up, and a later purchase cannot stop it.
+        """
+        limit = self.active.plant_limit()
+        while self.events.coming in AT_ANY_TIME:
+            self.harvest_or_buy(self.events.take(self.events.coming))
+            limit = max(limit, self.active.plant_limit())
+        return limit if self.events.coming == "plant" else None
 
     def turn_up_and_trade(self):
         """Phase 2, up to the event that ends it."""
         table = self.table
         self.at_any_time()
-        self.take_from_deck("turn_up", cards.CARDS_TURNED_UP, table.turned_up)
+        count = self.rules.turn_up + self.active.total("extra_turn_up", "cards")
+        self.take_from_deck("turn_up", self.active, count, table.turned_up)
         while self.next_move() in ("trade", "veto"):
             event = self.events.take(self.events.coming)
             player = table.player(event["seat"])
             if event["event"] == "trade":
                 require(player is self.active, "every deal is with the active player")
-                table.trade(player, table.player(event["partner"]), event["give"], event["take"])
+                self.trade(table.player(event["partner"]), event["give"], event["take"])
         self.events.take("phase", phase=3)
         self.active.set_aside += table.turned_up
         table.turned_up = []
+
+    def trade(self, partner, give, take):
+        self.table.trade(self.active, partner, give, take)
+        givers = [player for player, cards in ((self.active, give), (partner, take)) if cards]
+        beans = tuple(card["bean"] for card in give + take)
+        self.effects.fire(Moment("trade" if give and take else "gift", givers, beans))
 
     def plant_what_was_set_aside(self):
         """Phase 3. It ends when nothing is left to plant."""
@@ -143,41 +185,57 @@ class Referee:
 
     def draw(self):
         """Phase 4."""
-        active = self.active
         self.events.take("phase", phase=4)
         self.at_any_time()
-        held = len(active.hand)
-        self.take_from_deck("draw", cards.CARDS_DRAWN, active.hand)
-        if self.events.coming == "order_draw":
-            drawn = active.hand[held:]
-            ordered = self.events.take("order_draw", seat=active.seat)["cards"]
-            require("3 Bank" in active.buildings, "ordering the drawn cards needs the 3 Bank")
-            require_equal(sorted(ordered), sorted(drawn), "the cards just drawn")
-            active.hand[held:] = ordered
-            if ordered != drawn:
-                active.uses["3 Bank"] += 1
+        everyone = self.table.clockwise_from(self.active)
+        for player in everyone if self.rules.everyone_draws else [self.active]:
+            held = len(player.hand)
+            count = self.rules.draw + player.total("extra_draw", "cards")
+            self.take_from_deck("draw", player, count, player.hand)
+            if self.events.coming == "order_draw":
+                self.order_draw(player, held)
+
+    def order_draw(self, player, held):
+        drawn, bank = player.hand[held:], player.ability("order_draw")
+        ordered = self.events.take("order_draw", seat=player.seat)["cards"]
+        require(bank, "ordering the drawn cards needs a card such as the 3 Bank")
+        require_equal(sorted(ordered), sorted(drawn), "the cards just drawn")
+        player.hand[held:] = ordered
+        if ordered != drawn:
+            player.uses[bank.card] += 1
 
     # The deck
 
-    def take_from_deck(self, how, count, pile):
+    def take_from_deck(self, how, player, count, pile, card=None):
+        """Takes as many as can be had. `card` is the building whose effect this is."""
         for _ in range(count):
-            pile.append(self.table.deck.pop(0))
-            self.events.take(how, seat=self.active.seat, bean=pile[-1])
-            if not self.table.deck:
-                self.exhaustion()
-            if self.deck_is_spent:
-                return
+            if self.table.deck:
+                pile.append(self.table.deck.pop(0))
+                self.events.take(how, seat=player.seat, bean=pile[-1], card=card)
+                if not self.table.deck:
+                    self.exhaustion(by_an_effect=card is not None)
 
-    def exhaustion(self):
+    def draw_for_an_effect(self, owner, count, card):
+        held = len(owner.hand)
+        self.take_from_deck("draw", owner, count, owner.hand, card)
+        return len(owner.hand) > held
+
+    def exhaustion(self, by_an_effect):
         self.exhaustions += 1
         nothing_to_shuffle = self.table.discard.total() == 0  # R3
-        self.deck_is_spent = (
-            nothing_to_shuffle or self.exhaustions == self.table.rules.exhaustions()
-        )
-        self.events.take("exhausted", count=self.exhaustions, final=self.deck_is_spent)
-        if not self.deck_is_spent:
-            self.table.shuffle(self.events.take("shuffle")["deck"])
+        self.end_is_fixed |= nothing_to_shuffle or self.exhaustions == self.rules.exhaustions
+        self.events.take("exhausted", count=self.exhaustions, final=self.end_is_fixed)
+        if by_an_effect:
+            self.effects.seen["draw", "final" if self.end_is_fixed else "exhausted"] += 1
+        if not self.play_stops:
+            self.reshuffle(by_an_effect)
         self.table.count_the_cards()
+
+    def reshuffle(self, by_an_effect=False):
+        if self.table.discard.total():
+            self.table.shuffle(self.events.take("shuffle")["deck"])
+            if not by_an_effect:
+                self.effects.fire(Moment("reshuffle", [self.active]))
 
     # Harvests and purchases
 
@@ -190,7 +248,7 @@ class Referee:
         self.at_any_time()
         return self.events.coming
 
-    def once_round(self, players, only_type=None):
+    def once_round(self, players):
         """Each of these players in turn has one chance to harvest and buy."""
         waiting = players
         while self.events.coming in AT_ANY_TIME:
@@ -198,9 +256,13 @@ class Referee:
             player = self.table.player(event["seat"])
             require(player in waiting, "each has one chance, from the active player clockwise")
             waiting = waiting[waiting.index(player) :]
-            if only_type and event["event"] != "harvest":
-                require(event.get("card") in cards.TYPES[only_type], "only the named type is sold")
+            closing = set(self.closing)
+            if closing and event["event"] != "harvest":
+                on_sale = {card for name in closing for card in self.rules.types[name]}
+                require(event.get("card") in on_sale, "only the named type is sold")
             self.harvest_or_buy(event)
+            if closing and not self.closing:  # a second naming has taken this chance's place
+                return
 
     def harvest_or_buy(self, event):
         if event["event"] == "harvest":
@@ -212,35 +274,38 @@ class Referee:
 
     def harvest(self, event, protection=True):
         player = self.table.player(event["seat"])
-        harvest, toll = self.table.harvest(player, event["field"], protection)
-        require_equal(event["beans"], len(harvest.thalers + harvest.rest), "the beans in the field")
+        harvest = self.table.harvest(player, event["field"], protection)
+        size, thalers = len(harvest.thalers + harvest.rest), len(harvest.thalers)
+        require_equal(event["beans"], size, "the beans in the field")
         require_equal(event["thalers"], dict(Counter(harvest.thalers)), "the yield")
         require_equal(event["locked"], harvest.stew, "whether the yield is locked")
-        if toll:
-            paid = self.events.take(
-                "toll", seat=toll.owner.seat, card=toll.card, locked=toll.locked
-            )
-            require_equal(paid["from"], player.seat, "the seat that pays the toll")
-            self.table.pay_toll(toll, player, paid["bean"])
+        moment = Moment("harvest", [player], (harvest.kind,), size, thalers, harvest=harvest)
+        self.effects.fire(moment)
 
     def buy(self, event):
-        player = self.table.player(event["seat"])
-        self.table.buy(player, event["card"])
-        require_equal(event["price"], cards.BUILDINGS[event["card"]].price, "the price")
-        if event["card"] == "2 Distillery":
-            self.name_a_type(player)
+        player, card = self.table.player(event["seat"]), event["card"]
+        price = self.table.buy(player, card)
+        require_equal(event["price"], price, "the price")
+        for when in "bought", "purchase":
+            bean = self.rules.cards[card].bean
+            self.effects.fire(Moment(when, [player], (bean,), thalers=price, card=card))
+        if any(effect.kind == "close_type" for effect in self.rules.cards[card].effects):
+            self.name_a_type(player, card)
 
-    def name_a_type(self, owner):
+    def name_a_type(self, owner, card):
         named = self.events.take("name_type", seat=owner.seat)["type"]
-        require(named in cards.TYPES, "there is no such type")
-        if cards.TYPES[named] & self.table.for_sale:
-            owner.uses["2 Distillery"] += 1
+        require(named in self.rules.types, "there is no such type")
+        if self.rules.types[named] & self.table.for_sale:
+            owner.uses[card] += 1
         others = [
             player for player in self.table.clockwise_from(self.active) if player is not owner
         ]
-        self.once_round(others, only_type=named)
-        self.events.take("close_type", type=named)
-        self.table.close(named)
+        self.closing.add(named)
+        self.once_round(others)
+        for name in (name for name in self.rules.types if name in self.closing):
+            self.events.take("close_type", type=name)
+            self.table.close(name)
+        self.closing = set()
 
     # The end
 
@@ -253,13 +318,11 @@ class Referee:
             self.harvest(self.events.take("harvest"), protection=False)
         self.events.take("ending", stage="last_round")
         self.once_round(players)
+        self.effects.fire(Moment("end", [self.active]))
         self.table.count_the_cards()
 
     def scoring(self):
         for player in self.table.players:
-            score = player.score()
-            self.events.take("score", seat=player.seat, **score)
-            if score["tipi"]:
-                player.uses[player.one_of(cards.TIPI_CASH_PER_THALER)] += 1
+            self.events.take("score", seat=player.seat, **player.score())
         winners = self.events.take("winners")["seats"]
         require_equal(sorted(winners), self.table.winners(), "the winners")

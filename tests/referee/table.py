@@ -1,31 +1,21 @@
-"""What the players share: the deck, the discard pile, deals, tolls and the buildings for sale."""
+"""What the players share: the deck, the discard pile, deals and the buildings for sale."""
 
 from collections import Counter
-from typing import NamedTuple
 
-from tests.referee import cards
 from tests.referee.fouls import require, require_equal
 from tests.referee.player import Field, Player
-
-
-class Toll(NamedTuple):
-    """`beans` are the kinds of which the owner may get one."""
-
-    owner: Player
-    card: str
-    beans: list[str]
-    locked: bool
 
 
 class Table:
     def __init__(self, rules):
         self.rules = rules
         self.players = [Player(seat, rules) for seat in range(1, rules.players + 1)]
+        self.active = self.players[0]
         self.deck = []  # top card first
-        self.discard = Counter(rules.deck())  # until the first shuffle
+        self.discard = Counter(rules.deck)  # until the first shuffle
         self.turned_up = []
-        self.for_sale = rules.buildings()
-        self.owners = {}
+        self.for_sale = set(rules.cards)
+        self.sales = Counter()  # by type
 
     def player(self, seat):
         require(seat in range(1, len(self.players) + 1), "there is no such seat")
@@ -43,7 +33,7 @@ class Table:
         found = Counter(self.deck + self.turned_up) + self.discard
         for player in self.players:
             found.update(player.every_card())
-        require_equal(dict(found), self.rules.deck(), "the cards in the game")
+        require_equal(dict(found), self.rules.deck, "the cards in the game")
 
     # Trading
 
@@ -57,56 +47,39 @@ class Table:
     # Harvesting
 
     def harvest(self, player, name, protection=True):
-        """Pays the harvester, and returns the harvest and the toll that is due on it, if any."""
+        """Pays the harvester, before any toll."""
         harvest = player.harvest(name, protection)
         (player.locked if harvest.stew else player.thalers).update(harvest.thalers)
         self.discard.update(harvest.rest)
-        return harvest, self._toll_on(harvest)
-
-    def _toll_on(self, harvest):
-        if not harvest.thalers:
-            return None
-        if harvest.stew and "3 Distillery" in self.owners:
-            return Toll(self.owners["3 Distillery"], "3 Distillery", harvest.thalers, locked=True)
-        if harvest.kind == "blue" and harvest.rest and "4 Jail" in self.owners:
-            return Toll(self.owners["4 Jail"], "4 Jail", harvest.rest[:1], locked=False)
-        return None
-
-    def pay_toll(self, toll, harvester, bean):
-        require(bean in toll.beans, f"the toll is one card out of {toll.beans}")
-        if toll.card == "4 Jail":
-            self.discard[bean] -= 1
-            toll.owner.thalers[bean] += 1
-            toll.owner.uses[toll.card] += 1
-        elif toll.owner is not harvester:
-            harvester.locked[bean] -= 1
-            toll.owner.locked[bean] += 1
-            toll.owner.uses[toll.card] += 1
+        return harvest
 
     # Buying
 
-    def buy(self, player, card):
-        require(card in cards.BUILDINGS, "there is no such building")
-        building = cards.BUILDINGS[card]
-        of_its_type = cards.TYPES[building.type]
-        require(not player.one_of(of_its_type), "a player owns at most one card of a type")
-        require(card in self.for_sale, "the card is not for sale")
-        self._pay(player, {building.bean: building.price})
-        player.build(card)
-        self.owners[card] = player
-        self.for_sale.remove(card)
-        if len(of_its_type & self.owners.keys()) == cards.SUPPLY_BY_PLAYERS[self.rules.players]:
-            self.close(building.type)
+    def buy(self, player, name):
+        """Returns the thalers paid."""
+        require(name in self.rules.cards, "there is no such building")
+        card = self.rules.cards[name]
+        of_its_type = self.rules.types[card.type]
+        require(of_its_type.isdisjoint(player.buildings), "a player owns one card of a type")
+        require(name in self.for_sale, "the card is not for sale")
+        price = max(0, card.price - player.total("discount", "thalers"))
+        self._pay(player, {card.bean: price})
+        player.build(name)
+        self.for_sale.remove(name)
+        self.sales[card.type] += 1
+        if self.sales[card.type] == self.rules.supply:
+            self.close(card.type)
+        return price
 
     def close(self, building_type):
-        self.for_sale -= cards.TYPES[building_type]
+        self.for_sale -= self.rules.types[building_type]
 
     def buy_third_field(self, player, paid):
         require("third" not in player.fields, "a player gets the third field only once")
-        price = self.rules.third_field_price
-        if "2 Gold mine" in player.buildings and price > 1:
-            price = 1
-            player.uses["2 Gold mine"] += 1
+        price, mine = self.rules.third_field_price, player.ability("third_field_price")
+        if mine:
+            player.uses[mine.card] += mine.thalers != price
+            price = mine.thalers
         require_equal(sum(paid.values()), price, "the price of the third field")
         self._pay(player, paid)
         player.fields["third"] = Field()

@@ -1,14 +1,16 @@
 """The referee on the engine's games, whole and sabotaged."""
 
-import copy
+import json
 import re
 from collections import Counter
 from pathlib import Path
 
 import pytest
 
-from tests.referee.games import TABLES, command_for, games_of, judge
-from tests.referee.referee import ABILITY_CARDS, Foul, check_game
+from highbohn_sim.rules import RULE_SETS
+from tests.referee.cards import printed
+from tests.referee.games import TABLES, catches, command_for, games_of, judge
+from tests.referee.referee import ABILITY_CARDS
 from tests.referee.sabotage import SABOTAGES
 
 COGNAC_FOR_FOUR = TABLES.index(("cognac", 4))
@@ -23,6 +25,14 @@ def test_thousands_of_games_break_no_rule_and_use_every_ability():
     assert [card for card in ABILITY_CARDS if not uses[card]] == []
 
 
+@pytest.mark.parametrize("name", RULE_SETS)
+def test_the_built_in_rules_are_the_printed_ones(name, highbohn):
+    own, shown = json.loads(json.dumps(printed(name))), highbohn("rules", "show", name, "--json")
+    unused = ["bonus", "supply"] * (not own["buildings"])
+    for part in own.keys() - unused:
+        assert shown.json[part] == own[part]
+
+
 def test_games_of_lookahead_break_no_rule():
     for series in range(len(TABLES)):
         assert judge(series, 1, ["lookahead", "balanced"])[1] == []
@@ -35,16 +45,7 @@ def games():
 
 @pytest.mark.parametrize("name", SABOTAGES)
 def test_the_referee_catches_each_sabotage(name, games):
-    caught = 0
-    for game in games:
-        broken = game | {"events": [copy.copy(event) for event in game["events"]]}
-        if SABOTAGES[name](broken):
-            with pytest.raises(Foul):
-                check_game(broken)
-            caught += 1
-            if caught == 10:
-                break
-    assert caught
+    assert catches(SABOTAGES[name], ((game, None) for game in games))
 
 
 def test_the_command_for_a_foul_shows_that_game(highbohn):
@@ -55,6 +56,8 @@ def test_the_command_for_a_foul_shows_that_game(highbohn):
 def test_the_referee_shares_no_code_with_the_engine():
     own = [path for path in Path(__file__).parent.glob("*.py") if not path.name.startswith("test_")]
     importers = [
-        path.name for path in own if re.search("highbohn_sim|games import", path.read_text())
+        path.name
+        for path in own
+        if re.search("highbohn_sim|games import|house_rules", path.read_text())
     ]
     assert importers == ["games.py"]

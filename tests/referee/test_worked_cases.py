@@ -4,15 +4,19 @@ from collections import Counter
 
 import pytest
 
-from tests.referee.cards import ABILITY_CARDS, Rules
+from tests.referee.cards import ABILITY_CARDS, printed
+from tests.referee.effects import Moment
+from tests.referee.events import Events
 from tests.referee.fouls import Illegal
 from tests.referee.player import Field
+from tests.referee.referee import Referee
+from tests.referee.rules import Rules
 from tests.referee.table import Table
 
 
-def table_with(*buildings, **rules):
+def table_with(*buildings, players=4, **rulings):
     """Seat 1 has bought these buildings and spent its last thaler on them."""
-    table = Table(Rules("cognac", **rules))
+    table = Table(Rules(printed("cognac", **rulings), players))
     for card in buildings:
         sell(table, 1, card)
     return table, table.player(1)
@@ -20,7 +24,7 @@ def table_with(*buildings, **rules):
 
 def sell(table, seat, card):
     player = table.player(seat)
-    player.thalers = Counter(dict.fromkeys(table.rules.deck(), 4))
+    player.thalers = Counter(dict.fromkeys(table.rules.deck, 4))
     table.buy(player, card)
     player.thalers.clear()
 
@@ -30,9 +34,22 @@ def plant(player, field, beans, how="plain"):
         player.plant(bean, field, how)
 
 
+def harvest_with_toll(table, beans, thalers, owner, card, bean):
+    """The referee must accept this account of seat 1's first field, and want no more."""
+    locked = table.player(1).fields["first"].stew
+    toll = {"event": "toll", "seat": owner, "from": 1, "card": card, "bean": bean, "locked": locked}
+    events = Events([toll])
+    harvest = {"seat": 1, "field": "first", "beans": beans, "thalers": thalers, "locked": locked}
+    Referee(table, events).harvest(harvest)
+    events.finish()
+
+
 def test_the_rulebooks_score():
-    _, player = table_with("2 Saloon", "2 Blacksmith", "4 Jail", "3 Gold mine", "4 Tipi", "4 Farm")
+    table, player = table_with(
+        "2 Saloon", "2 Blacksmith", "4 Jail", "3 Gold mine", "4 Tipi", "4 Farm"
+    )
     player.thalers["blue"] = 6
+    Referee(table, Events([])).effects.fire(Moment("end", [player]))
     score = player.score()
     assert [score[part] for part in ("cash", "tipi", "buildings", "bonus")] == [6, 1, 19, 3]
     assert score["score"] == 29
@@ -62,9 +79,8 @@ def test_a_stew_of_seven_pays_four_locked_thalers_and_one_to_the_distillery():
     sell(table, 2, "3 Distillery")
     plant(player, "first", ["garden"])
     plant(player, "first", ["red", "soy", "green", "stink", "chili", "blue"], "stew")
-    harvest, toll = table.harvest(player, "first")
-    table.pay_toll(toll, player, "blue")
-    assert harvest.thalers == ["blue", "chili", "stink", "green", "soy"]
+    thalers = dict.fromkeys(["blue", "chili", "stink", "green", "soy"], 1)
+    harvest_with_toll(table, 7, thalers, 2, "3 Distillery", "blue")
     assert (player.locked.total(), player.thalers.total()) == (4, 0)
     assert table.player(2).locked == {"blue": 1}
 
@@ -100,14 +116,16 @@ def test_blue_thalers_buy_no_tipi():
         table.buy(player, "4 Tipi")
 
 
-@pytest.mark.parametrize(("first", "bean"), [("host", "soy"), ("guest", "blue")])
-def test_the_4_jail_takes_the_next_card_of_a_mixed_field(first, bean):
+@pytest.mark.parametrize(
+    ("first", "paid", "bean"), [("host", "blue", "soy"), ("guest", "soy", "blue")]
+)
+def test_the_4_jail_takes_the_next_card_of_a_mixed_field(first, paid, bean):
     table, player = table_with("2 Farm", "4 Jail", mixed_field_pays=first)
     guests = 3 if first == "host" else 1
     plant(player, "first", ["blue"] * (4 - guests))
     plant(player, "first", ["soy"] * guests, "guest")
-    _, toll = table.harvest(player, "first")
-    assert toll.beans == [bean]
+    harvest_with_toll(table, 4, {paid: 1}, 1, "4 Jail", bean)
+    assert player.thalers == {"blue": 1, "soy": 1}
 
 
 @pytest.mark.parametrize(
@@ -135,8 +153,8 @@ def test_a_lost_card_is_missed():
     [("highbohn", 104, 32), ("cognac", 126, 36), ("bohnanza", 104, 0)],
 )
 def test_the_sizes_of_the_rule_sets(name, beans, buildings):
-    assert sum(Rules(name).deck().values()) == beans
-    assert len(Rules(name).buildings()) == buildings
+    rules = Rules(printed(name), 4)
+    assert (sum(rules.deck.values()), len(rules.cards)) == (beans, buildings)
 
 
 def test_27_cards_have_an_ability():
