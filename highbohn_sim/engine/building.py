@@ -13,6 +13,7 @@ def build(game: Game, seat: Seat, card: int) -> None:
     """Put the card in front of the seat. Whoever paid for it adds its price to the points."""
     table = game.table
     seat.buildings |= bit(card)
+    seat.bought[seat.building_count] = card
     seat.building_count += 1
     seat.building_points += points_of(table, card) - table.rules.cards[card].price
     seat.barred |= cards_of_type(type_of(card))

@@ -110,6 +110,8 @@ class Seat(Record, sealed=True):
     locked_thalers: Row[int] = row(MAX_KINDS, dtype=np.int16)  # by bean
     card_with: Row[int] = row(ABILITIES, dtype=np.int8)  # by ability
 
+    bought: Row[int] = row(MAX_TYPES, dtype=np.int8)  # its cards in the order of purchase
+
     # Its triggered effects in the order of purchase, each as `card * MAX_EFFECTS + line`.
     trigger_count: int
     triggers: Row[int] = row(MAX_TYPES * MAX_EFFECTS, dtype=np.int16)

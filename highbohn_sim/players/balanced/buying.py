@@ -3,6 +3,7 @@
 from highbohn_sim.compiled import lowest_bit, rarely
 from highbohn_sim.engine.fields import is_full
 from highbohn_sim.players.balanced.appraisal import loss_of
+from highbohn_sim.players.balanced.estimates import for_one_more
 from highbohn_sim.players.balanced.last_round import last_harvest, last_purchase
 from highbohn_sim.players.balanced.params import Params
 from highbohn_sim.players.balanced.prospects import (
@@ -14,10 +15,13 @@ from highbohn_sim.players.balanced.valuation import (
     ability_worth,
     card_worth,
     for_bonus,
+    gain_by_waiting,
     one_more_field,
+    spare_thaler,
     tipi_share,
 )
 from highbohn_sim.rules.limits import MAX_THALERS
+from highbohn_sim.rules.tables import Per
 from highbohn_sim.strategy import (
     NONE,
     THIRD_FIELD,
@@ -35,7 +39,7 @@ from highbohn_sim.strategy import (
     harvestable,
     has,
     on_offer,
-    price,
+    price_for,
     type_of,
 )
 
@@ -43,7 +47,7 @@ from highbohn_sim.strategy import (
 def buy(table: Table, me: Player, params: Params, memory: Memory) -> int:
     seat = table.seats[me.seat]
     if table.ending >= Ending.LAST_CALL:
-        return last_purchase(table, seat)
+        return last_purchase(table, seat, params)
     look_ahead(table, me, params, memory)
     cards = buyable(table, seat)
     while cards:
@@ -54,6 +58,9 @@ def buy(table: Table, me: Player, params: Params, memory: Memory) -> int:
         cards &= ~of_type
     if can_buy_third_field(table, seat):
         cost = seat.third_field_price * (1 + params.thrift + tipi_share(table, seat))
+        if params.has_new_cards:
+            cost += seat.third_field_price * for_one_more(table, seat, params, memory, Per.THALER)
+            cost -= for_one_more(table, seat, params, memory, Per.FIELD)
         if one_more_field(seat, params, memory, params.third_field) > cost:
             return THIRD_FIELD
     return WAIT
@@ -75,7 +82,7 @@ def _risk(table: Table, seat: Seat, params: Params, card: int) -> float:
         rival = table.seats[index]
         if index != seat.index and not has(rival.barred, card):
             thalers = _within_reach(table, rival, building.coin, 1)
-            if thalers >= building.price or (is_last and thalers):
+            if thalers >= price_for(table, rival, card) or (is_last and thalers):
                 safe *= 1 - params.contest
     return 1.0 if table.closing else 1 - safe
 
@@ -88,11 +95,24 @@ def _choose(table: Table, seat: Seat, params: Params, memory: Memory, cards: int
         worth = card_worth(table, seat, params, memory, card)
         if worth > most:
             best, most = card, worth
+    if (
+        params.has_new_cards
+        and best != NONE
+        and _is_too_soon(table, seat, params, memory, best, most)
+    ):
+        return NONE
     of_type = on_offer(table, seat) & cards_of_type(type_of(lowest_bit(cards)))
     dearer = of_type & ~cards & ~seat.affordable
     if best == NONE or not dearer or table.closing:
         return best
     return NONE if _is_worth_waiting(table, seat, params, memory, best, most, dearer) else best
+
+
+def _is_too_soon(
+    table: Table, seat: Seat, params: Params, memory: Memory, card: int, worth: float
+) -> bool:
+    later = worth + gain_by_waiting(table, seat, params, memory, card)
+    return later * (1 - _risk(table, seat, params, card)) > worth
 
 
 def _is_worth_waiting(
@@ -106,7 +126,7 @@ def _is_worth_waiting(
         1 - _risk(table, seat, params, card),
     )
     for other in bits(dearer):
-        missing = price(table, other) - coming
+        missing = price_for(table, seat, other) - coming
         delay = 1.0 if missing <= 0 else 3.0
         if rounds <= delay:
             continue
@@ -124,13 +144,13 @@ def _is_worth_waiting(
 def harvest(table: Table, me: Player, params: Params, memory: Memory) -> int:
     seat = table.seats[me.seat]
     if table.ending >= Ending.LAST_CALL:
-        return last_harvest(table, seat)
+        return last_harvest(table, seat, params)
     items = on_offer(table, seat) & ~seat.affordable & (table.closing if table.closing else -1)
     for field in bits(harvestable(seat)):
         if is_full(table, seat, field):
             return field
         plot, thalers = seat.fields[field], field_pays(table, seat, field)
-        purse = min(seat.thalers[plot.bean] + thalers, MAX_THALERS)
+        purse = min(seat.thalers[plot.bean] + thalers + seat.discount, MAX_THALERS)
         cards = items & table.rules.beans[plot.bean].affords[purse]
         if cards and not plot.stew and _is_worth_hurrying(table, me, params, memory, field, cards):
             return field
@@ -148,7 +168,13 @@ def _is_worth_hurrying(
     loss = loss_of(table, me, params, memory, field) - params.cash_in
     loss -= params.cash_in_active * is_planting
     card, bonus = dearest(table, cards), params.hurry_bonus * for_bonus(table, seat, params)
-    if bonus + params.hurry * params.ability_worth[card] * memory.use_left < loss:
+    if params.has_new_cards:
+        card = _choose(table, seat, params, memory, cards)
+        if card == NONE:
+            return False
+        beyond = card_worth(table, seat, params, memory, card) - for_bonus(table, seat, params)
+        bonus += params.hurry * (beyond - ability_worth(table, seat, params, memory, card))
+    elif bonus + params.hurry * params.ability_worth[card] * memory.use_left < loss:
         return False
     ability = params.hurry * ability_worth(table, seat, params, memory, card)
     risk, idle = _risk(table, seat, params, card), 1 / max(rounds_left(table, memory), 1.0)
@@ -157,16 +183,7 @@ def _is_worth_hurrying(
 
 
 def pay(table: Table, me: Player, params: Params, memory: Memory) -> int:
-    """Thalers that buy nothing go first, then those that are the most easily replaced."""
-    seat = table.seats[me.seat]
-    best, least = 0, 1e9
-    for bean in range(table.rules.kinds):
-        if seat.thalers[bean]:
-            has_use = on_offer(table, seat) & table.rules.beans[bean].buys != 0
-            cost = has_use * (1 - params.share[bean])
-            if cost < least:
-                best, least = bean, cost
-    return best
+    return spare_thaler(table, table.seats[me.seat], params)
 
 
 def name_type(table: Table, me: Player, params: Params, memory: Memory) -> int:
@@ -180,8 +197,9 @@ def name_type(table: Table, me: Player, params: Params, memory: Memory) -> int:
             lost = 0.0
             for card in bits(on_offer(table, seat) & cards_of_type(building_type)):
                 thalers = _within_reach(table, seat, table.rules.cards[card].coin, 0)
-                if thalers < price(table, card) or index == me.seat:
-                    chance = 1 / (1 + max(price(table, card) - thalers, 0))
+                missing = price_for(table, seat, card) - thalers
+                if missing > 0 or index == me.seat:
+                    chance = 1 / (1 + max(missing, 0))
                     lost = max(lost, chance * card_worth(table, seat, params, memory, card))
             harm += -lost * (table.players - 1) if index == me.seat else lost
         if harm > most:

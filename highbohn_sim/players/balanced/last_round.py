@@ -2,6 +2,8 @@
 
 from highbohn_sim.compiled import rarely
 from highbohn_sim.engine.table import effects_of
+from highbohn_sim.players.balanced.last_plans import HARVEST, first_step
+from highbohn_sim.players.balanced.params import Params
 from highbohn_sim.players.balanced.valuation import gain_at_harvest
 from highbohn_sim.strategy import (
     PASS,
@@ -21,16 +23,24 @@ from highbohn_sim.strategy import (
 
 
 @rarely
-def last_harvest(table: Table, seat: Seat) -> int:
+def last_harvest(table: Table, seat: Seat, params: Params) -> int:
     """Harvest everything, to buy before the rivals do. A card that pays more comes first."""
-    for card in bits(buyable(table, seat)):
-        if gain_at_harvest(table, seat, card, 0) > 0:
-            return PASS
+    if _buys_first(table, seat, params):
+        return PASS
     best, least = PASS, 1000
     for field in bits(harvestable(seat)):
         if 0 < field_pays(table, seat, field) < least:
             best, least = field, field_pays(table, seat, field)
     return best
+
+
+def _buys_first(table: Table, seat: Seat, params: Params) -> bool:
+    if params.has_new_cards:
+        return buyable(table, seat) != 0 and 0 <= first_step(table, seat, params, True) < HARVEST
+    pays_more = False
+    for card in bits(buyable(table, seat)):
+        pays_more |= gain_at_harvest(table, seat, card, 0) > 0
+    return pays_more
 
 
 def _best_total(table: Table, cards: int, buildings: int, thalers: int, every: int) -> int:
@@ -45,8 +55,11 @@ def _best_total(table: Table, cards: int, buildings: int, thalers: int, every: i
 
 
 @rarely
-def last_purchase(table: Table, seat: Seat) -> int:
+def last_purchase(table: Table, seat: Seat, params: Params) -> int:
     """A card that gains nothing and costs nothing is bought, since a rival might want it."""
+    if params.has_new_cards:
+        step = first_step(table, seat, params, False)
+        return PASS if step == HARVEST else step
     cards, thalers, every = buyable(table, seat), cash(seat), seat.tipi_every or 1_000_000
     for field in bits(seat.owned & ~seat.empty):
         thalers += field_pays(table, seat, field)

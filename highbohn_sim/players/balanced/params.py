@@ -138,6 +138,8 @@ class Params(strategy.Params):
     variety: float = param(0.09, 0, 0.3, "added to arrival for each kind beyond eight", tuned=False)
 
     any_thaler: float  # the weight of one that buys nothing
+    any_card: float  # what an average bean earns on a full field
+    has_new_cards: bool  # with effects or points that the parameters above say nothing about
     # By bean.
     share: Row[float] = row(MAX_KINDS, dtype=np.float32)  # of the whole deck
     per_card: Row[float] = row(MAX_KINDS, dtype=np.float32)  # what a bean earns on a full field
@@ -146,3 +148,4 @@ class Params(strategy.Params):
     urgency_at: Row[Row[float]] = row(MAX_PLAYERS, PLACES)  # by chances to trade, then place
     ability_worth: Row[float] = row(MAX_CARDS)  # of all its effects
     effect_worth: Row[Row[float]] = row(MAX_CARDS, MAX_EFFECTS)
+    frequency: Row[Row[float]] = row(MAX_CARDS, MAX_EFFECTS)  # of a triggered effect

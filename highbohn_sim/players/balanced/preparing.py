@@ -1,12 +1,15 @@
 """The tables that `balanced` works out from the rules before play."""
 
 from highbohn_sim.compiled.cache import native
+from highbohn_sim.players.balanced.estimates import DRAWN_CARD, TURNED_UP_CARD, more_cards
+from highbohn_sim.players.balanced.frequencies import cards_a_turn, frequency
 from highbohn_sim.players.balanced.params import (
     HORIZON,
     METERS,
     PLACES,
     RATE_STEP,
     RATES,
+    ROUNDS,
     SIZES,
     Params,
 )
@@ -22,9 +25,10 @@ def prepare(rules: Rules, params: Params) -> None:
     for bean in range(rules.kinds):
         params.share[bean] = rules.beans[bean].count / rules.deck_size
         params.per_card[bean] = _best_rate(rules, bean)
+        params.any_card += params.share[bean] * params.per_card[bean]
     params.any_thaler = 1.0 if rules.all_cards else 1 + params.plain
     arrival = params.arrival + params.variety * max(rules.kinds - 8, 0)
-    beans_a_turn = arrival * (rules.turn_up + rules.draw)
+    beans_a_turn = arrival * cards_a_turn(rules)
     for rivals in range(len(params.level_by_rivals)):
         params.level_by_rivals[rivals] = beans_a_turn / (1 + params.rivalry * rivals) / RATE_STEP
     keep, urgency = params.keep_good, params.urgency
@@ -36,11 +40,19 @@ def prepare(rules: Rules, params: Params) -> None:
         keep, urgency = keep * params.keep_fades, urgency * params.urgency_fades
     for card in bits(rules.all_cards):
         for line in range(rules.cards[card].effects):
-            params.effect_worth[card][line] = _effect_worth(
-                rules, params, rules.effects[card][line]
-            )
+            effect = rules.effects[card][line]
+            params.effect_worth[card][line] = _effect_worth(rules, params, effect)
+            params.frequency[card][line] = frequency(rules, effect)
+        params.has_new_cards |= _is_new(rules, card)
         params.ability_worth[card] = sum(params.effect_worth[card])
     native(_fill_outlook).run(rules, params)
+
+
+def _is_new(rules: Rules, card: int) -> bool:
+    """Whether it is more than one of the abilities that the parameters were tuned on."""
+    building, effect = rules.cards[card], rules.effects[card][0]
+    is_other_kind = effect.kind > Ability.END_BONUS or effect.limit > 0
+    return is_other_kind or building.effects > 1 or building.points != building.price
 
 
 def _best_rate(rules: Rules, meter: int, largest: int = SIZES - 1) -> float:
@@ -58,6 +70,11 @@ def _effect_worth(rules: Rules, params: Params, effect: Effect) -> float:
         return params.reserved_field * share if effect.bean >= 0 else params.extra_field
     if ability == Ability.STEW:
         return params.stew * _stew_quality(rules, effect.meter)
+    if ability == Ability.EXTRA_DRAW:
+        draws = rules.players if rules.everyone_draws else 1
+        return ROUNDS * more_cards(params, effect.cards * draws, DRAWN_CARD)
+    if ability == Ability.EXTRA_TURN_UP:
+        return ROUNDS * more_cards(params, effect.cards, TURNED_UP_CARD)
     scaled = {
         Ability.HARVEST_BONUS: params.harvest_bonus * (effect.thalers - effect.worth),
         Ability.HARVEST_TOLL: params.harvest_toll * share * rules.players / 4,

@@ -19,6 +19,7 @@ from highbohn_sim.compiled.floats import (
 )
 from highbohn_sim.compiled.lanes import above, keep, lanes
 from highbohn_sim.engine.table import trigger_at
+from highbohn_sim.players.balanced.frequencies import cards_a_turn
 from highbohn_sim.players.balanced.params import (
     HORIZON,
     METERS,
@@ -30,6 +31,7 @@ from highbohn_sim.players.balanced.params import (
 from highbohn_sim.rules.limits import MAX_FIELDS, MAX_KINDS
 from highbohn_sim.rules.tables import When
 from highbohn_sim.strategy import (
+    NONE,
     Ability,
     Ending,
     Player,
@@ -96,7 +98,7 @@ class Memory(strategy.Memory):
     room: float  # the cost of making room for a new kind
     grown: int  # sets of beans
     reserved: int
-    own_tolls: int
+    own_tolls: int  # whose harvest sets off an effect in its favour
     rival_tolls: int
     empty: int  # sets of fields
     lone: int
@@ -131,14 +133,14 @@ def _count_cards(table: Table, me: Player, params: Params, memory: Memory) -> No
     _note_scores(table, seat, params, memory)
     if memory.market != ~on_offer(table, seat):
         _read_buildings(table, seat, memory)
-    if memory.toll_takers != table.listeners[When.HARVEST]:
+    if memory.toll_takers != table.listeners[When.HARVEST] or params.has_new_cards:
         _read_tolls(table, seat, memory)
     memory.stew_liking = params.stew_liking - params.stew_fear * memory.stews_are_tolled
     later = min(memory.turns, HORIZON - 1) * TURN
     memory.stew_outlook = memory.stew_pays + later
 
     # Near a reshuffle the count says less, since the discards will come round.
-    coming = table.unseen_total * rules.inverse[FIELD_LIFE * (rules.turn_up + rules.draw)]
+    coming = table.unseen_total * rules.inverse[FIELD_LIFE * cards_a_turn(rules)]
     trust = params.counting * (min(coming, 1.0) if table.exhausted + 1 < rules.exhaustions else 1.0)
     share = as_floats(lanes(table.unseen)) * (trust * rules.inverse[table.unseen_total])
     share = share + floats(params.share) * (1 - trust)
@@ -190,14 +192,20 @@ def _read_buildings(table: Table, seat: Seat, memory: Memory) -> None:
 @rarely
 def _read_tolls(table: Table, seat: Seat, memory: Memory) -> None:
     memory.toll_takers = table.listeners[When.HARVEST]
+    memory.own_tolls, memory.rival_tolls, memory.stews_are_tolled = 0, 0, False
     for index in bits(memory.toll_takers):
         taker, is_rival = table.seats[index], index != seat.index
-        memory.stews_are_tolled |= is_rival and has_ability(taker, Ability.STEW_TOLL)
         for place in range(taker.trigger_count):
             effect = trigger_at(table, taker, place)
-            if effect.kind == Ability.HARVEST_TOLL:
-                memory.own_tolls |= (not is_rival) << effect.bean
-                memory.rival_tolls |= is_rival << effect.bean
+            is_spent = effect.limit > 0 and taker.fired[place] >= effect.limit
+            hears_me = effect.by_rival if is_rival else effect.by_owner
+            if effect.when != When.HARVEST or is_spent or not hears_me:
+                continue
+            memory.stews_are_tolled |= is_rival and effect.kind == Ability.STEW_TOLL
+            if effect.bean != NONE:
+                helps_me = (effect.amount > 0) != is_rival
+                memory.own_tolls |= helps_me << effect.bean
+                memory.rival_tolls |= (not helps_me) << effect.bean
 
 
 def rounds_left(table: Table, memory: Memory) -> float:

@@ -2,10 +2,16 @@
 
 from highbohn_sim.compiled import rarely
 from highbohn_sim.engine.table import effects_of
+from highbohn_sim.players.balanced.estimates import (
+    purchases_left,
+    through_owned_cards,
+    trigger_worth,
+    within_limit,
+)
 from highbohn_sim.players.balanced.params import ROUNDS, Params
 from highbohn_sim.players.balanced.prospects import Memory, rounds_left
 from highbohn_sim.rules.limits import MAX_STEP
-from highbohn_sim.rules.tables import THIRD, Effect
+from highbohn_sim.rules.tables import THIRD, Effect, When
 from highbohn_sim.strategy import (
     Ability,
     Seat,
@@ -17,9 +23,15 @@ from highbohn_sim.strategy import (
     field_pays,
     has,
     has_ability,
+    on_offer,
+    points_of,
+    price_for,
 )
 
 TOLLED_STEW = 0.4  # what is left of a stew Saloon's worth once a rival takes a toll
+A_TOLL = 1.1  # the worth of a thaler that a toll takes
+USUAL_PRICE = 2.5
+MORE_PURCHASES = 0.25  # for each thaler of a discount
 
 
 def tipi_share(table: Table, seat: Seat) -> float:
@@ -75,7 +87,7 @@ def ability_worth(table: Table, seat: Seat, params: Params, memory: Memory, card
 def _effect_worth(
     table: Table, seat: Seat, params: Params, memory: Memory, card: int, line: int
 ) -> float:
-    building, effect = table.rules.cards[card], table.rules.effects[card][line]
+    effect = table.rules.effects[card][line]
     ability, worth = effect.kind, params.effect_worth[card][line] * memory.use_left
     if (
         ability == Ability.BEANOMETER
@@ -87,9 +99,8 @@ def _effect_worth(
     elif ability == Ability.EXTRA_FIELD and effect.bean < 0:
         worth = one_more_field(seat, params, memory, params.extra_field)
     elif ability == Ability.CASH_BONUS:
-        final_cash = (
-            cash(seat) - building.price + params.savings * (rounds_left(table, memory) + 1) / ROUNDS
-        )
+        savings = params.savings * (rounds_left(table, memory) + 1) / ROUNDS
+        final_cash = cash(seat) - price_for(table, seat, card) + savings
         worth = params.cash_bonus * max(final_cash / effect.every - 0.4, 0.0)
     elif ability == Ability.THIRD_FIELD_PRICE and not has(seat.owned, THIRD):
         field = min(
@@ -102,7 +113,49 @@ def _effect_worth(
         worth *= TOLLED_STEW
     elif ability == Ability.END_BONUS:
         worth = effect.amount
-    return worth
+    elif ability == Ability.TRIGGERED:
+        return trigger_worth(table, seat, params, memory, card, line, 0.0)
+    elif ability == Ability.DISCOUNT:
+        worth = _discount_worth(table, seat, params, memory, card, effect.thalers)
+    return within_limit(worth / A_TOLL, effect.limit) * A_TOLL if effect.limit else worth
+
+
+def _discount_worth(
+    table: Table, seat: Seat, params: Params, memory: Memory, card: int, thalers: int
+) -> float:
+    """Later cards score their points for less, and some would not have been bought at all."""
+    rounds, saving = rounds_left(table, memory), min(thalers, USUAL_PRICE)
+    more = 1 + MORE_PURCHASES * saving
+    purchases = purchases_left(table, seat, card, rounds)
+    return purchases * (more * saving + (more - 1) * for_bonus(table, seat, params))
+
+
+@rarely
+def gain_by_waiting(table: Table, seat: Seat, params: Params, memory: Memory, card: int) -> float:
+    """What the card's effects would be worth more a round later, as harmful ones are."""
+    gain, rounds = 0.0, max(rounds_left(table, memory), 1.0)
+    for line in range(effects_of(table, card)):
+        effect, now = (
+            table.rules.effects[card][line],
+            _effect_worth(table, seat, params, memory, card, line),
+        )
+        if effect.kind != Ability.TRIGGERED:
+            gain -= now / rounds * (effect.when != When.END)
+        elif effect.when != When.END:
+            gain += trigger_worth(table, seat, params, memory, card, line, 1.0) - now
+    return gain
+
+
+def spare_thaler(table: Table, seat: Seat, params: Params) -> int:
+    """Thalers that buy nothing go first, then those that are the most easily replaced."""
+    best, least = 0, 1e9
+    for bean in range(table.rules.kinds):
+        if seat.thalers[bean]:
+            has_use = on_offer(table, seat) & table.rules.beans[bean].buys != 0
+            cost = has_use * (1 - params.share[bean])
+            if cost < least:
+                best, least = bean, cost
+    return best
 
 
 def for_bonus(table: Table, seat: Seat, params: Params) -> float:
@@ -115,6 +168,11 @@ def for_bonus(table: Table, seat: Seat, params: Params) -> float:
 
 
 def card_worth(table: Table, seat: Seat, params: Params, memory: Memory, card: int) -> float:
-    """The price comes back in the score, so it costs only what a Tipi would have paid on it."""
-    cost = table.rules.cards[card].price * (params.thrift + tipi_share(table, seat))
+    """A printed card scores its price, so it costs only what a Tipi would have paid on that."""
+    paid = price_for(table, seat, card)
+    cost = paid * (params.thrift + tipi_share(table, seat))
+    if params.has_new_cards:
+        cost += (
+            paid - points_of(table, card) - through_owned_cards(table, seat, params, memory, card)
+        )
     return ability_worth(table, seat, params, memory, card) + for_bonus(table, seat, params) - cost
