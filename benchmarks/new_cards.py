@@ -6,11 +6,22 @@ same deals and seats, at a table of `balanced`.
 """
 
 import argparse
+import contextlib
 import tempfile
 from pathlib import Path
-from typing import Any
+from typing import NamedTuple
 
-from strength import highbohn
+from highbohn_sim.commands.shared.inputs import Inputs
+from highbohn_sim.commands.shared.reporting.claims import known
+from highbohn_sim.commands.shared.wins import share_change
+from highbohn_sim.commands.simulate.options import Options
+from highbohn_sim.commands.simulate.run import Simulate
+from highbohn_sim.loading.loader import load_strategy
+from highbohn_sim.runner.batches.duel import DuelTally
+from highbohn_sim.runner.executors import Threads
+from highbohn_sim.runner.job import duel_job
+from highbohn_sim.runner.runner import Runner
+from highbohn_sim.stats.estimates import Estimate
 
 # By name: the card that it replaces, and the new card.
 GOOD = {
@@ -42,40 +53,54 @@ HARMFUL = {
 }
 
 
-def points(estimate: dict[str, float]) -> str:
-    return "{:+.1f} ± {:.1f}".format(
-        100 * estimate["value"], 50 * (estimate["high"] - estimate["low"])
-    )
+class Verdict(NamedTuple):
+    text: str
+    bought: float  # the share of games
+    when: float | None  # the share of the game that had gone
+    always: Estimate  # win share, above that of `balanced`
+    never: Estimate
 
 
-def judge(card: str, text: str, folder: Path, games: int, seed: int) -> list[str]:
-    rules = folder / "invented.toml"
-    rules.write_text(f'[buildings."{card}"]\n{text}\n')
-    shared = "--rules", rules, "--games", games, "--seed", seed
-    table = highbohn("simulate", "balanced", *shared)
-    row: dict[str, Any] = next(each for each in table["buildings"] if each["card"] == card)
-    when = f"{row['bought_at']['value']:.0%}" if row["bought_at"] else ""
-    cells = [row["text"], f"{row['buy_rate']['value']:.0%}", when]
-    for wish in "buy", "avoid":
-        plug_in = folder / f"{wish}.toml"
-        plug_in.write_text(f'extends = "balanced"\n[[cards]]\n{wish} = "{card}"\n')
-        duel = highbohn("compare", plug_in, "balanced", "--tolerance", 0, *shared)
-        cells.append(points(duel["difference"]))
-    return cells
+def judge(name: str, games: int, seed: int, threads: int = 1) -> Verdict:
+    """`compare` would stop at the first clear gap, so the pairs are played here to their end."""
+    card, text = (GOOD | HARMFUL)[name]
+    with tempfile.TemporaryDirectory() as folder, contextlib.closing(Threads(threads)) as executor:
+        rules, gaps = Path(folder, "invented.toml"), []
+        rules.write_text(f'[buildings."{card}"]\n{text}\n')
+        options = {"rules": str(rules), "games": games, "seed": seed, "strategies": ["balanced"]}
+        table = Simulate(Options.parse(options), Inputs())
+        row = next(
+            each for each in table.run(Runner(executor))["buildings"] if each["card"] == card
+        )
+        balanced = load_strategy("balanced")
+        for wish in "buy", "avoid":
+            plug_in = Path(folder, f"{wish}.toml")
+            plug_in.write_text(f'extends = "balanced"\n[[cards]]\n{wish} = "{card}"\n')
+            pair = [load_strategy(str(plug_in)), balanced]
+            job = duel_job(table.table_rules, seed, pair, [balanced] * 3)
+            tally = Runner(executor).play_one(job, games).totals.read(DuelTally)
+            gaps.append(known(share_change(tally.difference.win)))
+    when = row["bought_at"]["value"] if row["bought_at"] else None
+    return Verdict(row["text"], known(row["buy_rate"])["value"], when, *gaps)
+
+
+def points(gap: Estimate) -> str:
+    return f"{100 * gap['value']:+.1f} ± {50 * (gap['high'] - gap['low']):.1f}"
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", help=f"any of: {', '.join(GOOD | HARMFUL)}")
-    parser.add_argument("--games", type=int, default=6000)
+    parser.add_argument("--games", type=int, default=6000, help="pairs in each comparison")
     parser.add_argument("--seed", type=int, default=2026)
+    parser.add_argument("--jobs", type=int, default=1)
     asked = parser.parse_args()
     print("| In place of | Text | Bought | Game gone | Always | Never |\n" + "|---" * 6 + "|")
     for name in asked.names or GOOD | HARMFUL:
-        card, text = (GOOD | HARMFUL)[name]
-        with tempfile.TemporaryDirectory() as folder:
-            cells = judge(card, text, Path(folder), asked.games, asked.seed)
-        print(f"| {' | '.join([card, *cells])} |", flush=True)
+        text, bought, when, always, never = judge(name, asked.games, asked.seed, asked.jobs)
+        card, gone = (GOOD | HARMFUL)[name][0], "" if when is None else f"{when:.0%}"
+        cells = card, text, f"{bought:.0%}", gone, points(always), points(never)
+        print(f"| {' | '.join(cells)} |", flush=True)
 
 
 if __name__ == "__main__":

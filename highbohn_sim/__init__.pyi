@@ -237,7 +237,7 @@ def whatif(
         strategy: Plays every seat while cards are measured. [default: balanced]
         base: The rules to compare with. [default: printed]
         sweep: Try each of these values.
-        retune: Let `strategy` adapt to the new rules first.
+        retune: Let `strategy` adapt to each rule set first.
         players: From 3 to 5. [default: 4]
         rules: highbohn, cognac, bohnanza or a rules file. [default: highbohn]
         set: Change one rule, as in third_field.price=2. Or several.
@@ -353,7 +353,7 @@ def check_strategy(
     """
 
 def check_rules(file: Name, *, set: Settings | None = None) -> Answer:
-    """Check a rules file, and list what it changes.
+    """Check a rules file, and list its changes, overlaps and warnings.
 
     Args:
         file: A rules file.

@@ -20,6 +20,7 @@ from highbohn_sim.cli.output import announcing_compiles, print_json, say
 from highbohn_sim.cli.progress import ProgressBar
 from highbohn_sim.commands.reports import print_summary
 from highbohn_sim.commands.shared.analysis import Result
+from highbohn_sim.commands.shared.answer import warn
 from highbohn_sim.runner.folder import RUN_FILE, find_folder, resume_command
 
 
@@ -53,6 +54,7 @@ def _watch(
     def on_start(data: Result) -> None:
         folders.append(folder := Path(data["run"]["folder"]))
         say(f"Seed {data['seed']}.")
+        warn(say, data.get("warnings", ()))
         for warning in data.get("warnings", ()):
             say(f"Warning: {warning}")
         if out and folder != Path(os.path.expanduser(out)):  # noqa: PTH111

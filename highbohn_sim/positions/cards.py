@@ -4,7 +4,7 @@ from highbohn_sim.compiled import has
 from highbohn_sim.engine.answers import Fault, as_stew
 from highbohn_sim.engine.decisions import place
 from highbohn_sim.engine.deck import move_in_hand, peek, reorder
-from highbohn_sim.engine.table import Seat, first_in_order, has_ability, next_seat
+from highbohn_sim.engine.table import Seat, first_in_order, has_ability
 from highbohn_sim.engine.trading import (
     IN_HAND,
     IN_STORE,
@@ -106,6 +106,7 @@ def _source(position: Position, giver: Seat, pick: Pick, taken: list[int]) -> in
 
 def bury(position: Position, seat: Seat) -> None:
     _use_bank(position, seat, Ability.PEEK, "burying the top card needs the 2 Bank")
+    require(position.table.deck_size, "the deck is empty")
     peek(position.game, seat, bury=True)
 
 
@@ -127,12 +128,10 @@ def _use_bank(position: Position, seat: Seat, ability: int, needs: str) -> None:
 
 def order(position: Position, seat: Seat, beans: str) -> None:
     require(has_ability(seat, Ability.ORDER_DRAW), "ordering the drawn cards needs the 3 Bank")
-    has_drawn = (
-        position.just_drawn and next_seat(position.table, seat.index) == position.table.active
-    )
-    require(has_drawn, 'the 3 Bank acts straight after the "next" on which its owner draws')
-    start, wanted = seat.hand_size - position.just_drawn, position.notation.beans(beans)
-    drawn = position.hand(seat)[start:]
+    places = position.just_drawn.get(seat.index, range(0))
+    require(places, 'the 3 Bank acts straight after the "next" on which its owner draws')
+    start, wanted = places.start, position.notation.beans(beans)
+    drawn = position.hand(seat)[start : places.stop]
     names = ", ".join(position.notation.write_beans(drawn))
     require(
         sorted(wanted) == sorted(drawn), f"the 3 Bank orders only the cards just drawn: {names}"
@@ -141,3 +140,4 @@ def order(position: Position, seat: Seat, beans: str) -> None:
         move_in_hand(
             position.game.players[seat.index].hand, position.hand(seat).index(bean, at), at
         )
+    del position.just_drawn[seat.index]

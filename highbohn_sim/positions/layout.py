@@ -11,19 +11,20 @@ from highbohn_sim.engine.deck import add_to_hand, reshuffle
 from highbohn_sim.engine.fields import owns_field, plant, set_aside, store
 from highbohn_sim.engine.game import Game
 from highbohn_sim.engine.market import add_third_field, take_from_supply
-from highbohn_sim.engine.scoring import score
+from highbohn_sim.engine.scoring import in_points, score, with_handicap
 from highbohn_sim.engine.setup import seed_streams, set_table
 from highbohn_sim.engine.table import Ending, Seat
 from highbohn_sim.engine.thalers import cash, change_purse, gain_locked
 from highbohn_sim.errors import InputError
 from highbohn_sim.files import dotted
+from highbohn_sim.positions.effects import read_uses
 from highbohn_sim.positions.notation import Crop, Notation, obey, require
 from highbohn_sim.positions.position import Position
 from highbohn_sim.positions.schema import PositionFile, SeatFile
 from highbohn_sim.rules import RuleSet
 from highbohn_sim.rules.build import build_tables
 from highbohn_sim.rules.limits import MAX_PLAYERS, MIN_PLAYERS
-from highbohn_sim.rules.tables import THIRD, cards_of_type, type_of
+from highbohn_sim.rules.tables import THIRD, Action, cards_of_type, type_of
 
 
 @contextlib.contextmanager
@@ -66,6 +67,8 @@ class _Layout:
         with at("closed"):
             for name in written.closed:
                 self.table.for_sale &= ~cards_of_type(self.notation.building_type(name))
+        with at("for_sale"):
+            self._offer_only(written.for_sale)
         with at("deck"):
             deck = [self._take(self.notation.bean(name)) for name in written.deck or ()]
         with at("discard"):
@@ -91,9 +94,27 @@ class _Layout:
         table, last = self.table, self.table.rules.exhaustions
         with at("active"):
             table.active = self.position.seat(written.active).index
-        require(written.exhausted <= last, f"exhausted: the game ends at exhaustion {last}")
+        is_spent, equal_turns = written.exhausted >= last, table.rules.equal_turns
+        require(
+            written.exhausted <= last or equal_turns,
+            f"exhausted: the game ends at exhaustion {last}",
+        )
+        is_final = is_spent and equal_turns if written.final_round is None else written.final_round
+        with at("final_round"):
+            require(equal_turns or not is_final, "only game.equal_turns has a final round")
+            require(written.exhausted or not is_final, "it follows an exhaustion")
+            require(is_final or not (is_spent and equal_turns), f"it begins at exhaustion {last}")
+        table.last_turn = table.players if is_final else 0
         table.phase, table.exhausted = written.phase, written.exhausted
         table.turn = table.active + 1
+
+    def _offer_only(self, names: list[str] | None) -> None:
+        if names is not None:
+            cards = set(map(self.notation.card, names))
+            for card in cards:
+                name = self.notation.names.cards[card]
+                require(has(self.table.for_sale, card), f"the {name} is owned, sold out or closed")
+            self.table.for_sale = sum(map(bit, cards))
 
     def _set_planted(self, planted: int) -> None:
         limit = self.table.seats[self.table.active].plant_limit
@@ -102,7 +123,7 @@ class _Layout:
         self.table.planted = planted
 
     def _turn_up(self, names: list[str]) -> None:
-        table, most = self.table, self.table.rules.turn_up
+        table, most = self.table, self.table.seats[self.table.active].turn_up
         require(not names or table.phase == 2, "cards lie turned up only in phase 2")
         require(len(names) <= most, f"only {most} cards are turned up")
         for place, name in enumerate(names):
@@ -114,6 +135,9 @@ class _Layout:
         with at(f"{key}.buildings"):
             for name in owned.buildings:
                 self._build(seat, notation.card(name))
+        with at(f"{key}.used"):
+            read_uses(self.table, seat, notation, owned.used)
+        seat.extra = owned.extra
         self._fill_fields(seat, owned.fields, key)
         with at(f"{key}.hand"):
             for bean in map(notation.bean, owned.hand):
@@ -177,9 +201,14 @@ class _Layout:
             gain_locked(seat, self._take(left[0]))
 
     def _check_totals(self, seat: Seat, owned: SeatFile) -> None:
-        totals = ("cash", owned.cash, cash(seat)), ("score", owned.score, score(self.table, seat))
+        totals = [
+            ("cash", owned.cash, cash(seat)),
+            ("handicap", owned.handicap, in_points(with_handicap(seat, 0))),
+            ("score", owned.score, in_points(with_handicap(seat, score(self.table, seat)))),
+        ]
         for key, stated, due in totals:
-            require(stated in (None, due), f"its {key} is {due}, not {stated}. Leave the key out")
+            if stated not in (None, due):
+                raise InputError(f"its {key} is {due}, not {stated:.10g}. Leave the key out.")
 
     def _hide(self, bean: int) -> None:
         self.table.unseen[bean] += 1
@@ -187,7 +216,7 @@ class _Layout:
 
     def _make_deck(self, written: PositionFile, deck: list[int], discards: list[int]) -> None:
         table, rules = self.table, self.table.rules
-        is_spent = table.exhausted == rules.exhaustions
+        is_spent = table.exhausted == rules.exhaustions and not rules.equal_turns
         if written.deck is None and not is_spent:
             reshuffle(self.game)
         else:
@@ -201,9 +230,13 @@ class _Layout:
         for bean in discards:
             table.discard[bean] += 1
         require(not (is_spent and deck), "deck: there is none after the final exhaustion")
-        if not table.deck_size:
+        if not table.deck_size and rules.equal_turns:
+            require(table.last_turn, "deck: with equal turns it is empty only in the final round")
+        elif not table.deck_size:
+            effects = (effect for card in rules.effects for effect in card)
+            can_draw_early = any(effect.action == Action.DRAW for effect in effects)
             require(
-                table.exhausted and table.phase in (2, 3),
+                table.exhausted and (table.phase in (2, 3) or can_draw_early),
                 "deck: it is empty only after the final exhaustion, in phases 2 and 3",
             )
             table.ending = Ending.LAST_TURN

@@ -1,9 +1,12 @@
 """From a position file to the table after its moves."""
 
+import json
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
-from highbohn_sim.files import find_name, quoted, read_toml, validate
+from highbohn_sim.errors import InputError
+from highbohn_sim.files import find_name, parse_toml, quoted, read_text, validate
 from highbohn_sim.positions.layout import at, lay_out
 from highbohn_sim.positions.moves import make_move
 from highbohn_sim.positions.position import Position
@@ -11,6 +14,8 @@ from highbohn_sim.positions.purchases import end_last_chance
 from highbohn_sim.positions.schema import PositionFile
 from highbohn_sim.rules import RULE_SETS, RuleSet, load_rules
 from highbohn_sim.rules.build import check_players
+
+_ONLY_PRINTED = "format", "seed", "over", "winners", "advice"
 
 
 def load_position(
@@ -21,7 +26,7 @@ def load_position(
     players: int | None = None,
 ) -> Position:
     """`rules` and `players` override the file's."""
-    written = validate(PositionFile, read_toml(path), str(path))
+    written = validate(PositionFile, _read(path), str(path))
     if players is not None:
         check_players(players)
         written = written.model_copy(update={"players": players})
@@ -33,6 +38,20 @@ def load_position(
     rule_set = rule_set.with_settings(settings)
     with at(str(path)):
         return play_through(written, rule_set, seed)
+
+
+def _read(path: Path) -> dict[str, Any]:
+    """A TOML file, or what `position --json` printed."""
+    text = read_text(path)
+    if not text.lstrip().startswith("{"):
+        return parse_toml(text, str(path))
+    try:
+        printed = json.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{path}: not valid JSON ({error}).") from None
+    if printed.get("over"):
+        raise InputError(f"{path}: this game is over, so there is no position to go on from.")
+    return {key: value for key, value in printed.items() if key not in _ONLY_PRINTED}
 
 
 def _beside(path: Path, rules: str) -> str | Path:

@@ -48,7 +48,7 @@ def _make(position: Position, move: str) -> None:
         require(verb not in OF_A_SEAT, f'start the move with the seat, as in "1 {verb} ..."')
         action = OF_THE_TABLE[match_name(move, OF_THE_TABLE, "move")]
         purchases.end_last_chance(position)
-        position.just_drawn = 0
+        position.just_drawn.clear()
         action(position)
         return
     seat, verb = position.seat(int(by_seat[1])), match_name(by_seat[2], OF_A_SEAT, "move")
@@ -60,4 +60,5 @@ def _make(position: Position, move: str) -> None:
         require(position.table.ending != Ending.LAST_ROUND, "only buying follows the final harvest")
         purchases.end_last_chance(position)
     act(position, seat, *words.groups())
-    position.just_drawn = 0
+    if verb != "order":
+        position.just_drawn.clear()

@@ -30,11 +30,14 @@ def _finish_turn(position: Position) -> None:
         require(False, f"seat {seat} must first plant the cards that it kept or received")
     if not table.ending:
         start_phase(game, 4, Step.DRAW)
-        position.just_drawn = draw(game, table.seats[table.active])
+        for index in position.clockwise() if table.rules.everyone_draws else [table.active]:
+            seat = table.seats[index]
+            drawn = draw(game, seat)
+            position.just_drawn[index] = range(seat.hand_size - drawn, seat.hand_size)
+    end_turn(game)
     if table.ending:
         end(position)
         return
-    end_turn(game)
     start_turn(game)
     start_phase(game, 1, Step.PLANT_FROM_HAND)
     position.banks_used.clear()

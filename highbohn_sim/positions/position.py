@@ -14,7 +14,8 @@ class Position:
     game: Game
     notation: Notation
     banks_used: set[int] = field(default_factory=set)  # abilities, in this turn
-    just_drawn: int = 0  # cards, by the last move
+    # By seat: the places in its hand of the cards that it may still order.
+    just_drawn: dict[int, range] = field(default_factory=dict)
     # The seats whose one chance has not passed, in order.
     last_round: list[int] = field(default_factory=list)
     last_chance: list[int] = field(default_factory=list)  # at a type that is closing

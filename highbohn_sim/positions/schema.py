@@ -7,6 +7,7 @@ from pydantic import Field
 from highbohn_sim.files import Model
 from highbohn_sim.rules import limits
 
+MAX_EXTRA = 1_000_000
 Cards = Annotated[int, Field(ge=0, le=limits.MAX_DECK)]
 
 
@@ -18,9 +19,12 @@ class SeatFile(Model):
     locked: Cards = 0
     store: list[str] = Field(default_factory=list)
     aside: list[str] = Field(default_factory=list)
+    extra: int = Field(0, ge=-MAX_EXTRA, le=MAX_EXTRA)
+    used: dict[str, int | list[int]] = Field(default_factory=dict)
     # These follow from the rest. They are accepted, and checked, because `--json` prints them.
     cash: int | None = None
-    score: int | None = None
+    handicap: float | None = None
+    score: float | None = None
 
 
 class PositionFile(Model):
@@ -28,11 +32,13 @@ class PositionFile(Model):
     players: int | None = Field(None, ge=limits.MIN_PLAYERS, le=limits.MAX_PLAYERS)
     active: int = Field(1, ge=1)
     phase: int = Field(1, ge=1, le=4)
-    exhausted: int = Field(0, ge=0)
+    exhausted: int = Field(0, ge=0, le=limits.MAX_DECK)
+    final_round: bool | None = None
     planted: int = Field(0, ge=0)
     turned_up: list[str] = Field(default_factory=list)
     deck: list[str] | None = None
     discard: dict[str, Cards] | None = None
     closed: list[str] = Field(default_factory=list)
+    for_sale: list[str] | None = None
     moves: list[str] = Field(default_factory=list)
     seats: list[SeatFile] = Field(default_factory=list)

@@ -51,11 +51,22 @@ def seat_lines(view: View, indent: str = "") -> Iterator[str]:
             "store": seat["store"],
             "thalers": counted(seat["thalers"]) + locked,
             "owns": seat["buildings"],
+            "used": [f"{card}: {_times(uses)}" for card, uses in seat["used"].items()],
+            "points": _points(seat),
         }
         for label, items in rows.items():
             head = f"Seat {number}" if label == "fields" else ""
-            separator = ";" if label == "fields" else ","
+            separator = ";" if label in ("fields", "used") else ","
             yield from listing(f"{indent}{head:8}{label:9}", items, separator)
+
+
+def _times(uses: int | list[int]) -> str:
+    return plural(uses, "time") if isinstance(uses, int) else f"{joined(uses)} times"
+
+
+def _points(seat: View) -> list[str]:
+    parts = {"from effects": seat["extra"], "handicap": seat["handicap"]}
+    return [f"{points:+} {source}" for source, points in parts.items() if points]
 
 
 def position_lines(view: View) -> Iterator[str]:
@@ -64,6 +75,8 @@ def position_lines(view: View) -> Iterator[str]:
     else:
         exhausted = plural(view["exhausted"], "exhaustion")
         yield f"Seat {view['active']} is active, in phase {view['phase']}, after {exhausted}."
+        if view["final_round"]:
+            yield f"This is the final round, which ends with seat {view['players']}'s turn."
     yield ""
     yield from seat_lines(view)
     yield ""

@@ -8,6 +8,7 @@ from highbohn_sim.engine.player import Player
 from highbohn_sim.engine.scoring import in_points, score, with_handicap
 from highbohn_sim.engine.table import Decision, Ending, Seat, Table
 from highbohn_sim.engine.thalers import cash
+from highbohn_sim.positions.effects import write_buildings, write_uses
 from highbohn_sim.positions.notation import FROM_STORE, Notation
 from highbohn_sim.rules.tables import NONE
 
@@ -61,6 +62,7 @@ def _public_view(table: Table, notation: Notation) -> View:
         "active": table.active + 1,
         "phase": table.phase,
         "exhausted": table.exhausted,
+        "final_round": table.last_turn > 0,
         "planted": table.planted if table.phase == 1 else 0,
         "over": table.ending == Ending.OVER,
         "for_sale": [notation.names.cards[card] for card in bits(table.for_sale)],
@@ -80,11 +82,14 @@ def _seat(table: Table, seat: Seat, notation: Notation) -> View:
             names.fields[field]: notation.write_crop(seat.fields[field])
             for field in bits(seat.owned)
         },
-        "buildings": [names.cards[card] for card in bits(seat.buildings)],
+        "buildings": write_buildings(seat, notation),
         "thalers": notation.write_counts(seat.thalers),
         "locked": seat.locked,
         "store": notation.write_beans(list(seat.store)[: seat.stored]),
         "aside": aside,
+        "extra": seat.extra,
+        "used": write_uses(table, seat, notation),
         "cash": cash(seat),
+        "handicap": in_points(with_handicap(seat, 0)),
         "score": in_points(with_handicap(seat, score(table, seat))),
     }

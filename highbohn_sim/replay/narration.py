@@ -13,13 +13,14 @@ STAGES = {
     "final_harvest": "Final harvest",
     "last_round": "Last buying round",
 }
-SCORE_PARTS = ("cash", "tipi", "buildings", "bonus", "extra", "score", "hand")
+SCORE_PARTS = ("cash", "tipi", "buildings", "bonus", "extra", "handicap", "score", "hand")
+RARE_PARTS = "extra", "handicap"
 
 
 def narrate(replay: Replay, marked: str | None = None) -> Iterator[str]:
     """The lines of the story. Each use of the `marked` card's ability is pointed out."""
     yield from _heading(replay)
-    teller, (_, *chapters) = Teller(), _chapters(replay.events)
+    teller, (_, *chapters) = Teller(replay.texts), _chapters(replay.events)
     tables, turn = iter(replay.tables), 0
     yield from _table(next(tables))
     for opening, *events in chapters:
@@ -69,11 +70,12 @@ def _table(table: View) -> Iterator[str]:
 
 def _scores(replay: Replay, events: list[Event]) -> Iterator[str]:
     *scores, winners = events
-    parts = [part for part in SCORE_PARTS if part != "extra" or any(s[part] for s in scores)]
-    yield from ("", f"{'Scores':26}" + "  ".join(part.capitalize() for part in parts))
+    parts = [part for part in SCORE_PARTS if part not in RARE_PARTS or any(s[part] for s in scores)]
+    room = 12 if len(parts) == len(SCORE_PARTS) else 15  # for a name
+    yield from ("", f"{'Scores':{room + 11}}" + "  ".join(part.capitalize() for part in parts))
     for score, name in zip(scores, replay.data["seats"], strict=True):
         figures = "  ".join(f"{score[part]:>{len(part)}}" for part in parts)
-        yield f"  Seat {score['seat']}  {name:15.15} {figures}"
+        yield f"  Seat {score['seat']}  {name:{room}.{room}} {figures}"
     best = max(score["score"] for score in scores)
     is_tie_broken = sum(score["score"] == best for score in scores) > len(winners["seats"])
     yield from ("", tell_winners(winners["seats"]) + " The tie-break decides." * is_tie_broken)

@@ -1,5 +1,6 @@
 """Playing one game of a job again, to tell it."""
 
+import functools
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -10,8 +11,14 @@ from highbohn_sim.errors import StrategyError
 from highbohn_sim.positions.view import View, view_of
 from highbohn_sim.replay.stepper import Stepper
 from highbohn_sim.replay.transcript import Event
+from highbohn_sim.rules import RuleSet, load_rules
 from highbohn_sim.runner.job import Job
 from highbohn_sim.version import FORMAT
+
+
+@functools.cache
+def _all_printed_cards() -> RuleSet:
+    return load_rules("cognac")
 
 
 @dataclass
@@ -20,6 +27,7 @@ class Replay:
     events: list[Event]
     # The table after the deal, after each turn, and as the game ends or breaks off.
     tables: list[View] = field(default_factory=list)
+    texts: dict[str, str] = field(default_factory=dict)  # of the cards that are not as printed
     error: BaseException | None = None  # a strategy's, which cut the game short
 
 
@@ -35,7 +43,7 @@ class Recorder:
             # Asking even those who never harvest makes sure of a pause before the final harvest.
             game.pause, game.never_harvest = Pause.EACH_DECISION, 0
         events = stepper.transcript.events
-        replay = Replay(self._heading() | {"events": events}, events)
+        replay = Replay(self._heading() | {"events": events}, events, texts=self._new_texts())
         while not (stepper.is_over or replay.error or stepper.setup.signal.stop):
             in_a_turn, at_decision = game.table.ending < Ending.LAST_CALL, False
             try:
@@ -46,6 +54,10 @@ class Recorder:
             if with_tables and (last_turn_ended or not at_decision):
                 replay.tables.append(view_of(game, stepper.notation))
         return replay
+
+    def _new_texts(self) -> dict[str, str]:
+        rules = self._stepper.job.table_rules.rule_set
+        return {card: rules.describe(card) for card in rules.changed_cards(_all_printed_cards())}
 
     def _heading(self) -> dict[str, Any]:
         job, work = self._stepper.job, self._stepper.work

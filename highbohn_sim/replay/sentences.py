@@ -1,7 +1,7 @@
 """Events as sentences."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import groupby
 
 from highbohn_sim.positions.text import counted, joined, plural
@@ -11,7 +11,9 @@ from highbohn_sim.replay.transcript import Event
 class Teller:
     """Follows the fields, since a harvest's event does not say what grew there."""
 
-    def __init__(self) -> None:
+    def __init__(self, texts: Mapping[str, str] | None = None) -> None:
+        """`texts` are read out when their cards are bought."""
+        self._texts = texts or {}
         self._fields: dict[tuple[int, str], list[str]] = defaultdict(list)
 
     def tell(self, events: list[Event], marked: str | None = None) -> Iterator[str]:
@@ -23,6 +25,8 @@ class Teller:
                 yield f"Seat {event['seat']} {deed}."
             elif news := _news(event):
                 yield news
+            if event["event"] == "buy" and event["card"] in self._texts:
+                yield f'The card reads: "{self._texts[event["card"]]}"'
 
     def _deed(self, event: Event, beans: list[str]) -> str | None:
         """What a seat did."""
@@ -35,7 +39,11 @@ class Teller:
             case "turn_up":
                 return f"turns up {_some(beans)}"
             case "draw":
-                return f"draws {joined(beans)}"
+                cause = f", by the {event['card']}" if "card" in event else ""
+                return f"draws {joined(beans)}{cause}"
+            case "take":
+                thalers = _thalers(Counter(beans))
+                return f"takes {thalers} from the discard pile, by the {event['card']}"
             case "trade" if event["give"]:
                 give, take, partner = _lot(event["give"]), event["take"], event["partner"]
                 if take:
@@ -48,8 +56,8 @@ class Teller:
 
 def _breath(event: Event) -> object:
     """Events in a row that are equal in this are told in one sentence."""
-    if event["event"] in ("turn_up", "draw"):
-        return event["event"]
+    if event["event"] in ("turn_up", "draw", "take"):
+        return event["event"], event["seat"], event.get("card")
     return event if event["event"] == "plant" else object()
 
 
@@ -57,6 +65,9 @@ def _use_of_buildings(event: Event) -> str | None:
     match event["event"]:
         case "buy":
             return f"buys the {event['card']} for {plural(event['price'], 'thaler')}"
+        case "points":
+            verb = "scores" if event["points"] > 0 else "loses"
+            return f"{verb} {plural(abs(event['points']), 'point')}, by the {event['card']}"
         case "third_field":
             return f"buys a third field for {_thalers(event['paid'])}"
         case "toll" if event["locked"] and event["from"] == event["seat"]:

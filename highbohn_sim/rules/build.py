@@ -7,6 +7,7 @@ from typing import Any
 from highbohn_sim.errors import InputError
 from highbohn_sim.rules import RuleSet
 from highbohn_sim.rules.effects import Ability as NamedEffect
+from highbohn_sim.rules.figures import step_reached
 from highbohn_sim.rules.limits import MAX_PLAYERS, MAX_STEP, MAX_THALERS, MIN_PLAYERS, RANKS
 from highbohn_sim.rules.tables import (
     NONE,
@@ -109,16 +110,12 @@ def _fill_game(rules: Rules, rule_set: RuleSet, players: int) -> None:
     rules.favours_partner = trading.favours != "active"
     rules.max_deals = trading.max_deals
     for buildings in range(len(rules.bonus)):
-        rules.bonus[buildings] = _step_reached(rule_set.bonus, buildings)
+        rules.bonus[buildings] = step_reached(rule_set.bonus, buildings)
     rules.inverse.array[:] = [1 / max(n, 1) for n in range(len(rules.inverse))]
 
 
-def _step_reached(steps: Mapping[int, int], count: int) -> int:
-    return steps.get(max((step for step in steps if step <= count), default=NONE), 0)
-
-
 def _fill_meter(meter: Meter, steps: Mapping[int, int]) -> None:
-    meter.pays.array[:] = [_step_reached(steps, beans) for beans in range(MAX_STEP + 1)]
+    meter.pays.array[:] = [step_reached(steps, beans) for beans in range(MAX_STEP + 1)]
     meter.full = max(int(meter.pays.array.argmax()), 1)
 
 

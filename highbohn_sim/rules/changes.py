@@ -162,7 +162,7 @@ def _effects(building: TomlTable, new: object, beans: TomlTable, at: Key) -> lis
         return [_effect({}, each, beans, (*at, number)) for number, each in enumerate(new, 1)]
     if not isinstance(new, dict) or not all(str(key).strip().isdigit() for key in new):
         raise BadKey(at, 'must be a list in [ ], as in [{ kind = "peek" }].')
-    effects = list(building.get("effects") or [building["ability"]])
+    effects = list(building.get("effects") or [building.get("ability", _NO_ABILITY)])
     for number, change in whole_number_keys(new, at).items():
         if not 1 <= number <= len(effects):
             raise BadKey((*at, number), f"the card's effects run from 1 to {len(effects)}.")

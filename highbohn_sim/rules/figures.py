@@ -1,5 +1,6 @@
 """The kinds of number and table that rules are made of."""
 
+from collections.abc import Mapping
 from typing import Annotated
 
 from pydantic import AfterValidator, Field
@@ -55,6 +56,11 @@ def _check_halves(points: float) -> float:
     if points * 2 % 1:
         raise ValueError(f"must be whole or half points, such as 1 or 1.5, not {points}.")
     return points
+
+
+def step_reached(steps: Mapping[int, int], count: int) -> int:
+    """What a beanometer or the bonus table pays."""
+    return steps.get(max((step for step in steps if step <= count), default=0), 0)
 
 
 def counted(number: int | None, noun: str) -> str:

@@ -66,7 +66,8 @@ class Building(Model):
     def describe(self) -> str:
         sentences = [effect.describe() for effect in self.effects]
         if self.scores != self.price:
-            sentences.append(f"Counts as {counted(self.scores, 'point')}.")
+            minus = "minus " * (self.scores < 0)
+            sentences.append(f"Worth {minus}{counted(abs(self.scores), 'point')}.")
         return " ".join(sentences) or Ability(kind="none").describe()
 
 

@@ -101,13 +101,17 @@ class RuleSet(Model):
         # What stands at its default is left out, so a new key leaves old fingerprints alone.
         return self.model_dump(mode="json", by_alias=True, exclude_defaults=True)
 
+    def in_full(self) -> dict[str, Any]:
+        """The same, with the game's settings that stand at their defaults."""
+        return self.to_dict() | {"game": self.game.model_dump(mode="json")}
+
     @classmethod
     def from_dict(cls, data: Mapping[str, Any]) -> Self:
         return validate(cls, dict(data), "saved rules")
 
     def to_toml(self) -> str:
         """A rules file that states everything and loads as the same game."""
-        return write_rules(self.to_dict())
+        return write_rules(self.in_full())
 
     def with_settings(self, settings: Sequence[str]) -> "RuleSet":
         """These rules after each KEY=VALUE in turn. Only the outcome has to be valid."""
@@ -120,11 +124,27 @@ class RuleSet(Model):
 
     def differences(self, other: "RuleSet") -> list[tuple[str, Any, Any]]:
         """Each key that differs, with the value here and there. None means that it is absent."""
-        own, theirs = self.to_dict(), other.to_dict()
+        own, theirs = self.in_full(), other.in_full()
+        for card in self.buildings.keys() & other.buildings.keys():
+            _write_alike(own["buildings"][card], theirs["buildings"][card])
         return [
             found
             for section in SECTIONS
             for found in _differences((section,), own[section], theirs[section])
+        ]
+
+    def changed_cards(self, other: "RuleSet") -> list[str]:
+        """The cards here that are new, or that would be printed otherwise there."""
+
+        def face(rules: RuleSet, card: str) -> tuple[object, ...]:
+            building = rules.buildings[card]
+            paid_in = rules.types[naming.type_of(card)].bean
+            return building.price, paid_in, building.scores, building.effects
+
+        return [
+            card
+            for card in self.buildings
+            if card not in other.buildings or face(self, card) != face(other, card)
         ]
 
     def touched_cards(self, other: "RuleSet") -> list[str]:
@@ -154,6 +174,16 @@ def derive(parent: RuleSet | None, changes: Sequence[TomlTable], name: str, sour
     except BadKey as problem:
         raise problem.found_in(source) from None
     return validate(RuleSet, rules | {"name": name}, source)
+
+
+def _write_alike(one: TomlTable, other: TomlTable) -> None:
+    """Two versions of a card use the same keys, so that each change has a before and an after."""
+    for card, counterpart in (one, other), (other, one):
+        if "points" in counterpart:
+            card.setdefault("points", card["price"])
+        if "effects" in counterpart and "ability" in card:
+            ability = card.pop("ability")
+            card["effects"] = [] if ability["kind"] == "none" else [ability]
 
 
 def _differences(key: Key, own: Any, theirs: Any) -> Iterator[tuple[str, Any, Any]]:

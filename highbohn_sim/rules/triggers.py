@@ -20,7 +20,7 @@ _CONDITIONS = {
 _NOBODYS = {
     "bought": "When you buy this card",
     "reshuffle": "Whenever the discards are reshuffled",
-    "end": "At the end",
+    "end": "At the end of the game",
 }
 _IMPOSSIBLE = {
     ("end", "draw"): "nobody draws once the game has ended",
@@ -66,23 +66,27 @@ class Trigger(Model):
         return self
 
     def describe(self) -> str:
-        return f"{self._occasion()}, {self._outcome()}{times_a_game(self.limit)}."
+        limit = None if self.when in ("bought", "end") else self.limit  # these come only once
+        return f"{self._occasion()}, {self._outcome()}{times_a_game(limit)}."
 
     def _occasion(self) -> str:
         if self.when in _NOBODYS:
             return _NOBODYS[self.when]
         if self.when == "turn_start":
-            whose = {"owner": "your", "rival": "a rival's", "anyone": "every"}[self.by]
-            return f"At the start of {whose} turn"
+            whose = {"owner": "each of your turns", "rival": "each rival's turn"}
+            return f"At the start of {whose.get(self.by, 'every turn')}"
         s, bean = "s" * (self.by != "owner"), self.bean
         size = f"{self.min_beans} or more " if self.min_beans > 1 else ""
-        crop = f"{size}{bean or 'beans'}" if size or bean else "a field"
+        kind = f"{bean.removesuffix(' beans').removesuffix(' bean')} " if bean else ""
+        crop = f"{size}{kind}beans" if size or bean else "a field"
+        with_bean = f" that includes {kind}beans" if bean else ""
+        building = "another building" if self.by == "owner" else "a building"
         price = f" for at least {counted(self.min_thalers, 'thaler')}" if self.min_thalers else ""
         deed = {
             "harvest": f"harvest{s} {crop}{price}",
-            "trade": f"make{s} a trade" + (f" with {bean} in it" if bean else ""),
-            "gift": f"make{s} a gift" + (f" with {bean} in it" if bean else ""),
-            "purchase": f"buy{s} another building{f' with {bean} thalers' if bean else ''}{price}",
+            "trade": f"make{s} a trade{with_bean}",
+            "gift": f"make{s} a gift{with_bean}",
+            "purchase": f"buy{s} {building}{f' with {bean} thalers' if bean else ''}{price}",
         }
         return f"Whenever {_WHO[self.by]} {deed[self.when]}"
 
@@ -96,7 +100,7 @@ class Trigger(Model):
             return f"{'score' if self.amount > 0 else 'lose'} {counted(count, 'point')}{rate}"
         if self.do == "draw":
             return f"draw {counted(count, 'card')}{rate}"
-        source = "that harvest" if self.when == "harvest" else "the discards"
+        source = "that field's discards" if self.when == "harvest" else "the discard pile"
         return f"take {counted(count, 'thaler')} from {source}{rate}"
 
 

@@ -26,6 +26,9 @@ class TableRules:
     source: str = "highbohn"
     settings: tuple[str, ...] = ()
 
+    def __post_init__(self) -> None:
+        self.rule_set.check_seats(self.players)
+
     @cached_property
     def key(self) -> str:
         return digest([self.rule_set.to_dict() | {"name": ""}, self.players])

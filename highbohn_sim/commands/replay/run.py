@@ -10,7 +10,7 @@ from highbohn_sim.commands.replay.series import (
     series_of_options,
     series_of_run,
 )
-from highbohn_sim.commands.shared.answer import Answer, Say
+from highbohn_sim.commands.shared.answer import Answer, Say, warn
 from highbohn_sim.commands.shared.options import new_seed
 from highbohn_sim.commands.shared.waiting import wait_for
 from highbohn_sim.engine.player import Signal
@@ -20,6 +20,7 @@ from highbohn_sim.loading.loader import BUILT_IN, SUFFIXES, user_strategies
 from highbohn_sim.replay.narration import narrate
 from highbohn_sim.replay.recorder import Recorder
 from highbohn_sim.replay.search import first_use
+from highbohn_sim.rules.warnings import warnings_of
 from highbohn_sim.runner.folder import REPORTS, RUN_FILE
 
 TABLE = ("strategies", "players", "rules", "set", "seed")  # the options that a run folder settles
@@ -31,6 +32,7 @@ def replay(options: Options, say: Say) -> Answer:
     number = options.deal or options.game or 1
     series = _series(options, number, say)
     job, signal = as_replayed(series.job, options.deal is not None, options.debug), Signal()
+    warn(say, warnings_of(job.table_rules.rule_set, job.table_rules.players))
     card = None if options.find is None else job.table_rules.rule_set.card_name(options.find)
     try:
         if card:

@@ -21,10 +21,13 @@ class Show(BaseOptions):
     ] = None
     set: Settings = []
     toml: Annotated[bool, Option("Print a complete rules file to edit.", with_json=False)] = False
+    cards: Annotated[
+        str | None, Option("Also write the changed cards to a PDF, to print and cut.", "FILE.pdf")
+    ] = None
 
 
 class Check(BaseOptions):
-    """Check a rules file, and list what it changes."""
+    """Check a rules file, and list its changes, overlaps and warnings."""
 
     command = "rules check"
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from highbohn_sim.rules import RuleSet
+from highbohn_sim.rules.figures import counted
 
 WIDTH = 80
 SETTINGS = ("game", "supply", "bonus", "third_field", "rulings", "trading")
@@ -36,22 +37,34 @@ def rule_lines(rules: RuleSet) -> Iterator[str]:
     for name, bean in rules.beans.items():
         steps = ", ".join(f"{beans}→{thalers}" for beans, thalers in bean.beanometer.items())
         yield from _wrap(steps, f"{name:{width}}{bean.count:5}  ")
-    yield from _buildings(rules)
+    yield from card_lines(rules, list(rules.buildings))
     yield from ("", f"{'Setting':28}Value")
-    data = rules.to_dict()
+    data = rules.in_full()
     for section in SETTINGS:
         if unit := {"supply": "by players", "bonus": "by buildings owned"}.get(section):
             yield from _wrap(f"{_written(data[section])} {unit}", f"{section:28}")
             continue
         for key, value in data[section].items():
             by_players = " by players" * isinstance(value, Mapping)
-            yield from _wrap(_written(value) + by_players, f"{section + '.' + key:28}")
+            by_seat = " by seat" * (isinstance(value, list) and bool(value))
+            yield from _wrap(_written(value) + by_players + by_seat, f"{section + '.' + key:28}")
 
 
-def _buildings(rules: RuleSet) -> Iterator[str]:
+def listed_lines(title: str, sentences: Sequence[str]) -> Iterator[str]:
+    if sentences:
+        yield from ("", title)
+    for sentence in sentences:
+        yield from _wrap(sentence, "* ")
+
+
+def printed_lines(cards: Sequence[str], file: str) -> list[str]:
+    return ["", *_wrap(f"{file} holds {counted(len(cards), 'card')}: {', '.join(cards)}.")]
+
+
+def card_lines(rules: RuleSet, cards: Sequence[str]) -> Iterator[str]:
     prices = {
-        card: f"{building.price} {rules.types[rules.rank_and_type(card)[1]].bean}"
-        for card, building in rules.buildings.items()
+        card: f"{rules.buildings[card].price} {rules.types[rules.rank_and_type(card)[1]].bean}"
+        for card in cards
     }
     if prices:
         names, costs = (
@@ -66,10 +79,16 @@ def _written(value: Any) -> str:
     if isinstance(value, Mapping):
         pairs = ", ".join(f"{key} = {_written(each)}" for key, each in value.items())
         return f"{{ {pairs} }}" if pairs else "none"
+    if isinstance(value, list):
+        return f"[{', '.join(map(_written, value))}]" if value else "none"
+    if isinstance(value, float):
+        return f"{value:g}"
     return str(value).lower() if isinstance(value, bool) else str(value)
 
 
 def _wrap(text: str, first: str = "", indent: int | None = None) -> list[str]:
     rest = " " * min(len(first) if indent is None else indent, WIDTH // 2)
     width = max(WIDTH, len(first) + WIDTH // 4)
-    return textwrap.wrap(text, width, initial_indent=first, subsequent_indent=rest)
+    return textwrap.wrap(
+        text, width, initial_indent=first, subsequent_indent=rest, break_on_hyphens=False
+    )

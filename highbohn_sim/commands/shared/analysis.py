@@ -7,6 +7,7 @@ from typing import Any
 
 from highbohn_sim.commands.shared.options import PlayOptions
 from highbohn_sim.loading.recipe import Recipe
+from highbohn_sim.rules.warnings import warnings_of
 from highbohn_sim.runner.job import TableRules
 from highbohn_sim.runner.runner import Runner
 
@@ -52,5 +53,19 @@ def heading(options: PlayOptions, analysis: Analysis) -> Result:
         "reproduce": options.command_line(),
         "options": options.model_dump(),
         "rules": analysis.table_rules.rule_set.to_dict(),
+        "warnings": _warnings(analysis),
         **({"warnings": list(analysis.warnings)} if analysis.warnings else {}),
     }
+
+
+def _warnings(analysis: Analysis) -> list[str]:
+    """Where a run plays several rule sets, a warning that is not true of all says of which."""
+    tables = {table.key: table for table, _ in analysis.tables()}.values()
+    found: dict[str, list[str]] = {}
+    for table in tables:
+        for warning in warnings_of(table.rule_set, table.players):
+            found.setdefault(warning, []).append(" ".join(table.flags()))
+    return [
+        warning if len(where) == len(tables) else f"{warning} (With {'; '.join(where)})"
+        for warning, where in found.items()
+    ]

@@ -8,6 +8,11 @@ from highbohn_sim.files.names import printable
 Say = Callable[[str], None]  # for messages, which only the command line shows
 
 
+def warn(say: Say, warnings: Iterable[str]) -> None:
+    for warning in warnings:
+        say(f"Warning: {warning}")
+
+
 class Answer:
     """`data` is what `--json` prints, and `text` what the command prints without it."""
 

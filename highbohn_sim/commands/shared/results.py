@@ -31,6 +31,7 @@ class Heading(TypedDict):
     options: dict[str, Any]
     rules: dict[str, Any]
     strategies: list[StrategyUsed]
+    warnings: NotRequired[list[str]]  # about the rules
     warnings: NotRequired[list[str]]
 
 
