@@ -11,7 +11,7 @@ from highbohn_sim.api.machines import Machines
 from highbohn_sim.api.run import Run
 from highbohn_sim.api.saving import save_files
 from highbohn_sim.api.writing import write_report
-from highbohn_sim.commands.shared.analysis import Analysis, Result
+from highbohn_sim.commands.shared.analysis import Analysis, Result, all_warnings
 from highbohn_sim.commands.shared.options import PlayOptions
 from highbohn_sim.commands.shared.probe import probe
 from highbohn_sim.errors import HighBohnError, InputError
@@ -41,8 +41,8 @@ class Playing:
             "run": stored["run"] | place,
         }
         self._record.pop("warnings", None)  # more games may have mended their cause
-        if analysis.warnings:
-            self._record["warnings"] = list(analysis.warnings)
+        if warnings := all_warnings(analysis):
+            self._record["warnings"] = warnings
 
     def go(self) -> Run:
         began, machines, record = time.monotonic(), self._machines, self._record

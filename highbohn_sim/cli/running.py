@@ -55,8 +55,6 @@ def _watch(
         folders.append(folder := Path(data["run"]["folder"]))
         say(f"Seed {data['seed']}.")
         warn(say, data.get("warnings", ()))
-        for warning in data.get("warnings", ()):
-            say(f"Warning: {warning}")
         if out and folder != Path(os.path.expanduser(out)):  # noqa: PTH111
             say(f"{out} is not empty, so this run goes to {folder}.")
 

@@ -52,7 +52,6 @@ def report_of(result: Stored) -> Report:
         title=wording.title(result),
         facts=getattr(wording, "facts", facts_of)(heading),
         is_partial=heading["partial"],
-        warnings=heading.get("warnings", ()),
         reproduce=heading["reproduce"],
         meanings=list(meanings.items()),
         assumptions=list(assumptions(heading)),

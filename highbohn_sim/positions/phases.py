@@ -26,8 +26,8 @@ def next_phase(position: Position) -> None:
 def _finish_turn(position: Position) -> None:
     game, table = position.game, position.table
     if game.to_plant:
-        seat = first_in_order(table, game.to_plant) + 1
-        require(False, f"seat {seat} must first plant the cards that it kept or received")
+        number = first_in_order(table, game.to_plant) + 1
+        require(False, f"seat {number} must first plant the cards that it kept or received")
     if not table.ending:
         start_phase(game, 4, Step.DRAW)
         for index in position.clockwise() if table.rules.everyone_draws else [table.active]:

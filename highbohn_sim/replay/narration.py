@@ -71,7 +71,7 @@ def _table(table: View) -> Iterator[str]:
 def _scores(replay: Replay, events: list[Event]) -> Iterator[str]:
     *scores, winners = events
     parts = [part for part in SCORE_PARTS if part not in RARE_PARTS or any(s[part] for s in scores)]
-    room = 12 if len(parts) == len(SCORE_PARTS) else 15  # for a name
+    room = 11 if len(parts) == len(SCORE_PARTS) else 15  # for a name
     yield from ("", f"{'Scores':{room + 11}}" + "  ".join(part.capitalize() for part in parts))
     for score, name in zip(scores, replay.data["seats"], strict=True):
         figures = "  ".join(f"{score[part]:>{len(part)}}" for part in parts)

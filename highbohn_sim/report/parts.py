@@ -113,7 +113,6 @@ class Report:
     title: str = ""
     facts: str = ""
     is_partial: bool = False
-    warnings: Sequence[str] = ()  # about the rules
     findings: list[Finding] = field(default_factory=list)
     charts: list[Chart] = field(default_factory=list)
     tables: list[DataTable] = field(default_factory=list)

@@ -48,9 +48,6 @@ def _lines(report: Report) -> Iterator[Text]:
             yield Text()
             yield from _table(table, owners[id(table)].facts if id(table) in owners else "")
     yield Text()
-    for warning in report.warnings:
-        yield from _paragraph(f"Warning: {warning}", "bold yellow")
-        yield Text()
     yield Text("Findings", "bold cyan")
     for finding in report.findings:
         yield from _finding(finding)

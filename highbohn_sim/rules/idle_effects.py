@@ -62,7 +62,8 @@ def _abilities(cards: Cards, kind: str) -> list[Ability]:
 
 def _why_ability_is_idle(rules: RuleSet, card: str, ability: Ability) -> str | None:
     cards, bean, steps = _beside(rules, card), ability.bean or "", ability.beanometer or {}
-    is_alone = len(_abilities(cards, ability.kind)) == 1  # else it may undo another card's figure
+    # Beside another of its kind, even the usual figure changes something.
+    is_alone = [each.bean for each in _abilities(cards, ability.kind)].count(ability.bean) == 1
     match ability.kind:
         case "third_field_price" if rules.third_field.from_start:
             return "everyone has the third field from the start"

@@ -82,11 +82,13 @@ class Trigger(Model):
         with_bean = f" that includes {kind}beans" if bean else ""
         building = "another building" if self.by == "owner" else "a building"
         price = f" for at least {counted(self.min_thalers, 'thaler')}" if self.min_thalers else ""
+        paid = counted(self.min_thalers, f"{bean} thaler" if bean else "thaler")
+        cost = f" for at least {paid}" if self.min_thalers else f" with {bean} thalers" * bool(bean)
         deed = {
             "harvest": f"harvest{s} {crop}{price}",
             "trade": f"make{s} a trade{with_bean}",
             "gift": f"make{s} a gift{with_bean}",
-            "purchase": f"buy{s} {building}{f' with {bean} thalers' if bean else ''}{price}",
+            "purchase": f"buy{s} {building}{cost}",
         }
         return f"Whenever {_WHO[self.by]} {deed[self.when]}"
 

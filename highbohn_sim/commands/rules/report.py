@@ -17,6 +17,9 @@ def change_lines(
     verdict = f"It differs from {base} in:" if changes else f"It is the same game as {base}."
     lines = _wrap(f"{file} is valid: {_size(rule_set)}. {verdict}")
     for key, before, after in changes:
+        if key.endswith(".effects"):  # the card's text says it better
+            lines += _wrap(f"{key}: see the card's text below", "  ", 6)
+            continue
         change = "removed" if after is None else _written(after)
         change += (
             "" if after is None else ", new" if before is None else f", was {_written(before)}"

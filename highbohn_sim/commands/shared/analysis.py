@@ -53,19 +53,19 @@ def heading(options: PlayOptions, analysis: Analysis) -> Result:
         "reproduce": options.command_line(),
         "options": options.model_dump(),
         "rules": analysis.table_rules.rule_set.to_dict(),
-        "warnings": _warnings(analysis),
-        **({"warnings": list(analysis.warnings)} if analysis.warnings else {}),
+        **({"warnings": warnings} if (warnings := all_warnings(analysis)) else {}),
     }
 
 
-def _warnings(analysis: Analysis) -> list[str]:
-    """Where a run plays several rule sets, a warning that is not true of all says of which."""
+def all_warnings(analysis: Analysis) -> list[str]:
+    """The rules' and the command's own. One that is not true of every table says of which."""
     tables = {table.key: table for table, _ in analysis.tables()}.values()
     found: dict[str, list[str]] = {}
     for table in tables:
         for warning in warnings_of(table.rule_set, table.players):
             found.setdefault(warning, []).append(" ".join(table.flags()))
-    return [
-        warning if len(where) == len(tables) else f"{warning} (With {'; '.join(where)})"
+    of_rules = (
+        warning if len(where) == len(tables) else f"{warning} This holds with {'; '.join(where)}."
         for warning, where in found.items()
-    ]
+    )
+    return [*of_rules, *analysis.warnings]

@@ -31,7 +31,6 @@ class Heading(TypedDict):
     options: dict[str, Any]
     rules: dict[str, Any]
     strategies: list[StrategyUsed]
-    warnings: NotRequired[list[str]]  # about the rules
     warnings: NotRequired[list[str]]
 
 
