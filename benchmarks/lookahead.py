@@ -24,8 +24,8 @@ from highbohn_sim.runner.executors import all_cores
 from highbohn_sim.runner.job import TableRules, table_job
 from highbohn_sim.stats.estimates import mean
 
-VENUE = TableRules(load_rules("highbohn"), 4)
-ITEMS = Names.of(VENUE.rule_set).cards | {THIRD_FIELD: "third field"}
+TABLE_RULES = TableRules(load_rules("highbohn"), 4)
+ITEMS = Names.of(TABLE_RULES.rule_set).cards | {THIRD_FIELD: "third field"}
 STAGES = "early", "middle", "late", "last round"
 
 
@@ -56,7 +56,9 @@ def main() -> None:
     parser.add_argument("--games", type=int, default=1200)
     parser.add_argument("--seed", type=int, default=1)
     asked = parser.parse_args()
-    job = table_job(VENUE, asked.seed, [load_strategy("lookahead"), load_strategy("balanced")])
+    job = table_job(
+        TABLE_RULES, asked.seed, [load_strategy("lookahead"), load_strategy("balanced")]
+    )
     setup = set_up(job, Signal())
 
     def play(number: int) -> tuple[Work, list[tuple[str, str | None]]]:
@@ -76,7 +78,7 @@ def main() -> None:
             all_seen.update(seen)
 
     print("Win share:", win_share(effect.win))
-    print("Margin over the others, in thalers:", mean(effect.lead, VENUE.players - 1))
+    print("Margin over the others, in thalers:", mean(effect.lead, TABLE_RULES.players - 1))
     print("Its commonest departures, for each game and as a share of such moments:")
     departures = [(key, count) for key, count in all_seen.most_common() if key[1]]
     for (moment, instead), count in departures[:40]:

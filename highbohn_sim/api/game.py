@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable
 from pathlib import Path
 
-from highbohn_sim.api.signatures import Settings, plain
+from highbohn_sim.api.signatures import Settings, plain, whole
 from highbohn_sim.commands.replay.series import as_replayed, series_of_options
 from highbohn_sim.commands.shared.options import new_seed
 from highbohn_sim.errors import InputError
@@ -28,12 +28,13 @@ class Game(LiveGame):
         deal: int = 1,
         manual: int | Iterable[int] = (),
     ) -> None:
+        deal = whole(deal)
         if not is_whole(deal, 1, MAX_COUNT):
             raise InputError(f"deal: must be a whole number from 1 up, not {deal!r}.")
-        self.seed = new_seed() if seed is None else seed
+        self.seed = new_seed() if seed is None else whole(seed)
         given = {"strategies": [os.fspath(each) for each in strategies], "rules": os.fspath(rules)}
         series = series_of_options(
-            given | {"players": players, "set": plain(set), "seed": self.seed}
+            given | {"players": whole(players), "set": plain(set), "seed": self.seed}
         )
         seats = list(manual) if isinstance(manual, Iterable) else [manual]
         super().__init__(as_replayed(series.job, in_order=True, plain=False), int(deal), seats)

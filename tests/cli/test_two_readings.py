@@ -62,6 +62,7 @@ def test_python_may_pass_a_whole_float():
     run = hb.simulate("basic", games=20.0, seed=5.0, players=3.0, jobs=1.0)
     assert run.reproduce == "highbohn simulate basic --players 3 --games 20 --seed 5"
     assert hb.resume(run, games=np.float64(40)).games == 40
+    assert hb.Game(players=3.0, seed=5.0, deal=2.0, set={"game.hand": 4.0}).seed == 5
     with pytest.raises(hb.InputError, match=r"^games: must be a whole number"):
         hb.simulate("basic", games=20.5)
     with pytest.raises(hb.InputError, match=f"^games: 20.000 {BOTH}"):
