@@ -315,6 +315,14 @@ def test_points_at_the_end_count_thalers_that_are_taken_then():
     assert play(effects, "end", seat(CARD), discard={"red": 1})["seats"][0]["score"] == 1 + 1 + 1
 
 
+def test_a_type_named_during_a_last_chance_closes_with_the_first():
+    seats = seat(thalers={"cognac": 2}), seat(thalers={"black-eyed": 1}), seat(thalers={"red": 1})
+    moves = f"1 buy 2 Distillery naming Bank; 2 buy {CARD} naming Tipi; 3 buy 1 Tipi"
+    table = play([{"kind": "close_type"}], moves, *seats)
+    assert each_seats("buildings", table) == [["2 Distillery"], [CARD], ["1 Tipi"]]
+    assert [card for card in table["for_sale"] if card.endswith(("Bank", "Tipi"))] == []
+
+
 def test_an_effects_draw_reshuffles_without_setting_off_another_effect():
     effects = [
         {"when": "harvest", "do": "draw", "amount": 2},
