@@ -18,7 +18,7 @@ from highbohn_sim.players.lookahead import Memory, Option
 from highbohn_sim.rules import load_rules
 from highbohn_sim.rules.build import Names
 from highbohn_sim.runner.batch import set_up
-from highbohn_sim.runner.batches.outcomes import Effect, Outcome, count_outcome, note_outcome
+from highbohn_sim.runner.batches.outcomes import Effect, count_ending
 from highbohn_sim.runner.deals import Work, deal, play_on, seat_players
 from highbohn_sim.runner.executors import all_cores
 from highbohn_sim.runner.job import TableRules, table_job
@@ -70,11 +70,10 @@ def main() -> None:
             seen += choices(work.game, list(work.seating).index(0))
         return work, seen
 
-    effect, outcome, all_seen = Effect(), Outcome(), Counter[tuple[str, str | None]]()
+    effect, all_seen = Effect(), Counter[tuple[str, str | None]]()
     with ThreadPoolExecutor(all_cores()) as pool:
         for work, seen in pool.map(play, range(asked.games)):
-            note_outcome(outcome, work.game, list(work.seating).index(0))
-            count_outcome(effect, work.sample, outcome)
+            count_ending(effect, work.sample, work.game, list(work.seating).index(0))
             all_seen.update(seen)
 
     print("Win share:", win_share(effect.win))

@@ -25,6 +25,7 @@ __all__ = [
     "position",
     "replay",
     "resume",
+    "seats",
     "simulate",
     "study",
     "tournament",
@@ -36,6 +37,7 @@ __all__ = [
 def simulate(
     *strategies: Name | Sequence[Name],
     keep_games: bool = False,
+    seat_tolerance: float | None = 1.5,
     players: int | None = 4,
     rules: Name | None = "highbohn",
     set: Settings | None = None,
@@ -53,6 +55,8 @@ def simulate(
     Args:
         strategies: Built-in names, names in ./strategies, or .toml or .py files.
         keep_games: Save a row for each player and game as Parquet.
+        seat_tolerance: How many points of win share a fair seat may be off a fair share.
+            [default: 1.5]
         players: From 3 to 5. [default: 4]
         rules: highbohn, cognac, bohnanza or a rules file. [default: highbohn]
         set: Change one rule, as in third_field.price=2. Or several.
@@ -103,6 +107,7 @@ def compare(
 
 def tournament(
     *strategies: Name | Sequence[Name],
+    seat_tolerance: float | None = 1.5,
     players: int | None = 4,
     rules: Name | None = "highbohn",
     set: Settings | None = None,
@@ -119,6 +124,8 @@ def tournament(
 
     Args:
         strategies: Built-in names, names in ./strategies, or .toml or .py files.
+        seat_tolerance: How many points of win share a fair seat may be off a fair share.
+            [default: 1.5]
         players: From 3 to 5. [default: 4]
         rules: highbohn, cognac, bohnanza or a rules file. [default: highbohn]
         set: Change one rule, as in third_field.price=2. Or several.
@@ -180,6 +187,7 @@ def balance(
     tolerance: float | None = 0.5,
     pairs: bool = False,
     robustness: bool = False,
+    seat_tolerance: float | None = 1.5,
     players: int | None = 4,
     rules: Name | None = "highbohn",
     set: Settings | None = None,
@@ -201,6 +209,41 @@ def balance(
         tolerance: How far a fair card may be from its peers. [default: 0.5]
         pairs: Find cards that are worth more together.
         robustness: Repeat with other strategies, sizes and rulings.
+        seat_tolerance: How many points of win share a fair seat may be off a fair share.
+            [default: 1.5]
+        players: From 3 to 5. [default: 4]
+        rules: highbohn, cognac, bohnanza or a rules file. [default: highbohn]
+        set: Change one rule, as in third_field.price=2. Or several.
+        games: How many games, as in 50000, 50k or 1M.
+        seed: The same seed gives the same results. [default: a new one]
+        jobs: Threads to play on. [default: all cores]
+        cluster: Play on this Dask scheduler's workers.
+        out: The run folder. [default: new, in reports/]
+        debug: Play a few games as plain Python, for print and breakpoints.
+    """
+
+def seats(
+    *strategies: Name | Sequence[Name],
+    seat_tolerance: float | None = 1.5,
+    players: int | None = 4,
+    rules: Name | None = "highbohn",
+    set: Settings | None = None,
+    games: int | float | str | None = None,
+    seed: int | None = None,
+    jobs: int | None = None,
+    cluster: Name | None = None,
+    out: Name | None = None,
+    debug: bool = False,
+) -> Run:
+    """Are the seats fair, and if not, why?
+
+    Splits each seat's edge into extra turns, first pick of the buildings and the rest. The same
+    deals (`games`, 40,000) are played in up to four ways, by balanced unless told otherwise.
+
+    Args:
+        strategies: Built-in names, names in ./strategies, or .toml or .py files.
+        seat_tolerance: How many points of win share a fair seat may be off a fair share.
+            [default: 1.5]
         players: From 3 to 5. [default: 4]
         rules: highbohn, cognac, bohnanza or a rules file. [default: highbohn]
         set: Change one rule, as in third_field.price=2. Or several.
@@ -218,6 +261,7 @@ def whatif(
     base: Name | None = None,
     sweep: Name | None = None,
     retune: bool = False,
+    seat_tolerance: float | None = 1.5,
     players: int | None = 4,
     rules: Name | None = "highbohn",
     set: Settings | None = None,
@@ -238,6 +282,8 @@ def whatif(
         base: The rules to compare with. [default: printed]
         sweep: Try each of these values.
         retune: Let `strategy` adapt to each rule set first.
+        seat_tolerance: How many points of win share a fair seat may be off a fair share.
+            [default: 1.5]
         players: From 3 to 5. [default: 4]
         rules: highbohn, cognac, bohnanza or a rules file. [default: highbohn]
         set: Change one rule, as in third_field.price=2. Or several.
@@ -252,6 +298,7 @@ def whatif(
 def study(
     file: Name | None = None,
     *,
+    seat_tolerance: float | None = None,
     players: int | None = None,
     rules: Name | None = None,
     set: Settings | None = None,
@@ -264,10 +311,11 @@ def study(
 ) -> Run:
     """Several analyses in one report.
 
-    With no file: a tournament and a balance analysis. Options given here override the file's.
+    With no file: tournament, balance and seats. Options given here override the file's.
 
     Args:
         file: A study file.
+        seat_tolerance: For every step that judges the seats. [default: each step's own]
         players: Only this table size.
         rules: Only these rules.
         set: Change one rule, as in third_field.price=2. Or several.

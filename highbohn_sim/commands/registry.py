@@ -18,6 +18,7 @@ COMMANDS = {
     "tournament": "highbohn_sim.commands.tournament",
     "tune": "highbohn_sim.commands.tune",
     "balance": "highbohn_sim.commands.balance",
+    "seats": "highbohn_sim.commands.seats",
     "whatif": "highbohn_sim.commands.whatif",
     "study": "highbohn_sim.commands.study",
 }

@@ -70,7 +70,8 @@ def buy(game: Game, seat: Seat, card: int) -> int:
     paid = price_for(table, seat, card)
     change_purse(table, seat, building.coin, -paid)
     seat.building_points += building.price
-    take_from_supply(table, card)
+    if not table.own_markets:
+        take_from_supply(table, card)
     card_sold(game, building.coin)
     game.afforded |= bit(card)
     game.results[seat.index].bought_at[building.type] = int(1000 * progress(table))

@@ -150,6 +150,7 @@ class Table(Record, sealed=True):
     closing: int  # cards that leave the game once the others have had their chance
     sold: Row[int] = row(MAX_TYPES, dtype=np.int8)  # by type
     listeners: Row[int] = row(len(When), dtype=np.int8)  # by moment: seats with an effect then
+    own_markets: bool  # for an experiment: a card that is bought stays for sale to the others
 
     seats: Row[Seat] = row(MAX_PLAYERS)
 

@@ -191,5 +191,5 @@ def _worth(table: Table, me: Player, params: Params, option: Option, key: int) -
     play_out(game, params.playout_setup, option.answer)
     own, others = game.results[me.seat], 0
     for seat in range(table.players):
-        others += game.results[seat].score if seat != me.seat else 0
-    return own.score - others / (table.players - 1) + params.win_worth * own.win / WIN
+        others += game.results[seat].halves if seat != me.seat else 0
+    return (own.halves - others / (table.players - 1)) / 2 + params.win_worth * own.win / WIN

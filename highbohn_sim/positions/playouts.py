@@ -15,6 +15,7 @@ from highbohn_sim.loading.hook_sets import build_hook_set
 from highbohn_sim.loading.loader import load_strategy
 from highbohn_sim.positions.position import Position
 from highbohn_sim.rules.tables import cards_of_type, type_of
+from highbohn_sim.runner.batches.outcomes import add_points
 from highbohn_sim.runner.sums import Sample, Sum, add
 
 NOTHING = THIRD_FIELD + 1
@@ -72,7 +73,7 @@ def _play_batch(study: Study, real: Game) -> None:
                 game.results[me.seat],
             )
             add(outlook.win, study.sample, result.win)
-            add(outlook.score, study.sample, result.score)
+            add_points(outlook.score, study.sample, game, result.halves)
             add(outlook.win_change, study.sample, result.win - without)
 
 

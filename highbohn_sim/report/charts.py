@@ -121,7 +121,7 @@ class Stacks(_RowChart[Stack]):
 @dataclass(frozen=True)
 class Spread:
     label: str
-    counts: Sequence[int]  # of 0, 1, 2 and so on
+    counts: Mapping[float, int]  # by value, each whole or ending in a half
     mean: float
 
 

@@ -40,8 +40,9 @@ def _lines(report: Report) -> Iterator[Text]:
     yield from _paragraph(report.facts)
     if report.is_partial:
         yield from _paragraph("PARTIAL: the run was stopped before its end.", "bold yellow")
-    # A study without an overview of its own shows each step's first table.
-    tables = report.tables or [table for step in report.steps for table in step.tables[:1]]
+    # A study whose overview has little of its own shows each step's first table too.
+    firsts = [table for step in report.steps for table in step.tables[:1]]
+    tables = report.tables if report.tables[1:] else [*firsts, *report.tables]
     owners = {id(table): step for step in report.steps for table in step.tables}
     for table in tables:
         if table.is_main:

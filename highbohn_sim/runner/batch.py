@@ -17,7 +17,7 @@ from highbohn_sim.engine.play import play
 from highbohn_sim.engine.player import HookSet, Signal
 from highbohn_sim.loading.hook_sets import build_hook_set
 from highbohn_sim.rules.build import build_tables
-from highbohn_sim.runner.batches import duel, pairs, table, values
+from highbohn_sim.runner.batches import duel, pairs, seats, table, values
 from highbohn_sim.runner.deals import Setup, Work, seat_players
 from highbohn_sim.runner.faults import explain
 from highbohn_sim.runner.first_layouts import FIRST_LAYOUTS
@@ -33,6 +33,7 @@ KINDS: dict[str, tuple[Callable[..., None], type[Record]]] = {
     "duel": (duel.play_duel, duel.DuelTally),
     "values": (values.play_values, values.ValueTally),
     "pairs": (pairs.play_pairs, pairs.PairTally),
+    "seats": (seats.play_seats, seats.SeatTally),
 }
 REMEMBERED = 128
 

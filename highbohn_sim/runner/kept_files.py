@@ -25,6 +25,8 @@ if TYPE_CHECKING:
 SEAL = b"highbohn-sha256:"
 BLANK_SEAL = SEAL + b"0" * 64
 
+POINTS = ("score", "tipi", "extra")  # which can outgrow the 16 bits that version 0.1.0 gave them
+
 
 def read_kept_games(folder: Path, games: int) -> "pd.DataFrame":
     """The rows of the first so many games. While games are being added, the files are ahead."""
@@ -39,7 +41,7 @@ def read_kept_games(folder: Path, games: int) -> "pd.DataFrame":
         raise damaged(folder) from error
     if rows["game"].nunique() != games:
         raise damaged(folder)
-    return rows
+    return rows.astype({name: np.int64 for name in POINTS if rows[name].dtype == np.int16})
 
 
 def sealed(table: Any) -> bytes:

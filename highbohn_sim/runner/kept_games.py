@@ -13,10 +13,10 @@ from highbohn_sim.rules.build import Names
 from highbohn_sim.runner.checkpoint import Played
 from highbohn_sim.runner.folder import game_files
 from highbohn_sim.runner.job import Job
-from highbohn_sim.runner.kept_files import are_whole, damaged, sealed
+from highbohn_sim.runner.kept_files import POINTS, are_whole, damaged, sealed
 
 ROWS_A_FILE = 100_000
-WIDE = ("game", "deal")
+WIDE = ("game", "deal", *POINTS)
 
 
 class KeptGames:
@@ -52,6 +52,9 @@ class KeptGames:
 
     def _columns(self, rows: NDArray[Any]) -> dict[str, Any]:
         columns: dict[str, Any] = {}
+        table_rules = self._job.table_rules
+        handicaps = table_rules.rule_set.game.handicap[: table_rules.players]
+        has_halves = any(points % 1 for points in handicaps)
         for name in rows.dtype.names or ():
             values = rows[name]
             if name == "strategy":
@@ -61,6 +64,9 @@ class KeptGames:
                 columns["win_share"] = values / WIN
             elif name == "buildings":
                 columns[name] = self._card_lists(values)
+            elif name in ("score", "handicap"):
+                if name == "score" or any(handicaps):
+                    columns[name] = values / 2 if has_halves else values.astype(np.int64) // 2
             elif name != "used":
                 columns[name] = values.astype(np.int64 if name in WIDE else np.int16)
         return columns

@@ -115,7 +115,7 @@ class Totals:
         figures[np.searchsorted(places, later.places)] = later.figures
         figures[own, FIRST_GAME] = 0
         figures[own] += self.figures
-        # The largest scores that any rules allow fit for ten billion games, printed ones for 10^13.
+        # Printed scores fit for 10^13 games, and scores of a million for half a million.
         if (figures[:, XX] < 0).any():
             raise HighBohnError("The totals have outgrown 64 bits. Play fewer games.")
         return Totals(places, figures)

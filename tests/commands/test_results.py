@@ -18,6 +18,7 @@ SMALL = {
     "tournament": {"games": 16, "strategies": ["basic", "random"]},
     "tune": {"games": 8, "strategy": "basic"},
     "balance": {"games": 1, "cards": ["3 Jail", "third field"], "pairs": True, "robustness": True},
+    "seats": {"games": 8},
     "whatif": {"games": 8, "set": "third_field.price=1"},
 }
 

@@ -20,13 +20,20 @@ players = [3, 4]
 games = 1200
 """
 
+LOSSES = [
+    "game.handicap=[0, -30.5, 1.5, -9]",
+    'buildings.1 Jail={price=0, effects=[{when="turn_start", do="score", amount=-4}]}',
+]
+
 RUNS = {
     "simulate": {"strategies": ["balanced", "basic", "random"], "games": 400},
+    "simulate losses": {"strategies": ["balanced", "basic"], "set": LOSSES, "games": 200},
     "compare": {"a": "basic", "b": "balanced", "games": 400},
     "tournament": {"games": 1500},
     "tune": {"strategy": "balanced", "games": 800, "generations": 3},
     "balance": {"games": 60},
     "balance extras": {"games": 6, "cards": ["3 Jail"], "pairs": True, "robustness": True},
+    "seats": {"games": 400},
     "whatif": {"set": ['buildings."2 Farm".price=20'], "games": 320},
     "whatif sweep": {"sweep": "third_field.price=1,3,9", "games": 320},
 }

@@ -65,23 +65,21 @@ def test_a_winner_must_be_clear_of_all_the_others(data_of, radius, sentence):
 
 
 @pytest.mark.parametrize(
-    ("edge", "radius", "is_unfair", "sentence"),
+    ("edge", "radius", "sentence"),
     [
-        (0.05, 0.01, True, "Where you sit matters. A fair share is 25%, but seat 1 wins 30.0%"),
-        (0.003, 0.001, True, "The seat hardly matters."),
-        (0.02, 0.018, False, "No seat stands out."),
-        (0.1, 0.2, False, "too few games to tell whether the seat matters"),
+        (0.05, 0.01, "A fair share is 25%, give or take 1.5 points, but seat 1 wins 30.0%"),
+        (0.012, 0.001, "The seats are fair."),
+        (0.02, 0.018, "No seat is clearly unfair."),
+        (0.1, 0.2, "too few games to tell whether the seat matters"),
     ],
 )
-def test_a_seat_matters_only_if_its_edge_is_clear_and_large(
-    data_of, edge, radius, is_unfair, sentence
-):
+def test_a_seat_matters_only_if_its_edge_is_clear_and_large(data_of, edge, radius, sentence):
     data = data_of("simulate")
-    first, *others = data["health"]["seats"]
-    for seat in others:
-        seat |= {"edge": interval(0, radius), "is_unfair": False}
-    first |= {"edge": interval(edge, radius), "is_unfair": is_unfair}
-    first["win_share"] = interval(0.25 + edge, radius)
+    seats = data["health"]["seats"]
+    for seat in seats:
+        seat["edge"] = interval(0, radius)
+        del seat["verdict"]  # as in a run of the first release
+    seats[0] |= {"edge": interval(edge, radius), "win_share": interval(0.25 + edge, radius)}
     assert sentence in said(data)
 
 

@@ -4,7 +4,14 @@ from typing import Annotated
 
 from pydantic import Field
 
-from highbohn_sim.commands.shared.options import Option, Player, PlayOptions, Texts
+from highbohn_sim.commands.shared.options import (
+    SEAT_TOLERANCE,
+    Option,
+    Player,
+    PlayOptions,
+    SeatTolerance,
+    Texts,
+)
 
 
 class Options(PlayOptions):
@@ -24,3 +31,4 @@ class Options(PlayOptions):
     ] = 0.5
     pairs: Annotated[bool, Option("Find cards that are worth more together.")] = False
     robustness: Annotated[bool, Option("Repeat with other strategies, sizes and rulings.")] = False
+    seat_tolerance: SeatTolerance = SEAT_TOLERANCE

@@ -43,8 +43,9 @@ def variants_of(table_rules: TableRules, recipe: Recipe, inputs: Inputs) -> Iter
     for name in STRATEGIES:
         if name != recipe.name:
             yield Variant("strategy", name, table_rules, inputs.strategy(name))
+    by_seat = table_rules.rule_set.game.by_seat().values()
     for players in range(MIN_PLAYERS, MAX_PLAYERS + 1):
-        if players != table_rules.players:
+        if players != table_rules.players and all(players <= len(each) for each in by_seat):
             yield Variant(
                 "players", f"{players} players", replace(table_rules, players=players), recipe
             )

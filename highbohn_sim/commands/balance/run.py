@@ -92,8 +92,10 @@ class Balance(Analysis):
             "third_field": self._describe_third_field(measured) if self.with_third_field else None,
             "misleading": _misleading(cards, players),
             "variance_saved": self._variance_saved(measured),
-            "game": describe_game(measured.table),
-            "health": describe_health(measured.table, players),
+            "game": describe_game(measured.table, self.table_rules.rule_set),
+            "health": describe_health(
+                measured.table, self.table_rules, self.options.seat_tolerance
+            ),
             "pairs": None,
             "robustness": None,
         }

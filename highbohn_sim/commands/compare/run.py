@@ -52,6 +52,6 @@ class Compare(Analysis):
             "verdict": verdict,
             "tolerance": self.tolerance,
             "against": [recipe.name for recipe in self.opponents],
-            **describe_duel(tally, names, self.table_rules.players, stops_early=True),
+            **describe_duel(tally, names, self.table_rules, stops_early=True),
             "course": course,
         }

@@ -2,6 +2,7 @@
 
 from highbohn_sim.commands.shared import wins
 from highbohn_sim.commands.shared.analysis import Result
+from highbohn_sim.commands.shared.scores import mean_score
 from highbohn_sim.engine.answers import THIRD_FIELD
 from highbohn_sim.engine.table import Ending
 from highbohn_sim.errors import InputError
@@ -30,7 +31,7 @@ def advise(position: Position, seat_number: int | None, playouts: int, seed: int
             "win_share_change": estimates.exact(0.0)
             if item == NOTHING
             else wins.share_change(outlook.win_change),
-            "score": estimates.amount(outlook.score),
+            "score": mean_score(outlook.score, position.notation.rule_set),
         }
         for item, outlook in ranked
     ]

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from highbohn_sim.commands.shared.results import SCORE_PARTS, Duel
+from highbohn_sim.commands.shared.scores import score_floor
 from highbohn_sim.commands.shared.wins import (
     share_change,
     share_change_at_any_look,
@@ -11,6 +12,7 @@ from highbohn_sim.commands.shared.wins import (
 )
 from highbohn_sim.loading.recipe import Recipe
 from highbohn_sim.runner.batches.duel import DuelTally
+from highbohn_sim.runner.job import TableRules
 from highbohn_sim.stats.estimates import Estimate, at_any_look, mean, within
 
 
@@ -26,10 +28,10 @@ def verdict_on(difference: Estimate | None, tolerance: float) -> str:
 
 
 def describe_duel(
-    tally: DuelTally, names: Sequence[str], players: int, stops_early: bool = False
+    tally: DuelTally, names: Sequence[str], table_rules: TableRules, stops_early: bool = False
 ) -> Duel:
     """A run that stops early does so when its figures look clear, which biases all of them."""
-    parts = tally.parts_difference
+    parts, players = tally.parts_difference, table_rules.players
     thalers = at_any_look if stops_early else mean
     wins = win_share_at_any_look if stops_early else win_share
     change = share_change_at_any_look if stops_early else share_change
@@ -38,7 +40,7 @@ def describe_duel(
             {
                 "strategy": name,
                 "win_share": wins(effect.win),
-                "score": within(thalers(effect.score), floor=0.0),
+                "score": within(thalers(effect.score), score_floor(table_rules.rule_set)),
                 "margin": thalers(effect.lead, players - 1),
             }
             for name, effect in zip(names, tally.contenders, strict=True)

@@ -7,11 +7,11 @@ since stored runs lack it.
 import functools
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Annotated, TypedDict, get_args, get_type_hints
+from typing import Annotated, Literal, NotRequired, TypedDict, get_args, get_type_hints
 
 from highbohn_sim.commands.shared.wins import win_share
 from highbohn_sim.report.units import FINE_MEAN, MEAN, PERCENT, Unit
-from highbohn_sim.stats.estimates import Estimate, Sums, amount, share
+from highbohn_sim.stats.estimates import Estimate, Sums, amount, mean, share
 
 
 @dataclass(frozen=True)
@@ -24,6 +24,7 @@ class Statistic:
 
 
 Figure = Estimate | None
+SeatVerdict = Literal["ahead", "behind", "fair", "undecided"]
 
 
 class GameFigures(TypedDict):
@@ -33,7 +34,9 @@ class GameFigures(TypedDict):
     trades: Annotated[Figure, Statistic("Trades", MEAN)]
     gifts: Annotated[Figure, Statistic("Gifts", MEAN)]
     third_fields: Annotated[Figure, Statistic("Third fields bought", FINE_MEAN)]
-    score: Annotated[Figure, Statistic("Score of a player, in thalers", MEAN, is_shown_first=True)]
+    score: Annotated[
+        Figure, Statistic("Score of a player, in thalers", MEAN, mean, is_shown_first=True)
+    ]
 
 
 class Seat(TypedDict):
@@ -41,13 +44,15 @@ class Seat(TypedDict):
     win_share: Estimate | None
     score: Estimate | None
     edge: Estimate | None  # over a fair share
-    is_unfair: bool
+    is_unfair: bool  # ahead or behind
+    verdict: NotRequired[SeatVerdict]
 
 
 class Health(TypedDict):
     """How fair and how close the game is."""
 
     seats: list[Seat]
+    seat_tolerance: NotRequired[float]  # as a share
     halfway_leader_wins: Annotated[Figure, Statistic("The halfway leader wins", PERCENT, win_share)]
     winning_margin: Annotated[
         Figure, Statistic("Winning margin, in thalers", MEAN, is_shown_first=True)

@@ -96,6 +96,12 @@ Against = Annotated[
     Texts, Option("An opponent. Repeatable; the last fills the remaining seats.", "STRATEGY")
 ]
 Player = Annotated[str, Option("Plays every seat while cards are measured.", "STRATEGY")]
+SeatTolerance = Annotated[
+    float,
+    Option("How many points of win share a fair seat may be off a fair share.", "POINTS"),
+    Field(ge=0, le=100),
+]
+SEAT_TOLERANCE = 1.5
 
 
 class BaseOptions(Model):

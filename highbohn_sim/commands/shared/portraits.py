@@ -1,14 +1,27 @@
 """How each strategy fared at a table, and how it played."""
 
-from highbohn_sim.commands.shared.results import SCORE_PARTS, Entrant, Habits, Rival, TypicalGame
+from collections import Counter
+
+from highbohn_sim.commands.shared.results import (
+    SCORE_PARTS,
+    Entrant,
+    Habits,
+    Rival,
+    ScorePart,
+    TypicalGame,
+)
+from highbohn_sim.commands.shared.scores import mean_score
 from highbohn_sim.commands.shared.table import THOUSANDTHS
 from highbohn_sim.commands.shared.wins import win_share
+from highbohn_sim.rules import RuleSet
 from highbohn_sim.rules.build import Names
 from highbohn_sim.runner.batch import seating_of
 from highbohn_sim.runner.batches.table import EntrantTally, TableTally, games_by_score
 from highbohn_sim.runner.job import Job
 from highbohn_sim.runner.sums import Sum
-from highbohn_sim.stats.estimates import amount, exact, ratio, share, simultaneous
+from highbohn_sim.stats.estimates import Estimate, amount, exact, ratio, share, simultaneous
+
+MOST_LISTED = 10_000  # scores, from 0 up
 
 
 def describe_lineup(tally: TableTally, job: Job) -> list[Entrant]:
@@ -16,14 +29,14 @@ def describe_lineup(tally: TableTally, job: Job) -> list[Entrant]:
 
 
 def _describe(tally: TableTally, index: int, job: Job) -> Entrant:
-    counts = tally.entrants[index]
+    counts, rule_set = tally.entrants[index], job.table_rules.rule_set
     is_alone = len(job.entrants) == 1 and counts.win.n
     return {
         "strategy": job.entrants[index].name,
         "seats_played": counts.win.n,
         "win_share": exact(1 / job.table_rules.players) if is_alone else win_share(counts.win),
-        "score": amount(counts.score),
-        "parts": {part: amount(getattr(counts.parts, part)) for part in SCORE_PARTS},
+        "score": mean_score(counts.score, rule_set),
+        "parts": _parts(counts, rule_set),
         "trades": amount(counts.trades),
         "gifts": amount(counts.gifts),
         "third_field": share(counts.third_field),
@@ -31,16 +44,28 @@ def _describe(tally: TableTally, index: int, job: Job) -> Entrant:
     }
 
 
+def _parts(counts: EntrantTally, rule_set: RuleSet) -> dict[ScorePart, Estimate | None]:
+    parts = {part: amount(getattr(counts.parts, part)) for part in SCORE_PARTS}
+    parts["buildings"] = mean_score(counts.parts.buildings, rule_set)
+    parts["extra"] = mean_score(counts.parts.extra, rule_set)
+    has_none = counts.win.n and not counts.handicap.n
+    parts["handicap"] = exact(0.0) if has_none else mean_score(counts.handicap, rule_set)
+    return parts
+
+
 def _portrait(tally: TableTally, index: int, job: Job) -> Habits:
     counts = tally.entrants[index]
     names, played = Names.of(job.table_rules.rule_set), max(counts.win.n, 1)
     wins, losses = (games_by_score(tally, index, won) for won in (True, False))
-    scores = [0] * (max(wins | losses, default=-1) + 1)
+    scores = Counter[float]()
     for score, games in (*wins.items(), *losses.items()):
         scores[score] += games.n
+    is_listable = all(score % 1 == 0 and 0 <= score < MOST_LISTED for score in scores)
+    listed = range(int(max(scores, default=-1)) + 1 if is_listable else 0)
     buys = [(name, counts.bought_at[card]) for card, name in names.cards.items()]
     return {
-        "score_counts": scores,
+        "score_counts": [scores[score] for score in listed],
+        "scores": [{"score": score, "games": scores[score]} for score in sorted(scores)],
         "buys": [
             {"card": name, "rate": bought.n / played, "bought_at": ratio(bought, THOUSANDTHS)}
             for name, bought in buys
@@ -74,7 +99,7 @@ def _rival(counts: EntrantTally, index: int, other: int, job: Job) -> Rival:
     }
 
 
-def _typical(by_score: dict[int, Sum], job: Job) -> TypicalGame | None:
+def _typical(by_score: dict[float, Sum], job: Job) -> TypicalGame | None:
     """The first game with the median score."""
     rest = sum(games.n for games in by_score.values()) / 2
     for score, games in by_score.items():

@@ -7,8 +7,9 @@ from typing import Any, Literal, NotRequired, TypedDict, cast, get_args
 
 from highbohn_sim.stats.estimates import Estimate
 
-ScorePart = Literal["cash", "buildings", "bonus", "tipi", "extra"]
-SCORE_PARTS: tuple[ScorePart, ...] = get_args(ScorePart)
+ScorePart = Literal["cash", "buildings", "bonus", "tipi", "extra", "handicap"]
+# Those that play decides. Stored runs lack the handicap, and it cancels out of a duel.
+SCORE_PARTS: tuple[ScorePart, ...] = get_args(ScorePart)[:-1]
 
 
 class StrategyUsed(TypedDict):
@@ -60,18 +61,30 @@ class Rival(TypedDict):
     gifts: Estimate | None
 
 
+class ScoreCount(TypedDict):
+    score: float
+    games: int
+
+
 class TypicalGame(TypedDict):
-    score: int
+    score: float
     command: str
 
 
 class Habits(TypedDict):
-    score_counts: list[int]
+    score_counts: list[int]  # of 0, 1, 2 and so on; empty if such a list cannot hold the scores
+    scores: NotRequired[list[ScoreCount]]  # each that occurred
     buys: list[Purchases]
     grows: list[Crop]
     rivals: list[Rival]
     typical_win: TypicalGame | None
     typical_loss: TypicalGame | None
+
+
+def games_with_score(habits: Habits) -> dict[float, int]:
+    if habits["score_counts"]:
+        return dict(enumerate(habits["score_counts"]))
+    return {each["score"]: each["games"] for each in habits.get("scores", [])}
 
 
 class Standing(TypedDict):

@@ -2,13 +2,16 @@
 
 from typing import cast
 
-from highbohn_sim.commands.shared.figures import GameFigures, Health, Seat, statistics_of
+from highbohn_sim.commands.shared.figures import GameFigures, Health, statistics_of
 from highbohn_sim.commands.shared.results import Building
+from highbohn_sim.commands.shared.scores import mean_score, score_floor
+from highbohn_sim.commands.shared.seats import POINT, describe_seats
 from highbohn_sim.commands.shared.wins import win_share
 from highbohn_sim.rules import RuleSet
 from highbohn_sim.rules.build import Names
 from highbohn_sim.runner.batches.table import CardTally, TableTally
-from highbohn_sim.stats.estimates import Estimate, amount, share, shifted, simultaneous
+from highbohn_sim.runner.job import TableRules
+from highbohn_sim.stats.estimates import Estimate, amount, share, within
 
 THOUSANDTHS = 1000
 
@@ -20,27 +23,16 @@ def _estimates(section: type, tally: TableTally) -> dict[str, Estimate | None]:
     }
 
 
-def describe_game(tally: TableTally) -> GameFigures:
-    return cast(GameFigures, _estimates(GameFigures, tally))
+def describe_game(tally: TableTally, rule_set: RuleSet) -> GameFigures:
+    figures = cast(GameFigures, _estimates(GameFigures, tally))
+    figures["score"] = within(figures["score"], score_floor(rule_set))
+    return figures
 
 
-def describe_health(tally: TableTally, players: int) -> Health:
-    seats: list[Seat] = []
-    for index in range(players):
-        seat = tally.seats[index]
-        wins, all_at_once = win_share(seat.win), win_share(seat.win, simultaneous(players))
-        seats.append(
-            {
-                "seat": index + 1,
-                "win_share": wins,
-                "score": amount(seat.score),
-                "edge": wins and shifted(wins, -1 / players),
-                "is_unfair": bool(
-                    all_at_once and not all_at_once["low"] <= 1 / players <= all_at_once["high"]
-                ),
-            }
-        )
-    return cast(Health, {"seats": seats, **_estimates(Health, tally)})
+def describe_health(tally: TableTally, table_rules: TableRules, seat_tolerance: float) -> Health:
+    seats = describe_seats(list(tally.seats), table_rules, seat_tolerance)
+    judged = {"seats": seats, "seat_tolerance": seat_tolerance / POINT}
+    return cast(Health, judged | _estimates(Health, tally))
 
 
 def describe_buildings(tally: TableTally, rule_set: RuleSet) -> list[Building]:
@@ -65,5 +57,5 @@ def describe_building(counts: CardTally, name: str, rule_set: RuleSet) -> Buildi
         "uses_per_game": counts.uses.x / games,
         "uses_when_owned": amount(counts.uses, spread=1),
         "win_share_when_owned": win_share(counts.owner.win),
-        "score_when_owned": amount(counts.owner.score),
+        "score_when_owned": mean_score(counts.owner.score, rule_set),
     }

@@ -2,7 +2,13 @@
 
 from typing import Annotated
 
-from highbohn_sim.commands.shared.options import Option, PlayOptions, Strategies
+from highbohn_sim.commands.shared.options import (
+    SEAT_TOLERANCE,
+    Option,
+    PlayOptions,
+    SeatTolerance,
+    Strategies,
+)
 
 
 class Options(PlayOptions):
@@ -12,3 +18,4 @@ class Options(PlayOptions):
     keep_games: Annotated[
         bool, Option("Save a row for each player and game as Parquet.", in_study=False)
     ] = False
+    seat_tolerance: SeatTolerance = SEAT_TOLERANCE

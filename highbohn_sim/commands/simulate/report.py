@@ -18,6 +18,7 @@ from highbohn_sim.commands.shared.reporting.claims import (
     known,
     ranked,
 )
+from highbohn_sim.commands.shared.reporting.headings import fair_share
 from highbohn_sim.commands.shared.reporting.notes import OWNERS, PORTRAITS
 from highbohn_sim.commands.shared.reporting.portraits import portraits
 from highbohn_sim.commands.shared.reporting.rows import (
@@ -134,7 +135,7 @@ def _buildings(data: Result, cards: list[Building]) -> Iterator[Part]:
         ],
         unit=PERCENT,
         axis="Owners' win share",
-        level=health.fair_share(data),
+        level=fair_share(data),
     )
     note = f"{DESCRIPTIVE} For what a card is worth, run highbohn balance."
     yield DataTable("Buildings (descriptive)", cards, _BUILDINGS, note)

@@ -22,7 +22,7 @@ class Simulate(Analysis):
         self.table_rules = inputs.table_rules(options)
         self.recipes = inputs.strategies(options.strategies or MIXED_TABLE[: options.players])
         self.job = table_job(self.table_rules, options.seed, self.recipes, True, options.keep_games)
-        self._keeps_games = options.keep_games
+        self._keeps_games, self._seat_tolerance = options.keep_games, options.seat_tolerance
         self.games = options.games or (
             SLOW_GAMES if any(r.is_slow for r in self.recipes) else GAMES
         )
@@ -35,7 +35,7 @@ class Simulate(Analysis):
         runner.begin("Playing", self.games)
         played = runner.play_one(self.job, self.games)
         tally = played.totals.read(TableTally)
-        health = describe_health(tally, self.table_rules.players)
+        health = describe_health(tally, self.table_rules, self._seat_tolerance)
         return {
             "games": played.games,
             "deals": tally.turns.deals,
@@ -43,6 +43,6 @@ class Simulate(Analysis):
             "lineup": describe_lineup(tally, self.job),
             "seats": health["seats"],
             "buildings": describe_buildings(tally, self.table_rules.rule_set),
-            "game": describe_game(tally),
+            "game": describe_game(tally, self.table_rules.rule_set),
             "health": health,
         }

@@ -1,4 +1,4 @@
 """Several analyses in one report.
 
-With no file: a tournament and a balance analysis. Options given here override the file's.
+With no file: tournament, balance and seats. Options given here override the file's.
 """

@@ -26,10 +26,12 @@ class StudyFile(Scope):
     steps: Annotated[list[dict[str, Any]], Field(min_length=1, max_length=MAX_STEPS)]
 
 
-DEFAULT = {"steps": [{"command": "tournament"}, {"command": "balance"}]}
+STEPS, FIRST_STEPS = "tournament balance seats", "tournament balance"  # without a file
 
 
-def read_study(file: str | None) -> StudyFile:
+def read_study(file: str | None, steps: str = STEPS) -> StudyFile:
     if file is None:
-        return validate(StudyFile, DEFAULT, "study")
+        return validate(
+            StudyFile, {"steps": [{"command": each} for each in steps.split()]}, "study"
+        )
     return validate(StudyFile, read_toml(Path(os.path.expanduser(file))), file)  # noqa: PTH111

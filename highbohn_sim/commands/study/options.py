@@ -2,6 +2,8 @@
 
 from typing import Annotated, Any
 
+from pydantic import Field
+
 from highbohn_sim.commands.shared.options import (
     Argument,
     Option,
@@ -16,6 +18,11 @@ class Options(PlayOptions):
     file: Annotated[str | None, Argument("A study file.", "FILE")] = None
     players: Annotated[int | None, Option("Only this table size.", "N")] = None  # type: ignore[assignment]
     rules: Annotated[str | None, Option("Only these rules.", "NAME|FILE")] = None  # type: ignore[assignment]
+    seat_tolerance: Annotated[
+        float | None,
+        Option("For every step that judges the seats.", "POINTS", default="each step's own"),
+        Field(ge=0, le=100),
+    ] = None
 
     @classmethod
     def usual_seed(cls, given: dict[str, Any]) -> int | None:

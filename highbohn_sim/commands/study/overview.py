@@ -9,7 +9,7 @@ from highbohn_sim.commands.balance.report.pairs import pair_finding
 from highbohn_sim.commands.balance.report.values import grant_value, purchase_value
 from highbohn_sim.commands.balance.result import Card
 from highbohn_sim.commands.balance.verdicts import BAD, FAIR
-from highbohn_sim.commands.shared.reporting.claims import ENOUGH, NOTABLE_SHARE, known
+from highbohn_sim.commands.shared.reporting.claims import ENOUGH, known
 from highbohn_sim.commands.shared.results import Heading, Standing
 from highbohn_sim.commands.study.guide import shared_advice
 from highbohn_sim.commands.study.settings import (
@@ -173,18 +173,9 @@ def _table(
 
 
 def health_across(settings: Sequence[Balance | Tournament]) -> Iterator[Part]:
-    seats = [setting.data["health"]["seats"] for setting in settings]
-    edges = [known(first["edge"]) for first, *_ in seats if first["is_unfair"]]
-    if ahead := [edge["value"] for edge in edges if edge["value"] >= NOTABLE_SHARE]:
-        span = " to ".join(dict.fromkeys(map(POINTS.unsigned.number, (min(ahead), max(ahead)))))
-        yield Finding(
-            f"Playing first is a clear advantage in {len(ahead)} of {len(settings)} settings.",
-            f"There, seat 1 wins about {span} points more than a fair share.",
-        )
     columns: list[Column[Balance | Tournament]] = [
         Column("Setting", lambda s: s.label),
         Column("Score", lambda s: s.data["game"]["score"], THALERS),
-        Column("Seat 1's edge, in points", lambda s: s.data["health"]["seats"][0]["edge"], POINTS),
         Column("Halfway leader wins", lambda s: s.data["health"]["halfway_leader_wins"], PERCENT),
         Column("Winning margin", lambda s: s.data["health"]["winning_margin"], THALERS),
     ]

@@ -4,12 +4,15 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import cast
 
+from highbohn_sim.commands.balance import result as balance
 from highbohn_sim.commands.reports import report_of, rows_of
+from highbohn_sim.commands.shared.reporting import health
 from highbohn_sim.commands.shared.reporting.headings import rules_name
 from highbohn_sim.commands.shared.results import Heading, steps_of
 from highbohn_sim.commands.study import overview
 from highbohn_sim.commands.study.guide import guide_of
 from highbohn_sim.commands.study.result import Result
+from highbohn_sim.commands.study.seats import seats_across
 from highbohn_sim.commands.study.settings import USUAL_PLAYERS, balances_of, tournaments_of
 from highbohn_sim.commands.tournament import result as tournament
 from highbohn_sim.commands.tournament.report import contest_findings
@@ -58,6 +61,7 @@ def parts(data: Result) -> Iterator[Part]:
         if not is_varied:
             yield from (chart for chart in chapter.charts if chart.is_main)
             chapter.charts = [chart for chart in chapter.charts if not chart.is_main]
+    yield from seats_across(data)
     yield from chapters
     if guide:
         yield guide
@@ -74,9 +78,13 @@ def _leading(step: Heading, chapter: Report, guide: Guide | None) -> list[Findin
     """What a step adds to the opening. The guide's finer advice stays in the guide."""
     if step["command"] == "tournament" and step["games"]:
         return contest_findings(cast(tournament.Result, step))
+    if step["command"] == "seats":  # the overview has them
+        return []
     if step["command"] == "balance":
-        finer = guide.advice[1:] if guide else ()
-        return [finding for finding in chapter.findings if finding not in finer]
+        left_out = [*guide.advice[1:]] if guide else []
+        if step["games"]:
+            left_out.append(health.about_seats(step, cast(balance.Result, step)["health"]))
+        return [finding for finding in chapter.findings if finding not in left_out]
     return chapter.findings[: 2 if step["command"] == "whatif" else 1]
 
 

@@ -10,7 +10,7 @@ from highbohn_sim.commands.registry import COMMANDS, analysis_of, options_of
 from highbohn_sim.commands.shared.analysis import Analysis, Result, heading
 from highbohn_sim.commands.shared.inputs import Inputs
 from highbohn_sim.commands.shared.options import PlayOptions
-from highbohn_sim.commands.study.file import MAX_STEPS, Scope, read_study
+from highbohn_sim.commands.study.file import FIRST_STEPS, MAX_STEPS, STEPS, Scope, read_study
 from highbohn_sim.commands.study.options import Options
 from highbohn_sim.errors import InputError
 from highbohn_sim.files import fold, match_name, validate
@@ -35,7 +35,7 @@ def _from_here(names: Any, file: str | None) -> Any:
 
 class Study(Analysis):
     def __init__(self, options: Options, inputs: Inputs) -> None:
-        self.file = read_study(options.file)
+        self.file = read_study(options.file, inputs.default("study_steps", STEPS, FIRST_STEPS))
         inputs.note("The study file", self.file.model_dump())
         self.steps: list[tuple[PlayOptions, Analysis]] = []
         for number, step in enumerate(self.file.steps, 1):
@@ -85,6 +85,8 @@ class Study(Analysis):
             "seed": own.seed if "seed" in own.model_fields_set else given.seed,
             "games": given.games or own.games,
         }
+        if given.seat_tolerance is not None and "seat_tolerance" in model.model_fields:
+            shared["seat_tolerance"] = given.seat_tolerance
         over = validate(Scope, scope, source)
         rule_sets = _from_here(over.rules, given.file) if given.rules is None else [given.rules]
         sizes = over.players if given.players is None else [given.players]

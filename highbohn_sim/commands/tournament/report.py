@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from highbohn_sim.commands.shared.reporting import health, lineup
 from highbohn_sim.commands.shared.reporting.claims import ENOUGH, leaders
+from highbohn_sim.commands.shared.reporting.headings import fair_share
 from highbohn_sim.commands.shared.reporting.notes import PORTRAITS
 from highbohn_sim.commands.shared.reporting.portraits import portraits
 from highbohn_sim.commands.shared.reporting.rows import health_rows, lineup_rows, named
@@ -127,7 +128,7 @@ def _matchups(data: Result, names: list[str]) -> Iterator[Part]:
         tiles=[[_tile(matrix[one][field], one == field) for field in names] for one in names],
         unit=WHOLE_PERCENT,
         axis="Win share",
-        centre=health.fair_share(data),
+        centre=fair_share(data),
         is_main=True,
     )
     rows: list[list[Value]] = [[one, *(matrix[one][field] for field in names)] for one in names]

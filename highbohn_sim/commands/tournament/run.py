@@ -28,6 +28,7 @@ INVASION = 0.03  # the win share above a fair one that counts as invading a tabl
 class Tournament(Analysis):
     def __init__(self, options: Options, inputs: Inputs) -> None:
         self.table_rules, players = inputs.table_rules(options), options.players
+        self._seat_tolerance = options.seat_tolerance
         self.recipes = distinct(inputs.strategies(options.strategies or HEURISTICS))
         if len(self.recipes) < 2:
             raise InputError("A tournament needs at least two different strategies.")
@@ -70,8 +71,8 @@ class Tournament(Analysis):
             "invasion_margin": INVASION,
             "invasions": invasions,
             "cycles": find_cycles({row["strategy"]: row["invaded_by"] for row in invasions}),
-            "game": describe_game(tally),
-            "health": describe_health(tally, players),
+            "game": describe_game(tally, self.table_rules.rule_set),
+            "health": describe_health(tally, self.table_rules, self._seat_tolerance),
         }
 
 

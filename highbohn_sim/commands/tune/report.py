@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from highbohn_sim.commands.shared.reporting.claims import ranked
 from highbohn_sim.commands.shared.reporting.duel import difference_in_wins, duel_parts
-from highbohn_sim.commands.shared.reporting.health import fair_share
+from highbohn_sim.commands.shared.reporting.headings import fair_share
 from highbohn_sim.commands.shared.reporting.rows import difference_row, named
 from highbohn_sim.commands.tune.result import Change, Result
 from highbohn_sim.report.charts import Curve, Curves, Dot, Dots, Panel

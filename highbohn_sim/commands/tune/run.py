@@ -99,7 +99,9 @@ class Tune(Analysis):
         runner.begin("Confirming on fresh deals", 2 * sum(order.stop for order in orders))
         results = runner.play(orders)
         confirmation, *checks = (played.totals.read(DuelTally) for played in results)
-        duel = describe_duel(confirmation, [f"{self.start.name}-tuned", self.start.name], players)
+        duel = describe_duel(
+            confirmation, [f"{self.start.name}-tuned", self.start.name], self.table_rules
+        )
         measured = dict(zip(suspects, checks, strict=True))
         return {
             "games": search.played + 2 * sum(played.games for played in results),

@@ -13,8 +13,8 @@ from highbohn_sim.runner.batches.table import TableTally
 from highbohn_sim.runner.batches.values import ValueTally
 from highbohn_sim.runner.job import Job
 from highbohn_sim.runner.sums import Sum
-from highbohn_sim.stats.estimates import ALPHA, UNSEEN_DEALS, Estimate, around, simultaneous
-from highbohn_sim.stats.quantiles import t_quantile
+from highbohn_sim.stats.blocks import contrast
+from highbohn_sim.stats.estimates import ALPHA, Estimate, simultaneous
 
 
 @dataclass(frozen=True)
@@ -77,8 +77,8 @@ def describe_changes(
         old, new = (_pooled(side, figure) for side in sides)
         change = all_at_once = None
         if old is not None and new is not None:
-            change = _difference(sides, figure, new - old, ALPHA)
-            all_at_once = _difference(sides, figure, new - old, simultaneous(len(figures) * tried))
+            change = _difference(sides, figure, ALPHA)
+            all_at_once = _difference(sides, figure, simultaneous(len(figures) * tried))
         rows.append(
             {
                 "measure": figure.measure,
@@ -116,19 +116,6 @@ def _pooled(blocks: Sequence[Sum], figure: Figure) -> float | None:
     return sum(block.x for block in blocks) / n / figure.scale if n else None
 
 
-def _difference(
-    sides: Sequence[Sequence[Sum]], figure: Figure, value: float, alpha: float
-) -> Estimate | None:
-    """None without two blocks on each side, since one shows nothing of the scatter."""
-    blocks = min(sum(block.n > 0 for block in side) for side in sides)
-    if blocks < 2:
-        return None
-    residuals, unseen = [0.0] * len(sides[0]), 0.0
-    for sign, side in zip((-1, 1), sides, strict=True):
-        x, n = sum(block.x for block in side), sum(block.n for block in side)
-        for index, block in enumerate(side):
-            residuals[index] += sign * (block.x - x / n * block.n) / n / figure.scale
-        unseen += UNSEEN_DEALS / 2 * (figure.unit.spread / sum(block.deals for block in side)) ** 2
-    variance = (sum(residual**2 for residual in residuals) + unseen) * blocks / (blocks - 1)
+def _difference(sides: Sequence[Sequence[Sum]], figure: Figure, alpha: float) -> Estimate | None:
     limit = 1.0 if figure.unit.name == "share" else math.inf
-    return around(value, t_quantile(blocks - 1, alpha) * math.sqrt(variance), -limit, limit)
+    return contrast(sides, (-1, 1), figure.scale, figure.unit.spread, alpha, limit)

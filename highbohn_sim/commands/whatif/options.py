@@ -2,7 +2,14 @@
 
 from typing import Annotated
 
-from highbohn_sim.commands.shared.options import Option, Player, PlayOptions, Strategies
+from highbohn_sim.commands.shared.options import (
+    SEAT_TOLERANCE,
+    Option,
+    Player,
+    PlayOptions,
+    SeatTolerance,
+    Strategies,
+)
 
 
 class Options(PlayOptions):
@@ -15,3 +22,4 @@ class Options(PlayOptions):
     ] = None
     sweep: Annotated[str | None, Option("Try each of these values.", "KEY=A,B,C")] = None
     retune: Annotated[bool, Option("Let --strategy adapt to each rule set first.")] = False
+    seat_tolerance: SeatTolerance = SEAT_TOLERANCE

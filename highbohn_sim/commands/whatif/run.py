@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from highbohn_sim.commands.balance.experiments import EXPERIMENTS, values_job
 from highbohn_sim.commands.shared.analysis import Analysis
+from highbohn_sim.commands.shared.blocks import play_blocks
 from highbohn_sim.commands.shared.inputs import Inputs
 from highbohn_sim.commands.shared.table import describe_game, describe_health
 from highbohn_sim.commands.simulate.run import MIXED_TABLE
@@ -29,14 +30,13 @@ from highbohn_sim.rules.sweeps import parse_sweep
 from highbohn_sim.runner.batches.table import TableTally
 from highbohn_sim.runner.batches.values import ValueTally
 from highbohn_sim.runner.checkpoint import Played
-from highbohn_sim.runner.job import Job, TableRules, fresh_seed, table_job
-from highbohn_sim.runner.runner import Order, Runner
+from highbohn_sim.runner.job import TableRules, fresh_seed, table_job
+from highbohn_sim.runner.runner import Runner
 
 GAMES = 80_000  # under each rule set
 GAMES_A_VALUE = 8  # for each one in which the touched cards' values are measured
 RETUNING = 10  # times the games
 RETUNING_SPREAD = 0.06
-BLOCKS = 40
 
 
 @dataclass(frozen=True)
@@ -109,8 +109,10 @@ class Whatif(Analysis):
                     "retuned": after.retuned,
                     "games": after.games,
                     "changes": describe_changes(before.blocks, after.blocks, tried),
-                    "game": describe_game(after.table),
-                    "health": describe_health(after.table, table_rules.players),
+                    "game": describe_game(after.table, table_rules.rule_set),
+                    "health": describe_health(
+                        after.table, table_rules, self.options.seat_tolerance
+                    ),
                 }
             )
         return {
@@ -120,8 +122,8 @@ class Whatif(Analysis):
             "table": [recipe.name for recipe in self.lineup],
             "touched": self.touched,
             "sweep": self.sweep_key,
-            "game": describe_game(before.table),
-            "health": describe_health(before.table, self.base.players),
+            "game": describe_game(before.table, self.base.rule_set),
+            "health": describe_health(before.table, self.base, self.options.seat_tolerance),
             "retuned": before.retuned,
             "variants": variants,
         }
@@ -147,7 +149,7 @@ class Whatif(Analysis):
         lineup = [recipe if each.name == recipe.name else each for each in self.lineup]
         table = table_job(table_rules, self.options.seed, lineup)
         runner.begin(task, self.games)
-        results = _play_blocks(runner, table, self.games)
+        results = play_blocks(runner, table, self.games)
         blocks = [
             dict(table_figures(played.totals.read(TableTally), table)) if played.games else {}
             for played in results
@@ -163,7 +165,7 @@ class Whatif(Analysis):
             )
             games = max(self.games // GAMES_A_VALUE, 1)
             runner.begin(f"{task}: card values", games)
-            for block, played in zip(blocks, _play_blocks(runner, values, games), strict=True):
+            for block, played in zip(blocks, play_blocks(runner, values, games), strict=True):
                 if played.games:
                     tally = played.totals.read(ValueTally)
                     block.update(value_figures(tally, values, self.touched))
@@ -183,23 +185,3 @@ def _plays_alike(one: TableRules, other: TableRules) -> bool:
         key.startswith(("supply", "game.exhaustions")) and key.endswith(elsewhere)
         for key, _, _ in one.rule_set.differences(other.rule_set)
     )
-
-
-def _play_blocks(runner: Runner, job: Job, games: int) -> list[Played]:
-    """Deals go to the blocks in turn, so that more games only lengthen each.
-
-    A block that an interrupt cut short counts as empty, since it pairs with no other.
-    """
-    deals, rest = divmod(games, job.rotations)
-    orders = [
-        Order(
-            replace(job, first_deal=block, stride=BLOCKS),
-            len(range(block, deals, BLOCKS)) * job.rotations
-            + (rest if block == deals % BLOCKS else 0),
-        )
-        for block in range(BLOCKS)
-    ]
-    return [
-        played if played.games == order.stop else Played()
-        for order, played in zip(orders, runner.play(orders), strict=True)
-    ]

@@ -1,7 +1,9 @@
 """Charts with a row for each name: estimates with their intervals, stacked bars and histograms."""
 
 import itertools
-from collections.abc import Sequence
+import math
+from collections import Counter
+from collections.abc import Iterator, Sequence
 
 from highbohn_sim.report.charts import Dots, Spreads, Stacks
 from highbohn_sim.report.drawing.lettering import shortened, width_of
@@ -22,6 +24,7 @@ from highbohn_sim.report.units import Unit
 
 WIDEST_LABEL = 165
 RARE = 0.005  # of the commonest value; a histogram may end before rarer ones
+MOST_STEPS = 80  # of a histogram
 
 
 class _Rows:
@@ -84,45 +87,66 @@ def draw_dots(sheet: Sheet, chart: Dots) -> None:
 
 def draw_stacks(sheet: Sheet, chart: Stacks) -> None:
     sheet.legend((part, (colour, "s")) for part, colour in zip(chart.parts, STACKED, strict=False))
+    spans = [list(_stacked(row.parts)) for row in chart.rows]
+    ends = [end for row in spans for span in row for end in span]
     rows = _Rows(
         sheet,
         [row.label for row in chart.rows],
         [chart.unit.cell(row.total).text for row in chart.rows],
-        [0, *extent(row.total for row in chart.rows)],
+        [0, *ends, *extent(row.total for row in chart.rows)],
+        height=24,
     )
-    x, thickness = rows.x, rows.height - 5
-    for row, y in zip(chart.rows, rows.ys, strict=True):
-        edges = itertools.pairwise(map(x, itertools.accumulate(row.parts, initial=0.0)))
-        for place, (start, end) in enumerate(edges):
+    x, thickness = rows.x, rows.height - 9
+    for row, y, pieces in zip(chart.rows, rows.ys, spans, strict=True):
+        for part, span, colour in zip(row.parts, pieces, STACKED, strict=False):
+            start, end = map(x, span)
             if end > start:
-                sheet.box((start, y - thickness / 2), end - start, thickness, STACKED[place])
-            figure = chart.unit.number(row.parts[place])
+                sheet.box((start, y - thickness / 2), end - start, thickness, colour)
+            figure = chart.unit.number(part)
             if width_of(figure, SMALL) + 2 < end - start:
-                colour = ink_on(STACKED[place])
-                sheet.text(((start + end) / 2, y), figure, SMALL, colour, ha="center")
-    totals = zip((row.total for row in chart.rows), rows.ys, strict=True)
-    sheet.lines(([(x(e["low"]), y), (x(e["high"]), y)] for e, y in totals), INK, 1.6)
+                sheet.text(((start + end) / 2, y), figure, SMALL, ink_on(colour), ha="center")
+    if min(ends, default=0) < 0:
+        sheet.lines([[(x(0), rows.top), (x(0), rows.bottom)]], INK, 0.9)
+    # Under the bar, since losses put the total somewhere along it.
+    totals = [
+        (row.total, y + thickness / 2 + 2.5) for row, y in zip(chart.rows, rows.ys, strict=True)
+    ]
+    sheet.lines(([(x(e["low"]), y), (x(e["high"]), y)] for e, y in totals), INK, 1.2)
+    sheet.marks([(x(e["value"]), y) for e, y in totals], (INK, "^"), 5)
     rows.finish(chart.unit, chart.axis)
 
 
+def _stacked(parts: Sequence[float]) -> Iterator[tuple[float, float]]:
+    """Each part's lower and upper end. Gains go up from zero, and losses down."""
+    low = high = 0.0
+    for part in parts:
+        yield (low + part, low) if part < 0 else (high, high + part)
+        low, high = low + min(part, 0), high + max(part, 0)
+
+
 def draw_spreads(sheet: Sheet, chart: Spreads) -> None:
-    seen = [
-        value
-        for row in chart.rows
-        for value, count in enumerate(row.counts)
-        if count > RARE * max(row.counts)
-    ]
+    seen: list[float] = []
+    for row in chart.rows:
+        least = RARE * max(row.counts.values())
+        seen += [row.mean, *(value for value, count in row.counts.items() if count > least)]
+    width = max(math.ceil((max(seen) - min(seen)) / MOST_STEPS), 1)
+    # A step reaches halfway to the nearest values that it does not hold.
+    shift = 0.25 if any(value % 1 for row in chart.rows for value in row.counts) else 0.5
+    steps = range(int(min(seen) // width), int(max(seen) // width) + 1)
+    edges = [step * width - shift for step in (*steps, steps.stop)]
     labels, means = [row.label for row in chart.rows], [row.mean for row in chart.rows]
-    ends = [min(seen) - 0.5, max(seen) + 0.5]
-    rows = _Rows(sheet, labels, list(map(chart.unit.number, means)), ends, height=28)
+    rows = _Rows(sheet, labels, list(map(chart.unit.number, means)), edges, height=28)
     x, reach = rows.x, rows.height / 2 - 2
     for row, y in zip(chart.rows, rows.ys, strict=True):
-        steps = [
-            (x(value + side), y + reach - 2 * reach * count / max(row.counts))
-            for value, count in enumerate([*row.counts, 0])
-            for side in (-0.5, 0.5)
+        counts = Counter[float]()
+        for value, count in row.counts.items():
+            counts[value // width] += count
+        outline = [
+            (x(edge), y + reach - 2 * reach * counts[step] / max(counts.values()))
+            for step, sides in zip(steps, itertools.pairwise(edges), strict=True)
+            for edge in sides
         ]
-        sheet.area([(x(-0.5), y + reach), *steps], SKY)
+        sheet.area([(x(edges[0]), y + reach), *outline, (x(edges[-1]), y + reach)], SKY)
     marks = (
         [(x(mean), y - reach), (x(mean), y + reach)] for mean, y in zip(means, rows.ys, strict=True)
     )

@@ -23,7 +23,7 @@ KINDS: tuple[Look, ...] = (
     (GREY, "s"),
 )
 CURVES: tuple[Look, ...] = ((GREY, "s"), (ORANGE, "^"), (BLUE, "o"), (INK, "D"))
-STACKED = (BLUE, ORANGE, SKY, VERMILION, GREEN)
+STACKED = (BLUE, ORANGE, SKY, VERMILION, GREEN, PURPLE)
 
 SHADES = LinearSegmentedColormap.from_list(
     "shades", ["#a34700", "#f0ad5c", "#f9f8f5", "#6db3dd", "#075687"]

@@ -5,7 +5,7 @@ from highbohn_sim.runner.batches.outcomes import (
     Effect,
     Outcome,
     count_difference,
-    count_outcome,
+    count_ending,
     note_outcome,
 )
 from highbohn_sim.runner.batches.table import ScoreParts
@@ -29,13 +29,13 @@ def play_duel(setup: Setup, work: Work, tally: DuelTally) -> None:
         while work.seating[seat]:
             seat += 1
         _play(setup, work, seat, first)
-        count_outcome(tally.contenders[0], work.sample, first)
+        count_ending(tally.contenders[0], work.sample, work.game, seat)
         if setup.options[RIVAL]:
             _count_parts(tally.parts_difference, work, seat, 1)
             work.seating[seat] = setup.options[RIVAL]
             _play(setup, work, seat, second)
             _count_parts(tally.parts_difference, work, seat, -1)
-            count_outcome(tally.contenders[1], work.sample, second)
+            count_ending(tally.contenders[1], work.sample, work.game, seat)
             count_difference(tally.difference, work.sample, first, second)
         if setup.signal.stop:
             return

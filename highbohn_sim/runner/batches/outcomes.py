@@ -6,6 +6,8 @@ from highbohn_sim.runner.sums import Sample, Sum, add
 
 
 class Outcome(Record):
+    """Before the handicaps, which cancel out of a difference in one seat."""
+
     score: int
     lead: int  # over the mean of the others, times their number
     win: int
@@ -25,10 +27,25 @@ def note_outcome(outcome: Outcome, game: Game, seat: int) -> None:
         outcome.lead -= game.results[other].score
 
 
-def count_outcome(effect: Effect, sample: Sample, outcome: Outcome) -> None:
-    add(effect.score, sample, outcome.score)
-    add(effect.lead, sample, outcome.lead)
-    add(effect.win, sample, outcome.win)
+def in_steps(game: Game, halves: int) -> int:
+    """In the steps by which scores go: half points where the rules have any, and else points."""
+    return halves if game.table.rules.has_half_points else halves >> 1
+
+
+def add_points(total: Sum, sample: Sample, game: Game, halves: int, n: int = 1) -> None:
+    """The mean comes out in points, since half points are added with twice the count."""
+    add(total, sample, in_steps(game, halves), n * in_steps(game, 2))
+
+
+def count_ending(effect: Effect, sample: Sample, game: Game, seat: int) -> None:
+    """With the handicaps."""
+    result = game.results[seat]
+    lead = result.halves * game.table.players
+    for other in range(game.table.players):
+        lead -= game.results[other].halves
+    add_points(effect.score, sample, game, result.halves)
+    add_points(effect.lead, sample, game, lead)
+    add(effect.win, sample, result.win)
 
 
 def count_difference(effect: Effect, sample: Sample, one: Outcome, other: Outcome) -> None:

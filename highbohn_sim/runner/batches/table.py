@@ -4,14 +4,17 @@ import numpy as np
 
 from highbohn_sim.compiled import Record, Row, bit, bits, count_bits, has, rarely, row
 from highbohn_sim.engine.game import WIN, Game
+from highbohn_sim.engine.scoring import in_points
 from highbohn_sim.rules.limits import MAX_KINDS, MAX_PLAYERS
 from highbohn_sim.rules.tables import MAX_CARDS, type_of
+from highbohn_sim.runner.batches.outcomes import add_points, in_steps
 from highbohn_sim.runner.deals import MAX_ENTRANTS, Setup, Work, deal, play_on, seat_players
 from highbohn_sim.runner.sums import MAX_MARKS, MarkedTally, Sample, Sum, add, mark
 
-SCORES = 100  # so many from 0 up have a bin each, and any other score is marked
+SCORES = 100  # so many steps from 0 up have a bin each, and any other score is marked
 TENTHS = 10  # of the game; one more bin holds the purchases after the last turn
 MAX_ROWS = 20_000
+LOWEST = -(2**62)  # below any score
 
 # The options.
 PORTRAITS, KEEP_ROWS = 0, 1
@@ -32,6 +35,7 @@ class ScoreParts(Record):
 
 class EntrantTally(Standing):
     parts: ScoreParts
+    handicap: Sum  # empty if no seat has one
     trades: Sum
     gifts: Sum
     third_field: Sum
@@ -75,12 +79,13 @@ class PlayerRow(Record):
     seat: int
     strategy: int
     win: int
-    score: int
+    score: int  # in half points, as the handicap is
     cash: int
     building_prices: int
     bonus: int
     tipi: int
     extra: int
+    handicap: int
     trades: int
     gifts: int
     third_field: int
@@ -118,7 +123,7 @@ def play_table(setup: Setup, work: Work, tally: TableTally, rows: Rows) -> None:
                 _keep_row(rows, work, seat)
 
 
-def games_by_score(tally: TableTally, entrant: int, won: bool) -> dict[int, Sum]:
+def games_by_score(tally: TableTally, entrant: int, won: bool) -> dict[float, Sum]:
     """An entrant's wins or its losses, from its lowest score to its highest."""
     counts = tally.entrants[entrant]
     bins = counts.won_with if won else counts.lost_with
@@ -127,31 +132,33 @@ def games_by_score(tally: TableTally, entrant: int, won: bool) -> dict[int, Sum]
         score, who = divmod(key, 2 * MAX_ENTRANTS)
         if who == 2 * entrant + won:
             games[score] = total
-    return dict(sorted(games.items()))
+    halves_a_step = 1 if counts.score.n > counts.win.n else 2
+    return {in_points(steps * halves_a_step): games[steps] for steps in sorted(games)}
 
 
 def count_standing(standing: Standing, sample: Sample, game: Game, seat: int) -> None:
     add(standing.win, sample, game.results[seat].win)
-    add(standing.score, sample, game.results[seat].score)
+    add_points(standing.score, sample, game, game.results[seat].halves)
 
 
 @rarely
 def _count_game(tally: TableTally, sample: Sample, game: Game) -> None:
     table = game.table
-    trades = gifts = third_fields = scores = bought = best = second = most_won = 0
+    trades = gifts = third_fields = scores = bought = most_won = 0
+    best = second = LOWEST
     for seat in range(table.players):
         result = game.results[seat]
         trades, gifts = trades + result.trades, gifts + result.gifts
-        third_fields, scores = third_fields + result.third_field, scores + result.score
+        third_fields, scores = third_fields + result.third_field, scores + result.halves
         bought |= table.seats[seat].buildings
-        best, second = max(best, result.score), max(second, min(best, result.score))
+        best, second = max(best, result.halves), max(second, min(best, result.halves))
         most_won = max(most_won, result.win)
     add(tally.turns, sample, table.turn)
     add(tally.trades, sample, trades // 2)
     add(tally.gifts, sample, gifts)
     add(tally.third_fields, sample, third_fields)
-    add(tally.score, sample, scores, table.players)
-    add(tally.winning_margin, sample, best - second)
+    add_points(tally.score, sample, game, scores, table.players)
+    add_points(tally.winning_margin, sample, game, best - second)
     add(tally.tied_score, sample, best == second)
     add(tally.shared_win, sample, most_won < WIN)
     _count_halfway_leader(tally, sample, game)
@@ -162,7 +169,7 @@ def _count_game(tally: TableTally, sample: Sample, game: Game) -> None:
 
 def _count_halfway_leader(tally: TableTally, sample: Sample, game: Game) -> None:
     """Games without a sole leader at the halfway point are left out."""
-    most = leaders = leader = 0
+    most, leaders, leader = LOWEST, 0, 0
     for seat in range(game.table.players):
         standing = game.results[seat].halfway
         if standing > most:
@@ -183,6 +190,8 @@ def _count_player(tally: TableTally, work: Work, seat: int) -> None:
     add(entrant.parts.bonus, sample, result.bonus)
     add(entrant.parts.tipi, sample, result.tipi)
     add(entrant.parts.extra, sample, result.extra)
+    if _has_handicaps(game):
+        add_points(entrant.handicap, sample, game, result.halves - 2 * result.score)
     add(entrant.trades, sample, result.trades)
     add(entrant.gifts, sample, result.gifts)
     add(entrant.third_field, sample, result.third_field)
@@ -194,21 +203,29 @@ def _count_player(tally: TableTally, work: Work, seat: int) -> None:
         add(counts.by_tenth[when * TENTHS // 1000], sample, 1)
 
 
+def _has_handicaps(game: Game) -> bool:
+    found = False
+    for seat in range(game.table.players):
+        found |= game.table.rules.handicaps[seat] != 0
+    return found
+
+
 @rarely
 def _count_portrait(entrant: EntrantTally, work: Work, seat: int) -> None:
     game, sample, result = work.game, work.sample, work.game.results[seat]
-    if 0 <= result.score < SCORES:
+    score = in_steps(game, result.halves)
+    if 0 <= score < SCORES:
         scores = entrant.won_with if result.win else entrant.lost_with
-        add(scores[result.score], sample, 1)
+        add(scores[score], sample, 1)
     else:
-        key = (result.score * MAX_ENTRANTS + work.seating[seat]) * 2 + (result.win > 0)
+        key = (score * MAX_ENTRANTS + work.seating[seat]) * 2 + (result.win > 0)
         mark(work.marks, sample, key)
     for card in bits(game.table.seats[seat].buildings):
         add(entrant.bought_at[card], sample, result.bought_at[type_of(card)])
     for bean in range(game.table.rules.kinds):
         add(entrant.earned[bean], sample, result.earned[bean])
     for other in bits(bit(game.table.players) - 1 & ~bit(seat)):
-        rival, lead = work.seating[other], result.score - game.results[other].score
+        rival, lead = work.seating[other], result.halves - game.results[other].halves
         add(entrant.traded_with[rival], sample, result.traded_with[other])
         add(entrant.gave_to[rival], sample, result.gave_to[other])
         add(entrant.outscored[rival], sample, (lead > 0) + (lead >= 0))
@@ -220,7 +237,8 @@ def _keep_row(rows: Rows, work: Work, seat: int) -> None:
     rows.count += 1
     kept.game, kept.deal, kept.seat = work.sample.game, work.sample.deal, seat + 1
     kept.strategy, kept.win, kept.turns = work.seating[seat], result.win, table.turn
-    kept.score, kept.cash, kept.bonus = result.score, result.cash, result.bonus
+    kept.score, kept.cash, kept.bonus = result.halves, result.cash, result.bonus
+    kept.handicap = result.halves - 2 * result.score
     kept.building_prices = table.seats[seat].building_points
     kept.tipi, kept.extra, kept.third_field = result.tipi, result.extra, result.third_field
     kept.trades, kept.gifts = result.trades, result.gifts

@@ -18,7 +18,6 @@ from highbohn_sim.commands.balance.verdicts import (
     UNCLEAR,
     WEAK,
 )
-from highbohn_sim.commands.shared.reporting import health
 from highbohn_sim.commands.shared.reporting.buildings import (
     RANK_LABELS,
     grid_of,
@@ -26,6 +25,7 @@ from highbohn_sim.commands.shared.reporting.buildings import (
     purchases_chart,
 )
 from highbohn_sim.commands.shared.reporting.claims import known, ranked
+from highbohn_sim.commands.shared.reporting.headings import fair_share
 from highbohn_sim.report.charts import Curve, Curves, Dot, Dots, Grid, Point, Scatter, Tile
 from highbohn_sim.report.parts import Part
 from highbohn_sim.report.units import GAIN, PERCENT, POINTS
@@ -149,6 +149,6 @@ def _against_owners(data: Result) -> Scatter:
         ],
         units=(POINTS, PERCENT),
         axis="Win share gained by buying it, in points",
-        level=health.fair_share(data),
+        level=fair_share(data),
         diagonal="if the card were the whole cause",
     )

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from highbohn_sim.commands.shared.reporting import lineup
 from highbohn_sim.commands.shared.reporting.claims import NOTABLE_GAIN, above, below, known
-from highbohn_sim.commands.shared.results import Contender, Heading, JudgedDuel
+from highbohn_sim.commands.shared.results import SCORE_PARTS, Contender, Heading, JudgedDuel
 from highbohn_sim.report.charts import Dot, Dots
 from highbohn_sim.report.parts import Column, DataTable, Finding, Part
 from highbohn_sim.report.units import GAIN, PERCENT, POINTS
@@ -26,8 +26,8 @@ def duel_parts(heading: Heading, data: JudgedDuel) -> Iterator[Part]:
     if data["score_difference"] is None:
         return
     sources = [
-        Dot(title, gap)
-        for part, title in lineup.PART_TITLES.items()
+        Dot(lineup.PART_TITLES[part], gap)
+        for part in SCORE_PARTS
         if (gap := known(data["parts_difference"][part]))["value"] or part == "cash"
     ]
     yield _where_from(a, b, data["score_difference"], sources)

@@ -1,12 +1,18 @@
-"""The line of facts under a report's title."""
+"""The line of facts under a report's title, and what else follows from a result's heading."""
 
 from highbohn_sim.commands.shared.results import Heading
+from highbohn_sim.report.charts import Level
+from highbohn_sim.report.units import WHOLE_PERCENT
 from highbohn_sim.report.words import counted, listed
 
 
 def rules_name(data: Heading) -> str:
     name, settings = data["rules"]["name"], data["options"]["set"]
     return f"{name} with {listed(settings)}" if settings else str(name)
+
+
+def fair_share(data: Heading) -> Level:
+    return 1 / data["players"], f"fair share, {WHOLE_PERCENT.number(1 / data['players'])}"
 
 
 def facts_of(data: Heading, more: str = "") -> str:

@@ -1,21 +1,28 @@
 """The game itself: its seats, its length and how close it is."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 from highbohn_sim.commands.shared.figures import (
     GameFigures,
     Health,
-    Seat,
     TableFigures,
     statistics_of,
 )
-from highbohn_sim.commands.shared.reporting.claims import NOTABLE_SHARE, among, known, ranked
+from highbohn_sim.commands.shared.reporting.claims import known
+from highbohn_sim.commands.shared.reporting.seats import (
+    seat_chart,
+    seat_finding,
+    seat_table,
+    tolerance_of,
+    verdicts_of,
+)
 from highbohn_sim.commands.shared.results import Heading
-from highbohn_sim.report.charts import Dot, Dots, Level
-from highbohn_sim.report.parts import Column, DataTable, Finding, Part, Value
-from highbohn_sim.report.units import PERCENT, POINTS, THALERS, WHOLE_PERCENT
-from highbohn_sim.report.words import listed
+from highbohn_sim.commands.shared.seats import UNFAIR
+from highbohn_sim.files.shell import shell_command
+from highbohn_sim.report.parts import DataTable, Finding, Part, Value
+from highbohn_sim.report.units import PERCENT, THALERS
 
 
 def figure_rows(tables: Sequence[TableFigures]) -> Iterator[list[Value]]:
@@ -31,54 +38,28 @@ def figure_rows(tables: Sequence[TableFigures]) -> Iterator[list[Value]]:
                 yield [statistic.label, *(statistic.unit.cell(each[key]) for each in figures)]
 
 
-def fair_share(data: Heading) -> Level:
-    return 1 / data["players"], f"fair share, {WHOLE_PERCENT.number(1 / data['players'])}"
-
-
 def parts(data: Heading, figures: TableFigures, is_main: bool = True) -> Iterator[Part]:
-    seats = figures["health"]["seats"]
-    yield _seat_finding(seats)
-    yield from _closeness(figures["health"], figures["game"])
-    yield Dots(
-        name="seats",
-        title="Does the seat matter?",
-        note="Seat 1 plays first. Bars are 95% intervals.",
-        rows=[Dot(f"Seat {seat['seat']}", seat["win_share"]) for seat in seats],
-        unit=PERCENT,
-        axis="Win share",
-        level=fair_share(data),
-    )
-    columns: list[Column[Seat]] = [
-        Column("Seat", lambda row: row["seat"]),
-        Column("Win share", lambda row: row["win_share"], PERCENT),
-        Column("Edge, in points", lambda row: row["edge"], POINTS),
-        Column("Score", lambda row: row["score"], THALERS),
-    ]
-    yield DataTable("Seats", seats, columns, "The edge is over a fair share.", is_main)
+    health = figures["health"]
+    yield about_seats(data, health)
+    yield from _closeness(health, figures["game"])
+    yield seat_chart(data, health["seats"])
+    yield seat_table(health["seats"], tolerance_of(health), is_main)
     headings = "In one game", "Average"
     yield DataTable.of_values("The game", headings, figure_rows([figures]), is_main=is_main)
 
 
-def _unfair_seats(seats: list[Seat]) -> list[Seat]:
-    """Clearly off a fair share, and by enough to matter. The best comes first."""
-    return [
-        seat
-        for seat in ranked(seats, lambda row: row["edge"])
-        if seat["is_unfair"] and abs(known(seat["edge"])["value"]) >= NOTABLE_SHARE
-    ]
+def about_seats(data: Heading, health: Health) -> Finding:
+    seats, tolerance = health["seats"], tolerance_of(health)
+    is_unfair = any(verdict in UNFAIR for verdict in verdicts_of(seats, tolerance))
+    return replace(seat_finding(seats, tolerance), command=_why(data) if is_unfair else None)
 
 
-def _seat_finding(seats: list[Seat]) -> Finding:
-    if unfair := _unfair_seats(seats):
-        wins = (f"seat {seat['seat']} wins {PERCENT.phrase(seat['win_share'])}" for seat in unfair)
-        fair = WHOLE_PERCENT.number(1 / len(seats))
-        return Finding("Where you sit matters.", f"A fair share is {fair}, but {listed(wins)}.")
-    widest = max(abs(among(s["edge"], len(seats))[end]) for s in seats for end in ("low", "high"))
-    if widest > 5 * NOTABLE_SHARE:
-        return Finding("There are too few games to tell whether the seat matters.")
-    headline = "The seat hardly matters." if widest < 2 * NOTABLE_SHARE else "No seat stands out."
-    limit = POINTS.unsigned.phrase(widest)
-    return Finding(headline, f"Every seat is within {limit} of a fair share of wins.")
+def _why(data: Heading) -> str:
+    """The command that says where the seats' edges come from."""
+    options = data["options"]
+    flags = [] if data["players"] == 4 else ["--players", data["players"]]
+    flags += [] if options["rules"] == "highbohn" else ["--rules", options["rules"]]
+    return shell_command("seats", *flags, *(w for each in options["set"] for w in ("--set", each)))
 
 
 def _closeness(health: Health, game: GameFigures) -> Iterator[Finding]:

@@ -3,8 +3,14 @@
 from collections.abc import Iterator, Sequence
 
 from highbohn_sim.commands.shared.reporting.claims import known, leaders
-from highbohn_sim.commands.shared.reporting.health import fair_share
-from highbohn_sim.commands.shared.results import SCORE_PARTS, Entrant, Heading, ScorePart, Standing
+from highbohn_sim.commands.shared.reporting.headings import fair_share
+from highbohn_sim.commands.shared.results import (
+    Entrant,
+    Heading,
+    ScorePart,
+    Standing,
+    games_with_score,
+)
 from highbohn_sim.report.charts import Dot, Dots, Spread, Spreads, Stack, Stacks
 from highbohn_sim.report.parts import Column, DataTable, Finding, Part
 from highbohn_sim.report.units import MEAN, PERCENT, THALERS, WHOLE_PERCENT
@@ -15,7 +21,8 @@ PART_TITLES: dict[ScorePart, str] = {
     "buildings": "Buildings",
     "bonus": "Bonus",
     "tipi": "Tipi",
-    "extra": "House rules",
+    "extra": "Card effects",
+    "handicap": "Handicap",
 }
 
 MOST_LEADERS = 3  # in a headline
@@ -65,12 +72,15 @@ def win_chart(data: Heading, rows: Sequence[Standing], note: str) -> Dots:
 def score_parts(lineup: Sequence[Entrant], is_main: bool = True) -> Iterator[Part]:
     played = [row for row in lineup if row["score"]]
     used = [
-        part for part in SCORE_PARTS if any(known(row["parts"][part])["value"] for row in played)
+        part
+        for part in PART_TITLES
+        if any((mean := row["parts"].get(part)) and mean["value"] for row in played)
     ]
     yield Stacks(
         name="score-sources",
         title="Where the thalers come from",
-        note="Buildings score their price. The black bar is the 95% interval of the total.",
+        note="Buildings score their price, unless the rules give them other points. "
+        "The black mark is the total, with its 95% interval.",
         rows=[
             Stack(
                 row["strategy"],
@@ -86,10 +96,10 @@ def score_parts(lineup: Sequence[Entrant], is_main: bool = True) -> Iterator[Par
     yield Spreads(
         name="scores",
         title="How the final scores spread",
-        note="The higher a step, the more games end on that score. "
+        note="The higher a step, the more games end with such a score. "
         "The line and the figure give the average.",
         rows=[
-            Spread(r["strategy"], r["portrait"]["score_counts"], known(r["score"])["value"])
+            Spread(r["strategy"], games_with_score(r["portrait"]), known(r["score"])["value"])
             for r in played
         ],
         unit=THALERS,

@@ -13,8 +13,8 @@ EVERY_RUN = {
     "deal, and not the assumptions below.",
     "Win share": "The share of games won from one seat, with a shared win split. A fair share is "
     "one over the number of players. Points are differences in it: from 25% to 28% is 3 points.",
-    "Score": "Cash, the prices of the buildings owned, the bonus for owning many, and the Tipi. "
-    "All are in thalers.",
+    "Score": "Cash, the points of the buildings owned, the bonus for owning many, the Tipi, and "
+    "any card effects and handicap. All are in thalers.",
 }
 TIMES = {
     "Early, middle, late": "The thirds of the game, by how far the passes through the deck have "

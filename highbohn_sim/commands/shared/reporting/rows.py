@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Any, get_args, get_origin, get_type_hints, is_typeddict
 
 from highbohn_sim.commands.shared.figures import TableFigures
-from highbohn_sim.commands.shared.results import Building, Entrant, JudgedDuel
+from highbohn_sim.commands.shared.results import Building, Entrant, JudgedDuel, games_with_score
 from highbohn_sim.report.parts import CsvRows
 from highbohn_sim.stats.estimates import Estimate, exact
 
@@ -54,7 +54,7 @@ def lineup_rows(name: str, lineup: Sequence[Entrant]) -> CsvRows:
     for row in lineup:
         who, habits = {"strategy": row["strategy"]}, row["portrait"]
         yield name, without(row, "portrait")
-        for score, games in enumerate(habits["score_counts"]):
+        for score, games in games_with_score(habits).items():
             yield "scores", {**who, "score": score, "games": games}
         for buy in habits["buys"]:
             when = math.nan if buy["bought_at"] is None else buy["bought_at"]

@@ -1,0 +1,157 @@
+"""The seats in a study's overview, for one setting or many."""
+
+import json
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from highbohn_sim.commands.seats import result as experiment
+from highbohn_sim.commands.seats.report import TITLES, cause_findings
+from highbohn_sim.commands.shared.figures import Seat
+from highbohn_sim.commands.shared.reporting.claims import known, ranked
+from highbohn_sim.commands.shared.reporting.headings import rules_name
+from highbohn_sim.commands.shared.reporting.seats import (
+    seat_chart,
+    seat_finding,
+    seat_table,
+    tolerance_of,
+    verdicts_of,
+)
+from highbohn_sim.commands.shared.seats import UNFAIR
+from highbohn_sim.commands.study.result import Result
+from highbohn_sim.report.charts import Grid, Tile
+from highbohn_sim.report.parts import DataTable, Finding, Part, Value
+from highbohn_sim.report.units import POINTS
+from highbohn_sim.report.words import listed
+
+SOURCES = ("seats", "balance", "simulate", "tournament")  # the first that a setting has is shown
+
+
+@dataclass(frozen=True)
+class _Table:
+    number: int  # of the step
+    step: Any
+    seats: Sequence[Seat]
+    tolerance: float
+
+    @property
+    def label(self) -> str:
+        return f"{rules_name(self.step)}, {self.step['players']} players"
+
+    @property
+    def verdict(self) -> str:
+        verdicts = set(verdicts_of(self.seats, self.tolerance))
+        return "unfair" if verdicts & {*UNFAIR} else "fair" if verdicts == {"fair"} else "undecided"
+
+
+def _tables_of(study: Result) -> list[_Table]:
+    """A `seats` step always counts. Another does only for rules and a table size that lack one."""
+    found: list[_Table] = []
+    shown: set[tuple[str, int]] = set()
+    steps: list[tuple[int, Any]] = list(enumerate(study["steps"], 1))
+    for command in SOURCES:
+        for number, step in steps:
+            key = json.dumps(step["rules"]), step["players"]
+            is_new = command == "seats" or key not in shown
+            if step["command"] == command and step["games"] and is_new:
+                judged = step.get("health", step)
+                found.append(_Table(number, step, judged["seats"], tolerance_of(judged)))
+                shown.add(key)
+    return sorted(found, key=lambda table: table.number)
+
+
+def seats_across(study: Result) -> Iterator[Part]:
+    tables = _tables_of(study)
+    if len(tables) == 1:
+        yield from _of_one(tables[0])
+    elif tables:
+        yield _finding(tables)
+        yield from _edges(tables)
+        yield _causes([table for table in tables if table.step["command"] == "seats"])
+
+
+def _of_one(table: _Table) -> Iterator[Part]:
+    yield seat_finding(table.seats, table.tolerance)
+    if table.step["command"] == "seats":
+        yield from list(cause_findings(table.step))[:1]
+    chart = seat_chart(table.step, table.seats)
+    yield replace(chart, name="overview-seats", note=f"From step {table.number}. {chart.note}")
+    yield seat_table(table.seats, table.tolerance)
+
+
+def _finding(tables: list[_Table]) -> Finding:
+    verdicts = [table.verdict for table in tables]
+    fair = [table.label for table in tables if table.verdict == "fair"]
+    if len(fair) == len(tables):
+        return Finding(f"The seats are fair in all {len(tables)} settings.")
+    others = f"They are fair for {'; '.join(fair)}. " if fair else ""
+    if unclear := verdicts.count("undecided"):
+        others += f"For {unclear} of the settings, these games cannot tell."
+    unfair = [table for table in tables if table.verdict == "unfair"]
+    if not unfair:
+        return Finding("No setting has a clearly unfair seat.", others.strip())
+    best = [ranked(table.seats, lambda row: row["edge"])[0] for table in unfair]
+    edges = [known(seat["edge"])["value"] for seat in best]
+    span = " to ".join(dict.fromkeys(map(POINTS.unsigned.number, (min(edges), max(edges)))))
+    numbers = " or ".join(map(str, sorted({seat["seat"] for seat in best})))
+    return Finding(
+        f"Where you sit matters in {len(unfair)} of {len(tables)} settings.",
+        f"There, the best is seat {numbers}, with about {span} points more than a fair share of "
+        f"wins. {others}".strip(),
+    )
+
+
+def _edges(tables: list[_Table]) -> Iterator[Part]:
+    most = max(len(table.seats) for table in tables)
+    headings = [f"Seat {seat + 1}" for seat in range(most)]
+    edges = [
+        [*(seat["edge"] for seat in table.seats), *[None] * (most - len(table.seats))]
+        for table in tables
+    ]
+    note = "In points of win share over a fair share."
+    yield Grid(
+        name="overview-seats",
+        title="Each seat's edge, in each setting",
+        note=f"{note} ± gives the 95% interval.",
+        rows=[table.label.removesuffix(" players") for table in tables],
+        columns=headings,
+        tiles=[
+            [
+                Tile(edge["value"], [POINTS.cell(edge).text, POINTS.cell(edge).radius])
+                if edge
+                else Tile(None, ())
+                for edge in row
+            ]
+            for row in edges
+        ],
+        unit=POINTS,
+        axis="Points of win share",
+    )
+    rows: list[list[Value]] = [
+        [table.label, *row, table.verdict] for table, row in zip(tables, edges, strict=True)
+    ]
+    steps = listed((str(table.number) for table in tables), len(tables))
+    yield DataTable.of_values(
+        "Each seat's edge",
+        ["Setting", *headings, "Verdict"],
+        rows,
+        POINTS,
+        f"{note} From steps {steps}.",
+    )
+
+
+def _causes(tables: list[_Table]) -> DataTable:
+    rows: list[list[Value]] = []
+    for table in tables:
+        best = ranked(table.seats, lambda row: row["edge"])[0]
+        split: experiment.Split = table.step["causes"][best["seat"] - 1]
+        rows.append(
+            [table.label, f"Seat {best['seat']}", best["edge"], *map(split["edge"].get, TITLES)]
+        )
+    return DataTable.of_values(
+        "Where the best seat's edge comes from",
+        ["Setting", "Best", "Edge", *TITLES.values()],
+        rows,
+        POINTS,
+        "In points of win share. The three parts add up to the edge.",
+    )
