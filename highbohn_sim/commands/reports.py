@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, Protocol, cast
 
 from highbohn_sim import report as media
 from highbohn_sim.commands.registry import module_of
+from highbohn_sim.commands.shared.reporting.card_texts import card_texts
 from highbohn_sim.commands.shared.reporting.headings import facts_of
 from highbohn_sim.commands.shared.reporting.notes import EVERY_RUN, assumptions
 from highbohn_sim.commands.shared.reporting.rows import estimate_keys, flattened
@@ -51,6 +52,7 @@ def report_of(result: Stored) -> Report:
         Report.of([*parts, *warnings]),
         title=wording.title(result),
         facts=getattr(wording, "facts", facts_of)(heading),
+        cards=card_texts(heading),
         is_partial=heading["partial"],
         reproduce=heading["reproduce"],
         meanings=list(meanings.items()),

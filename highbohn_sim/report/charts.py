@@ -58,6 +58,7 @@ class Dots(_RowChart[Dot]):
 class Tile:
     shade: float | None
     lines: Sequence[str]  # the first is the largest
+    about: str = ""  # a card that only its place names
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -87,6 +88,7 @@ class Panel:
     title: str
     curves: Sequence[Curve]
     unit: Unit
+    about: Sequence[str] = ()  # cards that the title does not name
 
 
 @dataclass(frozen=True, kw_only=True)

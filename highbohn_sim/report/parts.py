@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from operator import itemgetter
 from typing import Any, Generic, TypeVar
 
+from highbohn_sim.report.cards import CardTexts
 from highbohn_sim.report.charts import Chart
 from highbohn_sim.report.units import MISSING, Cell, Unit
 from highbohn_sim.stats.estimates import Estimate
@@ -119,6 +120,7 @@ class Report:
     portraits: list[Portrait] = field(default_factory=list)
     steps: list["Report"] = field(default_factory=list)
     guide: Guide | None = None
+    cards: CardTexts = field(default_factory=CardTexts)
     reproduce: str = ""
     meanings: Sequence[Note] = ()
     assumptions: Sequence[Note] = ()

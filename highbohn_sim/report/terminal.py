@@ -48,6 +48,7 @@ def _lines(report: Report) -> Iterator[Text]:
         if table.is_main:
             yield Text()
             yield from _table(table, owners[id(table)].facts if id(table) in owners else "")
+    yield from _card_texts(report, [table for table in tables if table.is_main])
     yield Text()
     yield Text("Findings", "bold cyan")
     for finding in report.findings:
@@ -55,6 +56,23 @@ def _lines(report: Report) -> Iterator[Text]:
     if tables:
         yield Text()
         yield Text(INTERVALS, "dim")
+
+
+def _card_texts(report: Report, tables: Sequence[DataTable]) -> Iterator[Text]:
+    """Of the cards that are named. Those that read alike share an entry."""
+    passages = [finding.text for finding in report.findings]
+    for table in tables:
+        passages += [c.cell(row).text for c in table.columns if c.is_main for row in table.rows]
+    names: dict[str, list[str]] = {}
+    for name, text in report.cards.named_in(passages):
+        names.setdefault(text, []).append(name)
+    if names:
+        yield Text()
+        yield Text("The cards", "bold cyan")
+    for text, cards in names.items():
+        first, *rest = _wrap(f"{', '.join(cards)}: {text}", WIDTH - 2)
+        yield Text(first)
+        yield from (Text(f"  {line}") for line in rest)
 
 
 def _wrap(text: str, width: int) -> list[str]:

@@ -22,8 +22,9 @@ def write_everything(report: Report, folder: Path, rows: CsvRows) -> None:
     pictures = {}
     for name, frame in frames_of(rows).items():
         write(f"{name}.csv", csv_of(frame))
-    for chart in (chart for part in (report, *report.steps) for chart in part.charts):
-        png, pictures[chart.name] = draw(chart)
+    charts = ((chart, part.cards) for part in (report, *report.steps) for chart in part.charts)
+    for chart, cards in charts:
+        png, pictures[chart.name] = draw(chart, cards)
         write(f"{chart.name}.png", png)
         write(f"{chart.name}.svg", pictures[chart.name].encode())
     if report.guide:

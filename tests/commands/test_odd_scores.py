@@ -31,7 +31,7 @@ def test_the_figures_agree_with_the_games_themselves(name):
     data, games = run.data, run.kept_games()
     scores = games["score"].to_numpy().reshape(-1, 4)
     told = hb.replay(run, game=7).events
-    assert [each["score"] for each in told if each["type"] == "score"] == list(scores[6])
+    assert [each["score"] for each in told if each["event"] == "score"] == list(scores[6])
     assert name != "huge" or scores.max() > 2**15
     parts = ["cash", "building_prices", "bonus", "tipi", "extra", "handicap"]
     assert (games.filter(parts).sum(axis=1) == games["score"]).all()

@@ -56,7 +56,7 @@ def test_a_heading_sorts_its_table_both_ways_with_gaps_last(tab, run_of):
     def click(column):
         return tab.evaluate(f"""
             table.tHead.rows[0].cells[{column}].querySelector("button").click();
-            Array.from(table.tBodies[0].rows, (row) => row.cells[{column}].firstChild.data.trim())
+            Array.from(table.tBodies[0].rows, (r) => r.cells[{column}].firstChild.textContent.trim())
         """)
 
     tab.evaluate("table.tBodies[0].rows[0].cells[2].textContent = '-'")
@@ -82,6 +82,37 @@ def test_each_strategy_has_its_report(tab, run_of):
     assert run.data["lineup"][0]["portrait"]["typical_win"]["command"] in texts[0]
     assert "Loses to" in texts[2]
     assert run.data["lineup"][2]["portrait"]["typical_loss"]["command"] in texts[2]
+
+
+def test_a_cards_text_comes_up_by_touch_and_by_keyboard(tab, run_of):
+    run = run_of("simulate losses")
+    texts = {card["card"]: card["text"] for card in run.data["buildings"]}
+    tab.open(run.folder / "report.html", PHONE)
+
+    def tip():
+        return tab.evaluate("tip.hidden ? null : tip.textContent")
+
+    def press(key):
+        tab.call("Input.dispatchKeyEvent", type="keyDown", key=key)
+
+    def tap(card):
+        x, y = tab.evaluate(f"""{{
+            const card = {card}; card.scrollIntoView({{block: "center"}});
+            const box = card.getBoundingClientRect(); [box.x + 5, box.y + 5] }}""")
+        tab.call("Input.synthesizeTapGesture", x=x, y=y, gestureSourceType="touch")
+
+    first, second, *_ = texts
+    tap("document.querySelector('#tables .card')")
+    assert tip() == texts[first]
+    press("ArrowDown")
+    assert tip() == texts[second]
+    press("Escape")
+    assert tip() is None
+    tap("""document.querySelector('rect[aria-label="1 Jail"]')""")
+    assert tip() == f"1 Jail: {texts['1 Jail']}"
+    assert "lose 4 points" in tip()
+    assert tab.evaluate(OVERFLOW) == 0
+    assert tab.evaluate("document.querySelectorAll('#tables .card[tabindex=\"0\"]').length") == 1
 
 
 def test_hostile_names_stay_text(tab, run_of):

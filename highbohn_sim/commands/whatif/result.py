@@ -41,6 +41,7 @@ class Figures(TableFigures):
     sweep: str | None
     retuned: NotRequired[dict[str, float] | None]  # under the base
     variants: list[Variant]
+    card_texts: NotRequired[dict[str, dict[str, str]]]  # by rule set, then by card
 
 
 class Result(Heading, Figures):

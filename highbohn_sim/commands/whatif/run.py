@@ -7,6 +7,7 @@ from highbohn_sim.commands.balance.experiments import EXPERIMENTS, values_job
 from highbohn_sim.commands.shared.analysis import Analysis
 from highbohn_sim.commands.shared.blocks import play_blocks
 from highbohn_sim.commands.shared.inputs import Inputs
+from highbohn_sim.commands.shared.reporting.card_texts import texts_of
 from highbohn_sim.commands.shared.table import describe_game, describe_health
 from highbohn_sim.commands.simulate.run import MIXED_TABLE
 from highbohn_sim.commands.tune.optimiser import load_optimisers
@@ -126,7 +127,14 @@ class Whatif(Analysis):
             "health": describe_health(before.table, self.base, self.options.seat_tolerance),
             "retuned": before.retuned,
             "variants": variants,
+            "card_texts": self._card_texts(),
         }
+
+    def _card_texts(self) -> dict[str, dict[str, str]]:
+        texts = {"before": texts_of(self.base.rule_set)}
+        for label, table_rules in self.variants.items():
+            texts[f"at {label}" if self.sweep_key else "after"] = texts_of(table_rules.rule_set)
+        return texts
 
     def _retune(self, runner: Runner, task: str, table_rules: TableRules) -> Recipe:
         """Each rule set gets the same start, budget and deals, so tuning favours none."""

@@ -31,6 +31,7 @@ def draw_curves(sheet: Sheet, chart: Curves) -> None:
             left = LEFT + column * (width + GUTTER)
             title = shortened(panel.title, SMALL * BOLD, width)
             sheet.text((left, top - 9), title, SMALL, weight="bold")
+            sheet.about((left, top - 14), (width, height + 14), panel.title, *panel.about)
             y = Scale.over(
                 _heights(chart, panels if chart.shares_scale else [panel]), top + height, top
             )

@@ -2,11 +2,14 @@
 
 import io
 import re
+from collections.abc import Iterable
 from xml.etree import ElementTree
 
 import numpy as np
 from matplotlib.figure import Figure
 from PIL import Image
+
+from highbohn_sim.report.drawing.sheet import Spot
 
 _SVG = "http://www.w3.org/2000/svg"
 _FONTS = "DejaVu Sans, Verdana, sans-serif"  # the first two are about as wide
@@ -33,8 +36,11 @@ def png_of(figure: Figure) -> bytes:
     return file.getvalue()
 
 
-def svg_of(figure: Figure) -> str:
-    """Without groups or spare digits, so that it can also stand in a page beside others."""
+def svg_of(figure: Figure, tips: Iterable[tuple[Spot, Spot, str]] = ()) -> str:
+    """Without groups or spare digits, so that it can also stand in a page beside others.
+
+    A tip is a corner, a size, and the words that a pointer there brings up.
+    """
     file = io.BytesIO()
     figure.canvas.print_figure(file, format="svg", metadata={"Date": None})
     drawn = ElementTree.fromstring(file.getvalue())
@@ -47,6 +53,13 @@ def svg_of(figure: Figure) -> str:
             parent = markers if "id" in element.attrib else svg
             copy = ElementTree.SubElement(parent, tag, _attributes(element))
             copy.text = element.text if tag == "text" else None
+    for corner, extent, words in tips:
+        box = zip(("x", "y", "width", "height"), (*corner, *extent), strict=True)
+        place = {key: f"{value:.1f}" for key, value in box}
+        region = ElementTree.SubElement(
+            svg, "rect", {"class": "card", **place, "fill-opacity": "0"}
+        )
+        ElementTree.SubElement(region, "title").text = words
     return ElementTree.tostring(svg, "unicode")
 
 

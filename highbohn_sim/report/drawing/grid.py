@@ -34,7 +34,8 @@ def draw_grid(sheet: Sheet, chart: Grid) -> None:
     def place(shade: float) -> float:
         return float(below(shade) if shade < centre else above(shade))
 
-    for label, row in zip(labels, chart.tiles, strict=True):
+    for name, label, row in zip(chart.rows, labels, chart.tiles, strict=True):
+        sheet.about((LEFT, sheet.y), (RIGHT - LEFT, height), name)
         sheet.text((left - 5, sheet.y + height / 2), label, size, ha="right")
         for column, tile in enumerate(row):
             at = None if tile.shade is None else place(tile.shade)
@@ -77,6 +78,7 @@ def _head_columns(sheet: Sheet, chart: Grid, left: float, width: float, size: fl
 def _tile(sheet: Sheet, tile: Tile, corner: Spot, size: Spot, place: float | None) -> None:
     """`place` is that of its shade on the colour scale."""
     width, height = size[0] - GROUT, size[1] - GROUT
+    sheet.about(corner, (width, height), tile.about)
     sheet.box(corner, width, height, EMPTY if place is None else SHADES(place))
     colour = SOFT if place is None else ink_on(SHADES(place))
     lines = [(number, line) for number, line in enumerate(tile.lines) if line]

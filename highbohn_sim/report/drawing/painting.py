@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from highbohn_sim.report import charts
+from highbohn_sim.report.cards import CardTexts
 from highbohn_sim.report.drawing.curves import draw_curves
 from highbohn_sim.report.drawing.export import png_of, svg_of
 from highbohn_sim.report.drawing.grid import draw_grid
@@ -23,10 +24,15 @@ _PAINTERS: dict[type[charts.Chart], Callable[[Sheet, Any], None]] = {
 }
 
 
-def draw(chart: charts.Chart) -> tuple[bytes, str]:
-    """As PNG and as SVG."""
+def draw(chart: charts.Chart, cards: CardTexts | None = None) -> tuple[bytes, str]:
+    """As PNG and as SVG, which also gives the text of each card that it shows."""
     with own_settings(settings_for(chart.name, repr(chart))):
         sheet = Sheet(chart.title, chart.note)
         _PAINTERS[type(chart)](sheet, chart)
         figure = sheet.finish()
-        return png_of(figure), svg_of(figure)
+        tips = [
+            (corner, size, "\n".join(f"{name}: {text}" for name, text in found))
+            for corner, size, names in sheet.regions
+            if cards and (found := cards.named_in(names))
+        ]
+        return png_of(figure), svg_of(figure, tips)

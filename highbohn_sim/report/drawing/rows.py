@@ -42,6 +42,8 @@ class _Rows:
         self.height = height or (20 if len(labels) <= 12 else 14)
         self.ys = [self.top + (row + 0.5) * self.height for row in range(len(labels))]
         self.bottom = self.top + self.height * len(labels)
+        for y, label in zip(self.ys, labels, strict=True):
+            sheet.about((LEFT, y - self.height / 2), (RIGHT - LEFT, self.height), label)
         labels = [shortened(label, TEXT, WIDEST_LABEL) for label in labels]
         start = LEFT + max(width_of(label, TEXT) for label in labels) + 8
         self.x = Scale.over(values, start, RIGHT - max(width_of(f, TEXT) for f in figures) - 8)

@@ -41,6 +41,8 @@ def draw_scatter(sheet: Sheet, chart: Scatter) -> None:
         sheet.lines(arms, look[0], 0.7, alpha=0.35)
         sheet.marks([at for _, at in chosen], look)
 
+    for point, at in zip(points, spots, strict=True):
+        sheet.about((at[0] - 5, at[1] - 5), (10, 10), point.label)
     _name(sheet, points, spots, x)
     sheet.y = bottom + 14
     sheet.caption(chart.axis)
@@ -56,6 +58,7 @@ def _name(sheet: Sheet, points: Sequence[Point], spots: Sequence[Spot], x: Scale
         for box in _places(at, width_of(label, SMALL)):
             if x.start < box.x0 and box.x1 < x.end and not box.count_overlaps(taken):
                 sheet.text((box.x0, box.y0 + 5), label, SMALL, INK if point.stands_out else SOFT)
+                sheet.about((box.x0, box.y0), (box.width, box.height), point.label)
                 taken.append(box)
                 break
 

@@ -23,6 +23,7 @@ LEFT, RIGHT = MARGIN, WIDTH - MARGIN
 DPI = 144
 
 Spot = tuple[float, float]
+Region = tuple[Spot, Spot, Sequence[str]]  # a corner, a size, and the names that it stands for
 
 
 class Sheet:
@@ -31,6 +32,7 @@ class Sheet:
         FigureCanvasAgg(self._figure)
         self._to_inches = Affine2D()  # set once the height is known
         self._transform = self._to_inches + self._figure.dpi_scale_trans
+        self.regions: list[Region] = []
         self.y: float = MARGIN  # how far down the sheet is filled
         for line in wrapped(title, TITLE * BOLD, RIGHT - LEFT):
             self.text((LEFT, self.y + 8), line, TITLE, weight="bold")
@@ -73,6 +75,10 @@ class Sheet:
     def box(self, corner: Spot, width: float, height: float, colour: Any) -> None:
         x, y = corner
         self.area([(x, y), (x + width, y), (x + width, y + height), (x, y + height)], colour)
+
+    def about(self, corner: Spot, size: Spot, *names: str) -> None:
+        """Note what a region shows, in full, so that the SVG can give any card's text there."""
+        self.regions.append((corner, size, names))
 
     def legend(self, entries: Iterable[tuple[str, Look]]) -> None:
         x: float = LEFT

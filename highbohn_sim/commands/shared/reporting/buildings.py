@@ -1,6 +1,7 @@
 """Charts that lay the buildings out by type, for both `simulate` and `balance`."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import TypedDict, TypeVar
 
 from highbohn_sim.commands.shared.results import Building
@@ -37,7 +38,12 @@ def grid_of(cards: Sequence[Card], tile: Callable[[Card], Tile]) -> Layout:
         "rows": list(types),
         "columns": [f"{word} {rank}" for rank in RANKS],
         "tiles": [
-            [tile(ranks[rank]) if rank in ranks else Tile(None, ()) for rank in RANKS]
+            [
+                replace(tile(ranks[rank]), about=ranks[rank]["card"])
+                if rank in ranks
+                else Tile(None, ())
+                for rank in RANKS
+            ]
             for ranks in types.values()
         ],
     }
@@ -47,7 +53,12 @@ def panels_of(
     cards: Sequence[Card], curve: Callable[[str, Card], Curve], unit: Unit
 ) -> list[Panel]:
     return [
-        Panel(name, [curve(RANK_LABELS[rank - 1], card) for rank, card in ranks.items()], unit)
+        Panel(
+            name,
+            [curve(RANK_LABELS[rank - 1], card) for rank, card in ranks.items()],
+            unit,
+            [card["card"] for card in ranks.values()],
+        )
         for name, ranks in by_type(cards).items()
     ]
 
