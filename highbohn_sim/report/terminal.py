@@ -18,6 +18,7 @@ from highbohn_sim.report.words import printable
 WIDTH = 80
 GAP = "  "
 WIDEST_TEXT = 38  # a longer name or phrase takes more lines
+LONGEST_PIECE = 70  # of one word in a command, which leaves room for quotes
 _WORD = re.compile(r'(?:(?:\S*")?\d )?\S+')  # "3 Jail" stays on one line, in a key too
 INTERVALS = "Brackets and ± give 95% intervals, which cover the luck of the deal only."
 
@@ -103,11 +104,15 @@ def _command(command: str) -> Iterator[Text]:
         yield Text(f"    {printable(command)}", "cyan")
         return
     line = "   "
-    for word in map(printable, map(shlex.quote, shlex.split(command))):
-        if line.strip() and cell_len(f"{line} {word} \\") > WIDTH:
+    for word in map(printable, shlex.split(command)):
+        first, *rest = map(shlex.quote, chop_cells(word, LONGEST_PIECE) or [""])
+        if line.strip() and cell_len(f"{line} {first} \\") > WIDTH:
             yield Text(f"{line} \\", "cyan")
             line = "     "
-        line = f"{line} {word}"
+        line = f"{line} {first}"
+        for piece in rest:  # with no space on either side, the shell joins the pieces
+            yield Text(f"{line}\\", "cyan")
+            line = piece
     yield Text(line, "cyan")
 
 

@@ -12,7 +12,7 @@ from highbohn_sim.commands.shared.seats import judge_seat
 from highbohn_sim.commands.study import options, run
 from highbohn_sim.stats.blocks import contrast
 from highbohn_sim.stats.estimates import exact
-from tests.commands.tools import analyse, covers, interval, near, summed
+from tests.commands.tools import analyse, covers, interval, summed
 
 
 def causes_of(seat, **given):
@@ -55,7 +55,7 @@ def test_a_handicap_is_left_in_the_rest():
 
 
 def test_a_free_prize_is_traced_to_the_first_pick():
-    split = causes_of(1, strategies="balanced", set="buildings.1 Jail={price=0, points=50}")
+    split = causes_of(1, strategies="balanced", set="buildings.4 Jail={price=0, points=50}")
     assert abs(split["lead"]["first_pick"]["value"] - 50) < 3
     assert split["edge"]["first_pick"]["low"] > 0.55
     assert abs(split["lead"]["rest"]["value"]) < 2
@@ -72,7 +72,7 @@ def test_points_for_each_turn_are_traced_to_the_extra_turns():
         ]
     )
     lead = result["causes"][0]["lead"]
-    assert near(lead["extra_turns"], 50 * (first - np.mean(others)))
+    assert abs(lead["extra_turns"]["value"] - 50 * (first - np.mean(others))) < 5  # turns earn too
     assert lead["extra_turns"]["low"] > 15
     assert abs(lead["first_pick"]["value"]) < 3
 

@@ -56,7 +56,8 @@ def test_a_heading_sorts_its_table_both_ways_with_gaps_last(tab, run_of):
     def click(column):
         return tab.evaluate(f"""
             table.tHead.rows[0].cells[{column}].querySelector("button").click();
-            Array.from(table.tBodies[0].rows, (r) => r.cells[{column}].firstChild.textContent.trim())
+            Array.from(table.tBodies[0].rows, (r) => r.cells[{column}].firstChild)
+              .map((node) => node.textContent.trim())
         """)
 
     tab.evaluate("table.tBodies[0].rows[0].cells[2].textContent = '-'")
@@ -99,7 +100,8 @@ def test_a_cards_text_comes_up_by_touch_and_by_keyboard(tab, run_of):
         x, y = tab.evaluate(f"""{{
             const card = {card}; card.scrollIntoView({{block: "center"}});
             const box = card.getBoundingClientRect(); [box.x + 5, box.y + 5] }}""")
-        tab.call("Input.synthesizeTapGesture", x=x, y=y, gestureSourceType="touch")
+        tab.call("Input.dispatchTouchEvent", type="touchStart", touchPoints=[{"x": x, "y": y}])
+        tab.call("Input.dispatchTouchEvent", type="touchEnd", touchPoints=[])
 
     first, second, *_ = texts
     tap("document.querySelector('#tables .card')")

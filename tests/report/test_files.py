@@ -138,7 +138,7 @@ def test_names_stay_text_in_charts_markdown_notebooks_and_file_names(run_of):
     assert "<script>" not in guide + summary_html(run.data)
     assert "&lt;script&gt;" in summary_html(run.data)
     assert hostile.STRATEGY in set(run.lineup["strategy"])
-    for name in contents(run.folder):
+    for name in set(contents(run.folder)) - {"0-README.txt"}:
         assert set(name) <= set("abcdefghijklmnopqrstuvwxyz0123456789-_.")
 
 

@@ -68,7 +68,7 @@ def test_a_winner_must_be_clear_of_all_the_others(data_of, radius, sentence):
     ("edge", "radius", "sentence"),
     [
         (0.05, 0.01, "A fair share is 25%, give or take 1.5 points, but seat 1 wins 30.0%"),
-        (0.012, 0.001, "The seats are fair."),
+        (0.012, 0.001, "a gap in skill can hide one between seats"),
         (0.02, 0.018, "No seat is clearly unfair."),
         (0.1, 0.2, "too few games to tell whether the seat matters"),
     ],

@@ -61,6 +61,7 @@ def test_owners_figures_are_marked_as_descriptive(run_of, printed):
 def test_a_long_command_can_still_be_pasted(run_of, printed):
     data = copy.deepcopy(run_of("balance").data)
     words = ["highbohn", "whatif", *["--set", 'buildings."4 General Store".price=3'] * 3]
+    words += ["--set", f"game.handicap=[{'0.5, ' * 30}]"]
     data["cards"][1] |= {"verdict": "beaten by a cheaper card", "try": shlex.join(words)}
     data["cards"][1]["beaten_by"] = ["1 Gold mine"]
     text = printed(data)

@@ -61,7 +61,7 @@ def tables(data: Result) -> CsvRows:
 
 def parts(data: Result) -> Iterator[Part]:
     seats, tolerance = data["seats"], data["seat_tolerance"]
-    yield seat_finding(seats, tolerance)
+    yield seat_finding(data, seats, tolerance)
     yield from cause_findings(data)
     yield from _remedy(data)
     yield seat_chart(data, seats)
@@ -151,7 +151,7 @@ def _cause_chart(data: Result) -> Dots:
             for row in data["causes"]
             for cause in CAUSES
         ],
-        kinds=list(TITLES.values()),
+        kinds=[kind for name in TITLES.values() for kind in ("", name)],  # no up or down arrows
         unit=POINTS,
         axis="Points of win share",
         is_main=True,

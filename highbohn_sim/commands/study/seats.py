@@ -11,6 +11,8 @@ from highbohn_sim.commands.shared.figures import Seat
 from highbohn_sim.commands.shared.reporting.claims import known, ranked
 from highbohn_sim.commands.shared.reporting.headings import rules_name
 from highbohn_sim.commands.shared.reporting.seats import (
+    MIXED,
+    is_mixed,
     seat_chart,
     seat_finding,
     seat_table,
@@ -71,7 +73,7 @@ def seats_across(study: Result) -> Iterator[Part]:
 
 
 def _of_one(table: _Table) -> Iterator[Part]:
-    yield seat_finding(table.seats, table.tolerance)
+    yield seat_finding(table.step, table.seats, table.tolerance)
     if table.step["command"] == "seats":
         yield from list(cause_findings(table.step))[:1]
     chart = seat_chart(table.step, table.seats)
@@ -82,9 +84,10 @@ def _of_one(table: _Table) -> Iterator[Part]:
 def _finding(tables: list[_Table]) -> Finding:
     verdicts = [table.verdict for table in tables]
     fair = [table.label for table in tables if table.verdict == "fair"]
+    caveat = MIXED if any(t.verdict == "fair" and is_mixed(t.step) for t in tables) else ""
     if len(fair) == len(tables):
-        return Finding(f"The seats are fair in all {len(tables)} settings.")
-    others = f"They are fair for {'; '.join(fair)}. " if fair else ""
+        return Finding(f"The seats are fair in all {len(tables)} settings.", caveat.strip())
+    others = f"The seats are fair for {'; '.join(fair)}.{caveat} " if fair else ""
     if unclear := verdicts.count("undecided"):
         others += f"For {unclear} of the settings, these games cannot tell."
     unfair = [table for table in tables if table.verdict == "unfair"]

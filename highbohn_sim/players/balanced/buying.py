@@ -80,7 +80,7 @@ def _risk(table: Table, seat: Seat, params: Params, card: int) -> float:
     is_last = table.sold[building.type] + 1 >= table.rules.supply
     for index in range(table.players):
         rival = table.seats[index]
-        if index != seat.index and not has(rival.barred, card):
+        if index != seat.index and not has(rival.barred, card) and not table.own_markets:
             thalers = _within_reach(table, rival, building.coin, 1)
             if thalers >= price_for(table, rival, card) or (is_last and thalers):
                 safe *= 1 - params.contest

@@ -51,7 +51,7 @@ def parts(data: Heading, figures: TableFigures, is_main: bool = True) -> Iterato
 def about_seats(data: Heading, health: Health) -> Finding:
     seats, tolerance = health["seats"], tolerance_of(health)
     is_unfair = any(verdict in UNFAIR for verdict in verdicts_of(seats, tolerance))
-    return replace(seat_finding(seats, tolerance), command=_why(data) if is_unfair else None)
+    return replace(seat_finding(data, seats, tolerance), command=_why(data) if is_unfair else None)
 
 
 def _why(data: Heading) -> str:

@@ -1,6 +1,7 @@
 """Whether the seats are fair."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 from highbohn_sim.commands.shared.figures import Health, Seat, SeatVerdict
 from highbohn_sim.commands.shared.options import SEAT_TOLERANCE
@@ -14,6 +15,7 @@ from highbohn_sim.report.units import PERCENT, POINTS, THALERS, WHOLE_PERCENT
 from highbohn_sim.report.words import listed
 
 VAGUE = 0.05  # of the wins: a bound on the seats' edges that is not worth stating
+MIXED = " Different strategies played, though, and a gap in skill can hide one between seats."
 
 
 def tolerance_of(health: Health) -> float:
@@ -33,7 +35,11 @@ def in_words(tolerance: float) -> str:
     return f"{points} point{'' if points == '1' else 's'}"
 
 
-def seat_finding(seats: Sequence[Seat], tolerance: float) -> Finding:
+def is_mixed(data: Mapping[str, Any]) -> bool:
+    return data["command"] == "tournament" or len(set(data.get("table", ()))) > 1
+
+
+def seat_finding(data: Heading, seats: Sequence[Seat], tolerance: float) -> Finding:
     verdicts, limit = verdicts_of(seats, tolerance), in_words(tolerance)
     if unfair := [seat for seat, each in zip(seats, verdicts, strict=True) if each in UNFAIR]:
         wins = listed(
@@ -45,7 +51,10 @@ def seat_finding(seats: Sequence[Seat], tolerance: float) -> Finding:
             "Where you sit matters.", f"A fair share is {fair}, give or take {limit}, but {wins}."
         )
     if set(verdicts) == {"fair"}:
-        return Finding("The seats are fair.", f"Each is clearly within {limit} of a fair share.")
+        caveat = MIXED if is_mixed(data) else ""
+        return Finding(
+            "The seats are fair.", f"Each is clearly within {limit} of a fair share.{caveat}"
+        )
     widest = max(abs(among(s["edge"], len(seats))[end]) for s in seats for end in ("low", "high"))
     if widest > tolerance + VAGUE:
         return Finding("There are too few games to tell whether the seat matters.")
