@@ -116,7 +116,7 @@ def test_a_study_shows_the_seats_of_one_setting_or_many(highbohn):
     assert sum("Where you sit matters." in text for text in one) == 1
     assert any("seat 2's edge comes from neither turns" in text for text in one)
     lenient = highbohn(*line, "--seat-tolerance", 90).json
-    assert "The seats are fair in all 2 settings." in findings_of(lenient)
+    assert "The seats are fair in all 2 settings." in str(findings_of(lenient))
 
 
 def test_a_default_study_resumes_with_the_steps_that_it_began_with():

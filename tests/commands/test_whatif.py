@@ -3,8 +3,8 @@ import contextlib
 import numpy as np
 import pytest
 
+from highbohn_sim.commands.shared.blocks import BLOCKS
 from highbohn_sim.commands.whatif.changes import GAME_LENGTH, describe_changes
-from highbohn_sim.commands.whatif.run import BLOCKS
 from highbohn_sim.runner.executors import Threads
 from highbohn_sim.runner.runner import Runner
 from highbohn_sim.stats.estimates import half_width

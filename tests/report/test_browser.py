@@ -98,10 +98,12 @@ def test_a_cards_text_comes_up_by_touch_and_by_keyboard(tab, run_of):
 
     def tap(card):
         x, y = tab.evaluate(f"""{{
+            window.tapped = new Promise((done) => addEventListener("click", () => done()));
             const card = {card}; card.scrollIntoView({{block: "center"}});
             const box = card.getBoundingClientRect(); [box.x + 5, box.y + 5] }}""")
         tab.call("Input.dispatchTouchEvent", type="touchStart", touchPoints=[{"x": x, "y": y}])
         tab.call("Input.dispatchTouchEvent", type="touchEnd", touchPoints=[])
+        tab.call("Runtime.evaluate", expression="tapped", awaitPromise=True)
 
     first, second, *_ = texts
     tap("document.querySelector('#tables .card')")

@@ -46,7 +46,8 @@ def test_a_changed_card_reads_before_and_after(run_of):
     setting = "buildings.4 Jail.points=9"
     data = run_of("whatif").data | analyse("whatif", set=setting, games=8)
     texts, before = dict(report_of(data).cards.every_card()), RULES.describe("4 Jail")
-    assert texts["4 Jail"] == f"[before] {before} [after] {before} Counts as 9 points."
+    after = RULES.with_settings([setting]).describe("4 Jail")
+    assert texts["4 Jail"] == f"[before] {before} [after] {after}"
     assert texts["3 Jail"] == RULES.describe("3 Jail")
 
 
