@@ -106,6 +106,9 @@ def printed(
             "turn_up": 2,
             "draw": 3,
             "exhaustions": {3: 3, 4: 3, 5: 4 if box["buildings"] else 3},
+            "handicap": [],
+            "equal_turns": False,
+            "draw_by": "active",
         },
         "third_field": {"price": third_field_price, "from_start": third_field_from_start},
         "rulings": {
