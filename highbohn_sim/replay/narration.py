@@ -20,7 +20,7 @@ RARE_PARTS = "extra", "handicap"
 def narrate(replay: Replay, marked: str | None = None) -> Iterator[str]:
     """The lines of the story. Each use of the `marked` card's ability is pointed out."""
     yield from _heading(replay)
-    teller, (_, *chapters) = Teller(replay.texts), _chapters(replay.events)
+    teller, (_, *chapters) = Teller(replay.texts, replay.equal_turns), _chapters(replay.events)
     tables, turn = iter(replay.tables), 0
     yield from _table(next(tables))
     for opening, *events in chapters:

@@ -28,6 +28,7 @@ class Replay:
     # The table after the deal, after each turn, and as the game ends or breaks off.
     tables: list[View] = field(default_factory=list)
     texts: dict[str, str] = field(default_factory=dict)  # of the cards that are not as printed
+    equal_turns: bool = False
     error: BaseException | None = None  # a strategy's, which cut the game short
 
 
@@ -44,6 +45,7 @@ class Recorder:
             game.pause, game.never_harvest = Pause.EACH_DECISION, 0
         events = stepper.transcript.events
         replay = Replay(self._heading() | {"events": events}, events, texts=self._new_texts())
+        replay.equal_turns = game.table.rules.equal_turns
         while not (stepper.is_over or replay.error or stepper.setup.signal.stop):
             in_a_turn, at_decision = game.table.ending < Ending.LAST_CALL, False
             try:

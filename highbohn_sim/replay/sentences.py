@@ -11,9 +11,9 @@ from highbohn_sim.replay.transcript import Event
 class Teller:
     """Follows the fields, since a harvest's event does not say what grew there."""
 
-    def __init__(self, texts: Mapping[str, str] | None = None) -> None:
+    def __init__(self, texts: Mapping[str, str] | None = None, equal_turns: bool = False) -> None:
         """`texts` are read out when their cards are bought."""
-        self._texts = texts or {}
+        self._texts, self._equal_turns = texts or {}, equal_turns
         self._fields: dict[tuple[int, str], list[str]] = defaultdict(list)
 
     def tell(self, events: list[Event], marked: str | None = None) -> Iterator[str]:
@@ -23,7 +23,7 @@ class Teller:
             beans = [each["bean"] for each in (event, *more) if "bean" in each]
             if deed := self._deed(event, beans):
                 yield f"Seat {event['seat']} {deed}."
-            elif news := _news(event):
+            elif news := _news(event, self._equal_turns):
                 yield news
             if event["event"] == "buy" and event["card"] in self._texts:
                 yield f'The card reads: "{self._texts[event["card"]]}"'
@@ -88,10 +88,12 @@ def _use_of_buildings(event: Event) -> str | None:
     return None
 
 
-def _news(event: Event) -> str | None:
+def _news(event: Event, equal_turns: bool) -> str | None:
     match event["event"]:
         case "trade":
             return f"Seat {event['partner']} gives {_lot(event['take'])} to seat {event['seat']}."
+        case "exhausted" if event["final"] and equal_turns:
+            return f"The deck runs out (exhaustion {event['count']}). This round is the last."
         case "exhausted" if event["final"]:
             return "The deck runs out for the last time."
         case "exhausted":

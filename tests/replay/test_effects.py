@@ -31,3 +31,8 @@ def test_the_handicap_is_told_in_80_columns(highbohn):
     assert "points   -2.5 handicap" in story
     assert re.search(r"Extra  Handicap  Score.*\n.*\n.*\n  Seat 3 .* 1\.5 +\d+\.5 ", story)
     assert max(map(len, story.splitlines())) <= 80
+
+
+def test_with_equal_turns_the_last_round_is_announced(highbohn):
+    story = highbohn("replay", "--seed=1", "--set=game.equal_turns=true").out
+    assert "(exhaustion 3). This round is the last.\n  The discards make a new deck" in story

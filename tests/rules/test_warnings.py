@@ -1,10 +1,16 @@
+import random
 from pathlib import Path
 
 import pytest
 
+from highbohn_sim.loading.loader import load_strategy
+from highbohn_sim.replay.recorder import Recorder
 from highbohn_sim.rules import RULE_SETS, load_rules
+from highbohn_sim.rules.idle_effects import why_idle
 from highbohn_sim.rules.overlaps import overlaps_of
 from highbohn_sim.rules.warnings import warnings_of
+from highbohn_sim.runner.job import TableRules, table_job
+from tests.engine.house_rules import random_rules
 
 EXAMPLES = sorted((Path(__file__).parents[2] / "configs" / "rules").glob("*.toml"))
 CHILLI = "beans.chilli={count=18,beanometer={3=1}}"
@@ -143,3 +149,29 @@ def test_too_few_seats_are_refused_before_a_folder_is_made(highbohn, command):
     assert outcome.status == 2
     assert "game.handicap has figures for 3 seats, and the table has 4" in flat(outcome.err)
     assert not list(Path().iterdir())
+
+
+def with_doubtful_cards(seed):
+    """Random rules in which half of the cards wait for a harvest that may be out of reach."""
+    rules, chance = random_rules(seed), random.Random(seed)
+    settings = [
+        f"buildings.{card}={{price=0,effects=[{{when=harvest,"
+        f"by={chance.choice(['owner', 'anyone'])},"
+        f"bean={chance.choice(list(rules.beans))},min_beans={chance.randint(0, 8)},"
+        f"min_thalers={chance.randint(0, 6)},do={chance.choice(['score', 'take'])}}}]}}"
+        for card in rules.buildings
+        if card[0] in "13"
+    ]
+    return rules.with_settings([*settings, "game.hand=1", "game.handicap=[]"])
+
+
+def test_no_card_that_is_called_idle_is_ever_used():
+    judged = 0
+    for rules in map(with_doubtful_cards, range(20)):
+        cards = [card for card in rules.buildings if card[0] in "13"]
+        idle = {card for card in cards if why_idle(rules, card, *rules.buildings[card].effects, 4)}
+        games = Recorder(table_job(TableRules(rules, 4), 1, [load_strategy("random")]))
+        events = [e for n in range(1, 6) for e in games.record(n, with_tables=False).events]
+        judged += len({e["card"] for e in events if e["event"] == "buy"} & idle)
+        assert not {e["card"] for e in events if e["event"] == "ability"} & idle
+    assert judged > 20

@@ -1,0 +1,105 @@
+"""`balanced` with cards that it has never seen."""
+
+from pathlib import Path
+
+import pytest
+
+from benchmarks.new_cards import judge
+from highbohn_sim.players.balanced.last_round import last_harvest, last_purchase
+from highbohn_sim.players.balanced.params import Params
+from highbohn_sim.strategy import PASS, THIRD_FIELD
+from tests.commands.tools import analyse
+from tests.positions.setups import reach, seat
+
+# As version 0.1.0 played 100 games of seed 3: each seat's total score, and the trades.
+TOTALS = {
+    "random-1": [392, 376, 95, 111, 0],
+    "random-2": [1453, 1435, 1512, 1255, 1647],
+    "random-3": [795, 200, 163, 100, 0],
+    "random-4": [2039, 1973, 1448, 1160, 2220],
+    "random-5": [0, 0, 0, 0, 0],
+}
+
+
+@pytest.mark.parametrize("name", TOTALS)
+def test_rules_without_new_cards_are_played_as_ever(name):
+    rules = str(Path(__file__).with_name("old_rules") / f"{name}.toml")
+    run = analyse("simulate", strategies=["balanced"], rules=rules, games=100, seed=3)
+    means = [*(each["score"] for each in run["seats"]), run["game"]["trades"]]
+    assert [round(100 * mean["value"]) for mean in means] == TOTALS[name]
+
+
+@pytest.mark.parametrize("name", ["Broker", "Bargain"])
+def test_it_buys_a_good_card(name):
+    verdict = judge(name, games=600, seed=1)
+    assert verdict.bought > 0.9
+    assert verdict.always["value"] < 0.02
+    assert verdict.never["high"] < 0
+
+
+@pytest.mark.parametrize("name", ["Ruin", "Debt"])
+def test_it_leaves_a_harmful_card(name):
+    verdict = judge(name, games=600, seed=1)
+    assert verdict.bought < 0.05
+    assert verdict.always["high"] < 0
+    assert verdict.never["value"] < 0.02
+
+
+def test_it_waits_with_a_card_that_costs_points_each_turn():
+    verdict = judge("Loan", games=600, seed=1)
+    assert verdict.bought > 0.5
+    assert verdict.when > 0.75
+
+
+def last_answer(hook, owner, *cards):
+    """The first of `cards` replaces the 1 Bank, and the second the 1 Tipi."""
+    names = "1 Bank", "1 Tipi"
+    settings = [f"buildings.{name}={{{card}}}" for name, card in zip(names, cards, strict=False)]
+    position, params = reach("", owner, rules="highbohn", settings=settings), Params()
+    params.has_new_cards = True
+    answer = hook(position.table, position.table.seats[0], params)
+    return position.notation.names.cards.get(answer, answer) if hook is last_purchase else answer
+
+
+@pytest.mark.parametrize(
+    ("owner", "cards", "answer"),
+    [
+        (seat(thalers={"black-eyed": 1}), ["points=0"], PASS),
+        (seat(thalers={"black-eyed": 3}), ["points=2"], "1 Bank"),
+        # The seventh building's bonus outweighs the point that the card loses.
+        (
+            seat("1 Farm", "1 Jail", "1 Saloon", "1 Tipi", "1 Blacksmith", "1 Gold mine")
+            | {"thalers": {"black-eyed": 1}},
+            ["points=0"],
+            "1 Bank",
+        ),
+        # A loss of one point, for a discount that gives other cards away.
+        (seat(thalers={"black-eyed": 1}), ["points=0,ability={kind=discount,thalers=1}"], "1 Bank"),
+        # It counts the buildings when it is bought, so it comes last.
+        (
+            seat(thalers={"black-eyed": 1, "red": 1}),
+            ["points=1", "effects=[{when=bought,do=score,per=building}]"],
+            "1 Bank",
+        ),
+        # It hears of later purchases, so it comes first.
+        (
+            seat(thalers={"black-eyed": 1, "red": 1}),
+            ["points=1", "effects=[{when=purchase,do=score}]"],
+            "1 Tipi",
+        ),
+        (
+            seat("1 Bank", thalers={"black-eyed": 3}),
+            ["effects=[{when=end,do=score,amount=4,per=field}]"],
+            THIRD_FIELD,
+        ),
+    ],
+)
+def test_the_last_purchases_are_worked_out(owner, cards, answer):
+    assert last_answer(last_purchase, owner, *cards) == answer
+
+
+@pytest.mark.parametrize(("amount", "answer"), [(2, PASS), (-2, 0)])
+def test_the_last_harvest_waits_for_a_card_that_rewards_it(amount, answer):
+    owner = seat(first="4 blue", thalers={"black-eyed": 1})
+    card = f"effects=[{{when=harvest,do=score,amount={amount}}}]"
+    assert last_answer(last_harvest, owner, card) == answer
