@@ -7,4 +7,4 @@ FORMAT = 1
 
 # Rises whenever the same seed, rules and strategies would give other results.
 # A stored run of another version has its games played again, to see whether they are among those.
-RULES_VERSION = 1
+RULES_VERSION = 2

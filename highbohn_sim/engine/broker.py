@@ -17,7 +17,10 @@ from highbohn_sim.engine.game import Deal, Game, Talks, Terms
 from highbohn_sim.engine.quotes import LIMIT, SOURCE_BITS
 from highbohn_sim.engine.table import Seat, all_seats
 from highbohn_sim.engine.trading import finish_deal, hand_over_both, start_deal
+from highbohn_sim.rules.limits import MAX_VETOES
 from highbohn_sim.rules.tables import NONE, Rules
+
+PARTNER_SHIFT = 20  # in a deal's code, past five bits for each of four cards
 
 
 class Search(Record):
@@ -34,7 +37,7 @@ def find_deal(game: Game) -> bool:
     """Leave the best deal in `talks.deal`. The most promising partner is searched first."""
     table, talks = game.table, game.talks
     others, mine = table.players - 1, talks.terms[table.active]
-    promise, partners = only(0, 0, 0), 0
+    promise, partners = only(0, 0, 0), talks.partners
     # Each partner gets a random rank, so that ties favour nobody.
     order = random_below(talks.chance, 2 * others)
     rank, step = order >> 1, 1 if order & 1 else others - 1
@@ -42,7 +45,6 @@ def find_deal(game: Game) -> bool:
         theirs = talks.terms[partner]
         most = _surplus(mine, theirs) - mine.least_gain[partner] - theirs.least_gain[table.active]
         promise = promise + only(partner, (most * 8 + rank) * 8 + partner, 0)
-        partners |= bit(partner)
         rank = rank + step - others if rank + step >= others else rank + step
     talks.deal.gain = 0
     best = largest_of(promise, partners)
@@ -174,10 +176,18 @@ def _code(deal: Deal) -> int:
 
 
 def veto(talks: Talks) -> None:
-    """This deal is not proposed again in this turn."""
+    """This deal is not proposed again in this turn, and after a few the two stop talking.
+
+    A veto uses up nothing but their own patience, so it keeps no other player from a deal.
+    """
     talks.vetoed[talks.veto_count] = _code(talks.deal)
     talks.veto_count += 1
     talks.to_accept, talks.agreed = 0, False
+    vetoes = 0
+    for earlier in range(talks.veto_count):
+        vetoes += talks.vetoed[earlier] >> PARTNER_SHIFT == talks.deal.partner
+    if vetoes == MAX_VETOES:
+        talks.partners &= ~bit(talks.deal.partner)
 
 
 def carry_out(game: Game) -> None:

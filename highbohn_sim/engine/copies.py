@@ -110,6 +110,7 @@ def _find_step(game: Game) -> None:
     elif table.phase == 2:
         game.step = Step.TRADE
         game.talks.to_quote = all_seats(table) if table.rules.max_deals else 0
+        game.talks.partners = all_seats(table) & ~bit(table.active)
     else:
         game.step = game.planting_step if table.phase else Step.PEEK
 

@@ -6,7 +6,7 @@ from highbohn_sim.compiled import Codes, Record, Row, link, row
 from highbohn_sim.engine.chance import Stream
 from highbohn_sim.engine.player import Player
 from highbohn_sim.engine.table import Table
-from highbohn_sim.rules.limits import MAX_DEALS, MAX_DECK, MAX_KINDS, MAX_PLAYERS, MAX_TYPES
+from highbohn_sim.rules.limits import MAX_DECK, MAX_KINDS, MAX_PLAYERS, MAX_TYPES, MAX_VETOES
 
 WIN = 60  # splits evenly among up to five winners
 
@@ -77,12 +77,13 @@ class Talks(Record):
     chance: Stream
     to_quote: int
     to_accept: int
-    proposed: int
+    deals: int
+    partners: int  # the seats that the active player is still talking to
     agreed: bool
     deal: Deal
     terms: Row[Terms] = row(MAX_PLAYERS)
     veto_count: int
-    vetoed: Row[int] = row(MAX_DEALS)
+    vetoed: Row[int] = row(MAX_VETOES * MAX_PLAYERS)
 
 
 class Result(Record):
@@ -122,6 +123,7 @@ class Game(Record):
     draw_changed: bool
     pause: int
     pause_at_turns: bool
+    stop_at: int  # a set of steps: `play` returns once, before the first of them
     answered: bool
     answer: int
     fault: int

@@ -42,6 +42,9 @@ def advance(game: Game) -> bool:
         if is_open and _ask_in_window(game):
             return True
         step = game.step
+        if has(game.stop_at, step):
+            game.stop_at = 0
+            return False
         if step == Step.TRADE:
             asked = _trade(game)
         elif step == Step.PLACE_BEAN:
@@ -192,7 +195,8 @@ def start_trading(game: Game) -> None:
 
 def open_talks(game: Game) -> None:
     talks = game.talks
-    talks.proposed = talks.veto_count = 0
+    talks.deals = talks.veto_count = 0
+    talks.partners = all_seats(game.table) & ~bit(game.table.active)
     talks.to_quote = all_seats(game.table) if game.table.rules.max_deals else 0
     open_window(game)
 
@@ -200,10 +204,9 @@ def open_talks(game: Game) -> None:
 def _trade(game: Game) -> bool:
     table, talks = game.table, game.talks
     if not talks.to_quote | talks.to_accept | talks.agreed:
-        if talks.proposed == table.rules.max_deals or not find_deal(game):
+        if talks.deals == table.rules.max_deals or not find_deal(game):
             stop_trading(game)
             return False
-        talks.proposed += 1
         talks.agreed = True
         talks.to_accept = (bit(table.active) | bit(talks.deal.partner)) & ~game.never_veto
     if talks.to_accept:
@@ -211,6 +214,7 @@ def _trade(game: Game) -> bool:
     if talks.agreed:
         carry_out(game)
         talks.agreed = False
+        talks.deals += 1
         talks.to_quote |= bit(table.active) | bit(talks.deal.partner)
     return _ask(table, Decision.QUOTE, lowest_bit(talks.to_quote))
 

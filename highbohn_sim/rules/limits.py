@@ -20,6 +20,7 @@ MAX_TURN_UP = 6
 MAX_TURNED_UP = 9  # With the extra cards that buildings turn up.
 MAX_DRAW = 8
 MAX_DEALS = 32
+MAX_VETOES = 3  # In one turn, of deals between the active player and one partner.
 MAX_EXHAUSTIONS = 10
 
 MAX_THALERS = 50  # Any price, bonus or figure of an ability.

@@ -114,4 +114,4 @@ class Trading(Model):
     favours: Literal["active", "partner", "both"]
     gifts: bool
     deal_size: int = Field(ge=1, le=2)  # 2 allows two for one.
-    max_deals: int = Field(ge=0, le=limits.MAX_DEALS)  # Proposed in one turn.
+    max_deals: int = Field(ge=0, le=limits.MAX_DEALS)  # In one turn.

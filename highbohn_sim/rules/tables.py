@@ -138,6 +138,7 @@ class Rules(Record, sealed=True):
     types: int
     deck_size: int
     all_cards: int
+    hand_size: int  # the largest that is dealt
     plant_limit: int
     turn_up: int
     draw: int

@@ -11,7 +11,7 @@ from tests.release.stored import RELEASES, outputs_of, unpack
 from tests.runner.tools import results
 
 # The runs whose games a later change of play has altered, as (release, name). They are refused.
-PLAYED_OTHERWISE = set()
+PLAYED_OTHERWISE = {("0.1.0", "vetoes")}
 
 RUNS = {
     (release, name): noted
