@@ -29,6 +29,7 @@ __all__ = [
     "simulate",
     "study",
     "tournament",
+    "train",
     "tune",
     "whatif",
     "with_params",
@@ -167,6 +168,40 @@ def tune(
         only: Tune only these parameters, as in rent,envy.
         spread: The first steps, as a share of each range. [default: 0.12]
         generations: Rounds of the search. [default: 24]
+        players: From 3 to 5. [default: 4]
+        rules: highbohn, cognac, bohnanza or a rules file. [default: highbohn]
+        set: Change one rule, as in third_field.price=2. Or several.
+        games: How many games, as in 50000, 50k or 1M.
+        seed: The same seed gives the same results. [default: a new one]
+        save: A new .toml file for the result.
+        jobs: Threads to play on. [default: all cores]
+        cluster: Play on this Dask scheduler's workers.
+        out: The run folder. [default: new, in reports/]
+        debug: Play a few games as plain Python, for print and breakpoints.
+    """
+
+def train(
+    *,
+    start: Name | None = None,
+    against: Name | Sequence[Name] | None = None,
+    players: int | None = 4,
+    rules: Name | None = "highbohn",
+    set: Settings | None = None,
+    games: int | float | str | None = None,
+    seed: int | None = None,
+    save: Name | None = None,
+    jobs: int | None = None,
+    cluster: Name | None = None,
+    out: Name | None = None,
+    debug: bool = False,
+) -> Run:
+    """Teach a learned player these rules.
+
+    Without `against`, it plays against balanced and against itself.
+
+    Args:
+        start: A learned player to go on from, such as expert. [default: nothing]
+        against: An opponent. Or a list; the last fills the remaining seats.
         players: From 3 to 5. [default: 4]
         rules: highbohn, cognac, bohnanza or a rules file. [default: highbohn]
         set: Change one rule, as in third_field.price=2. Or several.

@@ -17,6 +17,7 @@ COMMANDS = {
     "compare": "highbohn_sim.commands.compare",
     "tournament": "highbohn_sim.commands.tournament",
     "tune": "highbohn_sim.commands.tune",
+    "train": "highbohn_sim.commands.train",
     "balance": "highbohn_sim.commands.balance",
     "seats": "highbohn_sim.commands.seats",
     "whatif": "highbohn_sim.commands.whatif",

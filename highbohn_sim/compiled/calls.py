@@ -38,6 +38,12 @@ def scratch(record: type[R]) -> R:
 
 
 @primitive
+def viewed_as(record: type[R], memory: Record) -> R:
+    """The same memory as another kind of record."""
+    return record.at(memory.address)
+
+
+@primitive
 def copy(target: R, source: R) -> None:
     target.raw[:] = source.raw
 
@@ -65,6 +71,7 @@ def _size(block: RecordType | RowType) -> Any:
 
 _typed(call, lambda *_: types.int64)
 _typed(scratch, lambda record: RecordType(record.cls))
+_typed(viewed_as, lambda record, _: RecordType(record.cls))
 _typed(copy, lambda *_: types.none)
 _typed(same, lambda *_: types.boolean)
 _typed(wipe, lambda _: types.none)
@@ -88,6 +95,11 @@ def _scratch(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     words = -(-signature.return_type.record.dtype.itemsize // 8)
     with builder.goto_entry_block():
         return builder.bitcast(builder.alloca(ir.ArrayType(WORD, words)), POINTER)
+
+
+@lower_builtin(viewed_as, ClassType, RecordType)
+def _viewed_as(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    return args[1]
 
 
 @lower_builtin(copy, RecordType, RecordType)

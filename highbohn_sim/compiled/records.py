@@ -103,12 +103,14 @@ class Row(Generic[T]):
 
     def __init__(self, layout: RowOf, raw: NDArray[np.uint8]) -> None:
         self.layout, self.raw = layout, raw
-        self._items: Any
-        if isinstance(layout.item, np.dtype):
+
+    @cached_property
+    def _items(self) -> Any:
+        item = self.layout.item
+        if isinstance(item, np.dtype):
             # A memoryview yields Python numbers, which add up as compiled code's do.
-            self._items = raw.view(layout.item).data
-        else:
-            self._items = [_view(layout.item, part) for part in raw.reshape(layout.length, -1)]
+            return self.raw.view(item).data
+        return [_view(item, part) for part in self.raw.reshape(self.layout.length, -1)]
 
     def __getitem__(self, index: int) -> T:
         if index < 0:
@@ -129,7 +131,7 @@ class Row(Generic[T]):
     def __repr__(self) -> str:
         return repr(list(self))
 
-    @property
+    @cached_property
     def array(self) -> NDArray[Any]:
         """The same memory as a NumPy array. Not for compiled code."""
         shape, layout = [self.layout.length], self.layout.item

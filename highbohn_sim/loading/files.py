@@ -25,5 +25,6 @@ class Wish(Model):
 class StrategyFile(Model):
     extends: str = "balanced"
     idea: str | None = None
+    weights: str | None = None  # a path from this file
     params: dict[str, Any] = Field(default_factory=dict)  # checked against their declarations
     cards: Annotated[list[Wish], Field(max_length=MAX_WISHES)] = Field(default_factory=list)

@@ -11,6 +11,7 @@ from highbohn_sim.compiled.cache import PACKAGE, source_hash
 from highbohn_sim.engine.player import MAX_ANCESTORS
 from highbohn_sim.errors import InputError, StrategyError
 from highbohn_sim.files import find_name, fold, match_name, read_toml, validate
+from highbohn_sim.learn.weights_file import read_weights
 from highbohn_sim.loading.changes import changes_in, split_changes
 from highbohn_sim.loading.files import StrategyFile
 from highbohn_sim.loading.plug_ins import MODULE_NAME, import_plug_in, module_of
@@ -22,7 +23,7 @@ HEURISTICS = (
     "balanced", "collector", "investor", "hoarder", "stewer", "farmer", "shark", "giver", "loner",
     "basic", "random",
 )  # fmt: skip
-BUILT_IN = (*HEURISTICS, "lookahead")
+BUILT_IN = (*HEURISTICS, "lookahead", "expert")
 USER_FOLDER = Path("strategies")
 SUFFIXES = (".toml", ".py")
 TUNED = PACKAGE / "players" / "tuned"
@@ -134,6 +135,8 @@ def _extend(parent: Recipe, layer: Layer, module: ModuleType, name: str, origin:
         layers=(*parent.layers, layer),
         params={**parent.params, **{key: spec.default for key, spec in fresh.items()}},
         declared={**parent.declared, **fresh},
+        kind=parent.kind if layer.path else getattr(module, "KIND", parent.kind),
+        weights=parent.weights,
     )
     recipe = with_values(recipe, getattr(module, "PARAMS", {}), origin)
     return with_plan(recipe, getattr(module, "PLAN", {}), origin)
@@ -168,4 +171,10 @@ def _from_toml(path: Path, children: tuple[str | Path, ...]) -> Recipe:
     recipe = replace(
         parent, name=path.stem, idea=file.idea or parent.idea, origin=str(path), layers=layers
     )
+    if file.weights is not None:
+        if recipe.kind != "learned":
+            raise InputError(f'{path}: weights: {parent.name} uses none. Write extends = "expert".')
+        recipe = replace(
+            recipe, weights=read_weights(path.parent / file.weights.replace("\\", "/"))
+        )
     return with_values(recipe, file.params, str(path))

@@ -3,13 +3,17 @@
 import hashlib
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, Literal
 
 from highbohn_sim.engine.table import Decision
+from highbohn_sim.learn.weights import Weights
 from highbohn_sim.strategy.params import Param
 
 HOOKS = tuple(decision.name.lower() for decision in Decision)
 BUILT_IN_LABEL = "highbohn_sim.strategy.builtin."
+
+# How a strategy decides, which a built-in one states as KIND. Its children inherit that.
+Kind = Literal["heuristic", "learned", "lookahead"]
 
 
 @dataclass(frozen=True)
@@ -43,6 +47,8 @@ class Recipe:
     params: dict[str, float]
     declared: dict[str, Param]
     argument: str = field(default="", compare=False)  # what names it on a command line
+    kind: Kind = "heuristic"
+    weights: Weights | None = None  # a learned player's, in place of the shipped ones
 
     def with_params(self, params: dict[str, float], name: str | None = None) -> "Recipe":
         return replace(self, name=name or self.name, params={**self.params, **params})
@@ -59,7 +65,7 @@ class Recipe:
     @property
     def is_slow(self) -> bool:
         """Whether it plays games out in its head."""
-        return any(layer.module.endswith(".lookahead") for layer in self.layers)
+        return self.kind == "lookahead"
 
     @property
     def source_hash(self) -> str:
@@ -71,4 +77,5 @@ class Recipe:
         """Equal for two recipes that play alike, whatever they are called."""
         # A built-in's source may change without its play changing, so the run's probe checks that.
         parts = [(layer.identity, layer.data) for layer in self.layers]
+        parts += [("weights", self.weights.digest)] if self.weights else []
         return hashlib.sha256(repr((parts, sorted(self.params.items()))).encode()).hexdigest()

@@ -35,6 +35,7 @@ from highbohn_sim.strategy import (
 )
 
 EXTENDS = "balanced"
+KIND = "lookahead"
 
 MAX_OPTIONS = 16
 FIRST_LOOK, LOOK_EVERY = 24, 12  # playouts

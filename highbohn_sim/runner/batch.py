@@ -8,6 +8,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
+import numpy as np
 from numpy.typing import NDArray
 
 from highbohn_sim.compiled import Record
@@ -15,9 +16,10 @@ from highbohn_sim.compiled.cache import native
 from highbohn_sim.compiled.calls import plain_address
 from highbohn_sim.engine.play import play
 from highbohn_sim.engine.player import HookSet, Signal
+from highbohn_sim.learn.lessons import Lessons
 from highbohn_sim.loading.hook_sets import build_hook_set
 from highbohn_sim.rules.build import build_tables
-from highbohn_sim.runner.batches import duel, pairs, seats, table, values
+from highbohn_sim.runner.batches import duel, lessons, pairs, seats, table, values
 from highbohn_sim.runner.deals import Setup, Work, seat_players
 from highbohn_sim.runner.faults import explain
 from highbohn_sim.runner.first_layouts import FIRST_LAYOUTS
@@ -34,6 +36,7 @@ KINDS: dict[str, tuple[Callable[..., None], type[Record]]] = {
     "values": (values.play_values, values.ValueTally),
     "pairs": (pairs.play_pairs, pairs.PairTally),
     "seats": (seats.play_seats, seats.SeatTally),
+    "lessons": (lessons.play_lessons, lessons.LessonTally),
 }
 REMEMBERED = 128
 
@@ -141,16 +144,16 @@ def play_batch(job: Job, start: int, stop: int, signal: Signal) -> Batch:
     setup, play_games = prepare(job, signal)
     work, tally = Work(), KINDS[job.kind][1]()
     work.start, work.stop = start, stop
-    rows = table.Rows() if keeps_rows(job) else _NO_ROWS
+    outputs = _outputs_of(job)
 
     def play_all() -> Batch:
         began, marked, first = time.thread_time(), list[Totals](), None
         while first != work.start:  # which moves on only if the marks have filled up
             first, work.marks.count = work.start, 0
-            play_games(setup, work, tally, *([rows] if job.kind == "table" else []))
+            play_games(setup, work, tally, *outputs)
             if work.marks.count:
                 marked.append(Totals.of_marks(work.marks))
-        totals, kept = sum(marked, Totals.of(tally)), _copy_out(rows) if keeps_rows(job) else None
+        totals, kept = sum(marked, Totals.of(tally)), _copy_out(job, outputs)
         return Batch(totals, work.playouts, time.thread_time() - began, kept)
 
     try:
@@ -159,9 +162,17 @@ def play_batch(job: Job, start: int, stop: int, signal: Signal) -> Batch:
         raise explain(error, job, work) from error
 
 
-def _copy_out(rows: table.Rows) -> NDArray[Any]:
-    """Not through `rows.rows`, which would make a Python object for every row."""
-    return rows.raw[table.Rows.offsets["rows"] :].view(table.ROW_DTYPE)[: rows.count].copy()
+def _outputs_of(job: Job) -> list[Any]:
+    """The records that its kind of batch writes to, beside the tally."""
+    if job.kind == "lessons":
+        return [Lessons(), lessons.Notebooks()]
+    return [table.Rows() if keeps_rows(job) else _NO_ROWS] if job.kind == "table" else []
+
+
+def _copy_out(job: Job, outputs: list[Any]) -> NDArray[Any] | None:
+    if job.kind == "lessons":
+        return np.array(outputs[0].words.array[: outputs[0].size])
+    return np.array(outputs[0].rows.array[: outputs[0].count]) if keeps_rows(job) else None
 
 
 _NO_ROWS = table.Rows()

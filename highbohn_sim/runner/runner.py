@@ -11,9 +11,12 @@ from collections import deque
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
+
+from numpy.typing import NDArray
 
 from highbohn_sim.errors import InputError
+from highbohn_sim.learn.lessons import BATCH_GAMES
 from highbohn_sim.runner.batch import Batch, keeps_rows, layout_label
 from highbohn_sim.runner.batches.table import MAX_ROWS
 from highbohn_sim.runner.checkpoint import Checkpoint, Played, StageKey
@@ -48,6 +51,7 @@ class _Stage:
     played: Played
     next: int
     arrived: dict[int, tuple[int, Batch | BaseException]] = field(default_factory=dict)
+    rows: list[NDArray[Any]] | None = None  # if they are wanted
 
 
 class Runner:
@@ -100,6 +104,15 @@ class Runner:
         except KeyboardInterrupt:
             self.stopped = True
         return [whole.played + tail.played for whole, tail in zip(wholes, tails, strict=True)]
+
+    def gather(self, orders: Sequence[Order]) -> list[tuple[Played, list[NDArray[Any]]]]:
+        """Play whole deals without saving them, and return each order's rows too, in game order."""
+        stages = [replace(self._stage(order, remember=False), rows=[]) for order in orders]
+        try:
+            self._run(stages)
+        except KeyboardInterrupt:
+            self.stopped = True
+        return [(stage.played, stage.rows or []) for stage in stages]
 
     def play_one(self, job: Job, stop: int, start: int = 0) -> Played:
         return self.play([Order(job, stop, start)])[0]
@@ -161,7 +174,9 @@ class Runner:
             stage.played += Played(stop - start, batch.playouts, batch.totals)
             if stage.key:
                 self.checkpoint.stages[stage.key] = stage.played
-            if self._kept_games and batch.rows is not None:
+            if stage.rows is not None and batch.rows is not None:
+                stage.rows.append(batch.rows)
+            elif self._kept_games and batch.rows is not None:
                 self._kept_games.add(batch.rows)
             self.checkpoint.cpu_seconds += batch.cpu_seconds
             self._done += (stop - start) * stage.order.job.games_each
@@ -180,6 +195,8 @@ class Runner:
         games = self._batch_games.get(_pace_key(job), 1)
         if keeps_rows(job):
             games = min(games, MAX_ROWS // job.table_rules.players)
+        if job.kind == "lessons":
+            games = min(games, BATCH_GAMES)
         return max(games // job.rotations, 1) * job.rotations
 
     def _learn_pace(self, job: Job, games: int, seconds: float) -> None:
@@ -194,6 +211,6 @@ def stage_key(job: Job, start: int) -> StageKey:
 
 def _pace_key(job: Job) -> object:
     """Equal for jobs whose games take about as long."""
-    is_slow = any(recipe.is_slow or recipe.is_plug_in for recipe in job.entrants)
-    names = tuple(recipe.origin for recipe in job.entrants) if is_slow else ()
+    is_slow = any(recipe.kind != "heuristic" or recipe.is_plug_in for recipe in job.entrants)
+    names = tuple(job.entrants[each].origin for each in job.pool) if is_slow else ()
     return job.kind, job.table_rules.key, job.options, job.guarded, names

@@ -9,6 +9,7 @@ from typing import Any
 import tomli_w
 
 from highbohn_sim.commands.tune.result import Result
+from highbohn_sim.learn.weights_file import SUFFIX, pack
 from highbohn_sim.loading.plug_ins import with_data_files
 from highbohn_sim.loading.recipe import Layer, Recipe
 from highbohn_sim.loading.values import LARGEST
@@ -53,6 +54,9 @@ def standalone_files(start: Recipe, result: Result, path: Path) -> dict[Path, by
         "idea": printable(start.idea),
         "params": {k: v for k, v in (start.params | result["params"]).items() if abs(v) <= LARGEST},
     }
+    if start.weights:
+        content["weights"] = path.with_suffix(SUFFIX).name
+        files[path.with_suffix(SUFFIX)] = pack(start.weights)
     return files | {path: _strategy_file(content | ({"cards": cards} if cards else {}), result)}
 
 

@@ -47,7 +47,7 @@ from highbohn_sim.strategy import (
 def buy(table: Table, me: Player, params: Params, memory: Memory) -> int:
     seat = table.seats[me.seat]
     if table.ending >= Ending.LAST_CALL:
-        return last_purchase(table, seat, params)
+        return last_purchase(table, seat, params.has_new_cards)
     look_ahead(table, me, params, memory)
     cards = buyable(table, seat)
     while cards:
@@ -144,7 +144,7 @@ def _is_worth_waiting(
 def harvest(table: Table, me: Player, params: Params, memory: Memory) -> int:
     seat = table.seats[me.seat]
     if table.ending >= Ending.LAST_CALL:
-        return last_harvest(table, seat, params)
+        return last_harvest(table, seat, params.has_new_cards)
     items = on_offer(table, seat) & ~seat.affordable & (table.closing if table.closing else -1)
     for field in bits(harvestable(seat)):
         if is_full(table, seat, field):
@@ -183,7 +183,7 @@ def _is_worth_hurrying(
 
 
 def pay(table: Table, me: Player, params: Params, memory: Memory) -> int:
-    return spare_thaler(table, table.seats[me.seat], params)
+    return spare_thaler(table, table.seats[me.seat])
 
 
 def name_type(table: Table, me: Player, params: Params, memory: Memory) -> int:

@@ -7,7 +7,6 @@ from highbohn_sim.engine import market
 from highbohn_sim.engine.game import Game
 from highbohn_sim.engine.scoring import final_harvest
 from highbohn_sim.engine.triggers import announce
-from highbohn_sim.players.balanced.params import Params
 from highbohn_sim.players.balanced.valuation import spare_thaler
 from highbohn_sim.rules.tables import When
 from highbohn_sim.strategy import (
@@ -35,7 +34,7 @@ class _Plans(Record):
 
 
 @rarely
-def first_step(table: Table, seat: Seat, params: Params, harvest_first: bool) -> int:
+def first_step(table: Table, seat: Seat, harvest_first: bool) -> int:
     """A card, THIRD_FIELD, HARVEST or PASS. `harvest_first` decides between equal plans."""
     game, plans = scratch(Game), scratch(_Plans)
     wipe(game)
@@ -44,7 +43,7 @@ def first_step(table: Table, seat: Seat, params: Params, harvest_first: bool) ->
     while tried < count:
         steps, length = plans.steps[tried], plans.length[tried]
         tried += 1
-        worth = _follow(game, table, seat.index, params, steps)
+        worth = _follow(game, table, seat.index, steps)
         for step in bits(_next_steps(game.table, game.table.seats[seat.index])):
             if count < MOST_PLANS and length < MOST_STEPS:
                 plans.steps[count] = steps | step + 1 << STEP_BITS * length
@@ -57,7 +56,7 @@ def first_step(table: Table, seat: Seat, params: Params, harvest_first: bool) ->
     return best
 
 
-def _follow(game: Game, table: Table, index: int, params: Params, steps: int) -> float:
+def _follow(game: Game, table: Table, index: int, steps: int) -> float:
     """Return a liking for cards, which a rival might want, and for keeping thalers."""
     copy(game.table, table)
     for other in range(table.players):
@@ -71,7 +70,7 @@ def _follow(game: Game, table: Table, index: int, params: Params, steps: int) ->
         liking += 5 * NUDGE if step != THIRD_FIELD else -5 * NUDGE
         market.buy(game, seat, step)
         while game.window.payer:
-            market.pay(game, seat, spare_thaler(game.table, seat, params))
+            market.pay(game, seat, spare_thaler(game.table, seat))
     return liking
 
 

@@ -3,11 +3,11 @@
 from highbohn_sim.compiled import rarely
 from highbohn_sim.engine.table import effects_of
 from highbohn_sim.players.balanced.last_plans import HARVEST, first_step
-from highbohn_sim.players.balanced.params import Params
 from highbohn_sim.players.balanced.valuation import gain_at_harvest
 from highbohn_sim.strategy import (
     PASS,
     Ability,
+    Rules,
     Seat,
     Table,
     bits,
@@ -22,10 +22,20 @@ from highbohn_sim.strategy import (
 )
 
 
+def any_new_cards(rules: Rules) -> bool:
+    """Whether any card is more than one of the printed kinds of ability."""
+    for card in bits(rules.all_cards):
+        building, effect = rules.cards[card], rules.effects[card][0]
+        is_other_kind = effect.kind > Ability.END_BONUS or effect.limit > 0
+        if is_other_kind or building.effects > 1 or building.points != building.price:
+            return True
+    return False
+
+
 @rarely
-def last_harvest(table: Table, seat: Seat, params: Params) -> int:
+def last_harvest(table: Table, seat: Seat, has_new_cards: bool) -> int:
     """Harvest everything, to buy before the rivals do. A card that pays more comes first."""
-    if _buys_first(table, seat, params):
+    if _buys_first(table, seat, has_new_cards):
         return PASS
     best, least = PASS, 1000
     for field in bits(harvestable(seat)):
@@ -34,9 +44,9 @@ def last_harvest(table: Table, seat: Seat, params: Params) -> int:
     return best
 
 
-def _buys_first(table: Table, seat: Seat, params: Params) -> bool:
-    if params.has_new_cards:
-        return buyable(table, seat) != 0 and 0 <= first_step(table, seat, params, True) < HARVEST
+def _buys_first(table: Table, seat: Seat, has_new_cards: bool) -> bool:
+    if has_new_cards:
+        return buyable(table, seat) != 0 and 0 <= first_step(table, seat, True) < HARVEST
     pays_more = False
     for card in bits(buyable(table, seat)):
         pays_more |= gain_at_harvest(table, seat, card, 0) > 0
@@ -55,10 +65,10 @@ def _best_total(table: Table, cards: int, buildings: int, thalers: int, every: i
 
 
 @rarely
-def last_purchase(table: Table, seat: Seat, params: Params) -> int:
+def last_purchase(table: Table, seat: Seat, has_new_cards: bool) -> int:
     """A card that gains nothing and costs nothing is bought, since a rival might want it."""
-    if params.has_new_cards:
-        step = first_step(table, seat, params, False)
+    if has_new_cards:
+        step = first_step(table, seat, False)
         return PASS if step == HARVEST else step
     cards, thalers, every = buyable(table, seat), cash(seat), seat.tipi_every or 1_000_000
     for field in bits(seat.owned & ~seat.empty):

@@ -3,6 +3,7 @@
 from highbohn_sim.compiled.cache import native
 from highbohn_sim.players.balanced.estimates import DRAWN_CARD, TURNED_UP_CARD, more_cards
 from highbohn_sim.players.balanced.frequencies import cards_a_turn, frequency
+from highbohn_sim.players.balanced.last_round import any_new_cards
 from highbohn_sim.players.balanced.params import (
     HORIZON,
     METERS,
@@ -43,16 +44,9 @@ def prepare(rules: Rules, params: Params) -> None:
             effect = rules.effects[card][line]
             params.effect_worth[card][line] = _effect_worth(rules, params, effect)
             params.frequency[card][line] = frequency(rules, effect)
-        params.has_new_cards |= _is_new(rules, card)
         params.ability_worth[card] = sum(params.effect_worth[card])
+    params.has_new_cards = any_new_cards(rules)
     native(_fill_outlook).run(rules, params)
-
-
-def _is_new(rules: Rules, card: int) -> bool:
-    """Whether it is more than one of the abilities that the parameters were tuned on."""
-    building, effect = rules.cards[card], rules.effects[card][0]
-    is_other_kind = effect.kind > Ability.END_BONUS or effect.limit > 0
-    return is_other_kind or building.effects > 1 or building.points != building.price
 
 
 def _best_rate(rules: Rules, meter: int, largest: int = SIZES - 1) -> float:

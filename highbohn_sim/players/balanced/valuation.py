@@ -146,13 +146,13 @@ def gain_by_waiting(table: Table, seat: Seat, params: Params, memory: Memory, ca
     return gain
 
 
-def spare_thaler(table: Table, seat: Seat, params: Params) -> int:
+def spare_thaler(table: Table, seat: Seat) -> int:
     """Thalers that buy nothing go first, then those that are the most easily replaced."""
     best, least = 0, 1e9
     for bean in range(table.rules.kinds):
         if seat.thalers[bean]:
             has_use = on_offer(table, seat) & table.rules.beans[bean].buys != 0
-            cost = has_use * (1 - params.share[bean])
+            cost = has_use * (1 - table.rules.beans[bean].count / table.rules.deck_size)
             if cost < least:
                 best, least = bean, cost
     return best

@@ -1,0 +1,76 @@
+"""Rounds of games with frozen weights, each followed by a pass of fitting."""
+
+from dataclasses import dataclass, field, replace
+
+from highbohn_sim.learn.student import Student
+from highbohn_sim.learn.weights import Weights
+from highbohn_sim.loading.recipe import Recipe
+from highbohn_sim.runner.batches.lessons import Exploring
+from highbohn_sim.runner.job import TableRules, duel_job, fresh_seed
+from highbohn_sim.runner.runner import Order, Runner
+from highbohn_sim.runner.sums import Totals
+
+ROUND = 240  # games, which make whole deals at each table size
+SELF_PLAY = 60  # of those, unless the table is fixed
+
+WATCHING = Exploring(noise=0, own_noise=0, trace=900, whim=0, head_start=300)
+
+
+@dataclass(frozen=True)
+class Plan:
+    """The rates fall over the run, from the first figure to the second."""
+
+    value_rates: tuple[float, float] = (1e-3, 1.5e-4)
+    greed_rates: tuple[float, float] = (4e-5, 2e-5)
+    exploring: Exploring = field(default_factory=Exploring)
+    # Rounds in which it only watches. Knowing nothing, it would first learn never to trade.
+    watching: int = 25
+    keeping: float = 0.9  # the share of the averaged weights that outlasts a round
+
+
+@dataclass
+class Training:
+    table_rules: TableRules
+    learner: Recipe
+    student: Student
+    opponents: list[Recipe]
+    plays_itself: bool
+    seed: int
+    rounds: int
+    plan: Plan
+    done: int = 0
+
+    def player(self) -> Recipe:
+        rules = self.table_rules
+        weights = Weights.rounded(self.student.average, rules.rule_set, rules.players)
+        return replace(self.learner, weights=weights)
+
+    def play_round(self, runner: Runner) -> Totals:
+        """Return the totals of its own games against the opponents."""
+        plan, is_watching = self.plan, self.done < self.plan.watching
+        played = runner.gather(self._orders(is_watching))
+        if runner.stopped:
+            return Totals()
+        rates = {"value": plan.value_rates, "greed": plan.greed_rates}
+        left = 1 - self.done / self.rounds
+        self.student.learn(
+            [words for _, rows in played for words in rows],
+            {name: last + (first - last) * left for name, (first, last) in rates.items()},
+            min(plan.keeping, self.done / (self.done + 10)) if plan.watching else plan.keeping,
+            fresh_seed(self.seed, "order", self.done),
+        )
+        self.done += 1
+        return Totals() if is_watching else played[0][0].totals
+
+    def _orders(self, is_watching: bool) -> list[Order]:
+        seed, player = fresh_seed(self.seed, "round", self.done), self.player()
+        job = duel_job(self.table_rules, seed, [player], self.opponents)
+        job = replace(job, kind="lessons", options=self.plan.exploring)
+        if is_watching:
+            pool = (*job.pool[1:], job.pool[-1])
+            return [Order(replace(job, pool=pool, in_order=True, options=WATCHING), ROUND)]
+        if not self.plays_itself:
+            return [Order(job, ROUND)]
+        pool = (0,) * self.table_rules.players
+        alone = replace(job, entrants=(player,), pool=pool, first_deal=ROUND)
+        return [Order(job, ROUND - SELF_PLAY), Order(alone, SELF_PLAY)]

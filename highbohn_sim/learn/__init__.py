@@ -1,0 +1,1 @@
+"""The networks of the learned player: features, layers, files and fitting."""

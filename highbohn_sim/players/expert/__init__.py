@@ -1,0 +1,47 @@
+"""Makes every decision from a learned value of the position, and has learned how hard to bargain.
+
+It tries each move on a sketch of the table, and takes the one whose outcome it values most.
+"""
+
+from highbohn_sim.engine.table import Decision
+from highbohn_sim.players.expert import banks, bargaining, buying, planting
+from highbohn_sim.players.expert.notes import Memory
+from highbohn_sim.players.expert.params import Params, prepare
+from highbohn_sim.strategy import Player, Table
+
+KIND = "learned"
+_TAKES_OBVIOUS_FIELDS = True
+
+
+def _decide(table: Table, me: Player, params: Params, memory: Memory) -> int:
+    """One function for all hooks, so that the sketch and the network are compiled once."""
+    decision = table.decision
+    if decision == Decision.QUOTE:
+        return bargaining.quote(table, me, params, memory)
+    if decision == Decision.HARVEST:
+        return buying.harvest(table, me, params)
+    if decision == Decision.ACCEPT:
+        return bargaining.accept(table, me, params, memory)
+    if decision == Decision.PLACE or decision == Decision.MAKE_ROOM:
+        return planting.place(table, me, params)
+    if decision == Decision.PLANT_MORE:
+        return planting.plant_more(table, me, params)
+    if decision == Decision.NEXT_BEAN:
+        return planting.next_bean(table, me, params)
+    if decision == Decision.BUY:
+        return buying.buy(table, me, params, memory)
+    if decision == Decision.PAY:
+        return buying.pay(table, me, params)
+    if decision == Decision.NAME_TYPE:
+        return buying.name_type(table, me, params)
+    if decision == Decision.BURY:
+        return banks.bury(table, me, params, memory)
+    if decision == Decision.REORDER:
+        return banks.reorder(table, me, params)
+    return banks.order_draw(table, me, params)
+
+
+harvest = buy = pay = name_type = bury = reorder = plant_more = next_bean = _decide
+make_room = place = quote = accept = order_draw = _decide
+
+__all__ = ["Memory", "Params", "prepare"]

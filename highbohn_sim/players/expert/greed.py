@@ -1,0 +1,211 @@
+"""How much more to ask than a card is worth. A second network answers, figure by figure."""
+
+from highbohn_sim.compiled import Codes, Record, link, rarely, scratch
+from highbohn_sim.engine.chance import derive
+from highbohn_sim.learn import layout
+from highbohn_sim.learn.features import need_of
+from highbohn_sim.learn.network import Features, Outputs, Sums, add_up, note, run
+from highbohn_sim.players.expert.notes import MAX_TRIALS, Memory, Notebook
+from highbohn_sim.players.expert.sketch import Sketch, clearing_loss
+from highbohn_sim.rules.limits import MAX_KINDS, MAX_PLAYERS
+from highbohn_sim.strategy import (
+    NONE,
+    Player,
+    Table,
+    bit,
+    bits,
+    count_bits,
+    field_pays,
+    fields_for,
+    first,
+    harvestable,
+    has,
+    in_hand,
+)
+
+# The subjects of a quote's figures: beans got, beans given, partners, and the answer to a deal.
+GOT, GIVEN, WITH, ANSWER = 0, MAX_KINDS, 2 * MAX_KINDS, 2 * MAX_KINDS + MAX_PLAYERS
+TURN_LEVELS = 0, 1, 2, 3, 4, 5, 5, 6, 6, 7, 7, 7, 8, 8, 8, 8, 9, 9, 9, 9, 10, 10, 10, 10, 11
+
+
+class Figure(Codes):
+    """The network's contexts. The first two are followed by their like on the own turn."""
+
+    WORTH = 0
+    HAND = 2
+    TURNED_UP = 4
+    DEAL = 5  # a margin, or the least gain at which it accepts
+
+
+class Talk(Record):
+    """The state of the trading, as all figures of one quote share it."""
+
+    sketch: Sketch = link()
+    table: Table = link()
+    me: Player = link()
+    memory: Memory = link()
+    partners: int
+    homeless: int  # the set of turned-up beans that the active player has no field for
+    plight: int  # what making room would cost that player
+    payment: int  # how many cards in hand a partner grows
+    best_gain: float  # from a turned-up card, on a rival's turn
+    shared: int  # how many of the features are the same for all figures
+    features: Features
+
+
+@rarely
+def size_up(talk: Talk, sketch: Sketch, table: Table, me: Player, memory: Memory) -> None:
+    talk.sketch, talk.table, talk.me, talk.memory = sketch, table, me, memory
+    active, others = table.seats[table.active], bit(table.players) - 1 & ~bit(me.seat)
+    talk.partners = others if me.seat == table.active else bit(table.active)
+    talk.homeless = talk.payment = dealt = 0
+    talk.best_gain, talk.plight = 0.0, 4
+    for place in range(table.turned_up_count):
+        bean = table.turned_up[place]
+        talk.homeless |= 0 if fields_for(table, active, bean) else bit(bean)
+    for field in bits(harvestable(active)):
+        talk.plight = min(talk.plight, clearing_loss(table, active, field) + 1)
+    talk.plight *= not active.empty & ~active.reserved
+    for place in range(me.hand.size):
+        talk.payment += table.growers[me.hand.cards[place]] & talk.partners != 0
+    for index in bits(others):
+        dealt += count_bits(table.seats[index].aside_beans)
+    features, view = talk.features, sketch.viewpoint
+    features.count = 0
+    note(features, layout.TIME, TURN_LEVELS[min(view.turns, len(TURN_LEVELS) - 1)], view.wait - 1)
+    note(features, layout.TALKS, count_bits(table.seats[me.seat].aside_beans), dealt, me.hand.size)
+    talk.shared = features.count
+
+
+def _begin(talk: Talk, bean: int) -> Features:
+    features = talk.features
+    features.count = talk.shared
+    note(
+        features,
+        layout.PLIGHT,
+        count_bits(talk.homeless),
+        has(talk.homeless, bean),
+        max(talk.plight, 0),
+    )
+    note(features, layout.PAYMENT, talk.payment, int(4 * talk.best_gain + 0.8))
+    return features
+
+
+def _note_gain(features: Features, gain: float) -> None:
+    note(features, layout.GAIN, max(int(8 * gain + 16.5), 0))
+
+
+def _note_rank(talk: Talk, partner: int) -> None:
+    sketch, rival = talk.sketch, talk.table.seats[partner]
+    lead = sketch.unearned[partner] + rival.spendable + rival.locked + rival.extra - sketch.own
+    note(talk.features, layout.RANK, max(int(lead / 2 + 4.5), 0))
+
+
+@rarely
+def greed_for_card(
+    talk: Talk, figure: int, bean: int, place: int, gain: float, harm: float
+) -> float:
+    """`gain` is what the card is worth to the player, and `harm` what a partner's gain costs it."""
+    table, me, features = talk.table, talk.me, _begin(talk, bean)
+    seat, growers, turned_up = table.seats[me.seat], table.growers[bean] & ~bit(me.seat), 0
+    for each in range(table.turned_up_count):
+        turned_up += table.turned_up[each] == bean
+    _note_gain(features, gain)
+    note(features, layout.BEAN, bean, seat.growing[bean] != 0)
+    note(
+        features,
+        layout.GROWERS,
+        count_bits(growers),
+        has(growers, table.active),
+        turned_up,
+        seat.aside[bean],
+    )
+    note(features, layout.COPIES, in_hand(me, bean), talk.sketch.viewpoint.unseen[bean])
+    partner, need, pay = first(talk.partners), 5, 0
+    for index in bits(growers & talk.partners):
+        field = first(table.seats[index].growing[bean])
+        its_need = need_of(table, table.seats[index], field)
+        if need == 5 or 0 < its_need < need or not need:
+            partner, need, pay = index, its_need, field_pays(table, table.seats[index], field)
+    note(features, layout.PARTNER_FIELD, need, pay, table.seats[partner].hand_size // 2)
+    if need < 5 or me.seat != table.active:
+        _note_rank(talk, partner)
+    if figure != Figure.WORTH:
+        note(features, layout.HARM, max(int(16 * harm + 1.5), 0))
+    if figure == Figure.HAND:
+        note(features, layout.PLACE, place, talk.sketch.viewpoint.wait - 1, gain > 0)
+    context = figure + (figure != Figure.TURNED_UP and me.seat == table.active)
+    subject = bean + (GOT if figure == Figure.WORTH else GIVEN)
+    return _greed(talk, context, subject, subject + 64 * (figure == Figure.TURNED_UP))
+
+
+def _note_partner(talk: Talk, partner: int) -> None:
+    table, wanted = talk.table, 0
+    rival = table.seats[partner]
+    for place in range(table.turned_up_count):
+        wanted += rival.growing[table.turned_up[place]] != 0
+    note(talk.features, layout.PARTNER, wanted, rival.empty & ~rival.reserved != 0, rival.hand_size)
+    _note_rank(talk, partner)
+
+
+@rarely
+def greed_for_partner(talk: Talk, partner: int) -> float:
+    _begin(talk, NONE)
+    _note_partner(talk, partner)
+    return _greed(talk, Figure.DEAL, WITH + partner, WITH + partner)
+
+
+@rarely
+def greed_for_deal(talk: Talk, me: Player, gain: float, hope: float) -> float:
+    features, offer = _begin(talk, NONE), me.offer
+    gives, gets = (
+        (offer.gives[0] != NONE) + (offer.gives[1] != NONE),
+        (offer.gets[0] != NONE) + (offer.gets[1] != NONE),
+    )
+    _note_partner(talk, offer.partner)
+    _note_gain(features, gain)
+    note(
+        features,
+        layout.DEAL,
+        gives,
+        gets,
+        talk.memory.vetoes,
+        talk.sketch.game.table.turned_up_count,
+    )
+    note(features, layout.HOPE, max(int(4 * hope + 4.5), 0))
+    return _greed(talk, Figure.DEAL, ANSWER, ANSWER)
+
+
+@rarely
+def _greed(talk: Talk, context: int, subject: int, label: int) -> float:
+    network, sums, outputs = talk.sketch.params.greed, scratch(Sums), scratch(Outputs)
+    add_up(network, context, talk.features, sums)
+    run(network, sums, outputs)
+    if not talk.memory.is_training:
+        return outputs.values[0]
+    return outputs.values[0] + _try_out(
+        talk.memory.notebook, talk.features, context, subject, label
+    )
+
+
+def _try_out(
+    notebook: Notebook, features: Features, context: int, subject: int, label: int
+) -> float:
+    """The noise on this figure. Figures with one label keep theirs for the whole phase."""
+    if not notebook.noise or notebook.count == MAX_TRIALS:
+        return 0.0
+    trial, luck = notebook.trials[notebook.count], derive(notebook.key, label)
+    trial.noise = notebook.noise * ((luck & 255) + (luck >> 8 & 255) - 255) * (1 / 104)
+    trial.context, trial.subject, trial.count = context, subject, features.count
+    for place in range(features.count):
+        trial.active[place] = features.active[place]
+    notebook.count += 1
+    return trial.noise
+
+
+def note_deal(notebook: Notebook, me: Player, agrees: bool) -> None:
+    notebook.vetoes += not agrees
+    notebook.touched |= bit(WITH + me.offer.partner) | (not agrees) << ANSWER
+    for place in range(2):
+        notebook.touched |= bit(me.offer.gets[place] + 1) >> 1 << GOT
+        notebook.touched |= bit(me.offer.gives[place] + 1) >> 1 << GIVEN

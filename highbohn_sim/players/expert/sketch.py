@@ -1,0 +1,249 @@
+"""A copy of the table on which the expert tries moves with the engine's own functions."""
+
+from highbohn_sim.compiled import (
+    Record,
+    Row,
+    bit,
+    bits,
+    copy,
+    has,
+    inline,
+    link,
+    lowest_bit,
+    rarely,
+    row,
+    wipe,
+)
+from highbohn_sim.compiled.vectors import load, save
+from highbohn_sim.engine.fields import fields_for, plant, set_aside
+from highbohn_sim.engine.game import Game
+from highbohn_sim.engine.harvest import clear
+from highbohn_sim.engine.player import Hand
+from highbohn_sim.engine.table import all_seats
+from highbohn_sim.learn.features import (
+    Moment,
+    Viewpoint,
+    look_around,
+    note_farm,
+    note_lead,
+    note_purse,
+    note_rival,
+    note_scene,
+)
+from highbohn_sim.learn.network import Features, Outputs, Sums, add_up, as_chance, run
+from highbohn_sim.players.expert.params import Params
+from highbohn_sim.rules.limits import MAX_PLAYERS
+from highbohn_sim.rules.tables import When
+from highbohn_sim.strategy import NONE, Player, Seat, Table, cash, field_pays, harvestable, standing
+
+OWN, RIVALS, WIN = 0, 1, 2  # the outputs: two scores beyond the present ones, and the chance to win
+
+
+class Sketch(Record):
+    params: Params = link()
+    viewpoint: Viewpoint
+    features: Features
+    outputs: Outputs
+    own: float  # the standings at the last valuation
+    rivals: float
+    # The parts of the first layer that most moves leave alone.
+    scene: Sums
+    purse: Sums
+    by_rival: Row[Sums] = row(MAX_PLAYERS)
+    background: Sums  # the scene and the rivals
+    sums: Sums
+    spendable: int  # when the purse was added up
+    affordable: int
+    unearned: Row[float] = row(MAX_PLAYERS)  # each rival's standing, less what tolls may change
+    game: Game
+
+
+class Mark(Record):
+    """A state of the sketch to come back to."""
+
+    planted: int
+    hand: Hand
+    seats: Row[Seat] = row(MAX_PLAYERS)
+
+
+def moment_for(table: Table, seat: int) -> int:
+    """The next point at which this seat's position is valued."""
+    if seat != table.active or table.phase > 1:
+        return Moment.BEFORE_DRAWING
+    return Moment.BEFORE_TRADING if table.phase else Moment.BEFORE_PLANTING
+
+
+@rarely
+def start(sketch: Sketch, table: Table, me: Player, params: Params, moment: int) -> None:
+    """Copy all that the player knows. Effects find no deck in a sketch, and so draw nothing."""
+    game = sketch.game
+    sketch.params = params
+    look_around(sketch.viewpoint, table, me.seat, me.hand, moment)
+    sketch.features.count = 0
+    note_scene(sketch.features, sketch.viewpoint, table)
+    add_up(params.value, sketch.viewpoint.context, sketch.features, sketch.scene)
+    copy(game.table, table)
+    copy(game.players[me.seat].hand, me.hand)
+    wipe(game.window)
+    game.recording, game.step, game.table.deck_size = False, 0, 0
+
+
+@rarely
+def survey(sketch: Sketch) -> None:
+    """Add up the parts that own planting leaves alone, once the rivals have planted theirs."""
+    table, view = sketch.game.table, sketch.viewpoint
+    for place in range(table.turned_up_count if view.seat != table.active else 0):
+        active = table.seats[table.active]
+        if active.growing[table.turned_up[place]]:
+            set_aside(active, table.turned_up[place], False)
+    for index in bits(rivals_of(sketch)):
+        if table.seats[index].aside_beans:
+            plant_for_rival(sketch, table.seats[index])
+    for index in bits(rivals_of(sketch)):
+        add_up_rival(sketch, table.seats[index])
+    add_up_background(sketch)
+    _add_up_purse(sketch, sketch.purse)
+    seat = table.seats[view.seat]
+    sketch.spendable, sketch.affordable = seat.spendable, seat.affordable & ~seat.barred
+
+
+def open_sketch(sketch: Sketch, table: Table, me: Player, params: Params) -> None:
+    start(sketch, table, me, params, moment_for(table, me.seat))
+    survey(sketch)
+
+
+@inline
+def rivals_of(sketch: Sketch) -> int:
+    return all_seats(sketch.game.table) & ~bit(sketch.viewpoint.seat)
+
+
+@inline
+def own_seat(sketch: Sketch) -> Seat:
+    return sketch.game.table.seats[sketch.viewpoint.seat]
+
+
+@inline
+def own_hand(sketch: Sketch) -> Hand:
+    return sketch.game.players[sketch.viewpoint.seat].hand
+
+
+@rarely
+def plant_for_rival(sketch: Sketch, rival: Seat) -> None:
+    """By a rule of thumb: what grows already goes first, and the ripest field makes room."""
+    game, table = sketch.game, sketch.game.table
+    while rival.aside_beans:
+        bean = next_to_plant(rival)
+        while not fields_for(table, rival, bean):
+            clear(game, rival, _ripest(table, rival))
+        fields = fields_for(table, rival, bean)
+        field = lowest_bit(fields & ~rival.empty if fields & ~rival.empty else fields)
+        for _ in range(rival.aside[bean]):
+            plant(game, rival, bean, field, False)
+        rival.aside[bean] = 0
+        rival.aside_beans &= ~bit(bean)
+
+
+def next_to_plant(seat: Seat) -> int:
+    for bean in bits(seat.aside_beans):
+        if seat.growing[bean] | seat.reserved_for[bean]:
+            return bean
+    return lowest_bit(seat.aside_beans)
+
+
+def _ripest(table: Table, seat: Seat) -> int:
+    best, least = NONE, 1000
+    for field in bits(harvestable(seat)):
+        loss = clearing_loss(table, seat, field) + 100 * has(seat.reserved, field)
+        if loss < least:
+            best, least = field, loss
+    return best
+
+
+def clearing_loss(table: Table, seat: Seat, field: int) -> int:
+    """Roughly, and in no particular unit: what the next few beans would have added."""
+    soon = field_pays(table, seat, field, 1) + field_pays(table, seat, field, 2)
+    return soon - 2 * field_pays(table, seat, field)
+
+
+def note_one_rival(sketch: Sketch, rival: Seat) -> None:
+    table, me = sketch.game.table, sketch.viewpoint.seat
+    place = rival.index - me - 1 + (table.players if rival.index < me else 0)
+    note_rival(sketch.features, table, rival, place)
+
+
+@rarely
+def add_up_rival(sketch: Sketch, rival: Seat) -> None:
+    sketch.features.count = 0
+    note_one_rival(sketch, rival)
+    add_up(
+        sketch.params.value, sketch.viewpoint.context, sketch.features, sketch.by_rival[rival.index]
+    )
+    points = standing(sketch.game.table, rival) + rival.handicap
+    sketch.unearned[rival.index] = points - cash(rival) - rival.extra
+
+
+def add_up_background(sketch: Sketch) -> None:
+    total = load(sketch.scene.values)
+    for index in bits(rivals_of(sketch)):
+        total = total + load(sketch.by_rival[index].values)
+    save(sketch.background.values, total)
+
+
+def _add_up_purse(sketch: Sketch, sums: Sums) -> None:
+    sketch.features.count = 0
+    note_purse(sketch.features, sketch.viewpoint, sketch.game.table)
+    add_up(sketch.params.value, sketch.viewpoint.context, sketch.features, sums)
+
+
+@rarely
+def worth(sketch: Sketch) -> float:
+    """Of the sketch as it stands, in thalers. Beans that are still set aside count for nothing."""
+    params, seat, outputs = sketch.params, own_seat(sketch), sketch.outputs.values
+    purse = load(sketch.purse.values)
+    if seat.spendable != sketch.spendable or seat.affordable & ~seat.barred != sketch.affordable:
+        _add_up_purse(sketch, sketch.sums)
+        purse = load(sketch.sums.values)
+    sketch.features.count = 0
+    note_own(sketch)
+    add_up(params.value, sketch.viewpoint.context, sketch.features, sketch.sums)
+    save(sketch.sums.values, load(sketch.sums.values) + load(sketch.background.values) + purse)
+    run(params.value, sketch.sums, sketch.outputs)
+    own, rivals = sketch.own + outputs[OWN], sketch.rivals + outputs[RIVALS]
+    return own - params.rivalry * rivals + params.win_worth * as_chance(outputs[WIN])
+
+
+def note_own(sketch: Sketch) -> None:
+    """The farm and the lead, which are the features that every move changes."""
+    table, seat = sketch.game.table, own_seat(sketch)
+    best = second = -1e9
+    total = 0.0
+    for index in bits(rivals_of(sketch)):
+        points = sketch.unearned[index] + cash(table.seats[index]) + table.seats[index].extra
+        best, second, total = max(best, points), max(second, min(best, points)), total + points
+    sketch.own = standing(table, seat) + seat.handicap
+    sketch.rivals = total * table.rules.inverse[table.players - 1]
+    note_farm(sketch.features, sketch.viewpoint, table, own_hand(sketch))
+    note_lead(sketch.features, sketch.own - best, sketch.own - second)
+
+
+@inline
+def _changeable(sketch: Sketch) -> int:
+    """The seats that the player's own moves can change."""
+    listeners = sketch.game.table.listeners
+    return bit(sketch.viewpoint.seat) | listeners[When.HARVEST] | listeners[When.PURCHASE]
+
+
+@rarely
+def set_mark(sketch: Sketch, mark: Mark) -> None:
+    mark.planted = sketch.game.table.planted
+    copy(mark.hand, own_hand(sketch))
+    for index in bits(_changeable(sketch)):
+        copy(mark.seats[index], sketch.game.table.seats[index])
+
+
+@rarely
+def go_back(sketch: Sketch, mark: Mark) -> None:
+    sketch.game.table.planted = mark.planted
+    copy(own_hand(sketch), mark.hand)
+    for index in bits(_changeable(sketch)):
+        copy(sketch.game.table.seats[index], mark.seats[index])
