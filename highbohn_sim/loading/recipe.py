@@ -63,11 +63,6 @@ class Recipe:
         return tuple(layer.reading for layer in self.layers if layer.path)
 
     @property
-    def is_slow(self) -> bool:
-        """Whether it plays games out in its head."""
-        return self.kind == "lookahead"
-
-    @property
     def source_hash(self) -> str:
         parts = [(layer.module, layer.fingerprint, layer.data) for layer in self.layers]
         return hashlib.sha256(repr(parts).encode()).hexdigest()

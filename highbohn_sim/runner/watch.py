@@ -120,7 +120,8 @@ class _Watch:
         if not recipe.is_plug_in:
             return float("inf")
         each = PLAIN_PLAYOUT_SECONDS if self._job.plain else PLAYOUT_SECONDS
-        return self._patience + (each * recipe.params["playouts"] if recipe.is_slow else 0)
+        playouts = recipe.params["playouts"] if recipe.kind == "lookahead" else 0
+        return self._patience + each * playouts
 
 
 def patience() -> float:

@@ -1,5 +1,6 @@
 """The broker against a search through every possible deal."""
 
+import functools
 import itertools
 import random
 from collections import Counter
@@ -13,6 +14,7 @@ from highbohn_sim.engine.game import Game, Step
 from highbohn_sim.engine.setup import seed_streams
 from highbohn_sim.engine.table import Decision
 from highbohn_sim.engine.turn import advance, open_talks
+from highbohn_sim.rules.limits import MAX_VETOES
 from tests.positions.setups import reach, seat
 
 BEANS = ["cognac", "blue", "chili", "stink", "green"]
@@ -76,6 +78,11 @@ def all_deals(game, favours, gifts, deal_size):
     return deals
 
 
+def still_open(deals, vetoed):
+    vetoes = Counter(partner for partner, _, _ in vetoed)
+    return {key: deals[key] for key in deals.keys() - vetoed if vetoes[key[0]] < MAX_VETOES}
+
+
 def beans_of(lot):
     return tuple(sorted(bean for bean in lot if bean >= 0))
 
@@ -109,22 +116,17 @@ def random_talks(chance, settings):
 @pytest.mark.parametrize("deal_size", [1, 2])
 def test_each_offer_is_the_best_deal_that_nobody_has_vetoed(favours, gifts, deal_size):
     settings = [f"trading.favours={favours}", f"trading.gifts={str(gifts).lower()}"]
-    settings += [f"trading.deal_size={deal_size}", "trading.max_deals=8"]
+    settings += [f"trading.deal_size={deal_size}", "trading.max_deals=2"]
     chance, shapes = random.Random(str(settings)), set()
     for _ in range(25):
         game, vetoed = random_talks(chance, settings), set()
-        for _ in range(8):
-            offer = next_offer(game, lambda index: quote_at_random(game, index, chance))  # noqa: B023
-            if offer is None:
-                break
-            deals = all_deals(game, favours, gifts, deal_size)
-            assert offer not in vetoed
-            assert deals[offer] == max(deals[key] for key in deals.keys() - vetoed)
+        while offer := next_offer(game, functools.partial(quote_at_random, game, chance=chance)):
+            deals = still_open(all_deals(game, favours, gifts, deal_size), vetoed)
+            assert deals[offer] == max(deals.values())
             shapes.add((len(offer[1]), len(offer[2])))
             if not settle_offer(game, offer, answers=chance.choice([[0], [1, 0], [1, 1]])):
                 vetoed.add(offer)
-        else:
-            assert next_offer(game, lambda index: None) is None
+            assert game.talks.deals <= 2
     assert len(shapes) == 1 + 2 * gifts + 2 * (deal_size == 2)
 
 
@@ -149,18 +151,20 @@ def settle_offer(game, offer, answers):
 @pytest.mark.parametrize("deal_size", [1, 2])
 def test_trading_stops_only_when_no_deal_is_left(gifts, deal_size):
     settings = [f"trading.gifts={str(gifts).lower()}", f"trading.deal_size={deal_size}"]
-    chance, exhausted = random.Random(deal_size), 0
+    chance, counts = random.Random(deal_size), set()
     for _ in range(40):
-        game = random_talks(chance, [*settings, "trading.max_deals=32"])
+        game = random_talks(chance, [*settings, "trading.max_deals=1"])
         for index in range(game.table.players):
             quote_at_random(game, index, chance)
         deals, offered = all_deals(game, "active", gifts, deal_size), []
         while offer := next_offer(game):
             offered.append(offer)
             apply(game, 0)
-        assert len(set(offered)) == len(offered) == min(len(deals), 32)
-        exhausted += 0 < len(deals) < 32
-    assert exhausted
+        assert len(set(offered)) == len(offered)
+        possible, made = (Counter(key[0] for key in keys) for keys in (deals, offered))
+        assert made == {partner: min(count, MAX_VETOES) for partner, count in possible.items()}
+        counts |= set(possible.values())
+    assert min(counts) < MAX_VETOES < max(counts)
 
 
 def test_a_deal_takes_the_cheapest_cards_of_a_kind():

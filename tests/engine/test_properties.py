@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from highbohn_sim.commands.shared.budgets import hurried
 from highbohn_sim.compiled import Record, bits, copy
 from highbohn_sim.compiled.cache import native
 from highbohn_sim.engine.game import WIN, Game, Pause, Step
@@ -37,8 +38,7 @@ def over(rule_sets):
 
 
 def job_at(table_rules, strategies=("random", "balanced", "stewer", "farmer", "basic")):
-    recipes = [load_strategy(name) for name in strategies]
-    recipes = [each.with_params({"playouts": 3}) if each.is_slow else each for each in recipes]
+    recipes = [hurried(load_strategy(name)) for name in strategies]
     return replace(mixed_job(table_rules, 7, recipes), in_order=True)
 
 

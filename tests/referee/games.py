@@ -12,6 +12,7 @@ from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
 
+from highbohn_sim.commands.shared.budgets import hurried
 from highbohn_sim.loading.loader import HEURISTICS, load_strategy
 from highbohn_sim.replay.recorder import Recorder
 from highbohn_sim.rules import RULE_SETS, load_rules
@@ -57,8 +58,7 @@ def house_games_of(rules, series, count):
 
 
 def games_at(table_rules, seed, count, strategies):
-    recipes = [load_strategy(strategy) for strategy in strategies]
-    recipes = [each.with_params({"playouts": 2}) if each.is_slow else each for each in recipes]
+    recipes = [hurried(load_strategy(strategy)) for strategy in strategies]
     recorder = Recorder(replace(mixed_job(table_rules, seed, recipes), in_order=True))
     for number in range(1, count + 1):
         replay = recorder.record(number, with_tables=False)

@@ -3,6 +3,7 @@
 from highbohn_sim.commands.compare.options import Options
 from highbohn_sim.commands.compare.result import Figures, Look
 from highbohn_sim.commands.shared.analysis import Analysis
+from highbohn_sim.commands.shared.budgets import usual_games
 from highbohn_sim.commands.shared.duel import describe_duel, fill_seats, verdict_on
 from highbohn_sim.commands.shared.inputs import Inputs
 from highbohn_sim.commands.shared.wins import share_change_at_any_look
@@ -12,7 +13,6 @@ from highbohn_sim.runner.checkpoint import Played
 from highbohn_sim.runner.job import duel_job
 from highbohn_sim.runner.runner import Runner
 
-GAMES, SLOW_GAMES = 1_000_000, 400
 FIRST_LOOK = 32  # deals
 LOOKS_GROW = 1.25
 
@@ -26,7 +26,7 @@ class Compare(Analysis):
         )
         self.recipes = self.contenders + self.opponents
         self.job = duel_job(self.table_rules, options.seed, self.contenders, self.opponents)
-        games = options.games or (SLOW_GAMES if any(r.is_slow for r in self.recipes) else GAMES)
+        games = options.games or usual_games("compare", self.recipes)
         if games < 2:
             raise InputError("A comparison needs at least 2 games, one for each strategy.")
         self.pairs = games // 2

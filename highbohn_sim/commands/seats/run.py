@@ -8,6 +8,7 @@ from highbohn_sim.commands.seats.options import Options
 from highbohn_sim.commands.seats.result import Experiment, Figures, SeatAtPlay
 from highbohn_sim.commands.shared.analysis import Analysis
 from highbohn_sim.commands.shared.blocks import BLOCKS, play_blocks
+from highbohn_sim.commands.shared.budgets import usual_games
 from highbohn_sim.commands.shared.inputs import Inputs
 from highbohn_sim.commands.shared.seats import POINT, describe_seats
 from highbohn_sim.loading.recipe import Recipe
@@ -17,16 +18,12 @@ from highbohn_sim.runner.job import Job, TableRules, table_job
 from highbohn_sim.runner.runner import Runner
 from highbohn_sim.stats.estimates import amount, mean
 
-GAMES, SLOW_GAMES = 40_000, 40  # in each way
-
 
 class Seats(Analysis):
     def __init__(self, options: Options, inputs: Inputs) -> None:
         self.table_rules, self._tolerance = inputs.table_rules(options), options.seat_tolerance
         self.recipes = inputs.strategies(options.strategies or ["balanced"])
-        self.games = options.games or (
-            SLOW_GAMES if any(r.is_slow for r in self.recipes) else GAMES
-        )
+        self.games = options.games or usual_games("seats", self.recipes)
         rule_set = self.table_rules.rule_set
         self._ways = [
             Way(equal_turns, own_markets)

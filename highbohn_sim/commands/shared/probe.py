@@ -4,8 +4,8 @@ import hashlib
 from dataclasses import replace
 
 from highbohn_sim.commands.shared.analysis import Analysis
+from highbohn_sim.commands.shared.budgets import hurried
 from highbohn_sim.commands.simulate.run import Simulate
-from highbohn_sim.loading.recipe import Recipe
 from highbohn_sim.runner import first_layouts
 from highbohn_sim.runner.batch import tally_layout
 from highbohn_sim.runner.job import Job, distinct, mixed_job
@@ -13,7 +13,6 @@ from highbohn_sim.runner.layouts import moved
 from highbohn_sim.runner.runner import Order, Runner
 
 GAMES_EACH = 12  # for each strategy
-QUICK: dict[str, float] = {"playouts": 2}
 
 
 def probe(runner: Runner, analysis: Analysis, seed: int) -> str:
@@ -35,8 +34,4 @@ def probe(runner: Runner, analysis: Analysis, seed: int) -> str:
 
 
 def _guarded(job: Job) -> Job:
-    return replace(job, guarded=True, entrants=tuple(map(_quick, job.entrants)))
-
-
-def _quick(recipe: Recipe) -> Recipe:
-    return recipe.with_params(QUICK) if recipe.is_slow else recipe
+    return replace(job, guarded=True, entrants=tuple(map(hurried, job.entrants)))

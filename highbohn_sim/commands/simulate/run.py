@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from highbohn_sim.commands.shared.analysis import Analysis
+from highbohn_sim.commands.shared.budgets import usual_games
 from highbohn_sim.commands.shared.inputs import Inputs
 from highbohn_sim.commands.shared.portraits import describe_lineup
 from highbohn_sim.commands.shared.table import describe_buildings, describe_game, describe_health
@@ -14,7 +15,6 @@ from highbohn_sim.runner.job import table_job
 from highbohn_sim.runner.runner import Runner
 
 MIXED_TABLE = ("balanced", "collector", "investor", "farmer", "stewer")
-GAMES, SLOW_GAMES = 200_000, 100
 
 
 class Simulate(Analysis):
@@ -23,9 +23,7 @@ class Simulate(Analysis):
         self.recipes = inputs.strategies(options.strategies or MIXED_TABLE[: options.players])
         self.job = table_job(self.table_rules, options.seed, self.recipes, True, options.keep_games)
         self._keeps_games, self._seat_tolerance = options.keep_games, options.seat_tolerance
-        self.games = options.games or (
-            SLOW_GAMES if any(r.is_slow for r in self.recipes) else GAMES
-        )
+        self.games = options.games or usual_games("simulate", self.recipes)
 
     def use_folder(self, folder: Path, runner: Runner) -> None:
         if self._keeps_games:

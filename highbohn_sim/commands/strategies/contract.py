@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from highbohn_sim.commands.shared.analysis import Result
+from highbohn_sim.commands.shared.budgets import hurried, usual_games
 from highbohn_sim.commands.shared.inputs import Inputs
 from highbohn_sim.commands.shared.options import PlayOptions
 from highbohn_sim.commands.strategies.secrecy import find_leak
@@ -27,7 +28,6 @@ PROMISES = (
 )
 SLOW_ONE_IN = 200  # games, that are also played as Python and with reshuffled secrets
 BATCH = 60  # games, which make whole deals at each table size
-FEW_PLAYOUTS: dict[str, float] = {"playouts": 2}
 
 _NEVER_STOPS = Signal()
 
@@ -46,7 +46,7 @@ class Contract:
         rules: str | None,
         players: int | None,
         settings: list[str],
-        games: int | str,
+        games: int | str | None,
         seed: int,
     ) -> "Contract":
         """Without `rules` or `players`, it covers each built-in rule set or each table size."""
@@ -59,7 +59,8 @@ class Contract:
             for size in (range(MIN_PLAYERS, MAX_PLAYERS + 1) if players is None else [players])
         ]
         all_table_rules = [Inputs().table_rules(options) for options in tables]
-        return cls(_load_twice(strategy), all_table_rules, tables[0].games or 1, seed)
+        recipe = _load_twice(strategy)
+        return cls(recipe, all_table_rules, tables[0].games or usual_games("check", [recipe]), seed)
 
     @property
     def slow_games(self) -> int:
@@ -67,13 +68,18 @@ class Contract:
 
     def check(self, table_rules: TableRules) -> None:
         """Raise a StrategyError for the first promise that the strategy breaks at this table."""
-        recipe = self.recipe.with_params(FEW_PLAYOUTS) if self.recipe.is_slow else self.recipe
-        job = _job(recipe, table_rules, self.seed)
+        job = _job(hurried(self.recipe), table_rules, self.seed)
         for start in range(0, self.games, BATCH):
             _check_repeats(job, start, min(start + BATCH, self.games))
         for number in range(self.slow_games):
             _check_secrecy(job, number)
+        for number in range(self._plain_games(table_rules)):
             _check_plain(job, number)
+
+    def _plain_games(self, table_rules: TableRules) -> int:
+        """As Python, a learned player takes many seconds for a game, so one table has to do."""
+        is_spared = self.recipe.kind == "learned" and table_rules is not self.all_table_rules[0]
+        return 0 if is_spared else self.slow_games
 
     def describe(self) -> Result:
         return {
@@ -84,6 +90,7 @@ class Contract:
             ],
             "games": self.games * len(self.all_table_rules),
             "slow_games": self.slow_games * len(self.all_table_rules),
+            "plain_games": sum(map(self._plain_games, self.all_table_rules)),
             "promises": list(PROMISES),
         }
 

@@ -32,7 +32,9 @@ def strategy_lines(data: Mapping[str, Any]) -> Iterator[str]:
 def contract_lines(data: Mapping[str, Any]) -> Iterator[str]:
     yield f"{data['strategy']} kept the contract in {data['games']:,} games:"
     yield from (f"  {promise}" for promise in data["promises"])
-    yield f"The last two were tried on {data['slow_games']:,} of the games."
+    plain, slow = data["plain_games"], data["slow_games"]
+    counts = f"{slow:,}" if plain == slow else f"{plain:,} and {slow:,}"
+    yield f"The last two were tried on {counts} of the games."
 
 
 def _param_row(param: dict[str, Any]) -> tuple[str, ...]:

@@ -4,6 +4,7 @@ import itertools
 from collections.abc import Mapping, Sequence
 
 from highbohn_sim.commands.shared.analysis import Analysis
+from highbohn_sim.commands.shared.budgets import usual_games
 from highbohn_sim.commands.shared.inputs import Inputs
 from highbohn_sim.commands.shared.portraits import describe_lineup
 from highbohn_sim.commands.shared.results import Entrant
@@ -20,7 +21,6 @@ from highbohn_sim.runner.runner import Order, Runner
 from highbohn_sim.runner.sums import Sum
 from highbohn_sim.stats.estimates import Estimate, around, exact, simultaneous
 
-GAMES, SLOW_GAMES = 600_000, 2_000
 MATRIX_SHARE = 0.75  # of the games
 INVASION = 0.03  # the win share above a fair one that counts as invading a table
 
@@ -32,7 +32,7 @@ class Tournament(Analysis):
         self.recipes = distinct(inputs.strategies(options.strategies or HEURISTICS))
         if len(self.recipes) < 2:
             raise InputError("A tournament needs at least two different strategies.")
-        games = options.games or (SLOW_GAMES if any(r.is_slow for r in self.recipes) else GAMES)
+        games = options.games or usual_games("tournament", self.recipes)
         pairs = list(itertools.permutations(self.recipes, 2))
         each = max(int(games * MATRIX_SHARE) // len(pairs) // players, 1) * players
         seed = fresh_seed(options.seed, "matrix")

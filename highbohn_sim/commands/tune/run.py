@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from highbohn_sim.commands.shared.analysis import Analysis
+from highbohn_sim.commands.shared.budgets import usual_games
 from highbohn_sim.commands.shared.duel import describe_duel, fill_seats, verdict_on
 from highbohn_sim.commands.shared.inputs import Inputs
 from highbohn_sim.commands.shared.wins import share_change
@@ -22,7 +23,6 @@ from highbohn_sim.runner.job import duel_job, fresh_seed
 from highbohn_sim.runner.runner import Order, Runner
 from highbohn_sim.stats.estimates import simultaneous
 
-GAMES = 2_400_000
 SEARCH, CONFIRM = 0.82, 0.06  # shares of the games; the rest shows which parameters mattered
 CHECKED = 6  # parameters
 
@@ -47,7 +47,7 @@ class Tune(Analysis):
             inputs.strategies(options.against) or [self.start], options.players
         )
         self.recipes = [self.start, *self.opponents]
-        self.games = options.games or GAMES
+        self.games = options.games or usual_games("tune", self.recipes)
         if len(self.opponents) > (most := MAX_ENTRANTS - CHAMPIONS - 1):
             raise InputError(f"--against takes at most {most} strategies here.")
         self.warnings = budget_warnings(self.names, int(self.games * SEARCH))

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from highbohn_sim.commands.balance.experiments import EXPERIMENTS, values_job
 from highbohn_sim.commands.shared.analysis import Analysis
 from highbohn_sim.commands.shared.blocks import play_blocks
+from highbohn_sim.commands.shared.budgets import usual_games
 from highbohn_sim.commands.shared.inputs import Inputs
 from highbohn_sim.commands.shared.reporting.card_texts import texts_of
 from highbohn_sim.commands.shared.table import describe_game, describe_health
@@ -34,7 +35,6 @@ from highbohn_sim.runner.checkpoint import Played
 from highbohn_sim.runner.job import TableRules, fresh_seed, table_job
 from highbohn_sim.runner.runner import Runner
 
-GAMES = 80_000  # under each rule set
 GAMES_A_VALUE = 8  # for each one in which the touched cards' values are measured
 RETUNING = 10  # times the games
 RETUNING_SPREAD = 0.06
@@ -70,7 +70,7 @@ class Whatif(Analysis):
         self.recipes = [self.recipe, *self.lineup]
         table_job(self.table_rules, options.seed, self.lineup)
         self.names = tunable(self.recipe, []) if options.retune else []
-        self.games = options.games or GAMES
+        self.games = options.games or usual_games("whatif", self.recipes)
         if options.retune:
             self.searches = True
             self.warnings = budget_warnings(self.names, RETUNING * self.games)
