@@ -83,6 +83,17 @@ def still_open(deals, vetoed):
     return {key: deals[key] for key in deals.keys() - vetoed if vetoes[key[0]] < MAX_VETOES}
 
 
+def is_padded(game, deal):
+    """Two cards for one that helps neither side. With gifts, only a veto has these searched for."""
+    partner, gives, takes = deal
+    if len(gives) + len(takes) < 3:
+        return False
+    sides = game.table.active, partner
+    (giver, receiver), (bean,) = (sides, gives) if len(gives) == 1 else (sides[::-1], takes)
+    cheapest = min(cost for each, cost in cards(game, giver) if each == bean)
+    return game.players[receiver].quote.worth[bean] <= 0 <= cheapest
+
+
 def beans_of(lot):
     return tuple(sorted(bean for bean in lot if bean >= 0))
 
@@ -122,7 +133,8 @@ def test_each_offer_is_the_best_deal_that_nobody_has_vetoed(favours, gifts, deal
         game, vetoed = random_talks(chance, settings), set()
         while offer := next_offer(game, functools.partial(quote_at_random, game, chance=chance)):
             deals = still_open(all_deals(game, favours, gifts, deal_size), vetoed)
-            assert deals[offer] == max(deals.values())
+            sought = (key for key in deals if vetoed or not gifts or not is_padded(game, key))
+            assert deals[offer] >= max(map(deals.get, sought))
             shapes.add((len(offer[1]), len(offer[2])))
             if not settle_offer(game, offer, answers=chance.choice([[0], [1, 0], [1, 1]])):
                 vetoed.add(offer)

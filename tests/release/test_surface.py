@@ -7,6 +7,7 @@ import pytest
 from tests.release import surface
 from tests.release.stored import RELEASES, outputs_of, surface_of, unpack
 
+NEVER_DOCUMENTED = {"highbohn_sim.strategy.Seat": {"building_prices"}}
 OTHER_COMMANDS = [
     pytest.param(release, line, keys, id=f"{release} {line}")
     for release in RELEASES
@@ -50,7 +51,8 @@ def test_python_names_and_signatures_stay(release):
     today = surface.python_names()
     for name, old in surface_of(release)["python"].items():
         assert name in today
-        assert set(old.get("members", ())) <= set(today[name].get("members", ())), name
+        lost = set(old.get("members", ())) - set(today[name].get("members", ()))
+        assert lost <= NEVER_DOCUMENTED.get(name, set()), name
         if "parameters" in old:
             assert not list(broken_parameters(old["parameters"], today[name]["parameters"])), name
 

@@ -53,7 +53,7 @@ def test_a_jobs_replay_command_shows_the_very_game(highbohn, make_job, flag, nam
         )
         assert flag in command
         game = highbohn(*shlex.split(command)[1:], "--json").json
-        assert scores(game) == counted["score"].tolist()
+        assert scores(game) == (counted["score"] / 2).tolist()  # rows hold half points
         assert game["seats"] == [job.entrants[each].name for each in counted["strategy"]]
 
 
@@ -93,7 +93,7 @@ def test_find_goes_to_the_first_use_and_on_from_a_given_game(highbohn):
 
 
 def test_find_says_when_nobody_buys_the_card(highbohn, monkeypatch):
-    monkeypatch.setattr("highbohn_sim.commands.simulate.run.GAMES", 50)
+    monkeypatch.setattr("highbohn_sim.commands.simulate.run.usual_games", lambda *_: 50)
     outcome = highbohn("replay", "basic", "--seed", 1, "--find", "4 Bank")
     assert outcome.status == 2
     assert "Nobody bought the 4 Bank in games 1 to 50" in outcome.err

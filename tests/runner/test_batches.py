@@ -16,7 +16,7 @@ from highbohn_sim.runner.batches.table import TableTally
 from highbohn_sim.runner.checkpoint import Checkpoint, Played
 from highbohn_sim.runner.executors import Threads
 from highbohn_sim.runner.job import TableRules, duel_job, mixed_job, table_job
-from highbohn_sim.runner.runner import Runner
+from highbohn_sim.runner.runner import Runner, stage_key
 from highbohn_sim.runner.sums import Sample, Sum, Totals, add
 from tests.commands.tools import a_runner, prepare, summed
 
@@ -116,9 +116,9 @@ def test_the_totals_of_ten_billion_rich_games_fit_and_survive_saving(tmp_path):
     for _ in range(30):
         played += played
     checkpoint = Checkpoint(tmp_path / "progress")
-    checkpoint.stages["all"] = played
+    checkpoint.stages[stage_key(job, 0)] = played
     checkpoint.save()
-    saved = Checkpoint(tmp_path / "progress").stages["all"]
+    saved = Checkpoint(tmp_path / "progress").stages[stage_key(job, 0)]
     assert saved.games > 10**10
     assert saved.totals.read(TableTally).score.xx == few.xx * 2**30
 

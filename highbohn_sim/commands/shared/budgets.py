@@ -17,7 +17,6 @@ _GAMES = {  # for a heuristic, a learned player and lookahead
     "whatif": (80_000, 8_000, 80_000),  # under each rule set
     "tune": (2_400_000, 120_000, 2_400_000),
     "advice": (10_000, 1_000, 20),  # playouts of each purchase
-    "check": (400, 60, 400),  # at each table
 }
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from highbohn_sim.commands.shared.analysis import Result
-from highbohn_sim.commands.shared.budgets import hurried, usual_games
+from highbohn_sim.commands.shared.budgets import hurried
 from highbohn_sim.commands.shared.inputs import Inputs
 from highbohn_sim.commands.shared.options import PlayOptions
 from highbohn_sim.commands.strategies.secrecy import find_leak
@@ -46,7 +46,7 @@ class Contract:
         rules: str | None,
         players: int | None,
         settings: list[str],
-        games: int | str | None,
+        games: int | str,
         seed: int,
     ) -> "Contract":
         """Without `rules` or `players`, it covers each built-in rule set or each table size."""
@@ -59,8 +59,7 @@ class Contract:
             for size in (range(MIN_PLAYERS, MAX_PLAYERS + 1) if players is None else [players])
         ]
         all_table_rules = [Inputs().table_rules(options) for options in tables]
-        recipe = _load_twice(strategy)
-        return cls(recipe, all_table_rules, tables[0].games or usual_games("check", [recipe]), seed)
+        return cls(_load_twice(strategy), all_table_rules, tables[0].games or 1, seed)
 
     @property
     def slow_games(self) -> int:
@@ -77,9 +76,9 @@ class Contract:
             _check_plain(job, number)
 
     def _plain_games(self, table_rules: TableRules) -> int:
-        """As Python, a learned player takes many seconds for a game, so one table has to do."""
-        is_spared = self.recipe.kind == "learned" and table_rules is not self.all_table_rules[0]
-        return 0 if is_spared else self.slow_games
+        """As Python, a learned player takes many seconds for a game, so one has to do."""
+        is_first = table_rules is self.all_table_rules[0]
+        return int(is_first) if self.recipe.kind == "learned" else self.slow_games
 
     def describe(self) -> Result:
         return {

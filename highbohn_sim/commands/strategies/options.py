@@ -50,7 +50,5 @@ class Check(BaseOptions):
         str | None, Option("A rule set.", "NAME|FILE", default="each built-in one")
     ] = None
     set: Settings = []
-    games: Annotated[
-        Count | None, Option("How many games at each table.", "N", default="400, or 60 for expert")
-    ] = None
+    games: Annotated[Count, Option("How many games at each table.", "N")] = 400
     seed: Annotated[Seed, Option("The seed of the deals.", "S")] = 1
