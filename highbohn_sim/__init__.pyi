@@ -395,6 +395,7 @@ def position(
     advise: bool = False,
     seat: int | None = None,
     games: int | float | str | None = None,
+    strategy: Name | None = None,
     players: int | None = None,
     rules: Name | None = None,
     set: Settings | None = None,
@@ -408,7 +409,8 @@ def position(
         file: A position file.
         advise: Rank one seat's purchases by its win share.
         seat: The seat to advise. [default: the active one]
-        games: Playouts for each purchase. [default: 10,000]
+        games: Playouts for each purchase. [default: 10,000, or fewer for a slow strategy]
+        strategy: Plays every seat in the playouts. [default: balanced]
         players: In place of the file's.
         rules: In place of the file's.
         set: Change one rule, as in third_field.price=2. Or several.

@@ -163,12 +163,12 @@ def _not_vetoed(talks: Talks, search: Search, singles: int, first: int, second: 
     for single in bits(singles):
         _describe(deal, search, first, second, single)
         for veto in range(talks.veto_count):
-            if talks.vetoed[veto] == _code(deal):
+            if talks.vetoed[veto] == deal_code(deal):
                 singles &= ~bit(single)
     return singles
 
 
-def _code(deal: Deal) -> int:
+def deal_code(deal: Deal) -> int:
     code = deal.partner
     for place in range(2):
         code = (code * 32 + deal.gives[place] + 1) * 32 + deal.takes[place] + 1
@@ -180,7 +180,7 @@ def veto(talks: Talks) -> None:
 
     A veto uses up nothing but their own patience, so it keeps no other player from a deal.
     """
-    talks.vetoed[talks.veto_count] = _code(talks.deal)
+    talks.vetoed[talks.veto_count] = deal_code(talks.deal)
     talks.veto_count += 1
     talks.to_accept, talks.agreed = 0, False
     vetoes = 0

@@ -10,6 +10,7 @@ from highbohn_sim.errors import InputError
 from highbohn_sim.files import find_name, fold, quoted
 from highbohn_sim.loading.loader import (
     BUILT_IN,
+    RESERVED,
     SUFFIXES,
     USER_FOLDER,
     load_built_in,
@@ -79,7 +80,7 @@ def _check_name(name: str) -> None:
             f"{quoted(name)} cannot name a strategy. Use up to 40 letters, digits, - and _, "
             f"starting with a letter or digit. The file goes to {USER_FOLDER}/."
         )
-    if built_in := find_name(name, BUILT_IN):
+    if built_in := find_name(name, RESERVED):
         raise InputError(f"{built_in} is a built-in strategy. Choose another name.")
     for file in user_strategies():
         if fold(file.stem) == fold(name):

@@ -24,6 +24,12 @@ HEURISTICS = (
     "basic", "random",
 )  # fmt: skip
 BUILT_IN = (*HEURISTICS, "lookahead", "expert")
+# A user's file may have had any later name first, so only those of 0.1.0 are kept from files.
+RESERVED = (
+    "balanced", "collector", "investor", "hoarder", "stewer", "farmer", "shark", "giver", "loner",
+    "basic", "random", "lookahead",
+)  # fmt: skip
+PREFIX = "built-in/"  # before a name, it passes over the user's files
 USER_FOLDER = Path("strategies")
 SUFFIXES = (".toml", ".py")
 TUNED = PACKAGE / "players" / "tuned"
@@ -34,8 +40,24 @@ def load_strategy(name: str | Path, argument: str | None = None) -> Recipe:
     """A built-in strategy, one in ./strategies or one in a file, with any changes after a colon."""
     word = str(name)
     source, changes = split_changes(word)
-    recipe = with_values(_load(_find(source, None), ()), changes_in(word), word)
-    return replace(recipe, name=recipe.name + changes, argument=argument or word)
+    recipe = with_values(_load_named(source, _find(source, None), ()), changes_in(word), word)
+    prefix = PREFIX if source.startswith(PREFIX) and recipe.origin in BUILT_IN else ""
+    return replace(recipe, name=prefix + recipe.name + changes, argument=argument or word)
+
+
+def sure_name(origin: str) -> str:
+    """What names this strategy whatever files the user has."""
+    return PREFIX + origin if origin in BUILT_IN and origin not in RESERVED else origin
+
+
+def hiding_warnings(name: str, file: Path) -> tuple[str, ...]:
+    """For a file that goes by this name."""
+    built_in = find_name(name, BUILT_IN)
+    warning = (
+        f"{name} here means your {file.name}, and not the built-in strategy of that name. "
+        f"For that one, write {PREFIX}{built_in} or rename the file."
+    )
+    return (warning,) if built_in else ()
 
 
 def user_strategies(folder: Path = USER_FOLDER) -> list[Path]:
@@ -55,16 +77,18 @@ def _find(name: str, child: Path | None) -> str | Path:
         if not os.path.lexists(path) and os.path.lexists(USER_FOLDER / name):
             path = USER_FOLDER / name
         return _real(path)
+    if name.startswith(PREFIX):
+        return match_name(name.removeprefix(PREFIX), BUILT_IN, "built-in strategy")
     files = [file for file in user_strategies(beside) if _real(file) != child] if child else []
     files += [file for file in user_strategies() if _real(file) not in (child, *files)]
     chosen = match_name(
         name, list(dict.fromkeys([*BUILT_IN, *(f.stem for f in files)])), "strategy"
     )
     namesakes = [file for file in files if fold(file.stem) == fold(chosen)]
-    if built_in := find_name(chosen, BUILT_IN):
-        if namesakes:
-            raise InputError(f"{namesakes[0]} is named like the built-in {built_in}. Rename it.")
-        return built_in
+    if not namesakes:
+        return chosen
+    if built_in := find_name(chosen, RESERVED):
+        raise InputError(f"{namesakes[0]} is named like the built-in {built_in}. Rename it.")
     if rivals := [file for file in namesakes[1:] if file.parent == namesakes[0].parent]:
         raise InputError(
             f"Both {namesakes[0]} and {rivals[0]} are called {name}; give the path of one."
@@ -78,6 +102,12 @@ def _real(path: Path) -> Path:
         return path.resolve()
     except (OSError, RuntimeError, ValueError):
         return path
+
+
+def _load_named(name: str, origin: str | Path, children: tuple[str | Path, ...]) -> Recipe:
+    recipe = _load(origin, children)
+    hiding = hiding_warnings(name, origin) if isinstance(origin, Path) else ()
+    return replace(recipe, warnings=(*recipe.warnings, *hiding))
 
 
 def _load(origin: str | Path, children: tuple[str | Path, ...]) -> Recipe:
@@ -106,7 +136,7 @@ def _parent(name: str, child: Path, children: tuple[str | Path, ...]) -> Recipe:
             raise InputError(f"there is no file {origin}.")
     except InputError as error:
         raise InputError(f"{child}: extends: {error}") from error
-    return _load(origin, children)
+    return _load_named(name, origin, children)
 
 
 def built_in_layer(name: str, data: Any = None) -> Layer:
@@ -137,6 +167,7 @@ def _extend(parent: Recipe, layer: Layer, module: ModuleType, name: str, origin:
         declared={**parent.declared, **fresh},
         kind=parent.kind if layer.path else getattr(module, "KIND", parent.kind),
         weights=parent.weights,
+        warnings=parent.warnings,
     )
     recipe = with_values(recipe, getattr(module, "PARAMS", {}), origin)
     return with_plan(recipe, getattr(module, "PLAN", {}), origin)
@@ -173,7 +204,8 @@ def _from_toml(path: Path, children: tuple[str | Path, ...]) -> Recipe:
     )
     if file.weights is not None:
         if recipe.kind != "learned":
-            raise InputError(f'{path}: weights: {parent.name} uses none. Write extends = "expert".')
+            advice = f'Write extends = "{sure_name("expert")}".'
+            raise InputError(f"{path}: weights: {parent.name} uses none. {advice}")
         recipe = replace(
             recipe, weights=read_weights(path.parent / file.weights.replace("\\", "/"))
         )

@@ -49,6 +49,7 @@ class Recipe:
     argument: str = field(default="", compare=False)  # what names it on a command line
     kind: Kind = "heuristic"
     weights: Weights | None = None  # a learned player's, in place of the shipped ones
+    warnings: tuple[str, ...] = field(default=(), compare=False)
 
     def with_params(self, params: dict[str, float], name: str | None = None) -> "Recipe":
         return replace(self, name=name or self.name, params={**self.params, **params})

@@ -37,7 +37,9 @@ def load_position(
         rule_set = load_rules(rules)
     rule_set = rule_set.with_settings(settings)
     with at(str(path)):
-        return play_through(written, rule_set, seed)
+        position = play_through(written, rule_set, seed)
+    position.source = rules or str(_beside(path, written.rules))
+    return position
 
 
 def _read(path: Path) -> dict[str, Any]:

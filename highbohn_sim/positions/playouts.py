@@ -11,15 +11,17 @@ from highbohn_sim.engine.play import play
 from highbohn_sim.engine.player import Signal
 from highbohn_sim.engine.table import Decision, Ending, Seat
 from highbohn_sim.engine.windows import wake
+from highbohn_sim.errors import StrategyError
+from highbohn_sim.files.shell import shell_command
 from highbohn_sim.loading.hook_sets import build_hook_set
-from highbohn_sim.loading.loader import load_strategy
+from highbohn_sim.loading.recipe import Recipe
 from highbohn_sim.positions.position import Position
 from highbohn_sim.rules.tables import cards_of_type, type_of
 from highbohn_sim.runner.batches.outcomes import add_points
 from highbohn_sim.runner.sums import Sample, Sum, add
 
 NOTHING = THIRD_FIELD + 1
-BATCH = 100  # playouts, between which Ctrl-C gets through
+BATCH = 20  # playouts, between which Ctrl-C gets through
 
 
 class Outlook(Record):
@@ -38,8 +40,10 @@ class Study(Record):
     outlooks: Row[Outlook] = row(NOTHING + 1)
 
 
-def weigh_purchases(position: Position, seat: Seat, playouts: int, seed: int) -> dict[int, Outlook]:
-    """By item, NOTHING included. `balanced` plays on in every seat."""
+def weigh_purchases(
+    position: Position, seat: Seat, recipe: Recipe, playouts: int, seed: int
+) -> dict[int, Outlook]:
+    """By item, NOTHING included. The strategy plays on in every seat."""
     table, study, game = position.table, Study(), Game()
     copy(game, position.game)
     game.table.decision, game.table.decider = Decision.BUY, seat.index
@@ -47,12 +51,18 @@ def weigh_purchases(position: Position, seat: Seat, playouts: int, seed: int) ->
     study.seed = seed
     study.items = choices(game.table)
     rule_set = position.notation.rule_set
-    study.playout_setup.hook_set = build_hook_set(load_strategy("balanced"), rule_set, table.rules)
+    study.playout_setup.hook_set = build_hook_set(recipe, rule_set, table.rules)
     study.playout_setup.play = native(play).address
     play_batch = native(_play_batch).run
     for start in range(0, playouts, BATCH):
         study.start, study.stop = start, min(start + BATCH, playouts)
-        play_batch(study, game)
+        try:
+            play_batch(study, game)
+        except Exception as error:
+            raise StrategyError(
+                f"{recipe.origin}: it raised an error or answered illegally in a playout. "
+                f"To find the cause: {shell_command('strategies', 'check', recipe.argument)}"
+            ) from error
     return {item: study.outlooks[item] for item in (NOTHING, *bits(study.items))}
 
 
@@ -78,7 +88,7 @@ def _play_batch(study: Study, real: Game) -> None:
 
 
 def _go_without(game: Game, playout_setup: PlayoutSetup, seat: Seat, items: int) -> None:
-    """The items wait for the seat's next turn, or `balanced` would buy one a moment later."""
+    """The items wait for the seat's next turn, or the strategy would buy one a moment later."""
     table, turn, was_last_round = (
         game.table,
         game.table.turn,

@@ -19,6 +19,7 @@ class Position:
     # The seats whose one chance has not passed, in order.
     last_round: list[int] = field(default_factory=list)
     last_chance: list[int] = field(default_factory=list)  # at a type that is closing
+    source: str = "highbohn"  # what names its rules on a command line
 
     @property
     def table(self) -> Table:

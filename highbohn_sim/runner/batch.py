@@ -19,7 +19,7 @@ from highbohn_sim.engine.player import HookSet, Signal
 from highbohn_sim.learn.lessons import Lessons
 from highbohn_sim.loading.hook_sets import build_hook_set
 from highbohn_sim.rules.build import build_tables
-from highbohn_sim.runner.batches import duel, lessons, pairs, seats, table, values
+from highbohn_sim.runner.batches import duel, lessons, pairs, seats, styles, table, values
 from highbohn_sim.runner.deals import Setup, Work, seat_players
 from highbohn_sim.runner.faults import explain
 from highbohn_sim.runner.first_layouts import FIRST_LAYOUTS
@@ -36,6 +36,7 @@ KINDS: dict[str, tuple[Callable[..., None], type[Record]]] = {
     "values": (values.play_values, values.ValueTally),
     "pairs": (pairs.play_pairs, pairs.PairTally),
     "seats": (seats.play_seats, seats.SeatTally),
+    "styles": (styles.play_styles, styles.StyleTally),
     "lessons": (lessons.play_lessons, lessons.LessonTally),
 }
 REMEMBERED = 128

@@ -14,7 +14,7 @@ from highbohn_sim.loading.recipe import Recipe
 from highbohn_sim.rules import RuleSet
 from highbohn_sim.runner.deals import MAX_ENTRANTS, MAX_POOL
 
-Kind = Literal["table", "duel", "values", "pairs", "seats", "lessons"]
+Kind = Literal["table", "duel", "values", "pairs", "seats", "lessons", "styles"]
 
 
 @dataclass(frozen=True)
@@ -36,6 +36,14 @@ class TableRules:
     def with_settings(self, settings: Sequence[str]) -> "TableRules":
         rule_set = self.rule_set.with_settings(settings)
         return replace(self, rule_set=rule_set, settings=(*self.settings, *settings))
+
+    def plays_like(self, other: "TableRules") -> bool:
+        """Names, and figures for another number of players, change nothing."""
+        elsewhere = tuple(f".{players}" for players in (3, 4, 5) if players != self.players)
+        return self.players == other.players and all(
+            key.startswith(("supply", "game.exhaustions")) and key.endswith(elsewhere)
+            for key, _, _ in self.rule_set.differences(other.rule_set)
+        )
 
     def flags(self) -> list[str]:
         flags = [] if self.players == 4 else ["--players", str(self.players)]

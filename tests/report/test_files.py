@@ -19,7 +19,7 @@ from tests.report import hostile
 CHARTS = {
     "simulate": "win-shares score-sources scores seats buy-rates purchases-over-time owners",
     "compare": "comparison win-shares score-sources",
-    "tournament": "win-shares matchups score-sources scores seats",
+    "tournament": "win-shares matchups styles score-sources scores seats",
     "tune": "tuning parameters win-shares score-sources",
     "balance": "value-grid value-ranking value-over-time purchase-ranking purchases-over-time "
     "value-against-owners third-field seats",

@@ -18,7 +18,7 @@ def advice_lines(advice: dict[str, Any]) -> Iterator[str]:
     yield ""
     if len(options) == 1:
         yield "The seat can pay for nothing now. To weigh a harvest, add it to the moves."
-    yield "Brackets hold 95% intervals. Every seat plays on as balanced, and the cards"
+    yield f"Brackets hold 95% intervals. Every seat plays on as {advice['strategy']}, and the cards"
     yield "that this seat cannot see are dealt afresh each time."
 
 

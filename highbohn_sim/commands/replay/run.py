@@ -12,11 +12,12 @@ from highbohn_sim.commands.replay.series import (
 )
 from highbohn_sim.commands.shared.answer import Answer, Say, warn
 from highbohn_sim.commands.shared.options import new_seed
+from highbohn_sim.commands.shared.strategy_warnings import strategy_warnings
 from highbohn_sim.commands.shared.waiting import wait_for
 from highbohn_sim.engine.player import Signal
 from highbohn_sim.errors import InputError
 from highbohn_sim.loading.changes import split_changes
-from highbohn_sim.loading.loader import BUILT_IN, SUFFIXES, user_strategies
+from highbohn_sim.loading.loader import BUILT_IN, PREFIX, SUFFIXES, user_strategies
 from highbohn_sim.replay.narration import narrate
 from highbohn_sim.replay.recorder import Recorder
 from highbohn_sim.replay.search import first_use
@@ -33,6 +34,7 @@ def replay(options: Options, say: Say) -> Answer:
     series = _series(options, number, say)
     job, signal = as_replayed(series.job, options.deal is not None, options.debug), Signal()
     warn(say, warnings_of(job.table_rules.rule_set, job.table_rules.players))
+    warn(say, dict.fromkeys(strategy_warnings([(job.table_rules, job.entrants)])))
     card = None if options.find is None else job.table_rules.rule_set.card_name(options.find)
     try:
         if card:
@@ -67,5 +69,5 @@ def _is_run(word: str) -> bool:
     path = Path(name := split_changes(word)[0])
     if path.suffix.lower() in SUFFIXES or name in (*BUILT_IN, *(f.stem for f in user_strategies())):
         return False
-    is_path = len(path.parts) > 1 or path.name == RUN_FILE
+    is_path = (len(path.parts) > 1 and not name.startswith(PREFIX)) or path.name == RUN_FILE
     return is_path or os.path.isdir(path) or os.path.isdir(REPORTS / path)  # noqa: PTH112

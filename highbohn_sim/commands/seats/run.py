@@ -11,6 +11,7 @@ from highbohn_sim.commands.shared.blocks import BLOCKS, play_blocks
 from highbohn_sim.commands.shared.budgets import usual_games
 from highbohn_sim.commands.shared.inputs import Inputs
 from highbohn_sim.commands.shared.seats import POINT, describe_seats
+from highbohn_sim.commands.shared.strategy_warnings import strategy_warnings
 from highbohn_sim.loading.recipe import Recipe
 from highbohn_sim.runner.batches.seats import SeatTally
 from highbohn_sim.runner.checkpoint import Played
@@ -40,6 +41,10 @@ class Seats(Analysis):
 
     def tables(self) -> Iterator[tuple[TableRules, Sequence[Recipe]]]:
         return ((job.table_rules, self.recipes) for job in self._jobs.values())
+
+    def warnings_of_players(self) -> Iterator[str]:
+        """The other ways are its own experiment, and no rules that the user could train for."""
+        return strategy_warnings([(self.table_rules, self.recipes)])
 
     def run(self, runner: Runner) -> Figures:
         runner.begin("Playing", self.games * len(self._jobs))

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from highbohn_sim.commands.shared.options import PlayOptions
+from highbohn_sim.commands.shared.strategy_warnings import strategy_warnings
 from highbohn_sim.loading.recipe import Recipe
 from highbohn_sim.rules.warnings import warnings_of
 from highbohn_sim.runner.job import TableRules
@@ -29,6 +30,9 @@ class Analysis(abc.ABC):
     def tables(self) -> Iterator[tuple[TableRules, Sequence[Recipe]]]:
         """Who will play under which rules, so that each can be tried before the run."""
         yield self.table_rules, self.recipes
+
+    def warnings_of_players(self) -> Iterator[str]:
+        return strategy_warnings(self.tables())
 
     def use_folder(self, folder: Path, runner: Runner) -> None:  # noqa: B027
         """Called before `run`, on a resume too, for a command that keeps files as it plays."""
@@ -58,7 +62,7 @@ def heading(options: PlayOptions, analysis: Analysis) -> Result:
 
 
 def all_warnings(analysis: Analysis) -> list[str]:
-    """The rules' and the command's own. One that is not true of every table says of which."""
+    """The rules', the players' and its own. One that is not true of every table says of which."""
     tables = {table.key: table for table, _ in analysis.tables()}.values()
     found: dict[str, list[str]] = {}
     for table in tables:
@@ -68,4 +72,4 @@ def all_warnings(analysis: Analysis) -> list[str]:
         warning if len(where) == len(tables) else f"{warning} This holds with {'; '.join(where)}."
         for warning, where in found.items()
     )
-    return [*of_rules, *analysis.warnings]
+    return [*of_rules, *dict.fromkeys(analysis.warnings_of_players()), *analysis.warnings]

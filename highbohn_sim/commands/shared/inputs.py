@@ -11,6 +11,7 @@ from highbohn_sim.files import find_name
 from highbohn_sim.loading.data_files import fingerprints_of, with_files_for
 from highbohn_sim.loading.loader import load_strategy
 from highbohn_sim.loading.recipe import Recipe
+from highbohn_sim.loading.strength import strength_of
 from highbohn_sim.rules import RULE_SETS, load_rules
 from highbohn_sim.rules.build import check_players
 from highbohn_sim.runner.job import TableRules, digest, distinct
@@ -66,6 +67,7 @@ class Inputs:
                 "idea": each.idea,
                 "params": each.params,
                 "source_hash": each.source_hash,
+                "strength": strength_of(each),
             }
             for each in distinct(list(self.recipes.values()))
         ]

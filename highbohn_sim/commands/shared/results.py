@@ -17,6 +17,7 @@ class StrategyUsed(TypedDict):
     idea: str
     params: dict[str, float]
     source_hash: str
+    strength: NotRequired[float | None]  # its win share against three balanced, if that is known
 
 
 class Heading(TypedDict):

@@ -8,6 +8,7 @@ from highbohn_sim.commands.shared.reporting.headings import fair_share
 from highbohn_sim.commands.shared.reporting.notes import PORTRAITS
 from highbohn_sim.commands.shared.reporting.portraits import portraits
 from highbohn_sim.commands.shared.reporting.rows import health_rows, lineup_rows, named
+from highbohn_sim.commands.tournament import style_report
 from highbohn_sim.commands.tournament.result import Invasion, Ranked, Result
 from highbohn_sim.report.charts import Grid, Tile
 from highbohn_sim.report.parts import Column, CsvRows, DataTable, Finding, Part, Value
@@ -20,11 +21,15 @@ _INVASIONS: Sequence[Column[Invasion]] = (
     Column("Verdict", lambda row: row["verdict"]),
     Column("Invaded by", lambda row: row["invaded_by"]),
 )
-MEANINGS = PORTRAITS | {
-    "Mixed table": "Each deal seats strategies drawn from all those in the tournament.",
-    "Invasion": "One player of a strategy sits at a table of another, and wins clearly more "
-    "than a fair share. A strategy that resists is safe for everyone to play.",
-}
+MEANINGS = (
+    PORTRAITS
+    | style_report.MEANINGS
+    | {
+        "Mixed table": "Each deal seats strategies drawn from all those in the tournament.",
+        "Invasion": "One player of a strategy sits at a table of another, and wins clearly more "
+        "than a fair share. A strategy that resists is safe for everyone to play.",
+    }
+)
 
 
 def title(data: Result) -> str:
@@ -37,12 +42,14 @@ def tables(data: Result) -> CsvRows:
     for one, fields in data["matrix"].items():
         for field, wins in fields.items():
             yield "matrix", {"strategy": one, "field": field, "win_share": wins}
+    yield from style_report.rows(data)
     yield from health_rows(data)
 
 
 def parts(data: Result) -> Iterator[Part]:
     ranking = data["ranking"]
     yield from contest_findings(data)
+    yield from style_report.findings(data)
     yield lineup.win_chart(data, ranking, "At mixed tables, drawn from all the strategies.")
     columns: list[Column[Ranked]] = [
         *lineup.RESULTS,
@@ -55,6 +62,7 @@ def parts(data: Result) -> Iterator[Part]:
     margin = POINTS.unsigned.phrase(data["invasion_margin"])
     note = f"A lone strategy invades a table if it clearly wins {margin} more than a fair share."
     yield DataTable("Who resists invasion", data["invasions"], _INVASIONS, note)
+    yield from style_report.parts(data, [row["strategy"] for row in ranking])
     yield from lineup.score_parts(ranking, is_main=False)
     yield from health.parts(data, data, is_main=False)
     yield from portraits(data, ranking)

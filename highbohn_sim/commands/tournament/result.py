@@ -1,6 +1,6 @@
 """What `highbohn tournament --json` prints."""
 
-from typing import TypedDict
+from typing import NotRequired, TypedDict
 
 from highbohn_sim.commands.shared.figures import TableFigures
 from highbohn_sim.commands.shared.results import Entrant, Heading
@@ -18,6 +18,14 @@ class Invasion(TypedDict):
     invaded_by: list[str]
 
 
+class Contrast(TypedDict):
+    """The share of decisions that two strategies would answer differently."""
+
+    strategies: list[str]
+    difference: Estimate | None
+    by_kind: dict[str, Estimate | None]
+
+
 class Figures(TableFigures):
     games: int
     mixed_games: int
@@ -26,6 +34,8 @@ class Figures(TableFigures):
     invasion_margin: float
     invasions: list[Invasion]
     cycles: list[list[str]]
+    styles: NotRequired[list[Contrast]]
+    near_copy: NotRequired[float]
 
 
 class Result(Heading, Figures):

@@ -12,6 +12,7 @@ from highbohn_sim.commands.shared.table import describe_game, describe_health
 from highbohn_sim.commands.shared.wins import win_share
 from highbohn_sim.commands.tournament.options import Options
 from highbohn_sim.commands.tournament.result import Figures, Invasion, Ranked
+from highbohn_sim.commands.tournament.styles import NEAR_COPY, Styles
 from highbohn_sim.errors import InputError
 from highbohn_sim.loading.loader import HEURISTICS
 from highbohn_sim.runner.batches.duel import DuelTally
@@ -44,6 +45,7 @@ class Tournament(Analysis):
         }
         rest = max(games - each * len(pairs), players)
         self.mixed = Order(mixed_job(self.table_rules, options.seed, self.recipes, True), rest)
+        self._styles = Styles(self.table_rules, self.recipes, options.seed, each)
 
     def run(self, runner: Runner) -> Figures:
         orders, players = list(self.cells.values()), self.table_rules.players
@@ -71,6 +73,8 @@ class Tournament(Analysis):
             "invasion_margin": INVASION,
             "invasions": invasions,
             "cycles": find_cycles({row["strategy"]: row["invaded_by"] for row in invasions}),
+            "styles": list(self._styles.contrasts(runner)),
+            "near_copy": NEAR_COPY,
             "game": describe_game(tally, self.table_rules.rule_set),
             "health": describe_health(tally, self.table_rules, self._seat_tolerance),
         }

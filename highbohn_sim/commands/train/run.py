@@ -1,6 +1,7 @@
 """A learned player for these rules, confirmed on deals that its training never saw."""
 
 import time
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -9,17 +10,19 @@ import tomli_w
 from highbohn_sim.commands.shared.analysis import Analysis
 from highbohn_sim.commands.shared.duel import fill_seats
 from highbohn_sim.commands.shared.inputs import Inputs
+from highbohn_sim.commands.shared.strategy_warnings import strategy_warnings
 from highbohn_sim.commands.shared.wins import share_change, win_share
 from highbohn_sim.commands.train.options import Options
 from highbohn_sim.commands.train.progress import load_progress, save_progress
 from highbohn_sim.commands.train.result import Figures, Result, Stretch
 from highbohn_sim.commands.train.training import ROUND, Plan, Training
 from highbohn_sim.errors import InputError
+from highbohn_sim.files import fold
 from highbohn_sim.learn.shipped import nearest_weights
 from highbohn_sim.learn.student import Student, first_weights
 from highbohn_sim.learn.weights import Weights
 from highbohn_sim.learn.weights_file import SUFFIX, pack, read_weights
-from highbohn_sim.loading.loader import load_built_in
+from highbohn_sim.loading.loader import load_built_in, sure_name
 from highbohn_sim.report.units import PERCENT
 from highbohn_sim.report.words import opponents, printable
 from highbohn_sim.rules.build import Names
@@ -43,6 +46,8 @@ class Train(Analysis):
     def __init__(self, options: Options, inputs: Inputs) -> None:
         self.options, self.table_rules = options, inputs.table_rules(options)
         self.start = None if options.start is None else inputs.strategy(options.start)
+        if self.start and self.start.kind != "learned" and fold(options.start or "") == "expert":
+            self.start = inputs.strategy(sure_name("expert"))  # the user's namesake is of no use
         if self.start and self.start.kind != "learned":
             raise InputError(
                 f"--from: {self.start.name} has learned nothing to go on from. "
@@ -56,6 +61,11 @@ class Train(Analysis):
         self.rounds = max((games - self.confirming * (2 if self.start else 1)) // ROUND, 1)
         self._folder: Path | None = None
         self._weights: Weights | None = None
+
+    def warnings_of_players(self) -> Iterator[str]:
+        """That the start has yet to learn these rules goes without saying."""
+        yield from self.start.warnings if self.start else ()
+        yield from strategy_warnings([(self.table_rules, self.opponents)])
 
     def use_folder(self, folder: Path, runner: Runner) -> None:
         if runner.plain:
@@ -93,7 +103,7 @@ class Train(Analysis):
 
     def _training(self) -> Training:
         rule_set, seed = self.table_rules.rule_set, self.options.seed
-        learner = replace(load_built_in("expert"), name="learner", argument="expert")
+        learner = replace(load_built_in("expert"), name="learner", argument=sure_name("expert"))
         if self.start:
             learner = learner.with_params(
                 {name: self.start.params[name] for name in learner.params}
@@ -160,7 +170,7 @@ class Train(Analysis):
         weights = replace(self._weights or read_weights(kept), made_by=record["reproduce"])
         beside, rules = path.with_suffix(SUFFIX), self.table_rules
         content = {
-            "extends": "expert",
+            "extends": sure_name("expert"),
             "weights": beside.name,
             "idea": printable(
                 f"The expert, trained for {rules.rule_set.name} with {rules.players} players."

@@ -10,6 +10,7 @@ import tomli_w
 
 from highbohn_sim.commands.tune.result import Result
 from highbohn_sim.learn.weights_file import SUFFIX, pack
+from highbohn_sim.loading.loader import sure_name
 from highbohn_sim.loading.plug_ins import with_data_files
 from highbohn_sim.loading.recipe import Layer, Recipe
 from highbohn_sim.loading.values import LARGEST
@@ -29,7 +30,7 @@ def linked_file(
     start: Recipe, result: Result, path: Path, changed: Sequence[str] = ()
 ) -> dict[Path, bytes]:
     """It extends the start where that lies, and so follows later edits to it."""
-    parent = start.origin
+    parent = sure_name(start.origin)
     if Path(parent).is_absolute():
         with contextlib.suppress(ValueError):  # no relative path leads to another drive
             parent = Path(os.path.relpath(parent, path.parent.resolve())).as_posix()
@@ -40,7 +41,7 @@ def linked_file(
 def standalone_files(start: Recipe, result: Result, path: Path) -> dict[Path, bytes]:
     """It needs nothing outside its folder: the user's files that it builds on are copied."""
     own = [layer for layer in start.layers if layer.path or layer.data]
-    base = start.layers[-len(own) - 1].module.rpartition(".")[2]
+    base = sure_name(start.layers[-len(own) - 1].module.rpartition(".")[2])
     cards = _cards(own.pop()) if own and not own[-1].path else []
     files: dict[Path, bytes] = {}
     parent = ""

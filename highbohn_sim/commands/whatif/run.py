@@ -59,7 +59,7 @@ class Whatif(Analysis):
             self.variants = {
                 v: self.table_rules.with_settings([f"{self.sweep_key}={v}"]) for v in values
             }
-        if all(_plays_alike(table_rules, self.base) for table_rules in self.variants.values()):
+        if all(table_rules.plays_like(self.base) for table_rules in self.variants.values()):
             raise InputError(
                 f"Nothing would change: for {options.players} players these are the rules of "
                 f"{self.base.rule_set.name}. Change something with --set, --rules or --sweep."
@@ -94,11 +94,11 @@ class Whatif(Analysis):
 
     def run(self, runner: Runner) -> Figures:
         before = self._play(runner, "Printed rules", self.base)
-        tried = sum(not _plays_alike(each, self.base) for each in self.variants.values())
+        tried = sum(not each.plays_like(self.base) for each in self.variants.values())
         variants: list[Variant] = []
         for label, table_rules in self.variants.items():
             task = f"{self.sweep_key}={label}" if self.sweep_key else "Changed rules"
-            is_base = _plays_alike(table_rules, self.base)
+            is_base = table_rules.plays_like(self.base)
             after = before if is_base else self._play(runner, task, table_rules)
             differences = self.base.rule_set.differences(table_rules.rule_set)
             variants.append(
@@ -184,12 +184,3 @@ class Whatif(Analysis):
             whole.games,
             recipe.params if self.names else None,
         )
-
-
-def _plays_alike(one: TableRules, other: TableRules) -> bool:
-    """Figures for another number of players change nothing here."""
-    elsewhere = tuple(f".{players}" for players in (3, 4, 5) if players != one.players)
-    return all(
-        key.startswith(("supply", "game.exhaustions")) and key.endswith(elsewhere)
-        for key, _, _ in one.rule_set.differences(other.rule_set)
-    )

@@ -1,11 +1,15 @@
 """What the figures mean, and what they assume."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 from highbohn_sim.commands.shared.reporting.headings import rules_name
-from highbohn_sim.commands.shared.results import Heading, steps_of
+from highbohn_sim.commands.shared.results import Heading, StrategyUsed, steps_of
 from highbohn_sim.report.parts import Note
+from highbohn_sim.report.units import WHOLE_PERCENT
+from highbohn_sim.report.words import listed
+from highbohn_sim.rules.limits import MAX_VETOES
 
 EVERY_RUN = {
     "Interval": "The range in brackets, under a figure or drawn as a bar. It is made so that 95 "
@@ -53,10 +57,14 @@ def assumptions(data: Heading) -> Iterator[Note]:
         "Every player is a program. A card or a plan looks weak if the program plays it badly, "
         "and people may well play otherwise.",
     )
+    if strength := _strength(data["strategies"]):
+        yield "Their strength", strength
     for strategy in data["strategies"]:
         yield strategy["name"], strategy["idea"] or "Its file states no idea."
     steps = steps_of(data)
-    for label, describe in ("Trading", _trading), ("Rulings", _rulings):
+    # In the first version of the rules, a veto used up one of the turn's deals.
+    trading = partial(_trading, limits_vetoes=data.get("rules_version") != 1)
+    for label, describe in ("Trading", trading), ("Rulings", _rulings):
         texts: dict[str, dict[str, None]] = {}
         for step in steps:
             texts.setdefault(describe(step["rules"]), {})[rules_name(step)] = None
@@ -64,16 +72,33 @@ def assumptions(data: Heading) -> Iterator[Note]:
             yield label if len(texts) == 1 else f"{label} in {'; '.join(names)}", text
 
 
-def _trading(rules: dict[str, Any]) -> str:
+def _strength(strategies: list[StrategyUsed]) -> str:
+    """Nothing for a stored run that did not note it."""
+    shares = {each["name"]: each["strength"] for each in strategies if "strength" in each}
+    known = {name: share for name, share in shares.items() if share is not None}
+    unknown = [name for name in shares if name not in known]
+    clauses = []
+    if known:
+        ranked = sorted(known, key=lambda name: -known[name])
+        wins = listed(f"{name} wins {WHOLE_PERCENT.number(known[name])}" for name in ranked)
+        clauses.append(f"Alone against three balanced under the printed rules, {wins}")
+    if unknown:
+        opening = "the" if known else "The"
+        clauses.append(f"{opening} strength of {listed(unknown)} is unmeasured")
+    return "; ".join(clauses) + "." if clauses else ""
+
+
+def _trading(rules: dict[str, Any], limits_vetoes: bool) -> str:
     trading = rules["trading"]
     if not trading["max_deals"]:
         return "There is none."
+    vetoes = f"After {MAX_VETOES} vetoes two players stop dealing for that turn. " * limits_vetoes
     return (
         "Each player says what each bean is worth to them, and a broker proposes the deals that "
         f"suit both sides, seeking the most for {_FAVOURS[trading['favours']]}. A deal is one card "
         f"for one{' or two' if trading['deal_size'] > 1 else ''}"
         f"{', or a gift' if trading['gifts'] else ', and never a gift'}, and a turn has at most "
-        f"{trading['max_deals']}. There are no promises."
+        f"{trading['max_deals']}. {vetoes}There are no promises."
     )
 
 
