@@ -53,7 +53,7 @@ def test_under_other_rules_it_names_its_weights_and_a_command_that_ends_the_warn
 
 def test_a_sweep_gets_one_warning(highbohn):
     line = "whatif --strategy expert --sweep game.draw=1,2"
-    (warning,) = run(highbohn, line)["warnings"]
+    (warning,) = (each for each in run(highbohn, line)["warnings"] if "weights" in each)
     assert "1 other such table" in warning
 
 

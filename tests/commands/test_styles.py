@@ -26,7 +26,8 @@ def test_a_copy_differs_in_nothing_and_is_named(highbohn, name):
 
 def test_a_loner_differs_in_every_deal_and_in_nothing_else(highbohn):
     Path("mine.py").write_text(
-        "def quote(table, me, params, memory):\n"
+        "from highbohn_sim.strategy import as_parent\n"
+        "def quote(table, me, params, memory):\n    as_parent(table, me)\n"
         "    for seat in range(4):\n        me.quote.margin[seat] = 1e9\n"
     )
     found, differing, findings = contrast(highbohn, "balanced", "mine.py")

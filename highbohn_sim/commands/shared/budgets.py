@@ -12,7 +12,7 @@ _GAMES = {  # for a heuristic, a learned player and lookahead
     "simulate": (200_000, 20_000, 100),
     "compare": (1_000_000, 60_000, 400),
     "tournament": (600_000, 40_000, 2_000),
-    "tournament styles": (40, 40, 4),  # of each strategy, with each other one looking on
+    "tournament styles": (160, 80, 4),  # of each strategy, with each other one looking on
     "seats": (40_000, 6_000, 40),  # in each way
     "whatif": (80_000, 8_000, 80_000),  # under each rule set
     "tune": (2_400_000, 120_000, 2_400_000),

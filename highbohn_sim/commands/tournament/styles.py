@@ -15,7 +15,7 @@ from highbohn_sim.runner.runner import Order, Runner
 from highbohn_sim.runner.sums import Totals
 from highbohn_sim.stats.estimates import share
 
-NEAR_COPY = 0.1  # the share of decisions below which two strategies count as near copies
+NEAR_COPY = 0.15  # the share of decisions below which two strategies count as near copies
 
 
 class Styles:
