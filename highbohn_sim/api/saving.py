@@ -18,6 +18,8 @@ def check_save_path(save: str | Path | None, saves: Saves | None) -> str | None:
         raise InputError(f"--save {save}: a {saves.what}'s name must end in {suffix}.")
     if os.path.lexists(path):
         raise InputError(f"--save {save}: that file exists. Choose another name, or delete it.")
+    if saves.beside and os.path.lexists(other := path.with_suffix(saves.beside)):
+        raise InputError(f"--save {save}: {other.name} exists. Choose another name, or delete it.")
     folder = next(parent for parent in path.parents if os.path.lexists(parent))
     if not folder.is_dir() or not os.access(folder, os.W_OK):
         raise InputError(f"--save {save}: cannot write to the folder {folder}.")

@@ -1,4 +1,7 @@
-"""No way of quoting or vetoing keeps two others from a deal, except a better offer that is kept."""
+"""No way of quoting or vetoing keeps two others from a deal, except a better offer that is kept.
+
+Better means for the side that `trading.favours` names, going by its quote.
+"""
 
 import math
 import random

@@ -31,6 +31,7 @@ RUNS = {
     "compare": {"a": "basic", "b": "balanced", "games": 400},
     "tournament": {"games": 1500},
     "tune": {"strategy": "balanced", "games": 800, "generations": 3},
+    "train": {"start": "expert", "games": 800},
     "balance": {"games": 60},
     "balance extras": {"games": 6, "cards": ["3 Jail"], "pairs": True, "robustness": True},
     "seats": {"games": 400},

@@ -21,6 +21,7 @@ CHARTS = {
     "compare": "comparison win-shares score-sources",
     "tournament": "win-shares matchups styles score-sources scores seats",
     "tune": "tuning parameters win-shares score-sources",
+    "train": "learning",
     "balance": "value-grid value-ranking value-over-time purchase-ranking purchases-over-time "
     "value-against-owners third-field seats",
     "whatif": "changes-in-points changes-in-thalers",

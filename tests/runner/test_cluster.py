@@ -245,3 +245,10 @@ def test_the_scheduler_freezes_or_dies(highbohn, empty, after_batches, monkeypat
         assert "no longer answers" in outcome.err
         assert "highbohn resume run" in outcome.err
     assert results(highbohn("resume", "run", "--json").json) == results(highbohn(*GAMES).json)
+
+
+def test_training_on_a_cluster_gives_the_same_weights(highbohn, staffed):
+    words = "train", "--from", "expert", "--games", 600, "--seed", 1, "--json"
+    assert results(highbohn(*words, "--cluster", staffed.address).json) == results(
+        highbohn(*words).json
+    )

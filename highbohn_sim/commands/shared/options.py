@@ -41,6 +41,7 @@ class Saves:
 
     what: str  # as in "strategy file"
     name: str  # in the run folder; the user's name for it must end alike
+    beside: str = ""  # the ending of a second file, which gets the same name
 
 
 def new_seed() -> int:

@@ -7,7 +7,7 @@ from highbohn_sim.commands.shared.options import Against, Option, PlayOptions, S
 
 class Options(PlayOptions):
     command = "train"
-    saves = Saves("strategy file", "trained.toml")
+    saves = Saves("strategy file", "trained.toml", ".weights")
 
     start: Annotated[
         str | None,
