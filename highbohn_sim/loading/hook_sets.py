@@ -51,6 +51,7 @@ def build_hook_set(
     """Compile or load the hooks and prepare the parameters. `plain` leaves the hooks as Python."""
     parts, hook_set = prepare_layers(recipe, rule_set, rules), HookSet()
     _lay_out_memories(parts, recipe)
+    codes: dict[object, int] = {}  # one built-in function may serve many hooks, and is slow to find
     for decision in Decision:
         name = decision.name.lower()
         owners = [part for part in reversed(parts) if hasattr(part.module, name)]
@@ -69,7 +70,8 @@ def build_hook_set(
             if plain:
                 hook.code = plain_address(_plain_hook(function, decision, part.memory))
             else:
-                hook.code = compile_hook(
+                key = id(part), function, decision if part.layer.path else None
+                hook.code = codes[key] = codes.get(key) or compile_hook(
                     function, decision, part.layer, type(part.params), part.memory
                 )
             if not part.layer.path and not _asks_parent(function):
