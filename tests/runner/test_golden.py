@@ -7,6 +7,7 @@ import json
 import os
 from pathlib import Path
 
+from highbohn_sim.runner.batch import layout_label
 from highbohn_sim.runner.job import digest
 from highbohn_sim.version import RULES_VERSION
 from tests.commands.tools import a_runner, prepare
@@ -27,7 +28,10 @@ def totals_of(command, options):
     """Whole numbers, so that neither the machine nor the statistics can move them."""
     with a_runner() as runner:
         prepare(command, **options).run(runner)
-    return digest([played.totals.figures.tolist() for played in runner.checkpoint.stages.values()])
+    # Those of the styles measure play, and change with the measure.
+    stages = runner.checkpoint.stages.items()
+    counted = (played for key, played in stages if key.layout != layout_label("styles"))
+    return digest([played.totals.figures.tolist() for played in counted])
 
 
 def test_play_changes_only_with_the_rules_version():
