@@ -217,6 +217,11 @@ def train(
 def balance(
     *,
     strategy: Name | None = "balanced",
+    confirm: Name | None = None,
+    max_stake: float | None = 1.2,
+    max_gain: float | None = 2.5,
+    min_text: float | None = 0.3,
+    min_reach: float | None = 0.05,
     cards: Name | Sequence[Name] | None = None,
     precision: float | None = None,
     tolerance: float | None = 0.5,
@@ -239,9 +244,14 @@ def balance(
 
     Args:
         strategy: Plays every seat while cards are measured. [default: balanced]
+        confirm: Judge the cards with this second player too.
+        max_stake: The most that may ride on a card in a game. [default: 1.2]
+        max_gain: The most that buying a card may gain. [default: 2.5]
+        min_text: The least that a card's text must earn. [default: 0.3]
+        min_reach: The least share of games in which someone can buy a card. [default: 0.05]
         cards: Only this card, or "third field". Or several.
-        precision: The wanted half-width. [default: 0.07]
-        tolerance: How far a fair card may be from its peers. [default: 0.5]
+        precision: The wanted half-width. [default: what the verdicts need]
+        tolerance: A gift that is worth less than this comes too late. [default: 0.5]
         pairs: Find cards that are worth more together.
         robustness: Repeat with other strategies, sizes and rulings.
         seat_tolerance: How many points of win share a fair seat may be off a fair share.

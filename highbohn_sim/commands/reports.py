@@ -25,7 +25,7 @@ _NO_GAMES = Finding("There are no results yet.", "The run stopped before it coul
 
 
 class CommandReport(Protocol):
-    """What a command's `report` module holds. It may also word its own `facts(result)`."""
+    """What a command's `report` module holds. It may word its own `facts` and `meanings` too."""
 
     MEANINGS: Mapping[str, str]
 
@@ -45,7 +45,8 @@ def report_of(result: Stored) -> Report:
     wording, heading = _wording(result), cast(Heading, result)
     meanings = dict(EVERY_RUN)
     for step in steps_of(heading):
-        meanings |= _wording(step).MEANINGS
+        own = _wording(step)
+        meanings |= own.meanings(step) if hasattr(own, "meanings") else own.MEANINGS
     parts = wording.parts(result) if heading["games"] else [_NO_GAMES]
     warnings = (Finding("Warning:", text) for text in heading.get("warnings", []))
     return replace(

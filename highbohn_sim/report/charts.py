@@ -18,6 +18,7 @@ class Chart(abc.ABC):
     title: str
     note: str
     is_main: bool = False  # drawn for every step of a study
+    opens: bool = False  # stands at the top of the page, beside the findings
 
     @property
     @abc.abstractmethod
@@ -52,6 +53,39 @@ class Dots(_RowChart[Dot]):
     @property
     def has_data(self) -> bool:
         return any(row.estimate for row in self.rows)
+
+
+@dataclass(frozen=True)
+class Gauge:
+    title: str
+    limit: float
+    is_ceiling: bool  # or else a floor
+    unit: Unit
+    width: float  # beside the others'
+    most: float  # the scale goes no further
+
+
+@dataclass(frozen=True)
+class Reading:
+    label: str
+    kind: str
+    figures: Sequence[Estimate | None]  # by gauge
+    fault: int | None  # the gauge that gave it its kind
+    floor: float | None = None  # on that gauge, if the row has a limit of its own
+
+
+@dataclass(frozen=True, kw_only=True)
+class Gauges(Chart):
+    """A row for each name, against several limits. Rows of one kind stand together."""
+
+    gauges: Sequence[Gauge]
+    rows: Sequence[Reading]
+    kinds: Sequence[str]
+    plain: str  # the kind that is within all the limits
+
+    @property
+    def has_data(self) -> bool:
+        return any(any(row.figures) for row in self.rows)
 
 
 @dataclass(frozen=True)

@@ -19,7 +19,7 @@ from highbohn_sim.engine.player import HookSet, Signal
 from highbohn_sim.learn.lessons import Lessons
 from highbohn_sim.loading.hook_sets import build_hook_set
 from highbohn_sim.rules.build import build_tables
-from highbohn_sim.runner.batches import duel, lessons, pairs, seats, styles, table, values
+from highbohn_sim.runner.batches import duel, lessons, pairs, seats, stakes, styles, table, values
 from highbohn_sim.runner.deals import Setup, Work, seat_players
 from highbohn_sim.runner.faults import explain
 from highbohn_sim.runner.first_layouts import FIRST_LAYOUTS
@@ -34,6 +34,7 @@ KINDS: dict[str, tuple[Callable[..., None], type[Record]]] = {
     "table": (table.play_table, table.TableTally),
     "duel": (duel.play_duel, duel.DuelTally),
     "values": (values.play_values, values.ValueTally),
+    "stakes": (stakes.play_stakes, stakes.StakeTally),
     "pairs": (pairs.play_pairs, pairs.PairTally),
     "seats": (seats.play_seats, seats.SeatTally),
     "styles": (styles.play_styles, styles.StyleTally),

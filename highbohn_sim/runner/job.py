@@ -14,7 +14,7 @@ from highbohn_sim.loading.recipe import Recipe
 from highbohn_sim.rules import RuleSet
 from highbohn_sim.runner.deals import MAX_ENTRANTS, MAX_POOL
 
-Kind = Literal["table", "duel", "values", "pairs", "seats", "lessons", "styles"]
+Kind = Literal["table", "duel", "values", "stakes", "pairs", "seats", "lessons", "styles"]
 
 
 @dataclass(frozen=True)

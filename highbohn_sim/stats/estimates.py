@@ -124,13 +124,15 @@ def share(total: Sums, scale: float = 1, alpha: float = ALPHA) -> Estimate | Non
     return {"value": p, "low": min(low, p), "high": max(high, p)}
 
 
-def at_any_look(total: Sums, scale: float = 1, spread: float = SPREAD) -> Estimate | None:
+def at_any_look(
+    total: Sums, scale: float = 1, spread: float = SPREAD, alpha: float = ALPHA
+) -> Estimate | None:
     """Like `mean`, but it holds however often one looks: a normal-mixture confidence sequence."""
     if not total.n:
         return None
     sample, mixture = _Sample.of(total, scale), MIXTURE * (SHARE_SPREAD / spread) ** 2
     growth = mixture * sample.scatter + 1
-    radius = math.sqrt(2 * growth / mixture * math.log(math.sqrt(growth) / ALPHA)) / sample.deals
+    radius = math.sqrt(2 * growth / mixture * math.log(math.sqrt(growth) / alpha)) / sample.deals
     return around(sample.value, radius)
 
 

@@ -4,34 +4,40 @@ from highbohn_sim.commands.balance import pairs
 from highbohn_sim.commands.balance.robustness import _summarise
 from highbohn_sim.rules import load_rules
 from highbohn_sim.stats.estimates import half_width
-from tests.commands.tools import analyse, covers, near
+from tests.commands.tools import analyse, near
 
 
 def pays(card, thalers):
     return f'buildings."{card}".ability={{ kind = "end_bonus", thalers = {thalers} }}'
 
 
-def test_planted_faults_get_their_verdicts():
-    """Every card at price 2 pays a flat sum, so the truth is known."""
-    types = "Gold mine", "Tipi", "Bank", "Farm", "Saloon", "General Store", "Blacksmith", "Jail"
-    thalers = dict.fromkeys(types, 3) | {"Bank": 6, "Farm": 1}
-    rules = [pays(f"2 {kind}", amount) for kind, amount in thalers.items()]
-    rules += [pays("1 Tipi", 5), 'buildings."4 Jail".price=45']
-    cards = ["2 Bank", "2 Farm", "2 Tipi", "2 Jail", "4 Jail"]
-    result = analyse("balance", set=rules, cards=cards, games=1500, tolerance=1, strategy="basic")
-    by_name = {card["card"]: card for card in result["cards"]}
-    assert {name: card["verdict"] for name, card in by_name.items()} == {
-        "2 Bank": "too strong",
-        "2 Farm": "too weak",
-        "2 Tipi": "beaten by a cheaper card",
-        "2 Jail": "fair",
-        "4 Jail": "out of reach",
-    }
-    assert covers(by_name["2 Bank"]["lead"], 3)
-    assert by_name["2 Tipi"]["beaten_by"] == ["1 Tipi"]
-    assert [name for name, card in by_name.items() if not card["try"]] == ["2 Jail"]
-    never_bought = by_name["4 Jail"]
-    assert never_bought["purchase"]["margin"] is never_bought["win_share_when_owned"] is None
+def test_the_limits_are_the_users():
+    asked = {"set": [pays("1 Bank", 3)], "cards": "1 Bank", "games": 1200}
+    (strong,) = analyse("balance", **asked)["cards"]
+    lenient = analyse("balance", **asked, max_stake=9, max_gain=9, min_text=5)
+    (weak,) = lenient["cards"]
+    assert (strong["verdict"], weak["verdict"]) == ("too strong", "too weak")
+    assert (strong["reason"], weak["reason"]) == ("stake", "text")
+    assert lenient["limits"]["max_stake"] == 9
+    assert strong["reach"] == strong["afford_rate"]
+    assert near(strong["ability"]["margin"], 3)
+
+
+def test_a_card_that_nobody_can_afford_has_no_values():
+    (card,) = analyse("balance", set="buildings.4 Jail.price=45", cards="4 Jail", games=400)[
+        "cards"
+    ]
+    assert card["verdict"] == "out of reach"
+    assert card["purchase"]["margin"] is card["pick_rate"] is card["win_share_when_owned"] is None
+
+
+def test_a_second_player_confirms_a_verdict_or_shows_that_it_depends_on_skill():
+    """`basic` makes no use of a free third field."""
+    rules = ['buildings."2 Gold mine".ability.thalers=0', "third_field.price=30", pays("1 Bank", 9)]
+    cards = ["2 Gold mine", "1 Bank"]
+    result = analyse("balance", set=rules, cards=cards, confirm="basic", games=1100)
+    assert [card["agreement"] for card in result["cards"]] == ["depends on skill", "agreed"]
+    assert result["confirmation"]["strategy"] == "basic"
 
 
 def test_games_go_to_the_values_that_still_need_them():

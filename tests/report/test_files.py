@@ -22,8 +22,8 @@ CHARTS = {
     "tournament": "win-shares matchups styles score-sources scores seats",
     "tune": "tuning parameters win-shares score-sources",
     "train": "learning",
-    "balance": "value-grid value-ranking value-over-time purchase-ranking purchases-over-time "
-    "value-against-owners third-field seats",
+    "balance": "limits type-stakes value-grid value-ranking value-over-time purchase-ranking "
+    "purchases-over-time value-against-owners third-field seats",
     "whatif": "changes-in-points changes-in-thalers",
     "whatif sweep": "sweep",
 }

@@ -27,7 +27,7 @@ def balance(data_of):
     """Nothing is known about any card, until a test says so."""
     data = data_of("balance")
     for card in [*data["cards"], data["third_field"]]:
-        card |= {"verdict": "too little data", "too_late": None}
+        card |= {"verdict": "too little data", "too_late": None, "misplayed": False}
         for effect in card["purchase"], *card["gift"].values():
             effect |= {"margin": interval(0, 9), "samples": 1000}
     return data | {"misleading": []}
@@ -103,7 +103,45 @@ def test_no_card_is_named_without_evidence(balance):
     assert "too little data" in findings_of(balance)[0]
 
 
-def test_a_bad_verdict_comes_with_the_purchase_value(balance):
+@pytest.mark.parametrize(
+    ("verdict", "reason", "sentence"),
+    [
+        (
+            "too strong",
+            "stake",
+            "1.80 thalers (1.70 to 1.90) ride on who gets it. The limit is 1.2",
+        ),
+        ("too strong", "gain", "Buying it gains 3.00 thalers (2.80 to 3.20), and the limit is 2.5"),
+        ("too weak", "text", "Its text earns 0.10 thalers (0.05 to 0.15), and should earn 0.3"),
+        ("out of reach", "reach", "only 2.0% (1.0 to 3.0) of games, and the limit is 5%"),
+    ],
+)
+def test_each_faulty_card_has_its_sentence(balance, verdict, reason, sentence):
+    jail = card_in(balance, "4 Jail")
+    jail |= {"verdict": verdict, "reason": reason, "seldom_bought": False}
+    jail |= {"stake": interval(1.8, 0.1), "reach": interval(0.02, 0.01)}
+    jail["purchase"]["margin"], jail["ability"]["margin"] = interval(3, 0.2), interval(0.1, 0.05)
+    tally, finding, *_ = findings_of(balance)
+    assert tally.startswith("1 of 32 cards is out of balance.")
+    assert finding.startswith(f"4 Jail is {verdict}.")
+    assert sentence in finding
+
+
+def test_undecided_cards_get_no_all_clear(balance):
+    card_in(balance, "1 Jail")["verdict"] = "fair"
+    assert findings_of(balance)[0].startswith("31 of 32 cards are still undecided.")
+
+
+def test_a_verdict_that_depends_on_skill_is_named(data_of):
+    data = data_of("balance extras")
+    data["cards"][0] |= {"verdict": "fair", "agreement": "depends on skill"}
+    data["confirmation"]["cards"][0]["verdict"] = "too weak"
+    assert "With basic, 3 Jail is too weak (with balanced: fair)." in said(data)
+
+
+def test_a_run_without_limits_keeps_the_wording_of_its_own_verdicts(balance):
+    del balance["limits"]
+    assert "middle card at its price" in dict(report_of(balance).meanings)["Verdict"]
     jail = card_in(balance, "4 Jail")
     jail |= {"verdict": "too strong", "lead": interval(1.2, 0.3)}
     jail["purchase"]["margin"] = interval(0.4, 0.5)
@@ -169,8 +207,8 @@ def test_a_study_says_where_a_verdict_holds(data_of):
     for step in data["steps"][:2]:
         for card in step["cards"]:
             card |= {"verdict": "fair", "lead": interval(0, 0.1)}
-        card_in(step, "4 Jail")["verdict"] = "too strong"
-    card_in(step, "4 Bank")["verdict"] = "too weak"
+        card_in(step, "4 Jail").update(verdict="too strong", reason="stake")
+    card_in(step, "4 Bank").update(verdict="too weak", reason="text")
     assert "4 Jail is too strong in all 2 settings." in said(data)
     assert "too weak in some settings: 4 Bank (1 of 2)." in said(data)
 

@@ -68,6 +68,7 @@ class Experiments:
     blank: Sequence[int]  # the cards without an ability
     most_games: int
     precision: float | None  # None plays all the games for all that is wanted
+    table_games: int = 0  # at least so many are played as they are, for the game's own figures
 
     @property
     def table_job(self) -> Job:
@@ -94,8 +95,12 @@ class Experiments:
             hardest = math.ceil(stop * max(factors) * SPARE)
             stop = min(self._next_stop(stop, factors), self.most_games)
             goal = min(max(hardest, stop), self.most_games)
+        if self.table_games > table.games and not runner.stopped:
+            runner.begin("Counting purchases", self.table_games, table.games)
+            table += runner.play_one(self.table_job, self.table_games, table.games)
         values = played.totals.read(ValueTally)
-        return Measured(played.games, played.playouts, values, table.totals.read(TableTally))
+        games = table.games if self.table_games and played.games else played.games
+        return Measured(games, played.playouts, values, table.totals.read(TableTally))
 
     def _needs(self, tally: ValueTally, wanted: Wanted) -> Iterator[tuple[str, int, float]]:
         """What is not precise enough yet, and how many times its games it will take."""

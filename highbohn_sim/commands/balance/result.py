@@ -35,10 +35,68 @@ class Values(BuyersGains):
 _Advice = TypedDict("_Advice", {"try": str | None})
 
 
-class Card(Building, Values, _Advice):
+Reason = Literal[
+    "reach", "stake", "gain", "last round", "stake at a chance", "gain at a chance",
+    "text", "text at a chance", "pick rate", "cheaper card",
+]  # fmt: skip
+Agreement = Literal["agreed", "depends on skill"]
+
+
+class AtAChance(TypedDict):
+    """Margins, had the first player who could buy the card done so."""
+
+    gain: Estimate | None
+    text: Estimate | None
+    stake: Estimate | None
+
+
+class Judged(TypedDict):
+    """A verdict, and what it rests on. Runs of 0.1.0 have only `verdict` and `beaten_by`."""
+
     verdict: str
-    lead: Estimate | None  # over the median of its peers
+    reason: Reason | None
+    borderline: bool
+    misplayed: bool  # the player skips it, and should not
+    seldom_bought: bool  # so that it is judged at a chance
     beaten_by: list[str]
+    reach: Estimate | None
+    pick_rate: Estimate | None
+    stake: Estimate | None
+    chance: AtAChance
+
+
+class Judgement(Judged, BuyersGains):
+    card: str
+    last_round: BuyersGains
+
+
+class Card(Building, Values, Judged, _Advice):
+    lead: Estimate | None  # over the median of its peers
+    agreement: NotRequired[Agreement | None]
+
+
+class TypeStake(TypedDict):
+    type: str
+    stake: Estimate | None
+    stands_out: bool
+
+
+class StatedLimits(TypedDict):
+    max_stake: float
+    max_gain: float
+    min_text: float
+    min_reach: float
+    min_pick_rate: float
+    zone: float
+    reach_zone: float
+
+
+class Confirmation(TypedDict):
+    strategy: str
+    games: int
+    playouts: int
+    cards: list[Judgement]
+    types: list[TypeStake]
 
 
 class ThirdField(Values):
@@ -74,6 +132,7 @@ class Remeasured(TypedDict):
     variant: str
     value: Estimate | None
     verdict: str
+    stake: NotRequired[Estimate | None]
 
 
 class CardRobustness(TypedDict):
@@ -98,8 +157,11 @@ class Figures(TableFigures):
     strategy: str
     precision: float | None
     tolerance: float
+    limits: NotRequired[StatedLimits]  # without them, the verdicts are those of 0.1.0
     lineup: NotRequired[list[Entrant]]
     cards: list[Card]
+    types: NotRequired[list[TypeStake]]
+    confirmation: NotRequired[Confirmation | None]
     third_field: ThirdField | None
     misleading: list[Misleading]
     variance_saved: float | None

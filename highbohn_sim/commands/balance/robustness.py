@@ -3,8 +3,10 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from highbohn_sim.commands.balance.card_values import blank_cards, judge_all, needed_for_verdicts
+from highbohn_sim.commands.balance.card_values import blank_cards
 from highbohn_sim.commands.balance.experiments import Experiments, effect_of
+from highbohn_sim.commands.balance.judging import Trial, judge_cards
+from highbohn_sim.commands.balance.peers import needed_to_compare
 from highbohn_sim.commands.balance.result import CardRobustness, Remeasured, Robustness
 from highbohn_sim.commands.balance.verdicts import UNCLEAR
 from highbohn_sim.commands.shared.inputs import Inputs
@@ -59,31 +61,34 @@ def variants_of(table_rules: TableRules, recipe: Recipe, inputs: Inputs) -> Iter
 def study_robustness(
     runner: Runner,
     variants: Sequence[Variant],
-    main: Experiments,
+    experiments: Experiments,
+    trial: Trial,
     verdicts: Mapping[str, str],
-    tolerance: float,
 ) -> Robustness:
-    """Each `value` is the one that the verdict rests on. Variants are never pooled."""
+    """Each `value` is a mid-game grant, or a blank card's purchase. Variants are never pooled."""
     seen: dict[str, list[Remeasured]] = {name: [] for name in verdicts}
     playouts = 0
     for variant in variants:
-        table_rules, wanted = (
-            variant.table_rules,
-            needed_for_verdicts(variant.table_rules, verdicts),
-        )
-        measured = replace(main, table_rules=table_rules, recipe=variant.recipe, wanted=wanted).run(
-            runner, variant.name
-        )
-        playouts += measured.playouts
+        table_rules, recipe = variant.table_rules, variant.recipe
+        wanted = needed_to_compare(table_rules, verdicts)
+        again = replace(experiments, table_rules=table_rules, recipe=recipe, wanted=wanted)
+        measured = again.run(runner, variant.name)
+        retrial = replace(trial, table_rules=table_rules, recipe=recipe, with_types=False)
+        judged = judge_cards(runner, retrial, f"{variant.name}, verdicts", measured.values)
+        playouts += measured.playouts + judged.playouts
         names, blank = Names.of(table_rules.rule_set), blank_cards(table_rules.rule_set)
-        for name, judgement in judge_all(measured, table_rules, verdicts, tolerance).items():
+        for name, judgement in judged.cards.items():
             card = names.card(name)
-            basis = "purchase" if card in blank else "middle"
-            value = mean(
-                effect_of(measured.values.items[card], basis).lead, table_rules.players - 1
+            effect = effect_of(
+                measured.values.items[card], "purchase" if card in blank else "middle"
             )
             seen[name].append(
-                {"variant": variant.name, "value": value, "verdict": judgement.verdict}
+                {
+                    "variant": variant.name,
+                    "value": mean(effect.lead, table_rules.players - 1),
+                    "verdict": judgement["verdict"],
+                    "stake": judgement["stake"],
+                }
             )
     return {
         "variants": [{"variant": variant.name, "kind": variant.kind} for variant in variants],

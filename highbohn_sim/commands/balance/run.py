@@ -3,18 +3,23 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from highbohn_sim.commands.balance.card_values import (
-    blank_cards,
-    describe_values,
-    judge_all,
-    needed_for_verdicts,
-    suggestion,
-)
+from highbohn_sim.commands.balance.budgets import budget_for, effort_for, games_for
+from highbohn_sim.commands.balance.card_values import blank_cards, describe_values, suggestion
 from highbohn_sim.commands.balance.experiments import EXPERIMENTS, Experiments, Measured, effect_of
+from highbohn_sim.commands.balance.judging import Trial, Verdicts, judge_cards
 from highbohn_sim.commands.balance.options import Options
 from highbohn_sim.commands.balance.pairs import study_pairs
-from highbohn_sim.commands.balance.result import Card, Figures, Misleading, ThirdField
+from highbohn_sim.commands.balance.peers import evidence, lead_of, needed_to_compare
+from highbohn_sim.commands.balance.result import (
+    STAGES,
+    Card,
+    Confirmation,
+    Figures,
+    Misleading,
+    ThirdField,
+)
 from highbohn_sim.commands.balance.robustness import study_robustness, variants_of
+from highbohn_sim.commands.balance.verdicts import agreement
 from highbohn_sim.commands.shared.analysis import Analysis
 from highbohn_sim.commands.shared.inputs import Inputs
 from highbohn_sim.commands.shared.portraits import describe_lineup
@@ -28,8 +33,7 @@ from highbohn_sim.runner.job import TableRules
 from highbohn_sim.runner.runner import Runner
 from highbohn_sim.stats.estimates import share, shifted, variance_of_mean
 
-PRECISION = 0.07  # thalers
-MOST_GAMES = 80_000  # at that precision; rarely bought cards would never reach it
+FIRST_PRECISION = 0.07  # thalers: the default of 0.1.0, which its runs keep
 MISLEADING = 5  # cards
 
 
@@ -48,101 +52,144 @@ class Balance(Analysis):
                 raise InputError(
                     "There is nothing to measure: everyone starts with the third field."
                 )
-        if (options.pairs or options.robustness) and not self.cards:
-            flag = "--pairs" if options.pairs else "--robustness"
-            raise InputError(f"{flag} is about buildings, and this run measures none.")
+        for name in "pairs", "robustness", "confirm":
+            if getattr(options, name) and not self.cards:
+                raise InputError(f"--{name} is about buildings, and this run measures none.")
+        self.second = inputs.strategy(options.confirm) if options.confirm else None
+        if self.second and self.second.key == self.recipe.key:
+            raise InputError(
+                f"--confirm needs a second player, and {self.recipe.name} is the first. "
+                "Name another strategy."
+            )
         self.variants = (
             list(variants_of(self.table_rules, self.recipe, inputs)) if options.robustness else []
         )
 
-        items = {self.names.card(name) for name in self.cards} | (
-            {THIRD_FIELD} if self.with_third_field else set()
-        )
-        wanted = needed_for_verdicts(self.table_rules, self.cards)
-        precision = options.precision or (None if options.games else PRECISION)
-        most = options.games or max(
-            int(MOST_GAMES * (PRECISION / (precision or PRECISION)) ** 2), 1000
-        )
-        self.experiments = Experiments(
+        self.precision = options.precision
+        if not (options.precision or options.games):
+            is_coarse = inputs.default("balance_values", "coarse", "fine") == "coarse"
+            self.precision = None if is_coarse else FIRST_PRECISION
+        self.experiments = self._plan_experiments()
+
+    def _plan_experiments(self) -> Experiments:
+        """Unless the user asks for more, grants are measured coarsely, since they only describe."""
+        options, budget = self.options, budget_for(self.recipe)
+        is_coarse = not (self.precision or options.games)
+        wanted = needed_to_compare(self.table_rules, self.cards)
+        for name in EXPERIMENTS:
+            if name in STAGES or not is_coarse:
+                wanted[name].update(map(self.names.card, self.cards))
+            if self.with_third_field:
+                wanted[name].add(THIRD_FIELD)
+        return Experiments(
             self.table_rules,
             options.seed,
             self.recipe,
-            {name: wanted[name] | items for name in EXPERIMENTS},
-            blank_cards(rule_set),
-            most,
-            precision,
+            wanted,
+            blank_cards(self.table_rules.rule_set),
+            options.games or (games_for(self.precision) if self.precision else budget.grant_games),
+            budget.grant_precision if is_coarse else self.precision,
+            budget.table_games if is_coarse else 0,
         )
+
+    def _trial(self, recipe: Recipe) -> Trial:
+        options = self.options
+        effort = effort_for(recipe, options.games, self.precision)
+        return Trial(self.table_rules, recipe, options.seed, self.cards, options.limits, effort)
 
     def tables(self) -> Iterator[tuple[TableRules, Sequence[Recipe]]]:
         yield self.table_rules, self.recipes
         yield from ((variant.table_rules, [variant.recipe]) for variant in self.variants)
+        if self.second:
+            yield self.table_rules, [self.second]
 
     def run(self, runner: Runner) -> Figures:
-        options, players = self.options, self.table_rules.players
+        options, trial = self.options, self._trial(self.recipe)
         measured = self.experiments.run(runner, "Measuring cards")
-        cards = self._describe_cards(measured)
+        judged = judge_cards(runner, trial, "Judging cards", measured.values)
+        cards = self._describe_cards(measured, judged)
         result: Figures = {
-            "games": measured.games,
-            "playouts": measured.playouts,
+            "games": max(measured.games, judged.games),
+            "playouts": measured.playouts + judged.playouts,
             "strategy": self.recipe.name,
             "precision": self.experiments.precision,
             "tolerance": options.tolerance,
+            "limits": trial.limits.stated(),
             "lineup": describe_lineup(measured.table, self.experiments.table_job),
             "cards": cards,
+            "types": judged.types,
+            "confirmation": None,
             "third_field": self._describe_third_field(measured) if self.with_third_field else None,
-            "misleading": _misleading(cards, players),
+            "misleading": _misleading(cards, self.table_rules.players),
             "variance_saved": self._variance_saved(measured),
             "game": describe_game(measured.table, self.table_rules.rule_set),
-            "health": describe_health(
-                measured.table, self.table_rules, self.options.seat_tolerance
-            ),
+            "health": describe_health(measured.table, self.table_rules, options.seat_tolerance),
             "pairs": None,
             "robustness": None,
         }
+        if self.second and not runner.stopped:
+            result["confirmation"] = self._confirm(runner, self.second, cards)
         if options.pairs and not runner.stopped:
             result["pairs"] = study_pairs(
                 runner, self.table_rules, options.seed, self.recipe, self.cards, options.games
             )
         if options.robustness and not runner.stopped:
-            verdicts = {card["card"]: card["verdict"] for card in cards}
-            main = replace(
-                self.experiments, most_games=options.games or self.experiments.most_games // 2
-            )
+            most_games = options.games or self.experiments.most_games // 2
             result["robustness"] = study_robustness(
-                runner, self.variants, main, verdicts, options.tolerance
+                runner,
+                self.variants,
+                replace(self.experiments, most_games=most_games, table_games=0),
+                replace(trial, effort=trial.effort.for_verdicts_alone()),
+                {card["card"]: card["verdict"] for card in cards},
             )
         return result
 
-    def _describe_cards(self, measured: Measured) -> list[Card]:
+    def _confirm(self, runner: Runner, recipe: Recipe, cards: list[Card]) -> Confirmation:
+        judged = judge_cards(runner, self._trial(recipe), f"Judging cards with {recipe.name}")
+        for card in cards:
+            card["agreement"] = agreement(card, judged.cards[card["card"]])
+        return {
+            "strategy": recipe.name,
+            "games": judged.games,
+            "playouts": judged.playouts,
+            "cards": list(judged.cards.values()),
+            "types": judged.types,
+        }
+
+    def _describe_cards(self, measured: Measured, judged: Verdicts) -> list[Card]:
         rows: list[Card] = []
-        tolerance = self.options.tolerance
-        for name, judgement in judge_all(measured, self.table_rules, self.cards, tolerance).items():
+        table_rules, worths = self.table_rules, evidence(measured.values, self.table_rules)
+        for name, judgement in judged.cards.items():
             card = self.names.card(name)
-            is_blank = card in self.experiments.blank
+            counts = judged.tally.cards[card]
+            values = describe_values(
+                measured.values.items[card],
+                counts.text,
+                counts.gain,
+                table_rules.players,
+                card in self.experiments.blank,
+                self.options.tolerance,
+            )
             rows.append(
                 {
-                    **describe_building(
-                        measured.table.cards[card], name, self.table_rules.rule_set
-                    ),
-                    **describe_values(
-                        measured.values.items[card], self.table_rules.players, is_blank, tolerance
-                    ),
-                    "verdict": judgement.verdict,
-                    "lead": judgement.lead,
-                    "beaten_by": judgement.beaten_by,
-                    "try": suggestion(
-                        name, judgement.verdict, self.table_rules, self.recipe.argument
-                    ),
+                    **describe_building(measured.table.cards[card], name, table_rules.rule_set),
+                    **judgement,
+                    **values,
+                    "lead": lead_of(name, worths),
+                    "try": suggestion(judgement, table_rules, self.recipe.argument),
+                    "agreement": None,
                 }
             )
         return rows
 
     def _describe_third_field(self, measured: Measured) -> ThirdField:
-        counts = measured.values.items[THIRD_FIELD]
+        counts, players = measured.values.items[THIRD_FIELD], self.table_rules.players
         return {
             "price": self.table_rules.rule_set.third_field.price,
             "bought_by": share(measured.table.entrants[0].third_field),
-            **describe_values(counts, self.table_rules.players, False, self.options.tolerance),
+            **describe_values(
+                counts, counts.ability, counts.purchase, players, False, self.options.tolerance
+            ),
         }
 
     def _variance_saved(self, measured: Measured) -> float | None:

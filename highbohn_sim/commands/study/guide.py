@@ -4,7 +4,12 @@ from collections.abc import Iterator
 
 from highbohn_sim.commands.balance.report import findings as say
 from highbohn_sim.commands.balance.report.pairs import pair_finding
-from highbohn_sim.commands.balance.report.values import grant_value, often_bought, purchase_value
+from highbohn_sim.commands.balance.report.values import (
+    grant_value,
+    names_of,
+    often_bought,
+    purchase_value,
+)
 from highbohn_sim.commands.balance.result import STAGES, Card, ThirdField
 from highbohn_sim.commands.shared.reporting.buildings import RANK_LABELS, by_type
 from highbohn_sim.commands.shared.reporting.claims import NOTABLE_GAIN, above, below, known, ranked
@@ -111,13 +116,13 @@ def shared_advice(settings: list[Balance]) -> Iterator[Finding]:
     rows = cards_of(settings)
     if best := _worst_cases(rows, good):
         yield Finding(
-            f"{say.names_of(best[:4])} {agreeing(len(best), 'is', 'are')} worth buying at every "
+            f"{names_of(best[:4])} {agreeing(len(best), 'is', 'are')} worth buying at every "
             "table measured.",
             "Even where each does worst, buyers gain this many thalers on the other players: "
             f"{say.with_values(best[:4], purchase_value)}.",
         )
     if worst := _worst_cases(rows, poor):
-        yield Finding(f"Buying {say.names_of(worst)} was a mistake at every table measured.")
+        yield Finding(f"Buying {names_of(worst)} was a mistake at every table measured.")
     fields = [field for setting in settings if (field := setting.data["third_field"])]
     if pays := sum(bool(say.third_field_pays(field, "early")) for field in fields):
         later = sum(bool(say.third_field_pays(field, "middle")) for field in fields)

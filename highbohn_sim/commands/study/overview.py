@@ -5,11 +5,17 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from highbohn_sim.commands.balance.report.charts import short_verdict, value_grid
+from highbohn_sim.commands.balance.report.limits import limits_chart
 from highbohn_sim.commands.balance.report.pairs import pair_finding
-from highbohn_sim.commands.balance.report.values import grant_value, purchase_value
+from highbohn_sim.commands.balance.report.values import (
+    grant_value,
+    has_limits,
+    purchase_value,
+    stake_of,
+)
 from highbohn_sim.commands.balance.result import Card
-from highbohn_sim.commands.balance.verdicts import BAD, FAIR
-from highbohn_sim.commands.shared.reporting.claims import ENOUGH, known
+from highbohn_sim.commands.balance.verdicts import BAD, FAIR, STRONG, WEAK
+from highbohn_sim.commands.shared.reporting.claims import ENOUGH, Reading, known
 from highbohn_sim.commands.shared.results import Heading, Standing
 from highbohn_sim.commands.study.guide import shared_advice
 from highbohn_sim.commands.study.settings import (
@@ -31,11 +37,14 @@ VAGUE = 3.0  # thalers, from one end of an interval to the other
 
 
 def cards_across(settings: list[Balance]) -> Iterator[Part]:
-    cards = cards_of(settings)
-    yield from _verdict_findings(cards, len(settings))
+    cards, usual = cards_of(settings), usual_of(settings)
+    is_limited = has_limits(usual.data)
+    yield from _verdict_findings(cards, len(settings), is_limited)
     yield from shared_advice(settings)
-    usual = usual_of(settings)
-    grid = value_grid(usual.data["cards"])
+    if is_limited:
+        chart = limits_chart(usual.data)
+        yield replace(chart, name="overview-limits", note=f"For {usual.label}. {chart.note}")
+    grid = value_grid(usual.data)
     yield replace(grid, name="overview-grid", note=f"For {usual.label}. {grid.note}")
     for setting in settings:
         if setting.data["pairs"]:
@@ -43,10 +52,12 @@ def cards_across(settings: list[Balance]) -> Iterator[Part]:
             yield replace(found, detail=f"{found.detail} That is for {setting.label}.")
             break
     able = {n: row for n, row in cards.items() if any(c and c["has_ability"] for c in row)}
-    for name, title, read, rows in (
+    measures: list[tuple[str, str, Reading[Card], dict[str, list[Card | None]]]] = [
+        ("stakes", "Stake", stake_of, cards),
         ("values", "Gift value in mid-game", grant_value, able),
         ("purchases", "Purchase value", purchase_value, cards),
-    ):
+    ]
+    for name, title, read, rows in measures if is_limited else measures[1:]:
         values = {name: [card and read(card) for card in row] for name, row in rows.items()}
         note = "In thalers gained on the other players."
         yield Grid(
@@ -61,22 +72,34 @@ def cards_across(settings: list[Balance]) -> Iterator[Part]:
         )
         yield _table(title, "Card", settings, values, GAIN, note, is_main=False)
     shown = {
-        name: [card and _verdict(card) for card in row]
+        name: [card and (_verdict(card) if is_limited else _first_verdict(card)) for card in row]
         for name, row in cards.items()
         if any(card and card["verdict"] in BAD for card in row)
     }
     note = "With the purchase value, if it was bought often enough. ? means too little data."
+    if is_limited:
+        note = "With the test that it failed. ~ means borderline, and ? too little data."
     yield _table("Cards with a bad verdict anywhere", "Card", settings, shown, None, note)
 
 
 def _verdict(card: Card) -> str:
+    short = short_verdict(card["verdict"]).removeprefix("too ")
+    if card["verdict"] in (STRONG, WEAK):
+        short += f" ({card['reason']})"
+    return "~" * card["borderline"] + (short or (FAIR if card["verdict"] == FAIR else "?"))
+
+
+def _first_verdict(card: Card) -> str:
+    """As 0.1.0 gave it."""
     short = short_verdict(card["verdict"]).removeprefix("too ")
     if short and card["purchase"]["samples"] >= ENOUGH:
         return f"{short} ({GAIN.number(known(purchase_value(card))['value'])})"
     return short or (FAIR if card["verdict"] == FAIR else "?")
 
 
-def _verdict_findings(cards: dict[str, list[Card | None]], settings: int) -> Iterator[Finding]:
+def _verdict_findings(
+    cards: dict[str, list[Card | None]], settings: int, is_limited: bool
+) -> Iterator[Finding]:
     present = {name: [card for card in row if card] for name, row in cards.items()}
     for verdict in BAD:
         counts = Counter(n for n, row in present.items() for c in row if c["verdict"] == verdict)
@@ -100,14 +123,16 @@ def _verdict_findings(cards: dict[str, list[Card | None]], settings: int) -> Ite
             )
     verdicts = [card["verdict"] for row in present.values() for card in row]
     if verdicts and not any(verdict in BAD for verdict in verdicts):
-        yield _no_bad_verdict(verdicts, settings)
+        yield _no_bad_verdict(verdicts, settings, is_limited)
 
 
-def _no_bad_verdict(verdicts: list[str], settings: int) -> Finding:
+def _no_bad_verdict(verdicts: list[str], settings: int, is_limited: bool) -> Finding:
     unclear, where = len(verdicts) - verdicts.count(FAIR), f"in any of the {settings} settings"
     if unclear == len(verdicts):
         return Finding(f"There is too little data for a verdict on any card {where}.")
     caveat = f"For {unclear} of the {len(verdicts)} verdicts, there is too little data."
+    if unclear and is_limited:
+        return Finding(caveat, "The others are fair.")
     return Finding(f"No card is clearly out of balance {where}.", caveat if unclear else "")
 
 

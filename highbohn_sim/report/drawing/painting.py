@@ -7,6 +7,7 @@ from highbohn_sim.report import charts
 from highbohn_sim.report.cards import CardTexts
 from highbohn_sim.report.drawing.curves import draw_curves
 from highbohn_sim.report.drawing.export import png_of, svg_of
+from highbohn_sim.report.drawing.gauges import draw_gauges
 from highbohn_sim.report.drawing.grid import draw_grid
 from highbohn_sim.report.drawing.rows import draw_dots, draw_spreads, draw_stacks
 from highbohn_sim.report.drawing.scatter import draw_scatter
@@ -18,6 +19,7 @@ _PAINTERS: dict[type[charts.Chart], Callable[[Sheet, Any], None]] = {
     charts.Dots: draw_dots,
     charts.Stacks: draw_stacks,
     charts.Spreads: draw_spreads,
+    charts.Gauges: draw_gauges,
     charts.Grid: draw_grid,
     charts.Curves: draw_curves,
     charts.Scatter: draw_scatter,

@@ -9,6 +9,7 @@ from highbohn_sim.report.drawing.fonts import families_for
 INK, SOFT, RULE, EMPTY = "#1f2429", "#5b646d", "#e3e5e8", "#f1f1ef"
 BLUE, ORANGE, GREEN, VERMILION = "#0072b2", "#e69f00", "#009e73", "#d55e00"
 PURPLE, SKY, GREY = "#cc79a7", "#56b4e9", "#8c939a"
+BEYOND = "#fbe6d8"  # the wrong side of a limit
 
 Look = tuple[str, str]  # a colour and a marker
 

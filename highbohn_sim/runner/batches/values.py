@@ -128,15 +128,13 @@ def _count_purchases(setup: Setup, work: Work, tally: ValueTally, purchases: _Pu
         counts = tally.items[purchase.item]
         note_outcome(as_played, work.game, purchase.seat)
         if has(setup.options[ABILITY], purchase.item):
-            _count_buyer(counts.ability, work, purchase.stage, as_played, purchase.blank)
+            count_buyer(counts.ability, work, purchase.stage, as_played, purchase.blank)
         if has(setup.options[PURCHASE], purchase.item):
-            _count_buyer(counts.purchase, work, purchase.stage, as_played, purchase.refused)
+            count_buyer(counts.purchase, work, purchase.stage, as_played, purchase.refused)
 
 
 @rarely
-def _count_buyer(
-    effects: BuyerEffects, work: Work, when: int, one: Outcome, other: Outcome
-) -> None:
+def count_buyer(effects: BuyerEffects, work: Work, when: int, one: Outcome, other: Outcome) -> None:
     count_difference(effects.by_stage[when], work.sample, one, other)
     if when < STAGES:
         count_difference(effects.in_play, work.sample, one, other)

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 
-from highbohn_sim.commands.balance.report import pairs, robustness
+from highbohn_sim.commands.balance.report import faults, first_verdicts, pairs, robustness
 from highbohn_sim.commands.balance.report.card_tables import card_tables
 from highbohn_sim.commands.balance.report.charts import card_charts
 from highbohn_sim.commands.balance.report.findings import card_findings
+from highbohn_sim.commands.balance.report.values import has_limits
 from highbohn_sim.commands.balance.result import Result, Values
 from highbohn_sim.commands.shared.reporting import health
 from highbohn_sim.commands.shared.reporting.headings import facts_of
@@ -21,18 +22,12 @@ from highbohn_sim.commands.shared.reporting.rows import (
 )
 from highbohn_sim.report.parts import CsvRows, Part
 
-MEANINGS = (
-    VALUES
-    | TIMES
-    | OWNERS
-    | {
-        "Verdict": "A card is too strong or too weak if its gift value in mid-game is further than "
-        "the tolerance from that of the middle card at its price, and fair if it is nearer. Cards "
-        "without an ability are compared by purchase value. Out of reach means affordable in under "
-        "1% of games. The verdicts are made to hold all at once, so a card near a boundary has "
-        "“too little data” for a long time.",
-    }
-)
+MEANINGS = VALUES | TIMES | OWNERS
+
+
+def meanings(data: Result) -> dict[str, str]:
+    is_first = "cards" in data and not has_limits(data)
+    return MEANINGS | first_verdicts.MEANINGS if is_first else faults.MEANINGS | MEANINGS
 
 
 def title(data: Result) -> str:
@@ -46,6 +41,9 @@ def facts(data: Result) -> str:
 def tables(data: Result) -> CsvRows:
     yield from lineup_rows("lineup", data.get("lineup", []))
     yield from named("cards", data["cards"], "buys_by_tenth", "gift_by_sixth")
+    yield from named("types", data.get("types", []))
+    if second := data.get("confirmation"):
+        yield from named("confirmation", second["cards"])
     yield from named("misleading", data["misleading"])
     items: dict[str, Values] = {card["card"]: card for card in data["cards"]}
     if field := data["third_field"]:
@@ -72,6 +70,6 @@ def parts(data: Result) -> Iterator[Part]:
     if data["pairs"]:
         yield from pairs.parts(data["pairs"])
     if data["robustness"]:
-        yield from robustness.parts(data["robustness"], data["cards"])
+        yield from robustness.parts(data["robustness"], data)
     yield from health.parts(data, data)
     yield from portraits(data, data.get("lineup", []))

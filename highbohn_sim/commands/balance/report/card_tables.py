@@ -3,26 +3,26 @@
 from collections.abc import Iterator, Sequence
 from typing import Literal
 
-from highbohn_sim.commands.balance.report.values import grant_value, items_of, purchase_value
+from highbohn_sim.commands.balance.report.limits import further_tables, verdict_of, verdicts_table
+from highbohn_sim.commands.balance.report.values import (
+    grant_value,
+    has_limits,
+    items_of,
+    purchase_value,
+)
 from highbohn_sim.commands.balance.result import STAGES, Card, Misleading, Result, Stage, Values
-from highbohn_sim.commands.balance.verdicts import BAD, BEATEN
+from highbohn_sim.commands.balance.verdicts import BAD
 from highbohn_sim.commands.shared.reporting.buildings import DESCRIPTIVE, uses_of
 from highbohn_sim.report.parts import Column, DataTable, Value
 from highbohn_sim.report.units import COUNT, FINE_MEAN, GAIN, PERCENT, POINTS, THALERS, Unit
-from highbohn_sim.report.words import listed
 
 Item = tuple[str, Values]  # a card or the third field, with its name
-
-
-def _verdict(card: Card) -> str:
-    verdict = card["verdict"]
-    return f"beaten by {listed(card['beaten_by'])}" if verdict == BEATEN else verdict
 
 
 _ITEM = Column[Item]("Card", lambda item: item[0])
 _FIXES: Sequence[Column[Card]] = (
     Column("Card", lambda row: row["card"]),
-    Column("Verdict", _verdict),
+    Column("Verdict", verdict_of),
     Column("Purchase", purchase_value, GAIN),
     Column("Try", lambda row: row["try"], is_command=True),
 )
@@ -45,9 +45,14 @@ _IN_THALERS = "In thalers gained on the other players"
 
 def card_tables(data: Result) -> Iterator[DataTable]:
     cards, items = data["cards"], list(items_of(data).items())
-    yield _summary(data, items)
     note = "A price one thaler higher or lower is the smallest change that might mend a card."
-    yield DataTable("What to try", [card for card in cards if card["verdict"] in BAD], _FIXES, note)
+    fixes = list(_FIXES)
+    if has_limits(data):
+        fixes[2] = Column("Reason", lambda card: card["reason"])
+        note = "The smallest change that might mend each card: one thaler of price, or one point."
+        yield from (verdicts_table(data), *further_tables(data))
+    yield _summary(data, items)
+    yield DataTable("What to try", [card for card in cards if card["verdict"] in BAD], fixes, note)
     yield _timing(data, items)
     note = "The ability value is what the card's text earned those who bought it, in thalers."
     yield DataTable("How each card is used", cards, _USE, note)
@@ -59,16 +64,17 @@ def card_tables(data: Result) -> Iterator[DataTable]:
 
 
 def _summary(data: Result, items: list[Item]) -> DataTable:
-    verdicts = {card["card"]: _verdict(card) for card in data["cards"]}
+    verdicts = {card["card"]: verdict_of(card) for card in data["cards"]}
     texts = {card["card"]: card["text"] for card in data["cards"]}
     columns: list[Column[Item]] = [
         _ITEM,
         Column("Gift in mid-game", lambda item: grant_value(item[1]), GAIN),
         Column("Purchase", lambda item: purchase_value(item[1]), GAIN),
         Column("Purchase, win points", lambda item: item[1]["purchase"]["win_share"], POINTS),
-        Column("Verdict", lambda item: verdicts.get(item[0])),
-        Column("Ability", lambda item: texts.get(item[0]), is_main=False),
     ]
+    if not has_limits(data):
+        columns.append(Column("Verdict", lambda item: verdicts.get(item[0])))
+        columns.append(Column("Ability", lambda item: texts.get(item[0]), is_main=False))
     note = f"{_IN_THALERS}, when {data['strategy']} plays every seat."
     return DataTable("What each card is worth", items, columns, note)
 

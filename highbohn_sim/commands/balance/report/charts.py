@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator
 
+from highbohn_sim.commands.balance.report.limits import KINDS, limits_chart, types_chart
 from highbohn_sim.commands.balance.report.values import (
     grant_value,
+    has_limits,
     items_of,
     often_bought,
     purchase_value,
@@ -12,11 +14,6 @@ from highbohn_sim.commands.balance.result import STAGES, Card, Result, ThirdFiel
 from highbohn_sim.commands.balance.verdicts import (
     BAD,
     BEATEN,
-    FAIR,
-    OUT_OF_REACH,
-    STRONG,
-    UNCLEAR,
-    WEAK,
 )
 from highbohn_sim.commands.shared.reporting.buildings import (
     RANK_LABELS,
@@ -30,15 +27,18 @@ from highbohn_sim.report.charts import Curve, Curves, Dot, Dots, Grid, Point, Sc
 from highbohn_sim.report.parts import Part
 from highbohn_sim.report.units import GAIN, PERCENT, POINTS
 
-_KINDS = (STRONG, FAIR, WEAK, BEATEN, OUT_OF_REACH, UNCLEAR)
 _LEAD_AXIS = "Thalers gained on the other players"
 
 
 def card_charts(data: Result) -> Iterator[Part]:
     cards = data["cards"]
     able = [card for card in cards if card["has_ability"]]
+    if has_limits(data):
+        yield limits_chart(data)
+        if data["types"][1:]:
+            yield types_chart(data["types"])
     if able:
-        yield from (value_grid(cards), _ranking(able), _over_time(able))
+        yield from (value_grid(data), _ranking(able, not has_limits(data)), _over_time(able))
     yield from (_purchases(data), purchases_chart(cards), _against_owners(data))
     if data["third_field"]:
         yield _third_field(data["third_field"])
@@ -49,41 +49,44 @@ def short_verdict(verdict: str) -> str:
     return "beaten" if verdict == BEATEN else verdict if verdict in BAD else ""
 
 
-def _value_tile(card: Card) -> Tile:
-    granted, verdict = grant_value(card), short_verdict(card["verdict"])
+def _value_tile(card: Card, with_verdict: bool) -> Tile:
+    granted, verdict = grant_value(card), short_verdict(card["verdict"]) if with_verdict else ""
     if not card["has_ability"] or granted is None:
         return Tile(None, ["", "no data" if card["has_ability"] else "no ability", verdict])
     cell = GAIN.cell(granted)
     return Tile(granted["value"], [cell.text, cell.radius, verdict])
 
 
-def value_grid(cards: list[Card]) -> Grid:
+def value_grid(data: Result) -> Grid:
+    """It shows verdicts only where they rest on these values."""
+    is_judged = not has_limits(data)
+    beaten = " Beaten means that a cheaper card of the type is worth more." if is_judged else ""
     return Grid(
         name="value-grid",
         title="What each ability is worth",
         note="The gift value in mid-game, with its 95% interval: what a player gains on the others "
-        "when handed the card. Beaten means that a cheaper card of the type is worth more.",
-        **grid_of(cards, _value_tile),
+        f"when handed the card.{beaten}",
+        **grid_of(data["cards"], lambda card: _value_tile(card, is_judged)),
         unit=GAIN,
         axis=_LEAD_AXIS,
-        is_main=True,
+        is_main=is_judged,
     )
 
 
-def _ranking(cards: list[Card]) -> Dots:
+def _ranking(cards: list[Card], is_judged: bool) -> Dots:
+    how = " A verdict compares cards of the same price." if is_judged else ""
     return Dots(
         name="value-ranking",
         title="The abilities, from best to worst",
-        note="The gift value in mid-game. A verdict compares cards of the same price. "
-        "Bars are 95% intervals.",
+        note=f"The gift value in mid-game.{how} Bars are 95% intervals.",
         rows=[
-            Dot(card["card"], grant_value(card), card["verdict"])
+            Dot(card["card"], grant_value(card), card["verdict"] if is_judged else "")
             for card in ranked(cards, grant_value)
         ],
         unit=GAIN,
         axis=_LEAD_AXIS,
         level=(0.0, "worthless"),
-        kinds=_KINDS,
+        kinds=KINDS,
     )
 
 

@@ -1,11 +1,13 @@
 """What to buy and what to fix, in sentences."""
 
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
+from highbohn_sim.commands.balance.report import faults, first_verdicts
 from highbohn_sim.commands.balance.report.values import (
     grant_value,
     granted_in,
+    has_limits,
+    names_of,
     often_bought,
     often_granted,
     purchase_value,
@@ -13,22 +15,11 @@ from highbohn_sim.commands.balance.report.values import (
 from highbohn_sim.commands.balance.result import (
     STAGES,
     Card,
-    CardRobustness,
     Result,
     Stage,
     ThirdField,
 )
-from highbohn_sim.commands.balance.verdicts import (
-    BAD,
-    BEATEN,
-    FAIR,
-    OUT_OF_REACH,
-    STRONG,
-    UNCLEAR,
-    WEAK,
-)
 from highbohn_sim.commands.shared.reporting.claims import (
-    ENOUGH,
     NOTABLE_GAIN,
     NOTABLE_SHARE,
     Reading,
@@ -37,88 +28,28 @@ from highbohn_sim.commands.shared.reporting.claims import (
     below,
     differ,
     known,
-    ranked,
 )
 from highbohn_sim.report.parts import Finding
-from highbohn_sim.report.units import GAIN, PERCENT, POINTS
-from highbohn_sim.report.words import agreeing, counted, listed
+from highbohn_sim.report.units import GAIN, POINTS
+from highbohn_sim.report.words import agreeing, listed
 
 MOST_NAMED = 4
 
 
 def card_findings(data: Result) -> Iterator[Finding]:
     cards = data["cards"]
-    if cards:
-        yield _tally(cards, data["tolerance"])
-    for verdict in BAD:
-        if judged := [
-            card for card in ranked(cards, lambda row: row["lead"]) if card["verdict"] == verdict
-        ]:
-            yield _bad_cards(verdict, judged if verdict == STRONG else judged[::-1])
+    yield from (faults if has_limits(data) else first_verdicts).verdict_findings(data)
     yield from buying_advice(cards)
     yield from timing(cards, data["tolerance"])
     if data["third_field"]:
         yield from third_field(data["third_field"])
     yield from _misleading(data)
-    yield from _idle(cards, data["strategy"])
-
-
-def names_of(cards: Sequence[Card | CardRobustness], most: int = 12) -> str:
-    return listed((card["card"] for card in cards), most)
+    if not has_limits(data):  # today's verdicts say more
+        yield from _idle(cards, data["strategy"])
 
 
 def with_values(cards: list[Card], read: Reading[Card]) -> str:
     return listed(f"{card['card']} ({GAIN.number(known(read(card))['value'])})" for card in cards)
-
-
-def _tally(cards: list[Card], tolerance: float) -> Finding:
-    verdicts = Counter(card["verdict"] for card in cards)
-    bad, fair, unclear = sum(verdicts[v] for v in BAD), verdicts[FAIR], verdicts[UNCLEAR]
-    if unclear == len(cards):
-        return Finding(f"There is too little data for a verdict on {_them(cards)}.")
-    detail = f"{fair or 'None'} {agreeing(max(fair, 1), 'is', 'are')} shown to be fair"
-    detail += f", within {tolerance:g} thalers of a typical card of the same price."
-    if unclear:
-        detail += f" For {unclear}, there is too little data to say."
-    if not bad:
-        return Finding("No card is clearly out of balance.", detail)
-    verb = agreeing(bad, "is", "are")
-    return Finding(f"{bad} of {counted(len(cards), 'card')} {verb} clearly out of balance.", detail)
-
-
-def _them(cards: list[Card]) -> str:
-    return names_of(cards) if len(cards) <= MOST_NAMED else "any card"
-
-
-def _reason_for(card: Card) -> str:
-    """Why a card has its bad verdict."""
-    name = card["card"]
-    if card["verdict"] == OUT_OF_REACH:
-        return f"Somebody can afford {name} in {PERCENT.phrase(card['afford_rate'])} of games."
-    if card["verdict"] == BEATEN:
-        return f"As a gift in mid-game, {name} is worth less than {listed(card['beaten_by'])}."
-    gap = GAIN.unsigned.phrase(abs(known(card["lead"])["value"]))
-    gap += " more" if card["verdict"] == STRONG else " less"
-    if not card["has_ability"]:
-        return f"Buying {name} gains about {gap} than buying a typical card without an ability."
-    return (
-        f"As a gift in mid-game, {name} is worth {GAIN.phrase(grant_value(card))}, "
-        f"about {gap} than a typical card of its price."
-    )
-
-
-def _bad_cards(verdict: str, cards: list[Card]) -> Finding:
-    first, purchase = cards[0], purchase_value(cards[0])
-    detail = _reason_for(first)
-    if purchase:
-        samples = first["purchase"]["samples"]
-        doubt = f", from only {counted(samples, 'purchase')}" if samples < ENOUGH else ""
-        detail += f" Its purchase value is {GAIN.phrase(purchase)}{doubt}."
-    else:
-        detail += " Nobody bought it during play."
-    verdict += " for the price" if verdict in (STRONG, WEAK) else ""
-    verb = agreeing(len(cards), "is", "are")
-    return Finding(f"{names_of(cards)} {verb} {verdict}.", detail, first["try"])
 
 
 def best_buys(cards: list[Card]) -> list[Card]:

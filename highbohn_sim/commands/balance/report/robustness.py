@@ -2,9 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 
-from highbohn_sim.commands.balance.report.findings import names_of
-from highbohn_sim.commands.balance.report.values import grant_value, purchase_value
-from highbohn_sim.commands.balance.result import Card, CardRobustness, Robustness
+from highbohn_sim.commands.balance.report.values import (
+    grant_value,
+    has_limits,
+    names_of,
+    purchase_value,
+)
+from highbohn_sim.commands.balance.result import CardRobustness, Result, Robustness
 from highbohn_sim.commands.balance.verdicts import UNCLEAR
 from highbohn_sim.commands.shared.reporting.claims import ranked
 from highbohn_sim.report.charts import Dot, Dots
@@ -20,14 +24,14 @@ _COLUMNS: Sequence[Column[CardRobustness]] = (
     Column("Holds throughout?", lambda row: _outcome(row)),
     Column("Contradicted with", lambda row: row["contradicted_by"], is_main=False),
 )
-_NOTE = (
-    "The value behind each verdict, under other strategies, table sizes, trading and rulings. "
-    "Chance widens the range too."
-)
+_UNDER = "under other strategies, table sizes, trading and rulings. Chance widens the range too."
 
 
-def parts(robustness: Robustness, cards: list[Card]) -> Iterator[Part]:
-    rows = robustness["cards"]
+def parts(robustness: Robustness, data: Result) -> Iterator[Part]:
+    rows, cards = robustness["cards"], data["cards"]
+    note = f"The value behind each verdict, {_UNDER}"
+    if has_limits(data):
+        note = f"The gift value in mid-game, or a blank card's purchase value, {_UNDER}"
     variants = [each["variant"] for each in robustness["variants"]]
     yield _finding(rows, len(variants))
     own = {c["card"]: grant_value(c) if c["has_ability"] else purchase_value(c) for c in cards}
@@ -41,14 +45,22 @@ def parts(robustness: Robustness, cards: list[Card]) -> Iterator[Part]:
     yield Dots(
         name="robustness",
         title="How far each value moves",
-        note=f"{_NOTE} Dots are the main result; bars run from the lowest to the highest.",
+        note=f"{note} Dots are the main result; bars run from the lowest to the highest.",
         rows=ranked(ranges, lambda dot: dot.estimate),
         unit=GAIN,
         axis="Thalers gained on the other players",
         kinds=("contradicted", "holds", "", "not confirmed", "", "no verdict"),
         is_main=True,
     )
-    yield DataTable("Do the verdicts hold?", rows, _COLUMNS, _NOTE)
+    yield DataTable("Do the verdicts hold?", rows, _COLUMNS, note)
+    if has_limits(data):
+        yield DataTable.of_values(
+            "The stakes under each assumption",
+            ["Card", *variants],
+            ([row["card"], *(each["stake"] for each in row["by_variant"])] for row in rows),
+            GAIN,
+            is_main=False,
+        )
     yield DataTable.of_values(
         "The values under each assumption",
         ["Card", *variants],

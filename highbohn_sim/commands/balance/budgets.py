@@ -1,0 +1,56 @@
+"""How many games go to what. It follows from the kind of player, since no run looks at a clock."""
+
+from dataclasses import dataclass, replace
+
+from highbohn_sim.loading.recipe import Recipe
+
+GLANCE = 100  # games
+GAMES_FOR_A_THALER = 392  # to measure a value within it; a rarely bought card takes more
+
+
+@dataclass(frozen=True)
+class Effort:
+    """Beyond `least_games`, only what is undecided, or wider than `precision`, is measured."""
+
+    chance_games: int  # in which every card is also measured at its first chance
+    least_games: int  # in which every purchase is measured
+    most_games: int  # after which a card that is still undecided has too little data
+    grant_games: int  # to see whether a cheaper card beats one
+    precision: float | None = None
+
+    def for_verdicts_alone(self) -> "Effort":
+        """With no games to spare for figures that only describe, unless their number is fixed."""
+        least = self.least_games if self.least_games == self.most_games else 4 * GLANCE
+        return replace(self, chance_games=GLANCE, least_games=least, precision=None)
+
+
+@dataclass(frozen=True)
+class Budget:
+    effort: Effort
+    grant_precision: float
+    grant_games: int
+    table_games: int
+
+
+QUICK_PLAYER = Budget(Effort(1_000, 4_000, 1_000_000, 3_000), 0.15, 5_000, 30_000)
+SLOW_PLAYER = Budget(Effort(GLANCE, 600, 200_000, 500), 0.5, 300, 4_000)
+
+
+def budget_for(recipe: Recipe) -> Budget:
+    return QUICK_PLAYER if recipe.kind == "heuristic" else SLOW_PLAYER
+
+
+def games_for(precision: float) -> int:
+    return max(round(GAMES_FOR_A_THALER / precision**2), 1000)
+
+
+def effort_for(recipe: Recipe, games: int | None = None, precision: float | None = None) -> Effort:
+    """`games` alone are played in full. With a `precision` they are the most."""
+    effort = replace(budget_for(recipe).effort, precision=precision)
+    if precision:
+        effort = replace(effort, least_games=min(effort.least_games, 5 * GLANCE))
+    if games:
+        least = effort.least_games if precision else games
+        grants = min(games, effort.grant_games)
+        effort = replace(effort, least_games=least, most_games=games, grant_games=grants)
+    return effort
