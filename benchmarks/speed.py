@@ -111,14 +111,13 @@ def waiting(folder: Path, rounds: int) -> None:
 
 
 def defaults() -> None:
-    for command, target in ("tournament", "60"), ("balance", "about 60"), ("study", "about 120"):
+    for command, target in ("tournament", "60"), ("balance", "60"), ("study", "about 120"):
         highbohn(command, "--games", 8)  # compiles
         run = highbohn(command)
         print(f"{command}: {run['games']:,} games in {run['seconds']:.0f} s, target {target}")
         if command == "balance":
-            gifts = [gift["margin"] for card in run["cards"] for gift in card["gift"].values()]
-            widest = max((gift["high"] - gift["low"]) / 2 for gift in gifts)
-            print(f"  every gift margin is within ±{widest:.3f}")
+            undecided = sum(card["verdict"] == "too little data" for card in run["cards"])
+            print(f"  {undecided} cards are undecided")
             print(f"  pairing saves {run['variance_saved']:.0%} of the variance")
 
 

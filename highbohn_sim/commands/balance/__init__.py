@@ -1,4 +1,4 @@
-"""What each building is worth.
+"""What each building is worth, and whether it is fair.
 
-Every game is copied many times over, so a few thousand --games go a long way.
+It plays until every card is decided. Each game is copied many times over.
 """

@@ -17,7 +17,7 @@ STRONG, WEAK, BEATEN = "too strong", "too weak", "beaten by a cheaper card"
 OUT_OF_REACH, FAIR, UNCLEAR = "out of reach", "fair", "too little data"
 BAD = (STRONG, WEAK, BEATEN, OUT_OF_REACH)
 
-RARE = 0.01  # of the games; rarer purchases are too few to measure
+SELDOM = 0.02  # of the games; rarer purchases are too few to measure
 TESTS = 12  # that one card can face
 LAST_ROUND_SPREAD = 1.0  # thalers, since little is left to luck by then
 
@@ -69,8 +69,7 @@ class Hearing:
     ) -> None:
         self._counts, self._has_text, self._limits = counts, has_text, limits
         self._others, self._alpha = players - 1, simultaneous(cards * TESTS)
-        pick_zone = 2 * limits.reach_zone
-        self.is_neglected = ~self._is_often(counts.picked, limits.min_pick_rate, pick_zone)
+        self.is_neglected = ~self._is_often(counts.picked, limits.min_pick_rate, zones=2)
         self._is_bought_in_play = self._is_often(counts.bought_in_play)
         self.is_seldom_bought = self.is_neglected | ~self._is_bought_in_play
         self._pays_at_a_chance = self._is_over(
@@ -126,8 +125,8 @@ class Hearing:
         side = mean_side(leads, self._others, limit, self._limits.zone, self._alpha, spread)
         return Answer.of(side, needs)
 
-    def _is_often(self, games: Sum, limit: float = RARE, zone: float | None = None) -> Answer:
-        zone = zone or self._limits.reach_zone / 2
+    def _is_often(self, games: Sum, limit: float = SELDOM, zones: int = 1) -> Answer:
+        zone = zones * self._limits.reach_zone
         return Answer.of(rough_share_side(games, limit, zone, self._alpha))
 
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 
-from highbohn_sim.commands.balance.verdicts import RARE
 from highbohn_sim.commands.shared.reporting import health, lineup
 from highbohn_sim.commands.shared.reporting.buildings import (
     DESCRIPTIVE,
@@ -43,6 +42,8 @@ _BUILDINGS: Sequence[Column[Building]] = (
     Column("Owners' score", lambda row: row["score_when_owned"], THALERS),
     Column("Ability", lambda row: row["text"], is_main=False),
 )
+RARE = 0.01  # of the games
+
 MEANINGS = PORTRAITS | OWNERS
 
 

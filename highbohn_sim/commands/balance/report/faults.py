@@ -35,10 +35,11 @@ def verdict_findings(data: Result) -> Iterator[Finding]:
     cards, second = in_order(data["cards"]), data["confirmation"]
     if not cards:
         return
-    yield _tally(cards, data["strategy"])
+    faulty = [card for card in cards if card["verdict"] in BAD]
+    if cards[1:] or not faulty:
+        yield _tally(cards, data)
     if second:
         yield _skill(data["cards"], second, data["strategy"])
-    faulty = [card for card in cards if card["verdict"] in BAD]
     for card in faulty:
         sentences = _fault(card, data["limits"]), _weight(card), _doubts(card, data)
         yield Finding(
@@ -55,10 +56,11 @@ def verdict_findings(data: Result) -> Iterator[Finding]:
     yield from _types(data["types"])
 
 
-def _tally(cards: Sequence[Card], strategy: str) -> Finding:
+def _tally(cards: Sequence[Card], data: Result) -> Finding:
     verdicts = Counter(card["verdict"] for card in cards)
     bad, unclear = sum(verdicts[each] for each in BAD), verdicts[UNCLEAR]
-    of_all, more = counted(len(cards), "card"), "Leave out --games to decide every card."
+    of_all, strategy = counted(len(cards), "card"), data["strategy"]
+    more = "Leave out --games to decide every card." if data["options"]["games"] else ""
     if unclear == len(cards):
         return Finding("There is too little data for a verdict on any card.", more)
     if bad:
@@ -68,12 +70,13 @@ def _tally(cards: Sequence[Card], strategy: str) -> Finding:
     else:
         headline = f"All {of_all} are fair." if cards[1:] else f"{cards[0]['card']} is fair."
     counts = listed(f"{verdicts[each]} {each}" for each in (*BAD, FAIR) if verdicts[each])
-    detail = f"With {strategy} in every seat: {counts}. The limits are a choice."
+    detail = f"With {strategy} in every seat: {counts}. " if cards[1:] else ""
+    detail += "The limits are a choice."
     if near := [card for card in cards if card["borderline"]]:
         detail += f" {names_of(near)} {agreeing(len(near), 'is', 'are')} borderline."
     if unclear:
         detail += f" For {unclear}, there is too little data. {more}"
-    return Finding(headline, detail)
+    return Finding(headline, detail.rstrip())
 
 
 def _fault(card: Card, limits: StatedLimits) -> str:
