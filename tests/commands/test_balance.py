@@ -1,7 +1,10 @@
 import pytest
 
 from highbohn_sim.commands.balance import pairs
+from highbohn_sim.commands.balance.options import Options
 from highbohn_sim.commands.balance.robustness import _summarise
+from highbohn_sim.commands.balance.run import Balance
+from highbohn_sim.commands.shared.inputs import Inputs
 from highbohn_sim.rules import load_rules
 from highbohn_sim.stats.estimates import half_width
 from tests.commands.tools import analyse, near
@@ -118,3 +121,11 @@ def test_a_verdict_holds_only_if_every_variant_agrees(verdict, elsewhere, holds,
     seen = [{"variant": "3 players", "value": None, "verdict": elsewhere}]
     summary = _summarise("3 Jail", verdict, seen)
     assert (summary["holds"], summary["contradicted_by"]) == (holds, contradicted_by)
+
+
+def test_a_default_run_of_the_first_release_keeps_the_precision_that_it_began_with():
+    new, stored = (
+        Balance(Options(), Inputs(origins)) for origins in (None, {"working_folder": "."})
+    )
+    assert (stored.experiments.precision, stored.experiments.most_games) == (0.07, 80_000)
+    assert new.experiments.precision > 0.1
