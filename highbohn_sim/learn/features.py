@@ -17,14 +17,14 @@ from highbohn_sim.compiled import (
     row,
 )
 from highbohn_sim.engine.fields import meter_of, metered
-from highbohn_sim.engine.harvest import payout
+from highbohn_sim.engine.harvest import harvestable, payout
 from highbohn_sim.engine.market import on_offer, price_for
 from highbohn_sim.engine.player import Hand
 from highbohn_sim.engine.table import Seat, Table, has_ability, trigger_at
 from highbohn_sim.learn import layout
 from highbohn_sim.learn.layout import Block
 from highbohn_sim.learn.network import Features, note
-from highbohn_sim.rules.limits import MAX_KINDS, RANKS
+from highbohn_sim.rules.limits import MAX_KINDS, MAX_THALERS, RANKS
 from highbohn_sim.rules.tables import THIRD, Ability
 from highbohn_sim.strategy import turns_left
 
@@ -146,7 +146,8 @@ def just_afforded(view: Viewpoint, table: Table) -> int:
 @rarely
 def note_farm(features: Features, view: Viewpoint, table: Table, hand: Hand) -> None:
     seat, others = table.seats[view.seat], ~bit(view.seat)
-    near = _note_hand(features, table, seat, hand)
+    near, misfit, misfits = _note_hand(features, table, seat, hand)
+    ripe, loss = harvestable(seat), 4
     for field in bits(seat.owned & ~seat.empty):
         plot = seat.fields[field]
         if plot.stew:
@@ -159,6 +160,17 @@ def note_farm(features: Features, view: Viewpoint, table: Table, hand: Hand) -> 
         note(features, layout.FIELD_RIVALS, bean, count_bits(table.growers[bean] & others), buys)
         note(features, layout.FIELD_SUPPLY, need, pay, view.unseen[bean])
         note(features, layout.FIELD_HAND, need, pay, near >> 3 * bean & 7)
+        is_ripe = has(ripe, field)
+        note(features, layout.FIELD_THREAT, need, pay, misfit, is_ripe)
+        if buys:
+            now, soon = _rank_for(table, seat, bean, pay), _rank_for(table, seat, bean, pay + 1)
+            note(features, layout.FIELD_BUYS, bean, now, need and soon > now, max(need - 1, 0))
+        if plot.size == 1:
+            is_shared = table.growers[bean] & others != 0
+            note(features, layout.LONE, bean, not is_ripe, is_shared, near >> 3 * bean & 7)
+        if is_ripe and not has(seat.reserved, field):
+            loss = min(loss, 0 if plot.size == 1 or not need else 1 + (need < 3) + (need < 2))
+    note(features, layout.MISFIT, misfit, loss, view.wait - 1, misfits)
     _note_room(features, layout.ROOM, seat)
     for place in range(seat.stored):
         bean = seat.store[place]
@@ -166,10 +178,21 @@ def note_farm(features: Features, view: Viewpoint, table: Table, hand: Hand) -> 
 
 
 @inline
-def _note_hand(features: Features, table: Table, seat: Seat, hand: Hand) -> int:
-    """Return how many of each bean are near the front, in three bits each."""
-    has_room = seat.empty & ~seat.reserved != 0
-    near = seen = 0
+def _rank_for(table: Table, seat: Seat, bean: int, pay: int) -> int:
+    """The rank, from 1, of the best card that so many more thalers of this bean would buy."""
+    purse, rank = min(seat.thalers[bean] + pay + seat.discount, MAX_THALERS), 0
+    for card in bits(table.rules.beans[bean].affords[purse] & on_offer(table, seat)):
+        rank = max(rank, card % RANKS + 1)
+    return rank
+
+
+@inline
+def _note_hand(features: Features, table: Table, seat: Seat, hand: Hand) -> tuple[int, int, int]:
+    """Of the cards near the front: how many there are of each bean, in three bits each, the
+    place of the first that would force a harvest, and how many would."""
+    room = count_bits(seat.empty & ~seat.reserved)
+    has_room, misfit = room > 0, NEAR
+    near = seen = misfits = 0
     note(features, layout.HAND_SIZE, hand.size)
     for place in range(min(hand.size, HAND_PLACES)):
         bean = hand.cards[place]
@@ -182,8 +205,11 @@ def _note_hand(features: Features, table: Table, seat: Seat, hand: Hand) -> int:
         note(features, layout.HAND_FIT, place, max(2 * is_grown, has_room), follows, is_wanted)
         note(features, layout.HAND_USE, bean, is_grown, is_wanted)
         near += (place < NEAR) << 3 * bean
+        if place < NEAR and not is_grown and not has(seen, bean):
+            misfit = min(misfit, NEAR if room else place)
+            misfits, room = misfits + (not room), max(room - 1, 0)
         seen |= bit(bean)
-    return near
+    return near, misfit, misfits
 
 
 @inline

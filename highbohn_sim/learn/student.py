@@ -20,12 +20,15 @@ def first_weights(seed: int) -> Arrays:
     """Small and random, and without any greed."""
     chance = np.random.Generator(np.random.PCG64(seed))
     arrays = {name: np.zeros(shape, np.float32) for name, shape in shapes().items()}
-    for network, spread in ("value", 0.02), ("greed", 0.1):
+    for network, spread in ("value", 0.02), ("greed", 0.04):
         rows = arrays[f"{network}.rows"]
         rows[:, :, OUTPUTS:] = chance.uniform(-spread, spread, (rows.shape[1], WIDTH - OUTPUTS))
         arrays[f"{network}.hidden"][:] = chance.uniform(-0.25, 0.25, (WIDTH, HIDDEN))
         arrays[f"{network}.biases"][:] = 0.1
     arrays["value.outputs"][:] = chance.uniform(-0.2, 0.2, (OUTPUTS, HIDDEN))
+    # Units come in twins that cancel out. Outputs of zero would give the layers no slope to follow.
+    arrays["greed.hidden"][:, 1::2] = arrays["greed.hidden"][:, ::2]
+    arrays["greed.outputs"][0] = np.resize([0.15, -0.15], HIDDEN)
     return arrays
 
 

@@ -20,12 +20,12 @@ WATCHING = Exploring(noise=0, own_noise=0, trace=900, whim=0, head_start=300)
 class Plan:
     """The rates fall over the run, from the first figure to the second."""
 
-    value_rates: tuple[float, float] = (1e-3, 1.5e-4)
-    greed_rates: tuple[float, float] = (4e-5, 2e-5)
+    value_rates: tuple[float, float] = (1e-3, 6e-5)
+    greed_rates: tuple[float, float] = (2.5e-5, 5e-6)
     exploring: Exploring = field(default_factory=Exploring)
     # Rounds in which it only watches. Knowing nothing, it would first learn never to trade.
     watching: int = 25
-    keeping: float = 0.9  # the share of the averaged weights that outlasts a round
+    keeping: float = 0.93  # the share of the averaged weights that outlasts a round
 
 
 @dataclass
@@ -55,7 +55,7 @@ class Training:
         left = 1 - self.done / self.rounds
         self.student.learn(
             [words for _, rows in played for words in rows],
-            {name: last + (first - last) * left for name, (first, last) in rates.items()},
+            {name: last + (first - last) * left * left for name, (first, last) in rates.items()},
             min(plan.keeping, self.done / (self.done + 10)) if plan.watching else plan.keeping,
             fresh_seed(self.seed, "order", self.done),
         )

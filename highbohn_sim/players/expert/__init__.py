@@ -10,7 +10,6 @@ from highbohn_sim.players.expert.params import Params, prepare
 from highbohn_sim.strategy import Player, Table
 
 KIND = "learned"
-_TAKES_OBVIOUS_FIELDS = True
 
 
 def _decide(table: Table, me: Player, params: Params, memory: Memory) -> int:

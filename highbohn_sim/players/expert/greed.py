@@ -4,6 +4,7 @@ from highbohn_sim.compiled import Codes, Record, link, rarely, scratch
 from highbohn_sim.engine.chance import derive
 from highbohn_sim.learn import layout
 from highbohn_sim.learn.features import need_of
+from highbohn_sim.learn.layout import Block
 from highbohn_sim.learn.network import Features, Outputs, Sums, add_up, note, run
 from highbohn_sim.players.expert.notes import MAX_TRIALS, Memory, Notebook
 from highbohn_sim.players.expert.sketch import Sketch, clearing_loss
@@ -121,15 +122,14 @@ def greed_for_card(
         seat.aside[bean],
     )
     note(features, layout.COPIES, in_hand(me, bean), talk.sketch.viewpoint.unseen[bean])
-    partner, need, pay = first(talk.partners), 5, 0
-    for index in bits(growers & talk.partners):
-        field = first(table.seats[index].growing[bean])
-        its_need = need_of(table, table.seats[index], field)
-        if need == 5 or 0 < its_need < need or not need:
-            partner, need, pay = index, its_need, field_pays(table, table.seats[index], field)
-    note(features, layout.PARTNER_FIELD, need, pay, table.seats[partner].hand_size // 2)
-    if need < 5 or me.seat != table.active:
-        _note_rank(talk, partner)
+    partner = _note_keenest(talk, layout.PARTNER_FIELD, bean, growers & talk.partners)
+    if partner != NONE or me.seat != table.active:
+        _note_rank(talk, table.active if partner == NONE else partner)
+    others = growers & ~bit(table.active if partner == NONE else partner)
+    _note_keenest(talk, layout.CONTEST, bean, others)
+    stake = max(int(3 * gain + 3.5), 0)
+    note(features, layout.STAKES, stake, count_bits(others), has(growers, table.active), turned_up)
+    note(features, layout.DUMPING, bean, partner != NONE, max(talk.plight, 0))
     if figure != Figure.WORTH:
         note(features, layout.HARM, max(int(16 * harm + 1.5), 0))
     if figure == Figure.HAND:
@@ -137,6 +137,30 @@ def greed_for_card(
     context = figure + (figure != Figure.TURNED_UP and me.seat == table.active)
     subject = bean + (GOT if figure == Figure.WORTH else GIVEN)
     return _greed(talk, context, subject, subject + 64 * (figure == Figure.TURNED_UP))
+
+
+def _note_keenest(talk: Talk, block: Block, bean: int, growers: int) -> int:
+    """The field of the grower who is nearest to another thaler. Return that grower, or NONE."""
+    table, keenest, need, pay, cards = (
+        talk.table,
+        NONE,
+        5,
+        0,
+        talk.table.seats[talk.table.active].hand_size,
+    )
+    for index in bits(growers):
+        seat = table.seats[index]
+        field = first(seat.growing[bean])
+        its_need = need_of(table, seat, field)
+        if need == 5 or 0 < its_need < need or not need:
+            keenest, need, pay, cards = (
+                index,
+                its_need,
+                field_pays(table, seat, field),
+                seat.hand_size,
+            )
+    note(talk.features, block, need, pay, cards // 2)
+    return keenest
 
 
 def _note_partner(talk: Talk, partner: int) -> None:

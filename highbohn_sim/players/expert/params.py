@@ -12,9 +12,9 @@ class Params(strategy.Params):
     value: Network
     greed: Network
     has_new_cards: bool
-    rivalry: float = param(0.7, 0, 1.5, "weight of the rivals' mean score against its own")
+    rivalry: float = param(0.8, 0, 1.5, "weight of the rivals' mean score against its own")
     win_worth: float = param(2.0, 0, 20, "thalers that a sure win is worth on top")
-    eagerness: float = param(0.1, -1, 1, "added to the worth of buying now")
+    eagerness: float = param(0.0, -1, 1, "added to the worth of buying now")
 
 
 def prepare(rules: Rules, params: Params, context: Context) -> None:

@@ -45,13 +45,19 @@ ON_FIELD, IN_STEW, AFTER_HARVEST, IN_STORE = (part * MAX_FIELDS for part in rang
 HOPELESS = -1e9
 
 
+def _weeds(seat: Seat, bean: int) -> int:
+    """The lone beans that can still be harvested, but are protected once this one is planted."""
+    is_last_chance = seat.growing[bean] & seat.lone and not seat.owned & ~seat.empty & ~seat.lone
+    return seat.lone & ~seat.growing[bean] & ~seat.reserved if is_last_chance else 0
+
+
 def _ways(table: Table, seat: Seat, bean: int) -> int:
     """The set of ways to plant the bean that are worth a look."""
-    fields = fields_for(table, seat, bean)
+    fields, weeding = fields_for(table, seat, bean), _weeds(seat, bean) << AFTER_HARVEST
     if fields and obvious_field(table, seat, bean, fields) != NONE:
-        return bit(obvious_field(table, seat, bean, fields))
+        return bit(obvious_field(table, seat, bean, fields)) | weeding
     plain, spare = plain_fields(table, seat, bean), seat.empty & ~seat.reserved
-    ways = plain & ~(spare & spare - 1) | stew_fields(seat, bean) << IN_STEW
+    ways = plain & ~(spare & spare - 1) | stew_fields(seat, bean) << IN_STEW | weeding
     if seat.stored < seat.store_room and not seat.aside_from_store[bean]:
         ways |= bit(IN_STORE)
     ripe = harvestable(seat)
@@ -64,7 +70,7 @@ def _ways(table: Table, seat: Seat, bean: int) -> int:
 
 @rarely
 def _follow(sketch: Sketch, bean: int, way: int) -> None:
-    """Plant one such bean that is set aside, or on a plain field all of them."""
+    """Plant one such bean that is set aside, or on a plain field all up to the next choice."""
     game, seat, field = sketch.game, own_seat(sketch), way % MAX_FIELDS
     if way == IN_STORE:
         store(game, seat, bean, take_set_aside(seat, bean))
@@ -77,6 +83,8 @@ def _follow(sketch: Sketch, bean: int, way: int) -> None:
         while seat.aside[bean] and has(plain_fields(game.table, seat, bean), field):
             take_set_aside(seat, bean)
             plant(game, seat, bean, field, False)
+            if _weeds(seat, bean):
+                break
 
 
 @rarely

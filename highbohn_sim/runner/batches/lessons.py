@@ -51,7 +51,7 @@ from highbohn_sim.strategy import pick
 class Exploring(NamedTuple):
     """A job's options. All but the last are in thousandths."""
 
-    noise: int = 200  # thalers, on each figure of a quote
+    noise: int = 120  # thalers, on each figure of a quote
     own_noise: int = 60  # the same in the playing that counts, with the opposite sign
     trace: int = 700  # the λ of TD(λ)
     whim: int = 30  # the chance of a purchase at random, or of none
