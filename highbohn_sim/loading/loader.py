@@ -2,6 +2,7 @@
 
 import inspect
 import os
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from types import ModuleType
@@ -13,7 +14,7 @@ from highbohn_sim.errors import InputError, StrategyError
 from highbohn_sim.files import find_name, fold, match_name, read_toml, validate
 from highbohn_sim.learn.weights_file import read_weights
 from highbohn_sim.loading.changes import changes_in, split_changes
-from highbohn_sim.loading.files import StrategyFile
+from highbohn_sim.loading.files import StrategyFile, Wish
 from highbohn_sim.loading.plug_ins import MODULE_NAME, import_plug_in, module_of
 from highbohn_sim.loading.recipe import Layer, Recipe
 from highbohn_sim.loading.values import with_plan, with_values
@@ -187,21 +188,22 @@ def _refuse_namesakes(module: ModuleType, parent: Recipe, path: Path) -> None:
             )
 
 
+def with_cards(parent: Recipe, cards: Sequence[Wish], file: str) -> Recipe:
+    """As if a file of this name extended the parent with these entries."""
+    layer = built_in_layer("wishes", {"file": file, "cards": [wish.model_dump() for wish in cards]})
+    return replace(parent, layers=(*parent.layers, layer)) if cards else parent
+
+
 def _from_toml(path: Path, children: tuple[str | Path, ...]) -> Recipe:
     file = validate(StrategyFile, read_toml(path), str(path))
     if not file.model_fields_set:
         raise InputError(f'{path}: the file is empty. Start it with extends = "balanced".')
     parent = _parent(file.extends, path, children)
-    layers = parent.layers
     for number, wish in enumerate(file.cards, 1):
         if (wish.buy is None) == (wish.avoid is None):
             raise InputError(f"{path}: cards, entry {number}: give either buy or avoid.")
-    if file.cards:
-        wishes = {"file": path.name, "cards": [wish.model_dump() for wish in file.cards]}
-        layers = (*layers, built_in_layer("wishes", wishes))
-    recipe = replace(
-        parent, name=path.stem, idea=file.idea or parent.idea, origin=str(path), layers=layers
-    )
+    recipe = with_cards(parent, file.cards, path.name)
+    recipe = replace(recipe, name=path.stem, idea=file.idea or parent.idea, origin=str(path))
     if file.weights is not None:
         if recipe.kind != "learned":
             advice = f'Write extends = "{sure_name("expert")}".'

@@ -10,12 +10,12 @@ from highbohn_sim.report.words import printable
 _MARKUP = re.compile(r"[\\`*_\[\]<>|&~$#!@]|:(?=\S)|(?<=www)\.", re.IGNORECASE)
 
 
-def guide_markdown(guide: Guide, study: Report) -> str:
+def guide_markdown(guide: Guide, run: Report) -> str:
     advice = (f"- **{_text(each.headline)}** {_text(each.detail)}".strip() for each in guide.advice)
-    source = f"From “{study.title}”: {study.facts}."
+    source = f"From “{run.title}”: {run.facts}."
     blocks = [
         f"# {_text(guide.title)}",
-        "**Partial:** the study was stopped before its end." if study.is_partial else "",
+        "**Partial:** the run was stopped before its end." if run.is_partial else "",
         _text(guide.opening),
         "\n".join(advice),
         *map(_table, guide.tables),

@@ -16,6 +16,7 @@ Value = Estimate | Cell | float | str | list[str] | None
 Note = tuple[str, str]  # a term, and what is said about it
 
 LONG_TABLE = 15  # rows
+GUIDE_STRATEGY_FILE = "buying-guide.toml"
 
 
 @dataclass(frozen=True)
@@ -107,6 +108,7 @@ class Guide:
     advice: Sequence[Finding]
     tables: Sequence[DataTable]
     closing: str
+    strategy: str = ""  # the same advice as a strategy file
 
 
 @dataclass

@@ -7,7 +7,7 @@ from highbohn_sim.report.drawing import draw
 from highbohn_sim.report.frames import csv_of, frames_of
 from highbohn_sim.report.markdown import guide_markdown
 from highbohn_sim.report.page import render_page
-from highbohn_sim.report.parts import CsvRows, Report
+from highbohn_sim.report.parts import GUIDE_STRATEGY_FILE, CsvRows, Report
 from highbohn_sim.report.short_page import PAGE_FILE
 from highbohn_sim.runner.folder import resume_command
 
@@ -29,4 +29,6 @@ def write_everything(report: Report, folder: Path, rows: CsvRows) -> None:
         write(f"{chart.name}.svg", pictures[chart.name].encode())
     if report.guide:
         write(GUIDE_FILE, guide_markdown(report.guide, report).encode())
+        if report.guide.strategy:
+            write(GUIDE_STRATEGY_FILE, report.guide.strategy.encode())
     write(PAGE_FILE, render_page(report, pictures, resume_command(folder)).encode())

@@ -5,6 +5,8 @@ from dataclasses import dataclass, replace
 from highbohn_sim.loading.recipe import Recipe
 
 GLANCE = 100  # games
+TIP_GAMES_A_GAME = 3  # for each tip, under --games
+FEWEST_TIP_GAMES = 600  # fewer could show next to nothing
 GAMES_FOR_A_THALER = 392  # to measure a value within it; a rarely bought card takes more
 
 
@@ -25,19 +27,35 @@ class Effort:
 
 
 @dataclass(frozen=True)
+class TipGames:
+    screening: int  # for each tip
+    each: int  # the most for one that passes the screening
+    all_tips: int  # the most for all of those
+    together: int  # for each try at the whole guide
+
+
+@dataclass(frozen=True)
 class Budget:
     effort: Effort
     grant_precision: float
     grant_games: int
     table_games: int
+    tip_games: int
 
 
-QUICK_PLAYER = Budget(Effort(1_000, 4_000, 1_000_000, 3_000), 0.15, 5_000, 30_000)
-SLOW_PLAYER = Budget(Effort(GLANCE, 600, 200_000, 500), 0.5, 300, 4_000)
+QUICK_PLAYER = Budget(Effort(1_000, 4_000, 1_000_000, 3_000), 0.15, 5_000, 30_000, 12_000)
+SLOW_PLAYER = Budget(Effort(GLANCE, 600, 200_000, 500), 0.5, 300, 4_000, 1_800)
 
 
 def budget_for(recipe: Recipe) -> Budget:
     return QUICK_PLAYER if recipe.kind == "heuristic" else SLOW_PLAYER
+
+
+def tip_games_for(recipe: Recipe, games: int | None = None) -> TipGames:
+    most = budget_for(recipe).tip_games
+    each = min(most, games * TIP_GAMES_A_GAME) if games else most
+    each *= each >= FEWEST_TIP_GAMES
+    return TipGames(each // 8, each, each * 9, each * 4 // 3)
 
 
 def games_for(precision: float) -> int:

@@ -151,6 +151,43 @@ class Robustness(TypedDict):
     cards: list[CardRobustness]
 
 
+Outcome = Literal["harmless", "harmful", "unproven", "clashes"]
+
+
+class Entry(TypedDict, total=False):
+    """One of a strategy file's `[[cards]]`."""
+
+    buy: str
+    avoid: str
+    stage: list[Stage]
+    owning: str
+
+
+class Followed(TypedDict):
+    """What following some advice brought one player, in a game."""
+
+    outcome: Outcome
+    gain: Estimate | None  # in margin
+    win_share_gain: Estimate | None
+    changes_play: bool | None
+    games: int
+
+
+class PlayedTip(Followed):
+    tip: str
+    why: str
+    cards: list[Entry]
+
+
+class BuyingGuide(TypedDict):
+    tips: list[PlayedTip]
+    together: Followed | None  # the harmless ones
+    harmless_loss: float
+    games: int
+    extends: str  # this and `params` name the measuring player in a strategy file
+    params: dict[str, float]
+
+
 class Figures(TableFigures):
     games: int
     playouts: int
@@ -167,6 +204,7 @@ class Figures(TableFigures):
     variance_saved: float | None
     pairs: Pairs | None
     robustness: Robustness | None
+    guide: NotRequired[BuyingGuide | None]
 
 
 class Result(Heading, Figures):

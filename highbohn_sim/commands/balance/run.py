@@ -3,9 +3,10 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from highbohn_sim.commands.balance.budgets import budget_for, effort_for, games_for
+from highbohn_sim.commands.balance.budgets import budget_for, effort_for, games_for, tip_games_for
 from highbohn_sim.commands.balance.card_values import blank_cards, describe_values, suggestion
 from highbohn_sim.commands.balance.experiments import EXPERIMENTS, Experiments, Measured, effect_of
+from highbohn_sim.commands.balance.guide import TipTrials
 from highbohn_sim.commands.balance.judging import Trial, Verdicts, judge_cards
 from highbohn_sim.commands.balance.options import Options
 from highbohn_sim.commands.balance.pairs import study_pairs
@@ -19,6 +20,7 @@ from highbohn_sim.commands.balance.result import (
     ThirdField,
 )
 from highbohn_sim.commands.balance.robustness import study_robustness, variants_of
+from highbohn_sim.commands.balance.tips import suggest_tips
 from highbohn_sim.commands.balance.verdicts import agreement
 from highbohn_sim.commands.shared.analysis import Analysis
 from highbohn_sim.commands.shared.inputs import Inputs
@@ -126,6 +128,7 @@ class Balance(Analysis):
             "health": describe_health(measured.table, self.table_rules, options.seat_tolerance),
             "pairs": None,
             "robustness": None,
+            "guide": None,
         }
         if self.second and not runner.stopped:
             result["confirmation"] = self._confirm(runner, self.second, cards)
@@ -133,6 +136,10 @@ class Balance(Analysis):
             result["pairs"] = study_pairs(
                 runner, self.table_rules, options.seed, self.recipe, self.cards, options.games
             )
+        if not runner.stopped:
+            budget = tip_games_for(self.recipe, options.games)
+            trials = TipTrials(runner, self.table_rules, self.recipe, options.seed, budget)
+            result["guide"] = trials.guide(suggest_tips(result))
         if options.robustness and not runner.stopped:
             most_games = options.games or self.experiments.most_games // 2
             result["robustness"] = study_robustness(

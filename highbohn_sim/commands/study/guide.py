@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from highbohn_sim.commands.balance.report import findings as say
+from highbohn_sim.commands.balance.report.guide import CAUTION, TITLE, guide_page, kept
 from highbohn_sim.commands.balance.report.pairs import pair_finding
 from highbohn_sim.commands.balance.report.values import (
     grant_value,
@@ -10,7 +11,7 @@ from highbohn_sim.commands.balance.report.values import (
     often_bought,
     purchase_value,
 )
-from highbohn_sim.commands.balance.result import STAGES, Card, ThirdField
+from highbohn_sim.commands.balance.result import STAGES, Card, Result, ThirdField
 from highbohn_sim.commands.shared.reporting.buildings import RANK_LABELS, by_type
 from highbohn_sim.commands.shared.reporting.claims import NOTABLE_GAIN, above, below, known, ranked
 from highbohn_sim.commands.study.settings import Balance, cards_of, usual_of
@@ -21,28 +22,56 @@ from highbohn_sim.report.words import agreeing, listed
 GOOD_BUY = 0.5  # thalers
 
 
-def guide_of(settings: list[Balance]) -> Guide:
-    """Its figures are those of one setting, the nearest to a usual game."""
+def guide_of(settings: list[Balance]) -> Guide | None:
+    """That of one setting, the nearest to a usual game, with tables across them all."""
     with_cards = [setting for setting in settings if setting.data["cards"]]
+    if not with_cards:
+        return None
     usual = usual_of(with_cards)
-    data, pairs = usual.data, usual.data["pairs"]
-    advice = [
+    data, abilities = usual.data, _abilities(usual, with_cards)
+    if "guide" not in data:
+        return _unplayed_guide(usual, [abilities, *([_by_setting(settings)] * bool(settings[1:]))])
+    if not data["guide"]:  # the run was stopped
+        return None
+    others = [setting for setting in settings if setting is not usual]
+    cards = (card for setting in others for card in setting.data["cards"])
+    return guide_page(data, data["guide"], [abilities, _tips_elsewhere(others)], cards)
+
+
+def _tips_elsewhere(settings: list[Balance]) -> DataTable:
+    rows = [
+        [setting.label, tip["tip"], GAIN.phrase(tip["gain"])]
+        for setting in settings
+        if (guide := setting.data.get("guide"))
+        for tip in ranked(kept(guide), lambda tip: tip["gain"])[:1]
+    ]
+    return DataTable.of_values("At other tables", ["Game", "Best tip", "Gain"], rows)
+
+
+def _unplayed_guide(usual: Balance, tables: list[DataTable]) -> Guide:
+    """For a run of 0.1.0, which played no tips."""
+    return Guide(
+        TITLE,
+        f"For {usual.label}, unless it says otherwise. This run did not try its advice out, and "
+        "following it may do harm. A building's price comes back in the score, so what counts is "
+        "what it gains you on the other players, in thalers.",
+        remarks(usual.data) or [Finding("These games are too few for any advice.")],
+        [table for table in tables if table.rows],
+        f"Measured in simulated games, with the strategy {usual.data['strategy']} in every seat. "
+        f"{CAUTION}",
+    )
+
+
+def remarks(data: Result) -> list[Finding]:
+    """What a step's figures say about buying, the weightiest first."""
+    field, pairs = data["third_field"], data["pairs"]
+    return [
         *say.buying_advice(data["cards"]),
         *_plain_cards(data["cards"]),
         *say.timing(data["cards"], data["tolerance"]),
-        *(say.third_field(data["third_field"]) if data["third_field"] else ()),
+        *(say.third_field(field, say.third_field_tip(data)) if field else ()),
         *([pair_finding(pairs)] if pairs and any(p["confirmed"] for p in pairs["best"]) else ()),
     ]
-    tables = [_abilities(usual, with_cards), *([_by_setting(settings)] if settings[1:] else ())]
-    return Guide(
-        "Buying guide",
-        f"For {usual.label}, unless it says otherwise. A building's price comes back in the "
-        "score, so what counts is what it gains you on the other players, in thalers.",
-        advice or [Finding("These games are too few for any advice.")],
-        [table for table in tables if table.rows],
-        f"Measured in simulated games, with the strategy {data['strategy']} in every seat. "
-        "People trade and plan differently, so take small differences lightly.",
-    )
 
 
 def _plain_cards(cards: list[Card]) -> Iterator[Finding]:
@@ -126,9 +155,13 @@ def shared_advice(settings: list[Balance]) -> Iterator[Finding]:
     fields = [field for setting in settings if (field := setting.data["third_field"])]
     if pays := sum(bool(say.third_field_pays(field, "early")) for field in fields):
         later = sum(bool(say.third_field_pays(field, "middle")) for field in fields)
+        detail = f"In mid-game it clearly does so in {later or 'none'} of them."
+        tips = [tip for setting in settings if (tip := say.third_field_tip(setting.data))]
+        if harmed := sum(tip["outcome"] == "harmful" for tip in tips):
+            detail += f" That is as a gift: buying it as soon as one can did harm in {harmed}."
         yield Finding(
             f"Early on, the third field earns its price in {pays} of {len(fields)} settings.",
-            f"In mid-game it clearly does so in {later or 'none'} of them.",
+            detail,
         )
 
 

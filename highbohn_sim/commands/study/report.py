@@ -10,13 +10,13 @@ from highbohn_sim.commands.shared.reporting import health
 from highbohn_sim.commands.shared.reporting.headings import rules_name
 from highbohn_sim.commands.shared.results import Heading, steps_of
 from highbohn_sim.commands.study import overview
-from highbohn_sim.commands.study.guide import guide_of
+from highbohn_sim.commands.study.guide import guide_of, remarks
 from highbohn_sim.commands.study.result import Result
 from highbohn_sim.commands.study.seats import seats_across
 from highbohn_sim.commands.study.settings import USUAL_PLAYERS, balances_of, tournaments_of
 from highbohn_sim.commands.tournament import result as tournament
 from highbohn_sim.commands.tournament.report import contest_findings
-from highbohn_sim.report.parts import CsvRows, Finding, Guide, Part, Report
+from highbohn_sim.report.parts import CsvRows, Finding, Part, Report
 from highbohn_sim.report.words import counted, listed
 
 MEANINGS: dict[str, str] = {}  # the steps bring their own
@@ -43,7 +43,6 @@ def parts(data: Result) -> Iterator[Part]:
     shared = {"strategies": data["strategies"], "version": data["version"]}
     steps = [report_of({**shared, **step}) for step in data["steps"]]
     balances, tournaments = balances_of(data), tournaments_of(data)
-    guide = guide_of(balances) if any(each.data["cards"] for each in balances) else None
     chapters, is_varied = list(_as_chapters(data, steps)), _is_varied(data)
     if balances[1:]:
         yield from overview.cards_across(balances)
@@ -56,14 +55,14 @@ def parts(data: Result) -> Iterator[Part]:
     for number, (step, chapter) in enumerate(zip(data["steps"], chapters, strict=True), 1):
         if number not in summed_up:
             source = f" (Step {number}: {chapter.facts}.)" if is_varied else ""
-            for finding in _leading(step, chapter, guide):
+            for finding in _leading(step, chapter):
                 yield replace(finding, detail=f"{finding.detail}{source}".strip())
         if not is_varied:
             yield from (chart for chart in chapter.charts if chart.is_main)
             chapter.charts = [chart for chart in chapter.charts if not chart.is_main]
     yield from seats_across(data)
     yield from chapters
-    if guide:
+    if guide := guide_of(balances):
         yield guide
 
 
@@ -74,16 +73,17 @@ def _is_varied(data: Result) -> bool:
     return len(settings) > 1 or len({step["command"] for step in steps}) < len(steps)
 
 
-def _leading(step: Heading, chapter: Report, guide: Guide | None) -> list[Finding]:
-    """What a step adds to the opening. The guide's finer advice stays in the guide."""
+def _leading(step: Heading, chapter: Report) -> list[Finding]:
+    """What a step adds to the opening. Its finer remarks stay in the step."""
     if step["command"] == "tournament" and step["games"]:
         return contest_findings(cast(tournament.Result, step))
     if step["command"] == "seats":  # the overview has them
         return []
     if step["command"] == "balance":
-        left_out = [*guide.advice[1:]] if guide else []
+        data, left_out = cast(balance.Result, step), []
         if step["games"]:
-            left_out.append(health.about_seats(step, cast(balance.Result, step)["health"]))
+            left_out = remarks(data)[1:] if data["cards"] else []
+            left_out.append(health.about_seats(step, data["health"]))
         return [finding for finding in chapter.findings if finding not in left_out]
     return chapter.findings[: 2 if step["command"] == "whatif" else 1]
 

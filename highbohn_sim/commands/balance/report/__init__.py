@@ -6,6 +6,7 @@ from highbohn_sim.commands.balance.report import faults, first_verdicts, pairs, 
 from highbohn_sim.commands.balance.report.card_tables import card_tables
 from highbohn_sim.commands.balance.report.charts import card_charts
 from highbohn_sim.commands.balance.report.findings import card_findings
+from highbohn_sim.commands.balance.report.guide import guide_findings, guide_page, tips_table
 from highbohn_sim.commands.balance.report.values import has_limits
 from highbohn_sim.commands.balance.result import Result, Values
 from highbohn_sim.commands.shared.reporting import health
@@ -60,6 +61,8 @@ def tables(data: Result) -> CsvRows:
     for card in data["robustness"]["cards"] if data["robustness"] else ():
         yield "robustness", without(card, "by_variant")
         yield from (("by_variant", {"card": card["card"], **each}) for each in card["by_variant"])
+    if guide := data.get("guide"):
+        yield from named("tips", guide["tips"], "cards")
     yield from health_rows(data)
 
 
@@ -67,6 +70,9 @@ def parts(data: Result) -> Iterator[Part]:
     yield from card_findings(data)
     yield from card_charts(data)
     yield from card_tables(data)
+    if guide := data.get("guide"):
+        yield from guide_findings(data, guide)
+        yield from (tips_table(guide), guide_page(data, guide))
     if data["pairs"]:
         yield from pairs.parts(data["pairs"])
     if data["robustness"]:

@@ -15,10 +15,12 @@ from highbohn_sim.commands.balance.report.values import (
 from highbohn_sim.commands.balance.result import (
     STAGES,
     Card,
+    PlayedTip,
     Result,
     Stage,
     ThirdField,
 )
+from highbohn_sim.commands.balance.tips import THIRD_FIELD
 from highbohn_sim.commands.shared.reporting.claims import (
     NOTABLE_GAIN,
     NOTABLE_SHARE,
@@ -42,7 +44,7 @@ def card_findings(data: Result) -> Iterator[Finding]:
     yield from buying_advice(cards)
     yield from timing(cards, data["tolerance"])
     if data["third_field"]:
-        yield from third_field(data["third_field"])
+        yield from third_field(data["third_field"], third_field_tip(data))
     yield from _misleading(data)
     if not has_limits(data):  # today's verdicts say more
         yield from _idle(cards, data["strategy"])
@@ -99,7 +101,13 @@ def third_field_pays(field: ThirdField, stage: Stage) -> bool | None:
     )
 
 
-def third_field(field: ThirdField) -> Iterator[Finding]:
+def third_field_tip(data: Result) -> PlayedTip | None:
+    """The tip to buy it, if that was played."""
+    tips = guide["tips"] if (guide := data.get("guide")) else []
+    return next((t for t in tips if t["games"] and t["cards"][0].get("buy") == THIRD_FIELD), None)
+
+
+def third_field(field: ThirdField, tip: PlayedTip | None = None) -> Iterator[Finding]:
     early, middle, late = (grant_value(field, stage) for stage in STAGES)
     if not (early and middle and late):
         return
@@ -112,11 +120,14 @@ def third_field(field: ThirdField) -> Iterator[Finding]:
     elif third_field_pays(field, "early"):
         only = ", but not in mid-game" if third_field_pays(field, "middle") is False else ""
         headline = f"The third field earns {price} early in the game{only}."
-    yield Finding(
-        headline,
+    detail = (
         f"Getting it gains {GAIN.phrase(early)} early, {GAIN.phrase(middle)} in mid-game "
-        f"and {GAIN.phrase(late)} late.",
+        f"and {GAIN.phrase(late)} late."
     )
+    if tip and tip["outcome"] == "harmful":
+        headline = "Rushing to buy the third field does harm, whatever it is worth as a gift."
+        detail += f" Buying it as soon as one can gains {GAIN.phrase(tip['gain'])} a game."
+    yield Finding(headline, detail)
 
 
 def _misleading(data: Result) -> Iterator[Finding]:
