@@ -1,7 +1,6 @@
 """The buying guide: which tips are tried, which are kept, and the files that it becomes."""
 
 import copy
-import json
 from dataclasses import astuple
 
 import pytest
@@ -19,7 +18,7 @@ from highbohn_sim.loading.loader import load_strategy
 from highbohn_sim.rules import load_rules
 from highbohn_sim.runner.batches.duel import DuelTally
 from highbohn_sim.runner.job import TableRules, duel_job
-from tests.commands.tools import a_runner, analyse, near
+from tests.commands.tools import a_runner, analyse, near, prepare
 
 # `basic` never buys a building, so a tip to buy one is worth just what the card scores.
 PLANTED = [
@@ -98,12 +97,6 @@ def test_the_saved_file_is_the_player_that_was_measured(tmp_path):
     assert load_strategy(path).key == following(load_strategy(strategy), [tip]).key
 
 
-def test_a_stopped_run_has_no_guide():
-    with a_runner() as runner:
-        runner.stopped = True
-        assert TipTrials(runner, table_of(), load_strategy("basic"), 1, GAMES).guide([GOOD]) is None
-
-
 def test_tips_get_games_in_proportion():
     quick, slow = load_strategy("balanced"), load_strategy("built-in/expert")
     full = tip_games_for(quick)
@@ -170,7 +163,7 @@ def test_the_tips_fit_into_one_strategy_file(run):
 
 
 def test_a_study_stored_without_tips_says_that_its_advice_is_untried(run):
-    step = json.loads(json.dumps(run.data))
+    step = copy.deepcopy(run.data)
     study = step | {"command": "study", "title": "", "steps": [step]}
     assert report_of(study).guide.strategy
     del step["guide"]
@@ -178,3 +171,22 @@ def test_a_study_stored_without_tips_says_that_its_advice_is_untried(run):
     assert "did not try its advice out" in guide.opening
     assert guide.advice
     assert not guide.strategy
+
+
+def test_a_run_stopped_among_the_tips_resumes_to_the_same_guide():
+    analysis = prepare("balance", cards="third field", games=200, seed=1)
+    with a_runner() as runner:
+        straight = analysis.run(runner)
+    with a_runner() as stopped:
+        begin = stopped.begin
+
+        def stop_at_the_tips(task, *counts):
+            stopped.stopped |= task == "Playing tips"
+            begin(task, *counts)
+
+        stopped.begin = stop_at_the_tips
+        assert analysis.run(stopped)["guide"] is None
+    with a_runner() as runner:
+        runner.checkpoint = stopped.checkpoint
+        assert analysis.run(runner) == straight
+    assert straight["guide"]["games"] > 600

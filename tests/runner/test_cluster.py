@@ -89,6 +89,7 @@ def _small_batches(monkeypatch):
         "tournament basic loner --games 200",
         "tune basic --games 200",
         "balance --card 2_Bank --pairs --games 2",
+        "balance --card third_field --games 200",
         "whatif basic --set third_field.price=1 --games 20",
     ],
 )
