@@ -20,16 +20,14 @@ from highbohn_sim.loading.recipe import Layer, Recipe
 from highbohn_sim.loading.values import with_plan, with_values
 from highbohn_sim.strategy.params import Params
 
-HEURISTICS = (
+FIRST_HEURISTICS = (  # those of 0.1.0
     "balanced", "collector", "investor", "hoarder", "stewer", "farmer", "shark", "giver", "loner",
     "basic", "random",
 )  # fmt: skip
+HEURISTICS = (*FIRST_HEURISTICS, "shrewd")
 BUILT_IN = (*HEURISTICS, "lookahead", "expert")
 # A user's file may have had any later name first, so only those of 0.1.0 are kept from files.
-RESERVED = (
-    "balanced", "collector", "investor", "hoarder", "stewer", "farmer", "shark", "giver", "loner",
-    "basic", "random", "lookahead",
-)  # fmt: skip
+RESERVED = (*FIRST_HEURISTICS, "lookahead")
 PREFIX = "built-in/"  # before a name, it passes over the user's files
 USER_FOLDER = Path("strategies")
 SUFFIXES = (".toml", ".py")
@@ -49,6 +47,12 @@ def load_strategy(name: str | Path, argument: str | None = None) -> Recipe:
 def sure_name(origin: str) -> str:
     """What names this strategy whatever files the user has."""
     return PREFIX + origin if origin in BUILT_IN and origin not in RESERVED else origin
+
+
+def plainest_name(built_in: str) -> str:
+    """Its own name, unless one of the user's files has that now."""
+    is_hidden = find_name(built_in, [file.stem for file in user_strategies()])
+    return sure_name(built_in) if is_hidden else built_in
 
 
 def hiding_warnings(name: str, file: Path) -> tuple[str, ...]:

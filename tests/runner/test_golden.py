@@ -7,6 +7,7 @@ import json
 import os
 from pathlib import Path
 
+from highbohn_sim.loading.loader import FIRST_HEURISTICS
 from highbohn_sim.runner.batch import layout_label
 from highbohn_sim.runner.job import digest
 from highbohn_sim.version import RULES_VERSION
@@ -16,7 +17,8 @@ UPDATE = bool(os.environ.get("UPDATE_GOLDEN"))
 DIGESTS = Path(__file__).with_name("digests.json")
 
 PLAYED = {
-    "all heuristics": ("tournament", {"games": 600}),
+    "all heuristics": ("tournament", {"strategies": list(FIRST_HEURISTICS), "games": 600}),
+    "shrewd": ("simulate", {"strategies": ["shrewd", "balanced"], "games": 200}),
     "three players": ("simulate", {"players": 3, "rules": "bohnanza", "games": 60}),
     "five players": ("simulate", {"players": 5, "rules": "cognac", "games": 200}),
     "experiments": ("balance", {"rules": "cognac", "games": 10}),

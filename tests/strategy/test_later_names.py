@@ -2,9 +2,12 @@
 
 import pytest
 
+from highbohn_sim.commands.shared.inputs import Inputs
+from highbohn_sim.commands.tournament.options import Options
+from highbohn_sim.commands.tournament.run import Tournament
 from highbohn_sim.compiled import same
 from highbohn_sim.errors import InputError
-from highbohn_sim.loading.loader import BUILT_IN, RESERVED, load_strategy
+from highbohn_sim.loading.loader import BUILT_IN, FIRST_HEURISTICS, RESERVED, load_strategy
 
 LATER = sorted(set(BUILT_IN) - set(RESERVED))
 OWN = {".toml": 'extends = "basic"', ".py": 'EXTENDS = "basic"'}
@@ -34,6 +37,21 @@ def test_the_prefix_reaches_the_built_in_beside_its_namesake(write, highbohn):
     assert highbohn("replay", "built-in/expert", "expert").status == 0
     with pytest.raises(InputError, match="expert"):
         load_strategy("built-in/expret")
+
+
+def roster(inputs):
+    return [recipe.name for recipe in Tournament(Options.parse({"seed": 1}), inputs).recipes]
+
+
+def test_a_default_tournament_keeps_the_roster_that_it_began_with():
+    new = Inputs()
+    assert roster(new) == roster(Inputs(dict(new.origins))) == [*FIRST_HEURISTICS, "shrewd"]
+    assert roster(Inputs({"working_folder": "."})) == [*FIRST_HEURISTICS]
+
+
+def test_a_default_tournament_passes_over_a_namesake(write):
+    write("strategies/Shrewd.toml", OWN[".toml"])
+    assert roster(Inputs()) == [*FIRST_HEURISTICS, "built-in/shrewd"]
 
 
 def test_a_namesake_may_extend_the_built_in(write):

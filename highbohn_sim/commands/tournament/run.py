@@ -14,7 +14,7 @@ from highbohn_sim.commands.tournament.options import Options
 from highbohn_sim.commands.tournament.result import Figures, Invasion, Ranked
 from highbohn_sim.commands.tournament.styles import NEAR_COPY, Styles
 from highbohn_sim.errors import InputError
-from highbohn_sim.loading.loader import HEURISTICS
+from highbohn_sim.loading.loader import FIRST_HEURISTICS, HEURISTICS, plainest_name
 from highbohn_sim.runner.batches.duel import DuelTally
 from highbohn_sim.runner.batches.table import TableTally
 from highbohn_sim.runner.job import distinct, duel_job, fresh_seed, mixed_job
@@ -26,11 +26,17 @@ MATRIX_SHARE = 0.75  # of the games
 INVASION = 0.03  # the win share above a fair one that counts as invading a table
 
 
+def _roster(inputs: Inputs) -> list[str]:
+    """The built-in heuristics that there were when the run began."""
+    today = " ".join(map(plainest_name, HEURISTICS))
+    return inputs.default("roster", today, " ".join(FIRST_HEURISTICS)).split()
+
+
 class Tournament(Analysis):
     def __init__(self, options: Options, inputs: Inputs) -> None:
         self.table_rules, players = inputs.table_rules(options), options.players
         self._seat_tolerance = options.seat_tolerance
-        self.recipes = distinct(inputs.strategies(options.strategies or HEURISTICS))
+        self.recipes = distinct(inputs.strategies(options.strategies or _roster(inputs)))
         if len(self.recipes) < 2:
             raise InputError("A tournament needs at least two different strategies.")
         games = options.games or usual_games("tournament", self.recipes)
