@@ -23,6 +23,7 @@ __all__ = [
     "compare",
     "load_run",
     "position",
+    "rebalance",
     "replay",
     "resume",
     "seats",
@@ -217,11 +218,11 @@ def train(
 def balance(
     *,
     strategy: Name | None = "balanced",
-    confirm: Name | None = None,
     max_stake: float | None = 1.2,
     max_gain: float | None = 2.5,
     min_text: float | None = 0.3,
     min_reach: float | None = 0.05,
+    confirm: Name | None = None,
     cards: Name | Sequence[Name] | None = None,
     precision: float | None = None,
     tolerance: float | None = 0.5,
@@ -238,17 +239,17 @@ def balance(
     out: Name | None = None,
     debug: bool = False,
 ) -> Run:
-    """What each building is worth.
+    """What each building is worth, and whether it is fair.
 
-    Every game is copied many times over, so a few thousand `games` go a long way.
+    It plays until every card is decided. Each game is copied many times over.
 
     Args:
         strategy: Plays every seat while cards are measured. [default: balanced]
-        confirm: Judge the cards with this second player too.
         max_stake: The most that may ride on a card in a game. [default: 1.2]
         max_gain: The most that buying a card may gain. [default: 2.5]
         min_text: The least that a card's text must earn. [default: 0.3]
         min_reach: The least share of games in which someone can buy a card. [default: 0.05]
+        confirm: Judge the cards with this second player too.
         cards: Only this card, or "third field". Or several.
         precision: The wanted half-width. [default: what the verdicts need]
         tolerance: A gift that is worth less than this comes too late. [default: 0.5]
@@ -303,6 +304,10 @@ def seats(
 def whatif(
     *strategies: Name | Sequence[Name],
     strategy: Name | None = "balanced",
+    max_stake: float | None = 1.2,
+    max_gain: float | None = 2.5,
+    min_text: float | None = 0.3,
+    min_reach: float | None = 0.05,
     base: Name | None = None,
     sweep: Name | None = None,
     retune: bool = False,
@@ -324,6 +329,10 @@ def whatif(
     Args:
         strategies: Built-in names, names in ./strategies, or .toml or .py files.
         strategy: Plays every seat while cards are measured. [default: balanced]
+        max_stake: The most that may ride on a card in a game. [default: 1.2]
+        max_gain: The most that buying a card may gain. [default: 2.5]
+        min_text: The least that a card's text must earn. [default: 0.3]
+        min_reach: The least share of games in which someone can buy a card. [default: 0.05]
         base: The rules to compare with. [default: printed]
         sweep: Try each of these values.
         retune: Let `strategy` adapt to each rule set first.
@@ -334,6 +343,61 @@ def whatif(
         set: Change one rule, as in third_field.price=2. Or several.
         games: How many games, as in 50000, 50k or 1M.
         seed: The same seed gives the same results. [default: a new one]
+        jobs: Threads to play on. [default: all cores]
+        cluster: Play on this Dask scheduler's workers.
+        out: The run folder. [default: new, in reports/]
+        debug: Play a few games as plain Python, for print and breakpoints.
+    """
+
+def rebalance(
+    *,
+    strategy: Name | None = "balanced",
+    max_stake: float | None = 1.2,
+    max_gain: float | None = 2.5,
+    min_text: float | None = 0.3,
+    min_reach: float | None = 0.05,
+    confirm: Name | None = None,
+    cards: Name | Sequence[Name] | None = None,
+    levers: Name | Sequence[Name] | None = None,
+    max_edits: int | None = None,
+    max_drift: float | None = 0.1,
+    seat_tolerance: float | None = 1.5,
+    players: int | None = 4,
+    rules: Name | None = "highbohn",
+    set: Settings | None = None,
+    games: int | float | str | None = None,
+    seed: int | None = None,
+    save: Name | None = None,
+    jobs: int | None = None,
+    cluster: Name | None = None,
+    out: Name | None = None,
+    debug: bool = False,
+) -> Run:
+    """The fewest and smallest edits that make every card fair and even out the seats.
+
+    The edition is confirmed on fresh deals, and saved as a rules file. `games` is the most that
+    any one measurement plays.
+
+    Args:
+        strategy: Plays every seat while cards are measured. [default: balanced]
+        max_stake: The most that may ride on a card in a game. [default: 1.2]
+        max_gain: The most that buying a card may gain. [default: 2.5]
+        min_text: The least that a card's text must earn. [default: 0.3]
+        min_reach: The least share of games in which someone can buy a card. [default: 0.05]
+        confirm: Judge the cards with this second player too.
+        cards: Edit only this card. Or several.
+        levers: What may change, of price,points,figures,seats. By default all, but with `cards`
+            not the seats.
+        max_edits: The most edits to make. [default: no limit]
+        max_drift: How far the game's length, trades and mean score may move. [default: 0.1]
+        seat_tolerance: How many points of win share a fair seat may be off a fair share.
+            [default: 1.5]
+        players: From 3 to 5. [default: 4]
+        rules: highbohn, cognac, bohnanza or a rules file. [default: highbohn]
+        set: Change one rule, as in third_field.price=2. Or several.
+        games: How many games, as in 50000, 50k or 1M.
+        seed: The same seed gives the same results. [default: a new one]
+        save: A new .toml file for the result.
         jobs: Threads to play on. [default: all cores]
         cluster: Play on this Dask scheduler's workers.
         out: The run folder. [default: new, in reports/]

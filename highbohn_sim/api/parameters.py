@@ -66,7 +66,8 @@ def parameters_of(command: str) -> list[Parameter]:
     if command not in COMMANDS:
         return _fields(tool_options_of(command))
     model = options_of(command)
-    parameters = sorted(_fields(model), key=lambda each: each.name in PlayOptions.model_fields)
+    arguments, shared = model.arguments(), PlayOptions.model_fields
+    parameters = sorted(_fields(model), key=lambda p: (p.name not in arguments, p.name in shared))
     if model.saves:
         suffix = model.saves.name.rpartition(".")[2]
         save = Option(f"A new .{suffix} file for the result.", "FILE")

@@ -18,6 +18,7 @@ from highbohn_sim.api.writing import write_report_again
 from highbohn_sim.cli import INTERRUPTED
 from highbohn_sim.cli.output import announcing_compiles, print_json, say
 from highbohn_sim.cli.progress import ProgressBar
+from highbohn_sim.commands.registry import options_of
 from highbohn_sim.commands.reports import print_summary
 from highbohn_sim.commands.shared.analysis import Result
 from highbohn_sim.commands.shared.answer import warn
@@ -88,6 +89,6 @@ def _say_where(run: Run) -> None:
     wanted, saved = (run.data["run"].get(key) for key in ("save", "saved"))
     if wanted and wanted != saved:
         say(f"{wanted} is taken or cannot be written, so it is left alone.")
-    if saved:
-        say(f"Strategy file: {saved}")
+    if saved and (saves := options_of(run.data["command"]).saves):
+        say(f"{saves.what.capitalize()}: {saved}")
     say(f"Report: {run.folder / 'report.html'}")

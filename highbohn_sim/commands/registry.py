@@ -21,6 +21,7 @@ COMMANDS = {
     "balance": "highbohn_sim.commands.balance",
     "seats": "highbohn_sim.commands.seats",
     "whatif": "highbohn_sim.commands.whatif",
+    "rebalance": "highbohn_sim.commands.rebalance",
     "study": "highbohn_sim.commands.study",
 }
 """The package of each command that plays a run."""

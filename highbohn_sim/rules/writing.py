@@ -32,6 +32,14 @@ def write_rules(rules: TomlTable) -> str:
     return "\n\n".join(blocks) + "\n"
 
 
+def write_changes(parent: str, changes: TomlTable) -> str:
+    """A file that changes some of its parent's `game` settings and `buildings`."""
+    cards = changes["buildings"].items()
+    tables = {"game": changes["game"]} | {f"buildings.{_key(name)}": card for name, card in cards}
+    blocks = (_table(header, table) for header, table in tables.items() if table)
+    return "\n\n".join([f"extends = {_value(parent)}", *blocks]) + "\n"
+
+
 def _table(header: str, table: TomlTable) -> str:
     return "\n".join([f"[{header}]", *_pairs(table)])
 

@@ -19,6 +19,7 @@ SMALL = {
     "tune": {"games": 8, "strategy": "basic"},
     "balance": {"games": 1, "cards": ["3 Jail", "third field"], "pairs": True, "robustness": True},
     "seats": {"games": 8},
+    "rebalance": {"games": 2, "cards": ["3 Jail"], "confirm": "basic"},
     "whatif": {"games": 8, "set": "third_field.price=1"},
 }
 

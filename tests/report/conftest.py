@@ -42,6 +42,14 @@ RUNS = {
     },
     "seats": {"games": 400},
     "whatif": {"set": ['buildings."2 Farm".price=20'], "games": 320},
+    "rebalance": {
+        "set": ["buildings.1 Bank.points=21"],
+        "cards": ["1 Bank"],
+        "confirm": "basic",
+        "levers": "points",
+        "max_drift": 1,
+        "games": 150,
+    },
     "whatif sweep": {"sweep": "third_field.price=1,3,9", "games": 320},
 }
 

@@ -24,7 +24,8 @@ CHARTS = {
     "train": "learning",
     "balance": "limits type-stakes value-grid value-ranking value-over-time purchase-ranking "
     "purchases-over-time value-against-owners third-field seats",
-    "whatif": "changes-in-points changes-in-thalers",
+    "whatif": "edition seats changes-in-points changes-in-thalers",
+    "rebalance": "edition seats second-edition second-seats",
     "whatif sweep": "sweep",
 }
 

@@ -23,6 +23,7 @@ TINY = {
     "tune": {"games": 1, "strategy": "balanced"},
     "balance": {"games": 1, "cards": ["4 Blacksmith"], "pairs": True, "robustness": True},
     "balance bohnanza": {"games": 1, "rules": "bohnanza"},
+    "rebalance": {"games": 1},
     "whatif": {"games": 1, "rules": "cognac"},
     "whatif sweep": {"games": 1, "sweep": 'buildings."3 Jail".price=2,3'},
 }

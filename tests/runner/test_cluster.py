@@ -91,6 +91,8 @@ def _small_batches(monkeypatch):
         "balance --card 2_Bank --pairs --games 2",
         "balance --card third_field --games 200",
         "whatif basic --set third_field.price=1 --games 20",
+        "rebalance --set buildings.1_Bank.points=21 --card 1_Bank --lever points "
+        "--max-drift 1 --games 120",
     ],
 )
 def test_results_equal_a_local_runs(highbohn, staffed, line):

@@ -40,6 +40,11 @@ RUNS = {
     "balance": ("balance --card 1_Jail --precision 0.01 --games 60", 30),
     "pairs": ("balance --card 2_Bank --pairs --games 3 --strategy basic", 8),
     "whatif": ("whatif basic --sweep buildings.1_Bank.price=2,3 --games 100", 70),
+    "rebalance": (
+        "rebalance --set buildings.1_Bank.points=21 --card 1_Bank --lever points "
+        "--max-drift 1 --games 120",
+        12,
+    ),
     "study": ("study plans/study.toml", 20),
 }
 KEEPING = "simulate", "loner", "basic", "--keep-games", "--seed", 1, "--json"

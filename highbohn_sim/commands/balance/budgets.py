@@ -25,6 +25,12 @@ class Effort:
         least = self.least_games if self.least_games == self.most_games else 4 * GLANCE
         return replace(self, chance_games=GLANCE, least_games=least, precision=None)
 
+    def within(self, games: int | None) -> "Effort":
+        """With at most so many games for anything."""
+        counts = self.chance_games, self.least_games, self.most_games, self.grant_games
+        chance, least, most, grants = (min(count, games or count) for count in counts)
+        return Effort(chance, least, most, grants, self.precision)
+
 
 @dataclass(frozen=True)
 class TipGames:

@@ -76,7 +76,7 @@ def judge_cards(
     hearings = {name: _hear(trial, name, counts[name]) for name in trial.cards}
     if grants is None:
         fair = [name for name, hearing in hearings.items() if hearing.decide().verdict == FAIR]
-        granted = _play_grants(runner, trial, fair)
+        granted = play_grants(runner, trial, fair)
         grants, playouts = granted.totals.read(ValueTally), playouts + granted.playouts
     worths = evidence(grants, trial.table_rules)
     cards = {
@@ -148,7 +148,7 @@ def _repeats(counts: CardStakes, needs: int) -> int:
     return min(math.ceil(SAMPLES_A_GAME / rate), MOST_FUTURES) - 1 if needs and rate else 0
 
 
-def _play_grants(runner: Runner, trial: Trial, names: Sequence[str]) -> Played:
+def play_grants(runner: Runner, trial: Trial, names: Sequence[str]) -> Played:
     wanted = needed_to_compare(trial.table_rules, names, with_peers=False)
     if not any(wanted.values()):
         return Played()

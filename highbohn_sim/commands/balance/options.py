@@ -17,13 +17,10 @@ from highbohn_sim.commands.shared.options import (
 _THALERS = Field(ge=0, le=1000)
 
 
-class JudgingOptions(PlayOptions):
+class LimitOptions(PlayOptions):
     """Those of any command that judges cards."""
 
     strategy: Player = "balanced"
-    confirm: Annotated[
-        str | None, Option("Judge the cards with this second player too.", "STRATEGY")
-    ] = None
     max_stake: Annotated[
         float, Option("The most that may ride on a card in a game.", "THALERS"), _THALERS
     ] = Limits.max_stake
@@ -42,6 +39,12 @@ class JudgingOptions(PlayOptions):
     @property
     def limits(self) -> Limits:
         return Limits(self.max_stake, self.max_gain, self.min_text, self.min_reach)
+
+
+class JudgingOptions(LimitOptions):
+    confirm: Annotated[
+        str | None, Option("Judge the cards with this second player too.", "STRATEGY")
+    ] = None
 
 
 class Options(JudgingOptions):

@@ -66,15 +66,15 @@ def _settings(value: Any) -> Any:
     settings = []
     for each in _listed(value):
         is_table = isinstance(each, dict)
-        settings += [f"{key}={_inline(each[key])}" for key in each] if is_table else [each]
+        settings += [f"{key}={inline(each[key])}" for key in each] if is_table else [each]
     return settings
 
 
-def _inline(value: Any) -> str:
+def inline(value: Any) -> str:
     if isinstance(value, dict):
-        return "{" + ",".join(f"{_inline(str(key))}={_inline(value[key])}" for key in value) + "}"
+        return "{" + ",".join(f"{inline(str(key))}={inline(value[key])}" for key in value) + "}"
     if isinstance(value, list | tuple):
-        return "[" + ",".join(map(_inline, value)) + "]"
+        return "[" + ",".join(map(inline, value)) + "]"
     if not isinstance(value, str | int | float):
         raise BadKey((), f"a rule cannot be set to {value!r}.")
     return value.text if isinstance(value, Doubtful) else json.dumps(value, ensure_ascii=False)

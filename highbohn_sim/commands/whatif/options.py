@@ -2,21 +2,19 @@
 
 from typing import Annotated
 
+from highbohn_sim.commands.balance.options import LimitOptions
 from highbohn_sim.commands.shared.options import (
     SEAT_TOLERANCE,
     Option,
-    Player,
-    PlayOptions,
     SeatTolerance,
     Strategies,
 )
 
 
-class Options(PlayOptions):
+class Options(LimitOptions):
     command = "whatif"
 
     strategies: Strategies = []
-    strategy: Player = "balanced"
     base: Annotated[
         str | None, Option("The rules to compare with.", "NAME|FILE", default="printed")
     ] = None

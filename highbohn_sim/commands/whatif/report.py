@@ -1,11 +1,11 @@
 """What a rule change moves, largest first."""
 
-import json
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from highbohn_sim.commands.editions import page
+from highbohn_sim.commands.editions.result import JudgedCard, Side
 from highbohn_sim.commands.shared.figures import TableFigures
-from highbohn_sim.commands.shared.reporting import health
 from highbohn_sim.commands.shared.reporting.claims import known
 from highbohn_sim.commands.shared.reporting.headings import facts_of, rules_name
 from highbohn_sim.commands.shared.reporting.notes import VALUES
@@ -47,10 +47,15 @@ _ONE_SIDED = (
     "A one-sided figure was measured under only one set of rules, and has no interval here: "
     "highbohn balance gives one."
 )
-MEANINGS = VALUES | {
+_NOTICEABLE = {
     "Noticeable": "A clear change of at least 3 points in a win share, 10 points in a buy "
     "rate, half a thaler or one turn. A smaller clear change is called small.",
 }
+MEANINGS = VALUES | _NOTICEABLE
+
+
+def meanings(data: Result) -> dict[str, str]:
+    return {**MEANINGS, **(page.MEANINGS if "limits" in data else {})}
 
 
 def title(data: Result) -> str:
@@ -67,12 +72,18 @@ def tables(data: Result) -> CsvRows:
         which = variant["value"] or "after"
         yield from (("changes", {"variant": which, **change}) for change in variant["changes"])
         yield from health_rows(variant, variant=which)
+        if "cards" in variant:
+            for side in "before", "after":
+                labels = {"variant": which, "edition": side}
+                yield from (("cards", {**labels, **card}) for card in variant["cards"][side])
 
 
 def parts(data: Result) -> Iterator[Part]:
     variants = data["variants"]
     for variant in variants:
         yield from _findings(data, variant)
+        if comparison := _comparison(data, variant):
+            yield from comparison.card_findings()
     if data.get("retuned"):
         yield Finding(
             f"Only {data['strategy']} was retuned, with the same effort under each set of rules.",
@@ -83,9 +94,13 @@ def parts(data: Result) -> Iterator[Part]:
             f"Only {data['strategy']} was retuned, and only for the changed rules.",
             "Part of any gain in its win share may come from the tuning, and not from the rule.",
         )
+    if not data["sweep"] and (comparison := _comparison(data, variants[0])):
+        yield from (comparison.card_chart(), comparison.seat_chart())
     yield from [_sweep_chart(data)] if data["sweep"] else _change_charts(variants[0])
     for variant in variants:
         yield from _change_tables(data, variant)
+        if comparison := _comparison(data, variant):
+            yield from comparison.card_tables()
     yield _health_table(data)
 
 
@@ -110,14 +125,13 @@ def _opening(data: Result, variant: Variant) -> str:
         is_alone = rules_name(data) == data["base"]
         swept = _swept(data, variant)
         return f"Setting {swept}" if is_alone else f"{playing}, at {swept},"
-    edits = [(e["key"], _figure(e["before"]), _figure(e["after"])) for e in variant["differences"]]
+    edits = [
+        (e["key"], page.figure(e["before"]), page.figure(e["after"]))
+        for e in variant["differences"]
+    ]
     if len(edits) > MOST_EDITS or any(len(text) > 40 for edit in edits for text in edit[1:]):
         return playing
     return "Changing " + listed(f"{key} from {old} to {new}" for key, old, new in edits)
-
-
-def _figure(value: object) -> str:
-    return "none" if value is None else json.dumps(value, ensure_ascii=False).replace('"', "")
 
 
 def _moved(change: Change) -> Finding:
@@ -170,12 +184,21 @@ def _change_tables(data: Result, variant: Variant) -> Iterator[DataTable]:
 def _health_table(data: Result) -> DataTable:
     sides: list[TableFigures] = [data, *data["variants"]]
     after = (f"With {each['value']}" if data["sweep"] else "After" for each in data["variants"])
-    rows = list(health.figure_rows(sides))
-    for seat in range(data["players"]):
-        wins = (side["health"]["seats"][seat]["win_share"] for side in sides)
-        rows.append([f"Seat {seat + 1} wins", *wins])
-    headings, note = ["In one game", "Before", *after], f"The table is {listed(data['table'])}."
-    return DataTable.of_values("The health of the game", headings, rows, PERCENT, note)
+    return page.health_table(sides, ["Before", *after], f"The table is {listed(data['table'])}.")
+
+
+def _comparison(data: Result, variant: Variant) -> page.Comparison | None:
+    """None for the base's own value in a sweep, and for runs of 0.1.0, which judged no cards."""
+
+    def side(figures: TableFigures, cards: list[JudgedCard]) -> Side:
+        game, health = figures["game"], figures["health"]
+        return {"cards": cards, "seats": health["seats"], "game": game, "health": health}
+
+    if "cards" not in variant:
+        return None
+    before, after = side(data, variant["cards"]["before"]), side(variant, variant["cards"]["after"])
+    where = f" with {_swept(data, variant)}" if data["sweep"] else ""
+    return page.Comparison(before, after, data["limits"], data["strategy"], where)
 
 
 def _change_charts(variant: Variant) -> Iterator[Dots]:

@@ -1,16 +1,12 @@
 """What `highbohn whatif --json` prints."""
 
-from typing import Any, NotRequired, TypedDict
+from typing import NotRequired, TypedDict
 
+from highbohn_sim.commands.balance.result import StatedLimits
+from highbohn_sim.commands.editions.result import Edit, JudgedCards
 from highbohn_sim.commands.shared.figures import TableFigures
 from highbohn_sim.commands.shared.results import Heading
 from highbohn_sim.stats.estimates import Estimate
-
-
-class Edit(TypedDict):
-    key: str
-    before: Any
-    after: Any
 
 
 class Change(TypedDict):
@@ -30,6 +26,7 @@ class Variant(TableFigures):
     retuned: dict[str, float] | None
     games: int
     changes: list[Change]
+    cards: NotRequired[JudgedCards]
 
 
 class Figures(TableFigures):
@@ -40,6 +37,7 @@ class Figures(TableFigures):
     touched: list[str]
     sweep: str | None
     retuned: NotRequired[dict[str, float] | None]  # under the base
+    limits: NotRequired[StatedLimits]
     variants: list[Variant]
     card_texts: NotRequired[dict[str, dict[str, str]]]  # by rule set, then by card
 

@@ -3,7 +3,11 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from highbohn_sim.commands.balance.budgets import effort_for
 from highbohn_sim.commands.balance.experiments import EXPERIMENTS, values_job
+from highbohn_sim.commands.balance.judging import Trial
+from highbohn_sim.commands.editions.comparing import compare_cards
+from highbohn_sim.commands.editions.result import JudgedCards
 from highbohn_sim.commands.shared.analysis import Analysis
 from highbohn_sim.commands.shared.blocks import play_blocks
 from highbohn_sim.commands.shared.budgets import usual_games
@@ -42,6 +46,8 @@ RETUNING_SPREAD = 0.06
 
 @dataclass(frozen=True)
 class _Side:
+    table_rules: TableRules
+    recipe: Recipe
     blocks: list[Block]
     table: TableTally
     games: int
@@ -71,6 +77,7 @@ class Whatif(Analysis):
         table_job(self.table_rules, options.seed, self.lineup)
         self.names = tunable(self.recipe, []) if options.retune else []
         self.games = options.games or usual_games("whatif", self.recipes)
+        self._value_games = max(self.games // GAMES_A_VALUE, 1)
         if options.retune:
             self.searches = True
             self.warnings = budget_warnings(self.names, RETUNING * self.games)
@@ -82,6 +89,7 @@ class Whatif(Analysis):
             for card in one.rule_set.touched_cards(other.rule_set)
         }
         self.touched = sorted(touched)
+        self._judges = inputs.default("whatif_verdicts", "judged", "none") == "judged"
 
     def _printed_rules(self) -> str:
         is_changed = self.options.set or self.options.sweep is not None
@@ -116,6 +124,8 @@ class Whatif(Analysis):
                     ),
                 }
             )
+            if self._judges and not is_base:
+                variants[-1]["cards"] = self._judge(runner, task, before, after)
         return {
             "games": before.games,
             "base": self.base.rule_set.name,
@@ -126,9 +136,28 @@ class Whatif(Analysis):
             "game": describe_game(before.table, self.base.rule_set),
             "health": describe_health(before.table, self.base, self.options.seat_tolerance),
             "retuned": before.retuned,
+            "limits": self.options.limits.stated(),
             "variants": variants,
             "card_texts": self._card_texts(),
         }
+
+    def _judge(self, runner: Runner, task: str, before: _Side, after: _Side) -> JudgedCards:
+        """The touched cards are judged in full, as far as the games allow."""
+        games = self.games if self.recipe.kind == "heuristic" else self._value_games
+        effort = effort_for(self.recipe).for_verdicts_alone().within(games)
+        seed, limits = self.options.seed, self.options.limits
+        old, new = (
+            Trial(
+                side.table_rules,
+                side.recipe,
+                seed,
+                list(side.table_rules.rule_set.buildings),
+                limits,
+                effort,
+            )
+            for side in (before, after)
+        )
+        return compare_cards(runner, old, new, f"{task}: verdicts", self.touched)
 
     def _card_texts(self) -> dict[str, dict[str, str]]:
         texts = {"before": texts_of(self.base.rule_set)}
@@ -171,7 +200,7 @@ class Whatif(Analysis):
             values = values_job(
                 table_rules, self.options.seed, recipe, dict.fromkeys(EXPERIMENTS, cards)
             )
-            games = max(self.games // GAMES_A_VALUE, 1)
+            games = self._value_games
             runner.begin(f"{task}: card values", games)
             for block, played in zip(blocks, play_blocks(runner, values, games), strict=True):
                 if played.games:
@@ -179,6 +208,8 @@ class Whatif(Analysis):
                     block.update(value_figures(tally, values, self.touched))
         whole = sum(results, Played())
         return _Side(
+            table_rules,
+            recipe,
             blocks,
             whole.totals.read(TableTally),
             whole.games,

@@ -3,7 +3,14 @@
 from collections.abc import Iterator, Sequence
 
 from highbohn_sim.commands.balance.report.values import gain_of, stake_of, text_of
-from highbohn_sim.commands.balance.result import Card, Judged, Judgement, Result, TypeStake
+from highbohn_sim.commands.balance.result import (
+    Card,
+    Judged,
+    Judgement,
+    Result,
+    StatedLimits,
+    TypeStake,
+)
 from highbohn_sim.commands.balance.verdicts import BEATEN, FAIR, OUT_OF_REACH, STRONG, UNCLEAR, WEAK
 from highbohn_sim.commands.shared.reporting.claims import ranked
 from highbohn_sim.report.charts import Dot, Dots, Gauge, Gauges, Reading
@@ -42,6 +49,25 @@ def _footnote(cards: Sequence[Judgement]) -> str:
     return f" {_AT_A_CHANCE}" if any(card["seldom_bought"] for card in cards) else ""
 
 
+def gauges_of(limits: StatedLimits) -> list[Gauge]:
+    return [
+        Gauge("Stake", limits["max_stake"], True, FINE_MEAN, 4, limits["max_stake"] + 3),
+        Gauge("Gain", limits["max_gain"], True, FINE_MEAN, 2.6, limits["max_gain"] + 3),
+        Gauge("Text", limits["min_text"], False, FINE_MEAN, 4, limits["min_text"] + 2.5),
+        Gauge("Reach", limits["min_reach"], False, WHOLE_PERCENT, 2.6, 1),
+    ]
+
+
+def reading_of(card: Judgement, label: str, has_text: bool, limits: StatedLimits) -> Reading:
+    return Reading(
+        label,
+        card["verdict"],
+        [stake_of(card), gain_of(card), text_of(card) if has_text else None, card["reach"]],
+        _GAUGE_OF.get(card["reason"] or ""),
+        limits["min_text"] if card["reason"] == "pick rate" else None,
+    )
+
+
 def limits_chart(data: Result) -> Gauges:
     limits, cards = data["limits"], in_order(data["cards"])
     return Gauges(
@@ -51,27 +77,8 @@ def limits_chart(data: Result) -> Gauges:
         "in a game, gain what buying it brings, and text what its ability earns, all in thalers. "
         "Reach is the share of games in which someone can buy it. Bars are 95% intervals."
         + _footnote(cards),
-        gauges=[
-            Gauge("Stake", limits["max_stake"], True, FINE_MEAN, 4, limits["max_stake"] + 3),
-            Gauge("Gain", limits["max_gain"], True, FINE_MEAN, 2.6, limits["max_gain"] + 3),
-            Gauge("Text", limits["min_text"], False, FINE_MEAN, 4, limits["min_text"] + 2.5),
-            Gauge("Reach", limits["min_reach"], False, WHOLE_PERCENT, 2.6, 1),
-        ],
-        rows=[
-            Reading(
-                _label(card),
-                card["verdict"],
-                [
-                    stake_of(card),
-                    gain_of(card),
-                    text_of(card) if card["has_ability"] else None,
-                    card["reach"],
-                ],
-                _GAUGE_OF.get(card["reason"] or ""),
-                limits["min_text"] if card["reason"] == "pick rate" else None,
-            )
-            for card in cards
-        ],
+        gauges=gauges_of(limits),
+        rows=[reading_of(card, _label(card), card["has_ability"], limits) for card in cards],
         kinds=KINDS,
         plain=FAIR,
         is_main=True,
