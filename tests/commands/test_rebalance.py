@@ -68,7 +68,7 @@ def test_a_fair_edition_is_left_alone():
 def test_only_the_named_card_is_edited():
     result = rebalance(bonus("1 Bank", 20), bonus("1 Tipi", 20), cards="1 tipi", levers=[])
     assert keys(result) == ['buildings."1 Tipi".ability.thalers']
-    assert verdicts(result["after"])["1 Bank"] == "too strong"
+    assert result["after"]["cards"][1]["stake"]["value"] > WIDE["max_stake"]
 
 
 def test_only_the_named_lever_is_used():
@@ -131,7 +131,7 @@ def test_a_second_player_that_learns_is_trained_for_both_editions(monkeypatch):
         return recipe
 
     monkeypatch.setattr(Player, "adapted", noting)
-    result = rebalance(bonus("1 Bank", 20), confirm="expert", games=150)
+    result = rebalance(bonus("1 Bank", 20), confirm="expert", cards="1 Bank", games=100)
     second = result["confirmation"]
     assert (second["strategy"], second["training_games"]) == ("expert", 240)
     assert (

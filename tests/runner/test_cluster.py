@@ -91,7 +91,8 @@ def _small_batches(monkeypatch):
         "balance --card 2_Bank --pairs --games 2",
         "balance --card third_field --games 200",
         "whatif basic --set third_field.price=1 --games 20",
-        "rebalance --set buildings.1_Bank.points=21 --card 1_Bank --lever points "
+        "rebalance --rules bohnanza --set types.Bank.bean=soy "
+        "--set buildings.1_Bank.points=21 --lever points "
         "--max-drift 1 --games 120",
     ],
 )

@@ -41,7 +41,8 @@ RUNS = {
     "pairs": ("balance --card 2_Bank --pairs --games 3 --strategy basic", 8),
     "whatif": ("whatif basic --sweep buildings.1_Bank.price=2,3 --games 100", 70),
     "rebalance": (
-        "rebalance --set buildings.1_Bank.points=21 --card 1_Bank --lever points "
+        "rebalance --rules bohnanza --set types.Bank.bean=soy "
+        "--set buildings.1_Bank.points=21 --lever points "
         "--max-drift 1 --games 120",
         12,
     ),

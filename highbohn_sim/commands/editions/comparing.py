@@ -7,6 +7,8 @@ from highbohn_sim.commands.balance.judging import Trial, judge_cards
 from highbohn_sim.commands.editions.result import JudgedCard, JudgedCards
 from highbohn_sim.runner.runner import Runner
 
+GLANCING = 8  # a card that is not in question gets at most this part of the games
+
 
 def compare_cards(
     runner: Runner, before: Trial, after: Trial, task: str, focus: Collection[str]
@@ -14,7 +16,7 @@ def compare_cards(
     """The cards in `focus` are judged in full, and so is any other whose verdict seems to move."""
     trials = {"before": before, "after": after}
     found = {
-        side: _judge(runner, trial.coarse(), set(trial.cards) - set(focus), f"{task}, {side}")
+        side: _judge(runner, _glance(trial), set(trial.cards) - set(focus), f"{task}, {side}")
         for side, trial in trials.items()
     }
     old, new = found.values()
@@ -28,6 +30,11 @@ def compare_cards(
         "before": [old[name] for name in before.cards],
         "after": [new[name] for name in after.cards],
     }
+
+
+def _glance(trial: Trial) -> Trial:
+    coarse = trial.coarse()
+    return replace(coarse, effort=coarse.effort.within(max(trial.effort.most_games // GLANCING, 1)))
 
 
 def _judge(

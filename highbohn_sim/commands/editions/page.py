@@ -19,7 +19,7 @@ from highbohn_sim.report.units import GAIN, PERCENT, POINTS, WHOLE_PERCENT
 from highbohn_sim.report.words import agreeing, counted
 
 MEANINGS = faults.MEANINGS
-MOST_NAMED = 4  # cards whose verdicts a finding spells out
+MOST_NAMED = 10  # cards whose verdicts a finding spells out
 
 
 class Pair(NamedTuple):
@@ -34,12 +34,16 @@ class Pair(NamedTuple):
         return _face(self.before) != _face(self.after)
 
     @property
+    def is_undecided(self) -> bool:
+        return any(card["verdict"] == UNCLEAR for card in (self.before, self.after) if card)
+
+    @property
     def has_moved(self) -> bool:
         """A card at the limit in both editions may get either verdict by chance."""
         old, new = self.before, self.after
         if not (old and new) or (old["borderline"] and new["borderline"]):
             return False
-        return old["verdict"] != new["verdict"] and UNCLEAR not in (old["verdict"], new["verdict"])
+        return old["verdict"] != new["verdict"] and not self.is_undecided
 
 
 @dataclass(frozen=True)
@@ -86,6 +90,13 @@ class Comparison:
                 f"The verdict moves on {counted(len(moved), 'untouched card')}{self.where}.",
                 _moves(moved[:MOST_NAMED]),
             )
+        if unclear := [pair for pair in self.pairs if pair.is_undecided and not pair.is_changed]:
+            yield Finding(
+                f"There are too few games to judge {counted(len(unclear), 'untouched card')}"
+                f"{self.where}."
+            )
+        elif not moved and len(changed) < len(self.pairs):
+            yield Finding(f"No untouched card gets another verdict{self.where}.")
 
     def card_tables(self) -> Iterator[DataTable]:
         verdicts: list[Column[Pair]] = [
@@ -113,18 +124,19 @@ class Comparison:
         yield DataTable(f"Every card{self.where}", self.pairs, columns, note, is_main=False)
 
     def card_chart(self) -> Gauges:
+        rows = [
+            reading_of(card, f"{pair.name}, {when}", card["has_ability"], self.limits)
+            for pair in (*self.changed, *self.moved)
+            for when, card in (("before", pair.before), ("after", pair.after))
+            if card
+        ]
         return Gauges(
             name=f"{self.prefix}edition",
             title=f"The cards before and after{self.where}",
             note="The changed cards, and those whose verdict moved. A fair card keeps out of the "
             "shaded areas. Stake, gain and text are in thalers, and bars are 95% intervals.",
             gauges=gauges_of(self.limits),
-            rows=[
-                reading_of(card, f"{pair.name}, {when}", card["has_ability"], self.limits)
-                for pair in (*self.changed, *self.moved)
-                for when, card in (("before", pair.before), ("after", pair.after))
-                if card
-            ],
+            rows=sorted(rows, key=lambda row: (row.kind == FAIR, KINDS.index(row.kind))),
             kinds=KINDS,
             plain=FAIR,
             is_main=True,

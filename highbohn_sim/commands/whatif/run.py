@@ -89,7 +89,6 @@ class Whatif(Analysis):
             for card in one.rule_set.touched_cards(other.rule_set)
         }
         self.touched = sorted(touched)
-        self._judges = inputs.default("whatif_verdicts", "judged", "none") == "judged"
 
     def _printed_rules(self) -> str:
         is_changed = self.options.set or self.options.sweep is not None
@@ -124,7 +123,7 @@ class Whatif(Analysis):
                     ),
                 }
             )
-            if self._judges and not is_base:
+            if not is_base:
                 variants[-1]["cards"] = self._judge(runner, task, before, after)
         return {
             "games": before.games,
@@ -143,7 +142,7 @@ class Whatif(Analysis):
 
     def _judge(self, runner: Runner, task: str, before: _Side, after: _Side) -> JudgedCards:
         """The touched cards are judged in full, as far as the games allow."""
-        games = self.games if self.recipe.kind == "heuristic" else self._value_games
+        games = self._value_games if self.recipe.kind == "lookahead" else self.games
         effort = effort_for(self.recipe).for_verdicts_alone().within(games)
         seed, limits = self.options.seed, self.options.limits
         old, new = (
