@@ -1,5 +1,6 @@
 """`shrewd` beats `balanced` by judging deals, and not by what it claims in its quotes."""
 
+from functools import cache
 from statistics import mean
 
 import pytest
@@ -34,17 +35,27 @@ def test_it_owes_much_to_its_vetoes(play, plug_in):
     assert win_share(play, meek) < win_share(play, "shrewd") - 0.05
 
 
-def best_bids_on_rivals_turns(strategy):
+@cache
+def talks(strategy):
+    """Its best bid in each quote on a rival's turn, and whether it vetoed each offer."""
+    bids, vetoes = [], []
     for deal in range(1, 7):
         game = hb.Game(strategy, "balanced", seed=1, deal=deal, manual=[1])
         while question := game.question:
             if question.kind == "quote" and game.view(1)["active"] != 1:
-                yield max(question.default["worth"].values())
+                bids.append(max(question.default["worth"].values()))
+            if question.kind == "accept":
+                vetoes.append(question.default == "no")
             game.answer(question.default)
+    return bids, vetoes
 
 
 def test_it_claims_no_more_than_balanced_where_claims_decide_ties():
-    assert mean(best_bids_on_rivals_turns("shrewd")) < mean(best_bids_on_rivals_turns("balanced"))
+    assert mean(talks("shrewd")[0]) < mean(talks("balanced")[0])
+
+
+def test_it_honours_most_of_its_offers():
+    assert 0 < mean(talks("shrewd")[1]) < 0.4
 
 
 @pytest.mark.parametrize("rules", EXTREME, ids=[rules.name for rules in EXTREME])

@@ -34,13 +34,10 @@ def quote(table: Table, me: Player, params: Params, memory: Memory) -> None:
 
 @inline
 def _premiums(table: Table, seat: Seat, params: Params, memory: Memory) -> Floats:
-    one_short, seen, pairs = _one_short(seat, params, memory), 0, 0
-    for place in range(0 if seat.index == table.active else table.turned_up_count):
-        pairs |= seen & bit(table.turned_up[place])
-        seen |= bit(table.turned_up[place])
+    one_short = _one_short(seat, params, memory)
     contested = above(lanes(table.growers) & ~bit(seat.index), 0)
     grown = _for(one_short, params.next_thaler) + params.grown_bid
-    new = _for(memory.coins, params.new_coin) + _for(pairs, params.new_pair) + params.new_bid
+    new = _for(memory.coins, params.new_coin) + params.new_bid
     # A bean counts as new once its field must make way, but may still be planted before that.
     new = new - _for(contested, params.new_contested) + _for(one_short, params.top_up)
     return where(memory.grown, grown, new)

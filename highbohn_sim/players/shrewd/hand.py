@@ -23,7 +23,6 @@ def hand_worth(
     arrives, threat = params.hand_arrives, _threat(table, seat, params, farm)
     for held in bits(bit(min(me.hand.size, WEIGHED)) - 1 & ~gone):
         bean = me.hand.cards[held]
-        worth += params.hand_sale * memory.demand[bean]
         if place < plantable:
             worth += any_card + params.hand_rare * params.per_card[bean]
             worth -= params.hand_glut * min(place, GLUTTED)
