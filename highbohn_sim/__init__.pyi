@@ -373,7 +373,7 @@ def rebalance(
     out: Name | None = None,
     debug: bool = False,
 ) -> Run:
-    """The fewest and smallest edits that make every card fair and even out the seats.
+    """Which few edits make the cards and the seats fair?
 
     The edition is confirmed on fresh deals, and saved as a rules file. `games` is the most that
     any one measurement plays.
