@@ -7,7 +7,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 endif
 
-.PHONY: run test examples lint stub benchmark tuned published
+.PHONY: run test examples lint stub benchmark tuned weights published
 
 run: .venv/installed
 	$(BIN)/highbohn study
@@ -50,6 +50,18 @@ tuned: .venv/installed
 	done
 	for plan in hoarder shark giver loner; do \
 		$(call tune,$$plan) --against balanced --games 700k --generations 14 --spread 0.1 || exit; \
+	done
+
+# The expert's weights. Each table but the first starts from the nearest one that is done. About
+# twenty minutes on two cores.
+WEIGHTS := highbohn_sim/learn/shipped_weights
+train = $(BIN)/highbohn train --rules $(1) --players $(2) $(3) --seed 1 --save $(1)-$(2).toml \
+	&& mv $(1)-$(2).weights $(WEIGHTS) && rm $(1)-$(2).toml
+weights: .venv/installed
+	rm -f $(WEIGHTS)/*.weights
+	$(call train,highbohn,4,--games 150k)
+	for table in highbohn-3 highbohn-5 cognac-4 cognac-3 cognac-5 bohnanza-4 bohnanza-3 bohnanza-5; do \
+		$(call train,$${table%-*},$${table#*-},--from expert --games 32k) || exit; \
 	done
 
 # About a quarter of an hour.

@@ -37,7 +37,7 @@ GAMES, GAMES_TO_ADAPT = 60_000, 24_000
 CONFIRMING = 0.05, 6_000  # the share of the games, and the most
 STRETCHES, LONGEST_STRETCH = 20, 25  # on the curve, and in rounds; it can save only between two
 SAVE_SECONDS = 10.0
-ADAPTING = Plan(value_rates=(6e-4, 6e-5), greed_rates=(1.5e-5, 5e-6), watching=0)
+ADAPTING = Plan(value_rates=(6e-4, 6e-5), greed_rates=(2.5e-5, 8e-6), watching=0)
 
 
 class Train(Analysis):

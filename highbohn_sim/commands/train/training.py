@@ -11,9 +11,11 @@ from highbohn_sim.runner.runner import Order, Runner
 from highbohn_sim.runner.sums import Totals
 
 ROUND = 240  # games, which make whole deals at each table size
-SELF_PLAY = 60  # of those, unless the table is fixed
+# So many of them are self-play, in every so many rounds. All seats learn from those, so with more
+# it comes to bargain in a way that suits only itself.
+SELF_PLAY, SELF_PLAY_EVERY = 60, 6
 
-WATCHING = Exploring(noise=0, own_noise=0, trace=900, whim=0, head_start=300)
+WATCHING = Exploring(noise=0, trace=900, whim=0, head_start=300)
 
 
 @dataclass(frozen=True)
@@ -21,7 +23,7 @@ class Plan:
     """The rates fall over the run, from the first figure to the second."""
 
     value_rates: tuple[float, float] = (1e-3, 6e-5)
-    greed_rates: tuple[float, float] = (2.5e-5, 5e-6)
+    greed_rates: tuple[float, float] = (3e-5, 8e-6)
     exploring: Exploring = field(default_factory=Exploring)
     # Rounds in which it only watches. Knowing nothing, it would first learn never to trade.
     watching: int = 25
@@ -69,7 +71,7 @@ class Training:
         if is_watching:
             pool = (*job.pool[1:], job.pool[-1])
             return [Order(replace(job, pool=pool, in_order=True, options=WATCHING), ROUND)]
-        if not self.plays_itself:
+        if not self.plays_itself or self.done % SELF_PLAY_EVERY:
             return [Order(job, ROUND)]
         pool = (0,) * self.table_rules.players
         alone = replace(job, entrants=(player,), pool=pool, first_deal=ROUND)

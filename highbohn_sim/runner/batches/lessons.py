@@ -51,15 +51,14 @@ from highbohn_sim.strategy import pick
 class Exploring(NamedTuple):
     """A job's options. All but the last are in thousandths."""
 
-    noise: int = 120  # thalers, on each figure of a quote
-    own_noise: int = 60  # the same in the playing that counts, with the opposite sign
+    noise: int = 100  # thalers, on each figure of a quote
     trace: int = 700  # the λ of TD(λ)
     whim: int = 30  # the chance of a purchase at random, or of none
     head_start: int = 50  # the chance that a player starts with a card
     new_cards: int = 0  # the set of cards that it has yet to learn, which come up more often
 
 
-NOISE, OWN_NOISE, TRACE, WHIM, HEAD_START, NEW_CARDS = range(len(Exploring._fields))
+NOISE, TRACE, WHIM, HEAD_START, NEW_CARDS = range(len(Exploring._fields))
 NEW_CARD_GAMES = 0.4  # the share in which someone starts with one of the new cards
 
 EXPLORING = 6  # the label of the random stream
@@ -218,7 +217,7 @@ def _trade_twice(setup: Setup, work: Work, group: _Class, books: Notebooks) -> N
         copy(other, game)
     for seat in bits(group.learners):
         key = random_bits(group.chance)
-        _turn_page(books.real[seat], key, -setup.options[OWN_NOISE] / 1000)
+        _turn_page(books.real[seat], key, -setup.options[NOISE] / 1000)
         _turn_page(books.again[seat], key, setup.options[NOISE] / 1000)
         if explores:
             _memory_of(other.players[seat]).notebook = books.again[seat]
