@@ -93,6 +93,7 @@ def _fill_game(rules: Rules, rule_set: RuleSet, players: int) -> None:
     rules.players, rules.kinds, rules.types = players, len(rule_set.beans), len(rule_set.types)
     rules.deck_size = sum(bean.count for bean in rule_set.beans.values())
     rules.hands.array[:players] = game.hands[:players]
+    rules.hand_size = max(rules.hands)
     rules.handicaps.array[:players] = game.handicap[:players] or 0
     rules.has_half_points = any(points % 1 for points in rules.handicaps)
     rules.equal_turns, rules.everyone_draws = game.equal_turns, game.draw_by == "everyone"

@@ -2,6 +2,7 @@ import pytest
 
 from highbohn_sim.errors import InputError
 from highbohn_sim.rules import Ability, load_rules
+from highbohn_sim.rules.build import build_tables
 from highbohn_sim.rules.loading import MAX_PARENTS
 
 
@@ -104,3 +105,8 @@ def test_the_chain_of_parents_has_a_limit(house, tmp_path):
     assert load_rules(tmp_path / f"{MAX_PARENTS}.toml").game.hand == 4
     with pytest.raises(InputError, match="parent files"):
         house(f'extends = "{MAX_PARENTS}.toml"')
+
+
+def test_strategies_see_the_largest_hand_that_is_dealt(house):
+    assert build_tables(load_rules(), 4).hand_size == 5
+    assert build_tables(house("game.hand = [3, 4, 5, 6, 7]"), 4).hand_size == 6
