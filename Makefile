@@ -68,7 +68,7 @@ weights: .venv/installed
 published: .venv/installed
 	rm -rf reports/published-run
 	$(BIN)/highbohn study reports/published/study.toml --out reports/published-run
-	cd reports/published-run && cp report.html buying-guide.md overview-grid.png cards.csv ../published
+	cd reports/published-run && cp report.html buying-guide.* overview-grid.png cards.csv ../published
 
 .venv/pyvenv.cfg:
 	$(PYTHON) -m venv .venv
