@@ -4,14 +4,10 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from highbohn_sim.commands.train.progress import load_progress, save_progress
-from highbohn_sim.commands.train.run import ADAPTING, GAMES_TO_ADAPT, LONGEST_STRETCH
-from highbohn_sim.commands.train.training import ROUND, Training
-from highbohn_sim.learn.shipped import nearest_weights
-from highbohn_sim.learn.student import Student
-from highbohn_sim.loading.loader import load_built_in, sure_name
+from highbohn_sim.commands.train.run import GAMES_TO_ADAPT, LONGEST_STRETCH
+from highbohn_sim.commands.train.training import ROUND, begin_training
+from highbohn_sim.loading.loader import load_built_in
 from highbohn_sim.loading.recipe import Recipe
-from highbohn_sim.rules.build import Names
-from highbohn_sim.runner.batches.lessons import Exploring
 from highbohn_sim.runner.job import TableRules, digest, fresh_seed
 from highbohn_sim.runner.runner import Runner
 
@@ -36,7 +32,9 @@ class Player:
         return self._trained.get(table_rules.key, self.recipe)
 
     def _train(self, runner: Runner, table_rules: TableRules) -> Recipe:
-        training = self._training(table_rules)
+        opponents = [load_built_in("balanced")] * (table_rules.players - 1)
+        seed, rounds = fresh_seed(self.seed, "training"), self.training_games // ROUND
+        training = begin_training(table_rules, self.recipe, opponents, True, seed, rounds)
         name = digest([self.recipe.key, table_rules.key])
         folder = self.folder and self.folder / "training" / name
         if folder:
@@ -49,20 +47,3 @@ class Player:
             if folder and is_due and not runner.stopped:
                 save_progress(folder, training, [])
         return replace(self.recipe, weights=training.player().weights)
-
-    def _training(self, table_rules: TableRules) -> Training:
-        rule_set, players = table_rules.rule_set, table_rules.players
-        learner = replace(load_built_in("expert"), name="learner", argument=sure_name("expert"))
-        learner = learner.with_params({name: self.recipe.params[name] for name in learner.params})
-        known = self.recipe.weights or nearest_weights(rule_set, players)
-        changed = map(Names.of(rule_set).card, rule_set.touched_cards(known.rule_set))
-        return Training(
-            table_rules,
-            learner,
-            Student(known.for_rules(rule_set).as_floats()),
-            [load_built_in("balanced")] * (players - 1),
-            True,
-            fresh_seed(self.seed, "training"),
-            self.training_games // ROUND,
-            replace(ADAPTING, exploring=Exploring(new_cards=sum(1 << card for card in changed))),
-        )

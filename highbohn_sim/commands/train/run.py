@@ -15,19 +15,16 @@ from highbohn_sim.commands.shared.wins import share_change, win_share
 from highbohn_sim.commands.train.options import Options
 from highbohn_sim.commands.train.progress import load_progress, save_progress
 from highbohn_sim.commands.train.result import Figures, Result, Stretch
-from highbohn_sim.commands.train.training import ROUND, Plan, Training
+from highbohn_sim.commands.train.training import ROUND, Training, begin_training
 from highbohn_sim.errors import InputError
 from highbohn_sim.files import fold
-from highbohn_sim.learn.shipped import nearest_weights
-from highbohn_sim.learn.student import Student, first_weights
 from highbohn_sim.learn.weights import Weights
 from highbohn_sim.learn.weights_file import SUFFIX, pack, read_weights
 from highbohn_sim.loading.loader import load_built_in, sure_name
 from highbohn_sim.report.units import PERCENT
 from highbohn_sim.report.words import opponents, printable
-from highbohn_sim.rules.build import Names
 from highbohn_sim.runner.batches.duel import DuelTally
-from highbohn_sim.runner.batches.lessons import Exploring, LessonTally
+from highbohn_sim.runner.batches.lessons import LessonTally
 from highbohn_sim.runner.job import duel_job, fresh_seed
 from highbohn_sim.runner.runner import Runner
 from highbohn_sim.runner.sums import Totals
@@ -37,7 +34,6 @@ GAMES, GAMES_TO_ADAPT = 60_000, 24_000
 CONFIRMING = 0.05, 6_000  # the share of the games, and the most
 STRETCHES, LONGEST_STRETCH = 20, 25  # on the curve, and in rounds; it can save only between two
 SAVE_SECONDS = 10.0
-ADAPTING = Plan(value_rates=(6e-4, 6e-5), greed_rates=(2.5e-5, 8e-6), watching=0)
 
 
 class Train(Analysis):
@@ -73,7 +69,14 @@ class Train(Analysis):
         self._folder = folder
 
     def run(self, runner: Runner) -> Figures:
-        training, players = self._training(), self.table_rules.players
+        players, seed, plays_itself = (
+            self.table_rules.players,
+            self.options.seed,
+            not self.options.against,
+        )
+        training = begin_training(
+            self.table_rules, self.start, self.opponents, plays_itself, seed, self.rounds
+        )
         curve = self._train(runner, training)
         player = training.player()
         self._weights = player.weights
@@ -100,37 +103,6 @@ class Train(Analysis):
             "score": mean(tally.contenders[0].score),
             "difference": share_change(tally.difference.win),
         }
-
-    def _training(self) -> Training:
-        rule_set, seed = self.table_rules.rule_set, self.options.seed
-        learner = replace(load_built_in("expert"), name="learner", argument=sure_name("expert"))
-        if self.start:
-            learner = learner.with_params(
-                {name: self.start.params[name] for name in learner.params}
-            )
-            known = self.start.weights or nearest_weights(rule_set, self.table_rules.players)
-            changed = map(Names.of(rule_set).card, rule_set.touched_cards(known.rule_set))
-            exploring = Exploring(new_cards=sum(1 << card for card in changed))
-            start, plan = (
-                known.for_rules(rule_set).as_floats(),
-                replace(ADAPTING, exploring=exploring),
-            )
-        else:
-            start, plan = (
-                first_weights(seed),
-                Plan(watching=min(Plan.watching, -(-self.rounds // 2))),
-            )
-        plays_itself = not self.options.against
-        return Training(
-            self.table_rules,
-            learner,
-            Student(start),
-            self.opponents,
-            plays_itself,
-            seed,
-            self.rounds,
-            plan,
-        )
 
     def _train(self, runner: Runner, training: Training) -> list[Stretch]:
         curve = load_progress(self._folder, training) if self._folder else []

@@ -2,9 +2,12 @@
 
 from dataclasses import dataclass, field, replace
 
-from highbohn_sim.learn.student import Student
+from highbohn_sim.learn.shipped import nearest_weights
+from highbohn_sim.learn.student import Student, first_weights
 from highbohn_sim.learn.weights import Weights
+from highbohn_sim.loading.loader import load_built_in, sure_name
 from highbohn_sim.loading.recipe import Recipe
+from highbohn_sim.rules.build import Names
 from highbohn_sim.runner.batches.lessons import Exploring
 from highbohn_sim.runner.job import TableRules, duel_job, fresh_seed
 from highbohn_sim.runner.runner import Order, Runner
@@ -28,6 +31,9 @@ class Plan:
     # Rounds in which it only watches. Knowing nothing, it would first learn never to trade.
     watching: int = 25
     keeping: float = 0.93  # the share of the averaged weights that outlasts a round
+
+
+ADAPTING = Plan(value_rates=(6e-4, 6e-5), greed_rates=(2.5e-5, 8e-6), watching=0)
 
 
 @dataclass
@@ -76,3 +82,27 @@ class Training:
         pool = (0,) * self.table_rules.players
         alone = replace(job, entrants=(player,), pool=pool, first_deal=ROUND)
         return [Order(job, ROUND - SELF_PLAY), Order(alone, SELF_PLAY)]
+
+
+def begin_training(
+    table_rules: TableRules,
+    start: Recipe | None,
+    opponents: list[Recipe],
+    plays_itself: bool,
+    seed: int,
+    rounds: int,
+) -> Training:
+    """From what `start` has learned, or from nothing."""
+    rule_set = table_rules.rule_set
+    learner = replace(load_built_in("expert"), name="learner", argument=sure_name("expert"))
+    if start:
+        learner = learner.with_params({name: start.params[name] for name in learner.params})
+        known = start.weights or nearest_weights(rule_set, table_rules.players)
+        changed = map(Names.of(rule_set).card, rule_set.touched_cards(known.rule_set))
+        weights = known.for_rules(rule_set).as_floats()
+        plan = replace(ADAPTING, exploring=Exploring(new_cards=sum(1 << card for card in changed)))
+    else:
+        weights, plan = first_weights(seed), Plan(watching=min(Plan.watching, -(-rounds // 2)))
+    return Training(
+        table_rules, learner, Student(weights), opponents, plays_itself, seed, rounds, plan
+    )
