@@ -44,30 +44,30 @@ def tables(seed: int) -> None:
     for rules in "highbohn", "cognac", "bohnanza":
         for players in 3, 4, 5:
             table = "--rules", rules, "--players", players, "--seed", seed
-            print(f"  {rules}, {players}: {one_against('expert', 'balanced', 6000, *table)}")
+            print(f"  {rules}, {players}: {one_against('expert', 'balanced', 3000, *table)}")
 
 
 def heuristics(seed: int) -> None:
     """One expert against three of each heuristic."""
     for name in HEURISTICS[1:]:
-        print(f"  {name:10} {one_against('expert', name, 2000, '--seed', seed)}")
+        print(f"  {name:10} {one_against('expert', name, 1200, '--seed', seed)}")
 
 
 def lookahead(seed: int) -> None:
     """One expert against three lookahead."""
-    print(f"  {one_against('expert', 'lookahead', 160, '--seed', seed)}")
+    print(f"  {one_against('expert', 'lookahead', 100, '--seed', seed)}")
 
 
 def invaders(seed: int) -> None:
     """One other strategy against three experts."""
     for name in *HEURISTICS, *ABUSERS, "lookahead":
-        games = 120 if name == "lookahead" else 1200
+        games = 60 if name == "lookahead" else 400
         print(f"  {Path(str(name)).stem:10} {one_against(name, 'expert', games, '--seed', seed)}")
 
 
 def response(seed: int) -> None:
     """The expert, trained further against three experts."""
-    run = train("--from", "expert", "--against", "expert", "--games", 90_000, "--seed", seed)
+    run = train("--from", "expert", "--against", "expert", "--games", 50_000, "--seed", seed)
     print(f"  {percent(run['win_share'])}")
 
 
