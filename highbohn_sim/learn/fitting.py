@@ -13,7 +13,16 @@ from highbohn_sim.compiled.vectors import Vector, clipped, load, save, summed, u
 from highbohn_sim.engine.chance import Stream, random_bits
 from highbohn_sim.learn.layout import CONTEXTS, MAX_FEATURES
 from highbohn_sim.learn.lessons import CONTEXT, COUNT, HEADING, SCALE, TARGETS
-from highbohn_sim.learn.network import DIRECT_BITS, HIDDEN, OUTPUTS, TOP, WIDTH, as_chance
+from highbohn_sim.learn.network import (
+    DIRECT_BITS,
+    DIRECT_FROM,
+    DIRECT_TO,
+    HIDDEN,
+    OUTPUTS,
+    TOP,
+    WIDTH,
+    as_chance,
+)
 
 ROUND_WORDS = 2**26
 MEMORY = 0.98  # of a row's mean squared gradient, from one step to the next
@@ -109,7 +118,7 @@ def _learn(fit: Fit, course: Course, start: int, work: _Work) -> float:
     for output in range(OUTPUTS):
         value = summed(hidden * load(weights.outputs[output])) + DIRECT * work.sums[output]
         error = _error(fit, output, value, words[start + TARGETS + output] / SCALE)
-        work.errors[output] = error
+        work.errors[output] = error + _overshoot(work.sums[output])
         save(slopes.outputs[output], load(slopes.outputs[output]) + hidden * error)
         blame = blame + load(weights.outputs[output]) * error
     blame = unless_clipped(blame, inputs, 1.0 * TOP)
@@ -126,6 +135,11 @@ def _learn(fit: Fit, course: Course, start: int, work: _Work) -> float:
         save(slope, load(slope) + earlier)
         fit.touched[words[place]] |= 1 << context
     return work.errors[0] * work.errors[0]
+
+
+def _overshoot(direct: float) -> float:
+    """Near the ends of its range in play, a sum is pushed back, and the layers take over."""
+    return direct - min(max(direct, 0.8 * DIRECT_FROM), 0.8 * DIRECT_TO)
 
 
 def _error(fit: Fit, output: int, value: float, target: float) -> float:

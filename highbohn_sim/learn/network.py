@@ -15,6 +15,8 @@ UNIT = 512  # stands for 1 in a row and in a layer
 WEIGHT_BITS = 10  # the same for a weight between layers
 DIRECT_BITS = 2  # a quarter of the first sums goes straight to the outputs
 TOP = 8  # a layer's values lie between 0 and this, which keeps all sums within 32 bits
+# The sums that go straight to the outputs are mostly scores, so their 16 bits span this range.
+DIRECT_FROM, DIRECT_TO = -32, 96
 
 
 class Features(Record):
@@ -59,12 +61,15 @@ def add_up(network: Network, context: int, features: Features, sums: Sums) -> No
 
 @rarely
 def run(network: Network, sums: Sums, outputs: Outputs) -> None:
+    """This uses the sums up."""
+    for output in range(OUTPUTS):
+        direct = (sums.values[output] - DIRECT_FROM * UNIT & 0xFFFF) + DIRECT_FROM * UNIT
+        outputs.values[output] = direct << WEIGHT_BITS - DIRECT_BITS
+        sums.values[output] = min(direct, TOP * UNIT)
     weighted = weighed(network.pairs, clipped(load(sums.values), TOP * UNIT - 1))
     hidden = clipped((weighted + load(network.biases)) >> WEIGHT_BITS, TOP * UNIT - 1)
     for output in range(OUTPUTS):
-        total = summed(hidden * load(network.outputs[output])) + (
-            sums.values[output] << WEIGHT_BITS - DIRECT_BITS
-        )
+        total = summed(hidden * load(network.outputs[output])) + outputs.values[output]
         outputs.values[output] = total * (1 / (UNIT << WEIGHT_BITS))
 
 

@@ -1,0 +1,39 @@
+import numpy as np
+import pytest
+
+from highbohn_sim.compiled.cache import native
+from highbohn_sim.learn.fitting import DIRECT
+from highbohn_sim.learn.lessons import CONTEXT, COUNT, HEADING, SCALE, TARGETS
+from highbohn_sim.learn.network import (
+    DIRECT_TO,
+    UNIT,
+    Features,
+    Network,
+    Outputs,
+    Sums,
+    add_up,
+    run,
+)
+from highbohn_sim.learn.student import Student, first_weights
+
+
+def value_of(network: Network, features: Features, sums: Sums, outputs: Outputs) -> None:
+    add_up(network, 0, features, sums)
+    run(network, sums, outputs)
+
+
+@pytest.mark.parametrize("thalers", [-6, 2, 15, 17, 23])
+def test_a_large_score_does_not_wrap_round(thalers):
+    network, features, outputs = Network(), Features(), Outputs()
+    network.rows.array[0, 0, 0], features.count = thalers * UNIT, 4
+    native(value_of).run(network, features, Sums(), outputs)
+    assert outputs.values[0] == 4 * thalers * DIRECT == thalers
+
+
+def test_training_on_huge_scores_keeps_the_sums_within_their_range():
+    start, lesson = first_weights(1), np.zeros(HEADING + 1, np.int16)
+    start["value.rows"][:, 0, 0] = DIRECT_TO - 1
+    lesson[CONTEXT], lesson[COUNT], lesson[TARGETS] = 0, 1, 60 * SCALE
+    student = Student(start)
+    student.learn([np.tile(lesson, 20_000)], {"value": 0.01, "greed": 0.0}, 0.0, 1)
+    assert student.weights["value.rows"][0, 0, 0] < DIRECT_TO - 1
