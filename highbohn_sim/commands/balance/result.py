@@ -54,15 +54,15 @@ class Judged(TypedDict):
     """A verdict, and what it rests on. Runs of 0.1.0 have only `verdict` and `beaten_by`."""
 
     verdict: str
-    reason: Reason | None
-    borderline: bool
-    misplayed: bool  # the player skips it, and should not
-    seldom_bought: bool  # so that it is judged at a chance
+    reason: NotRequired[Reason | None]
+    borderline: NotRequired[bool]
+    misplayed: NotRequired[bool]  # the player skips it, and should not
+    seldom_bought: NotRequired[bool]  # so that it is judged at a chance
     beaten_by: list[str]
-    reach: Estimate | None
-    pick_rate: Estimate | None
-    stake: Estimate | None
-    chance: AtAChance
+    reach: NotRequired[Estimate | None]
+    pick_rate: NotRequired[Estimate | None]
+    stake: NotRequired[Estimate | None]
+    chance: NotRequired[AtAChance]
 
 
 class Judgement(Judged, BuyersGains):
