@@ -1,6 +1,6 @@
 """How strong `expert` is, whether its table can be invaded, and how soon `train` gets there.
 
-Run it as `python -m benchmarks.expert`. It takes about half an hour, so name parts to run fewer.
+Run it as `python -m benchmarks.expert`, or name parts. All take about a quarter of an hour.
 The shipped weights were trained with seed 1, so any other seed gives deals that they never saw.
 """
 
