@@ -123,9 +123,10 @@ def greed_for_card(
     )
     note(features, layout.COPIES, in_hand(me, bean), talk.sketch.viewpoint.unseen[bean])
     partner = _note_keenest(talk, layout.PARTNER_FIELD, bean, growers & talk.partners)
-    if partner != NONE or me.seat != table.active:
-        _note_rank(talk, table.active if partner == NONE else partner)
-    others = growers & ~bit(table.active if partner == NONE else partner)
+    likeliest = table.active if partner == NONE else partner
+    if likeliest != me.seat:
+        _note_rank(talk, likeliest)
+    others = growers & ~bit(likeliest)
     _note_keenest(talk, layout.CONTEST, bean, others)
     stake = max(int(3 * gain + 3.5), 0)
     note(features, layout.STAKES, stake, count_bits(others), has(growers, table.active), turned_up)

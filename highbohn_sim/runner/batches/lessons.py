@@ -212,13 +212,14 @@ def _write(lessons: Lessons, context: int, active: Row[int], count: int, target:
 @rarely
 def _trade_twice(setup: Setup, work: Work, group: _Class, books: Notebooks) -> None:
     game, other, sketch = work.game, work.copy, scratch(Sketch)
-    explores = setup.options[NOISE] > 0 and game.table.rules.max_deals > 0
+    noise = setup.options[NOISE] / 1000
+    explores = noise > 0 and game.table.rules.max_deals > 0
     if explores:
         copy(other, game)
     for seat in bits(group.learners):
         key = random_bits(group.chance)
-        _turn_page(books.real[seat], key, -setup.options[NOISE] / 1000)
-        _turn_page(books.again[seat], key, setup.options[NOISE] / 1000)
+        _turn_page(books.real[seat], key, -noise)
+        _turn_page(books.again[seat], key, noise)
         if explores:
             _memory_of(other.players[seat]).notebook = books.again[seat]
     _play_to(setup, work, game, bit(Step.PLANT_SET_ASIDE))
@@ -230,13 +231,14 @@ def _trade_twice(setup: Setup, work: Work, group: _Class, books: Notebooks) -> N
         lead = _value(group, sketch, game, seat, Moment.BEFORE_DRAWING)
         if just_afforded(sketch.viewpoint, sketch.game.table):
             _note_position(group, game, sketch)
-        if explores and real.touched | again.touched:
+        touched = real.touched | again.touched
+        if explores and touched:
             lead -= _value(group, sketch, other, seat, Moment.BEFORE_DRAWING) + VETO_COST * (
                 real.vetoes - again.vetoes
             )
             lead = max(min(lead, LARGEST_LEAD), -LARGEST_LEAD)
-            _note_trials(group, real, real.touched | again.touched, lead)
-            _note_trials(group, again, real.touched | again.touched, -lead)
+            _note_trials(group, real, touched, lead)
+            _note_trials(group, again, touched, -lead)
 
 
 def _turn_page(notebook: Notebook, key: int, noise: float) -> None:
