@@ -14,12 +14,23 @@ from numpy.typing import NDArray
 from highbohn_sim.compiled import Record
 from highbohn_sim.compiled.cache import native
 from highbohn_sim.compiled.calls import plain_address
+from highbohn_sim.engine.game import Log
 from highbohn_sim.engine.play import play
 from highbohn_sim.engine.player import HookSet, Signal
 from highbohn_sim.learn.lessons import Lessons
 from highbohn_sim.loading.hook_sets import build_hook_set
 from highbohn_sim.rules.build import build_tables
-from highbohn_sim.runner.batches import duel, lessons, pairs, seats, stakes, styles, table, values
+from highbohn_sim.runner.batches import (
+    duel,
+    habits,
+    lessons,
+    pairs,
+    seats,
+    stakes,
+    styles,
+    table,
+    values,
+)
 from highbohn_sim.runner.deals import Setup, Work, seat_players
 from highbohn_sim.runner.faults import explain
 from highbohn_sim.runner.first_layouts import FIRST_LAYOUTS
@@ -38,6 +49,7 @@ KINDS: dict[str, tuple[Callable[..., None], type[Record]]] = {
     "pairs": (pairs.play_pairs, pairs.PairTally),
     "seats": (seats.play_seats, seats.SeatTally),
     "styles": (styles.play_styles, styles.StyleTally),
+    "habits": (habits.play_habits, habits.HabitTally),
     "lessons": (lessons.play_lessons, lessons.LessonTally),
 }
 REMEMBERED = 128
@@ -147,6 +159,8 @@ def play_batch(job: Job, start: int, stop: int, signal: Signal) -> Batch:
     work, tally = Work(), KINDS[job.kind][1]()
     work.start, work.stop = start, stop
     outputs = _outputs_of(job)
+    if job.kind == "habits":
+        work.recording, work.log = True, Log()
 
     def play_all() -> Batch:
         began, marked, first = time.thread_time(), list[Totals](), None

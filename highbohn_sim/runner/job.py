@@ -14,7 +14,7 @@ from highbohn_sim.loading.recipe import Recipe
 from highbohn_sim.rules import RuleSet
 from highbohn_sim.runner.deals import MAX_ENTRANTS, MAX_POOL
 
-Kind = Literal["table", "duel", "values", "stakes", "pairs", "seats", "lessons", "styles"]
+Kind = Literal["table", "duel", "values", "stakes", "pairs", "seats", "lessons", "styles", "habits"]
 
 
 @dataclass(frozen=True)
@@ -79,7 +79,7 @@ class Job:
     @property
     def games_each(self) -> int:
         """How many games one game number stands for."""
-        return 2 if self.kind == "duel" and self.options[0] else 1
+        return 2 if self.kind in ("duel", "habits") and self.options[0] else 1
 
     @cached_property
     def key(self) -> str:

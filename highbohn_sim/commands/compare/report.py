@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 
+from highbohn_sim.commands.compare import habit_report
 from highbohn_sim.commands.compare.result import Result
 from highbohn_sim.commands.shared.reporting.duel import difference_in_wins, duel_parts
 from highbohn_sim.commands.shared.reporting.rows import difference_row, named
@@ -27,6 +28,7 @@ MEANINGS = {
     "Tolerance": "The smallest difference that counts. Play stops once the difference is "
     "clearly beyond it or clearly within it, by a test that allows for repeated looks.",
     "Lead": "A player's score less the average of the others.",
+    **habit_report.MEANINGS,
 }
 
 
@@ -41,6 +43,7 @@ def tables(data: Result) -> CsvRows:
     yield from named("contenders", data["contenders"])
     yield from named("course", data["course"])
     yield "difference", difference_row(data)
+    yield from named("habits", data.get("habits", []))
 
 
 def parts(data: Result) -> Iterator[Part]:
@@ -51,6 +54,7 @@ def parts(data: Result) -> Iterator[Part]:
     )
     yield _course(data, a, b)
     yield from duel_parts(data, data)
+    yield from habit_report.parts(data)
 
 
 def _course(data: Result, a: str, b: str) -> Curves:

@@ -1,5 +1,6 @@
 """Is A better than B? Each takes the same seat on the same deals, until the answer is clear."""
 
+from highbohn_sim.commands.compare.habits import contrasts, habits_order
 from highbohn_sim.commands.compare.options import Options
 from highbohn_sim.commands.compare.result import Figures, Look
 from highbohn_sim.commands.shared.analysis import Analysis
@@ -30,6 +31,7 @@ class Compare(Analysis):
         if games < 2:
             raise InputError("A comparison needs at least 2 games, one for each strategy.")
         self.pairs = games // 2
+        self._habits = habits_order(self.job, games)
 
     def run(self, runner: Runner) -> Figures:
         runner.begin("Comparing, at most", 2 * self.pairs)
@@ -46,6 +48,8 @@ class Compare(Analysis):
             if verdict != "undecided" or played.games == self.pairs or runner.stopped:
                 break
             deals = int(deals * LOOKS_GROW)
+        runner.begin("Watching their habits", 2 * self._habits.stop)
+        (watched,) = runner.play([self._habits])
         names = [recipe.name for recipe in self.contenders]
         return {
             "games": 2 * played.games,
@@ -54,4 +58,6 @@ class Compare(Analysis):
             "against": [recipe.name for recipe in self.opponents],
             **describe_duel(tally, names, self.table_rules, stops_early=True),
             "course": course,
+            "habit_games": 2 * watched.games,
+            "habits": contrasts(watched.totals, self.table_rules.rule_set),
         }

@@ -11,6 +11,7 @@ FEW_PLAYOUTS: dict[str, float] = {"playouts": 2}
 _GAMES = {  # for a heuristic, a learned player and lookahead
     "simulate": (200_000, 20_000, 100),
     "compare": (1_000_000, 60_000, 400),
+    "compare habits": (6_000, 4_000, 40),
     "tournament": (600_000, 40_000, 2_000),
     "tournament styles": (160, 80, 4),  # of each strategy, with each other one looking on
     "seats": (40_000, 6_000, 40),  # in each way
