@@ -26,6 +26,7 @@ __all__ = [
     "rebalance",
     "replay",
     "resume",
+    "review",
     "seats",
     "simulate",
     "study",
@@ -96,6 +97,42 @@ def compare(
         b: The one to measure it by.
         against: An opponent. Or a list; the last fills the remaining seats.
         tolerance: The gap in win share that counts as none. [default: 0.01]
+        players: From 3 to 5. [default: 4]
+        rules: highbohn, cognac, bohnanza or a rules file. [default: highbohn]
+        set: Change one rule, as in third_field.price=2. Or several.
+        games: How many games, as in 50000, 50k or 1M.
+        seed: The same seed gives the same results. [default: a new one]
+        jobs: Threads to play on. [default: all cores]
+        cluster: Play on this Dask scheduler's workers.
+        out: The run folder. [default: new, in reports/]
+        debug: Play a few games as plain Python, for print and breakpoints.
+    """
+
+def review(
+    strategy: Name,
+    *,
+    judge: Name | None = None,
+    against: Name | Sequence[Name] | None = None,
+    players: int | None = 4,
+    rules: Name | None = "highbohn",
+    set: Settings | None = None,
+    games: int | float | str | None = None,
+    seed: int | None = None,
+    jobs: int | None = None,
+    cluster: Name | None = None,
+    out: Name | None = None,
+    debug: bool = False,
+) -> Run:
+    """Where does a strategy lose its thalers?
+
+    Hands each kind of decision alone to a judge, on the same deals, and then finds the costly
+    habits, with examples. `games` counts the games with each kind handed over (12,000, or fewer
+    if slow).
+
+    Args:
+        strategy: The strategy to review.
+        judge: Whose decisions to try in its place. [default: expert]
+        against: An opponent. Or a list; the last fills the remaining seats.
         players: From 3 to 5. [default: 4]
         rules: highbohn, cognac, bohnanza or a rules file. [default: highbohn]
         set: Change one rule, as in third_field.price=2. Or several.

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 COMMANDS = {
     "simulate": "highbohn_sim.commands.simulate",
     "compare": "highbohn_sim.commands.compare",
+    "review": "highbohn_sim.commands.review",
     "tournament": "highbohn_sim.commands.tournament",
     "tune": "highbohn_sim.commands.tune",
     "train": "highbohn_sim.commands.train",

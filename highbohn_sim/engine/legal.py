@@ -2,8 +2,18 @@
 
 from collections.abc import Iterator
 
-from highbohn_sim.compiled import bit, bits
-from highbohn_sim.engine.answers import PASS, STORE, WAIT, as_stew, harvest_first, move_card
+from highbohn_sim.compiled import bit, bits, has, rarely
+from highbohn_sim.engine.answers import (
+    AS_STEW,
+    HARVEST_FIRST,
+    PASS,
+    PLACES,
+    STORE,
+    WAIT,
+    as_stew,
+    harvest_first,
+    move_card,
+)
 from highbohn_sim.engine.fields import can_store, fields_for, plain_fields, stew_fields
 from highbohn_sim.engine.harvest import harvestable
 from highbohn_sim.engine.market import buyable_items
@@ -48,6 +58,33 @@ def legal_answers(table: Table, me: Player) -> Iterator[int]:
     else:
         yield from bits(choices(table))
         yield from (PASS, WAIT) if decision in (Decision.HARVEST, Decision.BUY) else ()
+
+
+@rarely
+def is_legal(table: Table, me: Player, answer: int) -> bool:
+    """Whether the engine would take the answer, in whichever way it is written."""
+    decision, seat, size = table.decision, table.seats[me.seat], me.hand.size
+    if decision == Decision.QUOTE:
+        return True
+    if decision == Decision.ACCEPT or decision == Decision.PLANT_MORE or decision == Decision.BURY:
+        return 0 <= answer <= 1
+    if decision == Decision.ORDER_DRAW:
+        return size - me.drawn <= answer < size
+    if decision == Decision.REORDER:
+        return answer == PASS or (0 <= answer < size * PLACES and answer % PLACES < size)
+    if decision == Decision.PLACE and answer >= HARVEST_FIRST:
+        return _is_among(harvestable(seat), answer - HARVEST_FIRST)
+    if decision == Decision.PLACE and answer >= AS_STEW:
+        return _is_among(stew_fields(seat, table.bean), answer - AS_STEW)
+    if decision == Decision.PLACE and answer == STORE:
+        return can_store(table, seat)
+    if WAIT <= answer <= PASS:
+        return decision == Decision.HARVEST or decision == Decision.BUY
+    return _is_among(choices(table), answer)
+
+
+def _is_among(members: int, answer: int) -> bool:
+    return 0 <= answer < 64 and has(members, answer)
 
 
 def usual_form(table: Table, me: Player, answer: int) -> int:

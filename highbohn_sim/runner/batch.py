@@ -25,6 +25,7 @@ from highbohn_sim.runner.batches import (
     habits,
     lessons,
     pairs,
+    review,
     seats,
     stakes,
     styles,
@@ -51,6 +52,7 @@ KINDS: dict[str, tuple[Callable[..., None], type[Record]]] = {
     "styles": (styles.play_styles, styles.StyleTally),
     "habits": (habits.play_habits, habits.HabitTally),
     "lessons": (lessons.play_lessons, lessons.LessonTally),
+    "review": (review.play_review, review.ReviewTally),
 }
 REMEMBERED = 128
 

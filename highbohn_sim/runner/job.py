@@ -14,7 +14,9 @@ from highbohn_sim.loading.recipe import Recipe
 from highbohn_sim.rules import RuleSet
 from highbohn_sim.runner.deals import MAX_ENTRANTS, MAX_POOL
 
-Kind = Literal["table", "duel", "values", "stakes", "pairs", "seats", "lessons", "styles", "habits"]
+Kind = Literal[
+    "table", "duel", "values", "stakes", "pairs", "seats", "lessons", "styles", "habits", "review"
+]
 
 
 @dataclass(frozen=True)

@@ -49,6 +49,12 @@ def shifted(estimate: Estimate, by: float) -> Estimate:
     return {"value": value + by, "low": low + by, "high": high + by}
 
 
+def negated(estimate: Estimate | None) -> Estimate | None:
+    if estimate is None:
+        return None
+    return {"value": 0.0 - estimate["value"], "low": -estimate["high"], "high": -estimate["low"]}
+
+
 def half_width(estimate: Estimate | None) -> float:
     return (estimate["high"] - estimate["low"]) / 2 if estimate else math.inf
 

@@ -10,7 +10,7 @@ from highbohn_sim.compiled import copy
 from highbohn_sim.engine.answers import WAIT, move_card
 from highbohn_sim.engine.decisions import apply
 from highbohn_sim.engine.game import Game
-from highbohn_sim.engine.legal import legal_answers, usual_form
+from highbohn_sim.engine.legal import is_legal, legal_answers, usual_form
 from highbohn_sim.engine.table import Decision
 
 EVERYONE = [1, 2, 3, 4]
@@ -65,7 +65,9 @@ def test_the_listed_answers_are_those_that_the_engine_takes():
         for answer in {*range(WAIT, 215), *moves}:
             copy(trial, game)
             trial.recording = False
-            if not apply(trial, answer):
+            is_taken = not apply(trial, answer)
+            assert is_legal(table, me, answer) == is_taken, (question, answer)
+            if is_taken:
                 taken.add(usual_form(table, me, answer))
         assert taken == set(legal_answers(table, me)), question
     assert set(kinds) == {decision.name.lower() for decision in Decision}

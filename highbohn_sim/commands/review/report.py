@@ -1,0 +1,180 @@
+"""Where the thalers go: by kind of decision, by habit, and at single moments."""
+
+from collections.abc import Iterator, Sequence
+
+from highbohn_sim.commands.review.result import Habit, HandOver, Result
+from highbohn_sim.commands.review.words import WORDS
+from highbohn_sim.commands.shared.reporting.headings import facts_of
+from highbohn_sim.commands.shared.reporting.rows import named
+from highbohn_sim.report.charts import Dot, Dots
+from highbohn_sim.report.parts import Column, CsvRows, DataTable, Finding, Part
+from highbohn_sim.report.units import FINE_MEAN, GAIN, POINTS
+from highbohn_sim.report.words import listed, opponents
+from highbohn_sim.runner.batches import slips
+from highbohn_sim.stats.estimates import Estimate
+
+KINDS = {
+    "trading": "trading",
+    "planting": "planting",
+    "harvesting": "harvesting",
+    "buying": "buying",
+    "banks": "using the Banks",
+}
+COST = GAIN.unsigned
+HABITS_TOLD = 5  # as findings; the table has them all
+CONFIRMED, UNCONFIRMED = "clearly costly", "not confirmed"
+MEANINGS = {
+    "Lead": "A player's score less the average of the others. Gains and costs are changes in it.",
+    "Handing over": "The strategy plays the same deal in the same seat again, and the judge makes "
+    "one kind of its decisions. The five intervals hold all at once. The gains need not add up, "
+    "since one kind of decision serves another.",
+    "Habit": "One way in which the strategy's choices differ from the judge's. Its cost is what "
+    "the strategy gains if the judge chooses wherever that habit shows, and nowhere else. Habits "
+    "are picked on some deals and measured on others, and their intervals hold all at once. Their "
+    "costs overlap, so do not add them up.",
+}
+
+
+def title(result: Result) -> str:
+    return f"Where does {result.get('strategy', result['options']['strategy'])} lose its thalers?"
+
+
+def facts(result: Result) -> str:
+    return facts_of(result, " with each kind of decision handed over" if result["games"] else "")
+
+
+def tables(result: Result) -> CsvRows:
+    yield from named("decisions", result["decisions"])
+    yield "all_decisions", result["all_decisions"]
+    yield from named("habits", result["habits"], "examples")
+    yield from named("unconfirmed", result["unconfirmed"], "examples")
+    for habit in result["habits"]:
+        yield from (("examples", {"habit": habit["habit"], **each}) for each in habit["examples"])
+
+
+def parts(result: Result) -> Iterator[Part]:
+    yield from _about_kinds(result)
+    yield from map(_about_habit, result["habits"][:HABITS_TOLD])
+    if not result["habits"] and not result["partial"]:
+        yield _no_habit(result)
+    for failure in result["failures"]:
+        yield Finding(
+            "A figure is missing, since a strategy broke down when the two shared a seat.", failure
+        )
+    yield from _kinds(result)
+    yield from _habits(result)
+
+
+def _is_gain(gain: Estimate | None) -> bool:
+    return bool(gain and gain["low"] > 0)
+
+
+def _with_gains(decisions: Sequence[HandOver]) -> str:
+    return listed(f"{KINDS[each['kind']]} ({GAIN.cell(each['gain']).text})" for each in decisions)
+
+
+def _about_kinds(result: Result) -> Iterator[Finding]:
+    strategy, judge, decisions = result["strategy"], result["judge"], result["decisions"]
+    gains = [each for each in decisions if _is_gain(each["gain"])]
+    if gains:
+        first, more = gains[0], _with_gains(gains[1:])
+        yield Finding(
+            f"{strategy} loses most in {KINDS[first['kind']]}.",
+            f"If {judge} makes only those decisions, its lead grows by "
+            f"{COST.phrase(first['gain'])} a game. "
+            + (f"It also gains in {more}." if more else "No other kind clearly gains."),
+        )
+    else:
+        most = max((each["gain"]["high"] for each in decisions if each["gain"]), default=None)
+        yield Finding(
+            f"No kind of decision clearly gains from being handed to {judge}.",
+            "" if most is None else f"None gains more than {COST.phrase(most)} a game.",
+        )
+    if losses := [each for each in decisions if each["gain"] and each["gain"]["high"] < 0]:
+        yield Finding(
+            f"It does worse with {judge} in charge of {_with_gains(losses)}.",
+            f"Either it is the better of the two there, or the choices of {judge} suit only the "
+            "rest of its own play.",
+        )
+    whole = result["all_decisions"]
+    if whole["gain"] and (gains or whole["gain"]["value"]):
+        yield Finding(
+            f"With every decision handed over, its lead changes by {GAIN.phrase(whole['gain'])}.",
+            f"Against {opponents(result['against'])}, its win share changes by "
+            f"{POINTS.phrase(whole['win_gain'])}.",
+        )
+
+
+def _about_habit(habit: Habit) -> Finding:
+    detail = (
+        f"That costs {COST.phrase(habit['cost'])} a game, and shows in "
+        f"{FINE_MEAN.cell(habit['turns']).text} turns a game."
+    )
+    if habit["cards"]:
+        detail += f" Most often it is the {listed(habit['cards']).replace(' and ', ' or ')}."
+    return Finding(f"It {habit['text']}.", detail)
+
+
+def _no_habit(result: Result) -> Finding:
+    doubts = listed(f"“{each['text']}”" for each in result["unconfirmed"][:3])
+    return Finding(
+        "No habit is clearly costly.", f"More --games may settle {doubts}." if doubts else ""
+    )
+
+
+def _kinds(result: Result) -> Iterator[Part]:
+    rows: list[HandOver] = [*result["decisions"], {"kind": "all five", **result["all_decisions"]}]
+    note = (
+        f"What {result['strategy']} gains a game, against {opponents(result['against'])}, if "
+        f"{result['judge']} makes one kind of its decisions."
+    )
+    yield Dots(
+        name="decisions",
+        title="Where the thalers go",
+        note=f"{note} Bars are 95% intervals.",
+        rows=[Dot(row["kind"].capitalize(), row["gain"]) for row in rows],
+        unit=GAIN,
+        axis="Gain in its lead, in thalers",
+        level=(0.0, "no gain"),
+        is_main=True,
+        opens=True,
+    )
+    columns = [
+        Column[HandOver]("Handed over", lambda row: row["kind"].capitalize()),
+        Column[HandOver]("Lead, in thalers", lambda row: row["gain"], GAIN),
+        Column[HandOver]("Win share, in points", lambda row: row["win_gain"], POINTS),
+    ]
+    yield DataTable("Kinds of decision", rows, columns, note)
+
+
+def _label(habit: Habit) -> str:
+    """A stored run may hold a habit that has since been renamed."""
+    known = slips.Habit.__members__.get(habit["habit"].upper())
+    return habit["text"] if known is None else WORDS[known].label
+
+
+def _habits(result: Result) -> Iterator[Part]:
+    costly, others = result["habits"], result["unconfirmed"]
+    note = f"What it gains a game if {result['judge']} chooses wherever this one habit shows."
+    yield Dots(
+        name="habits",
+        title="What its habits cost",
+        note=f"{note} Bars are 95% intervals that hold all at once.",
+        rows=[
+            Dot(_label(habit), habit["cost"], CONFIRMED if habit in costly else UNCONFIRMED)
+            for habit in (*costly, *others)
+        ],
+        kinds=(CONFIRMED, UNCONFIRMED),
+        unit=FINE_MEAN,
+        axis="Cost a game, in thalers",
+        level=(0.0, "no cost"),
+    )
+    columns = [
+        Column[Habit]("Habit", lambda row: row["text"]),
+        Column[Habit]("Kind", lambda row: row["kind"]),
+        Column[Habit]("Cost a game", lambda row: row["cost"], FINE_MEAN),
+        Column[Habit]("Turns a game", lambda row: row["turns"], FINE_MEAN),
+    ]
+    yield DataTable("Costly habits", costly, columns, note)
+    doubt = "These looked costly on the first deals, but are not clearly so on fresh ones."
+    yield DataTable("Habits that were not confirmed", others, columns, doubt, is_main=False)

@@ -1,0 +1,57 @@
+"""What `highbohn review --json` prints. Gains and costs are in thalers of margin."""
+
+from typing import TypedDict
+
+from highbohn_sim.commands.shared.results import Heading
+from highbohn_sim.stats.estimates import Estimate
+
+
+class Gain(TypedDict):
+    gain: Estimate | None
+    win_gain: Estimate | None
+
+
+class Kind(TypedDict):
+    kind: str
+
+
+class HandOver(Gain, Kind):
+    """The gain if the judge makes this kind of decision, and no other."""
+
+
+class Example(TypedDict):
+    position: str  # a file, from the run folder
+    command: str  # replays the game
+    step: int
+    turn: int
+    seat: int
+    made: str
+    better: str
+    cost: Estimate
+    playouts: int  # of each of the two moves
+
+
+class Habit(TypedDict):
+    habit: str
+    kind: str
+    text: str
+    cost: Estimate | None  # a game
+    turns: Estimate | None  # of a game, in which it shows
+    cards: list[str]  # those that it concerns most often, if it is about buildings
+    examples: list[Example]
+
+
+class Figures(TypedDict):
+    games: int  # with each kind handed over
+    strategy: str
+    judge: str
+    against: list[str]
+    decisions: list[HandOver]  # the largest gain first
+    all_decisions: Gain
+    habits: list[Habit]  # the costliest first
+    unconfirmed: list[Habit]  # those that looked costly, but not clearly so on fresh deals
+    failures: list[str]  # why a figure is missing
+
+
+class Result(Heading, Figures):
+    pass

@@ -1,0 +1,65 @@
+"""Where a strategy loses its thalers: by kind of decision, and then habit by habit."""
+
+from highbohn_sim.commands.review.budget import Budget, usual_games
+from highbohn_sim.commands.review.habits import measure_habits
+from highbohn_sim.commands.review.mending import Mending, gain_of
+from highbohn_sim.commands.review.options import Options
+from highbohn_sim.commands.review.result import Figures, HandOver
+from highbohn_sim.commands.shared.analysis import Analysis
+from highbohn_sim.commands.shared.duel import fill_seats
+from highbohn_sim.commands.shared.inputs import Inputs
+from highbohn_sim.loading.loader import plainest_name
+from highbohn_sim.runner.batches.duel import DuelTally
+from highbohn_sim.runner.batches.slips import HABITS_OF
+from highbohn_sim.runner.job import duel_job
+from highbohn_sim.runner.runner import Runner
+from highbohn_sim.stats.estimates import negated, simultaneous
+
+
+class Review(Analysis):
+    def __init__(self, options: Options, inputs: Inputs) -> None:
+        self.table_rules = inputs.table_rules(options)
+        strategy = inputs.strategy(options.strategy)
+        judge = inputs.strategy(options.judge or plainest_name("expert"))
+        self._opponents = fill_seats(
+            inputs.strategies(options.against or ["balanced"]), options.players
+        )
+        self.recipes = [strategy, judge, *self._opponents]
+        duel = duel_job(self.table_rules, options.seed, [strategy, judge], self._opponents)
+        self.mending = Mending(duel)
+        table = [strategy, *self._opponents[: options.players - 1]]
+        self.budget = Budget(options.games or usual_games(table, judge), judge)
+
+    def run(self, runner: Runner) -> Figures:
+        mending, games = self.mending, self.budget.games
+        # First each plays alone, so that a fault of its own stops the run and names its game.
+        runner.begin("Playing both", 2 * games)
+        players, duel = self.table_rules.players, runner.play_one(mending.duel, games)
+        behind = gain_of(duel.totals.read(DuelTally).difference, players)
+        runner.begin("Handing decisions over", games)
+        handed = mending.play(runner, list(HABITS_OF.values()), games)
+        alpha = simultaneous(len(handed))
+        decisions: list[HandOver] = [
+            {"kind": kind.name.lower(), **gain_of(mended.effect, players, alpha)}
+            for kind, mended in zip(HABITS_OF, handed, strict=True)
+        ]
+        habits = measure_habits(runner, mending, self.budget)
+        costly = [each for each in habits if each["cost"] and each["cost"]["low"] > 0]
+        return {
+            "games": max(mended.effect.lead.n for mended in handed) if runner.stopped else games,
+            "strategy": mending.strategy.name,
+            "judge": mending.judge.name,
+            "against": [recipe.name for recipe in self._opponents],
+            "decisions": sorted(decisions, key=_smallness),
+            "all_decisions": {
+                "gain": negated(behind["gain"]),
+                "win_gain": negated(behind["win_gain"]),
+            },
+            "habits": costly,
+            "unconfirmed": [each for each in habits if each not in costly],
+            "failures": list(dict.fromkeys(mending.failures)),
+        }
+
+
+def _smallness(decision: HandOver) -> float:
+    return -decision["gain"]["value"] if decision["gain"] else float("inf")
