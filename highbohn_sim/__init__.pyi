@@ -40,6 +40,7 @@ __all__ = [
 def simulate(
     *strategies: Name | Sequence[Name],
     keep_games: bool = False,
+    keep_events: bool = False,
     seat_tolerance: float | None = 1.5,
     players: int | None = 4,
     rules: Name | None = "highbohn",
@@ -58,6 +59,7 @@ def simulate(
     Args:
         strategies: Built-in names, names in ./strategies, or .toml or .py files.
         keep_games: Save a row for each player and game as Parquet.
+        keep_events: Save those rows, and each game's events too.
         seat_tolerance: How many points of win share a fair seat may be off a fair share.
             [default: 1.5]
         players: From 3 to 5. [default: 4]

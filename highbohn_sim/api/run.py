@@ -9,7 +9,9 @@ from typing import TYPE_CHECKING, Any
 from highbohn_sim.api.writing import write_report_again
 from highbohn_sim.commands.reports import findings_of, summary_html, tables_of
 from highbohn_sim.errors import InputError
+from highbohn_sim.files import match_name
 from highbohn_sim.runner.folder import (
+    EVENTS_FOLDER,
     GAMES_FOLDER,
     find_folder,
     game_files,
@@ -57,6 +59,18 @@ class Run:
                 f"{self.folder} kept no games. Run it with keep_games=True or --keep-games."
             )
         return read_kept_games(folder, self.data["games"])
+
+    def kept_events(self, *events: str) -> "pd.DataFrame":
+        """The rows of these kinds of event, or of all, if the run was made with `keep_events`."""
+        from highbohn_sim.runner.kept_events import EVENTS
+        from highbohn_sim.runner.kept_files import read_kept_events
+
+        if not (self.data["options"].get("keep_events") and self.data["games"]):
+            raise InputError(
+                f"{self.folder} kept no events. Run it with keep_events=True or --keep-events."
+            )
+        wanted = [match_name(str(event), EVENTS, "event") for event in events]
+        return read_kept_events(self.folder / EVENTS_FOLDER, self.data["games"], wanted)
 
     def __getattr__(self, name: str) -> Any:
         if not name.startswith("_") and name not in ("data", "folder", "tables"):

@@ -14,9 +14,10 @@ from numpy.typing import NDArray
 from highbohn_sim.compiled import Record
 from highbohn_sim.compiled.cache import native
 from highbohn_sim.compiled.calls import plain_address
-from highbohn_sim.engine.game import Log
+from highbohn_sim.engine.game import EVENT_SIZE, MAX_EVENTS, Log
 from highbohn_sim.engine.play import play
 from highbohn_sim.engine.player import HookSet, Signal
+from highbohn_sim.errors import InputError
 from highbohn_sim.learn.lessons import Lessons
 from highbohn_sim.loading.hook_sets import build_hook_set
 from highbohn_sim.rules.build import build_tables
@@ -66,10 +67,15 @@ class Batch:
     playouts: int
     cpu_seconds: float
     rows: NDArray[Any] | None = None
+    notes: NDArray[Any] | None = None  # the log of its games, if their events are kept
 
 
 def keeps_rows(job: Job) -> bool:
     return job.kind == "table" and any(job.options[table.KEEP_ROWS :])
+
+
+def keeps_events(job: Job) -> bool:
+    return job.kind == "table" and any(job.options[table.KEEP_EVENTS :])
 
 
 def tally_layout(kind: str) -> Layout:
@@ -160,24 +166,37 @@ def play_batch(job: Job, start: int, stop: int, signal: Signal) -> Batch:
     setup, play_games = prepare(job, signal)
     work, tally = Work(), KINDS[job.kind][1]()
     work.start, work.stop = start, stop
-    outputs = _outputs_of(job)
-    if job.kind == "habits":
+    outputs, notes = _outputs_of(job), list[NDArray[Any]]()
+    if job.kind == "habits" or keeps_events(job):
         work.recording, work.log = True, Log()
 
     def play_all() -> Batch:
         began, marked, first = time.thread_time(), list[Totals](), None
-        while first != work.start:  # which moves on only if the marks have filled up
+        while first != work.start:  # which moves on only if the marks or the log have filled up
             first, work.marks.count = work.start, 0
             play_games(setup, work, tally, *outputs)
             if work.marks.count:
                 marked.append(Totals.of_marks(work.marks))
+            if keeps_events(job):
+                notes.append(_take_notes(work.log))
         totals, kept = sum(marked, Totals.of(tally)), _copy_out(job, outputs)
-        return Batch(totals, work.playouts, time.thread_time() - began, kept)
+        logged = np.concatenate(notes) if notes else None
+        return Batch(totals, work.playouts, time.thread_time() - began, kept, logged)
 
     try:
         return watched(job, work, play_all)
     except Exception as error:
+        if keeps_events(job) and work.log.count == MAX_EVENTS:
+            raise InputError(
+                f"Game {work.sample.game} has too many events to keep. Run it without "
+                "--keep-events, or make the game shorter."
+            ) from error
         raise explain(error, job, work) from error
+
+
+def _take_notes(log: Log) -> NDArray[Any]:
+    count, log.count = log.count, 0
+    return log.figures.array[: count * EVENT_SIZE].reshape(-1, EVENT_SIZE).copy()
 
 
 def _outputs_of(job: Job) -> list[Any]:

@@ -20,6 +20,7 @@ REPORTS = Path("reports")
 RUN_FILE = "run.json"
 PROGRESS_FILE = "progress.jsonl.gz"
 GAMES_FOLDER = "games.parquet"
+EVENTS_FOLDER = "events.parquet"
 
 # What run.json holds from the moment that a run starts.
 HEADING = {
@@ -76,9 +77,12 @@ def _clear_if_unplayed(folder: Path) -> None:
     """Only our own files go: the user may have put others there meanwhile."""
     with contextlib.suppress(OSError):
         if not (folder / PROGRESS_FILE).exists():
-            for path in folder / RUN_FILE, folder / LOCK_FILE, *game_files(folder / GAMES_FOLDER):
+            kept = [each for name in (GAMES_FOLDER, EVENTS_FOLDER) for each in folder.glob(name)]
+            files = [file for each in kept for file in game_files(each)]
+            for path in folder / RUN_FILE, folder / LOCK_FILE, *files:
                 path.unlink(missing_ok=True)
-            (folder / GAMES_FOLDER).rmdir()
+            for each in kept:
+                each.rmdir()
 
 
 def game_files(folder: Path) -> list[Path]:
@@ -88,8 +92,8 @@ def game_files(folder: Path) -> list[Path]:
 
 def remove_drafts(folder: Path) -> None:
     """A killed process leaves the file that it was writing. Call this under the lock."""
-    for pattern in ".*.[0-9]*.draft", f"{GAMES_FOLDER}/.*.[0-9]*.draft":
-        for draft in folder.glob(pattern):
+    for place in folder, folder / GAMES_FOLDER, folder / EVENTS_FOLDER:
+        for draft in place.glob(".*.[0-9]*.draft"):
             draft.unlink()
 
 

@@ -3,6 +3,7 @@
 import hashlib
 import re
 from collections import Counter
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -15,7 +16,7 @@ from highbohn_sim.errors import InputError
 from highbohn_sim.rules.build import Names
 from highbohn_sim.runner.batches.table import TableTally
 from highbohn_sim.runner.checkpoint import Played
-from highbohn_sim.runner.folder import PROGRESS_FILE, game_files
+from highbohn_sim.runner.folder import GAMES_FOLDER, PROGRESS_FILE, game_files
 from highbohn_sim.runner.job import Job
 
 if TYPE_CHECKING:
@@ -44,9 +45,29 @@ def read_kept_games(folder: Path, games: int) -> "pd.DataFrame":
     return rows.astype({name: np.int64 for name in POINTS if rows[name].dtype == np.int16})
 
 
+def read_kept_events(folder: Path, games: int, events: Sequence[str]) -> "pd.DataFrame":
+    """Those of the first so many games. Without `events`, all kinds."""
+    import pandas as pd
+
+    check_events(folder, games)
+    wanted: list[Any] = [("game", "<=", games), *([("event", "in", events)] if events else [])]
+    return pd.read_parquet(folder, filters=wanted)
+
+
+def check_events(folder: Path, games: int) -> None:
+    """Each file of kept games has one of events with the same name."""
+    own, players = (
+        [file.name for file in game_files(each) if int(file.stem) <= games]
+        for each in (folder, folder.with_name(GAMES_FOLDER))
+    )
+    is_whole = own == players and bool(own) == bool(games)
+    if not (is_whole and all(_is_sealed(folder / name) for name in own)):
+        raise damaged(folder)
+
+
 def sealed(table: Any) -> bytes:
-    file = pa.BufferOutputStream()
-    pq.write_table(table.replace_schema_metadata({"seal": BLANK_SEAL}), file, compression="zstd")
+    file, metadata = pa.BufferOutputStream(), (table.schema.metadata or {}) | {"seal": BLANK_SEAL}
+    pq.write_table(table.replace_schema_metadata(metadata), file, compression="zstd")
     content: bytes = file.getvalue().to_pybytes()
     return content.replace(BLANK_SEAL, SEAL + hashlib.sha256(content).hexdigest().encode())
 

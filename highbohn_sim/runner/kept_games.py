@@ -1,4 +1,4 @@
-"""A row for each player and game, streamed to a folder of Parquet files."""
+"""A row for each player and game, and perhaps the events, streamed to folders of Parquet files."""
 
 from pathlib import Path
 from typing import Any
@@ -10,12 +10,14 @@ from numpy.typing import NDArray
 from highbohn_sim.engine.game import WIN
 from highbohn_sim.files.atomic import write_atomically
 from highbohn_sim.rules.build import Names
+from highbohn_sim.runner.batch import keeps_events
 from highbohn_sim.runner.checkpoint import Played
-from highbohn_sim.runner.folder import game_files
+from highbohn_sim.runner.folder import EVENTS_FOLDER, game_files
 from highbohn_sim.runner.job import Job
-from highbohn_sim.runner.kept_files import POINTS, are_whole, damaged, sealed
+from highbohn_sim.runner.kept_events import EventTables
+from highbohn_sim.runner.kept_files import POINTS, are_whole, check_events, damaged, sealed
 
-ROWS_A_FILE = 100_000
+ROWS_A_FILE, EVENTS_A_FILE = 100_000, 1_000_000
 WIDE = ("game", "deal", *POINTS)
 
 
@@ -31,24 +33,39 @@ class KeptGames:
         if not are_whole([file for file in files if file not in self._stale], job, saved):
             raise damaged(folder)
         folder.mkdir(exist_ok=True)
+        self._events_folder = folder.with_name(EVENTS_FOLDER)
+        self._event_tables = EventTables(job) if keeps_events(job) else None
+        self._events: list[Any] = []
+        if self._event_tables:
+            check_events(self._events_folder, saved.games)
+            files = game_files(self._events_folder)
+            self._stale += [file for file in files if int(file.stem) > saved.games]
+            self._events_folder.mkdir(exist_ok=True)
 
-    def add(self, rows: NDArray[Any]) -> None:
+    def add(self, rows: NDArray[Any], notes: NDArray[Any] | None = None) -> None:
         self._waiting.append(rows)
+        if self._event_tables and notes is not None:
+            self._events.append(self._event_tables.table(notes, rows))
 
     @property
     def is_full(self) -> bool:
-        return sum(map(len, self._waiting)) >= ROWS_A_FILE
+        rows, events = sum(map(len, self._waiting)), sum(map(len, self._events))
+        return rows >= ROWS_A_FILE or events >= EVENTS_A_FILE
 
     def flush(self) -> None:
         if self._waiting:
             rows = np.concatenate(self._waiting)
-            path = self._folder / f"{rows['game'][0]:013}.parquet"
-            write_atomically(path, sealed(pa.table(self._columns(rows))))
+            name = f"{rows['game'][0]:013}.parquet"
+            if self._events:
+                write_atomically(self._events_folder / name, sealed(pa.concat_tables(self._events)))
+            write_atomically(self._folder / name, sealed(pa.table(self._columns(rows))))
             # Not sooner, since a finished run's last rows may be among them.
-            for stale in set(self._stale) - {path}:
-                stale.unlink(missing_ok=True)
+            for stale in self._stale:
+                if stale.name != name:
+                    stale.unlink(missing_ok=True)
             self._stale.clear()
             self._waiting.clear()
+            self._events.clear()
 
     def _columns(self, rows: NDArray[Any]) -> dict[str, Any]:
         columns: dict[str, Any] = {}

@@ -17,8 +17,8 @@ from numpy.typing import NDArray
 
 from highbohn_sim.errors import InputError
 from highbohn_sim.learn.lessons import BATCH_GAMES
-from highbohn_sim.runner.batch import Batch, keeps_rows, layout_label
-from highbohn_sim.runner.batches.table import MAX_ROWS
+from highbohn_sim.runner.batch import Batch, keeps_events, keeps_rows, layout_label
+from highbohn_sim.runner.batches.table import MAX_LOGGED_GAMES, MAX_ROWS
 from highbohn_sim.runner.checkpoint import Checkpoint, Played, StageKey
 from highbohn_sim.runner.executors import Executor
 from highbohn_sim.runner.job import Job
@@ -177,7 +177,7 @@ class Runner:
             if stage.rows is not None and batch.rows is not None:
                 stage.rows.append(batch.rows)
             elif self._kept_games and batch.rows is not None:
-                self._kept_games.add(batch.rows)
+                self._kept_games.add(batch.rows, batch.notes)
             self.checkpoint.cpu_seconds += batch.cpu_seconds
             self._done += (stop - start) * stage.order.job.games_each
             self._learn_pace(stage.order.job, stop - start, batch.cpu_seconds)
@@ -195,6 +195,8 @@ class Runner:
         games = self._batch_games.get(_pace_key(job), 1)
         if keeps_rows(job):
             games = min(games, MAX_ROWS // job.table_rules.players)
+        if keeps_events(job):
+            games = min(games, MAX_LOGGED_GAMES)
         if job.kind == "lessons":
             games = min(games, BATCH_GAMES)
         return max(games // job.rotations, 1) * job.rotations

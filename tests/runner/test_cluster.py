@@ -103,7 +103,7 @@ def test_results_equal_a_local_runs(highbohn, staffed, line):
 
 
 def test_a_users_files_travel_with_the_job(highbohn, staffed, monkeypatch):
-    words = "simulate mine.py basic --rules house.toml --keep-games --games 202 --seed 1 --json"
+    words = "simulate mine.py basic --rules house.toml --keep-events --games 202 --seed 1 --json"
     connect = cluster.Cluster.__init__
 
     def connect_without_the_files(*arguments):
@@ -116,8 +116,9 @@ def test_a_users_files_travel_with_the_job(highbohn, staffed, monkeypatch):
     monkeypatch.setattr(cluster.Cluster, "__init__", connect_without_the_files)
     remote = highbohn(*words.split(), "--out", "remote", "--cluster", staffed.address).json
     assert results(remote) == results(local)
-    rows = [pd.read_parquet(f"{name}/games.parquet") for name in ("local", "remote")]
-    pd.testing.assert_frame_equal(*rows)
+    for kept in "games", "events":
+        rows = [pd.read_parquet(f"{name}/{kept}.parquet") for name in ("local", "remote")]
+        pd.testing.assert_frame_equal(*rows)
 
 
 def test_a_fault_on_a_worker_reads_as_it_does_here(highbohn, staffed):

@@ -10,6 +10,7 @@ FEW_PLAYOUTS: dict[str, float] = {"playouts": 2}
 
 _GAMES = {  # for a heuristic, a learned player and lookahead
     "simulate": (200_000, 20_000, 100),
+    "simulate events": (5_000, 5_000, 100),
     "compare": (1_000_000, 60_000, 400),
     "compare habits": (6_000, 4_000, 40),
     "tournament": (600_000, 40_000, 2_000),

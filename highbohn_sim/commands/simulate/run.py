@@ -21,9 +21,13 @@ class Simulate(Analysis):
     def __init__(self, options: Options, inputs: Inputs) -> None:
         self.table_rules = inputs.table_rules(options)
         self.recipes = inputs.strategies(options.strategies or MIXED_TABLE[: options.players])
-        self.job = table_job(self.table_rules, options.seed, self.recipes, True, options.keep_games)
-        self._keeps_games, self._seat_tolerance = options.keep_games, options.seat_tolerance
-        self.games = options.games or usual_games("simulate", self.recipes)
+        self._keeps_games = options.keep_games or options.keep_events
+        # Without events it has two options, as the keys of stored runs do.
+        keeps = (True, True) if options.keep_events else (options.keep_games,)
+        self.job = table_job(self.table_rules, options.seed, self.recipes, True, *keeps)
+        self._seat_tolerance = options.seat_tolerance
+        task = "simulate events" if options.keep_events else "simulate"
+        self.games = options.games or usual_games(task, self.recipes)
 
     def use_folder(self, folder: Path, runner: Runner) -> None:
         if self._keeps_games:

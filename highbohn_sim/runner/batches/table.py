@@ -3,8 +3,10 @@
 import numpy as np
 
 from highbohn_sim.compiled import Record, Row, bit, bits, count_bits, has, rarely, row
-from highbohn_sim.engine.game import WIN, Game
+from highbohn_sim.engine.events import EventKind, record
+from highbohn_sim.engine.game import MAX_EVENTS, WIN, Game
 from highbohn_sim.engine.scoring import in_points
+from highbohn_sim.engine.table import Ending
 from highbohn_sim.rules.limits import MAX_KINDS, MAX_PLAYERS
 from highbohn_sim.rules.tables import MAX_CARDS, type_of
 from highbohn_sim.runner.batches.outcomes import add_points, in_steps
@@ -14,10 +16,12 @@ from highbohn_sim.runner.sums import MAX_MARKS, MarkedTally, Sample, Sum, add, m
 SCORES = 100  # so many steps from 0 up have a bin each, and any other score is marked
 TENTHS = 10  # of the game; one more bin holds the purchases after the last turn
 MAX_ROWS = 20_000
+MAX_LOGGED_GAMES = 100  # in a batch that keeps its events
+FULL_LOG = MAX_EVENTS // 8  # which leaves room for a game of 200 times the printed length
 LOWEST = -(2**62)  # below any score
 
 # The options.
-PORTRAITS, KEEP_ROWS = 0, 1
+PORTRAITS, KEEP_ROWS, KEEP_EVENTS = 0, 1, 2
 
 
 class Standing(Record):
@@ -103,10 +107,11 @@ ROW_DTYPE: np.dtype[np.void] = PlayerRow.dtype
 
 
 def play_table(setup: Setup, work: Work, tally: TableTally, rows: Rows) -> None:
-    """If the marks fill up, it returns early, with `work.start` at the next game."""
+    """If the marks or the log fill up, it returns early, with `work.start` at the next game."""
     game = work.game
     for number in range(work.start, work.stop):
-        if work.marks.count > MAX_MARKS - MAX_PLAYERS:
+        is_log_full = work.recording and work.log.count > FULL_LOG
+        if is_log_full or work.marks.count > MAX_MARKS - MAX_PLAYERS:
             work.start = number
             return
         seat_players(setup, work, number)
@@ -114,6 +119,7 @@ def play_table(setup: Setup, work: Work, tally: TableTally, rows: Rows) -> None:
         play_on(setup, work, game)
         if setup.signal.stop:
             return
+        record(game, EventKind.ENDING, 0, Ending.OVER)  # to part it from the next game's notes
         _count_game(tally, work.sample, game)
         for seat in range(game.table.players):
             _count_player(tally, work, seat)
