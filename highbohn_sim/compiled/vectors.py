@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 from llvmlite import ir
 from numba import types
+from numba.core import cgutils
 from numba.core.imputils import lower_builtin
 from numba.core.typing.templates import AbstractTemplate, infer_global
 from numba.extending import models, register_model
@@ -22,6 +23,7 @@ from highbohn_sim.compiled.record_types import WORD, RowType
 from highbohn_sim.compiled.records import Row
 
 Vector = NDArray[Any]
+CHAINS = 4  # of sums side by side in `weighed`, so that none waits for the one before
 
 
 def load(row: Row[Any]) -> Vector:
@@ -41,6 +43,11 @@ def clipped(values: Vector, top: float) -> Vector:
 def unless_clipped(values: Vector, gates: Vector, top: float) -> Vector:
     """Each value whose gate lies strictly between 0 and `top`, and 0 for the others."""
     return np.where((gates > 0) & (gates < top), values, 0)
+
+
+def above_zero(values: Vector) -> int:
+    """The set of places that hold more than 0, among at most 32 whole numbers."""
+    return sum(1 << int(place) for place in np.flatnonzero(values > 0))
 
 
 def summed(values: Vector) -> Any:
@@ -164,6 +171,12 @@ def _unless_clipped(builder: Any, kinds: Any, values: Any, gates: Any, top: Any)
     return builder.select(is_open, values, zero)
 
 
+@_defines(above_zero, _VectorType, gives=lambda _: types.int64)
+def _above_zero(builder: Any, kinds: Any, values: Any) -> Any:
+    flags = _above(builder, kinds[0], values, values.type(None))
+    return builder.zext(builder.bitcast(flags, ir.IntType(kinds[0].length)), WORD)
+
+
 @_defines(summed, _VectorType, gives=lambda v: types.float64 if v.is_float else types.int64)
 def _summed(builder: Any, kinds: Any, values: Any) -> Any:
     while (half := values.type.count // 2) > 0:
@@ -180,23 +193,27 @@ def _summed(builder: Any, kinds: Any, values: Any) -> Any:
     gives=lambda pairs, _: _VectorType(np.int32, pairs.layout.item.length // 2),
 )
 def _weighed(builder: Any, kinds: Any, pairs: Any, values: Any) -> Any:
+    """A loop, since LLVM would make one long chain of straight code, and shuffle for each pair."""
+    layout, int32 = kinds[0].layout, ir.IntType(32)
+    rows = builder.bitcast(pairs, ir.VectorType(ir.IntType(16), layout.item.length).as_pointer())
+    words = builder.bitcast(cgutils.alloca_once_value(builder, values), int32.as_pointer())
+    nothing = ir.VectorType(int32, layout.item.length // 2)(None)
+    sums = [cgutils.alloca_once_value(builder, nothing) for _ in range(CHAINS)]
+    assert layout.length % CHAINS == 0
+    with cgutils.for_range_slice(builder, WORD(0), WORD(layout.length), WORD(CHAINS)) as (first, _):
+        for chain, total in enumerate(sums):
+            pair = [builder.add(first, WORD(chain))]
+            weights = builder.load(builder.gep(rows, pair), align=1)
+            share = _weighed_pair(builder, weights, builder.load(builder.gep(words, pair)))
+            builder.store(builder.add(builder.load(total), share), total)
+    return functools.reduce(builder.add, map(builder.load, sums))
+
+
+def _weighed_pair(builder: Any, weights: Any, pair: Any) -> Any:
     """In the shape that LLVM turns into one multiply-and-add instruction for each register."""
-    length, int32 = kinds[0].layout.item.length, ir.IntType(32)
-    narrow, wide = ir.VectorType(ir.IntType(16), length), ir.VectorType(int32, length)
-    rows = builder.bitcast(pairs, narrow.as_pointer())
-    with builder.goto_entry_block():
-        kept = builder.alloca(values.type)
-    # From memory a pair reaches every lane for free, so the store must not be optimised away.
-    builder.store(values, kept)
-    words, sums = builder.bitcast(kept, int32.as_pointer()), []
-    for pair in range(kinds[0].layout.length):
-        word = builder.load_atomic(builder.gep(words, [WORD(pair)]), "monotonic", 4)
-        first = builder.insert_element(ir.VectorType(int32, length // 2)(None), word, WORD(0))
-        both = builder.bitcast(_pick(builder, first, [0] * (length // 2)), narrow)
-        weights = builder.load(builder.gep(rows, [WORD(pair)]), align=1)
-        products = builder.mul(builder.sext(both, wide), builder.sext(weights, wide))
-        even, odd = (_pick(builder, products, range(start, length, 2)) for start in (0, 1))
-        sums.append(builder.add(even, odd))
-    while len(sums) > 1:
-        sums = [*sums[2:], builder.add(*sums[:2])]
-    return sums[0]
+    length = weights.type.count
+    first = builder.insert_element(ir.VectorType(pair.type, length // 2)(None), pair, WORD(0))
+    both = builder.bitcast(_pick(builder, first, [0] * (length // 2)), weights.type)
+    wide = ir.VectorType(pair.type, length)
+    products = builder.mul(builder.sext(both, wide), builder.sext(weights, wide))
+    return builder.add(*(_pick(builder, products, range(start, length, 2)) for start in (0, 1)))

@@ -1,14 +1,25 @@
 """Compiled vectors give NumPy's results to the bit, with any processor's instructions."""
 
 import os
+import re
 import subprocess
 import sys
 
+import llvmlite.binding as llvm
 import numpy as np
+import pytest
 
 from highbohn_sim.compiled import Record, Row, copy, row, same
 from highbohn_sim.compiled.translate import translate
-from highbohn_sim.compiled.vectors import clipped, load, save, summed, unless_clipped, weighed
+from highbohn_sim.compiled.vectors import (
+    above_zero,
+    clipped,
+    load,
+    save,
+    summed,
+    unless_clipped,
+    weighed,
+)
 from tests.docs.pages import ROOT
 
 
@@ -26,7 +37,7 @@ def work(rows: Rows, top: int, factor: float):
     save(rows.whole, (weighed(rows.pairs, clipped(one, top)) + load(rows.whole)) >> 10)
     a, b = load(rows.real[0]), load(rows.real[1])
     save(rows.real[2], unless_clipped(a * b + a * factor, b, 1.0) - clipped(a, 0.5))
-    return summed(clipped(load(rows.whole), top)), summed(a * b)
+    return summed(clipped(load(rows.whole), top)), summed(a * b), above_zero(load(rows.whole))
 
 
 def test_compiled_equals_plain():
@@ -44,14 +55,14 @@ def test_compiled_equals_plain():
         assert same(rows, twin)
 
 
-def on_a_generic_processor(code):
-    """What the code prints when it is compiled without this processor's own instructions."""
+def on_processor(name, code):
+    """What the code prints when it is compiled with only that processor's instructions."""
     # The package sets numba's variables aside, so the target must be made before it compiles.
     target = (
         "from numba.core.registry import cpu_target\n"
-        "assert cpu_target.target_context.codegen().magic_tuple()[1:] == ('generic', '')\n"
+        f"assert cpu_target.target_context.codegen().magic_tuple()[1:] == ('{name}', '')\n"
     )
-    env = os.environ | {"NUMBA_CPU_NAME": "generic", "NUMBA_CPU_FEATURES": ""}
+    env = os.environ | {"NUMBA_CPU_NAME": name, "NUMBA_CPU_FEATURES": ""}
     done = subprocess.run(
         [sys.executable, "-c", target + code],
         cwd=ROOT,
@@ -64,7 +75,18 @@ def on_a_generic_processor(code):
     return done.stdout.strip()
 
 
-def test_a_generic_processor_gets_the_same():
-    on_a_generic_processor(
-        "from tests.compiled import test_vectors\ntest_vectors.test_compiled_equals_plain()"
-    )
+@pytest.mark.parametrize("name", ["generic", "x86-64-v3"])  # the second has AVX2
+def test_other_processors_get_the_same(name):
+    if name != "generic" and not llvm.get_host_cpu_features().get("avx2"):
+        pytest.skip("this processor cannot run its code")
+    code = "from tests.compiled import test_vectors\ntest_vectors.test_compiled_equals_plain()"
+    on_processor(name, code)
+
+
+def test_weighing_takes_the_widest_instructions():
+    features = llvm.get_host_cpu_features()
+    if not features.get("avx2"):
+        pytest.skip("it knows only x86's instructions")
+    register = "zmm" if features.get("avx512bw") else "ymm"
+    assembly = translate(work, None, False).library.get_asm_str()
+    assert re.search(rf"(vpmaddwd|vpdpwssd)\s.*%{register}", assembly)

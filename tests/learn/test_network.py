@@ -4,29 +4,15 @@ import pytest
 from highbohn_sim.compiled.cache import native
 from highbohn_sim.learn.fitting import DIRECT
 from highbohn_sim.learn.lessons import CONTEXT, COUNT, HEADING, SCALE, TARGETS
-from highbohn_sim.learn.network import (
-    DIRECT_TO,
-    UNIT,
-    Features,
-    Network,
-    Outputs,
-    Sums,
-    add_up,
-    run,
-)
+from highbohn_sim.learn.network import DIRECT_TO, UNIT, Network, Outputs, Sums, run
 from highbohn_sim.learn.student import Student, first_weights
-
-
-def value_of(network: Network, features: Features, sums: Sums, outputs: Outputs) -> None:
-    add_up(network, 0, features, sums)
-    run(network, sums, outputs)
 
 
 @pytest.mark.parametrize("thalers", [-6, 2, 15, 17, 23])
 def test_a_large_score_does_not_wrap_round(thalers):
-    network, features, outputs = Network(), Features(), Outputs()
-    network.rows.array[0, 0, 0], features.count = thalers * UNIT, 4
-    native(value_of).run(network, features, Sums(), outputs)
+    sums, outputs = Sums(), Outputs()
+    sums.values.array[:1] = np.array([4 * thalers * UNIT]).astype(np.int16)
+    native(run).run(Network(), sums, outputs)
     assert outputs.values[0] == 4 * thalers * DIRECT == thalers
 
 

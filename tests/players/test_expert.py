@@ -13,7 +13,7 @@ from highbohn_sim.replay.recorder import Recorder
 from highbohn_sim.rules import RULE_SETS, load_rules
 from highbohn_sim.runner.batch import play_batch
 from highbohn_sim.runner.job import TableRules, digest, table_job
-from tests.compiled.test_vectors import on_a_generic_processor
+from tests.compiled.test_vectors import on_processor
 from tests.engine.house_rules import extreme_rules, random_rules
 from tests.referee.games import games_at
 from tests.referee.referee import check_game
@@ -46,7 +46,7 @@ def test_it_plays_legally_even_with_the_largest_weights():
 
 def test_its_games_are_the_same_on_a_generic_processor():
     code = "from tests.players.test_expert import digest_of\nprint(digest_of())"
-    assert on_a_generic_processor(code) == digest_of()
+    assert on_processor("generic", code) == digest_of()
 
 
 def test_renaming_the_rules_changes_no_game(tmp_path):

@@ -4,16 +4,14 @@ from highbohn_sim.compiled import rarely, scratch
 from highbohn_sim.engine.deck import move_in_hand
 from highbohn_sim.learn.features import Moment
 from highbohn_sim.players.expert.bargaining import Appraisal, appraise, harm_of
+from highbohn_sim.players.expert.marks import Mark, go_back, set_mark
 from highbohn_sim.players.expert.notes import Memory
 from highbohn_sim.players.expert.params import Params
-from highbohn_sim.players.expert.planting import HOPELESS, finish, plant_front_card
+from highbohn_sim.players.expert.planting import HOPELESS, plant_front_card, prospect
 from highbohn_sim.players.expert.sketch import (
-    Mark,
     Sketch,
-    go_back,
     open_sketch,
     own_hand,
-    set_mark,
     start,
     survey,
     worth,
@@ -44,7 +42,7 @@ def _after_move(sketch: Sketch, mark: Mark, source: int, target: int) -> float:
     go_back(sketch, mark)
     move_in_hand(own_hand(sketch), source, target)
     plant_front_card(sketch)
-    return finish(sketch)
+    return prospect(sketch)
 
 
 @rarely

@@ -1,6 +1,6 @@
 """Quotes and vetoes. A figure is a difference of values, plus the greed that it has learned."""
 
-from highbohn_sim.compiled import Record, Row, copy, rarely, row, scratch
+from highbohn_sim.compiled import Record, Row, copy, rarely, row, scratch, wipe
 from highbohn_sim.engine.deck import take_from_hand
 from highbohn_sim.engine.fields import add_bean, set_aside
 from highbohn_sim.learn.features import Moment
@@ -14,27 +14,30 @@ from highbohn_sim.players.expert.greed import (
     note_deal,
     size_up,
 )
+from highbohn_sim.players.expert.marks import Mark, copy_farm, go_back, set_mark
 from highbohn_sim.players.expert.notes import Memory
 from highbohn_sim.players.expert.params import Params
-from highbohn_sim.players.expert.planting import finish
+from highbohn_sim.players.expert.planting import HOPELESS, plant_next, prospect
 from highbohn_sim.players.expert.sketch import (
-    Mark,
     Sketch,
     add_up_background,
     add_up_rival,
-    go_back,
+    grown_by,
+    next_to_plant,
     own_seat,
-    set_mark,
     start,
+    start_over,
     survey,
     worth,
 )
+from highbohn_sim.players.shrewd.giving import Gone, give_cheapest
 from highbohn_sim.rules.limits import MAX_KINDS, MAX_TURNED_UP
 from highbohn_sim.strategy import NONE, Player, Seat, Table, bit, bits, count_bits, first, has
 
 MARGIN = 0.15  # before any greed
 DOUBT = 0.05  # the loss that a deal may show without a veto
 WEIGHED_PLACES = 10  # cards further back in the hand cost what the last of these does
+REACH = 62  # the places in the hand that a set can hold
 
 
 class Appraisal(Record):
@@ -44,25 +47,45 @@ class Appraisal(Record):
     gain: Row[float] = row(MAX_KINDS)  # from one more
     harm: Row[float] = row(MAX_KINDS)  # from a partner's getting one
     known_harms: int
-    mark: Mark  # with those beans still set aside
     settled: Mark
 
 
 @rarely
 def _with_bean(sketch: Sketch, mark: Mark, bean: int) -> float:
     go_back(sketch, mark)
-    if bean != NONE:
-        set_aside(own_seat(sketch), bean, False)
-    return finish(sketch)
+    set_aside(own_seat(sketch), bean, False)
+    return prospect(sketch)
 
 
 @rarely
 def appraise(sketch: Sketch, appraisal: Appraisal) -> None:
-    set_mark(sketch, appraisal.mark)
-    appraisal.base, appraisal.known_harms = finish(sketch), 0
-    set_mark(sketch, appraisal.settled)
-    for bean in range(sketch.game.table.rules.kinds):
-        appraisal.gain[bean] = _with_bean(sketch, appraisal.mark, bean) - appraisal.base
+    """One more bean changes nothing until its turn comes, so each is tried only from there."""
+    seat, mark, kinds = own_seat(sketch), appraisal.settled, sketch.game.table.rules.kinds
+    waiting, base, own = bit(kinds) - 1, HOPELESS, 0.0
+    while True:
+        set_mark(sketch, mark)
+        due = waiting & _no_later(seat)
+        for bean in bits(due):
+            appraisal.gain[bean] = _with_bean(sketch, mark, bean)
+            own = sketch.own if bean == kinds - 1 else own
+        go_back(sketch, mark)
+        waiting &= ~due
+        if not seat.aside_beans:
+            break
+        base = plant_next(sketch, False)
+    appraisal.base, appraisal.known_harms = worth(sketch) if base == HOPELESS else base, 0
+    for bean in range(kinds):
+        appraisal.gain[bean] -= appraisal.base
+    sketch.own = own  # the standing from which its greed has learned to see a partner's lead
+
+
+def _no_later(seat: Seat) -> int:
+    """The set of beans that would be planted next if one were set aside."""
+    if not seat.aside_beans:
+        return -1
+    grown, bean = grown_by(seat), next_to_plant(seat)
+    up_to_it = bit(bean + 1) - 1
+    return grown & up_to_it if has(grown, bean) else grown | up_to_it
 
 
 @rarely
@@ -81,14 +104,14 @@ def harm_of(sketch: Sketch, appraisal: Appraisal, bean: int) -> float:
 
 def _with_rivals_bean(sketch: Sketch, rival: Seat, bean: int) -> float:
     before, sums, unearned = scratch(Seat), scratch(Sums), sketch.unearned[rival.index]
-    copy(before, rival)
+    copy_farm(before, rival)
     copy(sums, sketch.by_rival[rival.index])
     if rival.growing[bean]:
         add_bean(sketch.game, rival, bean, first(rival.growing[bean]))
     add_up_rival(sketch, rival)
     add_up_background(sketch)
     outcome = worth(sketch)
-    copy(rival, before)
+    copy_farm(rival, before)
     copy(sketch.by_rival[rival.index], sums)
     sketch.unearned[rival.index] = unearned
     add_up_background(sketch)
@@ -97,23 +120,29 @@ def _with_rivals_bean(sketch: Sketch, rival: Seat, bean: int) -> float:
 
 class _TurnedUp(Record):
     gain: Row[float] = row(MAX_TURNED_UP)  # from keeping each
+    with_all: float  # the worth of keeping all, or HOPELESS if that never came up
 
 
 @rarely
-def _keep_the_good(sketch: Sketch, turned_up: _TurnedUp) -> None:
-    """Set the turned-up cards aside that it would like to keep. It hopes to be rid of the rest."""
+def _keep_the_good(sketch: Sketch, turned_up: _TurnedUp) -> float:
+    """Set the turned-up cards aside that it would like to keep, and return the worth of that.
+
+    It hopes to be rid of the rest.
+    """
     table, mark = sketch.game.table, scratch(Mark)
     set_mark(sketch, mark)
-    without = finish(sketch)
+    most, own, turned_up.with_all = prospect(sketch), sketch.own, HOPELESS
+    kept = 0
     for place in range(table.turned_up_count):
         outcome = _with_bean(sketch, mark, table.turned_up[place])
-        turned_up.gain[place] = outcome - without
-        go_back(sketch, mark)
-        if outcome > without:
-            set_aside(own_seat(sketch), table.turned_up[place], False)
-            set_mark(sketch, mark)
-            without = outcome
+        turned_up.gain[place] = outcome - most
+        turned_up.with_all = outcome if kept == place else HOPELESS
+        if outcome > most:
+            set_aside(mark.seats[sketch.viewpoint.seat], table.turned_up[place], False)
+            most, own, kept = outcome, sketch.own, kept + 1
     go_back(sketch, mark)
+    sketch.own = own
+    return most
 
 
 def _drop_stored(seat: Seat, place: int) -> None:
@@ -180,7 +209,7 @@ def accept(table: Table, me: Player, params: Params, memory: Memory) -> int:
     sketch, talk = scratch(Sketch), scratch(Talk)
     start(sketch, table, me, params, Moment.BEFORE_DRAWING)
     forced, hoped = _prospects(sketch)
-    start(sketch, table, me, params, Moment.BEFORE_DRAWING)
+    start_over(sketch, table, me)
     _make_deal(sketch, me)
     forced_after, hoped_after = _prospects(sketch)
     gain, hope = forced_after - forced, hoped_after - hoped
@@ -197,50 +226,47 @@ def accept(table: Table, me: Player, params: Params, memory: Memory) -> int:
 @rarely
 def _prospects(sketch: Sketch) -> tuple[float, float]:
     """Its worth if trading ends here, and if it is rid of its bad turned-up cards for nothing."""
-    table, mark = sketch.game.table, scratch(Mark)
+    table, mark, turned_up = sketch.game.table, scratch(Mark), scratch(_TurnedUp)
     survey(sketch)
     if sketch.viewpoint.seat != table.active or not table.turned_up_count:
-        outcome = finish(sketch)
+        outcome = prospect(sketch)
         return outcome, outcome
     set_mark(sketch, mark)
-    for place in range(table.turned_up_count):
-        set_aside(own_seat(sketch), table.turned_up[place], False)
-    forced = finish(sketch)
-    go_back(sketch, mark)
-    _keep_the_good(sketch, scratch(_TurnedUp))
-    return forced, max(forced, finish(sketch))
+    hoped = _keep_the_good(sketch, turned_up)
+    forced, own = turned_up.with_all, sketch.own
+    if forced == HOPELESS:
+        go_back(sketch, mark)
+        for place in range(table.turned_up_count):
+            set_aside(own_seat(sketch), table.turned_up[place], False)
+        forced, sketch.own = prospect(sketch), own
+    return forced, max(forced, hoped)
 
 
 def _make_deal(sketch: Sketch, me: Player) -> None:
-    table, seat = sketch.game.table, own_seat(sketch)
-    partner, hand, turned_up, stored = table.seats[me.offer.partner], 0, 0, 0
+    table, seat, gone = sketch.game.table, own_seat(sketch), scratch(Gone)
+    partner = table.seats[me.offer.partner]
+    wipe(gone)
     for bean in me.offer.gets:
         if bean != NONE:
             set_aside(seat, bean, False)
-            place = (
-                _turned_up_place(table, bean, turned_up) if partner.index == table.active else NONE
-            )
-            turned_up |= 0 if place == NONE else bit(place)
+            is_active = partner.index == table.active
+            place = _turned_up_place(table, bean, gone.turned_up) if is_active else NONE
+            gone.turned_up |= 0 if place == NONE else bit(place)
             partner.hand_size = max(partner.hand_size - (place == NONE), 0)
     for bean in me.offer.gives:
         if bean != NONE:
             set_aside(partner, bean, False)
-            pile, place = _cheapest_card(table, me, bean, turned_up, stored, hand)
-            turned_up, stored, hand = (
-                turned_up | (pile == 0) << place,
-                stored | (pile == 1) << place,
-                hand | (pile == 2) << place,
-            )
-    for place in range(min(me.hand.size, 63) - 1, -1, -1):
-        if has(hand, place):
+            give_cheapest(table, me, gone, bean, REACH)
+    for place in range(min(me.hand.size, REACH) - 1, -1, -1):
+        if has(gone.hand, place):
             take_from_hand(sketch.game, seat, place)
     for place in range(seat.stored - 1, -1, -1):
-        if has(stored, place):
+        if has(gone.store, place):
             _drop_stored(seat, place)
     left = 0
     for place in range(table.turned_up_count):
         table.turned_up[left] = table.turned_up[place]
-        left += not has(turned_up, place)
+        left += not has(gone.turned_up, place)
     table.turned_up_count = left
 
 
@@ -249,24 +275,3 @@ def _turned_up_place(table: Table, bean: int, gone: int) -> int:
         if table.turned_up[place] == bean and not has(gone, place):
             return place
     return NONE
-
-
-def _cheapest_card(
-    table: Table, me: Player, bean: int, turned_up: int, stored: int, hand: int
-) -> tuple[int, int]:
-    """The pile and place of the card that the broker will take, outside these sets of places."""
-    seat, pile, best, least = table.seats[me.seat], NONE, 0, 1e18
-    for place in range(table.turned_up_count if me.seat == table.active else 0):
-        if (
-            table.turned_up[place] == bean
-            and not has(turned_up, place)
-            and me.quote.turned_up[place] < least
-        ):
-            pile, best, least = 0, place, me.quote.turned_up[place]
-    for place in range(seat.stored):
-        if seat.store[place] == bean and not has(stored, place) and me.quote.store[place] < least:
-            pile, best, least = 1, place, me.quote.store[place]
-    for place in range(min(me.hand.size, 63)):
-        if me.hand.cards[place] == bean and not has(hand, place) and me.quote.hand[place] < least:
-            pile, best, least = 2, place, me.quote.hand[place]
-    return pile, best

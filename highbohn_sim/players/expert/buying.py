@@ -5,23 +5,22 @@ from highbohn_sim.engine import market
 from highbohn_sim.engine.fields import set_aside
 from highbohn_sim.engine.harvest import clear
 from highbohn_sim.engine.legal import choices
+from highbohn_sim.learn.features import paid_for
 from highbohn_sim.players.balanced.last_round import last_harvest, last_purchase
+from highbohn_sim.players.expert.marks import Mark, go_back, set_mark
 from highbohn_sim.players.expert.notes import Memory
 from highbohn_sim.players.expert.params import Params
-from highbohn_sim.players.expert.planting import HOPELESS, finish, take_up_bean
+from highbohn_sim.players.expert.planting import HOPELESS, prospect, take_up_bean
 from highbohn_sim.players.expert.sketch import (
-    Mark,
     Sketch,
-    go_back,
     moment_for,
     open_sketch,
     own_seat,
-    set_mark,
     start,
+    start_over,
     survey,
     worth,
 )
-from highbohn_sim.rules.limits import MAX_THALERS
 from highbohn_sim.strategy import (
     NONE,
     THIRD_FIELD,
@@ -36,7 +35,6 @@ from highbohn_sim.strategy import (
     field_pays,
     harvestable,
     has,
-    on_offer,
     pick,
 )
 
@@ -44,10 +42,8 @@ RELUCTANCE = 0.05  # against a harvest that could wait
 
 
 @rarely
-def _outcome(table: Table, me: Player, params: Params, field: int, item: int) -> float:
+def _outcome(sketch: Sketch, table: Table, me: Player, field: int, item: int) -> float:
     """The worth of harvesting this field and then buying this item. Either may be NONE."""
-    sketch, mark = scratch(Sketch), scratch(Mark)
-    start(sketch, table, me, params, moment_for(table, me.seat))
     game, seat = sketch.game, own_seat(sketch)
     if field != NONE:
         clear(game, seat, field)
@@ -60,15 +56,15 @@ def _outcome(table: Table, me: Player, params: Params, field: int, item: int) ->
     for place in range(table.turned_up_count if me.seat == table.active else 0):
         if table.seats[me.seat].growing[table.turned_up[place]]:
             set_aside(seat, table.turned_up[place], False)
-    set_mark(sketch, mark)
-    most = finish(sketch)
-    go_back(sketch, mark)
-    if seat.third_field_price < table.seats[me.seat].third_field_price and not market.buy(
-        game, seat, THIRD_FIELD
-    ):
-        _pay_up(sketch)
-        most = max(most, finish(sketch))
-    return most + params.eagerness * (item != NONE)
+    most = HOPELESS
+    if seat.third_field_price < table.seats[me.seat].third_field_price:
+        mark = scratch(Mark)
+        set_mark(sketch, mark)
+        most = prospect(sketch)
+        go_back(sketch, mark)
+        if not market.buy(game, seat, THIRD_FIELD):
+            _pay_up(sketch)
+    return max(most, prospect(sketch)) + sketch.params.eagerness * (item != NONE)
 
 
 @rarely
@@ -98,9 +94,12 @@ def buy(table: Table, me: Player, params: Params, memory: Memory) -> int:
     # A card that it never bought, or always did, would never be valued.
     if memory.is_training and chance(me) < memory.notebook.whim:
         return pick(me, choices(table)) if chance(me) < 0.5 else WAIT
-    best, most = WAIT, _outcome(table, me, params, NONE, NONE)
+    sketch = scratch(Sketch)
+    start(sketch, table, me, params, moment_for(table, me.seat))
+    best, most = WAIT, _outcome(sketch, table, me, NONE, NONE)
     for item in bits(choices(table)):
-        outcome = _outcome(table, me, params, NONE, item)
+        start_over(sketch, table, me)
+        outcome = _outcome(sketch, table, me, NONE, item)
         best, most = item if outcome > most else best, max(outcome, most)
     return best
 
@@ -110,22 +109,24 @@ def _paid_for_by(table: Table, seat: Seat, field: int) -> int:
     plot, thalers = seat.fields[field], field_pays(table, seat, field)
     if plot.stew or plot.guests or not thalers:
         return 0
-    purse = min(seat.thalers[plot.bean] + thalers + seat.discount, MAX_THALERS)
-    cards = table.rules.beans[plot.bean].affords[purse] & on_offer(table, seat) & ~seat.affordable
+    cards = paid_for(table, seat, plot.bean, thalers) & ~seat.affordable
     return cards & (table.closing if table.closing else -1)
 
 
+@rarely
 def harvest(table: Table, me: Player, params: Params) -> int:
     """Any other harvest can wait until a bean needs the room."""
     seat = table.seats[me.seat]
     if table.ending >= Ending.LAST_CALL:
         return last_harvest(table, seat, params.has_new_cards)
-    best, most = WAIT, HOPELESS
+    sketch, best, most = scratch(Sketch), WAIT, HOPELESS
     for field in bits(harvestable(seat)):
         for card in bits(_paid_for_by(table, seat, field)):
             if most == HOPELESS:
-                most = _outcome(table, me, params, NONE, NONE) + params.eagerness + RELUCTANCE
-            outcome = _outcome(table, me, params, field, card)
+                start(sketch, table, me, params, moment_for(table, me.seat))
+                most = _outcome(sketch, table, me, NONE, NONE) + params.eagerness + RELUCTANCE
+            start_over(sketch, table, me)
+            outcome = _outcome(sketch, table, me, field, card)
             best, most = field if outcome > most else best, max(outcome, most)
     return best
 

@@ -1,11 +1,19 @@
 """How much more to ask than a card is worth. A second network answers, figure by figure."""
 
-from highbohn_sim.compiled import Codes, Record, link, rarely, scratch
+from highbohn_sim.compiled import Codes, Record, inline, link, rarely, scratch
 from highbohn_sim.engine.chance import derive
 from highbohn_sim.learn import layout
 from highbohn_sim.learn.features import need_of
 from highbohn_sim.learn.layout import Block
-from highbohn_sim.learn.network import Features, Outputs, Sums, add_up, note, run
+from highbohn_sim.learn.network import (
+    Features,
+    Outputs,
+    Tally,
+    list_in,
+    note,
+    open_tally,
+    run,
+)
 from highbohn_sim.players.expert.notes import MAX_TRIALS, Memory, Notebook
 from highbohn_sim.players.expert.sketch import Sketch, clearing_loss
 from highbohn_sim.rules.limits import MAX_KINDS, MAX_PLAYERS
@@ -50,8 +58,9 @@ class Talk(Record):
     plight: int  # what making room would cost that player
     payment: int  # how many cards in hand a partner grows
     best_gain: float  # from a turned-up card, on a rival's turn
-    shared: int  # how many of the features are the same for all figures
-    features: Features
+    stage: int  # the turns left, as a level
+    dealt: int  # how many kinds the others have set aside
+    features: Features  # of the latest figure
 
 
 @rarely
@@ -59,7 +68,7 @@ def size_up(talk: Talk, sketch: Sketch, table: Table, me: Player, memory: Memory
     talk.sketch, talk.table, talk.me, talk.memory = sketch, table, me, memory
     active, others = table.seats[table.active], bit(table.players) - 1 & ~bit(me.seat)
     talk.partners = others if me.seat == table.active else bit(table.active)
-    talk.homeless = talk.payment = dealt = 0
+    talk.homeless = talk.payment = talk.dealt = 0
     talk.best_gain, talk.plight = 0.0, 4
     for place in range(table.turned_up_count):
         bean = table.turned_up[place]
@@ -70,36 +79,34 @@ def size_up(talk: Talk, sketch: Sketch, table: Table, me: Player, memory: Memory
     for place in range(me.hand.size):
         talk.payment += table.growers[me.hand.cards[place]] & talk.partners != 0
     for index in bits(others):
-        dealt += count_bits(table.seats[index].aside_beans)
-    features, view = talk.features, sketch.viewpoint
-    features.count = 0
-    note(features, layout.TIME, TURN_LEVELS[min(view.turns, len(TURN_LEVELS) - 1)], view.wait - 1)
-    note(features, layout.TALKS, count_bits(table.seats[me.seat].aside_beans), dealt, me.hand.size)
-    talk.shared = features.count
+        talk.dealt += count_bits(table.seats[index].aside_beans)
+    talk.stage = TURN_LEVELS[min(sketch.viewpoint.turns, len(TURN_LEVELS) - 1)]
 
 
-def _begin(talk: Talk, bean: int) -> Features:
-    features = talk.features
-    features.count = talk.shared
-    note(
-        features,
-        layout.PLIGHT,
-        count_bits(talk.homeless),
-        has(talk.homeless, bean),
-        max(talk.plight, 0),
-    )
-    note(features, layout.PAYMENT, talk.payment, int(4 * talk.best_gain + 0.8))
-    return features
+@inline
+def _begin(tally: Tally, talk: Talk, context: int, bean: int) -> Tally:
+    open_tally(tally, talk.sketch.params.greed, context)
+    talk.features.count = 0
+    if talk.memory.is_training:
+        list_in(tally, talk.features)
+    aside, homeless = talk.table.seats[talk.me.seat].aside_beans, talk.homeless
+    note(tally, layout.TIME, talk.stage, talk.sketch.viewpoint.wait - 1)
+    note(tally, layout.TALKS, count_bits(aside), talk.dealt, talk.me.hand.size)
+    note(tally, layout.PLIGHT, count_bits(homeless), has(homeless, bean), max(talk.plight, 0))
+    note(tally, layout.PAYMENT, talk.payment, int(4 * talk.best_gain + 0.8))
+    return tally
 
 
-def _note_gain(features: Features, gain: float) -> None:
-    note(features, layout.GAIN, max(int(8 * gain + 16.5), 0))
+@inline
+def _note_gain(tally: Tally, gain: float) -> None:
+    note(tally, layout.GAIN, max(int(8 * gain + 16.5), 0))
 
 
-def _note_rank(talk: Talk, partner: int) -> None:
+@inline
+def _note_rank(tally: Tally, talk: Talk, partner: int) -> None:
     sketch, rival = talk.sketch, talk.table.seats[partner]
     lead = sketch.unearned[partner] + rival.spendable + rival.locked + rival.extra - sketch.own
-    note(talk.features, layout.RANK, max(int(lead / 2 + 4.5), 0))
+    note(tally, layout.RANK, max(int(lead / 2 + 4.5), 0))
 
 
 @rarely
@@ -107,40 +114,42 @@ def greed_for_card(
     talk: Talk, figure: int, bean: int, place: int, gain: float, harm: float
 ) -> float:
     """`gain` is what the card is worth to the player, and `harm` what a partner's gain costs it."""
-    table, me, features = talk.table, talk.me, _begin(talk, bean)
+    table, me = talk.table, talk.me
+    context = figure + (figure != Figure.TURNED_UP and me.seat == table.active)
+    tally = _begin(scratch(Tally), talk, context, bean)
     seat, growers, turned_up = table.seats[me.seat], table.growers[bean] & ~bit(me.seat), 0
     for each in range(table.turned_up_count):
         turned_up += table.turned_up[each] == bean
-    _note_gain(features, gain)
-    note(features, layout.BEAN, bean, seat.growing[bean] != 0)
+    _note_gain(tally, gain)
+    note(tally, layout.BEAN, bean, seat.growing[bean] != 0)
     note(
-        features,
+        tally,
         layout.GROWERS,
         count_bits(growers),
         has(growers, table.active),
         turned_up,
         seat.aside[bean],
     )
-    note(features, layout.COPIES, in_hand(me, bean), talk.sketch.viewpoint.unseen[bean])
-    partner = _note_keenest(talk, layout.PARTNER_FIELD, bean, growers & talk.partners)
+    note(tally, layout.COPIES, in_hand(me, bean), talk.sketch.viewpoint.unseen[bean])
+    partner = _note_keenest(tally, talk, layout.PARTNER_FIELD, bean, growers & talk.partners)
     likeliest = table.active if partner == NONE else partner
     if likeliest != me.seat:
-        _note_rank(talk, likeliest)
+        _note_rank(tally, talk, likeliest)
     others = growers & ~bit(likeliest)
-    _note_keenest(talk, layout.CONTEST, bean, others)
+    _note_keenest(tally, talk, layout.CONTEST, bean, others)
     stake = max(int(3 * gain + 3.5), 0)
-    note(features, layout.STAKES, stake, count_bits(others), has(growers, table.active), turned_up)
-    note(features, layout.DUMPING, bean, partner != NONE, max(talk.plight, 0))
+    note(tally, layout.STAKES, stake, count_bits(others), has(growers, table.active), turned_up)
+    note(tally, layout.DUMPING, bean, partner != NONE, max(talk.plight, 0))
     if figure != Figure.WORTH:
-        note(features, layout.HARM, max(int(16 * harm + 1.5), 0))
+        note(tally, layout.HARM, max(int(16 * harm + 1.5), 0))
     if figure == Figure.HAND:
-        note(features, layout.PLACE, place, talk.sketch.viewpoint.wait - 1, gain > 0)
-    context = figure + (figure != Figure.TURNED_UP and me.seat == table.active)
+        note(tally, layout.PLACE, place, talk.sketch.viewpoint.wait - 1, gain > 0)
     subject = bean + (GOT if figure == Figure.WORTH else GIVEN)
-    return _greed(talk, context, subject, subject + 64 * (figure == Figure.TURNED_UP))
+    return _greed(tally, talk, subject, subject + 64 * (figure == Figure.TURNED_UP))
 
 
-def _note_keenest(talk: Talk, block: Block, bean: int, growers: int) -> int:
+@inline
+def _note_keenest(tally: Tally, talk: Talk, block: Block, bean: int, growers: int) -> int:
     """The field of the grower who is nearest to another thaler. Return that grower, or NONE."""
     table, keenest, need, pay, cards = (
         talk.table,
@@ -160,59 +169,59 @@ def _note_keenest(talk: Talk, block: Block, bean: int, growers: int) -> int:
                 field_pays(table, seat, field),
                 seat.hand_size,
             )
-    note(talk.features, block, need, pay, cards // 2)
+    note(tally, block, need, pay, cards // 2)
     return keenest
 
 
-def _note_partner(talk: Talk, partner: int) -> None:
+@inline
+def _note_partner(tally: Tally, talk: Talk, partner: int) -> None:
     table, wanted = talk.table, 0
     rival = table.seats[partner]
     for place in range(table.turned_up_count):
         wanted += rival.growing[table.turned_up[place]] != 0
-    note(talk.features, layout.PARTNER, wanted, rival.empty & ~rival.reserved != 0, rival.hand_size)
-    _note_rank(talk, partner)
+    note(tally, layout.PARTNER, wanted, rival.empty & ~rival.reserved != 0, rival.hand_size)
+    _note_rank(tally, talk, partner)
 
 
 @rarely
 def greed_for_partner(talk: Talk, partner: int) -> float:
-    _begin(talk, NONE)
-    _note_partner(talk, partner)
-    return _greed(talk, Figure.DEAL, WITH + partner, WITH + partner)
+    tally = _begin(scratch(Tally), talk, Figure.DEAL, NONE)
+    _note_partner(tally, talk, partner)
+    return _greed(tally, talk, WITH + partner, WITH + partner)
 
 
 @rarely
 def greed_for_deal(talk: Talk, me: Player, gain: float, hope: float) -> float:
-    features, offer = _begin(talk, NONE), me.offer
+    tally, offer = _begin(scratch(Tally), talk, Figure.DEAL, NONE), me.offer
     gives, gets = (
         (offer.gives[0] != NONE) + (offer.gives[1] != NONE),
         (offer.gets[0] != NONE) + (offer.gets[1] != NONE),
     )
-    _note_partner(talk, offer.partner)
-    _note_gain(features, gain)
+    _note_partner(tally, talk, offer.partner)
+    _note_gain(tally, gain)
     note(
-        features,
+        tally,
         layout.DEAL,
         gives,
         gets,
         talk.memory.vetoes,
         talk.sketch.game.table.turned_up_count,
     )
-    note(features, layout.HOPE, max(int(4 * hope + 4.5), 0))
-    return _greed(talk, Figure.DEAL, ANSWER, ANSWER)
+    note(tally, layout.HOPE, max(int(4 * hope + 4.5), 0))
+    return _greed(tally, talk, ANSWER, ANSWER)
+
+
+@inline
+def _greed(tally: Tally, talk: Talk, subject: int, label: int) -> float:
+    outputs, memory = scratch(Outputs), talk.memory
+    run(tally.network, tally.sums, outputs)
+    if not memory.is_training:
+        return outputs.values[0]
+    noise = _try_out(memory.notebook, talk.features, tally.context, subject, label)
+    return outputs.values[0] + noise
 
 
 @rarely
-def _greed(talk: Talk, context: int, subject: int, label: int) -> float:
-    network, sums, outputs = talk.sketch.params.greed, scratch(Sums), scratch(Outputs)
-    add_up(network, context, talk.features, sums)
-    run(network, sums, outputs)
-    if not talk.memory.is_training:
-        return outputs.values[0]
-    return outputs.values[0] + _try_out(
-        talk.memory.notebook, talk.features, context, subject, label
-    )
-
-
 def _try_out(
     notebook: Notebook, features: Features, context: int, subject: int, label: int
 ) -> float:

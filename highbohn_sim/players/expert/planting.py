@@ -1,6 +1,6 @@
 """Planting: each choice is followed to the end of the phase, and the best outcome wins."""
 
-from highbohn_sim.compiled import bit, lowest_bit, rarely, scratch
+from highbohn_sim.compiled import bit, inline, lowest_bit, rarely, scratch
 from highbohn_sim.engine.answers import AS_STEW, HARVEST_FIRST
 from highbohn_sim.engine.deck import take_from_hand
 from highbohn_sim.engine.fields import (
@@ -14,15 +14,13 @@ from highbohn_sim.engine.fields import (
 from highbohn_sim.engine.harvest import clear
 from highbohn_sim.engine.table import Decision
 from highbohn_sim.learn.features import Moment
+from highbohn_sim.players.expert.marks import Mark, go_back, set_mark
 from highbohn_sim.players.expert.params import Params
 from highbohn_sim.players.expert.sketch import (
-    Mark,
     Sketch,
-    go_back,
     next_to_plant,
     open_sketch,
     own_seat,
-    set_mark,
     worth,
 )
 from highbohn_sim.rules.limits import MAX_FIELDS
@@ -88,21 +86,44 @@ def _follow(sketch: Sketch, bean: int, way: int) -> None:
 
 
 @rarely
-def settle(sketch: Sketch) -> None:
-    """Plant all that is set aside, each bean in the way that looks best at once."""
+def plant_next(sketch: Sketch, only_worth: bool) -> float:
+    """Plant the next kind that is set aside, in the way that looks best at once.
+
+    Return the outcome's worth if it came up on the way, or else HOPELESS. With `only_worth`, the
+    last bean may be left in any of the ways that were tried.
+    """
     seat, mark = own_seat(sketch), scratch(Mark)
-    while seat.aside_beans:
-        bean = next_to_plant(seat)
-        ways = _ways(sketch.game.table, seat, bean)
-        best, most = lowest_bit(ways), HOPELESS
-        if ways & ways - 1:
-            set_mark(sketch, mark)
-            for way in bits(ways):
-                _follow(sketch, bean, way)
-                outcome = worth(sketch)
-                best, most = way if outcome > most else best, max(outcome, most)
-                go_back(sketch, mark)
+    bean = next_to_plant(seat)
+    ways = _ways(sketch.game.table, seat, bean)
+    best, most, own, left = lowest_bit(ways), HOPELESS, 0.0, 0
+    if not ways & ways - 1:
         _follow(sketch, bean, best)
+        return most
+    set_mark(sketch, mark)
+    while ways:
+        way, ways = lowest_bit(ways), ways & ways - 1
+        _follow(sketch, bean, way)
+        outcome = worth(sketch)
+        if outcome > most:
+            best, most, own, left = way, outcome, sketch.own, seat.aside_beans
+        if ways:
+            go_back(sketch, mark)
+    if only_worth and not left:
+        seat.aside_beans = 0
+    elif best != way:
+        go_back(sketch, mark)
+        _follow(sketch, bean, best)
+    sketch.own = own
+    return most
+
+
+@inline
+def _settle(sketch: Sketch, only_worth: bool) -> float:
+    """Plant all that is set aside, and return the outcome's worth."""
+    most = HOPELESS
+    while own_seat(sketch).aside_beans:
+        most = plant_next(sketch, only_worth)
+    return worth(sketch) if most == HOPELESS else most
 
 
 def plant_front_card(sketch: Sketch) -> None:
@@ -111,17 +132,27 @@ def plant_front_card(sketch: Sketch) -> None:
     set_aside(seat, take_from_hand(sketch.game, seat, 0), False)
 
 
+def _may_plant_more(sketch: Sketch) -> bool:
+    seat, is_time = own_seat(sketch), sketch.viewpoint.moment == Moment.BEFORE_TRADING
+    return is_time and seat.hand_size > 0 and sketch.game.table.planted < seat.plant_limit
+
+
+@rarely
+def prospect(sketch: Sketch) -> float:
+    """The worth of planting what it must, and in phase 1 what pays. This spoils the sketch."""
+    most = HOPELESS
+    while _may_plant_more(sketch):
+        most = max(most, _settle(sketch, False))
+        plant_front_card(sketch)
+    return max(most, _settle(sketch, True))
+
+
 @rarely
 def finish(sketch: Sketch) -> float:
-    """Plant what it must, and in phase 1 what is worth it. Return the outcome's worth."""
-    settle(sketch)
-    most, table, seat = worth(sketch), sketch.game.table, own_seat(sketch)
-    may_plant = sketch.viewpoint.moment == Moment.BEFORE_TRADING
-    while may_plant and seat.hand_size and table.planted < seat.plant_limit:
-        plant_front_card(sketch)
-        settle(sketch)
-        most = max(most, worth(sketch))
-    return most
+    """Plant what is set aside, and value that position, whose outputs the sketch then holds."""
+    while own_seat(sketch).aside_beans:
+        plant_next(sketch, False)
+    return worth(sketch)
 
 
 def take_up_bean(sketch: Sketch) -> None:
@@ -137,7 +168,7 @@ def _best_way(sketch: Sketch, bean: int, ways: int) -> tuple[int, float]:
     set_mark(sketch, mark)
     for way in bits(ways):
         _follow(sketch, bean, way)
-        outcome = finish(sketch)
+        outcome = prospect(sketch)
         best, most = way if outcome > most else best, max(outcome, most)
         go_back(sketch, mark)
     return best, most
@@ -164,7 +195,7 @@ def plant_more(table: Table, me: Player, params: Params) -> int:
     open_sketch(sketch, table, me, params)
     without = worth(sketch)
     plant_front_card(sketch)
-    return finish(sketch) > without
+    return prospect(sketch) > without
 
 
 @rarely

@@ -12,28 +12,41 @@ from highbohn_sim.compiled import (
     lowest_bit,
     rarely,
     row,
+    scratch,
     wipe,
 )
-from highbohn_sim.compiled.vectors import load, save
+from highbohn_sim.compiled.vectors import above_zero, load, save
 from highbohn_sim.engine.fields import fields_for, plant, set_aside
 from highbohn_sim.engine.game import Game
 from highbohn_sim.engine.harvest import clear
 from highbohn_sim.engine.player import Hand
+from highbohn_sim.engine.scoring import score
 from highbohn_sim.engine.table import all_seats
 from highbohn_sim.learn.features import (
     Moment,
     Viewpoint,
     look_around,
+    note_buildings,
     note_farm,
     note_lead,
     note_purse,
     note_rival,
     note_scene,
 )
-from highbohn_sim.learn.network import Features, Outputs, Sums, add_up, as_chance, run
+from highbohn_sim.learn.network import (
+    Features,
+    Outputs,
+    Sums,
+    Tally,
+    add_part,
+    as_chance,
+    keep_part,
+    list_in,
+    open_tally,
+    run,
+)
 from highbohn_sim.players.expert.params import Params
 from highbohn_sim.rules.limits import MAX_PLAYERS
-from highbohn_sim.rules.tables import When
 from highbohn_sim.strategy import NONE, Player, Seat, Table, cash, field_pays, harvestable, standing
 
 OWN, RIVALS, WIN = 0, 1, 2  # the outputs: two scores beyond the present ones, and the chance to win
@@ -42,28 +55,20 @@ OWN, RIVALS, WIN = 0, 1, 2  # the outputs: two scores beyond the present ones, a
 class Sketch(Record):
     params: Params = link()
     viewpoint: Viewpoint
-    features: Features
     outputs: Outputs
     own: float  # the standings at the last valuation
     rivals: float
     # The parts of the first layer that most moves leave alone.
     scene: Sums
-    purse: Sums
     by_rival: Row[Sums] = row(MAX_PLAYERS)
-    background: Sums  # the scene and the rivals
-    sums: Sums
+    buildings: Sums
+    background: Sums  # those three together
+    purse: Sums
+    changed_purse: Sums
     spendable: int  # when the purse was added up
     affordable: int
     unearned: Row[float] = row(MAX_PLAYERS)  # each rival's standing, less what tolls may change
     game: Game
-
-
-class Mark(Record):
-    """A state of the sketch to come back to."""
-
-    planted: int
-    hand: Hand
-    seats: Row[Seat] = row(MAX_PLAYERS)
 
 
 def moment_for(table: Table, seat: int) -> int:
@@ -75,17 +80,27 @@ def moment_for(table: Table, seat: int) -> int:
 
 @rarely
 def start(sketch: Sketch, table: Table, me: Player, params: Params, moment: int) -> None:
-    """Copy all that the player knows. Effects find no deck in a sketch, and so draw nothing."""
-    game = sketch.game
     sketch.params = params
     look_around(sketch.viewpoint, table, me.seat, me.hand, moment)
-    sketch.features.count = 0
-    note_scene(sketch.features, sketch.viewpoint, table)
-    add_up(params.value, sketch.viewpoint.context, sketch.features, sketch.scene)
+    tally = _open(scratch(Tally), sketch)
+    note_scene(tally, sketch.viewpoint, table)
+    keep_part(sketch.scene, tally)
+    start_over(sketch, table, me)
+
+
+@rarely
+def start_over(sketch: Sketch, table: Table, me: Player) -> None:
+    """Copy all that the player knows. Effects find no deck in a sketch, and so draw nothing."""
+    game = sketch.game
     copy(game.table, table)
     copy(game.players[me.seat].hand, me.hand)
     wipe(game.window)
     game.recording, game.step, game.table.deck_size = False, 0, 0
+
+
+@inline
+def _open(tally: Tally, sketch: Sketch) -> Tally:
+    return open_tally(tally, sketch.params.value, sketch.viewpoint.context)
 
 
 @rarely
@@ -101,6 +116,9 @@ def survey(sketch: Sketch) -> None:
             plant_for_rival(sketch, table.seats[index])
     for index in bits(rivals_of(sketch)):
         add_up_rival(sketch, table.seats[index])
+    tally = _open(scratch(Tally), sketch)
+    note_buildings(tally, view, table)
+    keep_part(sketch.buildings, tally)
     add_up_background(sketch)
     _add_up_purse(sketch, sketch.purse)
     seat = table.seats[view.seat]
@@ -143,11 +161,14 @@ def plant_for_rival(sketch: Sketch, rival: Seat) -> None:
         rival.aside_beans &= ~bit(bean)
 
 
+def grown_by(seat: Seat) -> int:
+    """The set of beans that have a field of their own."""
+    return above_zero(load(seat.growing)) | above_zero(load(seat.reserved_for))
+
+
 def next_to_plant(seat: Seat) -> int:
-    for bean in bits(seat.aside_beans):
-        if seat.growing[bean] | seat.reserved_for[bean]:
-            return bean
-    return lowest_bit(seat.aside_beans)
+    grown = seat.aside_beans & grown_by(seat)
+    return lowest_bit(grown if grown else seat.aside_beans)
 
 
 def _ripest(table: Table, seat: Seat) -> int:
@@ -165,85 +186,76 @@ def clearing_loss(table: Table, seat: Seat, field: int) -> int:
     return soon - 2 * field_pays(table, seat, field)
 
 
-def note_one_rival(sketch: Sketch, rival: Seat) -> None:
+@inline
+def _note_rival(tally: Tally, sketch: Sketch, rival: Seat) -> None:
     table, me = sketch.game.table, sketch.viewpoint.seat
     place = rival.index - me - 1 + (table.players if rival.index < me else 0)
-    note_rival(sketch.features, table, rival, place)
+    note_rival(tally, table, rival, place)
 
 
 @rarely
 def add_up_rival(sketch: Sketch, rival: Seat) -> None:
-    sketch.features.count = 0
-    note_one_rival(sketch, rival)
-    add_up(
-        sketch.params.value, sketch.viewpoint.context, sketch.features, sketch.by_rival[rival.index]
-    )
+    tally = _open(scratch(Tally), sketch)
+    _note_rival(tally, sketch, rival)
+    keep_part(sketch.by_rival[rival.index], tally)
     points = standing(sketch.game.table, rival) + rival.handicap
     sketch.unearned[rival.index] = points - cash(rival) - rival.extra
 
 
 def add_up_background(sketch: Sketch) -> None:
-    total = load(sketch.scene.values)
+    total = load(sketch.scene.values) + load(sketch.buildings.values)
     for index in bits(rivals_of(sketch)):
         total = total + load(sketch.by_rival[index].values)
     save(sketch.background.values, total)
 
 
+@rarely
 def _add_up_purse(sketch: Sketch, sums: Sums) -> None:
-    sketch.features.count = 0
-    note_purse(sketch.features, sketch.viewpoint, sketch.game.table)
-    add_up(sketch.params.value, sketch.viewpoint.context, sketch.features, sums)
+    tally = _open(scratch(Tally), sketch)
+    note_purse(tally, sketch.viewpoint, sketch.game.table)
+    keep_part(sums, tally)
 
 
 @rarely
 def worth(sketch: Sketch) -> float:
     """Of the sketch as it stands, in thalers. Beans that are still set aside count for nothing."""
     params, seat, outputs = sketch.params, own_seat(sketch), sketch.outputs.values
-    purse = load(sketch.purse.values)
+    purse = sketch.purse
     if seat.spendable != sketch.spendable or seat.affordable & ~seat.barred != sketch.affordable:
-        _add_up_purse(sketch, sketch.sums)
-        purse = load(sketch.sums.values)
-    sketch.features.count = 0
-    note_own(sketch)
-    add_up(params.value, sketch.viewpoint.context, sketch.features, sketch.sums)
-    save(sketch.sums.values, load(sketch.sums.values) + load(sketch.background.values) + purse)
-    run(params.value, sketch.sums, sketch.outputs)
+        purse = sketch.changed_purse
+        _add_up_purse(sketch, purse)
+    tally = _open(scratch(Tally), sketch)
+    add_part(tally, sketch.background)
+    add_part(tally, purse)
+    _note_own(tally, sketch)
+    run(params.value, tally.sums, sketch.outputs)
     own, rivals = sketch.own + outputs[OWN], sketch.rivals + outputs[RIVALS]
     return own - params.rivalry * rivals + params.win_worth * as_chance(outputs[WIN])
 
 
-def note_own(sketch: Sketch) -> None:
+@inline
+def _note_own(tally: Tally, sketch: Sketch) -> None:
     """The farm and the lead, which are the features that every move changes."""
     table, seat = sketch.game.table, own_seat(sketch)
     best = second = -1e9
     total = 0.0
     for index in bits(rivals_of(sketch)):
-        points = sketch.unearned[index] + cash(table.seats[index]) + table.seats[index].extra
+        points = sketch.unearned[index] + (cash(table.seats[index]) + table.seats[index].extra)
         best, second, total = max(best, points), max(second, min(best, points)), total + points
-    sketch.own = standing(table, seat) + seat.handicap
+    in_fields = note_farm(tally, sketch.viewpoint, table, own_hand(sketch))
+    sketch.own = score(table, seat) + in_fields + seat.handicap
     sketch.rivals = total * table.rules.inverse[table.players - 1]
-    note_farm(sketch.features, sketch.viewpoint, table, own_hand(sketch))
-    note_lead(sketch.features, sketch.own - best, sketch.own - second)
+    note_lead(tally, sketch.own - best, sketch.own - second)
 
 
-@inline
-def _changeable(sketch: Sketch) -> int:
-    """The seats that the player's own moves can change."""
-    listeners = sketch.game.table.listeners
-    return bit(sketch.viewpoint.seat) | listeners[When.HARVEST] | listeners[When.PURCHASE]
-
-
-@rarely
-def set_mark(sketch: Sketch, mark: Mark) -> None:
-    mark.planted = sketch.game.table.planted
-    copy(mark.hand, own_hand(sketch))
-    for index in bits(_changeable(sketch)):
-        copy(mark.seats[index], sketch.game.table.seats[index])
-
-
-@rarely
-def go_back(sketch: Sketch, mark: Mark) -> None:
-    sketch.game.table.planted = mark.planted
-    copy(own_hand(sketch), mark.hand)
-    for index in bits(_changeable(sketch)):
-        copy(sketch.game.table.seats[index], mark.seats[index])
+def list_features(sketch: Sketch, real: Table, features: Features) -> None:
+    """All that are active in the sketch, for a lesson. The scene is that of the `real` table."""
+    tally, table = _open(scratch(Tally), sketch), sketch.game.table
+    features.count = 0
+    list_in(tally, features)
+    note_scene(tally, sketch.viewpoint, real)
+    note_buildings(tally, sketch.viewpoint, table)
+    note_purse(tally, sketch.viewpoint, table)
+    _note_own(tally, sketch)
+    for rival in bits(rivals_of(sketch)):
+        _note_rival(tally, sketch, table.seats[rival])

@@ -1,21 +1,19 @@
 """A quote prices cards one by one, and their worths do not add up. So each deal is judged whole."""
 
-from highbohn_sim.compiled import Record, inline, rarely, scratch
+from highbohn_sim.compiled import inline, rarely, scratch
 from highbohn_sim.players.balanced.appraisal import LARGEST
 from highbohn_sim.players.shrewd.bargaining import Memory
 from highbohn_sim.players.shrewd.farm import Farm, Pile, add, plant_all, worth_in_store
+from highbohn_sim.players.shrewd.giving import Gone, give_cheapest
 from highbohn_sim.players.shrewd.hand import WEIGHED, hand_worth
 from highbohn_sim.players.shrewd.params import Params
 from highbohn_sim.strategy import NONE, Player, Seat, Table, bit, bits, first, has
 
 
-class Change(Record):
+class Change(Gone):
     """What a deal does to one side."""
 
     gets: Pile
-    hand: int  # sets of the places that it gives from
-    store: int
-    turned_up: int
 
 
 def accept(table: Table, me: Player, params: Params, memory: Memory) -> bool:
@@ -24,7 +22,7 @@ def accept(table: Table, me: Player, params: Params, memory: Memory) -> bool:
     gain = -_prospects(table, me, params, memory, change)
     for bean in me.offer.gives:
         if bean != NONE:
-            _give(table, me, change, bean)
+            give_cheapest(table, me, change, bean, WEIGHED)
             gain -= _harm(partner, params, memory, bean)
     for bean in me.offer.gets:
         if bean != NONE:
@@ -77,24 +75,3 @@ def _harm(partner: Seat, params: Params, memory: Memory, bean: int) -> float:
     size = partner.fields[first(partner.growing[bean])].size + partner.aside[bean]
     here = memory.outlook[bean] + min(size, LARGEST)
     return params.spite * (params.outlook[here + 1] - params.outlook[here])
-
-
-@inline
-def _give(table: Table, me: Player, change: Change, bean: int) -> None:
-    """The broker takes the card of the kind that has the lowest price."""
-    seat, terms, least = table.seats[me.seat], me.quote, 1e18
-    hand = store = turned_up = 0
-    for place in bits(
-        bit(table.turned_up_count) - 1 & ~change.turned_up if me.seat == table.active else 0
-    ):
-        if table.turned_up[place] == bean and terms.turned_up[place] < least:
-            turned_up, least = bit(place), terms.turned_up[place]
-    for place in bits(bit(seat.stored) - 1 & ~change.store):
-        if seat.store[place] == bean and terms.store[place] < least:
-            turned_up, store, least = 0, bit(place), terms.store[place]
-    for place in bits(bit(min(me.hand.size, WEIGHED)) - 1 & ~change.hand):
-        if me.hand.cards[place] == bean and terms.hand[place] < least:
-            turned_up, store, hand, least = 0, 0, bit(place), terms.hand[place]
-    change.hand |= hand
-    change.store |= store
-    change.turned_up |= turned_up

@@ -15,7 +15,7 @@ from highbohn_sim.engine.game import WIN, Game, Step
 from highbohn_sim.engine.market import on_offer, take_from_supply
 from highbohn_sim.engine.player import Player
 from highbohn_sim.engine.table import Decision, all_seats
-from highbohn_sim.learn.features import Moment, just_afforded, note_purse, note_scene
+from highbohn_sim.learn.features import Moment, just_afforded
 from highbohn_sim.learn.lessons import (
     CONTEXT,
     COUNT,
@@ -25,7 +25,7 @@ from highbohn_sim.learn.lessons import (
     Lessons,
     as_word,
 )
-from highbohn_sim.learn.network import OUTPUTS, as_chance
+from highbohn_sim.learn.network import OUTPUTS, Features, as_chance
 from highbohn_sim.players.expert import sketch as sketches
 from highbohn_sim.players.expert.notes import Memory, Notebook
 from highbohn_sim.players.expert.params import Params
@@ -34,9 +34,7 @@ from highbohn_sim.players.expert.sketch import (
     OWN,
     RIVALS,
     Sketch,
-    note_one_rival,
-    note_own,
-    rivals_of,
+    list_features,
     start,
     survey,
 )
@@ -179,13 +177,8 @@ def _note_positions(group: _Class, game: Game, seats: int, moment: int) -> None:
 @rarely
 def _note_position(group: _Class, game: Game, sketch: Sketch) -> None:
     """The sketch's position, which has just been valued."""
-    features, table, lessons = sketch.features, sketch.game.table, group.lessons
-    features.count = 0
-    note_scene(features, sketch.viewpoint, game.table)
-    note_purse(features, sketch.viewpoint, table)
-    note_own(sketch)
-    for rival in bits(rivals_of(sketch)):
-        note_one_rival(sketch, table.seats[rival])
+    features, lessons = scratch(Features), group.lessons
+    list_features(sketch, game.table, features)
     if group.count < MAX_POSITIONS and lessons.size + HEADING + features.count <= group.room:
         position, outputs = group.positions[group.count], sketch.outputs.values
         position.seat, position.start = sketch.viewpoint.seat, lessons.size
