@@ -14,7 +14,7 @@ from highbohn_sim.players.expert.greed import (
     note_deal,
     size_up,
 )
-from highbohn_sim.players.expert.marks import Mark, copy_farm, go_back, set_mark
+from highbohn_sim.players.expert.marks import Mark, copy_seat, go_back, set_mark
 from highbohn_sim.players.expert.notes import Memory
 from highbohn_sim.players.expert.params import Params
 from highbohn_sim.players.expert.planting import HOPELESS, plant_next, prospect
@@ -104,14 +104,14 @@ def harm_of(sketch: Sketch, appraisal: Appraisal, bean: int) -> float:
 
 def _with_rivals_bean(sketch: Sketch, rival: Seat, bean: int) -> float:
     before, sums, unearned = scratch(Seat), scratch(Sums), sketch.unearned[rival.index]
-    copy_farm(before, rival)
+    copy_seat(before, rival)
     copy(sums, sketch.by_rival[rival.index])
     if rival.growing[bean]:
         add_bean(sketch.game, rival, bean, first(rival.growing[bean]))
     add_up_rival(sketch, rival)
     add_up_background(sketch)
     outcome = worth(sketch)
-    copy_farm(rival, before)
+    copy_seat(rival, before)
     copy(sketch.by_rival[rival.index], sums)
     sketch.unearned[rival.index] = unearned
     add_up_background(sketch)

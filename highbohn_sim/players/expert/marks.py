@@ -19,6 +19,12 @@ class _Front(Record):
     cards: Row[int] = row(24, dtype=np.int8)
 
 
+class _Head(Record):
+    """All of a `Seat` that comes before its fields."""
+
+    contents: Row[int] = row(Seat.offsets["fields"], dtype=np.int8)
+
+
 class Mark(Record):
     """A state of the sketch to come back to, after any move but the purchase of a card."""
 
@@ -32,9 +38,9 @@ def set_mark(sketch: Sketch, mark: Mark) -> None:
     table = sketch.game.table
     mark.planted = table.planted
     copy(mark.hand, viewed_as(_Front, own_hand(sketch)))
-    copy_farm(mark.seats[sketch.viewpoint.seat], own_seat(sketch))
+    copy_seat(mark.seats[sketch.viewpoint.seat], own_seat(sketch))
     for index in bits(_earners(sketch)):
-        _copy_purse(mark.seats[index], table.seats[index], table.seats[index])
+        _copy_all_but_beans(mark.seats[index], table.seats[index])
 
 
 @rarely
@@ -42,36 +48,28 @@ def go_back(sketch: Sketch, mark: Mark) -> None:
     table = sketch.game.table
     table.planted = mark.planted
     copy(viewed_as(_Front, own_hand(sketch)), mark.hand)
-    copy_farm(own_seat(sketch), mark.seats[sketch.viewpoint.seat])
+    copy_seat(own_seat(sketch), mark.seats[sketch.viewpoint.seat])
     for index in bits(_earners(sketch)):
-        _copy_purse(table.seats[index], mark.seats[index], table.seats[index])
+        _copy_all_but_beans(table.seats[index], mark.seats[index])
 
 
 @inline
 def _earners(sketch: Sketch) -> int:
-    """The seats that can gain from the player's own moves."""
-    return bit(sketch.viewpoint.seat) | sketch.game.table.listeners[When.HARVEST]
+    """The rivals who can gain from the player's own moves."""
+    return sketch.game.table.listeners[When.HARVEST] & ~bit(sketch.viewpoint.seat)
 
 
 @inline
-def copy_farm(target: Seat, source: Seat) -> None:
-    target.owned, target.empty, target.lone = source.owned, source.empty, source.lone
-    target.stews, target.hosts, target.barred = source.stews, source.hosts, source.barred
-    target.hand_size, target.stored = source.hand_size, source.stored
-    target.aside_beans = source.aside_beans
-    save(target.growing, load(source.growing))
-    save(target.aside, load(source.aside))
-    save(target.aside_from_store, load(source.aside_from_store))
+def copy_seat(target: Seat, source: Seat) -> None:
+    _copy_all_but_beans(target, source)
     save(target.store, load(source.store))
     for field in bits(source.owned | bit(THIRD)):
         copy(target.fields[field], source.fields[field])
 
 
 @inline
-def _copy_purse(target: Seat, source: Seat, seat: Seat) -> None:
-    target.spendable, target.locked = source.spendable, source.locked
-    target.extra, target.affordable = source.extra, source.affordable
-    save(target.thalers, load(source.thalers))
+def _copy_all_but_beans(target: Seat, source: Seat) -> None:
+    copy(viewed_as(_Head, target), viewed_as(_Head, source))
     save(target.locked_thalers, load(source.locked_thalers))
-    if has_ability(seat, Ability.TRIGGERED):
+    if has_ability(source, Ability.TRIGGERED):
         save(target.fired, load(source.fired))
