@@ -1,8 +1,6 @@
 """Laying a position out on the engine's table, and refusing one that cannot arise."""
 
-import contextlib
 from collections import Counter
-from collections.abc import Iterator
 
 from highbohn_sim.compiled import bit, has
 from highbohn_sim.engine.answers import Fault
@@ -18,22 +16,14 @@ from highbohn_sim.engine.thalers import cash, change_purse, gain_locked
 from highbohn_sim.errors import InputError
 from highbohn_sim.files import dotted
 from highbohn_sim.positions.effects import read_uses
-from highbohn_sim.positions.notation import Crop, Notation, obey, require
+from highbohn_sim.positions.notation import Crop, Notation, at, obey, require
 from highbohn_sim.positions.position import Position
 from highbohn_sim.positions.schema import PositionFile, SeatFile
+from highbohn_sim.positions.under_way import set_under_way
 from highbohn_sim.rules import RuleSet
 from highbohn_sim.rules.build import build_tables
 from highbohn_sim.rules.limits import MAX_PLAYERS, MIN_PLAYERS
 from highbohn_sim.rules.tables import THIRD, Action, cards_of_type, type_of
-
-
-@contextlib.contextmanager
-def at(place: str) -> Iterator[None]:
-    """Says where in the file an error arose."""
-    try:
-        yield
-    except InputError as error:
-        raise InputError(f"{place}: {error}") from None
 
 
 def lay_out(written: PositionFile, rule_set: RuleSet, seed: int) -> Position:
@@ -45,6 +35,7 @@ def lay_out(written: PositionFile, rule_set: RuleSet, seed: int) -> Position:
     set_table(position.game, build_tables(rule_set, players))
     seed_streams(position.game, seed)
     _Layout(position).fill(written)
+    set_under_way(position, written)
     return position
 
 
@@ -104,9 +95,14 @@ class _Layout:
             require(equal_turns or not is_final, "only game.equal_turns has a final round")
             require(written.exhausted or not is_final, "it follows an exhaustion")
             require(is_final or not (is_spent and equal_turns), f"it begins at exhaustion {last}")
-        table.last_turn = table.players if is_final else 0
+        turn = written.turn or table.active + 1
+        seat = (turn - 1) % table.players + 1
+        require(
+            seat == table.active + 1, f"turn: turn {turn} is seat {seat}'s. Set active = {seat}"
+        )
+        table.last_turn = turn + table.players - seat if is_final else 0
         table.phase, table.exhausted = written.phase, written.exhausted
-        table.turn = table.active + 1
+        table.turn = turn - (table.phase == 0)
 
     def _offer_only(self, names: list[str] | None) -> None:
         if names is not None:
@@ -235,12 +231,19 @@ class _Layout:
         elif not table.deck_size:
             effects = (effect for card in rules.effects for effect in card)
             can_draw_early = any(effect.action == Action.DRAW for effect in effects)
+            has_drawn = (written.drawer, written.last_call, written.last_round) != (None,) * 3
             require(
-                table.exhausted and (table.phase in (2, 3) or can_draw_early),
+                table.exhausted and (table.phase in (2, 3) or can_draw_early or has_drawn),
                 "deck: it is empty only after the final exhaustion, in phases 2 and 3",
             )
             table.ending = Ending.LAST_TURN
-        # Strategies judge the time left by how large this deck once was, which no file says.
+        # Strategies judge the time left by how large this deck once was.
         dealt = sum(rules.hands)
         once = table.deck_size + sum(table.discard) if table.exhausted else rules.deck_size - dealt
         table.full_deck = max(once, table.deck_size)
+        if written.full_deck is not None:
+            least, most = table.deck_size, rules.deck_size
+            require(
+                least <= written.full_deck <= most, f"full_deck: it was {least} to {most} cards"
+            )
+            table.full_deck = written.full_deck

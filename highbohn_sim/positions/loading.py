@@ -7,8 +7,9 @@ from typing import Any
 
 from highbohn_sim.errors import InputError
 from highbohn_sim.files import find_name, parse_toml, quoted, read_text, validate
-from highbohn_sim.positions.layout import at, lay_out
+from highbohn_sim.positions.layout import lay_out
 from highbohn_sim.positions.moves import make_move
+from highbohn_sim.positions.notation import at
 from highbohn_sim.positions.position import Position
 from highbohn_sim.positions.purchases import end_last_chance
 from highbohn_sim.positions.schema import PositionFile
@@ -35,10 +36,13 @@ def load_position(
             rule_set = load_rules(_beside(path, written.rules))
     else:
         rule_set = load_rules(rules)
+    with at(f"{path}: set"):
+        rule_set = rule_set.with_settings(written.set)
     rule_set = rule_set.with_settings(settings)
     with at(str(path)):
         position = play_through(written, rule_set, seed)
     position.source = rules or str(_beside(path, written.rules))
+    position.settings = tuple(written.set)
     return position
 
 
@@ -66,5 +70,6 @@ def play_through(written: PositionFile, rule_set: RuleSet, seed: int = 0) -> Pos
     for number, move in enumerate(written.moves, 1):
         with at(f"move {number}, {quoted(move)}, is refused"):
             make_move(position, move)
-    end_last_chance(position)
+    if written.moves:
+        end_last_chance(position)
     return position

@@ -4,13 +4,12 @@ import re
 from collections.abc import Callable
 
 from highbohn_sim.compiled import copy
-from highbohn_sim.engine.game import Game
 from highbohn_sim.engine.table import Ending
 from highbohn_sim.errors import InputError
 from highbohn_sim.files import match_name
 from highbohn_sim.positions import cards, phases, purchases
 from highbohn_sim.positions.notation import require, tidy
-from highbohn_sim.positions.position import Position
+from highbohn_sim.positions.position import Position, copy_of
 
 OF_THE_TABLE = {"next": phases.next_phase, "final harvest": phases.last_round, "end": phases.end}
 # By verb: what it does, the pattern of the words after it, and an example.
@@ -31,8 +30,7 @@ OF_A_SEAT: dict[str, tuple[Callable[..., None], str, str]] = {
 
 def make_move(position: Position, move: str) -> None:
     """Raises InputError with the rule, and then leaves the cards where they were."""
-    before = Game()
-    copy(before, position.game)
+    before = copy_of(position.game)
     try:
         _make(position, tidy(move))
     except InputError:
@@ -58,6 +56,7 @@ def _make(position: Position, move: str) -> None:
         raise InputError(f'write this move as in "{example}".')
     if verb not in ("harvest", "buy"):
         require(position.table.ending != Ending.LAST_ROUND, "only buying follows the final harvest")
+        require(position.table.ending != Ending.LAST_CALL, "the last turn is over")
         purchases.end_last_chance(position)
     act(position, seat, *words.groups())
     if verb != "order":

@@ -1,7 +1,8 @@
 """Beans, fields and cards as people write them, to and from the engine's numbers."""
 
+import contextlib
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from highbohn_sim.compiled import bits
@@ -33,6 +34,15 @@ class Pick:
     bean: int
     pile: str | None = None  # "hand" or "store"
     place: int | None = None  # in the hand, from 0
+
+
+@contextlib.contextmanager
+def at(place: str) -> Iterator[None]:
+    """Says where in the file an error arose."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{place}: {error}") from None
 
 
 def obey(fault: int) -> None:

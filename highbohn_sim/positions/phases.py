@@ -13,6 +13,10 @@ def next_phase(position: Position) -> None:
     game, table = position.game, position.table
     if table.ending == Ending.LAST_ROUND:
         end(position)
+    elif table.ending == Ending.LAST_CALL:
+        last_round(position)
+    elif table.phase == 0:
+        _begin_turn(position)
     elif table.phase == 1:
         has_hand = table.seats[table.active].hand_size
         require(table.planted or not has_hand, "the active player must plant the front card first")
@@ -30,16 +34,19 @@ def _finish_turn(position: Position) -> None:
         require(False, f"seat {number} must first plant the cards that it kept or received")
     if not table.ending:
         start_phase(game, 4, Step.DRAW)
-        for index in position.clockwise() if table.rules.everyone_draws else [table.active]:
-            seat = table.seats[index]
-            drawn = draw(game, seat)
-            position.just_drawn[index] = range(seat.hand_size - drawn, seat.hand_size)
+        for index in position.to_draw():
+            position.note_draw(index, draw(game, table.seats[index]))
+    position.drawer, position.has_drawn = None, False
     end_turn(game)
     if table.ending:
         end(position)
-        return
-    start_turn(game)
-    start_phase(game, 1, Step.PLANT_FROM_HAND)
+    else:
+        _begin_turn(position)
+
+
+def _begin_turn(position: Position) -> None:
+    start_turn(position.game)
+    start_phase(position.game, 1, Step.PLANT_FROM_HAND)
     position.banks_used.clear()
 
 

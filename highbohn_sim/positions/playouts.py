@@ -1,110 +1,165 @@
-"""Playing a position out after each purchase that one seat could make, on the same random deals."""
+"""Playing a game out after each of several moves, on the same deals of the unseen cards."""
 
-from highbohn_sim.compiled import Record, Row, bit, bits, call, copy, row, scratch
+import functools
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from multiprocessing.pool import ThreadPool
+
+from highbohn_sim.compiled import bit, bits, copy, wipe
 from highbohn_sim.compiled.cache import native
-from highbohn_sim.engine.answers import THIRD_FIELD, WAIT
+from highbohn_sim.engine.answers import PASS, THIRD_FIELD, WAIT
 from highbohn_sim.engine.chance import derive
-from highbohn_sim.engine.copies import PlayoutSetup, imagine, play_out
+from highbohn_sim.engine.copies import deal_afresh
 from highbohn_sim.engine.game import Game, Pause, Step
 from highbohn_sim.engine.legal import choices
 from highbohn_sim.engine.play import play
-from highbohn_sim.engine.player import Signal
-from highbohn_sim.engine.table import Decision, Ending, Seat
-from highbohn_sim.engine.windows import wake
-from highbohn_sim.errors import StrategyError
+from highbohn_sim.engine.player import Signal, ask
+from highbohn_sim.engine.setup import sit_down
+from highbohn_sim.engine.table import Decision, Seat, all_seats
+from highbohn_sim.engine.windows import open_window, wake
+from highbohn_sim.errors import HighBohnError, StrategyError
 from highbohn_sim.files.shell import shell_command
 from highbohn_sim.loading.hook_sets import build_hook_set
 from highbohn_sim.loading.recipe import Recipe
-from highbohn_sim.positions.position import Position
-from highbohn_sim.rules.tables import cards_of_type, type_of
-from highbohn_sim.runner.batches.outcomes import add_points
-from highbohn_sim.runner.sums import Sample, Sum, add
+from highbohn_sim.positions.outcomes import Outcomes, ending_of
+from highbohn_sim.positions.position import copy_of
+from highbohn_sim.rules import RuleSet
+from highbohn_sim.rules.tables import Rules, cards_of_type, type_of
 
-NOTHING = THIRD_FIELD + 1
-BATCH = 20  # playouts, between which Ctrl-C gets through
+Move = Callable[[Game], None]  # made on a game whose secrets are dealt afresh, which then plays on
+Rig = Callable[[Game, int], None]  # amends such a game, given the key of its deal
 
-
-class Outlook(Record):
-    win: Sum
-    score: Sum
-    win_change: Sum  # from buying nothing, on the same deal
+ASK = -3  # in place of an answer: the judge gives its own
+BATCH = 8  # deals that a thread takes at a time
 
 
-class Study(Record):
-    playout_setup: PlayoutSetup
-    seed: int
-    items: int
-    start: int
-    stop: int
-    sample: Sample
-    outlooks: Row[Outlook] = row(NOTHING + 1)
+class Judge:
+    """`recipe` plays on in the seat that decides, and `rivals` or the same in all others."""
 
+    def __init__(
+        self,
+        recipe: Recipe,
+        rule_set: RuleSet,
+        rules: Rules,
+        rivals: Recipe | None = None,
+        jobs: int = 1,
+    ) -> None:
+        self.recipe, self._rivals, self._jobs = recipe, rivals or recipe, jobs
+        self._rules, self._signal = rules, Signal()
+        self._own = build_hook_set(recipe, rule_set, rules)
+        self._others = build_hook_set(rivals, rule_set, rules) if rivals else self._own
+        self._play, self._deal = native(play).run, native(deal_afresh).run
 
-def weigh_purchases(
-    position: Position, seat: Seat, recipe: Recipe, playouts: int, seed: int
-) -> dict[int, Outlook]:
-    """By item, NOTHING included. The strategy plays on in every seat."""
-    table, study, game = position.table, Study(), Game()
-    copy(game, position.game)
-    game.table.decision, game.table.decider = Decision.BUY, seat.index
-    game.players[seat.index].signal = Signal()
-    study.seed = seed
-    study.items = choices(game.table)
-    rule_set = position.notation.rule_set
-    study.playout_setup.hook_set = build_hook_set(recipe, rule_set, table.rules)
-    study.playout_setup.play = native(play).address
-    play_batch = native(_play_batch).run
-    for start in range(0, playouts, BATCH):
-        study.start, study.stop = start, min(start + BATCH, playouts)
+    def answer(self, game: Game) -> int:
+        """Its own answer to the pending decision."""
+        with self._blaming_strategies():
+            return _own_answer(self._seated(game, game.table.decider))
+
+    def answering(self, answer: int, hold: bool = False) -> Move:
+        """With `hold`, passing on a purchase or a harvest lasts until the seat's next turn."""
+
+        def move(game: Game) -> None:
+            game.answer, game.answered = _own_answer(game) if answer == ASK else answer, True
+            is_window = game.table.decision in (Decision.BUY, Decision.HARVEST)
+            if hold and is_window and answer in (PASS, WAIT):
+                self._go_without(game)
+
+        return move
+
+    def play_out(
+        self,
+        game: Game,
+        seat: int,
+        moves: Sequence[Move],
+        seed: int,
+        deals: range,
+        rig: Rig | None = None,
+    ) -> list[Outcomes]:
+        """For each move. A deal follows from the seed and its number, whichever thread plays it."""
+        play_batch = functools.partial(self._play_batch, self._seated(game, seat), seat, moves, rig)
+        series, size = derive(seed, 0), max(min(BATCH, len(deals) // self._jobs), 1)
+        keys = [derive(series, number) for number in deals]
+        batches = [keys[start : start + size] for start in range(0, len(keys), size)]
+        if self._jobs == 1:
+            played = list(map(play_batch, batches))
+        else:
+            # Its threads, unlike an executor's, let the program end while a hook is stuck.
+            with ThreadPool(min(self._jobs, len(batches) or 1)) as pool:
+                played = list(pool.imap(play_batch, batches))
+        rows = [row for batch in played for row in batch]
+        return [Outcomes.of([row[place] for row in rows]) for place in range(len(moves))]
+
+    def _play_batch(
+        self, start: Game, seat: int, moves: Sequence[Move], rig: Rig | None, keys: list[int]
+    ) -> list[list[tuple[int, int, int]]]:
+        dealt, game, rows = Game(), Game(), list[list[tuple[int, int, int]]]()
+        for key in keys:
+            copy(dealt, start)
+            self._deal(dealt, seat, key)
+            if rig:
+                rig(dealt, key)
+            rows.append([])
+            with self._blaming_strategies():
+                for move in moves:
+                    copy(game, dealt)
+                    move(game)
+                    self._play(game)
+                    rows[-1].append(ending_of(game, seat))
+        return rows
+
+    def _seated(self, real: Game, seat: int) -> Game:
+        """A copy in which nothing is left of those who played until now, but a quote just made."""
+        game = copy_of(real)
+        game.recording = game.pause_at_turns = game.answered = False
+        game.pause, game.stop_at, game.past_halfway = Pause.NEVER, 0, True
+        for index in range(game.table.players):
+            sit_down(game, index, self._own if index == seat else self._others)
+            game.players[index].signal = self._signal
+            wipe(game.players[index].pages)
+        wake(game, all_seats(game.table))
+        if game.step == Step.TRADE and game.table.rules.max_deals:
+            game.talks.to_quote |= bit(seat)
+        return game
+
+    def _go_without(self, game: Game) -> None:
+        """Or the strategy would take the same chance a moment later."""
+        table, never_harvest = game.table, game.never_harvest
+        seat = table.seats[table.decider]
+        items = choices(table) if table.decision == Decision.BUY else 0
+        seat.barred |= items
+        if table.decision == Decision.HARVEST:
+            game.never_harvest |= bit(seat.index)
+        game.pause_at_turns, game.stop_at = True, bit(Step.LAST_CALL) | bit(Step.FINAL_HARVEST)
+        self._play(game)
+        while game.step == Step.PEEK and table.active != seat.index:
+            self._play(game)
+        game.pause_at_turns, game.stop_at, game.never_harvest = False, 0, never_harvest
+        _allow(seat, items)
+        wake(game, bit(seat.index))
+        if game.step == Step.PEEK:
+            open_window(game)
+
+    @contextmanager
+    def _blaming_strategies(self) -> Iterator[None]:
         try:
-            play_batch(study, game)
+            yield
+        except HighBohnError:
+            raise
         except Exception as error:
+            recipe = (
+                self._rivals if self._rivals.is_plug_in > self.recipe.is_plug_in else self.recipe
+            )
             raise StrategyError(
                 f"{recipe.origin}: it raised an error or answered illegally in a playout. "
                 f"To find the cause: {shell_command('strategies', 'check', recipe.argument)}"
             ) from error
-    return {item: study.outlooks[item] for item in (NOTHING, *bits(study.items))}
 
 
-def _play_batch(study: Study, real: Game) -> None:
-    game, me = scratch(Game), real.players[real.table.decider]
-    for number in range(study.start, study.stop):
-        study.sample.deal = study.sample.game = number + 1
-        key, without = derive(derive(study.seed, 0), number), 0
-        for option in bits(study.items << 1 | 1):  # nothing comes first
-            imagine(game, real.table, me, study.playout_setup, key)
-            if option:
-                play_out(game, study.playout_setup, option - 1)
-            else:
-                _go_without(game, study.playout_setup, game.table.seats[me.seat], study.items)
-                without = game.results[me.seat].win
-            outlook, result = (
-                study.outlooks[option - 1 if option else NOTHING],
-                game.results[me.seat],
-            )
-            add(outlook.win, study.sample, result.win)
-            add_points(outlook.score, study.sample, game, result.halves)
-            add(outlook.win_change, study.sample, result.win - without)
+def _own_answer(game: Game) -> int:
+    return int(ask(game.table, game.players[game.table.decider]) or 0)
 
 
-def _go_without(game: Game, playout_setup: PlayoutSetup, seat: Seat, items: int) -> None:
-    """The items wait for the seat's next turn, or the strategy would buy one a moment later."""
-    table, turn, was_last_round = (
-        game.table,
-        game.table.turn,
-        game.table.ending == Ending.LAST_ROUND,
-    )
-    seat.barred |= items
-    game.pause, game.pause_at_turns = Pause.EACH_DECISION, True
-    play_out(game, playout_setup, WAIT)
-    while game.step != Step.OVER:
-        is_next_turn = table.turn != turn and table.active == seat.index
-        if is_next_turn or (table.ending >= Ending.LAST_CALL and not was_last_round):
-            break
-        call(playout_setup.play, game)
+def _allow(seat: Seat, items: int) -> None:
     for item in bits(items):
         if item == THIRD_FIELD or not seat.buildings & cards_of_type(type_of(item)):
             seat.barred &= ~bit(item)
-    wake(game, bit(seat.index))
-    game.pause, game.pause_at_turns = Pause.NEVER, False
-    call(playout_setup.play, game)

@@ -26,7 +26,7 @@ def buy(position: Position, seat: Seat, item: str, naming: str | None, paying: s
         _use_last_chance(position, seat)
     else:
         end_last_chance(position)
-        if table.ending == Ending.LAST_ROUND:
+        if table.ending >= Ending.LAST_CALL:
             require(seat.index in position.last_round, f"in the last buying round {IN_ORDER}")
             del position.last_round[: position.last_round.index(seat.index)]
     obey(market.buy(game, seat, card))

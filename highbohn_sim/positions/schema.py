@@ -7,7 +7,7 @@ from pydantic import Field
 from highbohn_sim.files import Model
 from highbohn_sim.rules import limits
 
-MAX_EXTRA = 1_000_000
+MAX_EXTRA = MAX_TURN = 1_000_000
 Cards = Annotated[int, Field(ge=0, le=limits.MAX_DECK)]
 
 
@@ -29,16 +29,27 @@ class SeatFile(Model):
 
 class PositionFile(Model):
     rules: str = "highbohn"
+    set: list[str] = Field(default_factory=list)
     players: int | None = Field(None, ge=limits.MIN_PLAYERS, le=limits.MAX_PLAYERS)
     active: int = Field(1, ge=1)
-    phase: int = Field(1, ge=1, le=4)
+    turn: int | None = Field(None, ge=1, le=MAX_TURN)
+    phase: int = Field(1, ge=0, le=4)
     exhausted: int = Field(0, ge=0, le=limits.MAX_DECK)
     final_round: bool | None = None
     planted: int = Field(0, ge=0)
     turned_up: list[str] = Field(default_factory=list)
     deck: list[str] | None = None
+    full_deck: Cards | None = None
     discard: dict[str, Cards] | None = None
     closed: list[str] = Field(default_factory=list)
     for_sale: list[str] | None = None
+    # What is under way.
+    banks_done: list[str] = Field(default_factory=list)
+    drawer: int | None = None
+    drawn: Cards | None = None
+    closing: list[str] = Field(default_factory=list)
+    last_chance: list[int] = Field(default_factory=list)
+    last_call: list[int] | None = None
+    last_round: list[int] | None = None
     moves: list[str] = Field(default_factory=list)
     seats: list[SeatFile] = Field(default_factory=list)

@@ -37,7 +37,7 @@ def write_changes(parent: str, changes: TomlTable) -> str:
     cards = changes["buildings"].items()
     tables = {"game": changes["game"]} | {f"buildings.{_key(name)}": card for name, card in cards}
     blocks = (_table(header, table) for header, table in tables.items() if table)
-    return "\n\n".join([f"extends = {_value(parent)}", *blocks]) + "\n"
+    return "\n\n".join([f"extends = {write_value(parent)}", *blocks]) + "\n"
 
 
 def _table(header: str, table: TomlTable) -> str:
@@ -45,21 +45,23 @@ def _table(header: str, table: TomlTable) -> str:
 
 
 def _pairs(table: TomlTable) -> list[str]:
-    return [f"{_key(key)} = {_value(value)}" for key, value in table.items()]
+    return [f"{_key(key)} = {write_value(value)}" for key, value in table.items()]
 
 
 def _key(key: str) -> str:
     return tomli_w.dumps({key: 0}).removesuffix(" = 0\n")
 
 
-def _value(value: Any) -> str:
+def write_value(value: Any) -> str:
     if isinstance(value, list):
         if any(isinstance(item, dict) for item in value):
             lines = "".join(f"  {{ {', '.join(_pairs(item))} }},\n" for item in value)
             return f"[\n{lines}]"
-        return f"[{', '.join(map(_value, value))}]"
+        return f"[{', '.join(map(write_value, value))}]"
     if not isinstance(value, dict):
         return tomli_w.dumps({"v": value}).removeprefix("v = ").removesuffix("\n")
-    if list(value) == ["kind"]:
-        return _value(value["kind"])
+    if not value:
+        return "{}"
+    if list(value) == ["kind"] and isinstance(value["kind"], str):
+        return write_value(value["kind"])
     return "{ " + ", ".join(_pairs(value)) + " }"

@@ -81,7 +81,7 @@ def test_the_tables_of_real_games_load_again_from_their_json(highbohn):
     for table in tables:
         table |= {"format": 1, "seed": 0, "phase": 1}
         Path("table.json").write_text(json.dumps(table))
-        assert highbohn("position", "table.json", *flags).json == table
+        assert highbohn("position", "table.json", *flags).json.items() >= table.items()
 
 
 @pytest.mark.parametrize(

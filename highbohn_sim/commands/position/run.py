@@ -10,7 +10,7 @@ from highbohn_sim.errors import InputError
 from highbohn_sim.positions.loading import load_position
 from highbohn_sim.positions.position import Position
 from highbohn_sim.positions.text import position_lines
-from highbohn_sim.positions.view import view_of
+from highbohn_sim.positions.writing import position_view
 from highbohn_sim.rules.warnings import warnings_of
 from highbohn_sim.version import FORMAT
 
@@ -23,7 +23,7 @@ def position(options: Options, say: Say) -> Answer:
     seed = options.seed
     reached = load_position(Path(options.file), seed, options.rules, options.set, options.players)
     warn(say, warnings_of(reached.notation.rule_set, reached.table.players))
-    view = {"format": FORMAT, "seed": seed} | view_of(reached.game, reached.notation)
+    view = {"format": FORMAT, "seed": seed} | position_view(reached)
     lines = list(position_lines(view))
     if options.advise:
         view["advice"] = advice = _advice(reached, options, say)
@@ -39,6 +39,8 @@ def _advice(reached: Position, options: Options, say: Say) -> dict[str, Any]:
     from highbohn_sim.runner.job import TableRules
 
     recipe, rule_set = load_strategy(options.strategy or "balanced"), reached.notation.rule_set
-    table = TableRules(rule_set, reached.table.players, reached.source, tuple(options.set))
+    table = TableRules(
+        rule_set, reached.table.players, reached.source, (*reached.settings, *options.set)
+    )
     warn(say, strategy_warnings([(table, [recipe])]))
     return advise(reached, options.seat, options.games, options.seed, recipe)
