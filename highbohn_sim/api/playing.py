@@ -106,7 +106,9 @@ class Playing:
             save_files(record, self._analysis, self._options.saves, self._folder)
         folders.write_run(self._folder, record)
         self._machines.on_result(record)
-        write_report(record, self._folder, quickly=is_partial)
+        # Under --debug the games are not played again, since they would print and stop again.
+        replays = () if self._machines.debug else self._analysis.examples.pages(record["games"])
+        write_report(record, self._folder, is_partial, replays)
 
     @contextlib.contextmanager
     def _advice_on_failure(self) -> Iterator[None]:

@@ -5,12 +5,13 @@ from pathlib import Path
 from highbohn_sim.commands import reports
 from highbohn_sim.commands.shared.analysis import Result
 from highbohn_sim.files.atomic import write_atomically
+from highbohn_sim.report.parts import Replays
 from highbohn_sim.runner import folder as folders
 
 NOTE_FILE = "0-README.txt"  # so that a file manager lists it first
 NOTE = """\
 Open report.html in a browser. It holds the findings, charts and tables of this run,
-and can be passed on by itself.
+and can be passed on by itself. Its links to example games need the folder replays beside it.
 
 The other files are for further work:
 
@@ -21,9 +22,9 @@ The other files are for further work:
 """
 
 
-def write_report(data: Result, folder: Path, quickly: bool = False) -> None:
+def write_report(data: Result, folder: Path, quickly: bool = False, replays: Replays = ()) -> None:
     write_atomically(folder / NOTE_FILE, NOTE.encode(), durably=False)
-    reports.write_report(data, folder, quickly=quickly)
+    reports.write_report(data, folder, quickly, replays)
 
 
 def write_report_again(folder: Path) -> Result:

@@ -12,7 +12,7 @@ from highbohn_sim.commands.shared.reporting.headings import facts_of
 from highbohn_sim.commands.shared.reporting.notes import EVERY_RUN, assumptions
 from highbohn_sim.commands.shared.reporting.rows import estimate_keys, flattened
 from highbohn_sim.commands.shared.results import Heading, steps_of
-from highbohn_sim.report.parts import CsvRows, Finding, Part, Report
+from highbohn_sim.report.parts import CsvRows, Finding, Part, Replays, Report
 from highbohn_sim.report.preloading import finish_preloading
 from highbohn_sim.report.words import printable
 
@@ -68,9 +68,13 @@ def rows_of(result: Stored) -> CsvRows:
         yield name, dict(flattened(row, estimates))
 
 
-def write_report(result: Stored, folder: Path, quickly: bool = False) -> None:
+def write_report(
+    result: Stored, folder: Path, quickly: bool = False, replays: Replays = ()
+) -> None:
     """`quickly` writes only a short page, for a run that was interrupted."""
-    media.write_report(report_of(result), folder, rows=rows_of(result), quickly=quickly)
+    media.write_report(
+        report_of(result), folder, rows=rows_of(result), replays=replays, quickly=quickly
+    )
 
 
 def print_summary(result: Stored) -> None:

@@ -54,7 +54,7 @@ class Recipe:
     def with_params(self, params: dict[str, float], name: str | None = None) -> "Recipe":
         return replace(self, name=name or self.name, params={**self.params, **params})
 
-    @property
+    @cached_property
     def is_plug_in(self) -> bool:
         return any(layer.path for layer in self.layers)
 

@@ -1,6 +1,7 @@
 """A game as a player would tell it."""
 
 from collections.abc import Iterator
+from typing import Any
 
 from highbohn_sim.positions.text import joined, plural, seat_lines, tell_winners, wrap
 from highbohn_sim.positions.view import View
@@ -52,11 +53,18 @@ def _chapters(events: list[Event]) -> list[list[Event]]:
     return chapters
 
 
+def game_name(heading: dict[str, Any]) -> str:
+    which = f"Game {heading['game']}" if heading["game"] else f"Deal {heading['deal']}"
+    return f"{which} of seed {heading['seed']}"
+
+
+def rules_name(heading: dict[str, Any]) -> str:
+    return " with ".join(filter(None, [heading["rules"], ", ".join(heading["settings"])]))
+
+
 def _heading(replay: Replay) -> Iterator[str]:
     data = replay.data
-    which = f"Game {data['game']}" if data["game"] else f"Deal {data['deal']}"
-    rules = " with ".join(filter(None, [data["rules"], ", ".join(data["settings"])]))
-    yield from wrap(f"{which} of seed {data['seed']}, by the rules {rules}.")
+    yield from wrap(f"{game_name(data)}, by the rules {rules_name(data)}.")
     seats = [f"{name} in seat {seat}" for seat, name in enumerate(data["seats"], 1)]
     yield from wrap(f"The players are {joined(seats)}.")
 
@@ -76,6 +84,10 @@ def _scores(replay: Replay, events: list[Event]) -> Iterator[str]:
     for score, name in zip(scores, replay.data["seats"], strict=True):
         figures = "  ".join(f"{score[part]:>{len(part)}}" for part in parts)
         yield f"  Seat {score['seat']}  {name:{room}.{room}} {figures}"
+    yield from ("", tell_outcome(scores, winners))
+
+
+def tell_outcome(scores: list[Event], winners: Event) -> str:
     best = max(score["score"] for score in scores)
     is_tie_broken = sum(score["score"] == best for score in scores) > len(winners["seats"])
-    yield from ("", tell_winners(winners["seats"]) + " The tie-break decides." * is_tie_broken)
+    return tell_winners(winners["seats"]) + " The tie-break decides." * is_tie_broken

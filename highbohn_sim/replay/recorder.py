@@ -12,6 +12,7 @@ from highbohn_sim.positions.view import View, view_of
 from highbohn_sim.replay.stepper import Stepper
 from highbohn_sim.replay.transcript import Event
 from highbohn_sim.rules import RuleSet, load_rules
+from highbohn_sim.runner.batch import seating_of
 from highbohn_sim.runner.job import Job
 from highbohn_sim.version import FORMAT
 
@@ -44,7 +45,8 @@ class Recorder:
             # Asking even those who never harvest makes sure of a pause before the final harvest.
             game.pause, game.never_harvest = Pause.EACH_DECISION, 0
         events = stepper.transcript.events
-        replay = Replay(self._heading() | {"events": events}, events, texts=self._new_texts())
+        data = heading_of(stepper.job, number) | {"events": events}
+        replay = Replay(data, events, texts=self._new_texts())
         replay.equal_turns = game.table.rules.equal_turns
         while not (stepper.is_over or replay.error or stepper.setup.signal.stop):
             in_a_turn, at_decision = game.table.ending < Ending.LAST_CALL, False
@@ -61,17 +63,16 @@ class Recorder:
         rules = self._stepper.job.table_rules.rule_set
         return {card: rules.describe(card) for card in rules.changed_cards(_all_printed_cards())}
 
-    def _heading(self) -> dict[str, Any]:
-        job, work = self._stepper.job, self._stepper.work
-        return {
-            "format": FORMAT,
-            "seed": job.seed,
-            "game": None if job.in_order else work.sample.game,
-            "deal": work.sample.deal,
-            "players": job.table_rules.players,
-            "rules": job.table_rules.rule_set.name,
-            "settings": list(job.table_rules.settings),
-            "seats": [
-                job.entrants[work.seating[seat]].name for seat in range(job.table_rules.players)
-            ],
-        }
+
+def heading_of(job: Job, number: int) -> dict[str, Any]:
+    """Which game the job's game of this number is, and who sits where."""
+    return {
+        "format": FORMAT,
+        "seed": job.seed,
+        "game": number if job.is_simulated else None,
+        "deal": (number - 1) // job.rotations + 1,
+        "players": job.table_rules.players,
+        "rules": job.table_rules.rule_set.name,
+        "settings": list(job.table_rules.settings),
+        "seats": [job.entrants[each].name for each in seating_of(job, number)],
+    }

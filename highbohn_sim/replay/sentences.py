@@ -17,9 +17,7 @@ class Teller:
         self._fields: dict[tuple[int, str], list[str]] = defaultdict(list)
 
     def tell(self, events: list[Event], marked: str | None = None) -> Iterator[str]:
-        heard = [e for e in events if e["event"] != "ability" or e["card"] == marked]
-        for _, group in groupby(heard, key=_breath):
-            event, *more = group
+        for event, *more in breaths(events, marked):
             beans = [each["bean"] for each in (event, *more) if "bean" in each]
             if deed := self._deed(event, beans):
                 yield f"Seat {event['seat']} {deed}."
@@ -54,8 +52,13 @@ class Teller:
         return _use_of_buildings(event)
 
 
+def breaths(events: list[Event], marked: str | None = None) -> Iterator[list[Event]]:
+    """The events in groups, each of which is told in one sentence."""
+    heard = (e for e in events if e["event"] != "ability" or e["card"] == marked)
+    return (list(group) for _, group in groupby(heard, key=_breath))
+
+
 def _breath(event: Event) -> object:
-    """Events in a row that are equal in this are told in one sentence."""
     if event["event"] in ("turn_up", "draw", "take"):
         return event["event"], event["seat"], event.get("card")
     return event if event["event"] == "plant" else object()

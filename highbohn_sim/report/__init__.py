@@ -6,13 +6,15 @@ medium, and are imported only when needed, since their libraries are slow to loa
 
 from pathlib import Path
 
-from highbohn_sim.report.parts import CsvRows, Report
+from highbohn_sim.report.parts import CsvRows, Replays, Report
 from highbohn_sim.report.preloading import finish_preloading, preload
 
 __all__ = ["preload", "write_report"]
 
 
-def write_report(report: Report, folder: Path, *, rows: CsvRows, quickly: bool = False) -> None:
+def write_report(
+    report: Report, folder: Path, *, rows: CsvRows, replays: Replays = (), quickly: bool = False
+) -> None:
     """`quickly` writes only a short page, for a run that was interrupted."""
     if quickly:
         from highbohn_sim.report.short_page import write_short_page
@@ -22,4 +24,4 @@ def write_report(report: Report, folder: Path, *, rows: CsvRows, quickly: bool =
     finish_preloading()
     from highbohn_sim.report.writing import write_everything
 
-    write_everything(report, folder, rows)
+    write_everything(report, folder, rows, replays)

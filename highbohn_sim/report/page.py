@@ -7,11 +7,14 @@ from typing import Any
 import jinja2
 
 from highbohn_sim.report.parts import Report
+from highbohn_sim.report.replay_page import ReplayPages
 from highbohn_sim.report.short_page import TEMPLATES
 from highbohn_sim.report.words import printable
 
 
-def render_page(report: Report, pictures: Mapping[str, str], resume: str) -> str:
+def render_page(
+    report: Report, pictures: Mapping[str, str], resume: str, replays: ReplayPages
+) -> str:
     """`pictures` holds each chart's SVG."""
     return (
         _templates()
@@ -20,6 +23,7 @@ def render_page(report: Report, pictures: Mapping[str, str], resume: str) -> str
             report=report,
             pictures=pictures,
             resume=resume,
+            replays=replays,
             style=(TEMPLATES / "report.css").read_text("utf-8"),
             script=(TEMPLATES / "report.js").read_text("utf-8"),
         )
@@ -27,7 +31,7 @@ def render_page(report: Report, pictures: Mapping[str, str], resume: str) -> str
 
 
 def render_summary(report: Report) -> str:
-    return _templates().get_template("summary.html").render(report=report)
+    return _templates().get_template("summary.html").render(report=report, replays=None)
 
 
 @functools.cache

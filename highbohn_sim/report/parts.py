@@ -10,9 +10,21 @@ from highbohn_sim.report.charts import Chart
 from highbohn_sim.report.units import MISSING, Cell, Unit
 from highbohn_sim.stats.estimates import Estimate
 
+
+@dataclass(frozen=True)
+class Watch:
+    """A link to a game's page. Where the run folder has none, the command is shown."""
+
+    command: str
+    step: int = 0
+
+    def __str__(self) -> str:
+        return self.command
+
+
 Row = TypeVar("Row")
 Row_contra = TypeVar("Row_contra", contravariant=True)
-Value = Estimate | Cell | float | str | list[str] | None
+Value = Estimate | Cell | float | str | list[str] | Watch | None
 Note = tuple[str, str]  # a term, and what is said about it
 
 LONG_TABLE = 15  # rows
@@ -24,6 +36,7 @@ class Finding:
     headline: str
     detail: str = ""
     command: str | None = None  # worth trying next
+    watch: Watch | None = None
 
     @property
     def text(self) -> str:
@@ -42,7 +55,7 @@ class Column(Generic[Row_contra]):
         value = self.value(row)
         if isinstance(value, Cell):
             return value
-        if self.unit and not isinstance(value, str | list):
+        if self.unit and not isinstance(value, str | list | Watch):
             return self.unit.cell(value)
         if isinstance(value, bool):
             return Cell("yes" if value else "no")
@@ -95,8 +108,16 @@ class Portrait:
     idea: str
     record: str
     habits: Sequence[tuple[str, str]]
-    replays: Sequence[tuple[str, str, str]]  # a label, a remark and the command
+    replays: Sequence[tuple[str, str, Watch]]  # a label, a remark and the game
     tables: Sequence[DataTable]
+
+
+@dataclass(frozen=True)
+class GameToWatch:
+    """The report's page holds this game's page, and so can be passed on with it."""
+
+    text: str
+    watch: Watch
 
 
 @dataclass(frozen=True)
@@ -122,6 +143,7 @@ class Report:
     portraits: list[Portrait] = field(default_factory=list)
     steps: list["Report"] = field(default_factory=list)
     guide: Guide | None = None
+    game: GameToWatch | None = None
     cards: CardTexts = field(default_factory=CardTexts)
     reproduce: str = ""
     meanings: Sequence[Note] = ()
@@ -139,6 +161,7 @@ class Report:
             portraits=[part for part in every if isinstance(part, Portrait)],
             steps=[part for part in every if isinstance(part, Report)],
             guide=next((part for part in every if isinstance(part, Guide)), None),
+            game=next((part for part in every if isinstance(part, GameToWatch)), None),
         )
 
     def shortened(self) -> "Report":
@@ -150,7 +173,11 @@ class Report:
         )
 
 
-Part = Finding | Chart | DataTable | Portrait | Guide | Report  # a report is a study's step
+# A report is a study's step.
+Part = Finding | Chart | DataTable | Portrait | Guide | GameToWatch | Report
 
 # The rows of the CSV files, each with the name of its file.
 CsvRows = Iterable[tuple[str, Mapping[str, object]]]
+
+# The data of each example game's page, with the command that replays the game.
+Replays = Iterable[tuple[str, Mapping[str, object]]]

@@ -7,14 +7,15 @@ from highbohn_sim.report.drawing import draw
 from highbohn_sim.report.frames import csv_of, frames_of
 from highbohn_sim.report.markdown import guide_markdown
 from highbohn_sim.report.page import render_page
-from highbohn_sim.report.parts import GUIDE_STRATEGY_FILE, CsvRows, Report
+from highbohn_sim.report.parts import GUIDE_STRATEGY_FILE, CsvRows, Replays, Report
+from highbohn_sim.report.replay_page import ReplayPages
 from highbohn_sim.report.short_page import PAGE_FILE
 from highbohn_sim.runner.folder import resume_command
 
 GUIDE_FILE = "buying-guide.md"
 
 
-def write_everything(report: Report, folder: Path, rows: CsvRows) -> None:
+def write_everything(report: Report, folder: Path, rows: CsvRows, replays: Replays) -> None:
     def write(name: str, content: bytes) -> None:
         # All this can be drawn again from run.json, so it need not wait for the disk.
         write_atomically(folder / name, content, durably=False)
@@ -31,4 +32,7 @@ def write_everything(report: Report, folder: Path, rows: CsvRows) -> None:
         write(GUIDE_FILE, guide_markdown(report.guide, report).encode())
         if report.guide.strategy:
             write(GUIDE_STRATEGY_FILE, report.guide.strategy.encode())
-    write(PAGE_FILE, render_page(report, pictures, resume_command(folder)).encode())
+    pages = ReplayPages(folder)
+    for command, game in replays:
+        pages.write(command, game)
+    write(PAGE_FILE, render_page(report, pictures, resume_command(folder), pages).encode())

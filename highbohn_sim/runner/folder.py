@@ -21,6 +21,7 @@ RUN_FILE = "run.json"
 PROGRESS_FILE = "progress.jsonl.gz"
 GAMES_FOLDER = "games.parquet"
 EVENTS_FOLDER = "events.parquet"
+REPLAYS_FOLDER = "replays"
 
 # What run.json holds from the moment that a run starts.
 HEADING = {
@@ -92,7 +93,7 @@ def game_files(folder: Path) -> list[Path]:
 
 def remove_drafts(folder: Path) -> None:
     """A killed process leaves the file that it was writing. Call this under the lock."""
-    for place in folder, folder / GAMES_FOLDER, folder / EVENTS_FOLDER:
+    for place in folder, folder / GAMES_FOLDER, folder / EVENTS_FOLDER, folder / REPLAYS_FOLDER:
         for draft in place.glob(".*.[0-9]*.draft"):
             draft.unlink()
 

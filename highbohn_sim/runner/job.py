@@ -79,6 +79,12 @@ class Job:
         return 1 if self.in_order or len(set(self.pool)) == 1 else self.table_rules.players
 
     @property
+    def is_simulated(self) -> bool:
+        """Whether its games are those of a `simulate` run, and so go by their numbers."""
+        is_full = len(self.pool) == self.table_rules.players
+        return self.kind == "table" and is_full and not self.in_order
+
+    @property
     def games_each(self) -> int:
         """How many games one game number stands for."""
         return 2 if self.kind in ("duel", "habits") and self.options[0] else 1
@@ -98,8 +104,7 @@ class Job:
 
     def replay_command(self, game: int, seating: Sequence[int]) -> str:
         """The command that shows this job's game, counted from 1, given who sat where."""
-        is_simulated = self.kind == "table" and len(self.pool) == self.table_rules.players
-        if is_simulated and not self.in_order:
+        if self.is_simulated:
             names, which = [self.entrants[each].argument for each in self.pool], ["--game", game]
             while len(names) > 1 and names[-1] == names[-2]:
                 names.pop()

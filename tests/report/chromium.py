@@ -52,11 +52,16 @@ class Tab:
     def seen(self, method):
         return [event["params"] for event in self.events if event["method"] == method]
 
-    def open(self, path, width):
+    def open(self, path, width, address=""):
         size = {"width": width, "height": 800, "deviceScaleFactor": 1, "mobile": False}
         self.call("Emulation.setDeviceMetricsOverride", **size)
+        if address or "#" in self.evaluate("location.href"):  # that alone would load nothing
+            self._go_to("about:blank")
+        self._go_to(path.absolute().as_uri() + address)
+
+    def _go_to(self, url):
         self.events.clear()
-        self.call("Page.navigate", url=path.absolute().as_uri())
+        self.call("Page.navigate", url=url)
         while not self.seen("Page.loadEventFired"):
             self._receive()
 

@@ -85,6 +85,20 @@ def test_each_strategy_has_its_report(tab, run_of):
     assert run.data["lineup"][2]["portrait"]["typical_loss"]["command"] in texts[2]
 
 
+def test_a_study_holds_one_game_to_watch(tab, run_of):
+    run = run_of("study")
+    tab.open(run.folder / "report.html", DESK)
+    best = next(step for step in run.data["steps"] if step["players"] == 4)["lineup"][0]
+    game = "document.querySelector('#game iframe').contentDocument"
+    tab.evaluate(
+        f"{game}.dispatchEvent(new KeyboardEvent('keydown', {{key: 'End', bubbles: true}}))"
+    )
+    winner = tab.evaluate(f"{game}.querySelector('.wins .points b').textContent")
+    assert float(winner) == best["portrait"]["typical_win"]["score"]
+    link = tab.evaluate("document.querySelector('#game a').getAttribute('href')")
+    assert (run.folder / link.partition("#")[0]).is_file()
+
+
 def test_a_cards_text_comes_up_by_touch_and_by_keyboard(tab, run_of):
     run = run_of("simulate losses")
     texts = {card["card"]: card["text"] for card in run.data["buildings"]}

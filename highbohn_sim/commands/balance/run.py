@@ -117,7 +117,7 @@ class Balance(Analysis):
             "precision": self.experiments.precision,
             "tolerance": options.tolerance,
             "limits": trial.limits.stated(),
-            "lineup": describe_lineup(measured.table, self.experiments.table_job),
+            "lineup": describe_lineup(measured.table, self.experiments.table_job, self.examples),
             "cards": cards,
             "types": judged.types,
             "confirmation": None,

@@ -2,9 +2,11 @@
 
 import abc
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from highbohn_sim.commands.shared.examples import Examples
 from highbohn_sim.commands.shared.options import PlayOptions
 from highbohn_sim.commands.shared.strategy_warnings import strategy_warnings
 from highbohn_sim.loading.recipe import Recipe
@@ -22,6 +24,11 @@ class Analysis(abc.ABC):
     recipes: Sequence[Recipe]
     warnings: Sequence[str] = ()  # said before the run, and again in its report
     searches = False  # another version may then find something else, so a finished run is kept
+
+    @cached_property
+    def examples(self) -> Examples:
+        """`run` adds each game that its result names."""
+        return Examples()
 
     @abc.abstractmethod
     def run(self, runner: Runner) -> Mapping[str, Any]:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+from highbohn_sim.commands.shared.examples import Examples
 from highbohn_sim.commands.shared.results import (
     SCORE_PARTS,
     Entrant,
@@ -15,7 +16,6 @@ from highbohn_sim.commands.shared.table import THOUSANDTHS
 from highbohn_sim.commands.shared.wins import win_share
 from highbohn_sim.rules import RuleSet
 from highbohn_sim.rules.build import Names
-from highbohn_sim.runner.batch import seating_of
 from highbohn_sim.runner.batches.table import EntrantTally, TableTally, games_by_score
 from highbohn_sim.runner.job import Job
 from highbohn_sim.runner.sums import Sum
@@ -24,11 +24,11 @@ from highbohn_sim.stats.estimates import Estimate, amount, exact, ratio, share, 
 MOST_LISTED = 10_000  # scores, from 0 up
 
 
-def describe_lineup(tally: TableTally, job: Job) -> list[Entrant]:
-    return [_describe(tally, index, job) for index in range(len(job.entrants))]
+def describe_lineup(tally: TableTally, job: Job, examples: Examples) -> list[Entrant]:
+    return [_describe(tally, index, job, examples) for index in range(len(job.entrants))]
 
 
-def _describe(tally: TableTally, index: int, job: Job) -> Entrant:
+def _describe(tally: TableTally, index: int, job: Job, examples: Examples) -> Entrant:
     counts, rule_set = tally.entrants[index], job.table_rules.rule_set
     is_alone = len(job.entrants) == 1 and counts.win.n
     return {
@@ -40,7 +40,7 @@ def _describe(tally: TableTally, index: int, job: Job) -> Entrant:
         "trades": amount(counts.trades),
         "gifts": amount(counts.gifts),
         "third_field": share(counts.third_field),
-        "portrait": _portrait(tally, index, job),
+        "portrait": _portrait(tally, index, job, examples),
     }
 
 
@@ -53,7 +53,7 @@ def _parts(counts: EntrantTally, rule_set: RuleSet) -> dict[ScorePart, Estimate 
     return parts
 
 
-def _portrait(tally: TableTally, index: int, job: Job) -> Habits:
+def _portrait(tally: TableTally, index: int, job: Job, examples: Examples) -> Habits:
     counts = tally.entrants[index]
     names, played = Names.of(job.table_rules.rule_set), max(counts.win.n, 1)
     wins, losses = (games_by_score(tally, index, won) for won in (True, False))
@@ -79,8 +79,8 @@ def _portrait(tally: TableTally, index: int, job: Job) -> Habits:
             for other in range(len(job.entrants))
             if counts.outscored[other].n
         ],
-        "typical_win": _typical(wins, job),
-        "typical_loss": _typical(losses, job),
+        "typical_win": _typical(wins, job, examples),
+        "typical_loss": _typical(losses, job, examples),
     }
 
 
@@ -99,12 +99,11 @@ def _rival(counts: EntrantTally, index: int, other: int, job: Job) -> Rival:
     }
 
 
-def _typical(by_score: dict[float, Sum], job: Job) -> TypicalGame | None:
+def _typical(by_score: dict[float, Sum], job: Job, examples: Examples) -> TypicalGame | None:
     """The first game with the median score."""
     rest = sum(games.n for games in by_score.values()) / 2
     for score, games in by_score.items():
         rest -= games.n
         if rest <= 0:
-            command = job.replay_command(games.first_game, seating_of(job, games.first_game))
-            return {"score": score, "command": command}
+            return {"score": score, "command": examples.add(job, games.first_game)}
     return None

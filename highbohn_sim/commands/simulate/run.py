@@ -42,7 +42,7 @@ class Simulate(Analysis):
             "games": played.games,
             "deals": tally.turns.deals,
             "table": [self.job.entrants[entrant].name for entrant in self.job.pool],
-            "lineup": describe_lineup(tally, self.job),
+            "lineup": describe_lineup(tally, self.job, self.examples),
             "seats": health["seats"],
             "buildings": describe_buildings(tally, self.table_rules.rule_set),
             "game": describe_game(tally, self.table_rules.rule_set),

@@ -10,6 +10,7 @@ from highbohn_sim.commands.shared.reporting import health
 from highbohn_sim.commands.shared.reporting.headings import rules_name
 from highbohn_sim.commands.shared.results import Heading, steps_of
 from highbohn_sim.commands.study import overview
+from highbohn_sim.commands.study.featured import game_to_watch
 from highbohn_sim.commands.study.guide import guide_of, remarks
 from highbohn_sim.commands.study.result import Result
 from highbohn_sim.commands.study.seats import seats_across
@@ -61,6 +62,8 @@ def parts(data: Result) -> Iterator[Part]:
             yield from (chart for chart in chapter.charts if chart.is_main)
             chapter.charts = [chart for chart in chapter.charts if not chart.is_main]
     yield from seats_across(data)
+    if featured := game_to_watch(data["steps"]):
+        yield featured
     yield from chapters
     if guide := guide_of(balances):
         yield guide

@@ -10,6 +10,7 @@ from highbohn_sim.commands.registry import COMMANDS, analysis_of, options_of
 from highbohn_sim.commands.shared.analysis import Analysis, Result, heading
 from highbohn_sim.commands.shared.inputs import Inputs
 from highbohn_sim.commands.shared.options import PlayOptions
+from highbohn_sim.commands.study.featured import game_to_watch
 from highbohn_sim.commands.study.file import FIRST_STEPS, MAX_STEPS, STEPS, Scope, read_study
 from highbohn_sim.commands.study.options import Options
 from highbohn_sim.errors import InputError
@@ -111,6 +112,9 @@ class Study(Analysis):
                     | dict(analysis.run(runner))
                     | {"partial": runner.stopped}
                 )
+                self.examples.take_over(analysis.examples)
+        if featured := game_to_watch(steps):
+            self.examples.feature(featured.watch.command)
         return {
             "games": sum(step["games"] for step in steps),
             "title": self.file.title,

@@ -68,7 +68,7 @@ class Tournament(Analysis):
         return {
             "games": mixed.games + sum(played.games for played in cells),
             "mixed_games": mixed.games,
-            "ranking": _ranking(describe_lineup(tally, self.mixed.job), tally),
+            "ranking": _ranking(describe_lineup(tally, self.mixed.job, self.examples), tally),
             "matrix": {
                 one: {
                     field: exact(1 / players) if one == field else win_share(wins[one, field])

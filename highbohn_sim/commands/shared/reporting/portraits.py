@@ -5,7 +5,7 @@ from typing import Literal
 
 from highbohn_sim.commands.shared.reporting.claims import NOTABLE_SHARE, known, ranked
 from highbohn_sim.commands.shared.results import Crop, Entrant, Heading, Purchases, Rival
-from highbohn_sim.report.parts import Column, DataTable, Portrait
+from highbohn_sim.report.parts import Column, DataTable, Portrait, Watch
 from highbohn_sim.report.units import FINE_MEAN, MEAN, PERCENT, THALERS, WHOLE_PERCENT
 from highbohn_sim.report.words import listed
 
@@ -51,7 +51,7 @@ def _portrait(row: Entrant, idea: str) -> Portrait:
         ("Gives", _dealing(row, rivals, "gifts", "to")),
     ]
     replays = [
-        (f"A typical {outcome}", f"It scores {game['score']}.", game["command"])
+        (f"A typical {outcome}", f"It scores {game['score']}.", Watch(game["command"]))
         for outcome, game in (("win", seen["typical_win"]), ("loss", seen["typical_loss"]))
         if game
     ]
