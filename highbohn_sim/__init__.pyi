@@ -480,6 +480,9 @@ def replay(
     game: int | float | str | None = None,
     find: Name | None = None,
     deal: int | float | str | None = None,
+    html: Name | None = None,
+    judge: Name | None = None,
+    no_mistakes: bool = False,
     run: Name | None = None,
     players: int | None = None,
     rules: Name | None = None,
@@ -494,6 +497,9 @@ def replay(
         game: The game's number, from 1. [default: 1]
         find: The first game, from `game` on, that uses this ability.
         deal: Play this deal with the seats in the order given.
+        html: Write a page on which to watch the game.
+        judge: Looks for the page's mistakes. [default: expert]
+        no_mistakes: Make the page without looking for mistakes.
         run: The folder of a simulate run.
         players: From 3 to 5. [default: 4]
         rules: A rule set or a rules file. [default: highbohn]

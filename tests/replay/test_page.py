@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+import highbohn_sim as hb
 from benchmarks.calibration import forecasts, groups
 from highbohn_sim.commands.replay.series import series_of_options
 from highbohn_sim.compiled.cache import native
@@ -122,3 +123,35 @@ def test_a_report_links_to_the_very_games_that_it_names(highbohn):
         assert data["command"] == command
         assert data["seats"] == game["seats"]
         assert data["scores"][-1][1:] == [e["score"] for e in game["events"] if "hand" in e]
+
+
+def test_the_judge_marks_a_planted_flaw_and_none_of_its_own_moves(highbohn):
+    table = ("random", "balanced", "--players", 3, "--set", "game.exhaustions=1", "--deal", 1)
+    game = highbohn("replay", *table, "--seed", 2, "--html", "a/b.html", "--judge", "balanced")
+    data = data_of("a/b.html")
+    assert game.out.endswith(f"Page: {Path('a/b.html')}\n")
+    assert {mistake["seat"] for mistake in data["mistakes"]} == {1}
+    assert len(data["chances"]) > 10
+    harvests = [m for m in data["mistakes"] if "chooses to harvest the" in m["text"]]
+    assert harvests
+    for mistake in harvests:
+        assert data["steps"][mistake["step"] + 1]["told"][0]["text"].startswith("Seat 1 harvests")
+
+
+def test_from_python_a_page_replaces_only_a_page(highbohn, monkeypatch):
+    monkeypatch.setattr("highbohn_sim.commands.replay.page.PLAYOUTS", 100)
+    for number in 1, 2:
+        game = hb.replay("basic", seed=1, game=number, html=Path("game.html"), no_mistakes=True)
+    assert data_of(game.html)["title"] == "Game 2 of seed 1"
+    assert game.chances[-1]["shares"][game.events[-1]["seats"][0] - 1] > 0
+    Path("mine.html").write_text("mine")
+    for words, cause in [
+        (("--html", "mine.html"), "that file exists"),
+        (("--html", "game.txt"), "must end in .html"),
+        (("--html", "mine.html/game.html", "--no-mistakes"), "cannot write"),
+        (("--html", "game.html", "--judge", "lookahead"), "too slow"),
+        (("--judge", "basic"), "add --html"),
+    ]:
+        refused = highbohn("replay", "basic", "--seed", 1, *words)
+        assert (refused.status, cause in refused.err) == (2, True)
+    assert Path("mine.html").read_text() == "mine"

@@ -27,6 +27,11 @@ class Options(BaseOptions):
     deal: Annotated[
         Count | None, Option("Play this deal with the seats in the order given.", "D")
     ] = None
+    html: Annotated[str | None, Option("Write a page on which to watch the game.", "FILE")] = None
+    judge: Annotated[
+        str | None, Option("Looks for the page's mistakes.", "STRATEGY", default="expert")
+    ] = None
+    no_mistakes: Annotated[bool, Option("Make the page without looking for mistakes.")] = False
     run: Annotated[str | None, Option("The folder of a simulate run.", "RUN")] = None
     players: Annotated[int | None, Option("From 3 to 5.", "N", default="4")] = None
     rules: Annotated[

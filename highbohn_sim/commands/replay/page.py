@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from highbohn_sim.commands.replay.options import Options
-from highbohn_sim.commands.shared.answer import Say, warn
+from highbohn_sim.commands.shared.answer import Answer, Say, warn
 from highbohn_sim.commands.shared.strategy_warnings import strategy_warnings
 from highbohn_sim.engine.player import Signal
 from highbohn_sim.errors import InputError
@@ -17,6 +17,7 @@ from highbohn_sim.positions.playouts import Judge
 from highbohn_sim.positions.text import plural, wrap
 from highbohn_sim.replay.page import PageContent
 from highbohn_sim.replay.page.judging import find_mistakes
+from highbohn_sim.replay.recorder import Replay
 from highbohn_sim.report.replay_page import is_replay_page, render_replay
 from highbohn_sim.rules.build import build_tables
 from highbohn_sim.runner.executors import all_cores
@@ -29,8 +30,8 @@ JUDGE, RIVALS = "expert", "balanced"
 class PageOrder:
     """Making one checks the options, before any time is spent."""
 
-    def __init__(self, options: Options) -> None:
-        self.path, self._name = Path(os.path.expanduser(options.html or "")), options.html  # noqa: PTH111
+    def __init__(self, name: str, options: Options) -> None:
+        self.path, self._name = Path(os.path.expanduser(name)), name  # noqa: PTH111
         if self.path.suffix.lower() not in (".html", ".htm"):
             raise InputError(f"--html {self._name}: the file's name must end in .html.")
         if os.path.lexists(self.path) and not is_replay_page(self.path):
@@ -64,21 +65,31 @@ class PageOrder:
             )
         return page.data
 
-    def write(self, data: dict[str, Any]) -> None:
+    def deliver(self, data: dict[str, Any], played: Replay) -> Answer:
         try:
             self.path.parent.mkdir(parents=True, exist_ok=True)
             write_atomically(self.path, render_replay(data))
         except (OSError, ValueError) as error:
             cause = getattr(error, "strerror", None) or error
             raise InputError(f"--html {self._name}: cannot write that file: {cause}.") from error
+        found = {"html": str(self.path), "chances": data["chances"], "mistakes": data["mistakes"]}
+        return Answer(played.data | found, self._summary(data), played.error)
 
-    def summary(self, data: dict[str, Any]) -> Iterator[str]:
+    def _summary(self, data: dict[str, Any]) -> Iterator[str]:
         yield from wrap(f"{data['title']}. {data['steps'][-1]['told'][-1]['text']}")
         if data["is_judged"]:
             yield f"{plural(len(data['mistakes']), 'mistake')} confirmed."
         for mistake in data["mistakes"]:
             yield from wrap(f"Step {mistake['step']}: {mistake['text']}", "  ", "    ")
         yield f"Page: {self.path}"
+
+
+def page_order(options: Options) -> PageOrder | None:
+    if options.html is not None:
+        return PageOrder(options.html, options)
+    if options.judge or options.no_mistakes:
+        raise InputError("--judge and --no-mistakes are for a page, so add --html FILE.")
+    return None
 
 
 def _judge_of(recipe: Recipe, job: Job) -> Judge:

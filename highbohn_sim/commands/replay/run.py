@@ -4,6 +4,7 @@ import os
 from pathlib import Path
 
 from highbohn_sim.commands.replay.options import Options
+from highbohn_sim.commands.replay.page import page_order
 from highbohn_sim.commands.replay.series import (
     Series,
     as_replayed,
@@ -30,6 +31,7 @@ TABLE = ("strategies", "players", "rules", "set", "seed")  # the options that a 
 def replay(options: Options, say: Say) -> Answer:
     if options.deal and (options.game, options.find) != (None, None):
         raise InputError("--deal names the game by itself, so leave out --game and --find.")
+    order = page_order(options)
     number = options.deal or options.game or 1
     series = _series(options, number, say)
     job, signal = as_replayed(series.job, options.deal is not None, options.debug), Signal()
@@ -41,6 +43,9 @@ def replay(options: Options, say: Say) -> Answer:
             games = range(number, (series.games if number <= series.games else 2 * number) + 1)
             number = wait_for(lambda: first_use(job, card, games, signal), options.debug)
         played = wait_for(lambda: Recorder(job, signal).record(number), options.debug)
+        if order and not isinstance(played.error, KeyboardInterrupt):
+            page = wait_for(lambda: order.make(job, number, signal, say), options.debug)
+            return order.deliver(page, played)
     finally:
         signal.stop = True
     return Answer(played.data, narrate(played, marked=card), played.error)
