@@ -290,7 +290,7 @@ def balance(
         min_reach: The least share of games in which someone can buy a card. [default: 0.05]
         confirm: Judge the cards with this second player too.
         cards: Only this card, or "third field". Or several.
-        precision: The wanted half-width. [default: what the verdicts need]
+        precision: The wanted half-width. Gifts are coarser. [default: what the verdicts need]
         tolerance: A gift that is worth less than this comes too late. [default: 0.5]
         pairs: Find cards that are worth more together.
         robustness: Repeat with other strategies, sizes and rulings.

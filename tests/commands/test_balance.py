@@ -1,3 +1,5 @@
+import statistics
+
 import pytest
 
 from highbohn_sim.commands.balance import pairs
@@ -5,9 +7,10 @@ from highbohn_sim.commands.balance.options import Options
 from highbohn_sim.commands.balance.robustness import _summarise
 from highbohn_sim.commands.balance.run import Balance
 from highbohn_sim.commands.shared.inputs import Inputs
+from highbohn_sim.engine.answers import THIRD_FIELD
 from highbohn_sim.rules import load_rules
 from highbohn_sim.stats.estimates import half_width
-from tests.commands.tools import analyse, near
+from tests.commands.tools import analyse, near, prepare
 
 
 def pays(card, thalers):
@@ -50,6 +53,25 @@ def test_games_go_to_the_values_that_still_need_them():
     for value in result["third_field"]["purchase"], *gifts.values():
         assert half_width(value["margin"]) <= 0.3
     assert gifts["late"]["samples"] <= 500 < gifts["early"]["samples"]
+
+
+def test_no_purchase_is_measured_twice():
+    plan = prepare("balance", precision=0.1).experiments
+    assert plan.wanted["purchase"] == plan.wanted["ability"] == {THIRD_FIELD}
+    blank = [name for name, card in load_rules().buildings.items() if card.is_blank]
+    result = analyse("balance", cards=blank, games=40)
+    purchases = [card["purchase"]["margin"]["value"] for card in result["cards"]]
+    leads = [card["lead"]["value"] for card in result["cards"]]
+    assert leads == pytest.approx([each - statistics.median(purchases) for each in purchases])
+
+
+@pytest.mark.parametrize(
+    ("asked", "early", "middle"),
+    [(None, 0.2, 0.15), (0.5, 0.5, 0.5), (0.1, 0.2, 0.15), (0.02, 0.06, 0.06)],
+)
+def test_gifts_are_measured_coarsely_unless_far_more_is_asked(asked, early, middle):
+    widths = prepare("balance", precision=asked).experiments.coarser
+    assert widths == pytest.approx({"early": early, "middle": middle, "late": early})
 
 
 def test_the_third_field_is_worth_less_as_the_game_goes_on():
@@ -129,3 +151,5 @@ def test_a_default_run_of_the_first_release_keeps_the_precision_that_it_began_wi
     )
     assert (stored.experiments.precision, stored.experiments.most_games) == (0.07, 80_000)
     assert new.experiments.precision > 0.1
+    assert len({frozenset(items) for items in stored.experiments.wanted.values()}) == 1
+    assert not stored.experiments.coarser

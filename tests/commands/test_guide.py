@@ -53,11 +53,27 @@ def test_a_harmful_tip_is_dropped_early_and_a_good_one_is_kept():
     guide = guide_from(HARMFUL, GOOD, IDLE)
     harmful, good, idle = guide["tips"]
     assert outcomes(guide) == ["harmful", "harmless", "unproven"]
-    assert (harmful["games"], good["games"], guide["games"]) == (100, 400, 1500)
+    assert (harmful["games"], good["games"], guide["games"]) == (100, 400, 1100)
     assert near(good["gain"], 3)
     assert good["win_share_gain"]["low"] > 0
     assert (good["changes_play"], idle["changes_play"], idle["gain"]["value"]) == (True, False, 0)
-    assert guide["together"]["outcome"] == "harmless"
+    assert guide["together"]["gain"] == good["gain"]  # one tip is the whole guide
+
+
+def test_a_tip_gets_only_the_games_that_it_needs():
+    def games_of_idle(screening):
+        guide = guide_from(IDLE, games=TipGames(screening, 4000, 4000, 0))
+        assert outcomes(guide) == ["harmless"]
+        return guide["games"]
+
+    assert games_of_idle(800) == 800
+    assert 400 < games_of_idle(400) < 4000
+
+
+def test_harmless_tips_are_played_together():
+    twice = Tip("buy", ["1 Bank"], "", ("early",))
+    guide = guide_from(GOOD, twice, games=TipGames(100, 200, 400, 300))
+    assert (guide["together"]["outcome"], guide["together"]["games"]) == ("harmless", 300)
     assert near(guide["together"]["gain"], 3)
 
 

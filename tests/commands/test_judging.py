@@ -11,6 +11,7 @@ from highbohn_sim.commands.balance.limits import Limits
 from highbohn_sim.loading.loader import load_strategy
 from highbohn_sim.rules import load_rules
 from highbohn_sim.rules.build import Names
+from highbohn_sim.runner.batches.values import ValueTally
 from highbohn_sim.runner.job import TableRules
 from highbohn_sim.stats.estimates import exact, half_width
 from tests.commands.tools import a_runner, analyse, near
@@ -90,6 +91,18 @@ def test_a_stake_is_the_gain_times_the_purchases():
     bought = card["reach"]["value"] * card["pick_rate"]["value"]
     assert bought == pytest.approx(sum(gain["samples"] for gain in gains) / 300)
     assert card["chance"]["text"] == exact(0)
+
+
+def test_a_purchase_at_the_first_chance_shares_its_copies(tmp_path):
+    eager = tmp_path / "eager.toml"
+    eager.write_text('extends = "basic"\n\n[[cards]]\nbuy = "2 Bank"\n')
+    trial = trial_of(["2 Bank"], 'buildings."2 Bank".price=0', strategy=str(eager))
+    with a_runner() as runner:
+        found = judge_cards(runner, replace(fixed(trial, 50), with_types=False), "", ValueTally())
+    card = found.cards["2 Bank"]
+    assert found.playouts == 2 * 50
+    assert card["chance"]["gain"] == card["purchase"]["margin"]
+    assert card["chance"]["text"] == card["ability"]["margin"]
 
 
 def test_other_futures_of_a_purchase_measure_the_same(monkeypatch):

@@ -4,11 +4,14 @@ import numpy as np
 import pytest
 
 from highbohn_sim.commands.shared.blocks import BLOCKS
-from highbohn_sim.commands.whatif.changes import GAME_LENGTH, describe_changes
+from highbohn_sim.commands.shared.inputs import Inputs
+from highbohn_sim.commands.whatif import run as whatif
+from highbohn_sim.commands.whatif.changes import GAME_LENGTH, describe_changes, pilots_needed
+from highbohn_sim.commands.whatif.options import Options
 from highbohn_sim.runner.executors import Threads
 from highbohn_sim.runner.runner import Runner
 from highbohn_sim.stats.estimates import half_width
-from tests.commands.tools import analyse, covers, near, prepare, summed
+from tests.commands.tools import a_runner, analyse, covers, near, prepare, summed
 
 FLAT = 'buildings."1 Bank".ability={ kind = "end_bonus", thalers = 2 }'
 
@@ -30,6 +33,37 @@ def test_paired_blocks_cover_a_known_change(deals, most):
         found.append(describe_changes(blocks_of(before), blocks_of(after))[0]["change"])
     assert 0.905 < np.mean([covers(change, 3) for change in found]) <= most
     assert deals < 2000 or half_width(found[0]) < 0.2  # unpaired, it would be 1.2
+
+
+def test_a_number_of_games_that_a_pilot_chose_keeps_the_coverage():
+    rng, covered, lengths = np.random.default_rng(1), [], set()
+    for _ in range(400):
+        before = rng.poisson(400, 1600)
+        after = before + rng.poisson(6, 1600)
+        deals = 200 * pilots_needed(blocks_of(before[:200]), blocks_of(after[:200]))
+        (row,) = describe_changes(blocks_of(before[:deals]), blocks_of(after[:deals]))
+        covered.append(covers(row["change"], 6))
+        lengths.add(deals)
+    assert len(lengths) > 2
+    assert 0.905 < np.mean(covered) < 0.99
+
+
+def test_a_change_that_alters_few_games_needs_few(monkeypatch):
+    monkeypatch.setattr(whatif, "usual_games", lambda task, recipes: 3200)
+    monkeypatch.setattr(whatif.Whatif, "_judge", lambda *_: None)
+    table = {"strategies": "basic", "strategy": "basic"}
+    assert analyse("whatif", set="game.draw=2", **table)["games"] == 3200
+    paced = analyse("whatif", set=FLAT, **table)  # `basic` never buys it
+    assert 400 <= paced["games"] < 3200
+    assert paced["game"] == analyse("simulate", strategies="basic", games=paced["games"])["game"]
+    assert changes_of(paced["variants"][0])["middle gift value", "1 Bank"]["change"]["value"] == 2
+
+
+def test_a_run_of_the_first_release_keeps_its_games():
+    options = Options.parse({"set": FLAT})
+    with a_runner() as runner:
+        stored = whatif.Whatif(options, Inputs({"working_folder": "."}))
+        assert stored._games_needed(runner, []) == 80_000
 
 
 def test_one_block_gives_no_interval():

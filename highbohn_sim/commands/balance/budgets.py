@@ -2,12 +2,17 @@
 
 from dataclasses import dataclass, replace
 
+from highbohn_sim.commands.balance.result import STAGES
 from highbohn_sim.loading.recipe import Recipe
 
 GLANCE = 100  # games
 TIP_GAMES_A_GAME = 3  # for each tip, under --games
 FEWEST_TIP_GAMES = 600  # fewer could show next to nothing
 GAMES_FOR_A_THALER = 392  # to measure a value within it; a rarely bought card takes more
+SURVEY_PART = 20  # of those games measure every purchase, and the types' stakes with them
+GRANTS_WIDER = 3  # than a precision that the user asks for, at most
+# Only a grant in mid-game can sway a verdict, so the others are measured this much more coarsely.
+OUTER_GRANTS_WIDER = 4 / 3
 
 
 @dataclass(frozen=True)
@@ -57,11 +62,21 @@ def budget_for(recipe: Recipe) -> Budget:
     return QUICK_PLAYER if recipe.kind == "heuristic" else SLOW_PLAYER
 
 
+def grant_precisions(recipe: Recipe, asked: float | None) -> dict[str, float]:
+    """By stage. Grants only describe, so they are finer than usual only if far more is asked."""
+    middle = budget_for(recipe).grant_precision
+    usual = dict.fromkeys(STAGES, middle * OUTER_GRANTS_WIDER) | {"middle": middle}
+    return {
+        stage: max(min(width, GRANTS_WIDER * asked), asked) if asked else width
+        for stage, width in usual.items()
+    }
+
+
 def tip_games_for(recipe: Recipe, games: int | None = None) -> TipGames:
     most = budget_for(recipe).tip_games
     each = min(most, games * TIP_GAMES_A_GAME) if games else most
     each *= each >= FEWEST_TIP_GAMES
-    return TipGames(each // 8, each, each * 9, each * 4 // 3)
+    return TipGames(each // 8, each, each * 9, each)
 
 
 def games_for(precision: float) -> int:
@@ -72,7 +87,8 @@ def effort_for(recipe: Recipe, games: int | None = None, precision: float | None
     """`games` alone are played in full. With a `precision` they are the most."""
     effort = replace(budget_for(recipe).effort, precision=precision)
     if precision:
-        effort = replace(effort, least_games=min(effort.least_games, 5 * GLANCE))
+        survey = max(games_for(precision) // SURVEY_PART, 5 * GLANCE)
+        effort = replace(effort, least_games=min(effort.least_games, survey))
     if games:
         least = effort.least_games if precision else games
         grants = min(games, effort.grant_games)

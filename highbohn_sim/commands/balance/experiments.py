@@ -1,8 +1,8 @@
 """Playing the ability, purchase and grant experiments until each is as precise as was asked."""
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 
 from highbohn_sim.commands.balance.result import STAGES, Gain
 from highbohn_sim.commands.shared.wins import share_change
@@ -15,7 +15,8 @@ from highbohn_sim.runner.job import Job, TableRules, table_job
 from highbohn_sim.runner.runner import Runner
 from highbohn_sim.stats.estimates import exact, half_width, mean
 
-EXPERIMENTS = ("ability", "purchase", *STAGES)  # in the order of the batch's options
+BUYERS: tuple[str, ...] = ("ability", "purchase")
+EXPERIMENTS = (*BUYERS, *STAGES)  # in the order of the batch's options
 FIRST_ROUND = 500  # games
 ROUNDS_GROW = 1.2, 4.0  # at least and at most
 SPARE = 1.04  # so that the next round seldom falls just short
@@ -69,6 +70,7 @@ class Experiments:
     most_games: int
     precision: float | None  # None plays all the games for all that is wanted
     table_games: int = 0  # at least so many are played as they are, for the game's own figures
+    coarser: Mapping[str, float] = field(default_factory=dict)  # precisions, by experiment
 
     @property
     def table_job(self) -> Job:
@@ -114,8 +116,9 @@ class Experiments:
                 ):
                     continue
                 width = half_width(mean(effect.lead, self.table_rules.players - 1))
-                if self.precision and width > self.precision:
-                    yield name, item, (width / self.precision) ** 2
+                precision = self.coarser.get(name, self.precision)
+                if precision and width > precision:
+                    yield name, item, (width / precision) ** 2
 
     @staticmethod
     def _next_stop(stop: int, factors: Iterable[float]) -> int:

@@ -23,7 +23,7 @@ from highbohn_sim.runner.batches.duel import DuelTally
 from highbohn_sim.runner.checkpoint import Played
 from highbohn_sim.runner.job import TableRules, duel_job, fresh_seed
 from highbohn_sim.runner.runner import Order, Runner
-from highbohn_sim.stats.estimates import mean, shifted, simultaneous
+from highbohn_sim.stats.estimates import half_width, mean, shifted, simultaneous
 
 HARMLESS = 0.1  # thalers a game. No number of games could show that a loss is exactly 0.
 ATTEMPTS = 3  # at a guide whose tips do not clash
@@ -59,6 +59,20 @@ def judge(played: Played, players: int, alpha: float) -> Followed:
     }
 
 
+def _is_settled(screened: Followed) -> bool:
+    return screened["outcome"] == "harmless" and half_width(screened["gain"]) <= HARMLESS
+
+
+def _games_to_settle(screened: Followed, most: int) -> int:
+    """They are played on other deals, so choosing their number here flatters no interval."""
+    gain = screened["gain"]
+    if not gain:
+        return most
+    # A tip all but surely passes once the half-width is half its distance from a harmful loss.
+    aim = min((HARMLESS + max(gain["low"], 0)) / 2, HARMLESS)
+    return min(round(screened["games"] * max(half_width(gain) / aim, 1) ** 2), most)
+
+
 @dataclass
 class TipTrials:
     runner: Runner
@@ -91,12 +105,13 @@ class TipTrials:
         return None if self.runner.stopped else guide
 
     def _each_alone(self, tips: Sequence[Tip]) -> list[Followed]:
-        """A short screening leaves more games for the tips that are not plainly harmful."""
-        found = self._play("Screening tips", [[tip] for tip in tips], self.budget.screening)
-        left = [place for place, each in enumerate(found) if each["outcome"] != "harmful"]
-        games = min(self.budget.each, self.budget.all_tips // max(len(left), 1))
-        tested = self._play("Playing tips", [[tips[place]] for place in left], games)
-        for place, each in zip(left, tested, strict=True):
+        """A short screening settles the plain cases, and shows what games the others need."""
+        found = self._play("Screening tips", [([tip], self.budget.screening) for tip in tips])
+        hopeful = [place for place, each in enumerate(found) if each["outcome"] != "harmful"]
+        most = min(self.budget.each, self.budget.all_tips // max(len(hopeful), 1))
+        left = [place for place in hopeful if not _is_settled(found[place])]
+        again = [([tips[place]], _games_to_settle(found[place], most)) for place in left]
+        for place, each in zip(left, self._play("Playing tips", again), strict=True):
             found[place] = each
         return found
 
@@ -104,11 +119,13 @@ class TipTrials:
         """While the harmless tips do harm together, the half that gained least is marked."""
         kept = [place for place, each in enumerate(found) if each["outcome"] == "harmless"]
         gains = {place: gain["value"] for place in kept if (gain := found[place]["gain"])}
+        if len(kept) == 1:
+            return found[kept[0]]
         for attempt in range(1, ATTEMPTS + 1):
             if not kept:
                 break
             task, chosen = f"Playing guide {attempt} as a whole", [tips[p] for p in kept]
-            (whole,) = self._play(task, [chosen], self.budget.together, ATTEMPTS)
+            (whole,) = self._play(task, [(chosen, self.budget.together)], ATTEMPTS)
             if whole["outcome"] != "harmful" or attempt == ATTEMPTS or len(kept) == 1:
                 return whole
             for place in sorted(kept, key=gains.__getitem__)[: len(kept) // 2]:
@@ -117,20 +134,22 @@ class TipTrials:
         return None
 
     def _play(
-        self, task: str, guides: Sequence[Sequence[Tip]], games: int, looks: int = 2
+        self, task: str, guides: Sequence[tuple[Sequence[Tip], int]], looks: int = 2
     ) -> list[Followed]:
-        """Each task has deals of its own, which its guides share. All intervals hold at once."""
+        """Each with its games. A task has deals of its own, and all its intervals hold at once."""
         players, seed = self.table_rules.players, fresh_seed(self.seed, task)
-        games -= games % players  # the pairing needs whole deals
         has_room = len(self.recipe.layers) + 2 <= MAX_ANCESTORS  # for the tips and the guard
-        if not (games and guides and has_room):
+        if not (has_room and any(games for _, games in guides)):
             return [_UNPLAYED] * len(guides)
         others = [self.recipe] * (players - 1)
         orders = [
-            Order(duel_job(self.table_rules, seed, [following(self.recipe, tips)], others), games)
-            for tips in guides
+            Order(
+                duel_job(self.table_rules, seed, [following(self.recipe, tips)], others),
+                games - games % players,  # the pairing needs whole deals
+            )
+            for tips, games in guides
         ]
-        self.runner.begin(task, games * len(orders))
+        self.runner.begin(task, sum(order.stop for order in orders))
         results = self.runner.play(orders)
         self.games += sum(played.games for played in results)
         alpha = simultaneous(len(guides) * MEASURES * looks)

@@ -11,7 +11,7 @@ import statistics
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from highbohn_sim.commands.balance.budgets import Effort, games_for
+from highbohn_sim.commands.balance.budgets import GLANCE, Effort, games_for
 from highbohn_sim.commands.balance.experiments import describe_effect, values_job
 from highbohn_sim.commands.balance.limits import Limits
 from highbohn_sim.commands.balance.peers import beaten_by, evidence, needed_to_compare
@@ -20,7 +20,7 @@ from highbohn_sim.commands.balance.verdicts import BAD, FAIR, OUT_OF_REACH, UNCL
 from highbohn_sim.loading.recipe import Recipe
 from highbohn_sim.rules.build import Names
 from highbohn_sim.rules.tables import MAX_CARDS, type_of
-from highbohn_sim.runner.batches.stakes import Ask, CardStakes, StakeTally
+from highbohn_sim.runner.batches.stakes import AT_A_CHANCE, Ask, CardStakes, StakeTally
 from highbohn_sim.runner.batches.values import ValueTally
 from highbohn_sim.runner.checkpoint import Played
 from highbohn_sim.runner.job import Job, TableRules
@@ -28,7 +28,7 @@ from highbohn_sim.runner.runner import Runner
 from highbohn_sim.stats.estimates import half_width, mean, ratio, share, simultaneous
 
 ROUNDS_GROW = 1.25
-AT_A_CHANCE = Ask.CHANCE_GAIN | Ask.CHANCE_TEXT
+FINE_ROUNDS_GROW = 1.1  # towards a precision, where rounds are long and overshooting is dear
 # A card that comes up less often than this has each moment played out several times.
 SAMPLES_A_GAME = 0.3
 MOST_FUTURES = 16
@@ -93,14 +93,15 @@ def _hear(trial: Trial, name: str, counts: CardStakes) -> Hearing:
 
 def _play_until_decided(runner: Runner, trial: Trial, task: str) -> Played:
     played, effort, table_rules = Played(), trial.effort, trial.table_rules
+    growth = FINE_ROUNDS_GROW if effort.precision else ROUNDS_GROW
     while trial.cards and played.games < effort.most_games and not runner.stopped:
         asked = _still_to_ask(trial, played.totals.read(StakeTally), played.games)
         if asked is None:
             break
-        fixed = [
-            games for games in (effort.chance_games, effort.least_games) if games > played.games
-        ]
-        stop = min(min(fixed, default=math.ceil(played.games * ROUNDS_GROW)), effort.most_games)
+        # A glance shows that a blank card's text changes nothing, so it ends the first round.
+        ends = min(GLANCE, effort.chance_games), effort.chance_games, effort.least_games
+        fixed = [games for games in ends if games > played.games]
+        stop = min(min(fixed, default=math.ceil(played.games * growth)), effort.most_games)
         seats = (0,) * table_rules.players
         job = Job("stakes", table_rules, trial.seed, (trial.recipe,), seats, options=asked)
         runner.begin(task, min(max(stop, effort.least_games), effort.most_games), played.games)
@@ -137,7 +138,9 @@ def _still_to_ask(trial: Trial, tally: StakeTally, games: int) -> tuple[int, ...
 
 def _too_wide(trial: Trial, counts: CardStakes, games: int) -> int:
     precision, others = trial.effort.precision, trial.table_rules.players - 1
-    if not precision or games >= games_for(precision):
+    # Each of a rare card's purchases is played out so often that half the games tell as much.
+    is_rare = _repeats(counts, Ask.GAIN) == MOST_FUTURES - 1
+    if not precision or games >= games_for(precision) / (2 if is_rare else 1):
         return 0
     leads = {Ask.GAIN: counts.gain.in_play.lead, Ask.TEXT: counts.text.in_play.lead}
     return sum(ask for ask, total in leads.items() if half_width(mean(total, others)) > precision)

@@ -55,7 +55,9 @@ class Options(JudgingOptions):
     ] = []
     precision: Annotated[
         float | None,
-        Option("The wanted half-width.", "THALERS", default="what the verdicts need"),
+        Option(
+            "The wanted half-width. Gifts are coarser.", "THALERS", default="what the verdicts need"
+        ),
         Field(ge=0.001, le=100),
     ] = None
     tolerance: Annotated[

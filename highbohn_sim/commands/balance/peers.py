@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from highbohn_sim.commands.balance.experiments import EXPERIMENTS, Wanted, effect_of
 from highbohn_sim.rules.build import Names
+from highbohn_sim.runner.batches.outcomes import Effect
 from highbohn_sim.runner.batches.values import ValueTally
 from highbohn_sim.runner.job import TableRules
 from highbohn_sim.stats.estimates import Estimate, mean, simultaneous
@@ -22,12 +23,17 @@ class Evidence:
     worth: Estimate | None  # the lead from a grant in mid-game, or without an ability, a purchase
 
 
-def evidence(values: ValueTally, table_rules: TableRules) -> dict[str, Evidence]:
+def evidence(
+    values: ValueTally, table_rules: TableRules, purchases: Mapping[str, Effect] | None = None
+) -> dict[str, Evidence]:
+    """`purchases` are those that were measured for the verdicts, and so need not be again."""
     rule_set, cards = table_rules.rule_set, Names.of(table_rules.rule_set).cards
     found = {}
     for card, name in cards.items():
         building = rule_set.buildings[name]
         effect = effect_of(values.items[card], "purchase" if building.is_blank else "middle")
+        if building.is_blank and purchases:
+            effect = purchases.get(name, effect)
         worth = mean(effect.lead, table_rules.players - 1, alpha=simultaneous(len(cards)))
         building_type = rule_set.rank_and_type(name)[1]
         found[name] = Evidence(building_type, building.price, not building.is_blank, worth)

@@ -1,9 +1,15 @@
 """What each building is worth, found by experiment."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
-from highbohn_sim.commands.balance.budgets import budget_for, effort_for, games_for, tip_games_for
+from highbohn_sim.commands.balance.budgets import (
+    budget_for,
+    effort_for,
+    games_for,
+    grant_precisions,
+    tip_games_for,
+)
 from highbohn_sim.commands.balance.card_values import blank_cards, describe_values, suggestion
 from highbohn_sim.commands.balance.experiments import EXPERIMENTS, Experiments, Measured, effect_of
 from highbohn_sim.commands.balance.guide import TipTrials
@@ -36,6 +42,7 @@ from highbohn_sim.runner.runner import Runner
 from highbohn_sim.stats.estimates import share, shifted, variance_of_mean
 
 FIRST_PRECISION = 0.07  # thalers: the default of 0.1.0, which its runs keep
+FEW_CARDS_PART = 3  # of the usual games describe the table, in a run about named cards
 MISLEADING = 5  # cards
 
 
@@ -67,32 +74,42 @@ class Balance(Analysis):
             list(variants_of(self.table_rules, self.recipe, inputs)) if options.robustness else []
         )
 
-        self.precision = options.precision
-        if not (options.precision or options.games):
-            is_coarse = inputs.default("balance_values", "coarse", "fine") == "coarse"
-            self.precision = None if is_coarse else FIRST_PRECISION
-        self.experiments = self._plan_experiments()
+        self.precision, is_first = options.precision, False
+        if not options.games:
+            is_first = inputs.default("balance_values", "coarse", "fine") == "fine"
+            self.precision = options.precision or (FIRST_PRECISION if is_first else None)
+        self.experiments = self._plan_as_at_first() if is_first else self._plan_experiments()
 
-    def _plan_experiments(self) -> Experiments:
-        """Unless the user asks for more, grants are measured coarsely, since they only describe."""
-        options, budget = self.options, budget_for(self.recipe)
-        is_coarse = not (self.precision or options.games)
+    def _plan(self, named: Collection[str], most_games: int) -> Experiments:
+        """These experiments for the run's cards, and all for the third field."""
         wanted = needed_to_compare(self.table_rules, self.cards)
+        cards = set(map(self.names.card, self.cards))
         for name in EXPERIMENTS:
-            if name in STAGES or not is_coarse:
-                wanted[name].update(map(self.names.card, self.cards))
+            wanted[name] = wanted[name] | cards if name in named else wanted[name] - cards
             if self.with_third_field:
                 wanted[name].add(THIRD_FIELD)
+        blank, seed = blank_cards(self.table_rules.rule_set), self.options.seed
         return Experiments(
-            self.table_rules,
-            options.seed,
-            self.recipe,
-            wanted,
-            blank_cards(self.table_rules.rule_set),
-            options.games or (games_for(self.precision) if self.precision else budget.grant_games),
-            budget.grant_precision if is_coarse else self.precision,
-            budget.table_games if is_coarse else 0,
+            self.table_rules, seed, self.recipe, wanted, blank, most_games, self.precision
         )
+
+    def _plan_experiments(self) -> Experiments:
+        """The cards' own purchases are left to the verdicts, which measure them anyway."""
+        games, precision, budget = self.options.games, self.precision, budget_for(self.recipe)
+        if games and not precision:
+            return self._plan(STAGES, games)
+        table_games = budget.table_games // (FEW_CARDS_PART if self.options.cards else 1)
+        most = games or (games_for(precision) if precision else budget.grant_games)
+        return replace(
+            self._plan(STAGES, most),
+            precision=precision or budget.grant_precision,
+            table_games=min(table_games, most) if precision else table_games,
+            coarser=grant_precisions(self.recipe, precision),
+        )
+
+    def _plan_as_at_first(self) -> Experiments:
+        """A run of 0.1.0 goes on with the games that it has saved."""
+        return self._plan(EXPERIMENTS, games_for(self.precision or FIRST_PRECISION))
 
     def _trial(self, recipe: Recipe) -> Trial:
         options = self.options
@@ -165,10 +182,12 @@ class Balance(Analysis):
 
     def _describe_cards(self, measured: Measured, judged: Verdicts) -> list[Card]:
         rows: list[Card] = []
-        table_rules, worths = self.table_rules, evidence(measured.values, self.table_rules)
+        table_rules = self.table_rules
+        stakes = {name: judged.tally.cards[self.names.card(name)] for name in judged.cards}
+        purchases = {name: counts.gain.in_play for name, counts in stakes.items()}
+        worths = evidence(measured.values, table_rules, purchases)
         for name, judgement in judged.cards.items():
-            card = self.names.card(name)
-            counts = judged.tally.cards[card]
+            card, counts = self.names.card(name), stakes[name]
             values = describe_values(
                 measured.values.items[card],
                 counts.text,

@@ -14,7 +14,10 @@ from highbohn_sim.runner.batches.values import ValueTally
 from highbohn_sim.runner.job import Job
 from highbohn_sim.runner.sums import Sum
 from highbohn_sim.stats.blocks import contrast
-from highbohn_sim.stats.estimates import ALPHA, Estimate, simultaneous
+from highbohn_sim.stats.estimates import ALPHA, Estimate, half_width, simultaneous
+
+FINE_ENOUGH = 0.2  # a half-width, as a part of a change that a player would notice
+MOST_PILOTS = 8
 
 
 @dataclass(frozen=True)
@@ -56,13 +59,13 @@ def table_figures(tally: TableTally, job: Job) -> Iterator[tuple[Figure, Sum]]:
 
 
 def value_figures(
-    tally: ValueTally, job: Job, touched: Sequence[str]
+    tally: ValueTally, job: Job, touched: Sequence[str], experiments: Sequence[str]
 ) -> Iterator[tuple[Figure, Sum]]:
     measures = {"ability": "ability value", "purchase": "purchase value"}
     measures |= {stage: f"{stage} gift value" for stage in STAGES}
     for card, name in Names.of(job.table_rules.rule_set).cards.items():
-        for experiment, measure in measures.items() if name in touched else ():
-            figure = Figure(measure, name, THALERS, job.table_rules.players - 1)
+        for experiment in experiments if name in touched else ():
+            figure = Figure(measures[experiment], name, THALERS, job.table_rules.players - 1)
             yield figure, effect_of(tally.items[card], experiment).lead
 
 
@@ -92,6 +95,18 @@ def describe_changes(
             }
         )
     return sorted(rows, key=lambda row: -row["size"])
+
+
+def pilots_needed(before: Sequence[Block], after: Sequence[Block]) -> int:
+    """How many times these games make every change fine enough. Only their widths count."""
+    figures = {figure for block in (*before, *after) for figure in block}
+    changes = {
+        figure: change
+        for figure in figures
+        if (change := _difference(_sides(before, after, figure), figure, ALPHA))
+    }
+    widths = (half_width(change) / figure.unit.notable for figure, change in changes.items())
+    return min(math.ceil((max(widths, default=1.0) / FINE_ENOUGH) ** 2), MOST_PILOTS)
 
 
 def _sides(before: Sequence[Block], after: Sequence[Block], figure: Figure) -> list[list[Sum]]:

@@ -1,11 +1,12 @@
 """What a rule change does, against the printed rules on the same deals."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from highbohn_sim.commands.balance.budgets import effort_for
-from highbohn_sim.commands.balance.experiments import EXPERIMENTS, values_job
+from highbohn_sim.commands.balance.experiments import BUYERS, EXPERIMENTS, values_job
 from highbohn_sim.commands.balance.judging import Trial
+from highbohn_sim.commands.balance.result import STAGES
 from highbohn_sim.commands.editions.comparing import compare_cards
 from highbohn_sim.commands.editions.result import JudgedCards
 from highbohn_sim.commands.shared.analysis import Analysis
@@ -20,8 +21,10 @@ from highbohn_sim.commands.tune.options import Options as TuneOptions
 from highbohn_sim.commands.tune.run import tunable
 from highbohn_sim.commands.tune.search import Search, budget_warnings
 from highbohn_sim.commands.whatif.changes import (
+    MOST_PILOTS,
     Block,
     describe_changes,
+    pilots_needed,
     table_figures,
     value_figures,
 )
@@ -36,12 +39,20 @@ from highbohn_sim.rules.sweeps import parse_sweep
 from highbohn_sim.runner.batches.table import TableTally
 from highbohn_sim.runner.batches.values import ValueTally
 from highbohn_sim.runner.checkpoint import Played
-from highbohn_sim.runner.job import TableRules, fresh_seed, table_job
+from highbohn_sim.runner.job import Job, TableRules, fresh_seed, table_job
 from highbohn_sim.runner.runner import Runner
 
 GAMES_A_VALUE = 8  # for each one in which the touched cards' values are measured
+GRANTS_PART = 3  # of those measure the grants, which only describe, unless the user fixes the games
 RETUNING = 10  # times the games
 RETUNING_SPREAD = 0.06
+
+
+@dataclass(frozen=True)
+class _Edition:
+    task: str
+    recipe: Recipe
+    table: Job
 
 
 @dataclass(frozen=True)
@@ -74,10 +85,14 @@ class Whatif(Analysis):
         mixed = dict.fromkeys([options.strategy, *MIXED_TABLE[1:], MIXED_TABLE[0]])
         self.lineup = inputs.strategies(options.strategies or list(mixed)[: options.players])
         self.recipes = [self.recipe, *self.lineup]
-        table_job(self.table_rules, options.seed, self.lineup)
+        rotations = table_job(self.table_rules, options.seed, self.lineup).rotations
         self.names = tunable(self.recipe, []) if options.retune else []
         self.games = options.games or usual_games("whatif", self.recipes)
         self._value_games = max(self.games // GAMES_A_VALUE, 1)
+        self._pilot, self._value_plan = 0, {EXPERIMENTS: self._value_games}
+        if not options.games and inputs.default("whatif_games", "as needed", "all") != "all":
+            self._pilot = self.games // MOST_PILOTS // rotations * rotations
+            self._value_plan = {BUYERS: self._value_games, STAGES: self._value_games // GRANTS_PART}
         if options.retune:
             self.searches = True
             self.warnings = budget_warnings(self.names, RETUNING * self.games)
@@ -100,13 +115,17 @@ class Whatif(Analysis):
         return ((table_rules, self.recipes) for table_rules in (self.base, *self.variants.values()))
 
     def run(self, runner: Runner) -> Figures:
-        before = self._play(runner, "Printed rules", self.base)
-        tried = sum(not each.plays_like(self.base) for each in self.variants.values())
+        base = self._seat(runner, "Printed rules", self.base)
+        changed = {
+            label: self._seat(runner, self._task(label), table_rules)
+            for label, table_rules in self.variants.items()
+            if not table_rules.plays_like(self.base)
+        }
+        games = self._games_needed(runner, [base, *changed.values()])
+        before = self._play(runner, base, games)
         variants: list[Variant] = []
         for label, table_rules in self.variants.items():
-            task = f"{self.sweep_key}={label}" if self.sweep_key else "Changed rules"
-            is_base = table_rules.plays_like(self.base)
-            after = before if is_base else self._play(runner, task, table_rules)
+            after = self._play(runner, changed[label], games) if label in changed else before
             differences = self.base.rule_set.differences(table_rules.rule_set)
             variants.append(
                 {
@@ -116,15 +135,15 @@ class Whatif(Analysis):
                     ],
                     "retuned": after.retuned,
                     "games": after.games,
-                    "changes": describe_changes(before.blocks, after.blocks, tried),
+                    "changes": describe_changes(before.blocks, after.blocks, len(changed)),
                     "game": describe_game(after.table, table_rules.rule_set),
                     "health": describe_health(
                         after.table, table_rules, self.options.seat_tolerance
                     ),
                 }
             )
-            if not is_base:
-                variants[-1]["cards"] = self._judge(runner, task, before, after)
+            if label in changed:
+                variants[-1]["cards"] = self._judge(runner, self._task(label), before, after)
         return {
             "games": before.games,
             "base": self.base.rule_set.name,
@@ -139,6 +158,9 @@ class Whatif(Analysis):
             "variants": variants,
             "card_texts": self._card_texts(),
         }
+
+    def _task(self, label: str) -> str:
+        return f"{self.sweep_key}={label}" if self.sweep_key else "Changed rules"
 
     def _judge(self, runner: Runner, task: str, before: _Side, after: _Side) -> JudgedCards:
         """The touched cards are judged in full, as far as the games allow."""
@@ -180,37 +202,43 @@ class Whatif(Analysis):
         runner.begin(f"{task}: retuning", search.games)
         return replace(search.run(runner), name=self.recipe.name)
 
-    def _play(self, runner: Runner, task: str, table_rules: TableRules) -> _Side:
+    def _seat(self, runner: Runner, task: str, table_rules: TableRules) -> _Edition:
         recipe = self._retune(runner, task, table_rules) if self.names else self.recipe
         lineup = [recipe if each.name == recipe.name else each for each in self.lineup]
-        table = table_job(table_rules, self.options.seed, lineup)
-        runner.begin(task, self.games)
-        results = play_blocks(runner, table, self.games)
+        return _Edition(task, recipe, table_job(table_rules, self.options.seed, lineup))
+
+    def _games_needed(self, runner: Runner, editions: Collection[_Edition]) -> int:
+        """From the widths in a pilot, and never from its results, so the intervals still hold."""
+        if not self._pilot:
+            return self.games
+        base, *others = (self._play_table(runner, each, self._pilot)[0] for each in editions)
+        pilots = max(pilots_needed(base, other) for other in others)
+        return self._pilot * (1 if runner.stopped else pilots)
+
+    def _play_table(
+        self, runner: Runner, edition: _Edition, games: int
+    ) -> tuple[list[Block], Played]:
+        runner.begin(edition.task, games)
+        results = play_blocks(runner, edition.table, games, self._pilot)
         blocks = [
-            dict(table_figures(played.totals.read(TableTally), table)) if played.games else {}
-            for played in results
+            dict(table_figures(each.totals.read(TableTally), edition.table)) if each.games else {}
+            for each in results
         ]
-        cards = {
-            card
-            for card, name in Names.of(table_rules.rule_set).cards.items()
-            if name in self.touched
-        }
-        if cards:
-            values = values_job(
-                table_rules, self.options.seed, recipe, dict.fromkeys(EXPERIMENTS, cards)
-            )
-            games = self._value_games
-            runner.begin(f"{task}: card values", games)
-            for block, played in zip(blocks, play_blocks(runner, values, games), strict=True):
+        return blocks, sum(results, Played())
+
+    def _play(self, runner: Runner, edition: _Edition, games: int) -> _Side:
+        table_rules, recipe = edition.table.table_rules, edition.recipe
+        blocks, whole = self._play_table(runner, edition, games)
+        names = Names.of(table_rules.rule_set).cards
+        cards = {card for card, name in names.items() if name in self.touched}
+        for experiments, value_games in self._value_plan.items() if cards else ():
+            wanted = dict.fromkeys(experiments, cards)
+            job = values_job(table_rules, self.options.seed, recipe, wanted)
+            runner.begin(f"{edition.task}: card values", value_games)
+            for block, played in zip(blocks, play_blocks(runner, job, value_games), strict=True):
                 if played.games:
                     tally = played.totals.read(ValueTally)
-                    block.update(value_figures(tally, values, self.touched))
-        whole = sum(results, Played())
-        return _Side(
-            table_rules,
-            recipe,
-            blocks,
-            whole.totals.read(TableTally),
-            whole.games,
-            recipe.params if self.names else None,
-        )
+                    block.update(value_figures(tally, job, self.touched, experiments))
+        retuned = recipe.params if self.names else None
+        table = whole.totals.read(TableTally)
+        return _Side(table_rules, recipe, blocks, table, whole.games, retuned)

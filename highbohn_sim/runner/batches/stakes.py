@@ -29,6 +29,9 @@ class Ask(Codes):
     REPEAT = 32
 
 
+AT_A_CHANCE = Ask.CHANCE_GAIN | Ask.CHANCE_TEXT
+
+
 class CardStakes(Record):
     # Shares of the games.
     reach: Sum
@@ -55,6 +58,7 @@ class _Endings(Record):
     card: int
     seat: int
     stage: int
+    asked: int  # of this moment, which may be a chance, a purchase or both
     bought: Outcome
     blank: Outcome
     refused: Outcome
@@ -81,7 +85,7 @@ def play_stakes(setup: Setup, work: Work, tally: StakeTally) -> None:
         while not setup.signal.stop and play_on(setup, work, game):
             if game.table.decision == Decision.BUY:
                 _at_the_market(setup, work, tally, seen)
-        _count_purchases(setup, work, tally, seen)
+        _count_purchases(work, tally, seen)
         _count_game(setup, work, tally, seen)
 
 
@@ -89,49 +93,53 @@ def play_stakes(setup: Setup, work: Work, tally: StakeTally) -> None:
 def _at_the_market(setup: Setup, work: Work, tally: StakeTally, seen: _Seen) -> None:
     table, answer = work.game.table, work.game.answer
     cards = buyable(table, table.seats[table.decider])
-    for card in bits(cards & ~seen.chances):
+    bought = cards & bit(answer) if 0 <= answer < MAX_CARDS else 0
+    for card in bits(cards & ~seen.chances & ~bought):
         _try_chance(setup, work, tally.cards[card], card)
-    seen.chances |= cards
-    if 0 <= answer < MAX_CARDS and has(cards, answer):
+    if bought:
         _try_purchase(setup, work, tally.cards[answer], seen, answer)
+    seen.chances |= cards
 
 
 @rarely
 def _try_chance(setup: Setup, work: Work, counts: CardStakes, card: int) -> None:
-    asked, ends, seat = setup.options[card], scratch(_Endings), work.game.table.decider
-    if not asked & (Ask.CHANCE_GAIN | Ask.CHANCE_TEXT):
-        return
-    for future in range(1 + asked // Ask.REPEAT):
-        _buy(setup, work, future, card, False, ends.bought)
-        if asked & Ask.CHANCE_TEXT:
-            _buy(setup, work, future, card, True, ends.blank)
-            count_difference(counts.chance_text, work.sample, ends.bought, ends.blank)
-        if asked & Ask.CHANCE_GAIN:
-            _refuse(setup, work, future, seat, bit(card), ends.refused)
-            count_difference(counts.chance_gain, work.sample, ends.bought, ends.refused)
-            add(counts.chance_stake, work.sample, ends.bought.lead - ends.refused.lead, 0)
+    ends = scratch(_Endings)
+    ends.card, ends.seat = card, work.game.table.decider
+    ends.asked = setup.options[card] & AT_A_CHANCE
+    _try_futures(setup, work, counts, ends, 0)
 
 
 @rarely
 def _try_purchase(setup: Setup, work: Work, counts: CardStakes, seen: _Seen, card: int) -> None:
-    table, asked, ends = work.game.table, setup.options[card], seen.purchases[seen.count]
+    """A card that is bought at its first chance needs one set of copies for both."""
+    table, ends = work.game.table, seen.purchases[seen.count]
     seen.count += 1
     seen.bought_in_play |= 0 if table.ending else bit(card)
     seen.bought_last |= bit(card) if table.ending else 0
     ends.card, ends.seat = card, table.decider
     ends.stage = STAGES if table.ending else stage(table)
-    if asked & Ask.TYPE_GAIN:
+    ends.asked = setup.options[card] & ~(AT_A_CHANCE if has(seen.chances, card) else 0)
+    if ends.asked & Ask.TYPE_GAIN:
         _refuse(setup, work, 0, ends.seat, cards_of_type(type_of(card)), ends.type_refused)
-    if not asked & (Ask.GAIN | Ask.TEXT):
-        return
-    for future in range(asked // Ask.REPEAT, -1, -1):  # the real one last, to be kept
-        if asked & Ask.TEXT:
-            _buy(setup, work, future, card, True, ends.blank)
-        if asked & Ask.GAIN:
-            _refuse(setup, work, future, ends.seat, bit(card), ends.refused)
-        if future:
-            _buy(setup, work, future, card, False, ends.bought)
-            _count_purchase(work, counts, asked, ends)
+    _try_futures(setup, work, counts, ends, 1)
+    _try_without(setup, work, 0, ends)
+
+
+@rarely
+def _try_futures(setup: Setup, work: Work, counts: CardStakes, ends: _Endings, first: int) -> None:
+    if ends.asked & (Ask.GAIN | Ask.TEXT | AT_A_CHANCE):
+        for future in range(first, 1 + setup.options[ends.card] // Ask.REPEAT):
+            _buy(setup, work, future, ends.card, False, ends.bought)
+            _try_without(setup, work, future, ends)
+            _count_endings(work, counts, ends)
+
+
+@rarely
+def _try_without(setup: Setup, work: Work, future: int, ends: _Endings) -> None:
+    if ends.asked & (Ask.TEXT | Ask.CHANCE_TEXT):
+        _buy(setup, work, future, ends.card, True, ends.blank)
+    if ends.asked & (Ask.GAIN | Ask.CHANCE_GAIN):
+        _refuse(setup, work, future, ends.seat, bit(ends.card), ends.refused)
 
 
 @rarely
@@ -163,19 +171,24 @@ def _refuse(setup: Setup, work: Work, future: int, seat: int, cards: int, end: O
 
 
 @rarely
-def _count_purchases(setup: Setup, work: Work, tally: StakeTally, seen: _Seen) -> None:
+def _count_purchases(work: Work, tally: StakeTally, seen: _Seen) -> None:
     for index in range(seen.count):
         ends = seen.purchases[index]
-        asked = setup.options[ends.card]
         note_outcome(ends.bought, work.game, ends.seat)
-        _count_purchase(work, tally.cards[ends.card], asked, ends)
-        if asked & Ask.TYPE_GAIN:
+        _count_endings(work, tally.cards[ends.card], ends)
+        if ends.asked & Ask.TYPE_GAIN:
             lead = ends.bought.lead - ends.type_refused.lead
             add(tally.types[type_of(ends.card)], work.sample, lead, 0)
 
 
 @rarely
-def _count_purchase(work: Work, counts: CardStakes, asked: int, ends: _Endings) -> None:
+def _count_endings(work: Work, counts: CardStakes, ends: _Endings) -> None:
+    asked = ends.asked
+    if asked & Ask.CHANCE_TEXT:
+        count_difference(counts.chance_text, work.sample, ends.bought, ends.blank)
+    if asked & Ask.CHANCE_GAIN:
+        count_difference(counts.chance_gain, work.sample, ends.bought, ends.refused)
+        add(counts.chance_stake, work.sample, ends.bought.lead - ends.refused.lead, 0)
     if asked & Ask.TEXT:
         count_buyer(counts.text, work, ends.stage, ends.bought, ends.blank)
     if asked & Ask.GAIN:
