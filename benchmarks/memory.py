@@ -8,18 +8,20 @@ import os
 import subprocess
 import sys
 import tempfile
+from collections.abc import Sequence
 
 from highbohn_sim.files import parse_count
 
 LIMIT_MB = 500
 MOST_GROWTH = 1.15
+PROGRAM = sys.executable, "-m", "highbohn_sim"
 
 
-def peak_megabytes(games: int, *flags: str) -> float:
+def peak_megabytes(games: int, *flags: str, program: Sequence[str] = PROGRAM) -> float:
     with tempfile.TemporaryDirectory() as folder:
         words = ["simulate", "--games", str(games), "--seed", "1", "--out", folder, *flags]
         with subprocess.Popen(
-            [sys.executable, "-m", "highbohn_sim", *words],
+            [*program, *words],
             stdout=subprocess.DEVNULL,
             stderr=subprocess.DEVNULL,
         ) as run:

@@ -11,18 +11,21 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
 HERE = Path(__file__).parent
 PLUG_IN = HERE.parent / "strategies" / "jailer.py"
+PROGRAM = sys.executable, "-m", "highbohn_sim"
 
 
-def highbohn(*words: object, cache: str | None = None) -> dict[str, Any]:
+def highbohn(
+    *words: object, cache: str | None = None, program: Sequence[str] = PROGRAM
+) -> dict[str, Any]:
     """A command's JSON, with the `seconds` that its whole process took."""
     with tempfile.TemporaryDirectory() as folder:
-        command = [sys.executable, "-m", "highbohn_sim", *map(str, words)]
+        command = [*program, *map(str, words)]
         began = time.perf_counter()
         done = subprocess.run(
             [*command, "--seed", "1", "--json", "--out", folder],
@@ -41,7 +44,7 @@ def pace(*words: object, games: int) -> float:
 
 def seconds_until(text: bytes, *words: str) -> float:
     began = time.perf_counter()
-    command = [sys.executable, "-m", "highbohn_sim", *words]
+    command = [*PROGRAM, *words]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
         assert process.stdout
         assert text in process.stdout.readline()
