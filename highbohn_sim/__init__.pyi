@@ -483,6 +483,9 @@ def replay(
     html: Name | None = None,
     judge: Name | None = None,
     no_mistakes: bool = False,
+    step: int | None = None,
+    turn: int | float | str | None = None,
+    save: Name | None = None,
     run: Name | None = None,
     players: int | None = None,
     rules: Name | None = None,
@@ -500,6 +503,9 @@ def replay(
         html: Write a page on which to watch the game.
         judge: Looks for the page's mistakes. [default: expert]
         no_mistakes: Make the page without looking for mistakes.
+        step: Show only this step of the page, as a position file.
+        turn: The same for the start of this turn.
+        save: Write that position to a file.
         run: The folder of a simulate run.
         players: From 3 to 5. [default: 4]
         rules: A rule set or a rules file. [default: highbohn]
@@ -512,9 +518,12 @@ def position(
     file: Name,
     *,
     advise: bool = False,
+    about: Name | None = None,
+    trade: Name | Sequence[Name] | None = None,
     seat: int | None = None,
     games: int | float | str | None = None,
     strategy: Name | None = None,
+    jobs: int | None = None,
     players: int | None = None,
     rules: Name | None = None,
     set: Settings | None = None,
@@ -526,10 +535,13 @@ def position(
 
     Args:
         file: A position file.
-        advise: Rank one seat's purchases by its win share.
-        seat: The seat to advise. [default: the active one]
-        games: Playouts for each purchase. [default: 10,000, or fewer for a slow strategy]
-        strategy: Plays every seat in the playouts. [default: balanced]
+        advise: Rank one seat's options by its win share.
+        about: The decision: buying, planting or harvesting. [default: buying]
+        trade: A trade to weigh instead, as in "2 give 2 blue take red". Or several.
+        seat: The seat to advise. [default: the active one, or the planter]
+        games: Playouts for each option. [default: until decided, or a limit]
+        strategy: Plays every seat in the playouts. [default: expert]
+        jobs: Threads for the playouts. The advice is the same. [default: all cores]
         players: In place of the file's.
         rules: In place of the file's.
         set: Change one rule, as in third_field.price=2. Or several.

@@ -5,12 +5,11 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from highbohn_sim.commands.shared.analysis import Result
+from highbohn_sim.commands.shared.options import MAX_JOBS
 from highbohn_sim.errors import InputError, OptionError
 from highbohn_sim.files.counts import both_readings
 from highbohn_sim.runner.executors import Executor, Inline, Threads, all_cores
 from highbohn_sim.runner.runner import OnProgress
-
-MAX_JOBS = 1024
 
 
 def _ignore(record: Result) -> None:

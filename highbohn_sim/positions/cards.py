@@ -19,6 +19,8 @@ from highbohn_sim.positions.notation import Pick, obey, require
 from highbohn_sim.positions.position import Position
 from highbohn_sim.rules.tables import Ability
 
+NAME_IT = "Name the front cards in `hand`, beside `hand_size`"
+
 
 def plant(position: Position, seat: Seat, words: str, stew: str | None) -> None:
     notation, phase = position.notation, position.table.phase
@@ -45,8 +47,10 @@ def _pick_up_from_hand(position: Position, seat: Seat, bean: int | None) -> None
     require(seat.index == table.active, "in phase 1 only the active player plants")
     require(table.planted < limit, f"this seat plants at most {limit} cards in phase 1")
     require(seat.hand_size, "the hand is empty")
+    require(position.named_hand(seat), f"the front card is unknown. {NAME_IT}")
     require(bean in (None, position.hand(seat)[0]), "a hand is planted from its front card")
     pick_up_front_card(position.game, seat)
+    position.note_taken(seat, 1)
 
 
 def _pick_up_from_aside(position: Position, seat: Seat, bean: int | None) -> None:
@@ -81,6 +85,7 @@ def trade(position: Position, seat: Seat, other: str, give: str | None, take: st
             sources.append(_source(position, giver, pick, sources))
         for source in sorted(sources, reverse=True):  # so that the others keep their places
             hand_over(position.game, giver, receiver, source)
+        position.note_taken(giver, sum(source >= IN_HAND for source in sources))
     finish_deal(position.game, partner.index, *kinds)
 
 
@@ -90,7 +95,7 @@ def _source(position: Position, giver: Seat, pick: Pick, taken: list[int]) -> in
     piles = {
         "turned up": (TURNED_UP, list(table.turned_up)[:turned_up]),
         "store": (IN_STORE, list(giver.store)[: giver.stored]),
-        "hand": (IN_HAND, position.hand(giver)),
+        "hand": (IN_HAND, position.named_hand(giver)),
     }
     for name, (start, beans) in piles.items():
         for at, bean in enumerate(beans):
@@ -100,6 +105,7 @@ def _source(position: Position, giver: Seat, pick: Pick, taken: list[int]) -> in
     lack = f"seat {giver.index + 1} has no {position.notation.names.beans[pick.bean]} card"
     if has(giver.aside_beans, pick.bean) and not pick.pile:
         raise InputError(f"{lack} to give: a card received cannot be traded again.")
+    require(giver.index not in position.named, f"{lack} among those that are known. {NAME_IT}")
     where = "at that place" if pick.pile else "left in its hand, its store or its turned-up cards"
     raise InputError(f"{lack} {where}, and only those can be traded.")
 
@@ -114,6 +120,7 @@ def move(position: Position, seat: Seat, source: str, target: str) -> None:
     _use_bank(position, seat, Ability.REORDER, "nobody may sort a hand without the 4 Bank")
     places = int(source) - 1, int(target) - 1
     obey(not all(0 <= at < seat.hand_size for at in places) and Fault.NO_SUCH_CARD)
+    require(max(places) < len(position.named_hand(seat)), f"that card is unknown. {NAME_IT}")
     reorder(position.game, seat, *places)
 
 

@@ -1,6 +1,7 @@
 """Laying a position out on the engine's table, and refusing one that cannot arise."""
 
 from collections import Counter
+from random import Random
 
 from highbohn_sim.compiled import bit, has
 from highbohn_sim.engine.answers import Fault
@@ -18,6 +19,7 @@ from highbohn_sim.files import dotted
 from highbohn_sim.positions.effects import read_uses
 from highbohn_sim.positions.notation import Crop, Notation, at, obey, require
 from highbohn_sim.positions.position import Position
+from highbohn_sim.positions.realism import gaps_in
 from highbohn_sim.positions.schema import PositionFile, SeatFile
 from highbohn_sim.positions.under_way import set_under_way
 from highbohn_sim.rules import RuleSet
@@ -34,15 +36,17 @@ def lay_out(written: PositionFile, rule_set: RuleSet, seed: int) -> Position:
     position = Position(Game(), Notation(rule_set))
     set_table(position.game, build_tables(rule_set, players))
     seed_streams(position.game, seed)
-    _Layout(position).fill(written)
+    _Layout(position, seed).fill(written)
     set_under_way(position, written)
+    position.gaps = list(gaps_in(written, position.table))
     return position
 
 
 class _Layout:
     """Every card starts in the discard pile, and is taken from there when the file names it."""
 
-    def __init__(self, position: Position) -> None:
+    def __init__(self, position: Position, seed: int) -> None:
+        self.chance = Random(seed)
         self.position, self.notation = position, position.notation
         self.game, self.table = position.game, position.table
 
@@ -68,7 +72,27 @@ class _Layout:
             with at(f"seats[{seat.index + 1}]"):
                 self._lock(seat, owned.locked)
                 self._check_totals(seat, owned)
+        for seat, owned in seats:
+            with at(f"seats[{seat.index + 1}].hand_size"):
+                self._fill_up_hand(seat, owned.hand_size)
+        with at("deck_size"):
+            deck += self._guess(written.deck_size, len(deck))
         self._make_deck(written, deck, discards)
+
+    def _guess(self, size: int | None, named: int) -> list[int]:
+        """The rest of a pile of this size, at random from the cards that are not named."""
+        if size is None:
+            return []
+        left = list(Counter(dict(enumerate(self.table.discard))).elements())
+        require(size >= named, f"it is {size}, but {named} of its cards are named")
+        require(size - named <= len(left), f"too few cards are left: at most {named + len(left)}")
+        return [self._take(bean) for bean in self.chance.sample(left, size - named)]
+
+    def _fill_up_hand(self, seat: Seat, size: int | None) -> None:
+        for bean in self._guess(size, seat.hand_size):
+            self.position.named.setdefault(seat.index, seat.hand_size)
+            add_to_hand(self.game, seat, bean)
+            self._hide(bean)
 
     def _take(self, bean: int) -> int:
         count, name = self.table.rules.beans[bean].count, self.notation.names.beans[bean]
@@ -213,10 +237,13 @@ class _Layout:
     def _make_deck(self, written: PositionFile, deck: list[int], discards: list[int]) -> None:
         table, rules = self.table, self.table.rules
         is_spent = table.exhausted == rules.exhaustions and not rules.equal_turns
-        if written.deck is None and not is_spent:
+        if written.deck is None and written.deck_size is None and not is_spent:
             reshuffle(self.game)
         else:
-            if written.discard is not None:
+            if written.deck_size is not None or self.position.named:
+                self.position.guessed_discards = +Counter(dict(enumerate(table.discard)))
+                self.position.guessed_at = table.exhausted
+            elif written.discard is not None:
                 left = sum(table.discard)
                 require(not left, f"discard: {left} cards are nowhere. Name them, or leave it out")
             for bean in reversed(deck):

@@ -30,11 +30,12 @@ OF_A_SEAT: dict[str, tuple[Callable[..., None], str, str]] = {
 
 def make_move(position: Position, move: str) -> None:
     """Raises InputError with the rule, and then leaves the cards where they were."""
-    before = copy_of(position.game)
+    before, named = copy_of(position.game), position.named.copy()
     try:
         _make(position, tidy(move))
     except InputError:
         copy(position.game, before)
+        position.named = named
         raise
 
 

@@ -1,5 +1,6 @@
 """A game that is moved by hand."""
 
+from collections import Counter
 from dataclasses import dataclass, field
 
 from highbohn_sim.compiled import copy
@@ -32,6 +33,11 @@ class Position:
     # The seats whose one chance has not passed, in order.
     last_round: list[int] = field(default_factory=list)  # or in the last call before it
     last_chance: list[int] = field(default_factory=list)  # at a type that is closing
+    # What the file left to chance. By seat: how many cards at the front of its hand were named.
+    named: dict[int, int] = field(default_factory=dict)
+    guessed_discards: Counter[int] = field(default_factory=Counter)
+    guessed_at: int = 0  # exhaustions
+    gaps: list[str] = field(default_factory=list)  # warnings of what a real game would have
     source: str = "highbohn"  # what names its rules on a command line
     settings: tuple[str, ...] = ()  # the file's own changes to them
 
@@ -46,6 +52,19 @@ class Position:
 
     def hand(self, seat: Seat) -> list[int]:
         return list(self.game.players[seat.index].hand.cards)[: seat.hand_size]
+
+    def named_hand(self, seat: Seat) -> list[int]:
+        return self.hand(seat)[: self.named.get(seat.index)]
+
+    def note_taken(self, seat: Seat, cards: int) -> None:
+        """These have left its named hand."""
+        if seat.index in self.named:
+            self.named[seat.index] -= cards
+
+    def unknown_discards(self) -> Counter[int]:
+        if self.table.exhausted != self.guessed_at:
+            return Counter()
+        return self.guessed_discards & Counter(dict(enumerate(self.table.discard)))
 
     def note_draw(self, seat: int, cards: int) -> None:
         size = self.table.seats[seat].hand_size

@@ -13,6 +13,7 @@ Cards = Annotated[int, Field(ge=0, le=limits.MAX_DECK)]
 
 class SeatFile(Model):
     hand: list[str] = Field(default_factory=list)
+    hand_size: Cards | None = None
     fields: dict[str, str] = Field(default_factory=dict)
     buildings: list[str] = Field(default_factory=list)
     thalers: dict[str, Cards] = Field(default_factory=dict)
@@ -39,6 +40,7 @@ class PositionFile(Model):
     planted: int = Field(0, ge=0)
     turned_up: list[str] = Field(default_factory=list)
     deck: list[str] | None = None
+    deck_size: Cards | None = None
     full_deck: Cards | None = None
     discard: dict[str, Cards] | None = None
     closed: list[str] = Field(default_factory=list)

@@ -47,6 +47,18 @@ def position_view(position: Position) -> View:
     return view_of(position.game, position.notation) | keys
 
 
+def known_view(position: Position) -> View:
+    """For people: the cards that were left to chance are only counted."""
+    view, notation = position_view(position), position.notation
+    for index, named in position.named.items():
+        hand = view["seats"][index]["hand"]
+        hand[named:] = [f"{len(hand) - named} unknown"]
+    if unknown := position.unknown_discards():
+        known = (count - unknown[bean] for bean, count in enumerate(position.table.discard))
+        view["discard"] = notation.write_counts(known) | {"unknown": unknown.total()}
+    return view
+
+
 def position_text(
     game: Game,
     notation: Notation,

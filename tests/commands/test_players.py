@@ -59,8 +59,8 @@ def test_a_sweep_gets_one_warning(highbohn):
 
 def test_advice_takes_a_strategy(highbohn):
     words = "position", POSITION, "--advise", "--seat", 2, "--games", 4, "--json"
-    usual, other = highbohn(*words).json, highbohn(*words, "--strategy", "expert").json
-    assert other["advice"]["strategy"] == "expert"
+    usual, other = highbohn(*words).json, highbohn(*words, "--strategy", "balanced").json
+    assert (usual["advice"]["strategy"], other["advice"]["strategy"]) == ("expert", "balanced")
     assert other["advice"]["options"] != usual["advice"]["options"]
     changed = highbohn(*words, "--strategy", "expert", "--set", "third_field.price=1")
     assert "train --from expert" in changed.err

@@ -59,6 +59,18 @@ def test_cards_not_named_are_the_deck_or_else_the_discards():
     assert (some["deck"].count("blue"), some["discard"]) == (4, {"blue": 6})
 
 
+def test_sizes_stand_for_the_cards_that_nobody_can_name(position):
+    text = "deck_size = 30\n[[seats]]\nhand = ['red']\nhand_size = 4\n[[seats]]\nhand_size = 5"
+    table, lines = position(text, "--json").json, position(text).out
+    assert [len(each["hand"]) for each in table["seats"]] == [4, 5, 0]
+    assert (len(table["deck"]), sum(table["discard"].values())) == (30, 104 - 30 - 9)
+    assert "red, 3 unknown" in lines
+    assert "Discards   65 unknown" in lines
+    player = {"hand": ["red"], "hand_size": 4}
+    assert "is unknown" in refusal("1 plant first; 1 plant second", player)
+    assert "among those that are known" in refusal("1 trade 2 give blue", player, phase=2)
+
+
 def test_the_seed_decides_the_shuffle(position):
     decks = [position("", "--json", "--seed", seed).json["deck"] for seed in (1, 1, 2)]
     assert decks[0] == decks[1] != decks[2]
@@ -172,6 +184,14 @@ def test_rules_come_from_beside_the_file_or_from_the_options(highbohn):
         ([], {"exhausted": 3, "deck": ["red"]}, "none after the final"),
         ([], {"deck": []}, "empty only after"),
         ([], {"deck": ["red"], "discard": {"red": 1}}, "124 cards are nowhere"),
+        ([{"hand": ["red"] * 2, "hand_size": 1}], {}, "hand_size: it is 1, but 2 of its cards"),
+        ([{"hand_size": 6}], {"deck_size": 121}, "deck_size: too few cards are left: at most 120"),
+        ([], {"turn": 5}, "turn 5 is seat 2's"),
+        ([], {"deck_size": 9, "full_deck": 8}, "full_deck: it was 9 to"),
+        ([], {"drawer": 1}, "in phase 4"),
+        ([], {"drawer": 2, "phase": 4}, "only the active seat draws"),
+        ([], {"last_chance": [2]}, "name the type"),
+        ([seat(first="1 red")], {"last_round": [1]}, "all fields are empty"),
         ([], {"dekc": []}, 'Did you mean "deck"'),
     ],
 )

@@ -13,6 +13,7 @@ from highbohn_sim.replay.moments import moments
 from highbohn_sim.replay.recorder import Recorder
 from highbohn_sim.rules import load_rules
 from highbohn_sim.runner.job import TableRules, table_job
+from tests.positions.setups import after, refusal, seat
 
 FRONTIER = str(Path(__file__).parents[2] / "configs" / "rules" / "frontier.toml")
 
@@ -58,3 +59,34 @@ def test_the_steps_of_a_game_load_again(rules, settings, tmp_path):
             check_saved(moment, job.table_rules, tmp_path / "saved.toml")
     assert steps == list(range(len(steps)))
     assert moment.events == Recorder(job).record(1, with_tables=False).events
+
+
+def test_replay_saves_a_step_with_its_house_rules(highbohn):
+    Path("house.toml").write_text("third_field.price = 1")
+    table = "--rules", "house.toml", "--set", "game.equal_turns=true", "--seed", 1
+    saved = highbohn("replay", *table, "--turn", 9, "--save", "cases/nine.toml", "--json").json
+    assert (saved["position"]["rules"], saved["position"]["turn"]) == ("../house.toml", 9)
+    rules = load_position(Path("cases/nine.toml")).table.rules
+    assert (rules.third_field_price, rules.equal_turns) == (1, True)
+    assert load_position(Path("cases/nine.toml")).gaps == []
+    shown = highbohn("replay", *table, "--step", saved["step"]).out
+    assert shown == Path("cases/nine.toml").read_text().replace("../house", "house")
+    for words, cause in {
+        ("--step", 3, "--save", "house.toml"): "that file exists",
+        ("--step", 9999): "is over at step",
+        ("--turn", 999): "so no turn 999",
+        ("--save", "a.toml"): "add --step N",
+    }.items():
+        assert cause in highbohn("replay", *table, *words).err
+
+
+def test_what_is_under_way_plays_on():
+    seats = seat("3 Bank", hand="red soy blue"), seat(thalers={"soy": 1})
+    ordered = after("1 order blue, soy; next", *seats, phase=4, drawn=2)
+    assert (ordered["seats"][0]["hand"], ordered["active"]) == (["red", "blue", "soy"], 2)
+    assert after("next; 1 plant first", *seats, phase=0)["planted"] == 1
+    assert "one chance" in refusal("2 buy 1 Farm", *seats, last_round=[3])
+    assert "one chance" in refusal("2 buy 1 Farm", *seats, closing=["Farm"], last_chance=[3])
+    assert "once a turn" in refusal("1 bury", seat("2 Bank"), banks_done=["bury"])
+    assert not after("2 buy 1 Farm; next", *seats, last_call=[2])["over"]
+    assert after("next; next", *seats, last_call=[2])["over"]

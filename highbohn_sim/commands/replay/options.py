@@ -2,6 +2,8 @@
 
 from typing import Annotated
 
+from pydantic import Field
+
 from highbohn_sim.commands.shared.options import (
     Argument,
     BaseOptions,
@@ -32,6 +34,12 @@ class Options(BaseOptions):
         str | None, Option("Looks for the page's mistakes.", "STRATEGY", default="expert")
     ] = None
     no_mistakes: Annotated[bool, Option("Make the page without looking for mistakes.")] = False
+    step: Annotated[
+        Annotated[int, Field(ge=0)] | None,
+        Option("Show only this step of the page, as a position file.", "N"),
+    ] = None
+    turn: Annotated[Count | None, Option("The same for the start of this turn.", "T")] = None
+    save: Annotated[str | None, Option("Write that position to a file.", "FILE")] = None
     run: Annotated[str | None, Option("The folder of a simulate run.", "RUN")] = None
     players: Annotated[int | None, Option("From 3 to 5.", "N", default="4")] = None
     rules: Annotated[

@@ -1,6 +1,7 @@
 """Finding one game, and playing it again with every event recorded."""
 
 import os
+from functools import partial
 from pathlib import Path
 
 from highbohn_sim.commands.replay.options import Options
@@ -11,6 +12,7 @@ from highbohn_sim.commands.replay.series import (
     series_of_options,
     series_of_run,
 )
+from highbohn_sim.commands.replay.step import one_step, wants_a_step
 from highbohn_sim.commands.shared.answer import Answer, Say, warn
 from highbohn_sim.commands.shared.options import new_seed
 from highbohn_sim.commands.shared.strategy_warnings import strategy_warnings
@@ -31,7 +33,7 @@ TABLE = ("strategies", "players", "rules", "set", "seed")  # the options that a 
 def replay(options: Options, say: Say) -> Answer:
     if options.deal and (options.game, options.find) != (None, None):
         raise InputError("--deal names the game by itself, so leave out --game and --find.")
-    order = page_order(options)
+    is_one_step, order = wants_a_step(options), page_order(options)
     number = options.deal or options.game or 1
     series = _series(options, number, say)
     job, signal = as_replayed(series.job, options.deal is not None, options.debug), Signal()
@@ -42,6 +44,9 @@ def replay(options: Options, say: Say) -> Answer:
         if card:
             games = range(number, (series.games if number <= series.games else 2 * number) + 1)
             number = wait_for(lambda: first_use(job, card, games, signal), options.debug)
+        if is_one_step:
+            step = partial(one_step, options, job, number, series.rules, signal)
+            return wait_for(step, options.debug)
         played = wait_for(lambda: Recorder(job, signal).record(number), options.debug)
         if order and not isinstance(played.error, KeyboardInterrupt):
             page = wait_for(lambda: order.make(job, number, signal, say), options.debug)

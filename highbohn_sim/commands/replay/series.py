@@ -1,6 +1,7 @@
 """Choosing the game to replay: by its seed and table, or from a run folder."""
 
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Any
 
 from highbohn_sim.commands.shared.earlier_run import EarlierRun
@@ -9,6 +10,7 @@ from highbohn_sim.commands.simulate.options import Options as SimulateOptions
 from highbohn_sim.commands.simulate.run import Simulate
 from highbohn_sim.errors import InputError
 from highbohn_sim.files import validate
+from highbohn_sim.rules import RULE_SETS
 from highbohn_sim.runner.folder import find_folder, read_run
 from highbohn_sim.runner.job import Job
 
@@ -21,11 +23,12 @@ class Series:
 
     job: Job
     games: int
+    rules: str  # their name, or their file's path from the working folder
 
 
 def series_of_options(given: dict[str, Any]) -> Series:
     simulate = Simulate(validate(SimulateOptions, given, ""), Inputs())
-    return Series(simulate.job, simulate.games)
+    return Series(simulate.job, simulate.games, simulate.job.table_rules.source)
 
 
 def series_of_run(run: str) -> Series:
@@ -50,7 +53,11 @@ def series_of_run(run: str) -> Series:
             f"Use the version that played it, {record.get('version')}."
         )
     # A run that broke off has not counted the game that someone will want to see.
-    return Series(simulate.job, simulate.games if record.get("partial") else record["games"])
+    games = simulate.games if record.get("partial") else record["games"]
+    source = simulate.job.table_rules.source
+    with inputs.at_home():
+        rules = source if source in RULE_SETS else str(Path(source).expanduser().resolve())
+    return Series(simulate.job, games, rules)
 
 
 def as_replayed(job: Job, in_order: bool, plain: bool) -> Job:

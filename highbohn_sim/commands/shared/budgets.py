@@ -18,7 +18,7 @@ _GAMES = {  # for a heuristic, a learned player and lookahead
     "seats": (40_000, 6_000, 40),  # in each way
     "whatif": (80_000, 8_000, 80_000),  # under each rule set
     "tune": (2_400_000, 120_000, 2_400_000),
-    "advice": (10_000, 1_000, 20),  # playouts of each purchase
+    "advice": (8_000, 1_800, 40),  # playouts of all options together, if they were whole games
 }
 
 

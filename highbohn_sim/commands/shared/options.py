@@ -12,6 +12,7 @@ from highbohn_sim.files import BadKey, Model, parse_count, validate
 from highbohn_sim.files.counts import MAX_COUNT, Doubtful
 from highbohn_sim.files.shell import shell_command
 
+MAX_JOBS = 1024
 MAX_SEED = 2**63 - 1
 NEW_SEEDS = 10**9  # few enough digits to type
 

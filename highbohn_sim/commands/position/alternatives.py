@@ -1,0 +1,153 @@
+"""What a seat could do about buying, harvesting, planting or a proposed trade."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+
+from highbohn_sim.compiled import bit, bits, has, lowest_bit
+from highbohn_sim.engine.answers import THIRD_FIELD, WAIT
+from highbohn_sim.engine.fields import plain_fields, stew_fields
+from highbohn_sim.engine.game import Game
+from highbohn_sim.engine.harvest import harvestable
+from highbohn_sim.engine.legal import choices
+from highbohn_sim.engine.table import Decision, Ending, Seat, first_in_order
+from highbohn_sim.errors import InputError
+from highbohn_sim.files import quoted
+from highbohn_sim.positions.guesses import Guesses
+from highbohn_sim.positions.moves import OF_A_SEAT, make_move
+from highbohn_sim.positions.notation import Pick, at, require, tidy
+from highbohn_sim.positions.playouts import Judge, Move
+from highbohn_sim.positions.position import BANKS, Position, copy_of
+from highbohn_sim.positions.resuming import game_of
+
+NOTHING = "nothing"
+
+
+@dataclass(frozen=True)
+class Alternatives:
+    game: Game  # ready to play on
+    moves: dict[str, Move]  # by what the seat does, in the words of a position's moves
+    held: dict[int, list[Pick]] = field(default_factory=dict)  # by seat: known of its hand
+
+
+def in_a_window(position: Position, seat: Seat, judge: Judge, decision: int) -> Alternatives:
+    """Purchases or harvests. Where each seat has one chance, those before it have had theirs."""
+    table, names = position.table, position.notation.names
+    if table.closing:
+        waiting = _from(seat, position.last_chance, "at the named type")
+        position = replace(position, last_chance=waiting)
+    elif table.ending >= Ending.LAST_CALL:
+        waiting = _from(seat, position.last_round, "in the last buying round")
+        position = replace(position, last_round=waiting)
+    game = game_of(position)
+    game.table.decision, game.table.decider = decision, seat.index
+    items = names.cards | {THIRD_FIELD: "third field"}
+    moves = {NOTHING: judge.answering(WAIT, hold=True)}
+    for each in bits(choices(game.table)):
+        words = (
+            f"buy {items[each]}" if decision == Decision.BUY else f"harvest {names.fields[each]}"
+        )
+        moves[words] = judge.answering(each)
+    return Alternatives(game, moves)
+
+
+def _from(seat: Seat, waiting: list[int], when: str) -> list[int]:
+    require(seat.index in waiting, f"Seat {seat.index + 1} has had its chance {when}")
+    return waiting[waiting.index(seat.index) :]
+
+
+def planter(position: Position) -> Seat:
+    table, to_plant = position.table, position.game.to_plant
+    is_time = table.phase in (1, 3) and table.ending < Ending.LAST_CALL
+    hint = ' Add "next" to the moves.' * (table.phase in (0, 2))
+    if not is_time:
+        raise InputError(f"Beans are planted in phases 1 and 3, so there is none to plant.{hint}")
+    require(table.phase == 1 or to_plant, "Nobody has a card set aside, so there is none to plant")
+    return table.seats[table.active if table.phase == 1 else first_in_order(table, to_plant)]
+
+
+def plantings(position: Position, seat: Seat) -> Alternatives:
+    """Each way to plant the next card, and to stop where that is allowed."""
+    table, number, first = position.table, seat.index + 1, planter(position).index + 1
+    require(number == first, f"Seat {first} plants now, not seat {number}")
+    moves: dict[str, Move] = {}
+    if table.phase == 1:
+        require(seat.hand_size, f"Seat {number} has no card in its hand to plant")
+        require(table.planted < seat.plant_limit, f"Seat {number} has planted all that it may")
+        moves |= {NOTHING: _making(position, ["next"])} if table.planted else {}
+    for bean in position.hand(seat)[:1] if table.phase == 1 else bits(seat.aside_beans):
+        for way in _ways_to_plant(position, seat, bean):
+            moves[", ".join(way)] = _making(position, [f"{number} {words}" for words in way])
+    return Alternatives(game_of(replace(position, banks_used={*BANKS.values()})), moves)
+
+
+def _ways_to_plant(position: Position, seat: Seat, bean: int) -> Iterator[list[str]]:
+    table, names = position.table, position.notation.names
+    plant, spare = f"plant {names.beans[bean]}", seat.empty & ~seat.reserved
+    plain = plain_fields(table, seat, bean)
+    for place in bits(plain & ~(spare & spare - 1)):  # one empty field is like another
+        yield [f"{plant} {names.fields[place]}"]
+    for place in bits(stew_fields(seat, bean)):
+        yield [f"{plant} {names.fields[place]} as stew"]
+    if seat.stored < seat.store_room and not seat.aside_from_store[bean]:
+        yield [f"{plant} store"]
+    for place in bits(harvestable(seat)):
+        cleared = Position(copy_of(position.game), position.notation)
+        make_move(cleared, f"{seat.index + 1} harvest {names.fields[place]}")
+        fields = plain_fields(cleared.table, cleared.table.seats[seat.index], bean)
+        # Once its own field grows, a lone bean is protected, so this may be the last chance.
+        if not has(fields, place):
+            fields &= seat.growing[bean] if has(seat.lone, place) else 0
+        if fields:
+            target = lowest_bit(fields & bit(place) or fields)
+            yield [f"harvest {names.fields[place]}", f"{plant} {names.fields[target]}"]
+
+
+def trades(position: Position, seat: Seat, proposals: Sequence[str]) -> Alternatives:
+    """Each proposed trade, and none. The partner is taken at its word that it holds the cards."""
+    game, wanted = game_of(position), dict[int, Counter[Pick]]()
+    moves: dict[str, Move] = {NOTHING: lambda _: None}
+    for proposal in proposals:
+        with at(f"--trade {quoted(proposal)}"):
+            words, partner, from_hand = _read_proposal(position, seat, proposal)
+            move = moves[words] = _making(position, [f"{seat.index + 1} {words}"])
+            wanted[partner] = wanted.get(partner, Counter()) | Counter(from_hand)
+            held = {each: list(picks.elements()) for each, picks in wanted.items()}
+            Guesses(position, seat, held)(trial := copy_of(game), 0)
+            move(trial)
+    return Alternatives(game, moves, held)
+
+
+def _read_proposal(position: Position, seat: Seat, text: str) -> tuple[str, int, list[Pick]]:
+    """The move's words, the partner, and what must come out of the partner's hand."""
+    table = position.table
+    require(table.phase == 2, "cards are traded only in phase 2. Set phase = 2 and turned_up")
+    words = re.sub(r"^(trade )?(with )?(seat )?", "", tidy(text), flags=re.IGNORECASE)
+    if not words[:1].isdigit() and seat.index != table.active:
+        words = f"{table.active + 1} {words}"
+    found = re.fullmatch(OF_A_SEAT["trade"][1], words, re.IGNORECASE)
+    if not found:
+        raise InputError('name the partner and the cards, as in "2 give 2 blue take red".')
+    partner = position.seat(int(found[1]))
+    require(partner.index != seat.index, "name the partner's seat first, not the advised one")
+    in_store = Counter(list(partner.store)[: partner.stored])
+    turned_up = Counter(list(table.turned_up)[: table.turned_up_count])
+    in_sight = in_store + turned_up if partner.index == table.active else in_store
+    from_hand = []
+    picks = position.notation.picks(found[3]) if found[3] else []
+    for pick in sorted(picks, key=lambda pick: pick.pile is None):
+        if pick.pile == "store" or (pick.pile is None and in_sight[pick.bean] > 0):
+            in_sight[pick.bean] -= 1
+        else:
+            from_hand.append(Pick(pick.bean, place=pick.place))
+    return f"trade {words}", partner.index, from_hand
+
+
+def _making(position: Position, moves: list[str]) -> Move:
+    def make(game: Game) -> None:
+        dealt = Position(game, position.notation)
+        for move in moves:
+            make_move(dealt, move)
+
+    return make
