@@ -38,7 +38,7 @@ def deal_afresh(game: Game, viewer: int, key: int) -> None:
         hidden.counts[bean] = table.unseen[bean] - (is_peeking and bean == me.top_card)
     for seat in range(table.players):
         for place in range(table.seats[seat].hand_size):
-            if seat == viewer or _is_proposed(game, seat, place):
+            if seat == viewer or is_proposed(game, seat, place):
                 hidden.counts[game.players[seat].hand.cards[place]] -= 1
     size = 0
     for bean in range(table.rules.kinds):
@@ -57,7 +57,7 @@ def _deal_to_rival(game: Game, seat: int, size: int) -> int:
     rival = game.players[seat]
     rival.hand.size = game.table.seats[seat].hand_size
     for place in range(rival.hand.size):
-        if not _is_proposed(game, seat, place):
+        if not is_proposed(game, seat, place):
             size -= 1
             rival.hand.cards[place] = game.deck[size]
     wipe(rival.pages)
@@ -67,7 +67,7 @@ def _deal_to_rival(game: Game, seat: int, size: int) -> int:
     return size
 
 
-def _is_proposed(game: Game, seat: int, place: int) -> bool:
+def is_proposed(game: Game, seat: int, place: int) -> bool:
     talks, is_active = game.talks, seat == game.table.active
     if not talks.agreed or not (is_active or seat == talks.deal.partner):
         return False

@@ -1,6 +1,6 @@
 """Weighing the answers to a pending decision, and confirming that one was a mistake."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 from highbohn_sim.engine.game import Game
@@ -46,11 +46,22 @@ def confirm_mistake(
 
     The deals are none of `weigh`'s, so the suspicion may come from there.
     """
-    moves, gain = [judge.answering(each, hold) for each in (better, made)], Outcomes.of([])
-    for part, error_share in LOOKS.items():
-        deals = range(len(gain), max(round(part * playouts), 2))
+    moves = [judge.answering(each, hold) for each in (better, made)]
+
+    def gains(deals: range) -> Outcomes:
         one, other = judge.play_out(game, game.table.decider, moves, fresh_seed(seed), deals)
-        gain += one - other
+        return one - other
+
+    return confirm_gain(gains, playouts, alpha)
+
+
+def confirm_gain(
+    gains: Callable[[range], Outcomes], playouts: int, alpha: float = 0.01
+) -> Mistake | None:
+    """The same test, given what the better move gains on the deals of any numbers."""
+    gain = Outcomes.of([])
+    for part, error_share in LOOKS.items():
+        gain += gains(range(len(gain), max(round(part * playouts), 2)))
         lead = gain.margin(alpha=2 * alpha * error_share)  # only its lower end can err
         if lead["value"] <= 0 or gain.win_change()["high"] < 0:  # thalers may be given for a win
             break

@@ -87,6 +87,11 @@ class Runner:
         """Start a progress bar, or go on with one from `done`. A task with no name shows none."""
         self._task, self._done, self._planned = task, done, games
 
+    def note_played(self, games: int) -> None:
+        """Move the progress bar on, for games that a command plays by itself."""
+        self._done += games
+        self._keep_house()
+
     def play(self, orders: Sequence[Order], remember: bool = True) -> list[Played]:
         # An unfinished deal stands apart, so that more games can be added after the whole ones.
         wholes, tails = [], []

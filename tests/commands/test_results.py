@@ -15,6 +15,7 @@ from tests.release.stored import RELEASES, unpack
 SMALL = {
     "simulate": {"games": 8},
     "compare": {"games": 8, "a": "basic", "b": "random"},
+    "review": {"games": 8, "strategy": "loner", "judge": "balanced"},
     "tournament": {"games": 16, "strategies": ["basic", "random"]},
     "tune": {"games": 8, "strategy": "basic"},
     "balance": {"games": 1, "cards": ["3 Jail", "third field"], "pairs": True, "robustness": True},

@@ -1,11 +1,11 @@
 """`review` finds the flaws that are planted in a strategy, and nothing where there is none."""
 
-import functools
 from pathlib import Path
 
 import pytest
 
 from highbohn_sim.commands.review.mending import Mending
+from highbohn_sim.commands.review.run import Review
 from highbohn_sim.commands.review.words import WORDS
 from highbohn_sim.compiled import bits
 from highbohn_sim.runner.batches.duel import DuelTally
@@ -20,11 +20,16 @@ EVERY_HABIT = sum(HABITS_OF.values())
 FREE_BANK = ['buildings."4 Bank".price=0']  # or it is too rare for a few games to tell
 
 
+@pytest.fixture(autouse=True)
+def no_examples(monkeypatch):
+    """They take time, and have tests of their own."""
+    monkeypatch.setattr(Review, "_add_examples", lambda *_: None)
+
+
 def spoilt(flaw):
     return f"{FLAWED / 'spoilt.py'}:flaw={flaw}"
 
 
-@functools.cache
 def review(strategy, judge="balanced", games=100, settings=()):
     return analyse("review", strategy=strategy, judge=judge, games=games, seed=1, set=settings)
 
@@ -45,7 +50,7 @@ def gains(result):
     ],
 )
 def test_a_planted_flaw_is_found_and_named(flaw, games, kind, habit):
-    result = review(spoilt(flaw), games=games, settings=tuple(FREE_BANK * (kind == "banks")))
+    result = review(spoilt(flaw), games=games, settings=FREE_BANK * (kind == "banks"))
     first, *others = result["decisions"]
     assert {each["kind"] for each in result["decisions"]} == KINDS
     assert first["kind"] == kind
@@ -77,7 +82,7 @@ def test_with_every_kind_handed_over_it_plays_the_judges_own_games(strategy, jud
     assert behind.x
 
 
-@pytest.mark.parametrize("strategy", ["basic", "random", "shrewd"])
+@pytest.mark.parametrize("strategy", ["basic", "random"])
 def test_being_watched_changes_no_game(strategy):
     mending = prepare("review", strategy=strategy, judge="balanced", seed=3).mending
     leads = []

@@ -29,6 +29,7 @@ RUNS = {
     "simulate": {"strategies": ["balanced", "basic", "random"], "games": 400},
     "simulate losses": {"strategies": ["balanced", "basic"], "set": LOSSES, "games": 200},
     "compare": {"a": "basic", "b": "balanced", "games": 400},
+    "review": {"strategy": "loner", "judge": "balanced", "games": 24},
     "tournament": {"games": 1500},
     "tune": {"strategy": "balanced", "games": 800, "generations": 3},
     "train": {"start": "expert", "games": 800},

@@ -13,6 +13,9 @@ SEAT_TIME: dict[Kind, int] = {"heuristic": 1, "learned": 50, "lookahead": 10_000
 # For each of --games, the table plays about this many games, and the judge as good as this many.
 TABLE_GAMES, JUDGE_GAMES = 30, 6
 SLOW_TRADING = 6  # trading is most of a learned judge's time, so its habits get fewer games
+FEWEST_PLAYOUTS, MOST_PLAYOUTS = 400, 2_000
+SLOW_PLAYOUTS, SLOWEST_PLAYOUTS = 6, 16  # at a slow table: games for each playout, and the fewest
+GAMES_A_SUSPECT, FEWEST_SUSPECTS, MOST_SUSPECTS = 50, 6, 24
 
 
 def time_of(recipes: Sequence[Recipe]) -> int:
@@ -30,7 +33,20 @@ def usual_games(table: Sequence[Recipe], judge: Recipe) -> int:
 @dataclass(frozen=True)
 class Budget:
     games: int  # with each kind of decision handed over
+    table: Sequence[Recipe]
     judge: Recipe
+
+    @property
+    def playouts(self) -> int:
+        """The most for each of the two moves of an example."""
+        if time_of(self.table) == len(self.table):
+            return min(max(self.games, FEWEST_PLAYOUTS), MOST_PLAYOUTS)
+        return min(max(self.games // SLOW_PLAYOUTS, SLOWEST_PLAYOUTS), MOST_PLAYOUTS)
+
+    @property
+    def suspects(self) -> int:
+        """The moments that are looked at for one habit's examples."""
+        return min(max(self.games // GAMES_A_SUSPECT, FEWEST_SUSPECTS), MOST_SUSPECTS)
 
     def to_find(self, kind: Choice) -> int:
         return -(-self._for_habits(kind) // 2)

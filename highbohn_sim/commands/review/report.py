@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 
-from highbohn_sim.commands.review.result import Habit, HandOver, Result
-from highbohn_sim.commands.review.words import WORDS
+from highbohn_sim.commands.review.result import Example, Habit, HandOver, Result
+from highbohn_sim.commands.review.words import WORDS, example_in_words, replay_at
 from highbohn_sim.commands.shared.reporting.headings import facts_of
 from highbohn_sim.commands.shared.reporting.rows import named
 from highbohn_sim.report.charts import Dot, Dots
-from highbohn_sim.report.parts import Column, CsvRows, DataTable, Finding, Part
+from highbohn_sim.report.parts import Column, CsvRows, DataTable, Finding, Part, Watch
 from highbohn_sim.report.units import FINE_MEAN, GAIN, POINTS
 from highbohn_sim.report.words import listed, opponents
 from highbohn_sim.runner.batches import slips
@@ -32,6 +32,9 @@ MEANINGS = {
     "the strategy gains if the judge chooses wherever that habit shows, and nowhere else. Habits "
     "are picked on some deals and measured on others, and their intervals hold all at once. Their "
     "costs overlap, so do not add them up.",
+    "Example": "A moment of one game, played out many times after either move, with the cards that "
+    "the player could not see dealt afresh and the strategy itself playing on. Only a clear loss "
+    "is shown. These are a habit's worst cases, so their costs err on the high side.",
 }
 
 
@@ -63,6 +66,7 @@ def parts(result: Result) -> Iterator[Part]:
         )
     yield from _kinds(result)
     yield from _habits(result)
+    yield from _examples(result["habits"])
 
 
 def _is_gain(gain: Estimate | None) -> bool:
@@ -112,7 +116,15 @@ def _about_habit(habit: Habit) -> Finding:
     )
     if habit["cards"]:
         detail += f" Most often it is the {listed(habit['cards']).replace(' and ', ' or ')}."
-    return Finding(f"It {habit['text']}.", detail)
+    if not habit["examples"]:
+        return Finding(f"It {habit['text']}.", detail)
+    example = habit["examples"][0]
+    detail += f" {example_in_words(example, 'of one game it')}"
+    return Finding(f"It {habit['text']}.", detail, replay_at(example), _watch(example))
+
+
+def _watch(example: Example) -> Watch:
+    return Watch(example["command"], example["step"])
 
 
 def _no_habit(result: Result) -> Finding:
@@ -178,3 +190,23 @@ def _habits(result: Result) -> Iterator[Part]:
     yield DataTable("Costly habits", costly, columns, note)
     doubt = "These looked costly on the first deals, but are not clearly so on fresh ones."
     yield DataTable("Habits that were not confirmed", others, columns, doubt, is_main=False)
+
+
+def _examples(habits: Sequence[Habit]) -> Iterator[DataTable]:
+    rows = [(habit, example) for habit in habits for example in habit["examples"]]
+    column = Column[tuple[Habit, Example]]
+    columns = [
+        column("Habit", lambda row: _label(row[0])),
+        column("It chose to", lambda row: row[1]["made"]),
+        column("It was better to", lambda row: row[1]["better"]),
+        column("By, in thalers", lambda row: row[1]["cost"], FINE_MEAN),
+        column("Moment", lambda row: _watch(row[1])),
+    ]
+    note = "Mistakes from its own games, each confirmed by playouts."
+    yield DataTable("Examples", rows, columns, note, is_main=False)
+    files = [
+        column("Habit", lambda row: _label(row[0])),
+        column("Position file", lambda row: row[1]["position"]),
+        column("Replay", lambda row: replay_at(row[1]), is_command=True),
+    ]
+    yield DataTable("The examples as files and commands", rows, files, is_main=False)

@@ -1,14 +1,19 @@
 """Where a strategy loses its thalers: by kind of decision, and then habit by habit."""
 
+from pathlib import Path
+
 from highbohn_sim.commands.review.budget import Budget, usual_games
+from highbohn_sim.commands.review.examples import ExampleHunt
 from highbohn_sim.commands.review.habits import measure_habits
 from highbohn_sim.commands.review.mending import Mending, gain_of
 from highbohn_sim.commands.review.options import Options
-from highbohn_sim.commands.review.result import Figures, HandOver
+from highbohn_sim.commands.review.result import Figures, Habit, HandOver
+from highbohn_sim.commands.review.showing import Showing
 from highbohn_sim.commands.shared.analysis import Analysis
 from highbohn_sim.commands.shared.duel import fill_seats
 from highbohn_sim.commands.shared.inputs import Inputs
 from highbohn_sim.loading.loader import plainest_name
+from highbohn_sim.runner.batches import slips
 from highbohn_sim.runner.batches.duel import DuelTally
 from highbohn_sim.runner.batches.slips import HABITS_OF
 from highbohn_sim.runner.job import duel_job
@@ -28,7 +33,11 @@ class Review(Analysis):
         duel = duel_job(self.table_rules, options.seed, [strategy, judge], self._opponents)
         self.mending = Mending(duel)
         table = [strategy, *self._opponents[: options.players - 1]]
-        self.budget = Budget(options.games or usual_games(table, judge), judge)
+        self.budget = Budget(options.games or usual_games(table, judge), table, judge)
+        self._showing = Showing(duel, self.examples)
+
+    def use_folder(self, folder: Path, runner: Runner) -> None:
+        self._showing.folder = folder
 
     def run(self, runner: Runner) -> Figures:
         mending, games = self.mending, self.budget.games
@@ -45,6 +54,7 @@ class Review(Analysis):
         ]
         habits = measure_habits(runner, mending, self.budget)
         costly = [each for each in habits if each["cost"] and each["cost"]["low"] > 0]
+        self._add_examples(runner, costly)
         return {
             "games": max(mended.effect.lead.n for mended in handed) if runner.stopped else games,
             "strategy": mending.strategy.name,
@@ -59,6 +69,15 @@ class Review(Analysis):
             "unconfirmed": [each for each in habits if each not in costly],
             "failures": list(dict.fromkeys(mending.failures)),
         }
+
+    def _add_examples(self, runner: Runner, habits: list[Habit]) -> None:
+        if runner.stopped or not habits:
+            return
+        hunt = ExampleHunt(self.mending, self.budget, runner)
+        runner.begin("Confirming examples, at most", len(habits) * hunt.most_playouts)
+        for habit in habits:
+            found = hunt.examples_of(slips.Habit[habit["habit"].upper()])
+            habit["examples"] = [self._showing.show(each, habit["habit"]) for each in found]
 
 
 def _smallness(decision: HandOver) -> float:

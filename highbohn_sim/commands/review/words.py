@@ -1,7 +1,9 @@
-"""Each habit in words."""
+"""Habits and their examples in words."""
 
 from typing import NamedTuple
 
+from highbohn_sim.commands.review.result import Example
+from highbohn_sim.report.units import GAIN
 from highbohn_sim.runner.batches.slips import Habit
 
 
@@ -90,3 +92,14 @@ WORDS = {
         "Orders its draw badly", "takes the cards that it draws in the wrong order"
     ),
 }
+
+
+def example_in_words(example: Example, who: str) -> str:
+    return (
+        f"In turn {example['turn']} {who} chose to {example['made']}. It was "
+        f"{GAIN.unsigned.phrase(example['cost'])} better to {example['better']}."
+    )
+
+
+def replay_at(example: Example) -> str:
+    return f"{example['command']} --step {example['step']}"

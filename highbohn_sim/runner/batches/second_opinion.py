@@ -104,7 +104,7 @@ def _ask_judge(setup: Setup, work: Work, game: Game, judge: Player) -> int:
     copy(judge.offer, me.offer)
     judge.top_card, judge.drawn = me.top_card, me.drawn
     work.playing, work.seating[judge.seat] = game, setup.options[JUDGE]  # for an error to name
-    answer = ask(game.table, judge)
+    answer = ask(game.table, judge) or 0  # a quote has no answer
     work.seating[judge.seat] = 0
     return answer
 

@@ -1,7 +1,15 @@
 """Naming the habit behind an answer or a deal that a judge would not have chosen."""
 
 from highbohn_sim.compiled import Codes, bit, has, rarely
-from highbohn_sim.engine.answers import AS_STEW, HARVEST_FIRST, PASS, STORE, THIRD_FIELD, WAIT
+from highbohn_sim.engine.answers import (
+    AS_STEW,
+    HARVEST_FIRST,
+    PASS,
+    PLACES,
+    STORE,
+    THIRD_FIELD,
+    WAIT,
+)
 from highbohn_sim.engine.fields import fields_for, is_full, plain_fields
 from highbohn_sim.engine.game import Deal
 from highbohn_sim.engine.player import Player
@@ -125,10 +133,16 @@ def habit_in_answering(table: Table, me: Player, own: int, better: int) -> int:
     if decision == Decision.BURY:
         return Habit.BURIES if own else Habit.NO_BURYING
     if decision == Decision.REORDER:
-        return Habit.NO_REORDERING if own == PASS else Habit.WRONG_REORDERING
+        if _moves_a_card(own):
+            return Habit.WRONG_REORDERING
+        return Habit.NO_REORDERING if _moves_a_card(better) else NONE
     if decision == Decision.ORDER_DRAW:
         return NONE if me.hand.cards[own] == me.hand.cards[better] else Habit.WRONG_DRAW_ORDER
     return Habit.WRONG_THALER if decision == Decision.PAY else Habit.WRONG_TYPE
+
+
+def _moves_a_card(answer: int) -> bool:
+    return answer != PASS and answer // PLACES != answer % PLACES
 
 
 def _in_harvesting(table: Table, seat: Seat, own: int, better: int) -> int:
