@@ -1,17 +1,33 @@
 """What a position file may hold."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
-from highbohn_sim.files import Model
+from highbohn_sim.files import Model, find_name
 from highbohn_sim.rules import limits
 
 MAX_EXTRA = MAX_TURN = 1_000_000
 Cards = Annotated[int, Field(ge=0, le=limits.MAX_DECK)]
 
 
-class SeatFile(Model):
+class _WithPiles(Model):
+    @model_validator(mode="before")
+    @classmethod
+    def _read_sizes(cls, data: Any) -> Any:
+        """`hand = 5` is short for `hand_size = 5`, and likewise for the deck."""
+        if not isinstance(data, dict):
+            return data
+        piles = [pile for pile in ("hand", "deck") if pile in cls.model_fields]
+        return {
+            f"{key}_size"
+            if type(value) is int and find_name(key, piles) and f"{key}_size" not in data
+            else key: value
+            for key, value in data.items()
+        }
+
+
+class SeatFile(_WithPiles):
     hand: list[str] = Field(default_factory=list)
     hand_size: Cards | None = None
     fields: dict[str, str] = Field(default_factory=dict)
@@ -28,7 +44,7 @@ class SeatFile(Model):
     score: float | None = None
 
 
-class PositionFile(Model):
+class PositionFile(_WithPiles):
     rules: str = "highbohn"
     set: list[str] = Field(default_factory=list)
     players: int | None = Field(None, ge=limits.MIN_PLAYERS, le=limits.MAX_PLAYERS)

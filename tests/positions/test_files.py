@@ -64,6 +64,7 @@ def test_sizes_stand_for_the_cards_that_nobody_can_name(position):
     table, lines = position(text, "--json").json, position(text).out
     assert [len(each["hand"]) for each in table["seats"]] == [4, 5, 0]
     assert (len(table["deck"]), sum(table["discard"].values())) == (30, 104 - 30 - 9)
+    assert position(text.replace("_size = 30", " = 30").replace("_size = 5", " = 5")).out == lines
     assert "red, 3 unknown" in lines
     assert "Discards   65 unknown" in lines
     player = {"hand": ["red"], "hand_size": 4}

@@ -5,9 +5,13 @@ from pathlib import Path
 import pytest
 
 from highbohn_sim.engine.game import Step
+from highbohn_sim.engine.table import Ending, all_seats
+from highbohn_sim.engine.windows import open_window, wake
 from highbohn_sim.loading.loader import load_strategy
 from highbohn_sim.positions.loading import load_position
-from highbohn_sim.positions.resuming import position_of
+from highbohn_sim.positions.playouts import Judge
+from highbohn_sim.positions.position import copy_of
+from highbohn_sim.positions.resuming import game_of, position_of
 from highbohn_sim.positions.writing import position_text, position_view
 from highbohn_sim.replay.moments import moments
 from highbohn_sim.replay.recorder import Recorder
@@ -59,6 +63,29 @@ def test_the_steps_of_a_game_load_again(rules, settings, tmp_path):
             check_saved(moment, job.table_rules, tmp_path / "saved.toml")
     assert steps == list(range(len(steps)))
     assert moment.events == Recorder(job).record(1, with_tables=False).events
+
+
+def test_a_saved_step_plays_on_as_its_game_does(tmp_path):
+    job, seen, judge = job_of(), set(), None
+    for moment in moments(job, 2):
+        game, table = moment.game, moment.game.table
+        kind = game.step, table.phase, table.ending, table.exhausted > 0
+        if not moment.is_new or game.step == Step.OVER or kind in seen:
+            continue
+        seen.add(kind)
+        judge = judge or Judge(load_strategy("basic"), moment.notation.rule_set, table.rules)
+        (tmp_path / "saved.toml").write_text(position_text(game, moment.notation, "cognac"))
+        resumed = game_of(load_position(tmp_path / "saved.toml"))
+        game = copy_of(game)
+        if table.ending < Ending.LAST_CALL:  # a position does not say who has passed
+            wake(game, all_seats(table))
+            open_window(game)
+        one, other = (
+            judge.play_out(each, table.active, [lambda _: None], 1, range(3))[0]
+            for each in (game, resumed)
+        )
+        assert (one.rows == other.rows).all(), kind
+    assert {step for step, *_ in seen} >= {Step.PEEK, Step.TRADE, Step.PLACE_BEAN, Step.SCORE}
 
 
 def test_replay_saves_a_step_with_its_house_rules(highbohn):

@@ -68,7 +68,8 @@ def _advised(position: Position, number: int | None, about: str) -> Seat:
     if table.ending == Ending.OVER:
         raise InputError("The game is over, so there is nothing to advise.")
     if number is None:
-        number = (alternatives.planter(position).index if about == "planting" else table.active) + 1
+        waiting = [*position.last_chance, *position.last_round, table.active]
+        number = (alternatives.planter(position).index if about == "planting" else waiting[0]) + 1
     seat = position.seat(number)
     if len(position.named_hand(seat)) < seat.hand_size:
         raise InputError(f"Seat {number} knows its own hand, so name all its cards in `hand`.")

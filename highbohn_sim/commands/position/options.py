@@ -29,9 +29,7 @@ class Options(BaseOptions):
         Texts,
         Option('A trade to weigh instead, as in "2 give 2 blue take red". Repeatable.', "DEAL"),
     ] = []
-    seat: Annotated[
-        int | None, Option("The seat to advise.", "N", default="the active one, or the planter")
-    ] = None
+    seat: Annotated[int | None, Option("The seat to advise.", "N", default="whose go it is")] = None
     games: Annotated[
         Count | None, Option("Playouts for each option.", "N", default="until decided, or a limit")
     ] = None
