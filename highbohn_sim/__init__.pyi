@@ -538,7 +538,7 @@ def position(
         advise: Rank one seat's options by its win share.
         about: The decision: buying, planting or harvesting. [default: buying]
         trade: A trade to weigh instead, as in "2 give 2 blue take red". Or several.
-        seat: The seat to advise. [default: the active one, or the planter]
+        seat: The seat to advise. [default: whose go it is]
         games: Playouts for each option. [default: until decided, or a limit]
         strategy: Plays every seat in the playouts. [default: expert]
         jobs: Threads for the playouts. The advice is the same. [default: all cores]
