@@ -64,11 +64,13 @@ weights: .venv/installed
 		$(call train,$${table%-*},$${table#*-},--from expert --games 32k) || exit; \
 	done
 
-# About a quarter of an hour.
+# Up to 45 minutes of processor time. It resumes the run in this folder, so delete that to start anew.
+STUDY := reports/published-run
 published: .venv/installed
-	rm -rf reports/published-run
-	$(BIN)/highbohn study reports/published/study.toml --out reports/published-run
-	cd reports/published-run && cp report.html buying-guide.* overview-grid.png cards.csv ../published
+	if [ -f $(STUDY)/run.json ]; then $(BIN)/highbohn resume $(STUDY); \
+	else $(BIN)/highbohn study reports/published/study.toml --out $(STUDY); fi
+	rm -rf reports/published/replays
+	cd $(STUDY) && cp -R report.html replays buying-guide.* overview-limits.png cards.csv ../published
 
 .venv/pyvenv.cfg:
 	$(PYTHON) -m venv .venv

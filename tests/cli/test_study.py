@@ -10,7 +10,8 @@ from tests.runner.tools import tree
 
 pytestmark = pytest.mark.usefixtures("no_report")
 
-EXAMPLES = sorted((Path(__file__).parents[2] / "configs" / "studies").glob("*.toml"))
+ROOT = Path(__file__).parents[2]
+EXAMPLES = [*sorted(ROOT.glob("configs/studies/*.toml")), ROOT / "reports/published/study.toml"]
 STUDY = """
 title = "Mine"
 seed = 9

@@ -1,3 +1,4 @@
+import copy
 import functools
 
 import pytest
@@ -71,6 +72,11 @@ def run_of(tmp_path_factory):
         return start(name.split()[0], options | {"seed": 1}, Machines(jobs=1), folder / "out")
 
     return run
+
+
+@pytest.fixture
+def data_of(run_of):
+    return lambda name: copy.deepcopy(run_of(name).data)
 
 
 @pytest.fixture(params=[*RUNS, "study", "study of hostile names"])

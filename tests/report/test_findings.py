@@ -1,7 +1,5 @@
 """No sentence is stronger than its intervals. Each test writes figures into a real run."""
 
-import copy
-
 import pytest
 
 from highbohn_sim.commands.reports import findings_of, report_of
@@ -15,11 +13,6 @@ def interval(value, radius):
 
 def said(data):
     return "\n".join(findings_of(data))
-
-
-@pytest.fixture
-def data_of(run_of):
-    return lambda name: copy.deepcopy(run_of(name).data)
 
 
 @pytest.fixture

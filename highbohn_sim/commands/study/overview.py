@@ -5,7 +5,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from highbohn_sim.commands.balance.report.charts import short_verdict, value_grid
-from highbohn_sim.commands.balance.report.limits import limits_chart
+from highbohn_sim.commands.balance.report.guide import guide_findings
+from highbohn_sim.commands.balance.report.limits import in_order, limits_chart
 from highbohn_sim.commands.balance.report.pairs import pair_finding
 from highbohn_sim.commands.balance.report.values import (
     grant_value,
@@ -14,7 +15,7 @@ from highbohn_sim.commands.balance.report.values import (
     stake_of,
 )
 from highbohn_sim.commands.balance.result import Card
-from highbohn_sim.commands.balance.verdicts import BAD, FAIR, STRONG, WEAK
+from highbohn_sim.commands.balance.verdicts import BAD, FAIR, STRONG, UNCLEAR, WEAK
 from highbohn_sim.commands.shared.reporting.claims import ENOUGH, Reading, known
 from highbohn_sim.commands.shared.results import Heading, Standing
 from highbohn_sim.commands.study.guide import shared_advice
@@ -29,21 +30,55 @@ from highbohn_sim.commands.study.settings import (
 from highbohn_sim.commands.tournament.report import front_runners
 from highbohn_sim.report.charts import Grid, Tile
 from highbohn_sim.report.parts import Column, DataTable, Finding, Part, Value
-from highbohn_sim.report.units import GAIN, PERCENT, POINTS, THALERS, Unit
-from highbohn_sim.report.words import agreeing, listed
+from highbohn_sim.report.units import GAIN, PERCENT, POINTS, THALERS, WHOLE_PERCENT, Unit
+from highbohn_sim.report.words import agreeing, counted, listed
 from highbohn_sim.stats.estimates import Estimate, shifted
 
 VAGUE = 3.0  # thalers, from one end of an interval to the other
 
 
+def usual_verdicts(settings: list[Balance]) -> Iterator[Finding]:
+    """The faulty cards of the setting that the opening chart shows."""
+    usual = usual_of(settings)
+    if not has_limits(usual.data):
+        return
+    cards = in_order(usual.data["cards"])
+    faulty = {v: found for v in BAD if (found := [c for c in cards if c["verdict"] == v])}
+    if not (count := sum(map(len, faulty.values()))):
+        return
+    sentences = [
+        f"{verdict.capitalize()}: {listed(map(_named, found))}."
+        for verdict, found in faulty.items()
+    ]
+    if unclear := sum(card["verdict"] == UNCLEAR for card in cards):
+        sentences.append(f"For {unclear} more, there is too little data.")
+    yield Finding(
+        f"{count} of the {counted(len(cards), 'card')} {agreeing(count, 'is', 'are')} out of "
+        f"balance for {usual.label}.",
+        f"{' '.join(sentences)} That is with the strategy {usual.data['strategy']} in every seat, "
+        "and by the limits in the chart, which are a choice.",
+    )
+
+
+def _named(card: Card) -> str:
+    return f"{card['card']} (borderline)" if card["borderline"] else card["card"]
+
+
+def verdicts_across(settings: list[Balance]) -> Iterator[Finding]:
+    is_limited = has_limits(usual_of(settings).data)
+    return _verdict_findings(cards_of(settings), len(settings), is_limited)
+
+
 def cards_across(settings: list[Balance]) -> Iterator[Part]:
     cards, usual = cards_of(settings), usual_of(settings)
     is_limited = has_limits(usual.data)
-    yield from _verdict_findings(cards, len(settings), is_limited)
+    if guide := usual.data.get("guide"):
+        yield from guide_findings(usual.data, guide)
     yield from shared_advice(settings)
     if is_limited:
         chart = limits_chart(usual.data)
-        yield replace(chart, name="overview-limits", note=f"For {usual.label}. {chart.note}")
+        note = f"For {usual.label}, with the strategy {usual.data['strategy']}. {chart.note}"
+        yield replace(chart, name="overview-limits", note=note)
     grid = value_grid(usual.data)
     yield replace(grid, name="overview-grid", note=f"For {usual.label}. {grid.note}")
     for setting in settings:
@@ -146,7 +181,8 @@ def strategies_across(settings: list[Tournament]) -> Iterator[Part]:
         yield Finding(
             f"{listed(always)} {agreeing(len(always), 'is', 'are')} at or near the top of every "
             "tournament.",
-            "At mixed tables, every other strategy is clearly behind in at least one.",
+            "At mixed tables, every other strategy is clearly behind in at least one."
+            + _wins_of(always[0], rows[always[0]], settings),
         )
     else:
         yield Finding("No strategy is at or near the top of every tournament.")
@@ -168,6 +204,14 @@ def strategies_across(settings: list[Tournament]) -> Iterator[Part]:
     )
     wins = {name: [each and each["win_share"] for each in row] for name, row in rows.items()}
     yield _table("Win share at mixed tables", "Strategy", settings, wins, PERCENT)
+
+
+def _wins_of(name: str, row: Sequence[Standing | None], settings: list[Tournament]) -> str:
+    """In the setting that is nearest to a usual game."""
+    usual = usual_of(settings)
+    wins = known(row[settings.index(usual)])["win_share"]
+    fair = WHOLE_PERCENT.number(1 / usual.data["players"])
+    return f" For {usual.label}, {name} wins {PERCENT.phrase(wins)}, where {fair} is a fair share."
 
 
 def _edge(row: Standing | None, setting: Tournament) -> Estimate | None:

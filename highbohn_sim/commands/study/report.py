@@ -10,11 +10,21 @@ from highbohn_sim.commands.shared.reporting import health
 from highbohn_sim.commands.shared.reporting.headings import rules_name
 from highbohn_sim.commands.shared.results import Heading, steps_of
 from highbohn_sim.commands.study import overview
+from highbohn_sim.commands.study.editions import edition_parts, is_edition
 from highbohn_sim.commands.study.featured import game_to_watch
 from highbohn_sim.commands.study.guide import guide_of, remarks
 from highbohn_sim.commands.study.result import Result
-from highbohn_sim.commands.study.seats import seats_across
-from highbohn_sim.commands.study.settings import USUAL_PLAYERS, balances_of, tournaments_of
+from highbohn_sim.commands.study.seats import seats_across, usual_seats
+from highbohn_sim.commands.study.settings import (
+    Balance,
+    Opinion,
+    balances_of,
+    opinions_of,
+    shown_in_full,
+    tournaments_of,
+)
+from highbohn_sim.commands.study.skill import skill_across
+from highbohn_sim.commands.study.thumb import thumb_parts
 from highbohn_sim.commands.tournament import result as tournament
 from highbohn_sim.commands.tournament.report import contest_findings
 from highbohn_sim.report.parts import CsvRows, Finding, Part, Report
@@ -45,28 +55,53 @@ def parts(data: Result) -> Iterator[Part]:
     steps = [report_of({**shared, **step}) for step in data["steps"]]
     balances, tournaments = balances_of(data), tournaments_of(data)
     chapters, is_varied = list(_as_chapters(data, steps)), _is_varied(data)
+    numbered = list(enumerate(data["steps"], 1))
+    editions = {number: step for number, step in numbered if is_varied and is_edition(step)}
+    # A lone `balance` step tells of its own `confirm`.
+    opinions = [each for each in opinions_of(data) if balances[1:] or each.number != each.on.number]
+
+    # What is wrong and what mends it come first, and then how far that holds.
     if balances[1:]:
-        yield from overview.cards_across(balances)
+        yield from overview.usual_verdicts(balances)
+    yield from usual_seats(data)
+    for number, step in editions.items():
+        yield from edition_parts(step, number)
+    if balances[1:]:
+        yield from _across_balances(data, balances, opinions)
     if tournaments[1:]:
         yield from overview.strategies_across(tournaments)
     if len(compared := balances if balances[1:] else tournaments) > 1:
         yield from overview.health_across(compared)
 
     summed_up = {each.number for group in (balances, tournaments) if group[1:] for each in group}
-    for number, (step, chapter) in enumerate(zip(data["steps"], chapters, strict=True), 1):
+    summed_up |= {*editions, *(each.number for each in opinions)}
+    for (number, step), chapter in zip(numbered, chapters, strict=True):
         if number not in summed_up:
             source = f" (Step {number}: {chapter.facts}.)" if is_varied else ""
-            for finding in _leading(step, chapter):
-                yield replace(finding, detail=f"{finding.detail}{source}".strip())
+            yield from thumb_parts(step, number) or (
+                replace(finding, detail=f"{finding.detail}{source}".strip())
+                for finding in _leading(step, chapter)
+            )
         if not is_varied:
             yield from (chart for chart in chapter.charts if chart.is_main)
             chapter.charts = [chart for chart in chapter.charts if not chart.is_main]
-    yield from seats_across(data)
+    if not balances[1:]:
+        yield from skill_across(opinions, balances)
+        yield from seats_across(data)
     if featured := game_to_watch(data["steps"]):
         yield featured
     yield from chapters
     if guide := guide_of(balances):
         yield guide
+
+
+def _across_balances(
+    data: Result, balances: list[Balance], opinions: list[Opinion]
+) -> Iterator[Part]:
+    yield from overview.verdicts_across(balances)
+    yield from skill_across(opinions, balances)
+    yield from seats_across(data)
+    yield from overview.cards_across(balances)
 
 
 def _is_varied(data: Result) -> bool:
@@ -92,12 +127,8 @@ def _leading(step: Heading, chapter: Report) -> list[Finding]:
 
 
 def _as_chapters(data: Result, steps: list[Report]) -> Iterator[Report]:
-    """Of each command's steps, the one nearest to a usual game is shown in full."""
-    fullest: dict[str, int] = {}
-    numbered = enumerate(data["steps"])
-    for place, step in sorted(numbered, key=lambda each: each[1]["players"] != USUAL_PLAYERS):
-        fullest.setdefault(step["command"], place)
+    in_full = shown_in_full(data["steps"])
     for place, report in enumerate(steps):
-        chapter = report if place in fullest.values() else report.shortened()
+        chapter = report if place in in_full else report.shortened()
         charts = [replace(c, name=f"step-{place + 1:02}-{c.name}") for c in chapter.charts]
         yield replace(chapter, charts=charts)

@@ -10,9 +10,10 @@ from highbohn_sim.commands.registry import COMMANDS, analysis_of, options_of
 from highbohn_sim.commands.shared.analysis import Analysis, Result, heading
 from highbohn_sim.commands.shared.inputs import Inputs
 from highbohn_sim.commands.shared.options import PlayOptions
-from highbohn_sim.commands.study.featured import game_to_watch
+from highbohn_sim.commands.study.featured import game_to_watch, lineup_of
 from highbohn_sim.commands.study.file import FIRST_STEPS, MAX_STEPS, STEPS, Scope, read_study
 from highbohn_sim.commands.study.options import Options
+from highbohn_sim.commands.study.settings import shown_in_full
 from highbohn_sim.errors import InputError
 from highbohn_sim.files import fold, match_name, validate
 from highbohn_sim.loading.changes import split_changes
@@ -112,7 +113,11 @@ class Study(Analysis):
                     | dict(analysis.run(runner))
                     | {"partial": runner.stopped}
                 )
-                self.examples.take_over(analysis.examples)
+        in_full = shown_in_full(steps)
+        for place, step in enumerate(steps):
+            # The typical games of every setting would make hundreds of pages.
+            if place in in_full or not lineup_of(step):
+                self.examples.take_over(self.steps[place][1].examples)
         if featured := game_to_watch(steps):
             self.examples.feature(featured.watch.command)
         return {

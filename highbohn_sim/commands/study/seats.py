@@ -21,10 +21,11 @@ from highbohn_sim.commands.shared.reporting.seats import (
 )
 from highbohn_sim.commands.shared.seats import UNFAIR
 from highbohn_sim.commands.study.result import Result
+from highbohn_sim.commands.study.settings import USUAL_PLAYERS
 from highbohn_sim.report.charts import Grid, Tile
 from highbohn_sim.report.parts import DataTable, Finding, Part, Value
-from highbohn_sim.report.units import POINTS
-from highbohn_sim.report.words import listed
+from highbohn_sim.report.units import POINTS, WHOLE_PERCENT
+from highbohn_sim.report.words import listed, opponents
 
 SOURCES = ("seats", "balance", "simulate", "tournament")  # the first that a setting has is shown
 
@@ -35,10 +36,12 @@ class _Table:
     step: Any
     seats: Sequence[Seat]
     tolerance: float
+    is_repeat: bool  # an earlier one has its rules and its size
 
     @property
     def label(self) -> str:
-        return f"{rules_name(self.step)}, {self.step['players']} players"
+        who = opponents(self.step["table"]) if self.is_repeat else f"{self.step['players']} players"
+        return f"{rules_name(self.step)}, {who}"
 
     @property
     def verdict(self) -> str:
@@ -57,7 +60,8 @@ def _tables_of(study: Result) -> list[_Table]:
             is_new = command == "seats" or key not in shown
             if step["command"] == command and step["games"] and is_new:
                 judged = step.get("health", step)
-                found.append(_Table(number, step, judged["seats"], tolerance_of(judged)))
+                seats, tolerance = judged["seats"], tolerance_of(judged)
+                found.append(_Table(number, step, seats, tolerance, key in shown))
                 shown.add(key)
     return sorted(found, key=lambda table: table.number)
 
@@ -67,7 +71,8 @@ def seats_across(study: Result) -> Iterator[Part]:
     if len(tables) == 1:
         yield from _of_one(tables[0])
     elif tables:
-        yield _finding(tables)
+        settings = [table for table in tables if not table.is_repeat]
+        yield _finding(settings if settings[1:] else tables)
         yield from _edges(tables)
         yield _causes([table for table in tables if table.step["command"] == "seats"])
 
@@ -102,6 +107,35 @@ def _finding(tables: list[_Table]) -> Finding:
         f"There, the best is seat {numbers}, with about {span} points more than a fair share of "
         f"wins. {others}".strip(),
     )
+
+
+def usual_seats(study: Result) -> Iterator[Finding]:
+    """Among many settings, why a seat leads in the `seats` step that is nearest to a usual game."""
+    tables = _tables_of(study)
+    split = [table.step for table in tables if table.step["command"] == "seats"]
+    if not (tables[1:] and split):
+        return
+    usual = min(split, key=lambda step: step["players"] != USUAL_PLAYERS)
+    repeats = [
+        f" Among {_who(step)} they win {_wins(step)}. {cause.headline}"
+        for step in split
+        if step is not usual and all(step[key] == usual[key] for key in ("rules", "players"))
+        for cause in list(cause_findings(step))[:1] or [Finding("")]
+    ]
+    for cause in list(cause_findings(usual))[:1]:
+        yield Finding(
+            f"In the order of play, the seats win {_wins(usual)} of games.",
+            f"That is under {rules_name(usual)}, among {_who(usual)}. "
+            f"{cause.headline}{''.join(repeats)}".strip(),
+        )
+
+
+def _who(step: experiment.Result) -> str:
+    return f"{opponents(step['table'])} players"
+
+
+def _wins(step: experiment.Result) -> str:
+    return listed(WHOLE_PERCENT.cell(seat["win_share"]).text for seat in step["seats"])
 
 
 def _edges(tables: list[_Table]) -> Iterator[Part]:

@@ -1,5 +1,6 @@
 """The steps of a study that ran one command, lined up side by side. Nothing is ever pooled."""
 
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
@@ -33,19 +34,62 @@ Balance = Setting[balance.Result]
 Tournament = Setting[tournament.Result]
 
 
+@dataclass(frozen=True)
+class Opinion:
+    """A second player's verdicts on the cards of a setting."""
+
+    on: Balance
+    number: int  # of the step that holds them
+    strategy: str
+    cards: Sequence[balance.Judgement]
+
+
 def balances_of(study: Result) -> list[Balance]:
-    return _settings_of(study, "balance")
+    """Without the steps that are second opinions."""
+    return _settings_of(study, "balance", _repeats(study))
+
+
+def opinions_of(study: Result) -> list[Opinion]:
+    """From a step's `confirm`, and from each later step that differs from it in its player."""
+    opinions, repeats = [], _repeats(study)
+    for setting in balances_of(study):
+        if second := setting.data.get("confirmation"):
+            opinions.append(Opinion(setting, setting.number, second["strategy"], second["cards"]))
+        for number in (later for later, first in repeats.items() if first == setting.number):
+            step: Any = study["steps"][number - 1]
+            opinions.append(Opinion(setting, number, step["strategy"], step["cards"]))
+    return opinions
+
+
+def _repeats(study: Result) -> dict[int, int]:
+    """By a step's number, that of an earlier one that judged all its cards with another player."""
+    firsts: dict[int, Any] = {}
+    repeats: dict[int, int] = {}
+    steps: list[Any] = study["steps"]
+    for number, step in enumerate(steps, 1):
+        if step["command"] == "balance" and step["games"] and step["cards"] and "limits" in step:
+            if first := next((n for n, each in firsts.items() if _is_repeat(step, each)), None):
+                repeats[number] = first
+            else:
+                firsts[number] = step
+    return repeats
+
+
+def _is_repeat(step: Any, first: Any) -> bool:
+    own, others = ({card["card"] for card in each["cards"]} for each in (step, first))
+    is_alike = all(step[key] == first[key] for key in ("rules", "players", "limits"))
+    return is_alike and step["strategy"] != first["strategy"] and own <= others
 
 
 def tournaments_of(study: Result) -> list[Tournament]:
     return _settings_of(study, "tournament")
 
 
-def _settings_of(study: Result, command: str) -> list[Setting[Any]]:
+def _settings_of(study: Result, command: str, left_out: Container[int] = ()) -> list[Setting[Any]]:
     steps = {
         number: step
         for number, step in enumerate(study["steps"], 1)
-        if step["command"] == command and step["games"]
+        if step["command"] == command and step["games"] and number not in left_out
     }
     keys = [(step["rules"]["name"], step["players"]) for step in steps.values()]
     return [
@@ -68,5 +112,13 @@ def _across(by_name: list[dict[str, Row]]) -> dict[str, list[Row | None]]:
     return {name: [rows.get(name) for rows in by_name] for name in names}
 
 
-def usual_of(settings: list[Balance]) -> Balance:
+def usual_of(settings: list[Setting[Step_co]]) -> Setting[Step_co]:
     return min(settings, key=lambda setting: setting.data["players"] != USUAL_PLAYERS)
+
+
+def shown_in_full(steps: Sequence[Mapping[str, Any]]) -> list[int]:
+    """Of each command's steps, the place of the one that is nearest to a usual game."""
+    places: dict[str, int] = {}
+    for place, step in sorted(enumerate(steps), key=lambda s: s[1]["players"] != USUAL_PLAYERS):
+        places.setdefault(step["command"], place)
+    return list(places.values())
