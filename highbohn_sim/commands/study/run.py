@@ -10,6 +10,7 @@ from highbohn_sim.commands.registry import COMMANDS, analysis_of, options_of
 from highbohn_sim.commands.shared.analysis import Analysis, Result, heading
 from highbohn_sim.commands.shared.inputs import Inputs
 from highbohn_sim.commands.shared.options import PlayOptions
+from highbohn_sim.commands.shared.strategy_warnings import strategy_warnings
 from highbohn_sim.commands.study.featured import game_to_watch, lineup_of
 from highbohn_sim.commands.study.file import FIRST_STEPS, MAX_STEPS, STEPS, Scope, read_study
 from highbohn_sim.commands.study.options import Options
@@ -98,6 +99,11 @@ class Study(Analysis):
     def tables(self) -> Iterator[tuple[TableRules, Sequence[Recipe]]]:
         for _, analysis in self.steps:
             yield from analysis.tables()
+
+    def warnings_of_players(self) -> Iterator[str]:
+        """A step that has none may still play rules of its own making, as `seats` does."""
+        warned = (analysis for _, analysis in self.steps if any(analysis.warnings_of_players()))
+        return strategy_warnings(table for analysis in warned for table in analysis.tables())
 
     def use_folder(self, folder: Path, runner: Runner) -> None:
         for number, (_, analysis) in enumerate(self.steps, 1):

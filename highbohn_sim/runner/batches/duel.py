@@ -25,9 +25,7 @@ def play_duel(setup: Setup, work: Work, tally: DuelTally) -> None:
     first, second = scratch(Outcome), scratch(Outcome)
     for number in range(work.start, work.stop):
         seat_players(setup, work, number)
-        seat = 0
-        while work.seating[seat]:
-            seat += 1
+        seat = contenders_seat(work)
         _play(setup, work, seat, first)
         count_ending(tally.contenders[0], work.sample, work.game, seat)
         if setup.options[RIVAL]:
@@ -39,6 +37,14 @@ def play_duel(setup: Setup, work: Work, tally: DuelTally) -> None:
             count_difference(tally.difference, work.sample, first, second)
         if setup.signal.stop:
             return
+
+
+def contenders_seat(work: Work) -> int:
+    """Where entrant 0 sits."""
+    seat = 0
+    while work.seating[seat]:
+        seat += 1
+    return seat
 
 
 @rarely

@@ -6,7 +6,7 @@ from highbohn_sim.engine.game import EVENT_SIZE, Game, Step
 from highbohn_sim.engine.table import progress
 from highbohn_sim.rules.limits import MAX_KINDS
 from highbohn_sim.rules.tables import MAX_CARDS, NONE, type_of
-from highbohn_sim.runner.batches.duel import RIVAL
+from highbohn_sim.runner.batches.duel import RIVAL, contenders_seat
 from highbohn_sim.runner.deals import Setup, Work, deal, play_on, seat_players
 from highbohn_sim.runner.sums import Sample, Sum, add
 
@@ -76,9 +76,7 @@ def play_habits(setup: Setup, work: Work, tally: HabitTally) -> None:
     first, second = scratch(_Diary), scratch(_Diary)
     for number in range(work.start, work.stop):
         seat_players(setup, work, number)
-        seat = 0
-        while work.seating[seat]:
-            seat += 1
+        seat = contenders_seat(work)
         _follow(setup, work, seat, first)
         work.seating[seat] = setup.options[RIVAL]
         _follow(setup, work, seat, second)

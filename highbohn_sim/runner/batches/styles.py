@@ -9,6 +9,7 @@ from highbohn_sim.engine.player import Player, ask
 from highbohn_sim.engine.quotes import read_quote
 from highbohn_sim.engine.table import Decision, Table
 from highbohn_sim.rules.tables import NONE
+from highbohn_sim.runner.batches.duel import contenders_seat
 from highbohn_sim.runner.deals import Setup, Work, deal, play_on, seat_players
 from highbohn_sim.runner.sums import Sum, add
 
@@ -36,9 +37,7 @@ def play_styles(setup: Setup, work: Work, tally: StyleTally) -> None:
     for number in range(work.start, work.stop):
         seat_players(setup, work, number)
         deal(setup, work)
-        seat = 0
-        while work.seating[seat]:
-            seat += 1
+        seat = contenders_seat(work)
         copy(onlooker, game.players[seat])
         onlooker.hook_set = setup.entrants[setup.options[ONLOOKER]].hook_set
         # What the player need not be asked may still matter to the onlooker.
