@@ -1,6 +1,7 @@
 """How a number of playouts ended for one seat, and the estimates that follow."""
 
 from dataclasses import dataclass
+from types import SimpleNamespace
 from typing import Self
 
 import numpy as np
@@ -12,6 +13,7 @@ from highbohn_sim.stats.estimates import (
     SHARE_SPREAD,
     SPREAD,
     Estimate,
+    Sums,
     at_any_look,
     mean,
     share,
@@ -27,16 +29,6 @@ def ending_of(game: Game, seat: int) -> tuple[int, int, int]:
     halves = [game.results[index].halves for index in range(game.table.players)]
     own, others = halves[seat] * PARTS // 2, (sum(halves) - halves[seat]) * PARTS // 2
     return game.results[seat].win, own - others // (len(halves) - 1), own
-
-
-@dataclass
-class _Sums:
-    deals: int
-    x: int
-    n: int
-    xx: int
-    xn: int
-    nn: int
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,10 +87,11 @@ class Outcomes:
             (at_any_look if any_look else mean)(self._sums(column), scale, spread, alpha)
         )
 
-    def _sums(self, column: int) -> _Sums:
+    def _sums(self, column: int) -> Sums:
         values = self.rows[:, column].tolist()  # Python's integers cannot overflow
         deals, total = len(values), sum(values)
-        return _Sums(deals, total, deals, sum(value * value for value in values), total, deals)
+        squares = sum(value * value for value in values)
+        return SimpleNamespace(deals=deals, x=total, n=deals, xx=squares, xn=total, nn=deals)
 
 
 def _surely(estimate: Estimate | None) -> Estimate:

@@ -30,8 +30,8 @@ def advice_lines(advice: dict[str, Any]) -> Iterator[str]:
     for place, (name, option) in enumerate(zip(names, advice["options"], strict=True)):
         yield from wrap(name + " (ruled out)" * option["ruled_out"], "  ")
         share, lead = _interval(option["win_share"], 100, ".1f", "%"), option["against_best"]
-        wins = _interval(lead["win_share"], 100, "+z.1f") if place else ""
-        thalers = _interval(lead["thalers"], 1, "+z.1f") if place else ""
+        wins = _interval(lead["win_share"], 100, "+.1f") if place else ""
+        thalers = _interval(lead["thalers"], 1, "+.1f") if place else ""
         yield f"    {share:22} {wins:22} {thalers:22} {option['playouts']:7,}"
     yield ""
     yield from wrap(
