@@ -24,19 +24,20 @@ SECOND = {"2 Farm": "too strong", "4 Jail": "too little data", "4 Saloon": "too 
 
 
 def test_a_second_player_is_no_further_setting(data_of):
-    steps = [judged(data_of, "balanced", FIRST, players) for players in (3, 4)]
+    steps = [judged(data_of, "balanced", FIRST, players) for players in (3, 4, 5)]
     steps += [judged(data_of, "expert", SECOND), judged(data_of, "expert", FIRST, 3)]
     steps[-1]["cards"] = steps[-1]["cards"][:10]
     findings = findings_of(study_of(data_of, *steps))
     assert findings[0].startswith("3 of the 32 cards are out of balance for highbohn, 4 players.")
     for sentence in (
-        "2 Farm and 4 Jail are too strong in all 2 settings.",
+        "2 Farm and 4 Jail are too strong in all 3 settings.",
         "29 of 32 verdicts hold for highbohn, 4 players, 2 change and 1 stays undecided.",
         "With both players, 2 Farm is too strong.",
         "too few to confirm the fault of 4 Jail.",
         "With expert, 3 Bank is fair (with balanced: too weak); 4 Saloon is too strong",
-        "10 of 10 verdicts hold in the 1 other setting",
+        "10 of 10 verdicts hold in 1 other setting",
         "Another 22 verdicts had no second player.",
+        "There was no second player for highbohn, 5 players.",
     ):
         assert sentence in " ".join(findings)
 

@@ -50,8 +50,10 @@ def skill_across(opinions: Sequence[Opinion], settings: Sequence[Balance]) -> It
     usual = min(opinions, key=lambda each: each.on.data["players"] != USUAL_PLAYERS)
     yield from _findings(usual, f" for {usual.on.label}" if settings[1:] else "")
     yield _usual_table(usual)
+    tried = {opinion.on.number for opinion in opinions}
+    untried = [setting.label for setting in settings if setting.number not in tried]
     if others := [opinion for opinion in opinions if opinion is not usual]:
-        yield _elsewhere(others)
+        yield _elsewhere(others, untried)
         yield from _tables(opinions)
 
 
@@ -91,7 +93,7 @@ def _findings(opinion: Opinion, where: str) -> Iterator[Finding]:
         )
 
 
-def _elsewhere(opinions: Sequence[Opinion]) -> Finding:
+def _elsewhere(opinions: Sequence[Opinion], untried: Sequence[str]) -> Finding:
     pairs = [both for opinion in opinions for both in _pairs(opinion)]
     tried = Counter(both.name for both in pairs)
     changed = Counter(both.name for both in pairs if both.outcome == DEPENDS)
@@ -99,7 +101,9 @@ def _elsewhere(opinions: Sequence[Opinion]) -> Finding:
     sentences = [f"They change for {names}."] if changed else []
     if left := sum(len(opinion.on.data["cards"]) for opinion in opinions) - len(pairs):
         sentences.append(f"Another {counted(left, 'verdict')} had no second player.")
-    where = f" in the {counted(len(opinions), 'other setting')}"
+    if untried:
+        sentences.append(f"There was no second player for {'; '.join(untried)}.")
+    where = f" in {counted(len(opinions), 'other setting')}"
     return Finding(_tally(opinions, where), " ".join(sentences))
 
 
