@@ -7,7 +7,7 @@ from highbohn_sim.compiled import record_types as record_types  # teaches numba 
 from highbohn_sim.compiled.bits import bit, bits, count_bits, has, lowest_bit
 from highbohn_sim.compiled.calls import call, copy, same, scratch, wipe
 from highbohn_sim.compiled.marks import inline, rarely
-from highbohn_sim.compiled.records import Codes, Record, Row, link, row
+from highbohn_sim.compiled.records import Codes, Record, Row, link, row, vector_row
 
 __all__ = [
     "Codes",
@@ -26,5 +26,6 @@ __all__ = [
     "row",
     "same",
     "scratch",
+    "vector_row",
     "wipe",
 ]

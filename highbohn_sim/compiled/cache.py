@@ -29,6 +29,7 @@ from numba.core.runtime import rtsys
 
 from highbohn_sim.compiled.calls import CALLABLES
 from highbohn_sim.compiled.digests import COMPILER, Digests
+from highbohn_sim.compiled.placing import placed_side_by_side
 from highbohn_sim.compiled.settings import numba_defaults
 from highbohn_sim.compiled.translate import translate
 from highbohn_sim.files.atomic import write_atomically
@@ -107,7 +108,7 @@ def native(
         if key not in _loaded:
             folder = cache_folder()
             path = folder and folder / f"{key[:40]}.code"
-            result = _read(path) if path else None
+            result = _read(path, checked) if path else None
             if result is None:
                 for announce in on_compile:
                     announce()
@@ -120,7 +121,7 @@ def native(
         return _loaded[key][0]
 
 
-def _read(path: Path) -> Any:
+def _read(path: Path, checked: bool) -> Any:
     try:
         stored = path.read_bytes()
     except OSError:
@@ -131,8 +132,10 @@ def _read(path: Path) -> Any:
     if hashlib.sha256(payload).digest() != digest:
         return None
     with numba_defaults():
-        rtsys.initialize(cpu_target.target_context)
-        return CompileResult._rebuild(cpu_target.target_context, *pickle.loads(payload))
+        context = cpu_target.target_context
+        rtsys.initialize(context)
+        context = context if checked else placed_side_by_side(context)
+        return CompileResult._rebuild(context, *pickle.loads(payload))
 
 
 def _write(path: Path, result: Any) -> None:

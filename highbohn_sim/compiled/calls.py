@@ -11,7 +11,7 @@ from numba.core.typing.templates import AbstractTemplate, infer_global
 
 from highbohn_sim.compiled.marks import primitive
 from highbohn_sim.compiled.record_types import POINTER, WORD, ClassType, RecordType, RowType
-from highbohn_sim.compiled.records import Record, Row, dtype_of
+from highbohn_sim.compiled.records import Record, Row, alignment_of, dtype_of
 
 R = TypeVar("R", bound=Record)
 
@@ -94,7 +94,9 @@ def _call(context: Any, builder: Any, signature: Any, args: Any) -> Any:
 def _scratch(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     words = -(-signature.return_type.record.dtype.itemsize // 8)
     with builder.goto_entry_block():
-        return builder.bitcast(builder.alloca(ir.ArrayType(WORD, words)), POINTER)
+        room = builder.alloca(ir.ArrayType(WORD, words))
+        room.align = max(alignment_of(signature.return_type.record), 8)
+        return builder.bitcast(room, POINTER)
 
 
 @lower_builtin(viewed_as, ClassType, RecordType)

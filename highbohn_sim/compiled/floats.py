@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from llvmlite import ir
 from numba import types
+from numba.core import cgutils
 from numba.extending import models, register_model
 from numpy.typing import NDArray
 
@@ -16,7 +17,7 @@ from highbohn_sim.compiled.records import Row, RowOf
 
 Floats = NDArray[np.float32]
 
-TABLE_SIZE = 2**19  # of the rows that `gather` reads
+TABLE_SIZE = 2**19  # of the rows that `gather_pairs` reads
 
 
 def floats(numbers: Row[float]) -> Floats:
@@ -53,8 +54,9 @@ def as_lanes(values: Floats) -> Lanes:
     return values.astype(np.int32)
 
 
-def gather(table: Row[float], places: Lanes) -> Floats:
-    return table.array[places]
+def gather_pairs(table: Row[float], places: Lanes) -> tuple[Floats, Floats]:
+    """The numbers at these places, and those that follow them."""
+    return table.array[places], table.array[places + 1]
 
 
 class _FloatsType(types.Type):
@@ -117,11 +119,17 @@ def _where(builder: Any, members: Any, inside: Any, outside: Any) -> Any:
     return builder.select(flags, inside, outside)
 
 
-@lowers(gather, FLOATS(RowType(RowOf(np.dtype(np.float32), TABLE_SIZE), sealed=True), LANES))
-def _gather(builder: Any, table: Any, places: Any) -> Any:
-    # Lane by lane, since a gather instruction is slower than that on many processors.
-    values, numbers = SINGLES(None), builder.bitcast(table, FLOAT.as_pointer())
+_TABLE = RowType(RowOf(np.dtype(np.float32), TABLE_SIZE), sealed=True)
+
+
+@lowers(gather_pairs, types.UniTuple(FLOATS, 2)(_TABLE, LANES))
+def _gather_pairs(builder: Any, table: Any, places: Any) -> Any:
+    # Pair by pair, since a gather instruction is slower than that on many processors.
+    pairs, numbers = ir.VectorType(WORD, WIDTH)(None), builder.bitcast(table, FLOAT.as_pointer())
     for lane in map(INT, range(WIDTH)):
-        place = builder.zext(builder.extract_element(places, lane), WORD)
-        values = builder.insert_element(values, builder.load(builder.gep(numbers, [place])), lane)
-    return values
+        first = builder.gep(numbers, [builder.zext(builder.extract_element(places, lane), WORD)])
+        pair = builder.load(builder.bitcast(first, WORD.as_pointer()), align=4)
+        pairs = builder.insert_element(pairs, pair, lane)
+    both = builder.bitcast(pairs, ir.VectorType(FLOAT, 2 * WIDTH))
+    halves = (INTS(list(range(start, 2 * WIDTH, 2))) for start in (0, 1))
+    return cgutils.pack_array(builder, [builder.shuffle_vector(both, both, at) for at in halves])

@@ -43,14 +43,6 @@ def only(lane: int, value: int, others: int) -> Lanes:
     return np.where(np.arange(WIDTH) == lane, value, others).astype(np.int32)
 
 
-def smaller(one: Lanes, other: Lanes) -> Lanes:
-    return np.minimum(one, other)
-
-
-def larger(one: Lanes, other: Lanes) -> Lanes:
-    return np.maximum(one, other)
-
-
 def scale_into(target: Row[int], numbers: Row[float], factor: float, limit: int) -> None:
     """Store each number times `factor`, cut to a whole number within ±`limit`."""
     target.array[:] = np.fmin(np.fmax(numbers.array * factor, -limit), limit)
@@ -173,12 +165,6 @@ def _lanes(builder: Any, numbers: Any) -> Any:
 def _only(builder: Any, lane: Any, value: Any, others: Any) -> Any:
     chosen = builder.icmp_signed("==", spread(builder, lane), INTS(list(range(WIDTH))))
     return builder.select(chosen, spread(builder, value), spread(builder, others))
-
-
-for _function, _test in (larger, ">"), (smaller, "<"):
-    lowers(_function, LANES(LANES, LANES))(
-        lambda b, x, y, test=_test: b.select(b.icmp_signed(test, x, y), x, y)
-    )
 
 
 @lowers(scale_into, types.none(INT_ROW, FLOAT_ROW, types.float64, types.int64))

@@ -13,7 +13,10 @@ from numba.core.base import BaseContext
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
 
+from highbohn_sim.compiled.placing import placed_side_by_side
 from highbohn_sim.compiled.settings import preferring_selects
+
+OWN_OR_BUILT_IN = "_ZN12highbohn_sim", "_ZN5numba7cpython"  # as numba spells their names
 
 
 class _NoEnvironments:
@@ -61,9 +64,8 @@ class _Program(_Whole):
 
     def _optimize_final_module(self) -> None:
         for function in self.get_defined_functions():
-            if function.name not in self._exported and function.name.startswith(
-                "_ZN12highbohn_sim"
-            ):
+            # Once all callers of a function are known, so is whether it can fail.
+            if function.name not in self._exported and function.name.startswith(OWN_OR_BUILT_IN):
                 function.linkage = llvm.Linkage.internal
         # Loops here run a few times, so unrolling them only adds branches to mispredict.
         options = llvm.create_pipeline_tuning_options(speed_level=3)
@@ -93,9 +95,11 @@ def _embedded_array(context: Any, builder: Any, kind: Any, array: Any) -> Any:
     return BaseContext.make_constant_array(embedding, builder, kind, whole)
 
 
-def _compiler_into(library_class: type) -> type:
+def _compiler_into(library_class: type, side_by_side: bool = False) -> type:
     class IntoLibrary(Compiler):
         def compile_extra(self, function: Any) -> Any:
+            if side_by_side:
+                self.state.targetctx = placed_side_by_side(self.state.targetctx)
             self.state.library = library_class(self.state.targetctx.codegen(), function.__name__)
             self.state.library.enable_object_caching()
             context = self.state.targetctx  # a copy that is this compilation's own
@@ -110,4 +114,5 @@ def _compiler_into(library_class: type) -> type:
     return IntoLibrary
 
 
-PART, USERS_PART, PROGRAM = map(_compiler_into, (_Part, _Whole, _Program))
+PART, USERS_PART, USERS_PROGRAM = map(_compiler_into, (_Part, _Whole, _Program))
+PROGRAM = _compiler_into(_Program, side_by_side=True)

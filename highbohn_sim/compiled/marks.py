@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 
 from numba import types
 from numba.core.imputils import lower_builtin
-from numba.core.typing.templates import ConcreteTemplate, infer_global
+from numba.core.typing.templates import AbstractTemplate, ConcreteTemplate, infer_global
 
 from highbohn_sim.compiled.record_types import RecordType
 from highbohn_sim.compiled.records import Record
@@ -48,6 +48,22 @@ def lowers(function: Any, signature: Any) -> Callable[[F], F]:
         PRIMITIVES.setdefault(function, []).append((signature, emit))
         infer_global(function)(type("Typing", (ConcreteTemplate,), {"cases": [signature]}))
         lower_builtin(function, *signature.args)(lambda _, builder, __, args: emit(builder, *args))
+        return emit
+
+    return register
+
+
+def lowers_for(function: Any, result: Any, *kinds: Any) -> Callable[[F], F]:
+    """As `lowers`, where a class such as `RowType` stands for an argument of any such type."""
+
+    def generic(self: Any, args: Any, _: Any) -> Any:
+        pairs = zip(args, kinds, strict=True)
+        return result(*(given if isinstance(kind, type) else kind for given, kind in pairs))
+
+    def register(emit: F) -> F:
+        PRIMITIVES.setdefault(function, []).append(((result, kinds), emit))
+        infer_global(function)(type("Typing", (AbstractTemplate,), {"generic": generic}))
+        lower_builtin(function, *kinds)(lambda _, builder, __, args: emit(builder, *args))
         return emit
 
     return register

@@ -50,6 +50,7 @@ Layout = np.dtype[Any] | type["Record"] | RowOf | LinkTo
 class _Row:
     shape: tuple[int, ...]
     dtype: type | None
+    aligned: bool
 
 
 _LINK = object()
@@ -57,7 +58,12 @@ _LINK = object()
 
 def row(*shape: int, dtype: type | None = None) -> Any:
     """Declare a row of fixed length, or a row of rows. Numbers may be stored in a small `dtype`."""
-    return _Row(shape, dtype)
+    return _Row(shape, dtype, False)
+
+
+def vector_row(*shape: int, dtype: type | None = None) -> Any:
+    """A row that starts on a cache line. A vector across two is slow to write and read back."""
+    return _Row(shape, dtype, True)
 
 
 def link() -> Any:
@@ -90,6 +96,27 @@ def _layout(annotation: Any, default: object) -> Layout:
     if isinstance(annotation, type) and issubclass(annotation, Record):
         return annotation
     raise TypeError(f"a record holds int, float, bool, records and row(...), not {annotation!r}")
+
+
+def alignment_of(layout: Layout, default: object = None) -> int:
+    if isinstance(default, _Row) and default.aligned:
+        return CACHE_LINE
+    if isinstance(layout, RowOf):
+        return alignment_of(layout.item)
+    if isinstance(layout, type):
+        return max(layout._alignments.values(), default=1)
+    return dtype_of(layout).alignment
+
+
+def _dtype(layouts: dict[str, Layout], alignments: dict[str, int]) -> np.dtype[Any]:
+    offsets, end = [], 0
+    for name, layout in layouts.items():
+        offsets.append(end + -end % alignments[name])
+        end = offsets[-1] + dtype_of(layout).itemsize
+    formats = list(map(dtype_of, layouts.values()))
+    size = end + -end % max(alignments.values(), default=1)
+    fields: Any = {"names": list(layouts), "formats": formats, "offsets": offsets, "itemsize": size}
+    return typing.cast(np.dtype[Any], np.dtype(fields, align=True))
 
 
 def _view(layout: Layout, raw: NDArray[np.uint8]) -> Any:
@@ -184,6 +211,7 @@ class Record:
     layouts: ClassVar[dict[str, Layout]] = {}
     offsets: ClassVar[dict[str, int]] = {}
     sealed: ClassVar[bool] = False
+    _alignments: ClassVar[dict[str, int]] = {}
 
     def __init_subclass__(cls, sealed: bool | None = None) -> None:
         own = {
@@ -195,8 +223,10 @@ class Record:
             raise TypeError(f"{cls.__name__} cannot have a field named {taken[0]}")
         cls.sealed = cls.sealed if sealed is None else sealed
         cls.layouts = {**cls.layouts, **own}
-        members = [(name, dtype_of(layout)) for name, layout in cls.layouts.items()]
-        cls.dtype = np.dtype(members, align=True)
+        cls._alignments = cls._alignments | {
+            name: alignment_of(layout, vars(cls).get(name)) for name, layout in own.items()
+        }
+        cls.dtype = _dtype(cls.layouts, cls._alignments)
         cls.offsets = {name: field[1] for name, field in (cls.dtype.fields or {}).items()}
         for name, layout in own.items():
             if isinstance(layout, np.dtype):

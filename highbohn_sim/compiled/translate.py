@@ -15,7 +15,7 @@ from numba.core.registry import CPUDispatcher
 from numba.extending import typeof_impl
 
 from highbohn_sim.compiled.digests import Digests
-from highbohn_sim.compiled.linking import PART, PROGRAM, USERS_PART
+from highbohn_sim.compiled.linking import PART, PROGRAM, USERS_PART, USERS_PROGRAM
 from highbohn_sim.compiled.marks import (
     INLINED,
     OUTLINED,
@@ -105,7 +105,7 @@ def translate(function: Any, arguments: Sequence[Any] | None, checked: bool) -> 
         dispatcher = CPUDispatcher(
             _housed(function),
             targetoptions={**_options(function, checked), "nogil": True},
-            pipeline_class=PROGRAM,
+            pipeline_class=USERS_PROGRAM if checked else PROGRAM,
         )
         dispatcher.compile(signature)
         return dispatcher.overloads[signature]

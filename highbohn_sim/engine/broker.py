@@ -31,6 +31,7 @@ class Search(Record):
     giver_weight: int  # all ones if that side's gain is what the broker maximises
     other_weight: int
     single: int  # the set of the other's beans that are worth trying
+    twice: int  # and of the beans of which a lot may hold two
 
 
 def find_deal(game: Game) -> bool:
@@ -62,10 +63,15 @@ def _gains(giver: Terms, receiver: Terms) -> Lanes:
 
 
 @inline
+def _gains_again(giver: Terms, receiver: Terms) -> Lanes:
+    """The same for the giver's second card of each kind."""
+    return lanes(receiver.worth) - (lanes(giver.second) >> SOURCE_BITS)
+
+
+@inline
 def _surplus(mine: Terms, theirs: Terms) -> int:
     """No deal gains more than all cards that are worth more to the other side."""
-    giving_again = lanes(theirs.worth) - (lanes(mine.second) >> SOURCE_BITS)
-    taking_again = lanes(mine.worth) - (lanes(theirs.second) >> SOURCE_BITS)
+    giving_again, taking_again = _gains_again(mine, theirs), _gains_again(theirs, mine)
     return min(
         sum_of_gains(_gains(mine, theirs), _gains(theirs, mine), giving_again, taking_again),
         16 * LIMIT,
@@ -78,8 +84,8 @@ def _search_partner(game: Game, partner: int, slack: int) -> None:
     table, talks, rules = game.table, game.talks, game.table.rules
     mine, theirs = talks.terms[table.active], talks.terms[partner]
     my_least, their_least = mine.least_gain[partner], theirs.least_gain[table.active]
-    giving, taking = _gains(mine, theirs), _gains(theirs, mine)
-    gives, takes = above(giving, -min(slack, 3 * LIMIT)), above(taking, -min(slack, 3 * LIMIT))
+    floor = -min(slack, 3 * LIMIT)
+    gives, takes = above(_gains(mine, theirs), floor), above(_gains(theirs, mine), floor)
 
     if rules.gifts and not talks.veto_count:  # a card that helps neither side is better left out
         gives &= above(lanes(theirs.worth), 0) | ~above(lanes(mine.cheapest), -1)
@@ -87,12 +93,14 @@ def _search_partner(game: Game, partner: int, slack: int) -> None:
 
     search = scratch(Search)
     search.partner, search.reversed, search.single = partner, False, takes
+    search.twice = above(_gains_again(mine, theirs), floor)
     search.giver_weight, search.other_weight = (
         -int(rules.favours_active),
         -int(rules.favours_partner),
     )
     _search_lots(rules, talks, search, mine, theirs, gives, my_least, their_least)
     search.reversed, search.single = True, gives
+    search.twice = above(_gains_again(theirs, mine), floor)
     search.giver_weight, search.other_weight = search.other_weight, search.giver_weight
     _search_lots(rules, talks, search, theirs, mine, takes, their_least, my_least)
 
@@ -120,7 +128,8 @@ def _search_lots(
         other_after = other_gains + other.worth[first]
         if not search.reversed:  # one for one is the same deal from either side
             _try_lot(talks, search, giver_after, other_after, first, NONE)
-        for second in bits(beans >> first << first if rules.two_for_one else 0):
+        seconds = beans >> first << first & (search.twice | ~bit(first))
+        for second in bits(seconds if rules.two_for_one else 0):
             card = giver.second[second] if second == first else giver.cheapest[second]
             giver_left = giver_after - (card >> SOURCE_BITS)
             _try_lot(talks, search, giver_left, other_after + other.worth[second], first, second)

@@ -1,6 +1,7 @@
 """Putting a card's effects to work. They go into the seat's own tables, so play asks no card."""
 
 from highbohn_sim.compiled import bit, bits, rarely
+from highbohn_sim.engine.fields import take_stock
 from highbohn_sim.engine.game import Game
 from highbohn_sim.engine.table import Seat, Table, effects_of, points_of, trigger_at
 from highbohn_sim.engine.thalers import change_purse
@@ -25,6 +26,7 @@ def build(game: Game, seat: Seat, card: int) -> None:
             _fold_in(game, seat, effect)
         else:
             _listen(table, seat, card * MAX_EFFECTS + line, effect)
+    take_stock(table, seat)
 
 
 def _fold_in(game: Game, seat: Seat, effect: Effect) -> None:

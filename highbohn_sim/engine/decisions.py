@@ -17,7 +17,7 @@ from highbohn_sim.engine.fields import plant, store
 from highbohn_sim.engine.game import Game, Step
 from highbohn_sim.engine.harvest import harvest
 from highbohn_sim.engine.market import buy, name_type, pay
-from highbohn_sim.engine.quotes import read_quote
+from highbohn_sim.engine.quotes import take_quote
 from highbohn_sim.engine.table import Decision, Seat
 from highbohn_sim.engine.turn import (
     pick_up_front_card,
@@ -35,8 +35,7 @@ def apply(game: Game, answer: int) -> int:
     table = game.table
     decision, seat = table.decision, table.seats[table.decider]
     if decision == Decision.QUOTE:
-        game.talks.to_quote &= ~bit(seat.index)
-        return read_quote(table, game.players[seat.index], game.talks.terms[seat.index])
+        return take_quote(game, seat.index)
     if decision == Decision.PLACE:
         return place(game, seat, answer)
     if decision == Decision.HARVEST:

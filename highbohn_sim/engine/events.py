@@ -57,8 +57,9 @@ def record(
 
 @rarely
 def _append(log: Log, kind: int, seat: int, first: int, second: int, third: int) -> None:
+    """`play_on` refuses a full log. Raising here would slow all that might call this."""
     if log.count == MAX_EVENTS:
-        raise OverflowError("more happened in one turn than a replay can hold")
+        return
     figures, at = log.figures, log.count * EVENT_SIZE
     figures[at], figures[at + 1], figures[at + 2] = kind, seat, first
     figures[at + 3], figures[at + 4] = second, third

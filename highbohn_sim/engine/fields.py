@@ -6,7 +6,7 @@ from highbohn_sim.engine.events import EventKind, Planting, count_use, record
 from highbohn_sim.engine.game import Game
 from highbohn_sim.engine.table import Field, Seat, Table, effects_of, has_ability
 from highbohn_sim.engine.windows import fields_changed
-from highbohn_sim.rules.limits import MAX_FIELDS, MAX_STEP
+from highbohn_sim.rules.limits import MAX_FIELDS, MAX_STEP, MAX_THALERS
 from highbohn_sim.rules.tables import NONE, THIRD, Ability
 
 
@@ -45,18 +45,33 @@ def metered(table: Table, meter: int, size: int) -> int:
     return table.rules.meters[meter].pays[min(size, MAX_STEP)]
 
 
-def is_full(table: Table, seat: Seat, field: int) -> bool:
-    """Whether more beans would make the field pay no more."""
-    plot = seat.fields[field]
-    return plot.size >= table.rules.meters[meter_of(seat, plot)].full
+def payout(table: Table, seat: Seat, meter: int, size: int) -> int:
+    """What `size` beans on this beanometer pay the seat. Thalers are cards, so at most that."""
+    thalers = metered(table, meter, size)
+    return min(seat.bonus_pays if thalers == seat.bonus_harvest else thalers, size)
 
 
 @inline
-def obvious_field(table: Table, seat: Seat, bean: int, fields: int) -> int:
+def _note_growth(table: Table, seat: Seat, field: int, meter: int) -> None:
+    plot, rules = seat.fields[field], table.rules
+    seat.full |= (plot.size >= rules.meters[meter].full) << field
+    purse = seat.thalers[plot.bean] + payout(table, seat, meter, plot.size) + seat.discount
+    seat.within_reach |= rules.beans[plot.bean].affords[min(purse, MAX_THALERS)] * (not plot.stew)
+
+
+def take_stock(table: Table, seat: Seat) -> None:
+    """Work out anew which fields are full and what they would buy."""
+    seat.full = seat.within_reach = 0
+    for field in bits(seat.owned & ~seat.empty):
+        _note_growth(table, seat, field, meter_of(seat, seat.fields[field]))
+
+
+@inline
+def obvious_field(seat: Seat, bean: int, fields: int) -> int:
     """The bean's only field unless that is full, or an empty one if there is no other place."""
     own, special = seat.growing[bean], fields & (~seat.empty | seat.reserved)
     field = lowest_bit(own if own else fields)
-    is_obvious = (special == own) & (own & own - 1 == 0) & (not is_full(table, seat, field))
+    is_obvious = (special == own) & (own & own - 1 == 0) & (not has(seat.full, field))
     return field if is_obvious & ((own != 0) | (seat.stored >= seat.store_room)) else NONE
 
 
@@ -104,6 +119,7 @@ def add_bean(game: Game, seat: Seat, bean: int, field: int) -> None:
     table, meter = game.table, seat.meter[host]
     pays_more = metered(table, meter, plot.size) != metered(table, meter, plot.size - 1)
     fields_changed(game, seat, pays_more)
+    _note_growth(table, seat, field, meter)
     record(
         game,
         EventKind.PLANT,
@@ -130,6 +146,8 @@ def _add_to_stew(game: Game, seat: Seat, bean: int, field: int) -> None:
     fields_changed(game, seat, True)
     plot.stew |= bit(bean)
     plot.size += 1
+    seat.full &= ~bit(field)
+    _note_growth(game.table, seat, field, seat.stew_meter)
     record(game, EventKind.PLANT, seat.index, bean, field, Planting.STEW)
     count_use(game, seat, seat.card_with[Ability.STEW])
     if field > THIRD:
@@ -143,6 +161,7 @@ def stop_growing(table: Table, seat: Seat, field: int) -> None:
     seat.lone &= ~bit(field)
     seat.hosts &= ~bit(field)
     table.growers[bean] &= ~(0 if seat.growing[bean] else bit(seat.index))
+    seat.within_reach &= ~(0 if seat.growing[bean] else table.rules.beans[bean].buys)
 
 
 @rarely

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from highbohn_sim.compiled import Codes, Record, Row, link, row
+from highbohn_sim.compiled import Codes, Record, Row, link, row, vector_row
 from highbohn_sim.engine.chance import Stream
 from highbohn_sim.engine.player import Player
 from highbohn_sim.engine.table import Table
@@ -57,7 +57,7 @@ class Window(Record):
 class Terms(Record):
     """A quote as the broker reads it: by bean, in thousandths of a thaler."""
 
-    worth: Row[int] = row(MAX_KINDS)
+    worth: Row[int] = vector_row(MAX_KINDS)
     # The cheapest card of each bean and the next one, each as cost and place in one integer.
     cheapest: Row[int] = row(MAX_KINDS)
     second: Row[int] = row(MAX_KINDS)

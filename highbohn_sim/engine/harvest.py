@@ -3,7 +3,7 @@
 from highbohn_sim.compiled import bit, bits, count_bits, has, inline, rarely, scratch
 from highbohn_sim.engine.answers import Fault
 from highbohn_sim.engine.events import EventKind, count_use, record
-from highbohn_sim.engine.fields import meter_of, metered, owns_field, stop_growing
+from highbohn_sim.engine.fields import meter_of, metered, owns_field, payout, stop_growing
 from highbohn_sim.engine.game import Game
 from highbohn_sim.engine.table import (
     Field,
@@ -31,12 +31,6 @@ def harvestable(seat: Seat) -> int:
             if has(seat.unprotected, seat.fields[field].bean):
                 fields |= bit(field)
     return fields
-
-
-def payout(table: Table, seat: Seat, meter: int, size: int) -> int:
-    """What `size` beans on this beanometer pay the seat. Thalers are cards, so at most that."""
-    thalers = metered(table, meter, size)
-    return min(seat.bonus_pays if thalers == seat.bonus_harvest else thalers, size)
 
 
 @rarely
@@ -71,6 +65,7 @@ def clear(game: Game, seat: Seat, field: int) -> None:
         _count_better_pay(game, seat, plot, meter, thalers)
     plot.size = plot.guests = plot.stew = 0
     seat.empty |= bit(field)
+    seat.full &= ~bit(field)
 
 
 @inline

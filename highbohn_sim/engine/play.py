@@ -1,10 +1,15 @@
 """The loop that plays a game."""
 
+from highbohn_sim.compiled import inline, lowest_bit, rarely
+from highbohn_sim.engine.alarms import is_asleep
+from highbohn_sim.engine.answers import WAIT
 from highbohn_sim.engine.decisions import apply
 from highbohn_sim.engine.game import Game, Pause
 from highbohn_sim.engine.player import ask
+from highbohn_sim.engine.quotes import take_quote
 from highbohn_sim.engine.table import Decision
 from highbohn_sim.engine.turn import advance
+from highbohn_sim.engine.windows import is_open
 
 
 class IllegalAnswerError(Exception):
@@ -13,20 +18,40 @@ class IllegalAnswerError(Exception):
 
 def play(game: Game) -> bool:
     """Play on to the game's next pause or its end, and return whether it stopped at a decision."""
+    table = game.table
     while game.answered or advance(game):
-        if not game.answered:
-            game.answer = ask(game.table, game.players[game.table.decider])
-            if game.pause and _pauses_here(game):
+        if game.answered:
+            game.answered = False
+        elif game.pause == Pause.EACH_DECISION:
+            me = game.players[table.decider]
+            game.answer, game.answered = WAIT if is_asleep(table, me) else ask(table, me), True
+            return True
+        elif table.decision == Decision.QUOTE:
+            _obey(game, _take_quotes(game))
+            continue
+        else:
+            game.answer = ask(table, game.players[table.decider])
+            if game.pause and table.decision == Decision.BUY and game.answer >= 0:
                 game.answered = True
                 return True
-        game.answered = False
-        fault = apply(game, game.answer)
-        if fault:
-            game.fault = fault
-            raise IllegalAnswerError
+        _obey(game, apply(game, game.answer))
     return False
 
 
-def _pauses_here(game: Game) -> bool:
-    is_purchase = game.table.decision == Decision.BUY and game.answer >= 0
-    return is_purchase or game.pause == Pause.EACH_DECISION
+@inline
+def _obey(game: Game, fault: int) -> None:
+    if fault:
+        game.fault = fault
+        raise IllegalAnswerError
+
+
+@rarely
+def _take_quotes(game: Game) -> int:
+    """Most decisions are quotes, and they come in a row."""
+    table, talks = game.table, game.talks
+    while True:
+        game.answer = ask(table, game.players[table.decider])
+        fault = take_quote(game, table.decider)
+        if fault or not talks.to_quote or is_open(game) or game.stop_at:
+            return fault
+        table.decider = lowest_bit(talks.to_quote)

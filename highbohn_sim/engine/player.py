@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from highbohn_sim.compiled import Record, Row, call, inline, link, row
+from highbohn_sim.compiled import Record, Row, call, copy, inline, link, row, scratch, vector_row
 from highbohn_sim.engine.chance import Stream
 from highbohn_sim.engine.table import Decision, Table
 from highbohn_sim.rules.limits import MAX_DECK, MAX_KINDS, MAX_STORE, MAX_TURNED_UP
@@ -19,12 +19,12 @@ class Hand(Record, sealed=True):
 class Quote(Record):
     """A player's terms in thalers. A deal is made if it gains each side more than its margin."""
 
-    worth: Row[float] = row(MAX_KINDS)  # of receiving one card, by bean
+    worth: Row[float] = vector_row(MAX_KINDS)  # of receiving one card, by bean
     margin: Row[float] = row(MAX_KINDS)  # by partner, and as long as `worth` to be read alike
     # The cost of parting with each card, by its place. Negative: glad to be rid of it.
     turned_up: Row[float] = row(MAX_TURNED_UP)
     store: Row[float] = row(MAX_STORE)
-    hand: Row[float] = row(MAX_DECK)
+    hand: Row[float] = vector_row(MAX_DECK)
 
 
 class Offer(Record, sealed=True):
@@ -46,7 +46,7 @@ class Memory(Record):
 class Page(Memory):
     """Part of the room for memories. Each memory starts on a page and may run on."""
 
-    words: Row[int] = row(PAGE_BYTES // 8, dtype=np.int64)
+    words: Row[int] = vector_row(PAGE_BYTES // 8, dtype=np.int64)
 
 
 class Hook(Record, sealed=True):
@@ -68,6 +68,14 @@ class Recursion(Record):
     depth: int
 
 
+class Alarm(Record):
+    """What would make a chance to harvest, or to buy, worth asking about."""
+
+    is_set: bool
+    cards: int  # a set of items
+    thalers: int  # that a field pays, or 0
+
+
 class Signal(Record, sealed=True):
     stop: bool  # the run is being interrupted, and this game will not count
 
@@ -77,6 +85,7 @@ class Player(Record, sealed=True):
     hook_set: HookSet = link()
     signal: Signal = link()
     recursion: Recursion
+    alarms: Row[Alarm] = row(2)  # by decision: HARVEST and BUY
     chance: Stream
     top_card: int  # while deciding whether to bury it
     drawn: int  # while ordering a draw: this many cards at the back of the hand are still loose
@@ -95,6 +104,14 @@ def ask(table: Table, me: Player) -> int:
 
 def as_parent(table: Table, me: Player) -> int:
     """Run the hook that this one overrides, and return its answer."""
+    alarm, own = me.alarms[table.decision & 1], scratch(Alarm)
+    copy(own, alarm)
+    answer = ask_parent(table, me)
+    copy(alarm, own)  # what would wake the parent says nothing of what would wake me
+    return answer
+
+
+def ask_parent(table: Table, me: Player) -> int:
     me.recursion.depth += 1
     hook = me.hook_set.hooks[me.recursion.depth][table.decision]
     answer = call(hook.code, table, me, hook.params, me.pages[hook.page])

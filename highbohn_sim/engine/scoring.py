@@ -2,9 +2,9 @@
 
 from highbohn_sim.compiled import bit, bits, count_bits, rarely
 from highbohn_sim.engine.events import EventKind, count_use, record
-from highbohn_sim.engine.fields import meter_of
+from highbohn_sim.engine.fields import meter_of, payout
 from highbohn_sim.engine.game import WIN, Game
-from highbohn_sim.engine.harvest import clear, payout
+from highbohn_sim.engine.harvest import clear
 from highbohn_sim.engine.table import Ending, Seat, Table, card_of_trigger, next_seat, trigger_at
 from highbohn_sim.engine.thalers import cash
 from highbohn_sim.engine.triggers import amount_of, announce

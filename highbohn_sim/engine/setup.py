@@ -43,6 +43,7 @@ def _set_seat(seat: Seat, rules: Rules) -> None:
 
 def sit_down(game: Game, seat: int, hook_set: HookSet) -> None:
     game.players[seat].hook_set = hook_set
+    wipe(game.players[seat].alarms)
     game.never_harvest &= ~bit(seat)
     game.never_veto &= ~bit(seat)
     game.takes_obvious = game.takes_obvious & ~bit(seat) | hook_set.takes_obvious << seat

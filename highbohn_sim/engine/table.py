@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from highbohn_sim.compiled import Codes, Record, Row, bit, has, link, lowest_bit, row
+from highbohn_sim.compiled import Codes, Record, Row, bit, has, link, lowest_bit, row, vector_row
 from highbohn_sim.rules.limits import (
     MAX_EFFECTS,
     MAX_FIELDS,
@@ -67,6 +67,7 @@ class Seat(Record, sealed=True):
     lone: int  # with exactly one bean
     stews: int
     hosts: int  # that could take a guest
+    full: int  # that more beans would not make pay more
 
     spendable: int
     locked: int
@@ -76,6 +77,7 @@ class Seat(Record, sealed=True):
     extra: int  # the points that its effects have scored so far
     handicap: float
     affordable: int  # the cards for which it has enough thalers
+    within_reach: int  # at least those for which one harvest would give it enough
     barred: int  # the cards that it may not buy, even if they are for sale
 
     # What its buildings change.
@@ -137,7 +139,7 @@ class Table(Record, sealed=True):
     full_deck: int  # its size when it was last shuffled
     exhausted: int
     unseen_total: int
-    unseen: Row[int] = row(MAX_KINDS)  # by bean: in the deck or in a hand
+    unseen: Row[int] = vector_row(MAX_KINDS)  # by bean: in the deck or in a hand
     discard: Row[int] = row(MAX_KINDS)  # by bean
     growers: Row[int] = row(MAX_KINDS)  # by bean: a set of seats
     holders: Row[int] = row(MAX_KINDS)  # by bean: the set of seats with such thalers to spend

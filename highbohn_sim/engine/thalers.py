@@ -32,6 +32,7 @@ def change_purse(table: Table, seat: Seat, bean: int, thalers: int) -> None:
     table.holders[bean] = (
         table.holders[bean] & ~bit(seat.index) | (seat.thalers[bean] > 0) << seat.index
     )
+    seat.within_reach |= kind.buys if seat.growing[bean] else 0
     seat.affordable = (
         seat.affordable & ~kind.buys
         | kind.affords[min(seat.thalers[bean] + seat.discount, MAX_THALERS)]

@@ -1,6 +1,7 @@
 """The course of a game: `advance` runs up to the next decision."""
 
 from highbohn_sim.compiled import bit, count_bits, has, inline, lowest_bit, rarely
+from highbohn_sim.engine.alarms import wakes_to_buy, wakes_to_harvest
 from highbohn_sim.engine.broker import carry_out, find_deal
 from highbohn_sim.engine.deck import refill, take_from_hand
 from highbohn_sim.engine.drawing import draw, turn_up
@@ -13,8 +14,7 @@ from highbohn_sim.engine.fields import (
     take_set_aside,
 )
 from highbohn_sim.engine.game import Game, Step
-from highbohn_sim.engine.harvest import harvestable
-from highbohn_sim.engine.market import buyable_items, close_types
+from highbohn_sim.engine.market import close_types
 from highbohn_sim.engine.scoring import final_harvest, note_halfway, settle
 from highbohn_sim.engine.table import (
     Decision,
@@ -29,17 +29,15 @@ from highbohn_sim.engine.table import (
 )
 from highbohn_sim.engine.trading import keep_turned_up
 from highbohn_sim.engine.triggers import announce
-from highbohn_sim.engine.windows import open_window, wake
+from highbohn_sim.engine.windows import is_open, open_window, wake
 from highbohn_sim.rules.tables import NONE, Ability, When
 
 
 @inline
 def advance(game: Game) -> bool:
     """Play on until somebody must decide. False if the game ends or pauses between turns."""
-    table, window = game.table, game.window
     while True:
-        is_open = window.to_harvest | window.to_buy | window.namer | table.closing
-        if is_open and _ask_in_window(game):
+        if is_open(game) and _ask_in_window(game):
             return True
         step = game.step
         if has(game.stop_at, step):
@@ -90,12 +88,12 @@ def _ask_in_window(game: Game) -> bool:
         index = first_in_order(table, window.to_harvest | window.to_buy)
         seat = table.seats[index]
         if has(window.to_harvest, index):
-            if harvestable(seat):
+            if wakes_to_harvest(game, seat):
                 return _ask(table, Decision.HARVEST, index)
             window.to_harvest &= ~bit(index)
             window.harvest_waits |= bit(index)
         if has(window.to_buy, index):
-            if buyable_items(table, seat):
+            if wakes_to_buy(game, seat):
                 return _ask(table, Decision.BUY, index)
             window.to_buy &= ~bit(index)
             window.buy_waits |= bit(index)
@@ -173,7 +171,7 @@ def _place_bean(game: Game) -> bool:
     seat = table.seats[table.planter]
     fields = fields_for(table, seat, table.bean)
     if fields:
-        field = obvious_field(table, seat, table.bean, fields)
+        field = obvious_field(seat, table.bean, fields)
         if field == NONE or not has(game.takes_obvious, seat.index):
             return _ask(table, Decision.PLACE, seat.index)
         add_bean(game, seat, table.bean, field)
@@ -238,14 +236,16 @@ def stop_trading(game: Game) -> None:
 
 def _plant_set_aside(game: Game) -> bool:
     table = game.table
-    if not game.to_plant:
-        game.step, game.drawer = Step.LAST_CALL if table.ending else Step.DRAW, table.active
-        return False
-    seat = table.seats[first_in_order(table, game.to_plant)]
-    if count_bits(seat.aside_beans) > 1:
-        return _ask(table, Decision.NEXT_BEAN, seat.index)
-    pick_up_set_aside(game, seat, lowest_bit(seat.aside_beans))
-    return _place_bean(game)
+    while game.to_plant:
+        seat = table.seats[first_in_order(table, game.to_plant)]
+        if count_bits(seat.aside_beans) > 1:
+            return _ask(table, Decision.NEXT_BEAN, seat.index)
+        pick_up_set_aside(game, seat, lowest_bit(seat.aside_beans))
+        asked = _place_bean(game)
+        if table.bean != NONE:
+            return asked
+    game.step, game.drawer = Step.LAST_CALL if table.ending else Step.DRAW, table.active
+    return False
 
 
 def draw_cards(game: Game) -> bool:

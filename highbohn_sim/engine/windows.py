@@ -15,6 +15,11 @@ def open_window(game: Game) -> None:
     window.to_buy = everyone & ~window.buy_waits
 
 
+def is_open(game: Game) -> bool:
+    window = game.window
+    return window.to_harvest | window.to_buy | window.namer | game.table.closing != 0
+
+
 def wake(game: Game, seats: int) -> None:
     game.window.harvest_waits &= ~seats
     game.window.buy_waits &= ~seats

@@ -17,8 +17,8 @@ from highbohn_sim.compiled import (
     row,
 )
 from highbohn_sim.compiled.vectors import above_zero, load
-from highbohn_sim.engine.fields import meter_of, metered
-from highbohn_sim.engine.harvest import harvestable, payout
+from highbohn_sim.engine.fields import meter_of, metered, payout
+from highbohn_sim.engine.harvest import harvestable
 from highbohn_sim.engine.market import on_offer, price_for
 from highbohn_sim.engine.player import Hand
 from highbohn_sim.engine.table import Seat, Table, has_ability, trigger_at

@@ -2,7 +2,7 @@
 
 from highbohn_sim.compiled import Record, Row, call, link, rarely, row, scratch
 from highbohn_sim.engine.chance import Stream, derive, random_below
-from highbohn_sim.engine.game import Game, Log
+from highbohn_sim.engine.game import MAX_EVENTS, Game, Log
 from highbohn_sim.engine.player import HookSet, Signal
 from highbohn_sim.engine.setup import deal_hands, seed_streams, set_table, sit_down
 from highbohn_sim.rules.limits import MAX_PLAYERS
@@ -108,7 +108,10 @@ def deal(setup: Setup, work: Work) -> None:
 def play_on(setup: Setup, work: Work, game: Game) -> bool:
     """Play to the next pause or the end, and return whether that is at a decision."""
     work.playing = game
-    return call(setup.play, game) != 0
+    is_at_decision = call(setup.play, game) != 0
+    if game.recording and game.log.count == MAX_EVENTS:
+        raise OverflowError("more happened in one turn than a replay can hold")
+    return is_at_decision
 
 
 def start_game(setup: Setup, work: Work) -> None:

@@ -2,6 +2,7 @@
 
 from highbohn_sim.compiled import Row, bits, count_bits, has, row
 from highbohn_sim.compiled import bit as bit
+from highbohn_sim.engine.alarms import wait_for
 from highbohn_sim.engine.answers import (
     PASS,
     STORE,
@@ -127,4 +128,5 @@ __all__ = [
     "turns_left",
     "type_of",
     "unseen",
+    "wait_for",
 ]

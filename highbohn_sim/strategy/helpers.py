@@ -3,8 +3,7 @@
 from highbohn_sim.compiled import Codes, bit, bits, count_bits, has, lowest_bit
 from highbohn_sim.compiled.lanes import lanes, total
 from highbohn_sim.engine.chance import random_below, random_fraction
-from highbohn_sim.engine.fields import meter_of
-from highbohn_sim.engine.harvest import payout
+from highbohn_sim.engine.fields import meter_of, payout
 from highbohn_sim.engine.player import Player
 from highbohn_sim.engine.scoring import standing
 from highbohn_sim.engine.table import Seat, Table

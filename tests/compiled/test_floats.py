@@ -9,11 +9,11 @@ from highbohn_sim.compiled.floats import (
     at_most,
     each,
     floats,
-    gather,
+    gather_pairs,
     put,
     where,
 )
-from highbohn_sim.compiled.lanes import WIDTH, keep, larger, nibbles, only, smaller, total
+from highbohn_sim.compiled.lanes import WIDTH, keep, nibbles, only, total
 
 
 class Source(Record, sealed=True):
@@ -31,8 +31,9 @@ def blend(source: Source, target: Target, packed: int, chosen: int, factor: floa
     counts = nibbles(packed)
     values = floats(source.numbers) * factor + as_floats(counts) - each(0.1)
     put(target.narrow, at_most(at_least(values, each(-2.0)), each(9.0)))
-    put(target.wide, where(chosen, gather(source.table, counts << 3), values))
-    keep(target.whole, smaller(larger(as_lanes(values), only(3, 7, -1)), counts))
+    first, second = gather_pairs(source.table, counts << 3)
+    put(target.wide, where(chosen, first - second, values))
+    keep(target.whole, as_lanes(values) + only(3, 7, -1))
     return total(counts)
 
 
@@ -53,6 +54,8 @@ def test_both_modes_round_like_single_precision_numbers(compile_):
             for lane, (value, count) in enumerate(zip(values, counts, strict=True)):
                 assert target.narrow[lane] == min(max(value, -2), 9)
                 assert target.wide[lane] == (
-                    source.table[8 * count] if chosen >> lane & 1 else value
+                    -np.diff(source.table.array[8 * count :][:2])[0]
+                    if chosen >> lane & 1
+                    else value
                 )
-                assert target.whole[lane] == min(max(int(value), 7 if lane == 3 else -1), count)
+                assert target.whole[lane] == int(value) + (7 if lane == 3 else -1)

@@ -8,8 +8,9 @@ import numpy as np
 import pytest
 
 from highbohn_sim.commands.shared.budgets import hurried
-from highbohn_sim.compiled import Record, bits, copy
+from highbohn_sim.compiled import Record, bits, copy, has
 from highbohn_sim.compiled.cache import native
+from highbohn_sim.engine.fields import meter_of
 from highbohn_sim.engine.game import WIN, Game, Pause, Step
 from highbohn_sim.engine.play import play
 from highbohn_sim.engine.player import Signal, ask
@@ -21,6 +22,7 @@ from highbohn_sim.rules import RULE_SETS, load_rules
 from highbohn_sim.runner.batch import runnable, set_up
 from highbohn_sim.runner.deals import Work, play_on, start_game
 from highbohn_sim.runner.job import TableRules, mixed_job
+from highbohn_sim.strategy import field_pays
 from tests.engine.house_rules import extreme_rules, random_rules
 
 MOST_DECISIONS = 200_000
@@ -100,6 +102,19 @@ def count_the_cards(game):
 def test_every_card_is_somewhere_after_every_step(table_rules):
     for game in Match(job_at(table_rules)).decisions():
         assert count_the_cards(game) == [bean.count for bean in game.table.rules.beans]
+        if game.table.decision == Decision.HARVEST:
+            check_the_stock(game.table, game.table.seats[game.table.decider])
+
+
+def check_the_stock(table, seat):
+    """The sets that alarms rely on are kept up bit by bit, and must fit the fields."""
+    for field in bits(seat.owned):
+        plot, meter = seat.fields[field], meter_of(seat, seat.fields[field])
+        assert has(seat.full, field) == (plot.size >= table.rules.meters[meter].full)
+        if plot.size and not plot.stew:
+            purse = seat.thalers[plot.bean] + field_pays(table, seat, field) + seat.discount
+            affords = table.rules.beans[plot.bean].affords
+            assert not affords[min(purse, len(affords) - 1)] & ~seat.within_reach
 
 
 @pytest.fixture(scope="module")

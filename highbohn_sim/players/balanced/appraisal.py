@@ -1,10 +1,11 @@
 """What one more bean of each kind is worth, given the fields, the hand and what is set aside."""
 
 from highbohn_sim.compiled import inline, lowest_bit, rarely
+from highbohn_sim.compiled.eights import EIGHT, count_labels
 from highbohn_sim.compiled.floats import Floats, as_floats, at_least, each, floats, put, where
 from highbohn_sim.compiled.lanes import above, lanes, nibbles
 from highbohn_sim.players.balanced.params import Params
-from highbohn_sim.players.balanced.prospects import NEAR, Memory, look_ahead
+from highbohn_sim.players.balanced.prospects import Memory, look_ahead
 from highbohn_sim.strategy import (
     Ability,
     Player,
@@ -39,11 +40,11 @@ def appraise_fields(
 
 @inline
 def _on_their_way(table: Table, me: Player, memory: Memory) -> int:
-    near, copies = min(me.hand.size, memory.reach), 0
-    for place in range(NEAR):
-        copies += (place < near) << 4 * me.hand.cards[place]
-    for place in range(table.turned_up_count if me.seat == table.active else 0):
-        copies += bit(4 * table.turned_up[place])
+    copies = count_labels(me.hand.cards, 0, min(me.hand.size, memory.reach))
+    turned_up = table.turned_up_count * (me.seat == table.active)
+    copies += count_labels(table.turned_up, 0, turned_up)
+    if turned_up > EIGHT:
+        copies += count_labels(table.turned_up, EIGHT, turned_up - EIGHT)
     return copies
 
 
@@ -121,8 +122,13 @@ def _plant_in_thought(table: Table, seat: Seat, params: Params, memory: Memory, 
 
 
 @inline
-def appraise(table: Table, me: Player, params: Params, memory: Memory, trading: bool) -> None:
-    """Fill in `memory.worth` and `memory.held`."""
+def _survey(
+    table: Table, me: Player, params: Params, memory: Memory, trading: bool
+) -> tuple[Floats, Floats, float, int]:
+    """Fill in `memory.fresh`, `room` and `demand`.
+
+    Return each bean's `gain` and `last`, the best field's loss and the set of lone beans.
+    """
     seat = table.seats[me.seat]
     look_ahead(table, me, params, memory)
     appraise_fields(table, me, params, memory, trading)
@@ -138,16 +144,28 @@ def appraise(table: Table, me: Player, params: Params, memory: Memory, trading: 
         kind = (~memory.stews >> field & 1) << plot.bean
         gain, last = where(kind, each(plot.gain), gain), where(kind, each(plot.last), last)
         lone |= kind * (plot.size == 1)
-    room = params.empty_field if memory.empty & ~seat.reserved else least + params.upheaval
-    memory.room = room
+    memory.room = params.empty_field if memory.empty & ~seat.reserved else least + params.upheaval
+    each_copy = floats(memory.second) * params.fresh_copies
+    put(memory.fresh, floats(memory.alone) + as_floats(nibbles(memory.copies)) * each_copy)
+    return gain, last, best, lone
 
+
+@rarely
+def survey_for_planting(table: Table, me: Player, params: Params, memory: Memory) -> None:
+    _survey(table, me, params, memory, False)
+
+
+@inline
+def appraise(table: Table, me: Player, params: Params, memory: Memory, trading: bool) -> None:
+    """Fill in `memory.worth` and `memory.held` too."""
+    gain, last, best, lone = _survey(table, me, params, memory, trading)
+    seat, room, fresh = table.seats[me.seat], memory.room, floats(memory.fresh)
     # A lone bean is protected, so the next new kind would cost a bigger field.
     exposure = params.exposure * best * (seat.unprotected != -1)
     cover = where(lone, each(exposure), each(0.0))
     front = bit(me.hand.cards[0]) * ((me.hand.size > 0) & (memory.reach > 0)) & ~memory.grown
     crowding = params.crowding * (front != 0)
     each_copy = floats(memory.second) * params.fresh_copies
-    fresh = floats(memory.alone) + as_floats(nibbles(memory.copies)) * each_copy
     new = fresh - (room + exposure + crowding)
     shared_room = where(front, each(params.room_anyway * room + crowding), each(0.0))
     worth = where(memory.grown, gain + cover, new + shared_room)
@@ -157,7 +175,6 @@ def appraise(table: Table, me: Player, params: Params, memory: Memory, trading: 
     if seat.abilities & OTHER_PLACES | seat.reserved:
         elsewhere = _on_buildings(seat, params, memory, fresh)
         worth, held = at_least(worth, elsewhere), at_least(held, elsewhere)
-    put(memory.fresh, fresh)
     put(memory.worth, worth)
     put(memory.held, held)
 

@@ -1,10 +1,19 @@
 """The quote: what it would pay for each bean, and what it wants for each card."""
 
 from highbohn_sim.compiled import inline
+from highbohn_sim.compiled.eights import (
+    EIGHT,
+    eight_of,
+    gains_of,
+    leading_ones,
+    looked_up,
+    losses_of,
+    put_eight,
+)
 from highbohn_sim.compiled.floats import at_least, at_most, each, floats, put, where
 from highbohn_sim.compiled.lanes import above, lanes
 from highbohn_sim.players.balanced.appraisal import appraise, stored_worth
-from highbohn_sim.players.balanced.params import PLACES, Params
+from highbohn_sim.players.balanced.params import Params
 from highbohn_sim.players.balanced.prospects import LAST_TURNS, Memory
 from highbohn_sim.strategy import Player, Table, bit
 
@@ -39,7 +48,7 @@ def _price_hand(table: Table, me: Player, params: Params, memory: Memory, greed:
     wanted_now = above(lanes(table.growers) & bit(table.active) & ~bit(me.seat), 0)
     resale = params.resale_active if is_active else params.resale
     shares = where(wanted_now, each(resale + params.asking), each(resale))
-    put(memory.sale, floats(memory.demand) * shares * greed)
+    sale = floats(memory.demand) * shares * greed
 
     chances = me.seat - table.active - 1 + (table.players if me.seat <= table.active else 0)
     urgency, any_card = (
@@ -47,9 +56,10 @@ def _price_hand(table: Table, me: Player, params: Params, memory: Memory, greed:
         params.card_worth + params.last_cards * (me.hand.size <= 2),
     )
     plantable = memory.reach if memory.turns < 3 * table.players else me.hand.size
-    for place in range(me.hand.size):
-        bean, depth = me.hand.cards[place], min(place, PLACES - 1)
-        held = memory.held[bean]
-        own = params.keep_at[depth] * max(held, 0.0) + urgency[depth] * min(held, 0.0)
-        own += any_card + params.promise * memory.fresh[bean]
-        me.quote.hand[place] = own * (place < plantable) + memory.sale[bean]
+    for start in range(0, max(me.hand.size, 1), EIGHT):
+        held = looked_up(floats(memory.held), me.hand.cards, start)
+        fresh = looked_up(floats(memory.fresh), me.hand.cards, start)
+        own = eight_of(params.keep_at, start) * gains_of(held)
+        own = own + eight_of(urgency, start) * losses_of(held) + (fresh * params.promise + any_card)
+        cost = own * leading_ones(plantable - start) + looked_up(sale, me.hand.cards, start)
+        put_eight(me.quote.hand, start, cost)

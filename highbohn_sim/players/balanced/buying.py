@@ -1,7 +1,8 @@
 """Buying now or waiting for a better card, and harvesting in order to buy."""
 
-from highbohn_sim.compiled import lowest_bit, rarely
-from highbohn_sim.engine.fields import is_full
+from highbohn_sim.compiled import bit, inline, lowest_bit, rarely
+from highbohn_sim.engine.fields import payout
+from highbohn_sim.engine.table import all_seats
 from highbohn_sim.players.balanced.appraisal import loss_of
 from highbohn_sim.players.balanced.estimates import for_one_more
 from highbohn_sim.players.balanced.last_round import last_harvest, last_purchase
@@ -19,13 +20,15 @@ from highbohn_sim.players.balanced.valuation import (
     one_more_field,
     spare_thaler,
     tipi_share,
+    worth_with,
 )
-from highbohn_sim.rules.limits import MAX_THALERS
+from highbohn_sim.rules.limits import MAX_FIELDS, MAX_THALERS
 from highbohn_sim.rules.tables import Per
 from highbohn_sim.strategy import (
     NONE,
     THIRD_FIELD,
     WAIT,
+    Ability,
     Ending,
     Player,
     Seat,
@@ -41,6 +44,7 @@ from highbohn_sim.strategy import (
     on_offer,
     price_for,
     type_of,
+    wait_for,
 )
 
 
@@ -66,35 +70,43 @@ def buy(table: Table, me: Player, params: Params, memory: Memory) -> int:
     return WAIT
 
 
+@inline
 def _within_reach(table: Table, seat: Seat, bean: int, more: int) -> int:
     """The thalers of this bean that the seat has, with those that its field is about to pay."""
-    thalers = seat.thalers[bean]
-    for field in bits(seat.growing[bean]):
+    # Whether it has such a field is a coin flip, so the first is worked out either way.
+    fields = seat.growing[bean]
+    size = seat.fields[min(lowest_bit(fields), MAX_FIELDS - 1)].size + more
+    thalers = seat.thalers[bean] + payout(table, seat, seat.meter[bean], size) * (fields != 0)
+    for field in bits(fields & fields - 1):
         thalers += field_pays(table, seat, field, more)
     return thalers
 
 
+@rarely
 def _risk(table: Table, seat: Seat, params: Params, card: int) -> float:
     """The chance that the card is gone by the time that it has waited."""
     building, safe = table.rules.cards[card], 1 - params.quiet_risk
     is_last = table.sold[building.type] + 1 >= table.rules.supply
-    for index in range(table.players):
+    near = table.growers[building.coin] | table.holders[building.coin]
+    if not building.price or table.rules.with_ability[Ability.DISCOUNT]:
+        near = all_seats(table)
+    for index in bits(0 if table.own_markets else near & ~bit(seat.index)):
         rival = table.seats[index]
-        if index != seat.index and not has(rival.barred, card) and not table.own_markets:
-            thalers = _within_reach(table, rival, building.coin, 1)
-            if thalers >= price_for(table, rival, card) or (is_last and thalers):
-                safe *= 1 - params.contest
+        thalers = _within_reach(table, rival, building.coin, 1)
+        has_means = (thalers >= price_for(table, rival, card)) | is_last & (thalers > 0)
+        safe *= 1 - params.contest * (has_means & (not has(rival.barred, card)))
     return 1.0 if table.closing else 1 - safe
 
 
 @rarely
 def _choose(table: Table, seat: Seat, params: Params, memory: Memory, cards: int) -> int:
     """The best of these cards of one type, or NONE if waiting is better."""
-    best, most = NONE, 0.0
+    best, most, ability = NONE, 0.0, 0.0
     for card in bits(cards):
-        worth = card_worth(table, seat, params, memory, card)
+        own = ability_worth(table, seat, params, memory, card)
+        worth = worth_with(table, seat, params, memory, card, own)
         if worth > most:
-            best, most = card, worth
+            best, most, ability = card, worth, own
     if (
         params.has_new_cards
         and best != NONE
@@ -105,7 +117,7 @@ def _choose(table: Table, seat: Seat, params: Params, memory: Memory, cards: int
     dearer = of_type & ~cards & ~seat.affordable
     if best == NONE or not dearer or table.closing:
         return best
-    return NONE if _is_worth_waiting(table, seat, params, memory, best, most, dearer) else best
+    return NONE if _is_worth_waiting(table, seat, params, memory, best, ability, dearer) else best
 
 
 def _is_too_soon(
@@ -116,15 +128,15 @@ def _is_too_soon(
 
 
 def _is_worth_waiting(
-    table: Table, seat: Seat, params: Params, memory: Memory, card: int, worth: float, dearer: int
+    table: Table, seat: Seat, params: Params, memory: Memory, card: int, ability: float, dearer: int
 ) -> bool:
     """While it waits, the card that it could have had stands idle, and may be sold."""
     coin, rounds = table.rules.cards[card].coin, rounds_left(table, memory)
     coming = _within_reach(table, seat, coin, min(memory.turns // 2, 2))
-    ability, safe = (
-        ability_worth(table, seat, params, memory, card),
-        1 - _risk(table, seat, params, card),
-    )
+    if rounds <= 1:
+        return False
+    worth = worth_with(table, seat, params, memory, card, ability)
+    safe = 1 - _risk(table, seat, params, card)
     for other in bits(dearer):
         missing = price_for(table, seat, other) - coming
         delay = 1.0 if missing <= 0 else 3.0
@@ -133,8 +145,8 @@ def _is_worth_waiting(
         chance, left = 1 - _risk(table, seat, params, other), 1 - delay / rounds
         for _ in range(missing):
             chance *= params.hope
-        better = card_worth(table, seat, params, memory, other)
-        better -= (1 - left) * ability_worth(table, seat, params, memory, other)
+        gain = ability_worth(table, seat, params, memory, other)
+        better = worth_with(table, seat, params, memory, other, gain) - (1 - left) * gain
         fallback = safe * (worth - (1 - left) * ability)
         if fallback + params.patience * chance * (better - fallback) > worth:
             return True
@@ -147,14 +159,14 @@ def harvest(table: Table, me: Player, params: Params, memory: Memory) -> int:
         return last_harvest(table, seat, params.has_new_cards)
     items = on_offer(table, seat) & ~seat.affordable & (table.closing if table.closing else -1)
     for field in bits(harvestable(seat)):
-        if is_full(table, seat, field):
+        if has(seat.full, field):
             return field
         plot, thalers = seat.fields[field], field_pays(table, seat, field)
         purse = min(seat.thalers[plot.bean] + thalers + seat.discount, MAX_THALERS)
         cards = items & table.rules.beans[plot.bean].affords[purse]
         if cards and not plot.stew and _is_worth_hurrying(table, me, params, memory, field, cards):
             return field
-    return WAIT
+    return wait_for(table, me, table.rules.all_cards)
 
 
 @rarely

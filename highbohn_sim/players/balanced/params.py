@@ -3,8 +3,9 @@
 import numpy as np
 
 from highbohn_sim import strategy
+from highbohn_sim.compiled import vector_row
 from highbohn_sim.compiled.floats import TABLE_SIZE
-from highbohn_sim.rules.limits import MAX_EFFECTS, MAX_KINDS, MAX_PLAYERS, MAX_STEP
+from highbohn_sim.rules.limits import MAX_DECK, MAX_EFFECTS, MAX_KINDS, MAX_PLAYERS, MAX_STEP
 from highbohn_sim.rules.tables import MAX_CARDS
 from highbohn_sim.strategy import Row, param, row
 
@@ -141,11 +142,11 @@ class Params(strategy.Params):
     any_card: float  # what an average bean earns on a full field
     has_new_cards: bool  # with effects or points that the parameters above say nothing about
     # By bean.
-    share: Row[float] = row(MAX_KINDS, dtype=np.float32)  # of the whole deck
+    share: Row[float] = vector_row(MAX_KINDS, dtype=np.float32)  # of the whole deck
     per_card: Row[float] = row(MAX_KINDS, dtype=np.float32)  # what a bean earns on a full field
     level_by_rivals: Row[float] = row(3)  # the rate level of a share of 1
-    keep_at: Row[float] = row(PLACES)
-    urgency_at: Row[Row[float]] = row(MAX_PLAYERS, PLACES)  # by chances to trade, then place
+    keep_at: Row[float] = vector_row(MAX_DECK)  # by place in the hand
+    urgency_at: Row[Row[float]] = row(MAX_PLAYERS, MAX_DECK)  # by chances to trade, then place
     ability_worth: Row[float] = row(MAX_CARDS)  # of all its effects
     effect_worth: Row[Row[float]] = row(MAX_CARDS, MAX_EFFECTS)
     frequency: Row[Row[float]] = row(MAX_CARDS, MAX_EFFECTS)  # of a triggered effect

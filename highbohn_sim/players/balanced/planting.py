@@ -1,7 +1,7 @@
 """Whether to plant, in which order, where, and what to harvest for room."""
 
 from highbohn_sim.compiled import lowest_bit
-from highbohn_sim.engine.fields import is_full, obvious_field
+from highbohn_sim.engine.fields import obvious_field
 from highbohn_sim.players.balanced.appraisal import (
     RULED_OUT,
     appraise_fields,
@@ -10,6 +10,7 @@ from highbohn_sim.players.balanced.appraisal import (
     clearable,
     stew_gain,
     stored_worth,
+    survey_for_planting,
 )
 from highbohn_sim.players.balanced.params import Params
 from highbohn_sim.players.balanced.prospects import Memory, look_ahead
@@ -56,7 +57,7 @@ def next_bean(table: Table, me: Player, params: Params, memory: Memory) -> int:
             return bean
     if seat.hosts and seat.aside[seat.guest]:
         return seat.guest
-    appraise_for_planting(table, me, params, memory)
+    survey_for_planting(table, me, params, memory)
     worst, least = 0, 1e9
     for bean in bits(seat.aside_beans):
         worth = memory.fresh[bean] + seat.aside[bean] * params.per_card[bean]
@@ -82,16 +83,16 @@ def make_room(table: Table, me: Player, params: Params, memory: Memory) -> int:
 def place(table: Table, me: Player, params: Params, memory: Memory) -> int:
     seat, bean = table.seats[me.seat], table.bean
     fields = fields_for(table, seat, bean)
-    if fields and obvious_field(table, seat, bean, fields) != NONE:
-        return obvious_field(table, seat, bean, fields)
-    appraise_for_planting(table, me, params, memory)
+    if fields and obvious_field(seat, bean, fields) != NONE:
+        return obvious_field(seat, bean, fields)
+    survey_for_planting(table, me, params, memory)
     fresh = memory.fresh[bean] + seat.aside[bean] * params.per_card[bean]
     best, most = STORE, stored_worth(params, memory, bean) if can_store(table, seat) else RULED_OUT
     for field in bits(plain_fields(table, seat, bean)):
         answer, worth = field, memory.plots[field].gain + params.settled
         if has(seat.empty, field):
             worth = fresh + (params.reserved if has(seat.reserved, field) else -params.empty_field)
-        elif is_full(table, seat, field) and has(harvestable(seat), field):
+        elif has(seat.full & harvestable(seat), field):
             answer = harvest_first(field)
         if worth > most:
             best, most = answer, worth

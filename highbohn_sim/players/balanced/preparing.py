@@ -34,9 +34,9 @@ def prepare(rules: Rules, params: Params) -> None:
         params.level_by_rivals[rivals] = beans_a_turn / (1 + params.rivalry * rivals) / RATE_STEP
     keep, urgency = params.keep_good, params.urgency
     for place in range(PLACES):
-        params.keep_at[place], share = keep, urgency
+        params.keep_at.array[place:], share = keep, urgency
         for chances in range(rules.players):
-            params.urgency_at[chances][place] = share
+            params.urgency_at.array[chances, place:] = share
             share *= params.urgency_waits
         keep, urgency = keep * params.keep_fades, urgency * params.urgency_fades
     for card in bits(rules.all_cards):

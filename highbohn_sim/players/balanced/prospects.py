@@ -13,7 +13,7 @@ from highbohn_sim.compiled.floats import (
     at_most,
     each,
     floats,
-    gather,
+    gather_pairs,
     put,
     where,
 )
@@ -79,12 +79,12 @@ class Memory(strategy.Memory):
     fresh: Row[float] = by_bean()  # the worth of a new field, with the cards on their way
     worth: Row[float] = by_bean()  # of having to plant one more now
     held: Row[float] = by_bean()  # the same for one that it already has
-    sale: Row[float] = by_bean()  # what it asks for one, beyond its own use for it
     envy: Row[float] = by_bean()  # by partner: what it adds to its margin
 
     stamp: int
     count_due: int  # the turn
     market: int  # the cards that were not on offer when it last looked
+    unbuilt: int  # and those that it did not own
     coins: int  # the set of beans whose thalers could still buy a card
     turns: int  # left in the game, with this one
     use_left: float  # the share of its worth that an ability still has
@@ -132,7 +132,7 @@ def _count_cards(table: Table, me: Player, params: Params, memory: Memory) -> No
     memory.use_left = left * (1 - params.slow_start * (1 - min(left, 1.0)))
     _note_scores(table, seat, params, memory)
     if memory.market != ~on_offer(table, seat):
-        _read_buildings(table, seat, memory)
+        _read_market(table, seat, memory)
     if memory.toll_takers != table.listeners[When.HARVEST] or params.has_new_cards:
         _read_tolls(table, seat, memory)
     memory.stew_liking = params.stew_liking - params.stew_fear * memory.stews_are_tolled
@@ -158,10 +158,10 @@ def _count_cards(table: Table, me: Player, params: Params, memory: Memory) -> No
     tolls = where(memory.own_tolls, each(params.toll_liking), each(0.0))
     tolls = tolls - where(memory.rival_tolls, each(params.toll_fear), each(0.0))
     weight = where(memory.coins, coin, each(0.0)) + tolls + params.any_thaler
-    new_field = (outlook >> SIZE_BITS - 1) + NEW_FIELDS
+    alone, second = gather_pairs(params.outlook, (outlook >> SIZE_BITS - 1) + NEW_FIELDS)
     put(memory.weight, weight)
-    put(memory.alone, gather(params.outlook, new_field) * weight)
-    put(memory.second, gather(params.outlook, new_field + 1) * weight)
+    put(memory.alone, alone * weight)
+    put(memory.second, second * weight)
 
 
 def _points(seat: Seat) -> float:
@@ -173,19 +173,28 @@ def _note_scores(table: Table, seat: Seat, params: Params, memory: Memory) -> No
     is_late = memory.turns <= LAST_TURNS
     envy = params.envy + params.late_envy * is_late
     anyone = params.margin_crowd * (table.players - 4) + params.late_margin * is_late
+    own = _points(seat)
     for partner in range(table.players):
-        memory.envy[partner] = anyone + envy * (_points(table.seats[partner]) - _points(seat))
+        memory.envy[partner] = anyone + envy * (_points(table.seats[partner]) - own)
+
+
+def _read_market(table: Table, seat: Seat, memory: Memory) -> None:
+    items, coins = on_offer(table, seat), 0
+    for bean in range(table.rules.kinds):
+        coins |= (items & table.rules.beans[bean].buys != 0) << bean
+    memory.market, memory.coins = ~items, coins
+    if memory.unbuilt != ~seat.buildings:
+        _read_buildings(table, seat, memory)
 
 
 @rarely
 def _read_buildings(table: Table, seat: Seat, memory: Memory) -> None:
-    items, bonus = on_offer(table, seat), has_ability(seat, Ability.HARVEST_BONUS)
-    memory.market, memory.coins, memory.reserved = ~items, 0, 0
+    bonus = has_ability(seat, Ability.HARVEST_BONUS)
+    memory.unbuilt, memory.reserved = ~seat.buildings, 0
     memory.stew_pays = outlook_index(0, min(seat.stew_meter, METERS - 1), bonus, 0)
     for bean in range(table.rules.kinds):
         meter = seat.meter[bean] if seat.meter[bean] < METERS else bean
         memory.pays[bean] = outlook_index(0, meter, bonus, 0)
-        memory.coins |= (items & table.rules.beans[bean].buys != 0) << bean
         memory.reserved |= (seat.reserved_for[bean] != 0) << bean
 
 

@@ -1,6 +1,6 @@
 """What a building or the third field would be worth if it were bought now."""
 
-from highbohn_sim.compiled import rarely
+from highbohn_sim.compiled import inline, rarely
 from highbohn_sim.engine.table import effects_of
 from highbohn_sim.players.balanced.estimates import (
     purchases_left,
@@ -84,6 +84,7 @@ def ability_worth(table: Table, seat: Seat, params: Params, memory: Memory, card
     return worth
 
 
+@inline
 def _effect_worth(
     table: Table, seat: Seat, params: Params, memory: Memory, card: int, line: int
 ) -> float:
@@ -168,6 +169,14 @@ def for_bonus(table: Table, seat: Seat, params: Params) -> float:
 
 
 def card_worth(table: Table, seat: Seat, params: Params, memory: Memory, card: int) -> float:
+    ability = ability_worth(table, seat, params, memory, card)
+    return worth_with(table, seat, params, memory, card, ability)
+
+
+@inline
+def worth_with(
+    table: Table, seat: Seat, params: Params, memory: Memory, card: int, ability: float
+) -> float:
     """A printed card scores its price, so it costs only what a Tipi would have paid on that."""
     paid = price_for(table, seat, card)
     cost = paid * (params.thrift + tipi_share(table, seat))
@@ -175,4 +184,4 @@ def card_worth(table: Table, seat: Seat, params: Params, memory: Memory, card: i
         cost += (
             paid - points_of(table, card) - through_owned_cards(table, seat, params, memory, card)
         )
-    return ability_worth(table, seat, params, memory, card) + for_bonus(table, seat, params) - cost
+    return ability + for_bonus(table, seat, params) - cost

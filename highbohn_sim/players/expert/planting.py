@@ -4,7 +4,6 @@ from highbohn_sim.compiled import bit, inline, lowest_bit, rarely, scratch
 from highbohn_sim.engine.answers import AS_STEW, HARVEST_FIRST
 from highbohn_sim.engine.deck import take_from_hand
 from highbohn_sim.engine.fields import (
-    is_full,
     obvious_field,
     plant,
     set_aside,
@@ -52,15 +51,15 @@ def _weeds(seat: Seat, bean: int) -> int:
 def _ways(table: Table, seat: Seat, bean: int) -> int:
     """The set of ways to plant the bean that are worth a look."""
     fields, weeding = fields_for(table, seat, bean), _weeds(seat, bean) << AFTER_HARVEST
-    if fields and obvious_field(table, seat, bean, fields) != NONE:
-        return bit(obvious_field(table, seat, bean, fields)) | weeding
+    if fields and obvious_field(seat, bean, fields) != NONE:
+        return bit(obvious_field(seat, bean, fields)) | weeding
     plain, spare = plain_fields(table, seat, bean), seat.empty & ~seat.reserved
     ways = plain & ~(spare & spare - 1) | stew_fields(seat, bean) << IN_STEW | weeding
     if seat.stored < seat.store_room and not seat.aside_from_store[bean]:
         ways |= bit(IN_STORE)
     ripe = harvestable(seat)
     for field in bits(ripe & seat.growing[bean]):
-        ways |= is_full(table, seat, field) << AFTER_HARVEST + field
+        ways |= has(seat.full, field) << AFTER_HARVEST + field
     if not seat.growing[bean] and not plain & seat.empty:
         ways |= (ripe & ~seat.reserved if ripe & ~seat.reserved else ripe) << AFTER_HARVEST
     return ways if ways else ripe << AFTER_HARVEST

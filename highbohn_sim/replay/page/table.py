@@ -3,9 +3,8 @@
 from typing import Any
 
 from highbohn_sim.compiled import bits, has
-from highbohn_sim.engine.fields import meter_of
+from highbohn_sim.engine.fields import meter_of, payout
 from highbohn_sim.engine.game import Game
-from highbohn_sim.engine.harvest import payout
 from highbohn_sim.engine.scoring import in_points, score, with_handicap
 from highbohn_sim.engine.table import Ending, Field, Seat, Table
 from highbohn_sim.rules import RuleSet

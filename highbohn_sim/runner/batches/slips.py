@@ -10,7 +10,7 @@ from highbohn_sim.engine.answers import (
     THIRD_FIELD,
     WAIT,
 )
-from highbohn_sim.engine.fields import fields_for, is_full, plain_fields
+from highbohn_sim.engine.fields import fields_for, plain_fields
 from highbohn_sim.engine.game import Deal
 from highbohn_sim.engine.player import Player
 from highbohn_sim.engine.table import Decision, Seat, Table
@@ -149,7 +149,7 @@ def _in_harvesting(table: Table, seat: Seat, own: int, better: int) -> int:
     if better < 0:
         return Habit.HARVESTS_EARLY
     if own < 0:
-        return Habit.LEAVES_FULL if is_full(table, seat, better) else Habit.HARVESTS_LATE
+        return Habit.LEAVES_FULL if has(seat.full, better) else Habit.HARVESTS_LATE
     more = seat.fields[own].size - seat.fields[better].size
     if not more:
         return Habit.CLEARS_WRONG_BEAN

@@ -94,7 +94,7 @@ def _move(table: Table, player: Player, answer: int) -> int:
 def _obvious_field(table: Table) -> int:
     seat = table.seats[table.decider]
     fields = fields_for(table, seat, table.bean)
-    return obvious_field(table, seat, table.bean, fields) if fields else NONE
+    return obvious_field(seat, table.bean, fields) if fields else NONE
 
 
 def _is_routine(table: Table, move: int) -> bool:
