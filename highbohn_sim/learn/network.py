@@ -6,7 +6,7 @@ position that has not changed need not be added again.
 
 import numpy as np
 
-from highbohn_sim.compiled import Record, Row, inline, link, row, wipe
+from highbohn_sim.compiled import Record, Row, inline, link, rarely, row, scratch, wipe
 from highbohn_sim.compiled.vectors import Vector, clipped, load, save, summed, weighed
 from highbohn_sim.learn.layout import CONTEXTS, MAX_ACTIVE, MAX_FEATURES, Block
 
@@ -101,9 +101,12 @@ def note_if(
 
 @inline
 def run(network: Network, sums: Sums, outputs: Outputs) -> None:
-    """This uses the sums up. Outputs that nobody reads cost nothing, since there is no loop."""
+    """Outputs that nobody reads cost nothing, since there is no loop."""
     first, second, third = _direct(sums, 0), _direct(sums, 1), _direct(sums, 2)
-    weighted = weighed(network.pairs, clipped(load(sums.values), TOP * UNIT - 1))
+    inputs = load(sums.values)
+    if max(first, second, third) >= 2**15:
+        inputs = _unwrapped(inputs)
+    weighted = weighed(network.pairs, clipped(inputs, TOP * UNIT - 1))
     hidden = clipped((weighted + load(network.biases)) >> WEIGHT_BITS, TOP * UNIT - 1)
     outputs.values[0] = _output(hidden, network.outputs[0], first)
     outputs.values[1] = _output(hidden, network.outputs[1], second)
@@ -112,14 +115,22 @@ def run(network: Network, sums: Sums, outputs: Outputs) -> None:
 
 @inline
 def _direct(sums: Sums, output: int) -> int:
-    direct = (sums.values[output] - DIRECT_FROM * UNIT & 0xFFFF) + DIRECT_FROM * UNIT
-    sums.values[output] = min(direct, TOP * UNIT)
-    return direct << WEIGHT_BITS - DIRECT_BITS
+    return (sums.values[output] - DIRECT_FROM * UNIT & 0xFFFF) + DIRECT_FROM * UNIT
+
+
+@rarely
+def _unwrapped(inputs: Vector) -> Vector:
+    """A direct sum that 16 bits show as negative may lie above the top."""
+    sums = scratch(Sums)
+    save(sums.values, inputs)
+    for output in range(OUTPUTS):
+        sums.values[output] = min(_direct(sums, output), TOP * UNIT)
+    return load(sums.values)
 
 
 @inline
 def _output(hidden: Vector, weights: Row[int], direct: int) -> float:
-    total: int = summed(hidden * load(weights)) + direct
+    total: int = summed(hidden * load(weights)) + (direct << WEIGHT_BITS - DIRECT_BITS)
     return total * (1 / (UNIT << WEIGHT_BITS))
 
 

@@ -13,6 +13,7 @@ from highbohn_sim.players.expert.greed import (
     greed_for_partner,
     note_deal,
     size_up,
+    size_up_beans,
 )
 from highbohn_sim.players.expert.marks import Mark, copy_seat, go_back, set_mark
 from highbohn_sim.players.expert.notes import Memory
@@ -162,6 +163,7 @@ def quote(table: Table, me: Player, params: Params, memory: Memory) -> int:
         _keep_the_good(sketch, turned_up)
     appraise(sketch, appraisal)
     size_up(talk, sketch, table, me, memory)
+    size_up_beans(talk)
     for place in range(0 if is_active else table.turned_up_count):
         talk.best_gain = max(talk.best_gain, appraisal.gain[table.turned_up[place]])
     for bean in range(table.rules.kinds):

@@ -1,6 +1,8 @@
 """How much more to ask than a card is worth. A second network answers, figure by figure."""
 
-from highbohn_sim.compiled import Codes, Record, inline, link, rarely, scratch
+from highbohn_sim.compiled import Codes, Record, Row, inline, link, rarely, row, scratch
+from highbohn_sim.compiled.lanes import keep, only
+from highbohn_sim.compiled.vectors import above_zero, load
 from highbohn_sim.engine.chance import derive
 from highbohn_sim.learn import layout
 from highbohn_sim.learn.features import need_of
@@ -11,15 +13,17 @@ from highbohn_sim.learn.network import (
     Tally,
     list_in,
     note,
+    note_if,
     open_tally,
     run,
 )
 from highbohn_sim.players.expert.notes import MAX_TRIALS, Memory, Notebook
-from highbohn_sim.players.expert.sketch import Sketch, clearing_loss
+from highbohn_sim.players.expert.sketch import Sketch, clearing_loss, rivals_of
 from highbohn_sim.rules.limits import MAX_KINDS, MAX_PLAYERS
 from highbohn_sim.strategy import (
     NONE,
     Player,
+    Seat,
     Table,
     bit,
     bits,
@@ -29,7 +33,6 @@ from highbohn_sim.strategy import (
     first,
     harvestable,
     has,
-    in_hand,
 )
 
 # The subjects of a quote's figures: beans got, beans given, partners, and the answer to a deal.
@@ -60,6 +63,11 @@ class Talk(Record):
     best_gain: float  # from a turned-up card, on a rival's turn
     stage: int  # the turns left, as a level
     dealt: int  # how many kinds the others have set aside
+    # By bean.
+    held: Row[int] = row(MAX_KINDS)
+    turned_up: Row[int] = row(MAX_KINDS)
+    keenest: Row[int] = row(MAX_KINDS)  # of the partners who grow it, as from `_grower`
+    contender: Row[int] = row(MAX_KINDS)  # the keenest of the other growers
     features: Features  # of the latest figure
 
 
@@ -81,6 +89,44 @@ def size_up(talk: Talk, sketch: Sketch, table: Table, me: Player, memory: Memory
     for index in bits(others):
         talk.dealt += count_bits(table.seats[index].aside_beans)
     talk.stage = TURN_LEVELS[min(sketch.viewpoint.turns, len(TURN_LEVELS) - 1)]
+
+
+@rarely
+def size_up_beans(talk: Talk) -> None:
+    """What only `greed_for_card` needs, and would otherwise search for card by card."""
+    table, hand = talk.table, talk.me.hand
+    nobody = _grower(0, table.seats[table.active], 5, 0)
+    keep(talk.held, only(0, 0, 0))
+    keep(talk.turned_up, only(0, 0, 0))
+    keep(talk.keenest, only(0, nobody, nobody))
+    keep(talk.contender, only(0, nobody, nobody))
+    for place in range(hand.size):
+        talk.held[hand.cards[place]] += 1
+    for place in range(table.turned_up_count):
+        talk.turned_up[table.turned_up[place]] += 1
+    for index in bits(rivals_of(talk.sketch)):
+        seat = table.seats[index]
+        for bean in bits(above_zero(load(seat.growing))):
+            field = first(seat.growing[bean])
+            need = need_of(table, seat, field)
+            keenness = 8 * (6 - need) - index if need else 1 + index  # nearest to another thaler
+            grower = _grower(keenness, seat, need, field_pays(table, seat, field))
+            partner = grower if has(talk.partners, index) else nobody
+            loser = min(talk.keenest[bean], grower) if partner == grower else grower
+            talk.keenest[bean] = max(talk.keenest[bean], partner)
+            talk.contender[bean] = max(talk.contender[bean], loser)
+
+
+@inline
+def _grower(keenness: int, seat: Seat, need: int, pay: int) -> int:
+    """One number, with four bits for each figure, so that the keenest grower's is the largest."""
+    figures = need << 8 | min(pay, 15) << 4 | min(seat.hand_size // 2, 15)
+    return keenness << 16 | seat.index << 12 | figures
+
+
+@inline
+def _note_grower(tally: Tally, block: Block, grower: int) -> None:
+    note(tally, block, grower >> 8 & 15, grower >> 4 & 15, grower & 15)
 
 
 @inline
@@ -106,7 +152,7 @@ def _note_gain(tally: Tally, gain: float) -> None:
 def _note_rank(tally: Tally, talk: Talk, partner: int) -> None:
     sketch, rival = talk.sketch, talk.table.seats[partner]
     lead = sketch.unearned[partner] + rival.spendable + rival.locked + rival.extra - sketch.own
-    note(tally, layout.RANK, max(int(lead / 2 + 4.5), 0))
+    note_if(partner != talk.me.seat, tally, layout.RANK, max(int(lead / 2 + 4.5), 0))
 
 
 @rarely
@@ -117,9 +163,8 @@ def greed_for_card(
     table, me = talk.table, talk.me
     context = figure + (figure != Figure.TURNED_UP and me.seat == table.active)
     tally = _begin(scratch(Tally), talk, context, bean)
-    seat, growers, turned_up = table.seats[me.seat], table.growers[bean] & ~bit(me.seat), 0
-    for each in range(table.turned_up_count):
-        turned_up += table.turned_up[each] == bean
+    seat, growers = table.seats[me.seat], table.growers[bean] & ~bit(me.seat)
+    turned_up, likeliest = talk.turned_up[bean], talk.keenest[bean] >> 12 & 15
     _note_gain(tally, gain)
     note(tally, layout.BEAN, bean, seat.growing[bean] != 0)
     note(
@@ -130,47 +175,20 @@ def greed_for_card(
         turned_up,
         seat.aside[bean],
     )
-    note(tally, layout.COPIES, in_hand(me, bean), talk.sketch.viewpoint.unseen[bean])
-    partner = _note_keenest(tally, talk, layout.PARTNER_FIELD, bean, growers & talk.partners)
-    likeliest = table.active if partner == NONE else partner
-    if likeliest != me.seat:
-        _note_rank(tally, talk, likeliest)
+    note(tally, layout.COPIES, talk.held[bean], talk.sketch.viewpoint.unseen[bean])
+    _note_grower(tally, layout.PARTNER_FIELD, talk.keenest[bean])
+    _note_grower(tally, layout.CONTEST, talk.contender[bean])
+    _note_rank(tally, talk, likeliest)
     others = growers & ~bit(likeliest)
-    _note_keenest(tally, talk, layout.CONTEST, bean, others)
     stake = max(int(3 * gain + 3.5), 0)
     note(tally, layout.STAKES, stake, count_bits(others), has(growers, table.active), turned_up)
-    note(tally, layout.DUMPING, bean, partner != NONE, max(talk.plight, 0))
+    note(tally, layout.DUMPING, bean, growers & talk.partners != 0, max(talk.plight, 0))
     if figure != Figure.WORTH:
         note(tally, layout.HARM, max(int(16 * harm + 1.5), 0))
     if figure == Figure.HAND:
         note(tally, layout.PLACE, place, talk.sketch.viewpoint.wait - 1, gain > 0)
     subject = bean + (GOT if figure == Figure.WORTH else GIVEN)
     return _greed(tally, talk, subject, subject + 64 * (figure == Figure.TURNED_UP))
-
-
-@inline
-def _note_keenest(tally: Tally, talk: Talk, block: Block, bean: int, growers: int) -> int:
-    """The field of the grower who is nearest to another thaler. Return that grower, or NONE."""
-    table, keenest, need, pay, cards = (
-        talk.table,
-        NONE,
-        5,
-        0,
-        talk.table.seats[talk.table.active].hand_size,
-    )
-    for index in bits(growers):
-        seat = table.seats[index]
-        field = first(seat.growing[bean])
-        its_need = need_of(table, seat, field)
-        if need == 5 or 0 < its_need < need or not need:
-            keenest, need, pay, cards = (
-                index,
-                its_need,
-                field_pays(table, seat, field),
-                seat.hand_size,
-            )
-    note(tally, block, need, pay, cards // 2)
-    return keenest
 
 
 @inline

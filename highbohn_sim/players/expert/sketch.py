@@ -237,14 +237,14 @@ def worth(sketch: Sketch) -> float:
 def _note_own(tally: Tally, sketch: Sketch) -> None:
     """The farm and the lead, which are the features that every move changes."""
     table, seat = sketch.game.table, own_seat(sketch)
+    scored = score(table, seat) + seat.handicap
     best = second = -1e9
     total = 0.0
     for index in bits(rivals_of(sketch)):
         points = sketch.unearned[index] + (cash(table.seats[index]) + table.seats[index].extra)
         best, second, total = max(best, points), max(second, min(best, points)), total + points
-    in_fields = note_farm(tally, sketch.viewpoint, table, own_hand(sketch))
-    sketch.own = score(table, seat) + in_fields + seat.handicap
     sketch.rivals = total * table.rules.inverse[table.players - 1]
+    sketch.own = scored + note_farm(tally, sketch.viewpoint, table, own_hand(sketch))
     note_lead(tally, sketch.own - best, sketch.own - second)
 
 
