@@ -1,6 +1,7 @@
 """Buying, and harvesting in order to buy. After the last turn the sums are exact."""
 
 from highbohn_sim.compiled import rarely, scratch
+from highbohn_sim.compiled.vectors import above_zero, load
 from highbohn_sim.engine import market
 from highbohn_sim.engine.fields import set_aside
 from highbohn_sim.engine.harvest import clear
@@ -33,8 +34,8 @@ from highbohn_sim.strategy import (
     cards_of_type,
     chance,
     field_pays,
+    first,
     harvestable,
-    has,
     pick,
 )
 
@@ -69,8 +70,11 @@ def _outcome(sketch: Sketch, table: Table, me: Player, field: int, item: int) ->
 
 @rarely
 def _pay_up(sketch: Sketch) -> None:
-    while sketch.game.window.owed:
-        market.pay(sketch.game, own_seat(sketch), _least_missed(sketch, -1))
+    game, seat = sketch.game, own_seat(sketch)
+    while game.window.owed:
+        beans = above_zero(load(seat.thalers))
+        has_choice = beans & beans - 1 and seat.spendable > game.window.owed
+        market.pay(game, seat, _least_missed(sketch, beans) if has_choice else first(beans))
 
 
 def _least_missed(sketch: Sketch, beans: int) -> int:
@@ -78,12 +82,12 @@ def _least_missed(sketch: Sketch, beans: int) -> int:
     seat, mark, owed = own_seat(sketch), scratch(Mark), sketch.game.window.owed
     best, most = NONE, HOPELESS
     set_mark(sketch, mark)
-    for bean in range(sketch.game.table.rules.kinds):
-        if has(beans, bean) and not market.pay(sketch.game, seat, bean):
-            outcome = worth(sketch)
-            best, most = bean if outcome > most else best, max(outcome, most)
-            go_back(sketch, mark)
-            sketch.game.window.owed = owed
+    for bean in bits(beans):
+        market.pay(sketch.game, seat, bean)
+        outcome = worth(sketch)
+        best, most = bean if outcome > most else best, max(outcome, most)
+        go_back(sketch, mark)
+        sketch.game.window.owed = owed
     return best
 
 

@@ -1,5 +1,7 @@
 """A copy of the table on which the expert tries moves with the engine's own functions."""
 
+import numpy as np
+
 from highbohn_sim.compiled import (
     Record,
     Row,
@@ -15,6 +17,7 @@ from highbohn_sim.compiled import (
     scratch,
     wipe,
 )
+from highbohn_sim.compiled.calls import viewed_as
 from highbohn_sim.compiled.vectors import above_zero, load, save
 from highbohn_sim.engine.fields import fields_for, plant, set_aside
 from highbohn_sim.engine.game import Game
@@ -71,6 +74,12 @@ class Sketch(Record):
     game: Game
 
 
+class _TableTop(Record):
+    """All of a `Table` that comes before its seats. A table copies much faster in pieces."""
+
+    contents: Row[int] = row(Table.offsets["seats"], dtype=np.int8)
+
+
 def moment_for(table: Table, seat: int) -> int:
     """The next point at which this seat's position is valued."""
     if seat != table.active or table.phase > 1:
@@ -92,7 +101,9 @@ def start(sketch: Sketch, table: Table, me: Player, params: Params, moment: int)
 def start_over(sketch: Sketch, table: Table, me: Player) -> None:
     """Copy all that the player knows. Effects find no deck in a sketch, and so draw nothing."""
     game = sketch.game
-    copy(game.table, table)
+    copy(viewed_as(_TableTop, game.table), viewed_as(_TableTop, table))
+    for index in range(table.players):
+        copy(game.table.seats[index], table.seats[index])
     copy(game.players[me.seat].hand, me.hand)
     wipe(game.window)
     game.recording, game.step, game.table.deck_size = False, 0, 0
