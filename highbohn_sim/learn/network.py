@@ -6,7 +6,7 @@ position that has not changed need not be added again.
 
 import numpy as np
 
-from highbohn_sim.compiled import Record, Row, inline, link, rarely, row, scratch, wipe
+from highbohn_sim.compiled import Record, Row, inline, link, rarely, row, scratch, vector_row, wipe
 from highbohn_sim.compiled.vectors import Vector, clipped, load, save, summed, weighed
 from highbohn_sim.learn.layout import CONTEXTS, MAX_ACTIVE, MAX_FEATURES, Block
 
@@ -35,7 +35,7 @@ class Network(Record):
 class Sums(Record):
     """The first layer, or a part's share in it."""
 
-    values: Row[int] = row(WIDTH, dtype=np.int16)
+    values: Row[int] = vector_row(WIDTH, dtype=np.int16)
 
 
 class Outputs(Record):
