@@ -97,9 +97,8 @@ def verdict(then: Clone, now: Clone, asked: argparse.Namespace) -> None:
     for card, change in CHANGED_CARDS.items():
         for clone in then, now:
             run = clone.run("balance", "--card", card, "--set", f'buildings."{card}".{change}')
-            print(
-                f"  {clone.commit}: {card} {change} is {run['cards'][0]['verdict']}, {_cost(run)}"
-            )
+            found = run["cards"][0]["verdict"]
+            print(f"  {clone.commit}: {card} with {change} is {found}, {_cost(run)}")
         slowest = max(slowest, run["seconds"])
     print(f"The slowest verdict on one changed card takes {slowest:.1f} s, target 10")
 
