@@ -8,7 +8,7 @@ import threading
 from highbohn_sim.report.matplotlib_setup import import_matplotlib
 
 # What an interrupted run needs comes first.
-_LIBRARIES = "scipy.special", "rich.console", "jinja2", "pandas"
+_LIBRARIES = "scipy.special", "rich.console", "jinja2"
 
 _unwanted = threading.Event()
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from highbohn_sim.files.atomic import write_atomically
 from highbohn_sim.report.drawing import draw
-from highbohn_sim.report.frames import csv_of, frames_of
+from highbohn_sim.report.frames import by_file, csv_of
 from highbohn_sim.report.markdown import guide_markdown
 from highbohn_sim.report.page import render_page
 from highbohn_sim.report.parts import GUIDE_STRATEGY_FILE, CsvRows, Replays, Report
@@ -21,8 +21,8 @@ def write_everything(report: Report, folder: Path, rows: CsvRows, replays: Repla
         write_atomically(folder / name, content, durably=False)
 
     pictures = {}
-    for name, frame in frames_of(rows).items():
-        write(f"{name}.csv", csv_of(frame))
+    for name, table in by_file(rows).items():
+        write(f"{name}.csv", csv_of(table))
     charts = ((chart, part.cards) for part in (report, *report.steps) for chart in part.charts)
     for chart, cards in charts:
         png, pictures[chart.name] = draw(chart, cards)

@@ -175,7 +175,7 @@ from highbohn_sim import report
 assert not {"pandas", "matplotlib", "numba"} & set(sys.modules)
 report.preload()
 report.preload()
-while "pandas" not in sys.modules:
+while "jinja2" not in sys.modules:
     time.sleep(0.01)
 """
     ended = subprocess.run([sys.executable, "-c", script], capture_output=True, timeout=120)
