@@ -180,6 +180,7 @@ def _habits(result: Result) -> Iterator[Part]:
         unit=FINE_MEAN,
         axis="Cost a game, in thalers",
         level=(0.0, "no cost"),
+        opens=True,
     )
     columns = [
         Column[Habit]("Habit", lambda row: row["text"]),
