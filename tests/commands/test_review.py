@@ -46,7 +46,7 @@ def gains(result):
         (3, 240, "planting", "holds_back"),
         (4, 900, "harvesting", "clears_larger"),
         (5, 40, "buying", "no_building"),
-        (6, 600, "banks", "wrong_reordering"),
+        (6, 240, "banks", "wrong_reordering"),
     ],
 )
 def test_a_planted_flaw_is_found_and_named(flaw, games, kind, habit):
