@@ -6,6 +6,7 @@ played to its real end. It exits with 1 if a band of chances is off by more than
 
 import argparse
 import itertools
+import math
 import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -60,13 +61,14 @@ class Group:
 def forecasts(job: Job, games: int, playouts: int, played_out_by: Job | None = None) -> Forecasts:
     """Every game is on another deal."""
     stepper, seats, rows = Stepper(job), range(job.table_rules.players), []
+    onlooker = Onlooker(played_out_by or job, Signal())
     for deal in range(games):
         number, game = deal * job.rotations + 1, stepper.game
         stepper.start(number)
         while game.table.turn <= deal % TURNS and not stepper.is_over:
             stepper.play_on()
         if not stepper.is_over:
-            chances = Onlooker(played_out_by or job, number, Signal()).chances(game, playouts)
+            chances = onlooker.chances(number, game, playouts)
             game.pause_at_turns = False
             stepper.play_on()
             wins = [game.results[seat].win / WIN for seat in seats]
@@ -86,8 +88,8 @@ def groups(job: Job, made: Forecasts) -> Iterator[Group]:
             # At most one seat of a game wins, and a chance of 0 from a few playouts is not quite 0.
             by_game = (made.chances * chosen).sum(axis=1)
             variance = (by_game * (1 - by_game)).sum() + 1
-            said, won = made.chances[chosen].mean(), made.wins[chosen].mean()
-            yield Group(name, seats, said, won, variance**0.5 / seats)
+            said, won = (float(each[chosen].mean()) for each in (made.chances, made.wins))
+            yield Group(name, seats, said, won, math.sqrt(variance) / seats)
 
 
 def main() -> int:

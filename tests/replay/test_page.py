@@ -85,13 +85,13 @@ def test_the_chances_depend_on_no_secret():
     stepper.start(1)
     while stepper.game.table.turn < 10:
         stepper.play_on()
-    onlooker, game = Onlooker(job, 1, Signal()), stepper.game
-    before, hands = onlooker.chances(game, 50), view_of(game, stepper.notation)["seats"]
+    onlooker, game = Onlooker(job, Signal()), stepper.game
+    before, hands = onlooker.chances(1, game, 50), view_of(game, stepper.notation)["seats"]
     for viewer in 0, 1:
         native(deal_afresh).run(game, viewer, 77 + viewer)
     others = view_of(game, stepper.notation)["seats"]
     assert all(one["hand"] != other["hand"] for one, other in zip(hands, others, strict=True))
-    assert onlooker.chances(game, 50) == before
+    assert onlooker.chances(1, game, 50) == before
     assert sum(before) == pytest.approx(1)
     assert max(before) < 1
 

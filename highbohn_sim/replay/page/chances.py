@@ -11,13 +11,13 @@ from highbohn_sim.compiled.cache import native
 from highbohn_sim.engine.chance import derive
 from highbohn_sim.engine.copies import deal_afresh
 from highbohn_sim.engine.game import WIN, Game, Pause
-from highbohn_sim.engine.play import play
 from highbohn_sim.engine.player import Signal
 from highbohn_sim.engine.setup import sit_down
 from highbohn_sim.loading.loader import load_built_in
+from highbohn_sim.loading.recipe import Recipe
 from highbohn_sim.rules.tables import NONE
 from highbohn_sim.runner.batch import set_up
-from highbohn_sim.runner.deals import Work, seat_players
+from highbohn_sim.runner.deals import Work, play_on, seat_players
 from highbohn_sim.runner.faults import explain
 from highbohn_sim.runner.job import Job
 from highbohn_sim.runner.watch import watched
@@ -27,25 +27,21 @@ PLAYOUTS = 6  # the label of the random stream that deals them
 STAND_IN = "shrewd"  # as strong as `lookahead`, which is far too slow to play out
 
 
+def is_too_slow(recipe: Recipe) -> bool:
+    return recipe.kind == "lookahead"
+
+
 class Onlooker:
-    def __init__(self, job: Job, number: int, signal: Signal) -> None:
-        """For the job's game of this number, counted from 1."""
-        players = (
-            load_built_in(STAND_IN) if each.kind == "lookahead" else each for each in job.entrants
-        )
+    def __init__(self, job: Job, signal: Signal) -> None:
+        players = (load_built_in(STAND_IN) if is_too_slow(each) else each for each in job.entrants)
         self._job = replace(job, entrants=tuple(players), guarded=False)
         self._setup, self._work = set_up(self._job, signal), Work()
-        self._deal, self._play = native(deal_afresh).run, native(play).run
-        seat_players(self._setup, self._work, number - 1)
-        self.stood_in_for = [
-            job.entrants[each].name
-            for each in dict.fromkeys(list(self._work.seating)[: job.table_rules.players])
-            if job.entrants[each].kind == "lookahead"
-        ]
+        self._deal = native(deal_afresh).run
 
-    def chances(self, game: Game, playouts: int) -> list[float]:
-        """By seat, for a game that has stopped as a turn begins."""
+    def chances(self, number: int, game: Game, playouts: int) -> list[float]:
+        """By seat, in the job's game of this number, which has stopped as a turn begins."""
         start, work = self._work.game, self._work
+        seat_players(self._setup, work, number - 1)
         copy(start, game)
         start.pause, start.stop_at = Pause.NEVER, 0
         start.pause_at_turns = start.recording = False
@@ -60,11 +56,11 @@ class Onlooker:
     def _count_wins(self, playouts: int) -> list[int]:
         work, signal, series = self._work, self._setup.signal, derive(self._work.key, PLAYOUTS)
         start, game, wins = work.game, work.copy, [0] * self._setup.players
-        results, work.playing = list(game.results), game
+        results = list(game.results)
         for number in range(0 if signal.stop else playouts):
             copy(game, start)
             self._deal(game, ONLOOKER, derive(series, number))
             work.playouts += 1
-            self._play(game)
+            play_on(self._setup, work, game)
             wins = [total + result.win for total, result in zip(wins, results, strict=False)]
         return wins

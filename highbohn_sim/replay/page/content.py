@@ -12,7 +12,7 @@ from highbohn_sim.errors import StrategyError
 from highbohn_sim.positions.text import joined
 from highbohn_sim.replay.moments import Moment, moments
 from highbohn_sim.replay.narration import game_name, rules_name
-from highbohn_sim.replay.page.chances import STAND_IN, Onlooker
+from highbohn_sim.replay.page.chances import STAND_IN, Onlooker, is_too_slow
 from highbohn_sim.replay.page.table import Changes, box_of
 from highbohn_sim.replay.page.telling import StepTeller, score_rows
 from highbohn_sim.replay.recorder import heading_of
@@ -85,8 +85,8 @@ class PageContent:
         turns = self._turns[:: math.ceil(len(self._turns) / points) or 1]
         each = max(playouts // max(len(turns), FEWEST_POINTS), 1)
         try:
-            onlooker = Onlooker(self._job, self._number, self._signal)
-            chances = [(step, onlooker.chances(game, each)) for step, game in turns]
+            onlooker = Onlooker(self._job, self._signal)
+            chances = [(step, onlooker.chances(self._number, game, each)) for step, game in turns]
         except StrategyError:
             self.data["chances_note"] = "This page has none, since a strategy failed in a playout."
             return
@@ -95,12 +95,14 @@ class PageContent:
             for step, shares in chances
         ] + self._outcome
         where = "each turn" if len(turns) == len(self._turns) else f"{len(turns)} of the turns"
-        slow = joined(onlooker.stood_in_for) if onlooker.stood_in_for else ""
+        slow = {each.name for each in self._job.entrants if is_too_slow(each)} & {
+            *self.data["seats"]
+        }
         self.data["chances_note"] = (
             f"From the start of {where}, the game was played out {each:,} times by these "
             "strategies, with all hands and the deck dealt afresh. So the chances hold no secret, "
             f"and each is good to about {math.ceil(100 / math.sqrt(each))} points in a hundred."
-            + (f" As {slow} is too slow for that, {STAND_IN} stood in." if slow else "")
+            + (f" For speed, {STAND_IN} stood in for {joined(sorted(slow))}." if slow else "")
         )
 
     def add_mistakes(self, mistakes: Iterable[Mistake], note: str) -> None:

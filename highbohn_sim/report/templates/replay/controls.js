@@ -25,6 +25,14 @@ function show(step) {
   }
 }
 
+// On a phone, the seat that has moved may lie beyond the screen.
+function followTheMove() {
+  const seats = byId("seats").getBoundingClientRect();
+  if (innerWidth > NARROW || seats.bottom < innerHeight / 2) return;
+  const moved = document.querySelector(".seat .changed") ?? document.querySelector("#middle .changed");
+  moved?.scrollIntoView({ block: "nearest" });
+}
+
 function goTo(step) {
   setPlaying(false);
   show(step);
@@ -32,7 +40,11 @@ function goTo(step) {
 
 function setPlaying(isOn) {
   clearInterval(playing);
-  const tick = () => (shown.step + 1 < LAST ? show(shown.step + 1) : goTo(LAST));
+  const tick = () => {
+    if (shown.step + 1 < LAST) show(shown.step + 1);
+    else goTo(LAST);
+    followTheMove();
+  };
   playing = isOn ? setInterval(tick, PLAY_MILLISECONDS) : null;
   refill(byId("play"), isOn ? "Pause" : "Play");
 }
@@ -70,7 +82,12 @@ addEventListener("keydown", (event) => {
   event.preventDefault();
   goTo(step);
 });
-for (const [id, target] of Object.entries(MOVES)) byId(id).addEventListener("click", () => goTo(target()));
+for (const [id, target] of Object.entries(MOVES)) {
+  byId(id).addEventListener("click", () => {
+    goTo(target());
+    followTheMove();
+  });
+}
 byId("play").addEventListener("click", () => {
   if (shown.step === LAST) show(0);
   setPlaying(!playing);

@@ -1,6 +1,7 @@
 // Each seat's chance of winning. A line is told by its dashes and its number as well as its colour.
 
 const DASHES = ["none", "8 4", "1 5", "10 4 1 4", "4 4"];
+const MARK_SIZE = 18;
 const MARGIN = { left: 36, right: 14, top: 12, bottom: 20 };
 
 const percent = (chance) => `${Math.round(100 * chance)}%`;
@@ -57,10 +58,20 @@ class Graph {
     ];
   }
 
+  // On the seat's line, or as near to it as the places that are taken allow.
+  place(seat, step, taken) {
+    const x = this.x(step), onLine = this.y(chanceOnLine(seat, step));
+    const isFree = (y) => y >= this.y(1) && y <= this.y(0)
+      && taken.every((other) => Math.hypot(other.x - x, other.y - y) >= MARK_SIZE);
+    const y = [0, -1, 1, -2, 2].map((n) => onLine + n * MARK_SIZE).find(isFree) ?? onLine;
+    taken.push({ x, y });
+    return `left: ${x}px; top: ${y}px`;
+  }
+
   draw(viewer) {
     byId("chances").hidden = !game.chances.length;
     if (!game.chances.length) return;
-    const at = (seat, step) => `left: ${this.x(step)}px; top: ${this.y(chanceOnLine(seat, step))}px`;
+    const taken = [], at = (seat, step) => this.place(seat, step, taken);
     const line = (seat) => lineOf(seat,
       `M${game.chances.map(({ step, shares }) => `${this.x(step)} ${this.y(shares[seat - 1])}`).join("L")}`);
     const label = (seat) => filled(badge(seat), { style: at(seat, roomiestPoint(seat).step) }, []);
@@ -72,7 +83,7 @@ class Graph {
     const about = "Each seat's chance of winning through the game. The legend has it for this step.";
     refill(this.frame,
       svg("svg", { role: "img", "aria-label": about }, this.scales(), SEATS.map(line), this.cursor),
-      SEATS.map(label), mistakesFor(viewer).map(mark));
+      mistakesFor(viewer).map(mark), SEATS.map(label));
   }
 
   point(step) {

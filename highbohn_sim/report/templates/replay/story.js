@@ -6,7 +6,7 @@ const EARLIER_STEPS = 30; // that stay in view, where there is room
 const chapterStarts = [...tables.keys()].filter((step) => tables[step].chapter !== tables[step - 1]?.chapter);
 const chapterStart = (step) => chapterStarts.findLast((start) => start <= step);
 
-const mistakeNote = ({ text }) => html("p.mistake", html("b", "Mistake. "), text);
+const mistakeNote = ({ text }) => html("p.mistake", html("b", "Mistake ahead. "), text);
 const mistakesAt = (step, viewer) => mistakesFor(viewer).filter((mistake) => mistake.step === step);
 
 function scoreTable() {
