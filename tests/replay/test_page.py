@@ -50,7 +50,6 @@ def test_each_step_shows_the_engines_table(options):
             shown += seat["cash"] + sum(len(own[key]) for key in ("hand", "to_plant", "store"))
             shown += sum(count for field in own["fields"] for _, count in field["cards"])
         assert shown == cards
-    assert all(step["told"] for step in data["steps"])
     assert data["scores"][-1] == ["Score", *(seat["score"] for seat in views[-1]["seats"])]
 
 
@@ -64,6 +63,11 @@ def test_a_field_says_what_it_pays_now_and_next():
         if field["cards"] and field["cards"][0][0] == blue
     }
     assert (pay[1], pay[3], pay[4]) == ((0, [4, 1]), (0, [4, 1]), (1, [6, 2]))
+
+
+def test_a_step_that_only_uses_a_card_says_so():
+    data = PageContent(job_of("random", set=["buildings.3 Farm.price=0"]), 1, Signal()).data
+    assert any(step["told"][0]["text"].endswith("uses the 3 Farm.") for step in data["steps"])
 
 
 def test_what_all_hear_of_a_secret_move_names_no_bean():
@@ -150,6 +154,7 @@ def test_from_python_a_page_replaces_only_a_page(highbohn, monkeypatch):
         (("--html", "game.txt"), "must end in .html"),
         (("--html", "mine.html/game.html", "--no-mistakes"), "cannot write"),
         (("--html", "game.html", "--judge", "lookahead"), "too slow"),
+        (("--html", "game.html", "--step", 3), "holds every step"),
         (("--judge", "basic"), "add --html"),
     ]:
         refused = highbohn("replay", "basic", "--seed", 1, *words)

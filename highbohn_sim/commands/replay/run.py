@@ -34,6 +34,10 @@ def replay(options: Options, say: Say) -> Answer:
     if options.deal and (options.game, options.find) != (None, None):
         raise InputError("--deal names the game by itself, so leave out --game and --find.")
     is_one_step, order = wants_a_step(options), page_order(options)
+    if is_one_step and order:
+        raise InputError(
+            "A page holds every step, so --html cannot go with --step, --turn or --save."
+        )
     number = options.deal or options.game or 1
     series = _series(options, number, say)
     job, signal = as_replayed(series.job, options.deal is not None, options.debug), Signal()

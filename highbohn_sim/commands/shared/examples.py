@@ -13,7 +13,7 @@ from highbohn_sim.runner.job import Job
 
 # The pages may take only a small part of a run's time. A playout is half a game.
 FEWEST_PAGES, GAMES_A_PAGE = 10, 1000
-GAMES_FOR_GRAPHS, GAMES_A_PLAYOUT = 1000, 20
+GAMES_FOR_GRAPHS, GAMES_A_PLAYOUT = 1000, 40
 FEWEST_PLAYOUTS, MOST_PLAYOUTS = 500, 20_000  # for one page's graph
 
 

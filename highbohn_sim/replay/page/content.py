@@ -95,9 +95,8 @@ class PageContent:
             for step, shares in chances
         ] + self._outcome
         where = "each turn" if len(turns) == len(self._turns) else f"{len(turns)} of the turns"
-        slow = {each.name for each in self._job.entrants if is_too_slow(each)} & {
-            *self.data["seats"]
-        }
+        slow = {each.name for each in self._job.entrants if is_too_slow(each)}
+        slow &= set(self.data["seats"])
         self.data["chances_note"] = (
             f"From the start of {where}, the game was played out {each:,} times by these "
             "strategies, with all hands and the deck dealt afresh. So the chances hold no secret, "

@@ -29,8 +29,13 @@ class StepTeller:
 
     def tell(self, events: list[Event]) -> list[Told]:
         told = [each for breath in breaths(events) for each in self._tell(breath, events)]
-        phases = [event["phase"] for event in events if event["event"] == "phase"]
-        return told or [{"text": _PHASES[phase].format(self.active)} for phase in phases[-1:]]
+        return told or [{"text": self._aside(events[-1])}]
+
+    def _aside(self, event: Event) -> str:
+        """For a step with only events that the story leaves out."""
+        if event["event"] == "ability":
+            return f"Seat {event['seat']} uses the {event['card']}."
+        return _PHASES[event["phase"]].format(self.active)
 
     def _tell(self, breath: list[Event], events: list[Event]) -> list[Told]:
         event = breath[0]
