@@ -3,10 +3,9 @@
 from highbohn_sim.compiled import bits, inline, rarely
 from highbohn_sim.engine.answers import WAIT
 from highbohn_sim.engine.fields import meter_of, payout
-from highbohn_sim.engine.game import Game, Pause
 from highbohn_sim.engine.harvest import harvestable
 from highbohn_sim.engine.market import buyable_items, on_offer
-from highbohn_sim.engine.player import Alarm, Player
+from highbohn_sim.engine.player import Player, ask
 from highbohn_sim.engine.table import Decision, Ending, Seat, Table
 
 
@@ -23,32 +22,26 @@ def wait_for(table: Table, me: Player, cards: int, thalers: int = 0) -> int:
 
 
 @inline
-def wakes_to_harvest(game: Game, seat: Seat) -> bool:
-    table, alarm = game.table, game.players[seat.index].alarms[Decision.HARVEST]
-    rings = seat.full | on_offer(table, seat) & ~seat.affordable & seat.within_reach & alarm.cards
-    if alarm.thalers:
-        rings |= _most_paid(table, seat) >= alarm.thalers
-    return _wakes(game, alarm, rings) and harvestable(seat) != 0
+def is_asleep(table: Table, me: Player, decision: int) -> bool:
+    """At a chance to harvest or buy. An alarm rings once, and at the last call at the latest."""
+    seat, alarm = table.seats[me.seat], me.alarms[decision]
+    if decision == Decision.BUY:
+        rings = buyable_items(table, seat) & alarm.cards
+    else:
+        too_dear = on_offer(table, seat) & ~seat.affordable
+        rings = seat.full | too_dear & seat.within_reach & alarm.cards
+        if alarm.thalers:
+            rings |= _most_paid(table, seat) >= alarm.thalers
+    alarm.is_set &= (rings == 0) & (table.ending < Ending.LAST_CALL)
+    return alarm.is_set
 
 
-@inline
-def wakes_to_buy(game: Game, seat: Seat) -> bool:
-    items, alarm = buyable_items(game.table, seat), game.players[seat.index].alarms[Decision.BUY]
-    return _wakes(game, alarm, items & alarm.cards) and items != 0
-
-
-@inline
-def _wakes(game: Game, alarm: Alarm, rings: int) -> bool:
-    """An alarm rings once, and at the end of the game at the latest.
-
-    Whoever watches each decision is shown this one even if the strategy sleeps through it.
-    """
-    alarm.is_set &= (rings == 0) & (game.table.ending < Ending.LAST_CALL)
-    return (not alarm.is_set) | (game.pause == Pause.EACH_DECISION)
-
-
-def is_asleep(table: Table, me: Player) -> bool:
-    return table.decision <= Decision.BUY and me.alarms[table.decision].is_set
+@rarely
+def ask_unless_asleep(table: Table, me: Player) -> int:
+    """For a watcher, who is shown a decision even if the strategy sleeps through it."""
+    if table.decision <= Decision.BUY and is_asleep(table, me, table.decision):
+        return WAIT
+    return ask(table, me)
 
 
 @rarely

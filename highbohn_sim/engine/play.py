@@ -1,8 +1,7 @@
 """The loop that plays a game."""
 
 from highbohn_sim.compiled import inline, lowest_bit, rarely
-from highbohn_sim.engine.alarms import is_asleep
-from highbohn_sim.engine.answers import WAIT
+from highbohn_sim.engine.alarms import ask_unless_asleep
 from highbohn_sim.engine.decisions import apply
 from highbohn_sim.engine.game import Game, Pause
 from highbohn_sim.engine.player import ask
@@ -23,8 +22,7 @@ def play(game: Game) -> bool:
         if game.answered:
             game.answered = False
         elif game.pause == Pause.EACH_DECISION:
-            me = game.players[table.decider]
-            game.answer, game.answered = WAIT if is_asleep(table, me) else ask(table, me), True
+            game.answer, game.answered = ask_unless_asleep(table, game.players[table.decider]), True
             return True
         elif table.decision == Decision.QUOTE:
             _obey(game, _take_quotes(game))

@@ -1,7 +1,7 @@
 """The course of a game: `advance` runs up to the next decision."""
 
 from highbohn_sim.compiled import bit, count_bits, has, inline, lowest_bit, rarely
-from highbohn_sim.engine.alarms import wakes_to_buy, wakes_to_harvest
+from highbohn_sim.engine.alarms import is_asleep
 from highbohn_sim.engine.broker import carry_out, find_deal
 from highbohn_sim.engine.deck import refill, take_from_hand
 from highbohn_sim.engine.drawing import draw, turn_up
@@ -13,8 +13,9 @@ from highbohn_sim.engine.fields import (
     obvious_field,
     take_set_aside,
 )
-from highbohn_sim.engine.game import Game, Step
-from highbohn_sim.engine.market import close_types
+from highbohn_sim.engine.game import Game, Pause, Step
+from highbohn_sim.engine.harvest import harvestable
+from highbohn_sim.engine.market import buyable_items, close_types
 from highbohn_sim.engine.scoring import final_harvest, note_halfway, settle
 from highbohn_sim.engine.table import (
     Decision,
@@ -88,16 +89,22 @@ def _ask_in_window(game: Game) -> bool:
         index = first_in_order(table, window.to_harvest | window.to_buy)
         seat = table.seats[index]
         if has(window.to_harvest, index):
-            if wakes_to_harvest(game, seat):
+            if harvestable(seat) and _is_asked(game, index, Decision.HARVEST):
                 return _ask(table, Decision.HARVEST, index)
             window.to_harvest &= ~bit(index)
             window.harvest_waits |= bit(index)
         if has(window.to_buy, index):
-            if wakes_to_buy(game, seat):
+            if buyable_items(table, seat) and _is_asked(game, index, Decision.BUY):
                 return _ask(table, Decision.BUY, index)
             window.to_buy &= ~bit(index)
             window.buy_waits |= bit(index)
     return False
+
+
+@inline
+def _is_asked(game: Game, seat: int, decision: int) -> bool:
+    is_watched = game.pause == Pause.EACH_DECISION
+    return is_watched or not is_asleep(game.table, game.players[seat], decision)
 
 
 def start_phase(game: Game, phase: int, step: int) -> None:

@@ -111,7 +111,7 @@ class _Log:
         self._add_harvests()
 
     def _is(self, *kinds: Kind) -> Numbers:
-        return np.isin(np.arange(len(Kind)), kinds)[self._kind]
+        return np.asarray(np.isin(np.arange(len(Kind)), kinds)[self._kind])
 
     def _place_in_time(self, is_over: Numbers) -> None:
         kind, seat, columns = self._kind, self._seat, self.columns

@@ -145,6 +145,12 @@ def test_a_verdict_holds_only_if_every_variant_agrees(verdict, elsewhere, holds,
     assert (summary["holds"], summary["contradicted_by"]) == (holds, contradicted_by)
 
 
+def test_a_value_without_a_sample_is_played_for_until_the_games_run_out():
+    asked = {"cards": "third field", "set": ["third_field.price=50"], "precision": 0.5}
+    result = analyse("balance", **asked, rules="bohnanza", games=1500)
+    assert result["third_field"]["purchase"]["margin"] is None
+
+
 def test_a_default_run_of_the_first_release_keeps_the_precision_that_it_began_with():
     new, stored = (
         Balance(Options(), Inputs(origins)) for origins in (None, {"working_folder": "."})

@@ -94,9 +94,9 @@ class Experiments:
                 name: {item for each, item, _ in needs if each == name} for name in EXPERIMENTS
             }
             factors = [factor for _, _, factor in needs]
-            hardest = math.ceil(stop * max(factors) * SPARE)
+            hardest = math.ceil(min(stop * max(factors) * SPARE, self.most_games))
             stop = min(self._next_stop(stop, factors), self.most_games)
-            goal = min(max(hardest, stop), self.most_games)
+            goal = max(hardest, stop)
         if self.table_games > table.games and not runner.stopped:
             runner.begin("Counting purchases", self.table_games, table.games)
             table += runner.play_one(self.table_job, self.table_games, table.games)

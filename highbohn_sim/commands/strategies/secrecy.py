@@ -1,10 +1,11 @@
 """Asking a strategy each question twice, the second time with all that it cannot see changed."""
 
 from highbohn_sim.compiled import copy, same
+from highbohn_sim.engine.alarms import ask_unless_asleep
 from highbohn_sim.engine.chance import Stream, random_bits
 from highbohn_sim.engine.copies import deal_afresh
 from highbohn_sim.engine.game import Game, Pause
-from highbohn_sim.engine.player import Player, Signal, ask
+from highbohn_sim.engine.player import Player, Signal
 from highbohn_sim.engine.table import Decision
 from highbohn_sim.runner.batch import set_up
 from highbohn_sim.runner.deals import Work, play_on, start_game
@@ -40,12 +41,13 @@ def find_leak(job: Job, number: int) -> Decision | None:
 def _forget_answer(player: Player, before: Player) -> None:
     """Only a hook changes these, so they were the same at the last decision."""
     player.pages.raw[:] = before.pages.raw
+    player.alarms.raw[:] = before.alarms.raw
     copy(player.chance, before.chance)
     copy(player.quote, before.quote)
 
 
 def _answers_alike(other: Game, game: Game) -> bool:
     seat = game.table.decider
-    answer = ask(other.table, other.players[seat])
+    answer = ask_unless_asleep(other.table, other.players[seat])
     is_same = game.table.decision == Decision.QUOTE or answer == game.answer
     return is_same and same(other.players[seat], game.players[seat])

@@ -4,12 +4,13 @@ The judge has a `Player` of its own, so each of the two keeps its own notes, quo
 """
 
 from highbohn_sim.compiled import Record, bit, copy, has, rarely, scratch
+from highbohn_sim.engine.alarms import ask_unless_asleep
 from highbohn_sim.engine.answers import PASS
 from highbohn_sim.engine.broker import deal_code
 from highbohn_sim.engine.game import Deal, Game, Pause, Step, Terms
 from highbohn_sim.engine.legal import is_legal
 from highbohn_sim.engine.market import buyable_items
-from highbohn_sim.engine.player import Player, ask
+from highbohn_sim.engine.player import Player
 from highbohn_sim.engine.quotes import read_quote
 from highbohn_sim.engine.table import Decision
 from highbohn_sim.rules.tables import NONE
@@ -104,7 +105,7 @@ def _ask_judge(setup: Setup, work: Work, game: Game, judge: Player) -> int:
     copy(judge.offer, me.offer)
     judge.top_card, judge.drawn = me.top_card, me.drawn
     work.playing, work.seating[judge.seat] = game, setup.options[JUDGE]  # for an error to name
-    answer = ask(game.table, judge) or 0  # a quote has no answer
+    answer = ask_unless_asleep(game.table, judge) or 0  # a quote has no answer
     work.seating[judge.seat] = 0
     return answer
 

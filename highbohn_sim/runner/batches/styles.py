@@ -1,11 +1,12 @@
 """Entrant 0 plays, and an onlooker who sees what it sees is asked each of its questions too."""
 
 from highbohn_sim.compiled import Codes, Record, Row, bit, copy, rarely, row, scratch
+from highbohn_sim.engine.alarms import ask_unless_asleep
 from highbohn_sim.engine.answers import PASS, WAIT
 from highbohn_sim.engine.broker import deal_code
 from highbohn_sim.engine.fields import fields_for, obvious_field
 from highbohn_sim.engine.game import Game, Pause, Step
-from highbohn_sim.engine.player import Player, ask
+from highbohn_sim.engine.player import Player
 from highbohn_sim.engine.quotes import read_quote
 from highbohn_sim.engine.table import Decision, Table
 from highbohn_sim.rules.tables import NONE
@@ -74,7 +75,8 @@ def _compare_answers(work: Work, tally: StyleTally, onlooker: Player) -> None:
     copy(onlooker.hand, player.hand)
     copy(onlooker.offer, player.offer)
     onlooker.top_card, onlooker.drawn = player.top_card, player.drawn
-    own, other = _move(table, player, game.answer), _move(table, onlooker, ask(table, onlooker))
+    own = _move(table, player, game.answer)
+    other = _move(table, onlooker, ask_unless_asleep(table, onlooker))
     kind = _kind_of(decision)
     if kind != NONE and not (own == other and _is_routine(table, own)):
         _count(work, tally, kind, own != other)
