@@ -69,7 +69,8 @@ class _Program(_Whole):
                 function.linkage = llvm.Linkage.internal
         # Loops here run a few times, so unrolling them only adds branches to mispredict.
         options = llvm.create_pipeline_tuning_options(speed_level=3)
-        options.loop_unrolling = options.loop_vectorization = options.slp_vectorization = False
+        options.loop_unrolling = options.loop_vectorization = False
+        options.slp_vectorization = True
         builder = llvm.create_pass_builder(self._codegen._tm, options)
         builder.getModulePassManager().run(self._final_module, builder)
 

@@ -140,7 +140,7 @@ def _survey(
     gain = last = each(0.0)
     for field in bits(seat.owned & ~memory.empty):
         plot = memory.plots[field]
-        best, least = max(best, plot.loss), min(least, plot.loss + 1e9 * (not has(allowed, field)))
+        best, least = max(best, plot.loss), min(least, plot.loss if has(allowed, field) else 1e9)
         kind = (~memory.stews >> field & 1) << plot.bean
         gain, last = where(kind, each(plot.gain), gain), where(kind, each(plot.last), last)
         lone |= kind * (plot.size == 1)
