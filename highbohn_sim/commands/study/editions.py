@@ -75,5 +75,7 @@ def _seats(before: Side, after: Side, table: list[str]) -> str:
         shares = [seat["win_share"]["value"] for seat in side["seats"] if seat["win_share"]]
         return " to ".join(map(WHOLE_PERCENT.number, (min(shares), max(shares))))
 
+    if not all(seat["win_share"] for side in (before, after) for seat in side["seats"]):
+        return ""
     players = opponents(table + table[-1:] * (len(after["seats"]) - len(table)))
     return f"Among {players} players, its seats win {span(after)} of games, not {span(before)}."
