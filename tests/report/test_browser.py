@@ -88,7 +88,7 @@ def test_each_strategy_has_its_report(tab, run_of):
 def test_a_study_holds_one_game_to_watch(tab, run_of):
     run = run_of("study")
     tab.open(run.folder / "report.html", DESK)
-    best = next(step for step in run.data["steps"] if step["players"] == 4)["lineup"][0]
+    best = run.data["steps"][-1]["ranking"][0]  # of the tournament with four players
     game = "document.querySelector('#game iframe').contentDocument"
     tab.evaluate(
         f"{game}.dispatchEvent(new KeyboardEvent('keydown', {{key: 'End', bubbles: true}}))"

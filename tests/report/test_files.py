@@ -18,7 +18,7 @@ from tests.report import hostile
 
 CHARTS = {
     "simulate": "win-shares score-sources scores seats buy-rates purchases-over-time owners",
-    "compare": "comparison win-shares score-sources",
+    "compare": "comparison win-shares score-sources habits",
     "tournament": "win-shares matchups styles score-sources scores seats",
     "tune": "tuning parameters win-shares score-sources",
     "train": "learning",
