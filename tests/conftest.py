@@ -1,9 +1,13 @@
+import gc
 import json
 from dataclasses import dataclass
 
 import pytest
 
 from highbohn_sim import cli
+
+# Compiling and drawing make millions of objects, and the usual sweeps take 6% of the tests' time.
+gc.set_threshold(100_000)
 
 
 @dataclass
