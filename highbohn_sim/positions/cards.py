@@ -17,6 +17,7 @@ from highbohn_sim.engine.turn import pick_up_front_card, pick_up_set_aside
 from highbohn_sim.errors import InputError
 from highbohn_sim.positions.notation import Pick, obey, require
 from highbohn_sim.positions.position import Position
+from highbohn_sim.positions.text import plural
 from highbohn_sim.rules.tables import Ability
 
 NAME_IT = "Name the front cards in `hand`, beside `hand_size`"
@@ -102,7 +103,14 @@ def _source(position: Position, giver: Seat, pick: Pick, taken: list[int]) -> in
             fits = bean == pick.bean and pick.pile in (None, name) and pick.place in (None, at)
             if fits and start + at not in taken:
                 return start + at
-    lack = f"seat {giver.index + 1} has no {position.notation.names.beans[pick.bean]} card"
+    in_deal = sum(
+        bean == pick.bean and start + at in taken
+        for start, beans in piles.values()
+        for at, bean in enumerate(beans)
+    )
+    card = f"{position.notation.names.beans[pick.bean]} card"
+    amount = f"only {plural(in_deal, card)}" if in_deal and not pick.pile else f"no {card}"
+    lack = f"seat {giver.index + 1} has {amount}"
     if has(giver.aside_beans, pick.bean) and not pick.pile:
         raise InputError(f"{lack} to give: a card received cannot be traded again.")
     require(giver.index not in position.named, f"{lack} among those that are known. {NAME_IT}")

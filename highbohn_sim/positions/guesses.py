@@ -27,7 +27,8 @@ class Guesses:
         for seat, picks in held.items():
             size = table.seats[seat].hand_size
             fits = len(picks) <= size and all((pick.place or 0) < size for pick in picks)
-            require(fits, f"seat {seat + 1} has too few cards in its hand. Give its hand_size")
+            has = f"only {size}" if size else "none. Give its hand_size"
+            require(fits, f"seat {seat + 1} has too few cards in its hand: {has}")
             for pick in picks:
                 lack = f"seat {seat + 1} cannot hold that {beans[pick.bean]}"
                 require(pool[pick.bean], f"{lack}, since all others are in sight")

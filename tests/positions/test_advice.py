@@ -139,11 +139,29 @@ def test_a_trade_is_weighed_on_deals_in_which_the_partner_holds_the_card():
     assert advice["options"][0]["win_share_change"]["value"] == 1
 
 
+@pytest.mark.parametrize("active", [1, 2])
+@pytest.mark.parametrize("offer", ["give blue take garden", "give chili, blue for garden"])
+def test_a_trade_that_is_turned_down_is_not_made_a_moment_later(active, offer):
+    """Both want it. Two gardens pay 2 thalers and three pay 3, and the game ends with this turn."""
+    mine = seat(hand="blue chili" if "chili" in offer else "blue", first="2 garden")
+    theirs = {"hand_size": 1, "fields": {"first": "3 blue", "second": "2 chili"}}
+    settings = ["trading.gifts=false"]
+    position = reach(
+        "", mine, theirs, rules="bohnanza", exhausted=3, phase=2, active=active, settings=settings
+    )
+    smaller = ["2 give blue take garden", "2 give chili take garden"] * ("chili" in offer)
+    options = advise(position, 1, 2, about="trading", trades=[f"2 {offer}", *smaller])["options"]
+    scores = {each["do"]: each["score"]["value"] for each in options}
+    assert scores.pop("nothing") == 2
+    assert set(scores.values()) == {3}
+
+
 @pytest.mark.parametrize(
     ("words", "cause"),
     [
-        (["--trade", "2 give 3 blue"], "seat 1 has no blue card"),
-        (["--trade", "2 take 6 garden"], "too few cards in its hand"),
+        (["--trade", "2 give 3 blue"], "seat 1 has only 2 blue cards left"),
+        (["--trade", "2 give garden"], "seat 1 has no garden card"),
+        (["--trade", "2 take 6 garden"], "too few cards in its hand: only 5."),
         (["--trade", "3 take 2 red", "--set", "beans.red.count=4"], "all others are in sight"),
         (["--trade", "give blue"], "name the partner"),
         (["--trade", "1 give blue"], "not the advised one"),

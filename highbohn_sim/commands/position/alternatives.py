@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 
 from highbohn_sim.compiled import bit, bits, has, lowest_bit
 from highbohn_sim.engine.answers import THIRD_FIELD, WAIT
+from highbohn_sim.engine.broker import veto
 from highbohn_sim.engine.fields import plain_fields, stew_fields
 from highbohn_sim.engine.game import Game
 from highbohn_sim.engine.harvest import harvestable
@@ -20,6 +21,7 @@ from highbohn_sim.positions.notation import Pick, at, require, tidy
 from highbohn_sim.positions.playouts import Judge, Move
 from highbohn_sim.positions.position import BANKS, Position, copy_of
 from highbohn_sim.positions.resuming import game_of
+from highbohn_sim.rules.tables import NONE
 
 NOTHING = "nothing"
 
@@ -29,6 +31,16 @@ class Alternatives:
     game: Game  # ready to play on
     moves: dict[str, Move]  # by what the seat does, in the words of a position's moves
     held: dict[int, list[Pick]] = field(default_factory=dict)  # by seat: known of its hand
+
+
+@dataclass(frozen=True)
+class Proposal:
+    """A trade, as the advised seat sees it."""
+
+    words: str  # of its move
+    partner: int
+    gives: list[Pick]
+    takes: list[Pick]
 
 
 def in_a_window(position: Position, seat: Seat, judge: Judge, decision: int) -> Alternatives:
@@ -104,44 +116,73 @@ def _ways_to_plant(position: Position, seat: Seat, bean: int) -> Iterator[list[s
             yield [f"harvest {names.fields[place]}", f"{plant} {names.fields[target]}"]
 
 
-def trades(position: Position, seat: Seat, proposals: Sequence[str]) -> Alternatives:
+def trades(position: Position, seat: Seat, texts: Sequence[str]) -> Alternatives:
     """Each proposed trade, and none. The partner is taken at its word that it holds the cards."""
     game, wanted = game_of(position), dict[int, Counter[Pick]]()
-    moves: dict[str, Move] = {NOTHING: lambda _: None}
-    for proposal in proposals:
-        with at(f"--trade {quoted(proposal)}"):
-            words, partner, from_hand = _read_proposal(position, seat, proposal)
+    proposals: dict[str, Proposal] = {}
+    moves: dict[str, Move] = {}
+    for text in texts:
+        with at(f"--trade {quoted(text)}"):
+            proposal = _read_proposal(position, seat, text)
+            words, partner = proposal.words, proposal.partner
+            proposals[words] = proposal
             move = moves[words] = _making(position, [f"{seat.index + 1} {words}"])
-            wanted[partner] = wanted.get(partner, Counter()) | Counter(from_hand)
+            wanted[partner] = wanted.get(partner, Counter()) | _from_hand(position, proposal)
             held = {each: list(picks.elements()) for each, picks in wanted.items()}
             Guesses(position, seat, held)(trial := copy_of(game), 0)
             move(trial)
-    return Alternatives(game, moves, held)
+    return Alternatives(game, {NOTHING: _turning_down(seat, [*proposals.values()])} | moves, held)
 
 
-def _read_proposal(position: Position, seat: Seat, text: str) -> tuple[str, int, list[Pick]]:
-    """The move's words, the partner, and what must come out of the partner's hand."""
+def _read_proposal(position: Position, seat: Seat, text: str) -> Proposal:
     table = position.table
     require(table.phase == 2, "cards are traded only in phase 2. Set phase = 2 and turned_up")
     words = re.sub(r"^(trade )?(with )?(seat )?", "", tidy(text), flags=re.IGNORECASE)
     if not words[:1].isdigit() and seat.index != table.active:
         words = f"{table.active + 1} {words}"
+    if " take " not in words.lower():
+        words = re.sub(" for ", " take ", words, count=1, flags=re.IGNORECASE)
     found = re.fullmatch(OF_A_SEAT["trade"][1], words, re.IGNORECASE)
     if not found:
         raise InputError('name the partner and the cards, as in "2 give 2 blue take red".')
     partner = position.seat(int(found[1]))
-    require(partner.index != seat.index, "name the partner's seat first, not the advised one")
+    require(
+        partner.index != seat.index,
+        "name the partner's seat first, not the advised one. To advise another, add --seat",
+    )
+    gives, takes = (position.notation.picks(lot) if lot else [] for lot in found.group(2, 3))
+    return Proposal(f"trade {words}", partner.index, gives, takes)
+
+
+def _from_hand(position: Position, proposal: Proposal) -> Counter[Pick]:
+    """What must come out of the partner's hand."""
+    table, partner = position.table, position.table.seats[proposal.partner]
     in_store = Counter(list(partner.store)[: partner.stored])
     turned_up = Counter(list(table.turned_up)[: table.turned_up_count])
     in_sight = in_store + turned_up if partner.index == table.active else in_store
-    from_hand = []
-    picks = position.notation.picks(found[3]) if found[3] else []
-    for pick in sorted(picks, key=lambda pick: pick.pile is None):
+    from_hand = Counter[Pick]()
+    for pick in sorted(proposal.takes, key=lambda pick: pick.pile is None):
         if pick.pile == "store" or (pick.pile is None and in_sight[pick.bean] > 0):
             in_sight[pick.bean] -= 1
         else:
-            from_hand.append(Pick(pick.bean, place=pick.place))
-    return f"trade {words}", partner.index, from_hand
+            from_hand[Pick(pick.bean, place=pick.place)] += 1
+    return from_hand
+
+
+def _turning_down(seat: Seat, proposals: list[Proposal]) -> Move:
+    """Each counts as vetoed, or the broker would make a good one a moment later."""
+
+    def turn_down(game: Game) -> None:
+        deal, is_active = game.talks.deal, seat.index == game.table.active
+        for each in proposals:
+            deal.partner = each.partner if is_active else seat.index
+            lots = (each.gives, each.takes) if is_active else (each.takes, each.gives)
+            if max(map(len, lots)) <= len(deal.gives) and has(game.talks.partners, deal.partner):
+                for lot, picks in zip((deal.gives, deal.takes), lots, strict=True):
+                    lot[0], lot[1], *_ = *sorted(pick.bean for pick in picks), NONE, NONE
+                veto(game.talks)
+
+    return turn_down
 
 
 def _making(position: Position, moves: list[str]) -> Move:
