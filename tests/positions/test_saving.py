@@ -99,7 +99,7 @@ def test_replay_saves_a_step_with_its_house_rules(highbohn):
     shown = highbohn("replay", *table, "--step", saved["step"]).out
     assert shown == Path("cases/nine.toml").read_text().replace("../house", "house")
     for words, cause in {
-        ("--step", 3, "--save", "house.toml"): "that file exists",
+        ("--step", 3, "--save", "house.toml"): "Error: --save house.toml: that file exists",
         ("--step", 9999): "is over at step",
         ("--turn", 999): "so no turn 999",
         ("--save", "a.toml"): "add --step N",

@@ -42,10 +42,12 @@ def one_step(options: Options, job: Job, number: int, rules: str, signal: Signal
 
 def _write(path: Path, content: bytes) -> None:
     try:
-        if os.path.lexists(path) and path.read_bytes() != content:
-            raise InputError(f"--save {path}: that file exists. Choose another name, or delete it.")
-        path.parent.mkdir(parents=True, exist_ok=True)
-        write_atomically(path, content)
+        is_taken = os.path.lexists(path) and path.read_bytes() != content
+        if not is_taken:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            write_atomically(path, content)
     except (OSError, ValueError) as error:
         cause = getattr(error, "strerror", None) or error
         raise InputError(f"--save {path}: cannot write that file: {cause}.") from error
+    if is_taken:
+        raise InputError(f"--save {path}: that file exists. Choose another name, or delete it.")
