@@ -91,6 +91,14 @@ def test_a_comparison_opens_with_its_verdict(data_of, verdict, sentence):
     assert "+2.0 points (+1.5 to +2.5)" in findings_of(data)[0]
 
 
+def test_a_worse_strategy_is_sent_to_a_review_at_the_same_table(data_of):
+    data = data_of("compare") | {"verdict": "worse", "players": 3}
+    data["options"] = data["options"] | {"against": ["shark"], "set": ["third_field.price=2"]}
+    table = "--against shark --players 3 --set third_field.price=2"
+    assert report_of(data).findings[0].command == f"highbohn review basic --judge balanced {table}"
+    assert report_of(data | {"verdict": "better"}).findings[0].command is None
+
+
 def test_no_card_is_named_without_evidence(balance):
     assert not any(card["card"] in said(balance) for card in balance["cards"])
     assert "too little data" in findings_of(balance)[0]

@@ -6,7 +6,9 @@ from collections.abc import Iterator
 from highbohn_sim.commands.compare import habit_report
 from highbohn_sim.commands.compare.result import Result
 from highbohn_sim.commands.shared.reporting.duel import difference_in_wins, duel_parts
+from highbohn_sim.commands.shared.reporting.headings import table_flags
 from highbohn_sim.commands.shared.reporting.rows import difference_row, named
+from highbohn_sim.files.shell import shell_command
 from highbohn_sim.report.charts import Curve, Curves, Panel
 from highbohn_sim.report.parts import CsvRows, Finding, Part
 from highbohn_sim.report.units import POINTS
@@ -50,11 +52,22 @@ def parts(data: Result) -> Iterator[Part]:
     a, b = (each["strategy"] for each in data["contenders"])
     reason = _REASONS[data["verdict"]].format(tolerance=POINTS.unsigned.phrase(data["tolerance"]))
     yield Finding(
-        _VERDICTS[data["verdict"]].format(a=a, b=b), f"{difference_in_wins(data)} {reason}"
+        _VERDICTS[data["verdict"]].format(a=a, b=b),
+        f"{difference_in_wins(data)} {reason}",
+        _review(data) if data["verdict"] == "worse" else None,
     )
     yield _course(data, a, b)
     yield from duel_parts(data, data)
     yield from habit_report.parts(data)
+
+
+def _review(data: Result) -> str:
+    """The command that says where A loses to B."""
+    options = data["options"]
+    against = [word for each in options["against"] for word in ("--against", each)]
+    return shell_command(
+        "review", options["a"], "--judge", options["b"], *against, *table_flags(data)
+    )
 
 
 def _course(data: Result, a: str, b: str) -> Curves:

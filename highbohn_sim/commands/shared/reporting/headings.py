@@ -11,6 +11,14 @@ def rules_name(data: Heading) -> str:
     return f"{name} with {listed(settings)}" if settings else str(name)
 
 
+def table_flags(data: Heading) -> list[str]:
+    """Those that give another command the same players and rules."""
+    options = data["options"]
+    flags = [] if data["players"] == 4 else ["--players", str(data["players"])]
+    flags += [] if options["rules"] == "highbohn" else ["--rules", options["rules"]]
+    return flags + [word for each in options["set"] for word in ("--set", each)]
+
+
 def fair_share(data: Heading) -> Level:
     return 1 / data["players"], f"fair share, {WHOLE_PERCENT.number(1 / data['players'])}"
 

@@ -11,6 +11,7 @@ from highbohn_sim.commands.shared.figures import (
     statistics_of,
 )
 from highbohn_sim.commands.shared.reporting.claims import known
+from highbohn_sim.commands.shared.reporting.headings import table_flags
 from highbohn_sim.commands.shared.reporting.seats import (
     seat_chart,
     seat_finding,
@@ -51,15 +52,8 @@ def parts(data: Heading, figures: TableFigures, is_main: bool = True) -> Iterato
 def about_seats(data: Heading, health: Health) -> Finding:
     seats, tolerance = health["seats"], tolerance_of(health)
     is_unfair = any(verdict in UNFAIR for verdict in verdicts_of(seats, tolerance))
-    return replace(seat_finding(data, seats, tolerance), command=_why(data) if is_unfair else None)
-
-
-def _why(data: Heading) -> str:
-    """The command that says where the seats' edges come from."""
-    options = data["options"]
-    flags = [] if data["players"] == 4 else ["--players", data["players"]]
-    flags += [] if options["rules"] == "highbohn" else ["--rules", options["rules"]]
-    return shell_command("seats", *flags, *(w for each in options["set"] for w in ("--set", each)))
+    why = shell_command("seats", *table_flags(data)) if is_unfair else None
+    return replace(seat_finding(data, seats, tolerance), command=why)
 
 
 def _closeness(health: Health, game: GameFigures) -> Iterator[Finding]:
