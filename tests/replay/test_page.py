@@ -136,7 +136,7 @@ def test_the_judge_marks_a_planted_flaw_and_none_of_its_own_moves(highbohn):
     assert game.out.endswith(f"Page: {Path('a/b.html')}\n")
     assert {mistake["seat"] for mistake in data["mistakes"]} == {1}
     assert len(data["chances"]) > 10
-    harvests = [m for m in data["mistakes"] if "chooses to harvest the" in m["text"]]
+    harvests = [m for m in data["mistakes"] if "chooses to harvest its" in m["text"]]
     assert harvests
     for mistake in harvests:
         assert data["steps"][mistake["step"] + 1]["told"][0]["text"].startswith("Seat 1 harvests")

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from highbohn_sim.commands.review.moves import move_in_words
 from highbohn_sim.compiled import bit, copy
 from highbohn_sim.engine.copies import is_proposed
 from highbohn_sim.engine.game import Deal, Game
@@ -12,6 +11,7 @@ from highbohn_sim.engine.table import Decision
 from highbohn_sim.positions.notation import Pick
 from highbohn_sim.positions.position import copy_of
 from highbohn_sim.replay.moments import moments
+from highbohn_sim.replay.wording import move_in_words
 from highbohn_sim.rules.build import Names
 from highbohn_sim.rules.tables import NONE
 from highbohn_sim.runner.batch import play_batch, prepare

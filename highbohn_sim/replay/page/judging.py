@@ -7,14 +7,14 @@ from highbohn_sim.engine.game import Game
 from highbohn_sim.engine.legal import usual_form
 from highbohn_sim.engine.player import Signal
 from highbohn_sim.engine.table import Decision, Ending
-from highbohn_sim.positions.notation import Notation
 from highbohn_sim.positions.outcomes import Outcomes
 from highbohn_sim.positions.playouts import Judge
 from highbohn_sim.positions.position import copy_of
 from highbohn_sim.positions.weighing import confirm_mistake, weigh
 from highbohn_sim.replay.moments import moments
 from highbohn_sim.replay.page.content import Mistake
-from highbohn_sim.replay.page.wording import choice_in_words
+from highbohn_sim.replay.wording import move_in_words
+from highbohn_sim.rules.build import Names
 from highbohn_sim.runner.job import Job, fresh_seed
 
 # Playouts that sift the suspects, each with the error rate of the lead that they must then show.
@@ -39,7 +39,7 @@ def find_mistakes(job: Job, number: int, judge: Judge, signal: Signal) -> list[M
         for seed in [fresh_seed(job.seed, "mistakes", number, place)]
         if not signal.stop and _seems_costly(suspect, judge, seed)
     ]
-    mistakes, notation = [], Notation(job.table_rules.rule_set)
+    mistakes, names = [], Names.of(job.table_rules.rule_set)
     for each, seed in suspects:
         alpha = FALSE_ALARMS / len(suspects)
         cost = not signal.stop and confirm_mistake(
@@ -47,10 +47,7 @@ def find_mistakes(job: Job, number: int, judge: Judge, signal: Signal) -> list[M
         )
         if cost:
             seat, gain = each.game.table.decider + 1, cost.thalers
-            made, better = (
-                choice_in_words(each.game, notation, x) for x in (each.made, each.better)
-            )
-            better = "refuse" if better == f"refuse to {made}" else better
+            made, better = (move_in_words(each.game, names, x) for x in (each.made, each.better))
             text = (
                 f"Seat {seat} chooses to {made}. It is better to {better}, by "
                 f"{gain['value']:.1f} thalers ({gain['low']:.1f} to {gain['high']:.1f})."

@@ -1,6 +1,7 @@
 """A move in words that make sense away from the table. Each goes on from "to"."""
 
 from collections import Counter
+from collections.abc import Iterable
 
 from highbohn_sim.compiled import bits
 from highbohn_sim.engine.answers import AS_STEW, HARVEST_FIRST, PASS, PLACES, STORE, THIRD_FIELD
@@ -9,13 +10,13 @@ from highbohn_sim.engine.game import Game
 from highbohn_sim.engine.legal import usual_form
 from highbohn_sim.engine.player import Offer
 from highbohn_sim.engine.table import Decision, Field, Table
-from highbohn_sim.report.words import listed
+from highbohn_sim.positions.text import joined
 from highbohn_sim.rules.build import Names
 from highbohn_sim.rules.tables import NONE
 
 
 def move_in_words(game: Game, names: Names, answer: int) -> str:
-    """The answer to the pending decision, which is no quote, payment or naming of a type."""
+    """The answer to the pending decision, which is no quote."""
     table, beans = game.table, names.beans
     me, fields = game.players[table.decider], table.seats[table.decider].fields
     match table.decision:
@@ -27,6 +28,10 @@ def move_in_words(game: Game, names: Names, answer: int) -> str:
             return "buy nothing"
         case Decision.BUY:
             return f"buy the {'third field' if answer == THIRD_FIELD else names.cards[answer]}"
+        case Decision.PAY:
+            return f"pay one of its {beans[answer]} thalers"
+        case Decision.NAME_TYPE:
+            return f"name the {names.types[answer]}"
         case Decision.PLANT_MORE:
             front = beans[me.hand.cards[0]]
             return f"plant the {front} too" if answer else f"keep the {front} in hand"
@@ -49,7 +54,7 @@ def move_in_words(game: Game, names: Names, answer: int) -> str:
 
 def _crop(field: Field, names: Names) -> str:
     if field.stew:
-        return f"its stew of {listed(names.beans[bean] for bean in bits(field.stew))}"
+        return f"its stew of {joined([names.beans[bean] for bean in bits(field.stew)])}"
     guests = f" and {field.guests} {names.beans[field.guest]}" if field.guests else ""
     return f"its {field.size - field.guests} {names.beans[field.bean]}{guests}"
 
@@ -70,14 +75,14 @@ def _placing(table: Table, names: Names, answer: int) -> str:
     return f"plant the {bean} on {whose} empty field"
 
 
+def lot_in_words(lot: Iterable[int], names: Names) -> list[str]:
+    """One side of an offer, as in ["2 blue"]."""
+    return [f"{count} {names.beans[bean]}" for bean, count in Counter(lot).items() if bean != NONE]
+
+
 def _deal(offer: Offer, names: Names) -> str:
-    gives, gets = (
-        listed(
-            f"{count} {names.beans[bean]}" for bean, count in Counter(lot).items() if bean != NONE
-        )
-        for lot in (offer.gives, offer.gets)
-    )
+    gives, gets = lot_in_words(offer.gives, names), lot_in_words(offer.gets, names)
     partner = f"seat {offer.partner + 1}"
     if not gives:
-        return f"take {gets} from {partner} as a gift"
-    return f"give {gives} to {partner} for {gets or 'nothing'}"
+        return f"take {joined(gets)} from {partner} as a gift"
+    return f"give {joined(gives)} to {partner} for {joined(gets or ['nothing'])}"
