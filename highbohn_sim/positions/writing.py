@@ -66,8 +66,12 @@ def position_text(
     settings: Sequence[str] = (),
     heading: str = "",
     folder: Path | None = None,
+    commands: Sequence[str] = (),
 ) -> str:
-    """`rules` and `settings` are as on a command line, and `folder` is where the file will lie."""
+    """`rules` and `settings` are as on a command line, and `folder` is where the file will lie.
+
+    `commands` follow the heading, unwrapped so that they can be pasted.
+    """
     position = position_of(game, notation)
     view = position_view(position)
     view.update(rules=_named_from(folder, rules), set=list(settings))
@@ -78,6 +82,7 @@ def position_text(
         del view["for_sale"]
     keys = {key: view[key] for key in ("rules", "set", "players", "turn")} | view
     lines = [f"# {line}" for part in heading.splitlines() for line in _comment(part)]
+    lines += [f"#   {line}" for each in commands for line in printable(each).splitlines()]
     lines += _lines(keys, "for_sale", *["final_round"] * table.rules.equal_turns)
     for seat in seats:
         lines += ["", "[[seats]]", *_lines(seat)]

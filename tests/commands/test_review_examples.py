@@ -11,10 +11,12 @@ from pathlib import Path
 import pytest
 
 from highbohn_sim.commands.review.examples import ExampleHunt
+from highbohn_sim.commands.review.showing import advice_flags
 from highbohn_sim.commands.review.suspects import Lookout
 from highbohn_sim.compiled import bit
 from highbohn_sim.engine.player import Signal
 from highbohn_sim.replay.moments import moments
+from highbohn_sim.rules.build import Names
 from highbohn_sim.runner.batches.slips import Habit
 from tests.commands.test_review import spoilt
 from tests.commands.tools import a_runner, prepare
@@ -46,7 +48,13 @@ def test_an_example_is_a_position_file_and_a_step_of_a_replay(highbohn, no_repor
         shown = highbohn(*shlex.split(example["command"])[1:], "--step", example["step"]).out
         written, shown = tomllib.loads(path.read_text()), tomllib.loads(shown)
         assert written == shown | {"rules": "../../house.toml"}
-        assert highbohn("position", path).status == 0
+        replay, advise = re.findall("^#   highbohn (.*)", path.read_text(), re.MULTILINE)
+        assert f"highbohn {replay}" == f"{example['command']} --step {example['step']}"
+        command, name, *flags = shlex.split(advise)
+        quickly = "--strategy", "balanced", "--games", 2, "--json"
+        advice = highbohn(command, path.with_name(name), *flags, *quickly).json["advice"]
+        assert advice["seat"] == example["seat"]
+        assert example["better"].replace(" the ", " ") in [each["do"] for each in advice["options"]]
 
     path.write_text("# mine now")
     again = highbohn("resume", "run", "--json").json
@@ -87,6 +95,15 @@ def test_both_moves_are_told_in_words(habit, made, better):
     _, suspect = first_suspect("random", "balanced", habit)
     assert re.fullmatch(made, suspect.made.words)
     assert re.fullmatch(better, suspect.better.words)
+
+
+def test_advice_on_an_example_of_trading_weighs_both_deals():
+    job, suspect = first_suspect("random", "balanced", Habit.PAYS_TOO_MUCH)
+    seat, number, *flags = advice_flags(suspect, Names.of(job.table_rules.rule_set))
+    assert (seat, number, flags[::2]) == ("--seat", str(suspect.seat + 1), ["--trade"] * 2)
+    for move, offer in zip((suspect.made, suspect.better), flags[1::2], strict=True):
+        deal = re.fullmatch(r"give (.+) to seat (\d) for (.+)", move.words.replace(" and ", ", "))
+        assert offer == deal.expand(r"\2 give \1 take \3")
 
 
 @pytest.mark.parametrize(("is_swapped", "examples"), [(False, 2), (True, 0)])
