@@ -7,6 +7,7 @@ from highbohn_sim.commands.shared.analysis import Result
 from highbohn_sim.files.atomic import write_atomically
 from highbohn_sim.report.parts import Replays
 from highbohn_sim.runner import folder as folders
+from highbohn_sim.runner.folder import EVENTS_FOLDER, EXAMPLES_FOLDER, GAMES_FOLDER
 
 NOTE_FILE = "0-README.txt"  # so that a file manager lists it first
 NOTE = """\
@@ -20,10 +21,17 @@ The other files are for further work:
   run.json           all the results, for scripts and for `highbohn report`
   progress.jsonl.gz  the totals so far, for `highbohn resume`
 """
+# Only some runs have these folders.
+FOLDER_NOTES = {
+    EXAMPLES_FOLDER: "the mistakes as position files, for `highbohn position`",
+    GAMES_FOLDER: "a row for each player and game, for pandas.read_parquet",
+    EVENTS_FOLDER: "each game's events, for pandas.read_parquet",
+}
 
 
 def write_report(data: Result, folder: Path, quickly: bool = False, replays: Replays = ()) -> None:
-    write_atomically(folder / NOTE_FILE, NOTE.encode(), durably=False)
+    more = (f"  {name:19}{use}\n" for name, use in FOLDER_NOTES.items() if (folder / name).is_dir())
+    write_atomically(folder / NOTE_FILE, "".join([NOTE, *more]).encode(), durably=False)
     reports.write_report(data, folder, quickly, replays)
 
 

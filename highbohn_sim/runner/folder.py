@@ -22,6 +22,7 @@ PROGRESS_FILE = "progress.jsonl.gz"
 GAMES_FOLDER = "games.parquet"
 EVENTS_FOLDER = "events.parquet"
 REPLAYS_FOLDER = "replays"
+EXAMPLES_FOLDER = "examples"
 
 # What run.json holds from the moment that a run starts.
 HEADING = {

@@ -56,6 +56,9 @@ def test_an_example_is_a_position_file_and_a_step_of_a_replay(highbohn, no_repor
         assert advice["seat"] == example["seat"]
         assert example["better"].replace(" the ", " ") in [each["do"] for each in advice["options"]]
 
+    note = Path("run", "0-README.txt").read_text()
+    assert ("  examples " in note, "parquet" in note) == (True, False)
+
     path.write_text("# mine now")
     again = highbohn("resume", "run", "--json").json
     assert json.dumps(again["habits"]) == json.dumps(data["habits"])

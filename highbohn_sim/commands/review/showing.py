@@ -17,9 +17,9 @@ from highbohn_sim.replay.page import Mistake
 from highbohn_sim.replay.wording import lot_in_words
 from highbohn_sim.rules import RULE_SETS
 from highbohn_sim.rules.build import Names
+from highbohn_sim.runner.folder import EXAMPLES_FOLDER
 from highbohn_sim.runner.job import Job
 
-FOLDER = "examples"
 # What `position --advise` calls each decision that it can weigh, apart from trades.
 ABOUT = {
     Decision.BUY: "buying",
@@ -43,7 +43,7 @@ class Showing:
         suspect = found.suspect
         deal, seat = (suspect.number - 1) // self._job.rotations + 1, suspect.seat + 1
         example: Example = {
-            "position": f"{FOLDER}/{habit}-deal-{deal}-step-{suspect.step}.toml",
+            "position": f"{EXAMPLES_FOLDER}/{habit}-deal-{deal}-step-{suspect.step}.toml",
             "command": self._pages.add(self._job, suspect.number),
             "step": suspect.step,
             "turn": suspect.game.table.turn,
