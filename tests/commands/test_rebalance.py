@@ -1,8 +1,8 @@
 import pytest
 
+from highbohn_sim.commands.editions.players import Player
 from highbohn_sim.commands.rebalance.edition import Edition
 from highbohn_sim.commands.rebalance.levers import LEVERS, STRONGER, WEAKER, candidates
-from highbohn_sim.commands.rebalance.players import Player
 from highbohn_sim.commands.reports import findings_of
 from highbohn_sim.commands.shared.options import inline
 from highbohn_sim.loading.loader import load_built_in

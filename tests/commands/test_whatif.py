@@ -118,6 +118,23 @@ def test_what_tuning_gains_is_not_put_down_to_the_rule(tmp_path):
     assert (variant["retuned"], variant["game"]) == (retuned["retuned"], retuned["game"])
 
 
+def test_a_player_that_learns_is_trained_on_each_rule_set(monkeypatch):
+    seated, seat = [], whatif.Whatif._seat
+
+    def noting(self, *arguments):
+        seated.append(seat(self, *arguments))
+        return seated[-1]
+
+    monkeypatch.setattr(whatif.Whatif, "_seat", noting)
+    options = {"strategy": "expert", "strategies": ["expert", "basic"], "rules": "bohnanza"}
+    options |= {"set": "third_field.price=0", "games": 8}
+    assert analyse("whatif", retune=True, **options)["training_games"] == 240
+    assert len({edition.recipe.weights.digest for edition in seated}) == 2
+    assert all(edition.recipe in edition.table.entrants for edition in seated)
+    assert any(prepare("whatif", **options).warnings_of_players())
+    assert not any(prepare("whatif", retune=True, **options).warnings_of_players())
+
+
 def test_a_sweep_allows_for_the_number_of_values_tried():
     def alarms(tried):
         rng = np.random.default_rng(2)

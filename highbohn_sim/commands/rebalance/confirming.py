@@ -5,11 +5,11 @@ from dataclasses import replace
 
 from highbohn_sim.commands.balance.verdicts import BAD, FAIR
 from highbohn_sim.commands.editions.comparing import compare_cards
+from highbohn_sim.commands.editions.players import Player
 from highbohn_sim.commands.editions.result import JudgedCard, Side
-from highbohn_sim.commands.rebalance.bench import Bench
+from highbohn_sim.commands.rebalance.bench import SLOWER, Bench
 from highbohn_sim.commands.rebalance.edition import Edition
 from highbohn_sim.commands.rebalance.faults import drifts, keeps_reach
-from highbohn_sim.commands.rebalance.players import Player
 from highbohn_sim.commands.rebalance.result import Check
 from highbohn_sim.commands.shared.seats import UNFAIR
 from highbohn_sim.report.units import PERCENT
@@ -31,7 +31,10 @@ def check(bench: Bench, player: Player, edition: Edition, cards: Collection[str]
     judged = compare_cards(runner, old, new, task, cards)
 
     def side(place: int, cards: list[JudgedCard]) -> Side:
-        table = benches[place].table(editions[place], TABLE_GAMES, f"{task}: the seats")
+        # With a slow player's usual part of the games, no seat could be shown to be fair.
+        in_full = player.training_games and editions[place] == edition
+        games = TABLE_GAMES * (SLOWER if in_full else 1)
+        table = benches[place].table(editions[place], games, f"{task}: the seats")
         return {"cards": cards, "seats": table["health"]["seats"], **table}
 
     return {

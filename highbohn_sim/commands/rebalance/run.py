@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from highbohn_sim.commands.editions.players import Player
 from highbohn_sim.commands.rebalance.bench import Bench, Count
 from highbohn_sim.commands.rebalance.confirming import check, problems_of
 from highbohn_sim.commands.rebalance.edition import Edition
 from highbohn_sim.commands.rebalance.levers import LEVERS
 from highbohn_sim.commands.rebalance.options import Options
-from highbohn_sim.commands.rebalance.players import Player
 from highbohn_sim.commands.rebalance.result import Figures, Problem, Result
 from highbohn_sim.commands.rebalance.rules_file import rules_file
 from highbohn_sim.commands.rebalance.search import Search
@@ -49,9 +49,7 @@ class Rebalance(Analysis):
 
     def use_folder(self, folder: Path, runner: Runner) -> None:
         for player in self.players:
-            if runner.plain and player.training_games:
-                raise InputError(f"--debug is far too slow to train {player.recipe.name} with.")
-            player.folder = folder
+            player.use_folder(folder, runner)
 
     def run(self, runner: Runner) -> Figures:
         options, first = self.options, self.players[0]

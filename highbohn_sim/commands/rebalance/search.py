@@ -4,11 +4,11 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from highbohn_sim.commands.balance.verdicts import BAD, BEATEN
+from highbohn_sim.commands.editions.players import Player
 from highbohn_sim.commands.rebalance.bench import Bench
 from highbohn_sim.commands.rebalance.cards import Mender
 from highbohn_sim.commands.rebalance.edition import Edition
 from highbohn_sim.commands.rebalance.faults import needs_mending
-from highbohn_sim.commands.rebalance.players import Player
 from highbohn_sim.commands.rebalance.seats import Seating
 from highbohn_sim.rules.naming import type_of
 

@@ -32,11 +32,12 @@ def edition_parts(step: Heading, number: int) -> Iterator[Part]:
     after = _side(variant, variant["cards"]["after"])
     where, prefix = f" in {name}", f"overview-{number:02}-"
     both = Comparison(before, after, data["limits"], data["strategy"], where, prefix)
+    trained = ", trained on each edition" if data.get("training_games") else ""
     yield Finding(
         f"The edition {name} makes {counted(len(variant['differences']), 'edit')}, and "
         f"{_outcome(after['cards'])}.",
         f"{_seats(before, after, data['table'])} {_left(after['cards'])}The cards are judged with "
-        f"{data['strategy']} in every seat.",
+        f"{data['strategy']} in every seat{trained}.",
     )
     yield from (replace(both.card_chart(), is_main=False), both.seat_chart())
     yield next(both.card_tables())

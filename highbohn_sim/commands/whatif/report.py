@@ -84,7 +84,12 @@ def parts(data: Result) -> Iterator[Part]:
         yield from _findings(data, variant)
         if comparison := _comparison(data, variant):
             yield from comparison.card_findings()
-    if data.get("retuned"):
+    if games := data.get("training_games"):
+        yield Finding(
+            f"{data['strategy']} was trained for {counted(games, 'game')} on each set of rules.",
+            "The intervals cover the luck of the deal, and not the luck of the training.",
+        )
+    elif data.get("retuned"):
         yield Finding(
             f"Only {data['strategy']} was retuned, with the same effort under each set of rules.",
             "The intervals cover the luck of the deal, and not the luck of the tuning.",

@@ -37,6 +37,7 @@ class Figures(TableFigures):
     touched: list[str]
     sweep: str | None
     retuned: NotRequired[dict[str, float] | None]  # under the base
+    training_games: NotRequired[int]  # of a learned player, under each rule set
     limits: NotRequired[StatedLimits]
     variants: list[Variant]
     card_texts: NotRequired[dict[str, dict[str, str]]]  # by rule set, then by card

@@ -2,18 +2,21 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 from highbohn_sim.commands.balance.budgets import effort_for
 from highbohn_sim.commands.balance.experiments import BUYERS, EXPERIMENTS, values_job
 from highbohn_sim.commands.balance.judging import Trial
 from highbohn_sim.commands.balance.result import STAGES
 from highbohn_sim.commands.editions.comparing import compare_cards
+from highbohn_sim.commands.editions.players import Player
 from highbohn_sim.commands.editions.result import JudgedCards
 from highbohn_sim.commands.shared.analysis import Analysis
 from highbohn_sim.commands.shared.blocks import play_blocks
 from highbohn_sim.commands.shared.budgets import usual_games
 from highbohn_sim.commands.shared.inputs import Inputs
 from highbohn_sim.commands.shared.reporting.card_texts import texts_of
+from highbohn_sim.commands.shared.strategy_warnings import strategy_warnings
 from highbohn_sim.commands.shared.table import describe_game, describe_health
 from highbohn_sim.commands.simulate.run import MIXED_TABLE
 from highbohn_sim.commands.tune.optimiser import load_optimisers
@@ -44,6 +47,7 @@ from highbohn_sim.runner.runner import Runner
 
 GAMES_A_VALUE = 8  # for each one in which the touched cards' values are measured
 GRANTS_PART = 3  # of those measure the grants, which only describe, unless the user fixes the games
+VERDICT_GAMES = 80_000  # the most for a card that stays undecided
 RETUNING = 10  # times the games
 RETUNING_SPREAD = 0.06
 
@@ -86,15 +90,17 @@ class Whatif(Analysis):
         self.lineup = inputs.strategies(options.strategies or list(mixed)[: options.players])
         self.recipes = [self.recipe, *self.lineup]
         rotations = table_job(self.table_rules, options.seed, self.lineup).rotations
-        self.names = tunable(self.recipe, []) if options.retune else []
         self.games = options.games or usual_games("whatif", self.recipes)
+        learns = options.retune and self.recipe.kind == "learned"
+        self._learner = Player(self.recipe, options.seed, RETUNING * self.games) if learns else None
+        self.names = tunable(self.recipe, []) if options.retune and not learns else []
         self._value_games = max(self.games // GAMES_A_VALUE, 1)
         self._pilot, self._value_plan = 0, {EXPERIMENTS: self._value_games}
         if not options.games and inputs.default("whatif_games", "as needed", "all") != "all":
             self._pilot = self.games // MOST_PILOTS // rotations * rotations
             self._value_plan = {BUYERS: self._value_games, STAGES: self._value_games // GRANTS_PART}
-        if options.retune:
-            self.searches = True
+        self.searches = options.retune
+        if self.names:
             self.warnings = budget_warnings(self.names, RETUNING * self.games)
             load_optimisers()
         touched = {
@@ -113,6 +119,18 @@ class Whatif(Analysis):
 
     def tables(self) -> Iterator[tuple[TableRules, Sequence[Recipe]]]:
         return ((table_rules, self.recipes) for table_rules in (self.base, *self.variants.values()))
+
+    def warnings_of_players(self) -> Iterator[str]:
+        """No rules are new to a player that is trained here."""
+        if not self._learner:
+            return super().warnings_of_players()
+        others = [recipe for recipe in self.recipes if recipe.name != self.recipe.name]
+        tables = ((table_rules, others) for table_rules, _ in self.tables())
+        return iter([*self.recipe.warnings, *strategy_warnings(tables)])
+
+    def use_folder(self, folder: Path, runner: Runner) -> None:
+        if self._learner:
+            self._learner.use_folder(folder, runner)
 
     def run(self, runner: Runner) -> Figures:
         base = self._seat(runner, "Printed rules", self.base)
@@ -154,6 +172,7 @@ class Whatif(Analysis):
             "game": describe_game(before.table, self.base.rule_set),
             "health": describe_health(before.table, self.base, self.options.seat_tolerance),
             "retuned": before.retuned,
+            "training_games": self._learner.training_games if self._learner else 0,
             "limits": self.options.limits.stated(),
             "variants": variants,
             "card_texts": self._card_texts(),
@@ -164,7 +183,8 @@ class Whatif(Analysis):
 
     def _judge(self, runner: Runner, task: str, before: _Side, after: _Side) -> JudgedCards:
         """The touched cards are judged in full, as far as the games allow."""
-        games = self._value_games if self.recipe.kind == "lookahead" else self.games
+        most = self.options.games or VERDICT_GAMES
+        games = self._value_games if self.recipe.kind == "lookahead" else most
         effort = effort_for(self.recipe).for_verdicts_alone().within(games)
         seed, limits = self.options.seed, self.options.limits
         old, new = (
@@ -188,6 +208,8 @@ class Whatif(Analysis):
 
     def _retune(self, runner: Runner, task: str, table_rules: TableRules) -> Recipe:
         """Each rule set gets the same start, budget and deals, so tuning favours none."""
+        if self._learner:
+            return self._learner.adapted(runner, table_rules)
         search = Search(
             table_rules,
             self.recipe,
@@ -203,7 +225,7 @@ class Whatif(Analysis):
         return replace(search.run(runner), name=self.recipe.name)
 
     def _seat(self, runner: Runner, task: str, table_rules: TableRules) -> _Edition:
-        recipe = self._retune(runner, task, table_rules) if self.names else self.recipe
+        recipe = self._retune(runner, task, table_rules) if self.options.retune else self.recipe
         lineup = [recipe if each.name == recipe.name else each for each in self.lineup]
         return _Edition(task, recipe, table_job(table_rules, self.options.seed, lineup))
 

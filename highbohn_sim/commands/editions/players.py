@@ -6,6 +6,7 @@ from pathlib import Path
 from highbohn_sim.commands.train.progress import load_progress, save_progress
 from highbohn_sim.commands.train.run import GAMES_TO_ADAPT, LONGEST_STRETCH
 from highbohn_sim.commands.train.training import ROUND, begin_training
+from highbohn_sim.errors import InputError
 from highbohn_sim.loading.loader import load_built_in
 from highbohn_sim.loading.recipe import Recipe
 from highbohn_sim.runner.job import TableRules, digest, fresh_seed
@@ -24,6 +25,11 @@ class Player:
     def training_games(self) -> int:
         games = min(self.most_games or GAMES_TO_ADAPT, GAMES_TO_ADAPT)
         return max(games // ROUND, 1) * ROUND if self.recipe.kind == "learned" else 0
+
+    def use_folder(self, folder: Path, runner: Runner) -> None:
+        if runner.plain and self.training_games:
+            raise InputError(f"--debug is far too slow to train {self.recipe.name} with.")
+        self.folder = folder
 
     def adapted(self, runner: Runner, table_rules: TableRules) -> Recipe:
         """Every edition gets the same start, games and deals, so training favours none."""
