@@ -19,10 +19,10 @@ from benchmarks.speed import HERE, highbohn
 
 RELEASE = "5a96264"  # 0.1.0
 SELDOM = 0.02  # of the games; a card that is bought less often reaches no precision
-CHANGED_CARDS = {
-    "4 Jail": "points=3",
+CHANGED_CARDS = {  # in ways that 0.1.0 can state too
+    "4 Jail": "price=3",
     "2 Farm": "price=3",
-    "3 Bank": "points=4",
+    "3 Bank": "price=2",
     "2 Blacksmith": "price=1",
 }
 
