@@ -6,6 +6,8 @@ from xml.etree import ElementTree
 import pytest
 
 from highbohn_sim.commands.reports import print_summary, report_of
+from highbohn_sim.commands.shared.reporting.card_texts import card_texts
+from highbohn_sim.commands.shared.reporting.headings import rules_name
 from highbohn_sim.report.cards import CardTexts
 from highbohn_sim.report.page import render_summary
 from highbohn_sim.report.parts import Finding, Report
@@ -49,6 +51,8 @@ def test_a_changed_card_reads_before_and_after(run_of):
     after = RULES.with_settings([setting]).describe("4 Jail")
     assert texts["4 Jail"] == f"[before] {before} [after] {after}"
     assert texts["3 Jail"] == RULES.describe("3 Jail")
+    in_a_study = dict(card_texts({"steps": [data]}).every_card())
+    assert in_a_study["4 Jail"] == f"[highbohn] {before} [{rules_name(data)}] {after}"
 
 
 def test_users_words_stay_text(run_of):

@@ -8,7 +8,7 @@ from highbohn_sim.report.drawing.scales import Scale
 from highbohn_sim.report.drawing.sheet import LEFT, RIGHT, Sheet
 from highbohn_sim.report.drawing.style import BEYOND, GREY, INK, KINDS, RULE, SMALL, SOFT, Look
 
-WIDEST_LABEL = 95
+WIDEST_LABEL = 104  # holds "2 General Store, before"
 HEIGHT, GAP = 12.5, 10
 
 

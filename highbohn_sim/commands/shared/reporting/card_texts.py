@@ -21,16 +21,19 @@ def card_texts(result: Heading) -> CardTexts:
     """A card that reads differently in the run's rule sets gets each reading, with their names."""
     readings: dict[str, dict[str, dict[str, None]]] = {}
     for step in steps_of(result):
-        for edition, texts in _editions(step):
+        for edition, texts in _editions(step, is_alone=step is result):
             for card, text in texts.items():
                 readings.setdefault(card, {}).setdefault(text, {})[edition] = None
     return CardTexts({card: _together(each) for card, each in readings.items()})
 
 
-def _editions(step: Any) -> Iterable[Edition]:
+def _editions(step: Any, is_alone: bool) -> Iterable[Edition]:
     """A command that plays several rule sets lists their texts under `card_texts`."""
     if "card_texts" in step:
-        return list(step["card_texts"].items())
+        names = {}
+        if not is_alone and "base" in step:  # among other steps, "before" would say nothing
+            names = {"before": step["base"], "after": rules_name(step)}
+        return [(names.get(label, label), texts) for label, texts in step["card_texts"].items()]
     try:
         return [(rules_name(step), texts_of(RuleSet.from_dict(step["rules"])))]
     except InputError:  # another version's rules, whose figures can still be shown
