@@ -64,7 +64,7 @@ weights: .venv/installed
 		$(call train,$${table%-*},$${table#*-},--from expert --games 32k) || exit; \
 	done
 
-# Up to 45 minutes of processor time. It resumes the run in this folder, so delete that to start anew.
+# About 80 minutes of processor time. It resumes the run in this folder, so delete that to start anew.
 STUDY := reports/published-run
 published: .venv/installed
 	if [ -f $(STUDY)/run.json ]; then $(BIN)/highbohn resume $(STUDY); \
