@@ -7,12 +7,15 @@ PYTHON ?= python3
 BIN := .venv/bin
 endif
 
-.PHONY: run test examples lint stub benchmark tuned weights published
+.PHONY: run test test-all examples lint stub benchmark tuned weights published
 
 run: .venv/installed
 	$(BIN)/highbohn study
 
 test: .venv/installed-dev
+	$(BIN)/pytest -n auto --dist loadfile -m "not slow"
+
+test-all: .venv/installed-dev
 	$(BIN)/pytest -n auto --dist loadfile
 
 # The manual's examples at their full size, held to the output that it shows.

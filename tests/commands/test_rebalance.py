@@ -89,6 +89,7 @@ def test_no_card_is_priced_out_of_reach():
     assert result["unsolved"] == ["1 Bank"]
 
 
+@pytest.mark.slow
 def test_the_game_stays_recognisable():
     """The mend would take a fifth off the mean score."""
     result = rebalance(bonus("1 Bank", 20), max_drift=0.1, cards="1 Bank")

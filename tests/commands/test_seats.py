@@ -101,6 +101,7 @@ def test_the_interval_of_a_part_covers_its_truth():
 
 
 @pytest.mark.usefixtures("no_report")
+@pytest.mark.slow
 def test_a_study_shows_the_seats_of_one_setting_or_many(highbohn):
     Path("study.toml").write_text(
         'players = [3, 4]\nset = ["game.handicap=[0,9,0,0]"]\n'

@@ -75,6 +75,7 @@ def test_an_interrupted_run_resumes_and_a_damaged_checkpoint_is_named(
 
 
 @pytest.mark.usefixtures("no_report")
+@pytest.mark.slow
 def test_the_saved_player_works_in_other_commands_and_can_be_trained_on(highbohn):
     Path("strategies").mkdir()
     Path("strategies/expert.toml").write_text('extends = "basic"')  # which must not get in the way

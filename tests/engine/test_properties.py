@@ -126,6 +126,7 @@ def checked_play():
         return native(play, checked=True)
 
 
+@pytest.mark.slow
 def test_the_checked_engine_notices_a_bad_index(checked_play):
     game = Match(job_at(TableRules(PRINTED[0], 4))).deal()
     game.table.deck_size = len(game.deck) + 1

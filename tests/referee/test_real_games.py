@@ -16,6 +16,12 @@ from tests.referee.sabotage import SABOTAGES
 COGNAC_FOR_FOUR = TABLES.index(("cognac", 4))
 
 
+def test_hundreds_of_games_break_no_rule():
+    for series in range(len(TABLES)):
+        assert judge(series, 60)[1] == []
+
+
+@pytest.mark.slow
 def test_thousands_of_games_break_no_rule_and_use_every_ability():
     uses = Counter()
     for series in range(4 * len(TABLES)):

@@ -203,6 +203,7 @@ def test_only_confirmed_pairs_and_clear_changes_are_named(data_of):
     assert "falls" not in said(data)
 
 
+@pytest.mark.slow
 def test_a_study_says_where_a_verdict_holds(data_of):
     data = data_of("study")
     for step in data["steps"][:2]:
@@ -214,6 +215,7 @@ def test_a_study_says_where_a_verdict_holds(data_of):
     assert "too weak in some settings: 4 Bank (1 of 2)." in said(data)
 
 
+@pytest.mark.slow
 def test_a_study_of_one_setting_opens_with_its_steps_own_findings(data_of):
     steps = [data_of("tournament"), data_of("balance")]
     opening = findings_of(data_of("study") | {"steps": steps})

@@ -102,6 +102,7 @@ def test_results_equal_a_local_runs(highbohn, staffed, line):
     assert results(remote) == results(highbohn(*words).json)
 
 
+@pytest.mark.slow
 def test_a_users_files_travel_with_the_job(highbohn, staffed, monkeypatch):
     words = "simulate mine.py basic --rules house.toml --keep-events --games 202 --seed 1 --json"
     connect = cluster.Cluster.__init__
@@ -252,6 +253,7 @@ def test_the_scheduler_freezes_or_dies(highbohn, empty, after_batches, monkeypat
     assert results(highbohn("resume", "run", "--json").json) == results(highbohn(*GAMES).json)
 
 
+@pytest.mark.slow
 def test_training_on_a_cluster_gives_the_same_weights(highbohn, staffed):
     words = "train", "--from", "expert", "--games", 600, "--seed", 1, "--json"
     assert results(highbohn(*words, "--cluster", staffed.address).json) == results(
