@@ -4,6 +4,7 @@ import os
 import re
 import shlex
 import sys
+from collections.abc import Iterable
 
 
 def is_posix_shell() -> bool:
@@ -22,3 +23,10 @@ def _for_windows(word: str) -> str:
     if re.fullmatch(r"[\w/\\:][\w/\\:.=+-]*|--[\w-]+|\.[\w/\\.-]*", word):
         return word
     return '"' + re.sub(r'(\\*)("|\Z)', lambda end: 2 * end[1] + 2 * end[2], word) + '"'
+
+
+def flags_for(players: int, rules: str, settings: Iterable[str]) -> list[str]:
+    """Those that give a command these players and rules, without what is the default."""
+    flags = [] if players == 4 else ["--players", str(players)]
+    flags += [] if rules == "highbohn" else ["--rules", rules]
+    return flags + [word for setting in settings for word in ("--set", setting)]

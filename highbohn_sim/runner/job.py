@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import Literal
 
 from highbohn_sim.errors import InputError
-from highbohn_sim.files.shell import shell_command
+from highbohn_sim.files.shell import flags_for, shell_command
 from highbohn_sim.loading.data_files import with_files_for
 from highbohn_sim.loading.recipe import Recipe
 from highbohn_sim.rules import RuleSet
@@ -48,9 +48,7 @@ class TableRules:
         )
 
     def flags(self) -> list[str]:
-        flags = [] if self.players == 4 else ["--players", str(self.players)]
-        flags += [] if self.source == "highbohn" else ["--rules", self.source]
-        return flags + [word for setting in self.settings for word in ("--set", setting)]
+        return flags_for(self.players, self.source, self.settings)
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """The line of facts under a report's title, and what else follows from a result's heading."""
 
 from highbohn_sim.commands.shared.results import Heading
+from highbohn_sim.files.shell import flags_for
 from highbohn_sim.report.charts import Level
 from highbohn_sim.report.units import WHOLE_PERCENT
 from highbohn_sim.report.words import counted, listed
@@ -13,10 +14,7 @@ def rules_name(data: Heading) -> str:
 
 def table_flags(data: Heading) -> list[str]:
     """Those that give another command the same players and rules."""
-    options = data["options"]
-    flags = [] if data["players"] == 4 else ["--players", str(data["players"])]
-    flags += [] if options["rules"] == "highbohn" else ["--rules", options["rules"]]
-    return flags + [word for each in options["set"] for word in ("--set", each)]
+    return flags_for(data["players"], data["options"]["rules"], data["options"]["set"])
 
 
 def fair_share(data: Heading) -> Level:
