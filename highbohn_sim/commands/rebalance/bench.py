@@ -47,8 +47,8 @@ class Bench:
     seed: int
     count: Count
 
-    def games(self, usual: int) -> int:
-        usual //= 1 if self.recipe.kind == "heuristic" else SLOWER
+    def games(self, usual: int, in_full: bool = False) -> int:
+        usual //= 1 if in_full or self.recipe.kind == "heuristic" else SLOWER
         return min(usual, self.options.games or usual)
 
     @property
@@ -80,8 +80,8 @@ class Bench:
     def room(self, edition: Edition, card: Judgement) -> Room:
         return room_of(card, not edition.rule_set.buildings[card["card"]].is_blank, self.limits)
 
-    def table(self, edition: Edition, games: int, task: str) -> TableFigures:
-        table_rules, games = edition.table_rules, self.games(games)
+    def table(self, edition: Edition, games: int, task: str, in_full: bool = False) -> TableFigures:
+        table_rules, games = edition.table_rules, self.games(games, in_full)
         self.runner.begin(task, games)
         job = table_job(table_rules, self.seed, [self.recipe])
         played = self.runner.play_one(job, games)

@@ -7,7 +7,7 @@ from highbohn_sim.commands.balance.verdicts import BAD, FAIR
 from highbohn_sim.commands.editions.comparing import compare_cards
 from highbohn_sim.commands.editions.players import Player
 from highbohn_sim.commands.editions.result import JudgedCard, Side
-from highbohn_sim.commands.rebalance.bench import SLOWER, Bench
+from highbohn_sim.commands.rebalance.bench import Bench
 from highbohn_sim.commands.rebalance.edition import Edition
 from highbohn_sim.commands.rebalance.faults import drifts, keeps_reach
 from highbohn_sim.commands.rebalance.result import Check
@@ -32,9 +32,8 @@ def check(bench: Bench, player: Player, edition: Edition, cards: Collection[str]
 
     def side(place: int, cards: list[JudgedCard]) -> Side:
         # With a slow player's usual part of the games, no seat could be shown to be fair.
-        in_full = player.training_games and editions[place] == edition
-        games = TABLE_GAMES * (SLOWER if in_full else 1)
-        table = benches[place].table(editions[place], games, f"{task}: the seats")
+        in_full = player.training_games > 0 and editions[place] == edition
+        table = benches[place].table(editions[place], TABLE_GAMES, f"{task}: the seats", in_full)
         return {"cards": cards, "seats": table["health"]["seats"], **table}
 
     return {
