@@ -57,7 +57,7 @@ tuned: .venv/installed
 
 # The expert's weights. Each table but the first starts from the nearest one that is done. About
 # twenty minutes on two cores.
-WEIGHTS := highbohn_sim/learn/shipped_weights
+WEIGHTS := highbohn_sim/players/expert/shipped_weights
 train = $(BIN)/highbohn train --rules $(1) --players $(2) $(3) --seed 1 --save $(1)-$(2).toml \
 	&& mv $(1)-$(2).weights $(WEIGHTS) && rm $(1)-$(2).toml
 weights: .venv/installed

@@ -15,12 +15,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from highbohn_sim.commands.replay.series import series_of_options
-from highbohn_sim.engine.game import WIN
-from highbohn_sim.engine.player import Signal
-from highbohn_sim.replay.page.chances import Onlooker
-from highbohn_sim.replay.stepper import Stepper
-from highbohn_sim.runner.job import Job
+from highbohn_sim.game.engine.game import WIN
+from highbohn_sim.game.engine.player import Signal
+from highbohn_sim.simulation.job import Job
+from highbohn_sim.table.page import Onlooker
+from highbohn_sim.table.replay.series import series_of_options
+from highbohn_sim.table.steps import Stepper
 
 SEED = 20261225
 TURNS = 36  # the games take turns 1 to this in rotation, and nearly all last longer

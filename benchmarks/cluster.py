@@ -14,11 +14,11 @@ from collections.abc import Iterator
 
 import distributed
 
-from highbohn_sim.commands.shared.inputs import Inputs
-from highbohn_sim.commands.simulate.options import Options as SimulateOptions
-from highbohn_sim.commands.simulate.run import Simulate
-from highbohn_sim.runner.cluster import Cluster
-from highbohn_sim.runner.runner import Runner
+from highbohn_sim.analysis.strategies.simulate import Options as SimulateOptions
+from highbohn_sim.analysis.strategies.simulate.run import Simulate
+from highbohn_sim.runs.inputs import Inputs
+from highbohn_sim.simulation.cluster import Cluster
+from highbohn_sim.simulation.runner import Runner
 
 SERVE = """
 import asyncio, sys, distributed

@@ -12,9 +12,9 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks.strength import highbohn, percent
-from highbohn_sim.loading.loader import HEURISTICS
+from highbohn_sim.players.loading.loader import HEURISTICS
 
-ABUSERS = sorted(Path(__file__).parents[1].glob("tests/engine/abusers/[!_]*.py"))
+ABUSERS = sorted(Path(__file__).parents[1].glob("tests/game/engine/abusers/[!_]*.py"))
 # One that few buy becomes good, and one that all buy becomes harmful. The points come later, so
 # only training can show them.
 CHANGED_CARDS = """
@@ -102,7 +102,7 @@ def adapting(seed: int) -> None:
             run = highbohn("simulate", *words, "--games", 600, "--seed", seed + 1)
             for card in run["buildings"]:
                 if card["card"] in CHANGED_CARDS:
-                    when = card["bought_at"]["value"] if card["bought_at"] else 1
+                    when = card["bought_at"].value if card["bought_at"] else 1
                     print(f"  {name}: {card['card']} {percent(card['buy_rate'])}, at {when:.0%}")
 
 

@@ -8,20 +8,20 @@ from collections import Counter
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 
-from highbohn_sim.commands.shared.wins import win_share
-from highbohn_sim.engine.answers import THIRD_FIELD
-from highbohn_sim.engine.game import Game, Pause
-from highbohn_sim.engine.player import Signal
-from highbohn_sim.engine.table import Decision, stage
-from highbohn_sim.loading.loader import load_strategy
+from highbohn_sim.game.engine.answers import THIRD_FIELD
+from highbohn_sim.game.engine.game import Game, Pause
+from highbohn_sim.game.engine.player import Signal
+from highbohn_sim.game.engine.table import Decision, stage
+from highbohn_sim.game.rules import load_rules
+from highbohn_sim.game.rules.build import Names
+from highbohn_sim.players.loading.loader import load_strategy
 from highbohn_sim.players.lookahead import Memory, Option
-from highbohn_sim.rules import load_rules
-from highbohn_sim.rules.build import Names
-from highbohn_sim.runner.batch import set_up
-from highbohn_sim.runner.batches.outcomes import Effect, count_ending
-from highbohn_sim.runner.deals import Work, deal, play_on, seat_players
-from highbohn_sim.runner.executors import all_cores
-from highbohn_sim.runner.job import TableRules, table_job
+from highbohn_sim.simulation.batch import set_up
+from highbohn_sim.simulation.deals import Work, deal, play_on, seat_players
+from highbohn_sim.simulation.executors import all_cores
+from highbohn_sim.simulation.games import table_job
+from highbohn_sim.simulation.job import TableRules
+from highbohn_sim.simulation.outcomes import Effect, count_ending, win_share
 from highbohn_sim.stats.estimates import mean
 
 TABLE_RULES = TableRules(load_rules("highbohn"), 4)

@@ -11,16 +11,15 @@ import tempfile
 from pathlib import Path
 from typing import NamedTuple
 
-from highbohn_sim.commands.shared.inputs import Inputs
-from highbohn_sim.commands.shared.reporting.claims import known
-from highbohn_sim.commands.shared.wins import share_change
-from highbohn_sim.commands.simulate.options import Options
-from highbohn_sim.commands.simulate.run import Simulate
-from highbohn_sim.loading.loader import load_strategy
-from highbohn_sim.runner.batches.duel import DuelTally
-from highbohn_sim.runner.executors import Threads
-from highbohn_sim.runner.job import duel_job
-from highbohn_sim.runner.runner import Runner
+from highbohn_sim.analysis.sections.claims import known
+from highbohn_sim.analysis.strategies.simulate import Options
+from highbohn_sim.analysis.strategies.simulate.run import Simulate
+from highbohn_sim.players.loading.loader import load_strategy
+from highbohn_sim.runs.inputs import Inputs
+from highbohn_sim.simulation.duels import DuelTally, duel_job
+from highbohn_sim.simulation.executors import Threads
+from highbohn_sim.simulation.outcomes import share_change
+from highbohn_sim.simulation.runner import Runner
 from highbohn_sim.stats.estimates import Estimate
 
 # By name: the card that it replaces, and the new card.
@@ -80,12 +79,12 @@ def judge(name: str, games: int, seed: int, threads: int = 1) -> Verdict:
             job = duel_job(table.table_rules, seed, pair, [balanced] * 3)
             tally = Runner(executor).play_one(job, games).totals.read(DuelTally)
             gaps.append(known(share_change(tally.difference.win)))
-    when = row["bought_at"]["value"] if row["bought_at"] else None
-    return Verdict(row["text"], known(row["buy_rate"])["value"], when, *gaps)
+    when = row["bought_at"].value if row["bought_at"] else None
+    return Verdict(row["text"], known(row["buy_rate"]).value, when, *gaps)
 
 
 def points(gap: Estimate) -> str:
-    return f"{100 * gap['value']:+.1f} ± {50 * (gap['high'] - gap['low']):.1f}"
+    return f"{100 * gap.value:+.1f} ± {50 * (gap.high - gap.low):.1f}"
 
 
 def main() -> None:

@@ -11,7 +11,7 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-from highbohn_sim.loading.loader import HEURISTICS
+from highbohn_sim.players.loading.loader import HEURISTICS
 
 TABLES = {"4": ("highbohn", 4), "3": ("highbohn", 3), "5": ("highbohn", 5), "cognac": ("cognac", 4)}
 DETUNED = {

@@ -4,15 +4,13 @@ The names below and `highbohn_sim.strategy` are public. Every other module may c
 """
 
 import importlib
-import sys
-from types import ModuleType
 from typing import Any
 
-from highbohn_sim.commands.registry import COMMANDS, TOOLS
+from highbohn_sim.command.registry import COMMANDS, TOOLS
 
 # After a change here or to a command's options, `make stub` tells editors of it.
 _HOMES = {
-    "Answer": "commands.shared.answer",
+    "Answer": "command.answer",
     "Game": "api.game",
     "HighBohnError": "errors",
     "InputError": "errors",
@@ -44,13 +42,3 @@ def __getattr__(name: str) -> Any:
     if command := _functions().get(name):
         return importlib.import_module(f"{__name__}.api.functions").function_of(command)
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-
-
-class _Package(ModuleType):
-    def __setattr__(self, name: str, value: object) -> None:
-        """Importing the subpackage `replay` must not hide the function of that name."""
-        if not (name in _functions() and isinstance(value, ModuleType)):
-            super().__setattr__(name, value)
-
-
-sys.modules[__name__].__class__ = _Package

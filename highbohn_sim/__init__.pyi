@@ -1,11 +1,10 @@
 # Written by `make stub` from the commands' options.
 from collections.abc import Sequence
 
-from highbohn_sim.api.functions import resume, with_params
+from highbohn_sim.api.functions import Name, Settings, resume, with_params
 from highbohn_sim.api.game import Game
 from highbohn_sim.api.run import Run, load_run
-from highbohn_sim.api.signatures import Name, Settings
-from highbohn_sim.commands.shared.answer import Answer
+from highbohn_sim.command.answer import Answer
 from highbohn_sim.errors import HighBohnError, InputError, StrategyError
 from highbohn_sim.version import __version__
 

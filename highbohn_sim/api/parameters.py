@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from types import NoneType, UnionType
 from typing import Annotated, Any, Union, get_args, get_origin
 
-from highbohn_sim.commands.registry import COMMANDS, options_of, tool_options_of
-from highbohn_sim.commands.shared.options import Argument, BaseOptions, Count, Option, PlayOptions
+from highbohn_sim.command.options import Argument, BaseOptions, Count, Option, PlayOptions
+from highbohn_sim.command.registry import COMMANDS, options_of, tool_options_of
 
 
 class Kind(enum.Enum):

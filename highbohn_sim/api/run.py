@@ -1,4 +1,4 @@
-"""A run's results, fresh or read from its folder."""
+"""A run's results, fresh or read from its folder, and drawing its report."""
 
 import os
 from dataclasses import dataclass
@@ -6,18 +6,59 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from highbohn_sim.api.writing import write_report_again
-from highbohn_sim.commands.reports import findings_of, summary_html, tables_of
+from highbohn_sim.analysis import reports
+from highbohn_sim.analysis.base import Result
+from highbohn_sim.analysis.reports import findings_of, summary_html, tables_of
 from highbohn_sim.errors import InputError
 from highbohn_sim.files import match_name
-from highbohn_sim.runner.folder import (
+from highbohn_sim.files.text import write_atomically
+from highbohn_sim.report.parts import Replays
+from highbohn_sim.runs import folder as folders
+from highbohn_sim.runs.folder import (
     EVENTS_FOLDER,
+    EXAMPLES_FOLDER,
     GAMES_FOLDER,
     find_folder,
     game_files,
     read_results,
     resume_command,
 )
+
+NOTE_FILE = "0-README.txt"  # so that a file manager lists it first
+NOTE = """\
+Open report.html in a browser. It holds the findings, charts and tables of this run,
+and can be passed on by itself. Its links to example games need the folder replays beside it.
+
+The other files are for further work:
+
+  *.csv              the tables, for a spreadsheet
+  *.png, *.svg       the charts, for your own documents
+  run.json           all the results, for scripts and for `highbohn report`
+  progress.jsonl.gz  the totals so far, for `highbohn resume`
+"""
+# Only some runs have these folders.
+FOLDER_NOTES = {
+    EXAMPLES_FOLDER: "the mistakes as position files, for `highbohn position`",
+    GAMES_FOLDER: "a row for each player and game, for pandas.read_parquet",
+    EVENTS_FOLDER: "each game's events, for pandas.read_parquet",
+}
+
+
+def write_report(data: Result, folder: Path, quickly: bool = False, replays: Replays = ()) -> None:
+    more = (f"  {name:19}{use}\n" for name, use in FOLDER_NOTES.items() if (folder / name).is_dir())
+    write_atomically(folder / NOTE_FILE, "".join([NOTE, *more]).encode(), durably=False)
+    reports.write_report(data, folder, quickly, replays)
+
+
+def write_report_again(folder: Path) -> Result:
+    with folders.locked(folder):
+        data = folders.read_results(folder)
+        try:
+            write_report(data, folder)
+        except (KeyError, TypeError) as error:
+            raise folders.damaged(folder, error) from error
+    return data
+
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -51,7 +92,7 @@ class Run:
 
     def kept_games(self) -> "pd.DataFrame":
         """A row for each player and game, if the run was made with `keep_games`."""
-        from highbohn_sim.runner.kept_files import read_kept_games
+        from highbohn_sim.runs.kept_games import read_kept_games
 
         folder = self.folder / GAMES_FOLDER
         if not game_files(folder):
@@ -62,8 +103,8 @@ class Run:
 
     def kept_events(self, *events: str) -> "pd.DataFrame":
         """The rows of these kinds of event, or of all, if the run was made with `keep_events`."""
-        from highbohn_sim.runner.kept_events import EVENTS
-        from highbohn_sim.runner.kept_files import read_kept_events
+        from highbohn_sim.runs.kept_events import EVENTS
+        from highbohn_sim.runs.kept_games import read_kept_events
 
         if not (self.data["options"].get("keep_events") and self.data["games"]):
             raise InputError(

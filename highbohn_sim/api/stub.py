@@ -6,12 +6,12 @@ import textwrap
 
 import highbohn_sim
 from highbohn_sim import _HOMES, _functions  # type: ignore[attr-defined]
-from highbohn_sim.api.signatures import Name, Settings
+from highbohn_sim.api.functions import Name, Settings
 
 HEAD = """\
 # Written by `make stub` from the commands' options.
 from collections.abc import Sequence
-from highbohn_sim.api.signatures import Name, Settings
+from highbohn_sim.api.functions import Name, Settings
 """
 
 

@@ -6,8 +6,7 @@ import os
 import sys
 from typing import NoReturn, TextIO, cast
 
-from highbohn_sim.cli.output import say
-from highbohn_sim.cli.streams import Patient, prepare_streams
+from highbohn_sim.cli.output import Patient, prepare_streams, say
 from highbohn_sim.errors import HighBohnError, InputError
 
 BAD_INPUT, FAILURE, INTERRUPTED = 2, 1, 130

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from highbohn_sim.commands.registry import COMMANDS, TOOLS, help_of
+from highbohn_sim.command.registry import COMMANDS, TOOLS, help_of
 from highbohn_sim.version import __version__
 
 ON_A_RUN = {

@@ -3,14 +3,16 @@
 import contextlib
 import inspect
 import re
+import sys
 from collections.abc import Callable, Sequence
 from typing import Annotated, Any
 
 import typer
 
 from highbohn_sim.api.parameters import RESUME, RUN, Kind, Parameter, parameters_of
-from highbohn_sim.commands.registry import TOOLS
-from highbohn_sim.commands.shared.options import Option
+from highbohn_sim.cli.output import announcing_compiles, print_json, print_text, say
+from highbohn_sim.command.options import Option
+from highbohn_sim.command.registry import TOOLS, tool_of, tool_options_of
 from highbohn_sim.errors import InputError, OptionError
 
 JSON = Parameter("json", Kind.SWITCH, Option("Print one JSON object."), False)
@@ -39,8 +41,6 @@ def callback_of(command: str) -> Callable[..., None]:
 
 def _carry_out(command: str, given: dict[str, Any], as_json: bool) -> None:
     if command in TOOLS:
-        from highbohn_sim.cli.tools import answer
-
         answer(command, given, as_json)
     else:
         from highbohn_sim.cli.running import play, report, resume
@@ -80,3 +80,18 @@ def _with_flags(message: str, parameters: Sequence[Parameter]) -> str:
     flags = {each.name: each.flag for each in parameters if not each.is_argument}
     named = re.compile(r"^(\w+)(?:\[\d+\])?(?=: )", re.MULTILINE)
     return named.sub(lambda match: flags.get(match[1], match[0]), message)
+
+
+def answer(command: str, given: dict[str, Any], as_json: bool) -> None:
+    model = tool_options_of(command)
+    options, tool = model.parse(given), tool_of(command)
+    can_compile = "highbohn_sim.compiled.cache" in sys.modules  # the others need not load numba
+    # What a user's file prints belongs to the output only where a game is being debugged.
+    shows_prints = "debug" in model.model_fields and not as_json
+    with (
+        announcing_compiles() if can_compile else contextlib.nullcontext(),
+        contextlib.redirect_stdout(sys.stdout if shows_prints else sys.stderr),
+    ):
+        result = tool(options, say)
+    print_json(result.data) if as_json else print_text(result.text)
+    result.raise_if_cut_short()

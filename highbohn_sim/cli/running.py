@@ -11,18 +11,17 @@ from typing import Any
 
 import typer
 
+from highbohn_sim.analysis.base import Result
+from highbohn_sim.analysis.reports import print_summary
 from highbohn_sim.api import launch
-from highbohn_sim.api.machines import Machines
-from highbohn_sim.api.run import Run
-from highbohn_sim.api.writing import write_report_again
+from highbohn_sim.api.launch import Machines
+from highbohn_sim.api.run import Run, write_report_again
 from highbohn_sim.cli import INTERRUPTED
 from highbohn_sim.cli.output import announcing_compiles, print_json, say
 from highbohn_sim.cli.progress import ProgressBar
-from highbohn_sim.commands.registry import options_of
-from highbohn_sim.commands.reports import print_summary
-from highbohn_sim.commands.shared.analysis import Result
-from highbohn_sim.commands.shared.answer import warn
-from highbohn_sim.runner.folder import RUN_FILE, find_folder, resume_command
+from highbohn_sim.command.answer import warn
+from highbohn_sim.command.registry import options_of
+from highbohn_sim.runs.folder import RUN_FILE, find_folder, resume_command
 
 
 def play(command: str, given: dict[str, Any], as_json: bool) -> None:

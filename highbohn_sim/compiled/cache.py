@@ -29,10 +29,10 @@ from numba.core.runtime import rtsys
 
 from highbohn_sim.compiled.calls import CALLABLES
 from highbohn_sim.compiled.digests import COMPILER, Digests
-from highbohn_sim.compiled.placing import placed_side_by_side
+from highbohn_sim.compiled.linking import placed_side_by_side
 from highbohn_sim.compiled.settings import numba_defaults
 from highbohn_sim.compiled.translate import translate
-from highbohn_sim.files.atomic import write_atomically
+from highbohn_sim.files.text import write_atomically
 
 PACKAGE = Path(__file__).parent.parent
 UNUSED_SECONDS = 30 * 24 * 3600

@@ -1,20 +1,56 @@
-"""Optimising a function and all that it calls as one program.
+"""Optimising a function and all that it calls as one program, and placing it in memory.
+
+numba lets a function's code and constants lie anywhere, so each call and each constant needs a
+register. Keeping them side by side makes a game some 4% faster.
 
 numba optimises and assembles every function alone, and again inside each of its callers. Doing it
 once, at the top, compiles in half the time and lets LLVM drop the error checks between functions.
 """
 
 import functools
+import platform
 import secrets
+import sys
 from typing import Any
 
 import llvmlite.binding as llvm
+from numba.core import config
 from numba.core.base import BaseContext
-from numba.core.codegen import JITCodeLibrary
+from numba.core.codegen import JITCodeLibrary, JITCPUCodegen
 from numba.core.compiler import Compiler
 
-from highbohn_sim.compiled.placing import placed_side_by_side
-from highbohn_sim.compiled.settings import preferring_selects
+from highbohn_sim.compiled.settings import numba_defaults, preferring_selects
+
+
+class _SideBySide(JITCPUCodegen):
+    def __init__(self, usual: Any) -> None:
+        self._usual = usual
+        with numba_defaults():
+            config.USE_LLVMLITE_MEMORY_MANAGER = True  # it reserves one block for all sections
+            super().__init__("highbohn_sim")
+
+    def _get_host_cpu_name(self) -> Any:
+        return self._usual.magic_tuple()[1]
+
+    def _get_host_cpu_features(self) -> Any:
+        return self._usual.magic_tuple()[2]
+
+    def _customize_tm_options(self, options: dict[str, Any]) -> None:
+        super()._customize_tm_options(options)
+        options.update(codemodel="small", reloc="pic")
+
+
+@functools.cache
+def _side_by_side(usual: Any) -> Any:
+    return _SideBySide(usual)
+
+
+def placed_side_by_side(context: Any) -> Any:
+    """Only for the package's own code: a user's may share symbols with numba's functions."""
+    if sys.platform != "linux" or platform.machine() != "x86_64":
+        return context
+    return context.subtarget(_internal_codegen=_side_by_side(context.codegen()))
+
 
 OWN_OR_BUILT_IN = "_ZN12highbohn_sim", "_ZN5numba7cpython"  # as numba spells their names
 

@@ -1,7 +1,10 @@
-"""Names as people type them: in any case and spacing, and sometimes misspelt."""
+"""Users' words: names in any case and spacing, and command lines to paste into a shell."""
 
 import difflib
+import os
 import re
+import shlex
+import sys
 import unicodedata
 from collections.abc import Iterable, Mapping
 
@@ -61,3 +64,28 @@ def suggest(name: str, choices: Iterable[str], aliases: Mapping[str, str] | None
 def _spellings(choices: list[str], aliases: Mapping[str, str] | None) -> dict[str, str]:
     by_alias = {fold(alias): name for alias, name in (aliases or {}).items() if name in choices}
     return by_alias | {fold(choice): choice for choice in choices}
+
+
+def is_posix_shell() -> bool:
+    """Git Bash and its kin say on Windows that they are there."""
+    return sys.platform != "win32" or "MSYSTEM" in os.environ
+
+
+def shell_command(*words: object) -> str:
+    """`highbohn` with these arguments."""
+    texts = ["highbohn", *map(str, words)]
+    return shlex.join(texts) if is_posix_shell() else " ".join(map(_for_windows, texts))
+
+
+def _for_windows(word: str) -> str:
+    """cmd and PowerShell both take double quotes. Backslashes count only before a quote."""
+    if re.fullmatch(r"[\w/\\:][\w/\\:.=+-]*|--[\w-]+|\.[\w/\\.-]*", word):
+        return word
+    return '"' + re.sub(r'(\\*)("|\Z)', lambda end: 2 * end[1] + 2 * end[2], word) + '"'
+
+
+def flags_for(players: int, rules: str, settings: Iterable[str]) -> list[str]:
+    """Those that give a command these players and rules, without what is the default."""
+    flags = [] if players == 4 else ["--players", str(players)]
+    flags += [] if rules == "highbohn" else ["--rules", rules]
+    return flags + [word for setting in settings for word in ("--set", setting)]

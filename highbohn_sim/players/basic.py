@@ -1,13 +1,7 @@
 """Trades for the beans that it grows, gets rid of the others, and never buys a building."""
 
 from highbohn_sim import strategy
-from highbohn_sim.strategy import (
-    Memory,
-    Player,
-    Table,
-    my_seat,
-    param,
-)
+from highbohn_sim.strategy import Memory, Player, Table, my_seat, param
 
 
 class Params(strategy.Params):

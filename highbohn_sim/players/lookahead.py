@@ -6,14 +6,14 @@ It leaves the choice of `balanced` only for one that is clearly better.
 from highbohn_sim import strategy
 from highbohn_sim.compiled import Record, rarely, scratch
 from highbohn_sim.compiled.cache import native
-from highbohn_sim.engine.chance import random_bits
-from highbohn_sim.engine.copies import PlayoutSetup, imagine, play_out
-from highbohn_sim.engine.game import WIN, Game
-from highbohn_sim.engine.legal import choices
-from highbohn_sim.engine.play import play
-from highbohn_sim.engine.table import Decision
-from highbohn_sim.loading.hook_sets import Context, build_hook_set
-from highbohn_sim.loading.loader import load_strategy
+from highbohn_sim.game.engine.chance import random_bits
+from highbohn_sim.game.engine.copies import PlayoutSetup, imagine, play_out
+from highbohn_sim.game.engine.game import WIN, Game
+from highbohn_sim.game.engine.legal import choices
+from highbohn_sim.game.engine.play import play
+from highbohn_sim.game.engine.table import Decision
+from highbohn_sim.players.loading.hook_sets import Context, build_hook_set
+from highbohn_sim.players.loading.loader import load_strategy
 from highbohn_sim.strategy import (
     WAIT,
     Ending,

@@ -1,6 +1,6 @@
 """Makes any legal choice, at random."""
 
-from highbohn_sim.engine.legal import choices
+from highbohn_sim.game.engine.legal import choices
 from highbohn_sim.strategy import (
     PASS,
     STORE,

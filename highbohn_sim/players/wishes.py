@@ -2,14 +2,14 @@
 
 from highbohn_sim import strategy
 from highbohn_sim.compiled import Record
-from highbohn_sim.engine.legal import choices
 from highbohn_sim.errors import InputError
 from highbohn_sim.files import fold
-from highbohn_sim.loading.files import MAX_WISHES
-from highbohn_sim.loading.hook_sets import Context
-from highbohn_sim.loading.naming import index_of
-from highbohn_sim.rules import RuleSet
-from highbohn_sim.rules.tables import THIRD
+from highbohn_sim.game.engine.legal import choices
+from highbohn_sim.game.rules import RuleSet
+from highbohn_sim.game.rules.tables import THIRD
+from highbohn_sim.players.loading.hook_sets import Context
+from highbohn_sim.players.loading.loader import MAX_WISHES
+from highbohn_sim.players.loading.params import index_of
 from highbohn_sim.strategy import (
     THIRD_FIELD,
     WAIT,
@@ -28,7 +28,7 @@ from highbohn_sim.strategy import (
     set_of,
     stage,
 )
-from highbohn_sim.strategy.parents import as_parent_without
+from highbohn_sim.strategy.helpers import as_parent_without
 
 STAGES = ("early", "middle", "late")
 

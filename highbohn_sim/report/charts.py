@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Generic, TypeVar
 
-from highbohn_sim.report.units import Unit
+from highbohn_sim.report.words import Unit
 from highbohn_sim.stats.estimates import Estimate
 
 Row = TypeVar("Row")

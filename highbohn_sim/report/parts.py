@@ -1,14 +1,35 @@
 """What a report is made of, whatever it is shown on."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from operator import itemgetter
 from typing import Any, Generic, TypeVar
 
-from highbohn_sim.report.cards import CardTexts
 from highbohn_sim.report.charts import Chart
-from highbohn_sim.report.units import MISSING, Cell, Unit
+from highbohn_sim.report.words import MISSING, Cell, Unit, printable
 from highbohn_sim.stats.estimates import Estimate
+
+
+class CardTexts:
+    def __init__(self, texts: Mapping[str, str] | None = None) -> None:
+        self._texts = {printable(name): printable(text) for name, text in (texts or {}).items()}
+        names = "|".join(map(re.escape, sorted(self._texts, key=len, reverse=True))) or "(?!)"
+        # Not the end of a longer figure, as in "0.3 Bank".
+        self._pattern = re.compile(rf"(?<!\w)(?<!\d[.,])({names})(?!\w)")
+
+    def pieces(self, words: str) -> Iterator[tuple[str, str | None]]:
+        """The words cut up, so that each card's name is a piece, and comes with its text."""
+        for place, piece in enumerate(self._pattern.split(printable(words))):
+            yield piece, self._texts[piece] if place % 2 else None
+
+    def named_in(self, passages: Iterable[str]) -> list[tuple[str, str]]:
+        """Those cards with their texts, in the order of the rules."""
+        found = {name for each in passages for name in self._pattern.findall(printable(each))}
+        return [(name, text) for name, text in self._texts.items() if name in found]
+
+    def every_card(self) -> list[tuple[str, str]]:
+        return list(self._texts.items())
 
 
 @dataclass(frozen=True)

@@ -8,11 +8,11 @@ from pathlib import Path
 from string import Template
 from typing import Any
 
-from highbohn_sim.files.atomic import write_atomically
+from highbohn_sim.files.text import write_atomically
 from highbohn_sim.report.parts import Watch
 from highbohn_sim.report.short_page import TEMPLATES
 from highbohn_sim.report.words import printable
-from highbohn_sim.runner.folder import REPLAYS_FOLDER
+from highbohn_sim.runs.folder import REPLAYS_FOLDER
 
 SCRIPTS = "game.js", "table.js", "graph.js", "story.js", "controls.js"
 MARK = b'<meta name="generator" content="highbohn replay">'

@@ -4,11 +4,11 @@ import html
 from pathlib import Path
 from string import Template
 
-from highbohn_sim.files.atomic import write_atomically
-from highbohn_sim.files.shell import shell_command
+from highbohn_sim.files.names import shell_command
+from highbohn_sim.files.text import write_atomically
 from highbohn_sim.report.parts import Report
 from highbohn_sim.report.words import printable
-from highbohn_sim.runner.folder import resume_command
+from highbohn_sim.runs.folder import resume_command
 
 PAGE_FILE = "report.html"
 TEMPLATES = Path(__file__).with_name("templates")

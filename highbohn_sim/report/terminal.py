@@ -11,7 +11,7 @@ from rich.cells import cell_len, chop_cells
 from rich.console import Console
 from rich.text import Text
 
-from highbohn_sim.files.shell import is_posix_shell
+from highbohn_sim.files.names import is_posix_shell
 from highbohn_sim.report.parts import Column, DataTable, Finding, Report
 from highbohn_sim.report.words import printable
 

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from highbohn_sim.files.atomic import write_atomically
+from highbohn_sim.files.text import write_atomically
 from highbohn_sim.report.drawing import draw
 from highbohn_sim.report.frames import by_file, csv_of
 from highbohn_sim.report.markdown import guide_markdown
@@ -10,7 +10,7 @@ from highbohn_sim.report.page import render_page
 from highbohn_sim.report.parts import GUIDE_STRATEGY_FILE, CsvRows, Replays, Report
 from highbohn_sim.report.replay_page import ReplayPages
 from highbohn_sim.report.short_page import PAGE_FILE
-from highbohn_sim.runner.folder import resume_command
+from highbohn_sim.runs.folder import resume_command
 
 GUIDE_FILE = "buying-guide.md"
 

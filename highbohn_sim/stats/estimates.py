@@ -3,11 +3,11 @@
 The deal is the sample throughout. docs/statistics.md gives the methods.
 """
 
+import functools
+import json
 import math
 from dataclasses import dataclass
-from typing import Protocol, TypedDict
-
-from highbohn_sim.stats.quantiles import least_rate, t_quantile
+from typing import Any, Protocol
 
 ALPHA = 0.05
 
@@ -34,29 +34,58 @@ class Sums(Protocol):
     nn: int
 
 
-class Estimate(TypedDict):
+@dataclass(frozen=True)
+class Estimate:
+    """A measured figure with its interval, which is one of 95% unless said otherwise."""
+
     value: float
     low: float
     high: float
 
+    @property
+    def half_width(self) -> float:
+        return (self.high - self.low) / 2
+
+    def shifted(self, by: float) -> "Estimate":
+        return Estimate(self.value + by, self.low + by, self.high + by)
+
+    def __truediv__(self, scale: float) -> "Estimate":
+        return Estimate(self.value / scale, self.low / scale, self.high / scale)
+
+    def __neg__(self) -> "Estimate":
+        return Estimate(0.0 - self.value, -self.high, -self.low)
+
+    def __contains__(self, figure: float) -> bool:
+        return self.low <= figure <= self.high
+
+    def __format__(self, style: str) -> str:
+        """As in "1.2 (1.0 to 1.4)"."""
+        return f"{self.value:{style}} ({self.low:{style}} to {self.high:{style}})"
+
+
+def as_json(data: Any) -> Any:
+    """Plain data, in which each estimate is a dict."""
+    return json.loads(json.dumps(data, default=vars))
+
+
+def with_estimates(data: Any) -> Any:
+    """The reverse of `as_json`. The keys of a strategy's `params` are its author's."""
+    if isinstance(data, list):
+        return [with_estimates(item) for item in data]
+    if not isinstance(data, dict):
+        return data
+    if data.keys() == {"value", "low", "high"} and isinstance(data["value"], int | float):
+        return Estimate(**data)
+    return {key: item if key == "params" else with_estimates(item) for key, item in data.items()}
+
 
 def exact(value: float) -> Estimate:
-    return {"value": value, "low": value, "high": value}
-
-
-def shifted(estimate: Estimate, by: float) -> Estimate:
-    value, low, high = estimate["value"], estimate["low"], estimate["high"]
-    return {"value": value + by, "low": low + by, "high": high + by}
-
-
-def negated(estimate: Estimate | None) -> Estimate | None:
-    if estimate is None:
-        return None
-    return {"value": 0.0 - estimate["value"], "low": -estimate["high"], "high": -estimate["low"]}
+    return Estimate(value, value, value)
 
 
 def half_width(estimate: Estimate | None) -> float:
-    return (estimate["high"] - estimate["low"]) / 2 if estimate else math.inf
+    """Without data, the interval is endless."""
+    return estimate.half_width if estimate else math.inf
 
 
 def simultaneous(count: int) -> float:
@@ -67,13 +96,13 @@ def simultaneous(count: int) -> float:
 def around(
     value: float, radius: float, floor: float = -math.inf, ceiling: float = math.inf
 ) -> Estimate:
-    return {"value": value, "low": max(value - radius, floor), "high": min(value + radius, ceiling)}
+    return Estimate(value, max(value - radius, floor), min(value + radius, ceiling))
 
 
 def within(
     estimate: Estimate | None, floor: float = -math.inf, ceiling: float = math.inf
 ) -> Estimate | None:
-    return estimate and around(estimate["value"], half_width(estimate), floor, ceiling)
+    return estimate and around(estimate.value, half_width(estimate), floor, ceiling)
 
 
 @dataclass(frozen=True)
@@ -127,7 +156,7 @@ def share(total: Sums, scale: float = 1, alpha: float = ALPHA) -> Estimate | Non
         trials = min(max(worth, trials), MANY)
     hits, misses = p * trials, (1 - p) * trials
     low, high = least_rate(hits, misses, alpha), 1 - least_rate(misses, hits, alpha)
-    return {"value": p, "low": min(low, p), "high": max(high, p)}
+    return Estimate(p, min(low, p), max(high, p))
 
 
 def at_any_look(
@@ -149,3 +178,18 @@ def ratio(total: Sums, scale: float = 1) -> float | None:
 
 def variance_of_mean(total: Sums) -> float:
     return _Sample.of(total, 1).variance() if total.n else 0.0
+
+
+@functools.lru_cache(maxsize=4096)
+def t_quantile(degrees: int, alpha: float) -> float:
+    """The value that |t| exceeds with probability `alpha`."""
+    from scipy.special import stdtrit
+
+    return float(stdtrit(degrees, 1 - alpha / 2))
+
+
+def least_rate(hits: float, misses: float, alpha: float) -> float:
+    """Clopper and Pearson's lower limit, for counts that need not be whole."""
+    from scipy.special import betaincinv
+
+    return float(betaincinv(hits, misses + 1, alpha / 2)) if hits else 0.0

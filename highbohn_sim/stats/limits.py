@@ -24,8 +24,8 @@ def mean_side(
     shown, sequence = mean(total, scale, spread), at_any_look(total, scale, spread, 2 * alpha)
     if not (shown and sequence):
         return Side()
-    is_over = shown["value"] > limit
-    is_sure = sequence["low"] > limit - zone if is_over else sequence["high"] < limit + zone
+    is_over = shown.value > limit
+    is_sure = sequence.low > limit - zone if is_over else sequence.high < limit + zone
     return _placed(shown, limit, zone, is_over, is_sure)
 
 
@@ -53,7 +53,7 @@ def _evidence(hits: int, trials: int, rate: float) -> float:
 
 def _placed(shown: Estimate, limit: float, zone: float, is_over: bool, is_sure: bool) -> Side:
     """The interval that a reader sees must bear the answer out as well."""
-    clears = shown["low"] > limit or shown["high"] < limit
-    is_in_zone = limit - zone <= shown["low"] and shown["high"] <= limit + zone
+    clears = shown.low > limit or shown.high < limit
+    is_in_zone = limit - zone <= shown.low and shown.high <= limit + zone
     is_sure = is_sure and (clears or is_in_zone)
     return Side(is_over, is_sure, is_sure and not clears)

@@ -2,8 +2,8 @@
 
 from highbohn_sim.compiled import Row, bits, count_bits, has, row
 from highbohn_sim.compiled import bit as bit
-from highbohn_sim.engine.alarms import wait_for
-from highbohn_sim.engine.answers import (
+from highbohn_sim.game.engine.alarms import wait_for
+from highbohn_sim.game.engine.answers import (
     PASS,
     STORE,
     THIRD_FIELD,
@@ -12,13 +12,13 @@ from highbohn_sim.engine.answers import (
     harvest_first,
     move_card,
 )
-from highbohn_sim.engine.fields import can_store, fields_for, plain_fields, stew_fields
-from highbohn_sim.engine.harvest import harvestable
-from highbohn_sim.engine.market import buyable, can_buy_third_field, on_offer, price_for
-from highbohn_sim.engine.player import Memory, Player, as_parent
-from highbohn_sim.engine.quotes import NEVER
-from highbohn_sim.engine.scoring import score, standing
-from highbohn_sim.engine.table import (
+from highbohn_sim.game.engine.broker import NEVER
+from highbohn_sim.game.engine.fields import can_store, fields_for, plain_fields, stew_fields
+from highbohn_sim.game.engine.harvest import harvestable
+from highbohn_sim.game.engine.market import buyable, can_buy_third_field, on_offer, price_for
+from highbohn_sim.game.engine.player import Memory, Player, as_parent
+from highbohn_sim.game.engine.scoring import score, standing
+from highbohn_sim.game.engine.table import (
     Ending,
     Field,
     Seat,
@@ -29,11 +29,12 @@ from highbohn_sim.engine.table import (
     progress,
     stage,
 )
-from highbohn_sim.engine.thalers import cash
-from highbohn_sim.rules.tables import NONE, Ability, Rules, type_of
-from highbohn_sim.rules.tables import cards_of_type as cards_of_type
+from highbohn_sim.game.engine.thalers import cash
+from highbohn_sim.game.rules.tables import NONE, Ability, Rules, type_of
+from highbohn_sim.game.rules.tables import cards_of_type as cards_of_type
 from highbohn_sim.strategy.helpers import (
     Stage,
+    as_parent_without,
     beans_pay,
     cards_of,
     cards_with,
@@ -56,7 +57,6 @@ from highbohn_sim.strategy.helpers import (
     unseen,
 )
 from highbohn_sim.strategy.params import Params, bean, building_type, card, param
-from highbohn_sim.strategy.parents import as_parent_without
 
 # `bit` and `cards_of_type` are wrong for NONE, so they are for the built-in strategies alone.
 __all__ = [

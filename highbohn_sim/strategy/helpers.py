@@ -1,13 +1,25 @@
 """Answers to the questions that strategies usually ask. All of it is public knowledge."""
 
-from highbohn_sim.compiled import Codes, bit, bits, count_bits, has, lowest_bit
+from highbohn_sim.compiled import (
+    Codes,
+    Row,
+    bit,
+    bits,
+    copy,
+    count_bits,
+    has,
+    lowest_bit,
+    row,
+    scratch,
+)
 from highbohn_sim.compiled.lanes import lanes, total
-from highbohn_sim.engine.chance import random_below, random_fraction
-from highbohn_sim.engine.fields import meter_of, payout
-from highbohn_sim.engine.player import Player
-from highbohn_sim.engine.scoring import standing
-from highbohn_sim.engine.table import Seat, Table
-from highbohn_sim.rules.tables import NONE, cards_of_type, type_of
+from highbohn_sim.game.engine.chance import random_below, random_fraction
+from highbohn_sim.game.engine.fields import meter_of, payout
+from highbohn_sim.game.engine.player import Player, as_parent
+from highbohn_sim.game.engine.scoring import standing
+from highbohn_sim.game.engine.table import Seat, Table
+from highbohn_sim.game.rules.limits import MAX_PLAYERS
+from highbohn_sim.game.rules.tables import NONE, cards_of_type, type_of
 
 # Of the cards in the deck and the discard pile, about this share is in the next deck.
 RECYCLED = 0.8
@@ -160,3 +172,21 @@ def rest_of_types(cards: int) -> int:
     for card in bits(cards):
         rest |= cards_of_type(type_of(card))
     return rest & ~cards
+
+
+class _OpenSeat(Seat, sealed=False):
+    """A seat that may be changed even when a user's hook is the caller."""
+
+
+class _AlteredTable(Table):
+    seats: Row[_OpenSeat] = row(MAX_PLAYERS)  # type: ignore[assignment]
+
+
+def as_parent_without(table: Table, me: Player, cards: int) -> int:
+    """The parent's answer if this set of cards were not on offer to me."""
+    if not cards & ~table.seats[me.seat].barred:
+        return as_parent(table, me)
+    altered = scratch(_AlteredTable)
+    copy(altered, table)
+    altered.seats[me.seat].barred |= cards
+    return as_parent(altered, me)

@@ -4,7 +4,7 @@ import inspect
 from dataclasses import dataclass
 from typing import Any, ClassVar, Literal
 
-from highbohn_sim.engine import player
+from highbohn_sim.game.engine import player
 
 
 @dataclass(frozen=True)

@@ -11,9 +11,9 @@ import pytest
 
 import highbohn_sim as hb
 from highbohn_sim.compiled import Record
-from highbohn_sim.runner import batch
-from highbohn_sim.runner.runner import Runner
-from tests.runner.tools import results, stored, tree, wait_until
+from highbohn_sim.simulation import batch
+from highbohn_sim.simulation.runner import Runner
+from tests.simulation.tools import results, stored, tree, wait_until
 
 pytestmark = pytest.mark.usefixtures("highbohn")
 

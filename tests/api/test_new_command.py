@@ -8,8 +8,8 @@ import pytest
 
 import highbohn_sim as hb
 from highbohn_sim.api.stub import stub
-from highbohn_sim.commands.registry import COMMANDS
-from tests.runner.tools import results
+from highbohn_sim.command.registry import COMMANDS
+from tests.simulation.tools import results
 
 
 @pytest.fixture

@@ -9,9 +9,9 @@ import numpy as np
 import pytest
 
 import highbohn_sim as hb
-from highbohn_sim.loading.changes import split_changes
-from highbohn_sim.loading.loader import load_strategy
-from tests.runner.tools import results
+from highbohn_sim.players.loading.loader import load_strategy
+from highbohn_sim.players.loading.params import split_changes
+from tests.simulation.tools import results
 
 pytestmark = pytest.mark.usefixtures("highbohn")
 

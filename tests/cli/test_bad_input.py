@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.runner.tools import tree
+from tests.simulation.tools import tree
 
 COMMANDS = "simulate", "compare basic loner", "tournament", "tune basic", "balance", "study"
 COMMANDS += ("whatif --set third_field.price=2",)
@@ -82,7 +82,9 @@ CASES = OWN | {f"{name} {flag}": cause for name in COMMANDS for flag, cause in S
 
 @pytest.mark.parametrize("line", CASES, ids=lambda line: line[:60])
 def test_bad_input(highbohn, monkeypatch, line):
-    monkeypatch.setattr("highbohn_sim.runner.runner.Runner.play", lambda *_, **__: pytest.fail())
+    monkeypatch.setattr(
+        "highbohn_sim.simulation.runner.Runner.play", lambda *_, **__: pytest.fail()
+    )
     Path("notes.txt").touch()
     Path("taken.toml").touch()
     outcome = highbohn(*shlex.split(line))

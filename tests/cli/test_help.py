@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.runner.tools import process
+from tests.simulation.tools import process
 
 CTRL_C_WHILE_IMPORTING = """
 import sys

@@ -4,7 +4,7 @@ import shlex
 
 import pytest
 
-from tests.runner.tools import results, stored
+from tests.simulation.tools import results, stored
 
 pytestmark = pytest.mark.usefixtures("no_report")
 

@@ -8,7 +8,7 @@ import sys
 import pytest
 
 from highbohn_sim.cli import progress
-from tests.runner.tools import process
+from tests.simulation.tools import process
 
 
 @pytest.fixture
@@ -53,7 +53,7 @@ def test_the_speed_is_that_of_the_latest_games(show, capsys):
 def test_one_bar_spans_the_rounds_of_balance(highbohn, monkeypatch):
     told = []
     monkeypatch.setattr(progress.ProgressBar, "__call__", lambda _, *news: told.append(news))
-    monkeypatch.setattr("highbohn_sim.commands.balance.experiments.FIRST_ROUND", 8)
+    monkeypatch.setattr("highbohn_sim.analysis.cards.experiments.FIRST_ROUND", 8)
     asked = "--card", "third field", "--precision", 0.01, "--games", 100, "--seed", 1, "--json"
     assert highbohn("balance", *asked).json["games"] == 100
     tasks = [task for task, _ in itertools.groupby(task for task, _, _ in told)]

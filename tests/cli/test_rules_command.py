@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from highbohn_sim.rules import RULE_SETS, load_rules
+from highbohn_sim.game.rules import RULE_SETS, load_rules
 
 EXAMPLES = sorted((Path(__file__).parents[2] / "configs" / "rules").glob("*.toml"))
 

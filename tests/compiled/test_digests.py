@@ -11,7 +11,7 @@ from unittest.mock import patch
 import pytest
 
 from highbohn_sim.compiled import cache
-from highbohn_sim.engine.play import play
+from highbohn_sim.game.engine.play import play
 from highbohn_sim.players.balanced import quote
 
 SOURCE = '''

@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from highbohn_sim import cli
-from highbohn_sim.commands.shared.options import BaseOptions, PlayOptions
+from highbohn_sim.command.options import BaseOptions, PlayOptions
 
 MOST = {"games": 64, "generations": 2}
 CUT = "(The tests cut this run short.)"

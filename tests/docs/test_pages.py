@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from highbohn_sim.commands.registry import COMMANDS, TOOLS
+from highbohn_sim.command.registry import COMMANDS, TOOLS
 from tests.docs.pages import PAGES, ROOT, name_of, prose_of
 
 each_page = pytest.mark.parametrize("page", PAGES, ids=name_of)

@@ -8,8 +8,8 @@ from benchmarks.new_cards import judge
 from highbohn_sim.players.balanced.last_round import last_harvest, last_purchase
 from highbohn_sim.players.balanced.params import Params
 from highbohn_sim.strategy import PASS, THIRD_FIELD
-from tests.commands.tools import analyse
-from tests.positions.setups import reach, seat
+from tests.analysis.tools import analyse
+from tests.game.positions.setups import reach, seat
 
 # As version 0.1.0 played 100 games of seed 3: each seat's total score, and the trades.
 TOTALS = {

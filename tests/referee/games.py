@@ -12,12 +12,13 @@ from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
 
-from highbohn_sim.commands.shared.budgets import hurried
-from highbohn_sim.loading.loader import HEURISTICS, load_strategy
-from highbohn_sim.replay.recorder import Recorder
-from highbohn_sim.rules import RULE_SETS, load_rules
-from highbohn_sim.runner.job import TableRules, mixed_job
-from tests.engine.house_rules import random_rules
+from highbohn_sim.game.rules import RULE_SETS, load_rules
+from highbohn_sim.players.loading.loader import HEURISTICS, load_strategy
+from highbohn_sim.simulation.budgets import hurried
+from highbohn_sim.simulation.games import mixed_job
+from highbohn_sim.simulation.job import TableRules
+from highbohn_sim.table.steps import Recorder
+from tests.game.engine.house_rules import random_rules
 from tests.referee.referee import ABILITY_CARDS, Foul, check_game
 
 # By the referee's name for a ruling: its key for --set, and its alternatives.

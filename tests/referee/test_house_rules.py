@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from highbohn_sim.rules import load_rules
-from tests.engine.house_rules import (
+from highbohn_sim.game.rules import load_rules
+from tests.game.engine.house_rules import (
     ACTIONS,
     CONDITIONS,
     COUNTS,

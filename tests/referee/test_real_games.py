@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from highbohn_sim.rules import RULE_SETS
+from highbohn_sim.game.rules import RULE_SETS
 from tests.referee.cards import printed
 from tests.referee.games import TABLES, catches, command_for, games_of, judge
 from tests.referee.referee import ABILITY_CARDS

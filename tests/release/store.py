@@ -21,10 +21,11 @@ from pathlib import Path
 import surface
 
 import highbohn_sim
+from highbohn_sim.runs.folder import write_run
 
 HERE = Path(__file__).resolve().parent
 GONE = "/gone"  # in place of the working folder, as if the project had been moved
-STORED = "run.json", "progress.jsonl.gz", "games.parquet", "tuned.toml"
+DRAWN_AGAIN = "*.csv", "*.png", "*.svg", "*.html", "*.md", "*.txt", "replays/*", ".lock"
 
 # Each command line, with its games and a higher total to resume it to.
 RUNS = {
@@ -36,6 +37,14 @@ RUNS = {
     "balance": ("balance --card '3 Jail' --card 'third field' --pairs --robustness", 6, 8),
     "whatif": ("whatif --sweep third_field.price=2,4", 48, 80),
     "study": ("study study.toml", 30, 60),
+    "events": ("simulate expert shrewd --rules cards.toml --keep-events", 8, 16),
+    "seats": ("seats --set game.handicap=[0,0.5,1,2]", 80, 160),
+    "review": ("review haggler --judge balanced", 200, 400),
+    "train": ("train --from expert --rules house.toml", 200, 400),
+    "confirmed": ("balance --card '2 Farm' --card '4 Jail' --confirm investor", 200, 400),
+    "edition": ("whatif --rules cards.toml", 80, 160),
+    "rebalance": ("rebalance --card '2 Farm'", 200, 400),
+    "editions": ("study editions.toml", 60, 120),
     "interrupted": ("simulate farmer shark --players 5 --rules cognac", 6000, 6200),
 }
 OTHER_COMMANDS = [
@@ -54,7 +63,7 @@ REPLAYED_GAME = 7
 
 # It saves after each batch, so that a short run can be interrupted.
 PROGRAM = "from highbohn_sim import cli; cli.main()"
-SAVING = f"from highbohn_sim.runner import runner; runner.SAVE_SECONDS = 0; {PROGRAM}"
+SAVING = f"from highbohn_sim.simulation import runner; runner.SAVE_SECONDS = 0; {PROGRAM}"
 
 
 def highbohn(line, interrupt_at=None):
@@ -81,11 +90,13 @@ def store_run(name, line, games, more_games):
     noted |= {"files": surface.file_names(folder), "columns": surface.csv_columns(folder)}
     if data["command"] == "simulate":
         noted["replay"] = highbohn(f"replay {folder} --game {REPLAYED_GAME}")
-    for path in folder.iterdir():
-        if path.name not in STORED:
-            path.unlink()
-    record = folder / "run.json"
-    record.write_text(record.read_text().replace(str(Path.cwd()), GONE))
+    for path in [path for pattern in DRAWN_AGAIN for path in folder.glob(pattern)]:
+        path.unlink()
+    for path in folder.rglob("*.toml"):
+        path.write_text(path.read_text().replace(str(Path.cwd()), GONE))
+    text = (folder / "run.json").read_text().replace(str(Path.cwd()), GONE)
+    write_run(folder, json.loads(text))
+    print(name, flush=True)
     return noted
 
 
@@ -122,7 +133,6 @@ def main():
             archive.add("runs", filter=anonymous)
     packed = gzip.compress(json.dumps(outputs).encode(), mtime=0)
     (release / "outputs.json.gz").write_bytes(packed)
-    store_surface(release)
 
 
 if __name__ == "__main__":

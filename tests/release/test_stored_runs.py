@@ -8,7 +8,7 @@ import pytest
 from highbohn_sim import load_run
 from tests.release import surface
 from tests.release.stored import RELEASES, outputs_of, unpack
-from tests.runner.tools import results
+from tests.simulation.tools import results
 
 # The runs whose games a later change of play has altered, as (release, name). They are refused.
 PLAYED_OTHERWISE = {("0.1.0", "vetoes")}

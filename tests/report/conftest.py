@@ -3,8 +3,7 @@ import functools
 
 import pytest
 
-from highbohn_sim.api.launch import start
-from highbohn_sim.api.machines import Machines
+from highbohn_sim.api.launch import Machines, start
 from tests.report import hostile
 
 STUDY = """

@@ -1,5 +1,5 @@
 from highbohn_sim.report.charts import Dot, Dots
-from highbohn_sim.report.units import PERCENT
+from highbohn_sim.report.words import PERCENT
 
 
 def chart(label):

@@ -5,14 +5,12 @@ from xml.etree import ElementTree
 
 import pytest
 
-from highbohn_sim.commands.reports import print_summary, report_of
-from highbohn_sim.commands.shared.reporting.card_texts import card_texts
-from highbohn_sim.commands.shared.reporting.headings import rules_name
-from highbohn_sim.report.cards import CardTexts
+from highbohn_sim.analysis.reports import print_summary, report_of
+from highbohn_sim.analysis.sections.heading import card_texts, rules_name
+from highbohn_sim.game.rules import load_rules
 from highbohn_sim.report.page import render_summary
-from highbohn_sim.report.parts import Finding, Report
-from highbohn_sim.rules import load_rules
-from tests.commands.tools import analyse
+from highbohn_sim.report.parts import CardTexts, Finding, Report
+from tests.analysis.tools import analyse
 from tests.report import hostile
 
 RULES = load_rules("highbohn")

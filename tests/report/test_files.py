@@ -13,7 +13,7 @@ import pandas as pd
 import pytest
 from PIL import Image
 
-from highbohn_sim.commands.reports import summary_html, tables_of, write_report
+from highbohn_sim.analysis.reports import summary_html, tables_of, write_report
 from tests.report import hostile
 
 CHARTS = {

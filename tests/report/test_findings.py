@@ -2,9 +2,9 @@
 
 import pytest
 
-from highbohn_sim.commands.reports import findings_of, report_of
-from highbohn_sim.commands.shared.reporting.claims import among
-from highbohn_sim.report.units import GAIN, PERCENT
+from highbohn_sim.analysis.reports import findings_of, report_of
+from highbohn_sim.analysis.sections.claims import among
+from highbohn_sim.report.words import GAIN, PERCENT
 
 
 def interval(value, radius):

@@ -7,13 +7,13 @@ from dataclasses import replace
 
 import pytest
 
-from highbohn_sim.commands.registry import analysis_of, options_of
-from highbohn_sim.commands.reports import findings_of, print_summary, tables_of, write_report
-from highbohn_sim.commands.shared.analysis import heading
-from highbohn_sim.commands.shared.inputs import Inputs
-from highbohn_sim.runner.executors import Threads
-from highbohn_sim.runner.runner import Runner
-from tests.runner.tools import edit_run
+from highbohn_sim.analysis.base import analysis_of, heading
+from highbohn_sim.analysis.reports import findings_of, print_summary, tables_of, write_report
+from highbohn_sim.command.registry import options_of
+from highbohn_sim.runs.inputs import Inputs
+from highbohn_sim.simulation.executors import Threads
+from highbohn_sim.simulation.runner import Runner
+from tests.simulation.tools import edit_run
 
 TINY = {
     "simulate": {"games": 1},

@@ -7,7 +7,7 @@ import sys
 import pytest
 from rich.cells import cell_len
 
-from highbohn_sim.commands.reports import findings_of, print_summary
+from highbohn_sim.analysis.reports import findings_of, print_summary
 from highbohn_sim.report.parts import Finding, Report
 from highbohn_sim.report.terminal import print_report
 from tests.report import hostile

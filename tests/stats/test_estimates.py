@@ -6,12 +6,20 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from highbohn_sim.commands.compare.run import FIRST_LOOK, LOOKS_GROW, verdict_on
-from highbohn_sim.commands.shared.wins import share_change, share_change_at_any_look, win_share
-from highbohn_sim.engine.game import WIN
-from highbohn_sim.runner.sums import Sum
-from highbohn_sim.stats.estimates import amount, at_any_look, half_width, mean, share, simultaneous
-from tests.commands.tools import covers, interval, summed
+from highbohn_sim.analysis.strategies.compare.run import FIRST_LOOK, LOOKS_GROW, verdict_on
+from highbohn_sim.game.engine.game import WIN
+from highbohn_sim.simulation.outcomes import share_change, share_change_at_any_look, win_share
+from highbohn_sim.simulation.sums import Sum
+from highbohn_sim.stats.estimates import (
+    Estimate,
+    amount,
+    at_any_look,
+    half_width,
+    mean,
+    share,
+    simultaneous,
+)
+from tests.analysis.tools import covers, interval, summed
 
 TRIALS = 2000
 LEAST = 0.93
@@ -38,8 +46,8 @@ def test_a_share_is_covered_whatever_its_true_value(deals):
 
 def test_none_and_all_are_not_certainties():
     bound = 0.025 ** (1 / 100)
-    assert share(summed([0] * 100)) == pytest.approx({"value": 0, "low": 0, "high": 1 - bound})
-    assert share(summed([1] * 100)) == pytest.approx({"value": 1, "low": bound, "high": 1})
+    assert share(summed([0] * 100)) == pytest.approx(Estimate(0, 0, 1 - bound))
+    assert share(summed([1] * 100)) == pytest.approx(Estimate(1, bound, 1))
 
 
 def test_a_common_share_is_covered_about_95_times_in_100():
@@ -149,7 +157,7 @@ def test_ten_billion_games_lose_no_precision():
     few = summed([14, 15, 15, 16])
     many = Sum()
     many.raw.view(np.int64)[:] = few.raw.view(np.int64) * 2_500_000_000
-    assert mean(many)["value"] == 15
+    assert mean(many).value == 15
     assert half_width(mean(many)) == pytest.approx(1.96 * math.sqrt(0.5 / 1e10), rel=1e-3)
     many.raw.view(np.int64)[:] = summed([WIN, 0, 0, 0]).raw.view(np.int64) * 2_500_000_000
     assert half_width(win_share(many)) == pytest.approx(1.96 * math.sqrt(0.1875 / 1e10), rel=1e-3)

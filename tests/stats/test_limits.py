@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from highbohn_sim.stats.limits import Side, mean_side, rough_share_side, share_side
-from tests.commands.tools import summed
+from tests.analysis.tools import summed
 
 ALPHA, RUNS = 0.05, 200
 

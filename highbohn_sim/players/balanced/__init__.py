@@ -3,11 +3,18 @@
 Every figure is in thalers, and comes from the rule tables and the parameters.
 """
 
-from highbohn_sim.players.balanced.banks import bury, order_draw, reorder
-from highbohn_sim.players.balanced.bargaining import quote
+from highbohn_sim.players.balanced.appraisal import quote
 from highbohn_sim.players.balanced.buying import buy, harvest, name_type, pay
 from highbohn_sim.players.balanced.params import Params
-from highbohn_sim.players.balanced.planting import make_room, next_bean, place, plant_more
+from highbohn_sim.players.balanced.planting import (
+    bury,
+    make_room,
+    next_bean,
+    order_draw,
+    place,
+    plant_more,
+    reorder,
+)
 from highbohn_sim.players.balanced.preparing import prepare
 from highbohn_sim.players.balanced.prospects import Memory
 

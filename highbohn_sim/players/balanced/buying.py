@@ -1,17 +1,15 @@
 """Buying now or waiting for a better card, and harvesting in order to buy."""
 
 from highbohn_sim.compiled import bit, inline, lowest_bit, rarely
-from highbohn_sim.engine.fields import payout
-from highbohn_sim.engine.table import all_seats
+from highbohn_sim.game.engine.fields import payout
+from highbohn_sim.game.engine.table import all_seats
+from highbohn_sim.game.rules.limits import MAX_FIELDS, MAX_THALERS
+from highbohn_sim.game.rules.tables import Per
 from highbohn_sim.players.balanced.appraisal import loss_of
-from highbohn_sim.players.balanced.estimates import for_one_more
+from highbohn_sim.players.balanced.effects import for_one_more
 from highbohn_sim.players.balanced.last_round import last_harvest, last_purchase
 from highbohn_sim.players.balanced.params import Params
-from highbohn_sim.players.balanced.prospects import (
-    Memory,
-    look_ahead,
-    rounds_left,
-)
+from highbohn_sim.players.balanced.prospects import Memory, look_ahead, rounds_left
 from highbohn_sim.players.balanced.valuation import (
     ability_worth,
     card_worth,
@@ -22,8 +20,6 @@ from highbohn_sim.players.balanced.valuation import (
     tipi_share,
     worth_with,
 )
-from highbohn_sim.rules.limits import MAX_FIELDS, MAX_THALERS
-from highbohn_sim.rules.tables import Per
 from highbohn_sim.strategy import (
     NONE,
     THIRD_FIELD,

@@ -3,8 +3,8 @@
 The constants are rounded from games of four `balanced` under the printed rules.
 """
 
-from highbohn_sim.rules.limits import MAX_STEP
-from highbohn_sim.rules.tables import Effect, When
+from highbohn_sim.game.rules.limits import MAX_STEP
+from highbohn_sim.game.rules.tables import Effect, When
 from highbohn_sim.strategy import NONE, Rules, bits
 
 # For each card that leaves the deck.

@@ -5,8 +5,8 @@ import numpy as np
 from highbohn_sim import strategy
 from highbohn_sim.compiled import vector_row
 from highbohn_sim.compiled.floats import TABLE_SIZE
-from highbohn_sim.rules.limits import MAX_DECK, MAX_EFFECTS, MAX_KINDS, MAX_PLAYERS, MAX_STEP
-from highbohn_sim.rules.tables import MAX_CARDS
+from highbohn_sim.game.rules.limits import MAX_DECK, MAX_EFFECTS, MAX_KINDS, MAX_PLAYERS, MAX_STEP
+from highbohn_sim.game.rules.tables import MAX_CARDS
 from highbohn_sim.strategy import Row, param, row
 
 HORIZON = 12  # turns; no field lasts much longer, so more time makes no difference

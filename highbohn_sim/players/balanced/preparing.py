@@ -1,7 +1,8 @@
 """The tables that `balanced` works out from the rules before play."""
 
 from highbohn_sim.compiled.cache import native
-from highbohn_sim.players.balanced.estimates import DRAWN_CARD, TURNED_UP_CARD, more_cards
+from highbohn_sim.game.rules.tables import Effect
+from highbohn_sim.players.balanced.effects import DRAWN_CARD, TURNED_UP_CARD, more_cards
 from highbohn_sim.players.balanced.frequencies import cards_a_turn, frequency
 from highbohn_sim.players.balanced.last_round import any_new_cards
 from highbohn_sim.players.balanced.params import (
@@ -15,7 +16,6 @@ from highbohn_sim.players.balanced.params import (
     Params,
 )
 from highbohn_sim.players.balanced.prospects import NEW_FIELDS, TURN, outlook_index
-from highbohn_sim.rules.tables import Effect
 from highbohn_sim.strategy import Ability, Rules, bits, has
 
 # Thalers a bean, over all sizes of a stew.

@@ -18,18 +18,11 @@ from highbohn_sim.compiled.floats import (
     where,
 )
 from highbohn_sim.compiled.lanes import above, keep, lanes
-from highbohn_sim.engine.table import trigger_at
+from highbohn_sim.game.engine.table import trigger_at
+from highbohn_sim.game.rules.limits import MAX_FIELDS, MAX_KINDS
+from highbohn_sim.game.rules.tables import When
 from highbohn_sim.players.balanced.frequencies import cards_a_turn
-from highbohn_sim.players.balanced.params import (
-    HORIZON,
-    METERS,
-    RATES,
-    ROUNDS,
-    SIZES,
-    Params,
-)
-from highbohn_sim.rules.limits import MAX_FIELDS, MAX_KINDS
-from highbohn_sim.rules.tables import When
+from highbohn_sim.players.balanced.params import HORIZON, METERS, RATES, ROUNDS, SIZES, Params
 from highbohn_sim.strategy import (
     NONE,
     Ability,

@@ -1,8 +1,10 @@
 """What a building or the third field would be worth if it were bought now."""
 
 from highbohn_sim.compiled import inline, rarely
-from highbohn_sim.engine.table import effects_of
-from highbohn_sim.players.balanced.estimates import (
+from highbohn_sim.game.engine.table import effects_of
+from highbohn_sim.game.rules.limits import MAX_STEP
+from highbohn_sim.game.rules.tables import THIRD, Effect, When
+from highbohn_sim.players.balanced.effects import (
     purchases_left,
     through_owned_cards,
     trigger_worth,
@@ -10,8 +12,6 @@ from highbohn_sim.players.balanced.estimates import (
 )
 from highbohn_sim.players.balanced.params import ROUNDS, Params
 from highbohn_sim.players.balanced.prospects import Memory, rounds_left
-from highbohn_sim.rules.limits import MAX_STEP
-from highbohn_sim.rules.tables import THIRD, Effect, When
 from highbohn_sim.strategy import (
     Ability,
     Seat,

@@ -3,10 +3,9 @@
 It tries each move on a sketch of the table, and takes the one whose outcome it values most.
 """
 
-from highbohn_sim.engine.table import Decision
+from highbohn_sim.game.engine.table import Decision
 from highbohn_sim.players.expert import banks, bargaining, buying, planting
-from highbohn_sim.players.expert.notes import Memory
-from highbohn_sim.players.expert.params import Params, prepare
+from highbohn_sim.players.expert.params import Memory, Params, prepare
 from highbohn_sim.strategy import Player, Table
 
 KIND = "learned"

@@ -1,17 +1,18 @@
 """Using the Banks: the top of the deck, the order of the hand and the order of a draw."""
 
 from highbohn_sim.compiled import rarely, scratch
-from highbohn_sim.engine.deck import move_in_hand
-from highbohn_sim.learn.features import Moment
+from highbohn_sim.game.engine.deck import move_in_hand
 from highbohn_sim.players.expert.bargaining import Appraisal, appraise, harm_of
-from highbohn_sim.players.expert.marks import Mark, go_back, set_mark
-from highbohn_sim.players.expert.notes import Memory
-from highbohn_sim.players.expert.params import Params
+from highbohn_sim.players.expert.features import Moment
+from highbohn_sim.players.expert.params import Memory, Params
 from highbohn_sim.players.expert.planting import HOPELESS, plant_front_card, prospect
 from highbohn_sim.players.expert.sketch import (
+    Mark,
     Sketch,
+    go_back,
     open_sketch,
     own_hand,
+    set_mark,
     start,
     survey,
     worth,

@@ -1,10 +1,10 @@
 """Quotes and vetoes. A figure is a difference of values, plus the greed that it has learned."""
 
 from highbohn_sim.compiled import Record, Row, copy, rarely, row, scratch, wipe
-from highbohn_sim.engine.deck import take_from_hand
-from highbohn_sim.engine.fields import add_bean, set_aside
-from highbohn_sim.learn.features import Moment
-from highbohn_sim.learn.network import Sums
+from highbohn_sim.game.engine.deck import take_from_hand
+from highbohn_sim.game.engine.fields import add_bean, set_aside
+from highbohn_sim.game.rules.limits import MAX_KINDS, MAX_TURNED_UP
+from highbohn_sim.players.expert.features import Moment
 from highbohn_sim.players.expert.greed import (
     Figure,
     Talk,
@@ -15,24 +15,26 @@ from highbohn_sim.players.expert.greed import (
     size_up,
     size_up_beans,
 )
-from highbohn_sim.players.expert.marks import Mark, copy_seat, go_back, set_mark
-from highbohn_sim.players.expert.notes import Memory
-from highbohn_sim.players.expert.params import Params
+from highbohn_sim.players.expert.network import Sums
+from highbohn_sim.players.expert.params import Memory, Params
 from highbohn_sim.players.expert.planting import HOPELESS, plant_next, prospect
 from highbohn_sim.players.expert.sketch import (
+    Mark,
     Sketch,
     add_up_background,
     add_up_rival,
+    copy_seat,
+    go_back,
     grown_by,
     next_to_plant,
     own_seat,
+    set_mark,
     start,
     start_over,
     survey,
     worth,
 )
-from highbohn_sim.players.shrewd.giving import Gone, give_cheapest
-from highbohn_sim.rules.limits import MAX_KINDS, MAX_TURNED_UP
+from highbohn_sim.players.shrewd import Gone, give_cheapest
 from highbohn_sim.strategy import NONE, Player, Seat, Table, bit, bits, count_bits, first, has
 
 MARGIN = 0.15  # before any greed

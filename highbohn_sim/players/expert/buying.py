@@ -2,21 +2,22 @@
 
 from highbohn_sim.compiled import rarely, scratch
 from highbohn_sim.compiled.vectors import above_zero, load
-from highbohn_sim.engine import market
-from highbohn_sim.engine.fields import set_aside
-from highbohn_sim.engine.harvest import clear
-from highbohn_sim.engine.legal import choices
-from highbohn_sim.learn.features import paid_for
+from highbohn_sim.game.engine import market
+from highbohn_sim.game.engine.fields import set_aside
+from highbohn_sim.game.engine.harvest import clear
+from highbohn_sim.game.engine.legal import choices
 from highbohn_sim.players.balanced.last_round import last_harvest, last_purchase
-from highbohn_sim.players.expert.marks import Mark, go_back, set_mark
-from highbohn_sim.players.expert.notes import Memory
-from highbohn_sim.players.expert.params import Params
+from highbohn_sim.players.expert.features import paid_for
+from highbohn_sim.players.expert.params import Memory, Params
 from highbohn_sim.players.expert.planting import HOPELESS, prospect, take_up_bean
 from highbohn_sim.players.expert.sketch import (
+    Mark,
     Sketch,
+    go_back,
     moment_for,
     open_sketch,
     own_seat,
+    set_mark,
     start,
     start_over,
     survey,

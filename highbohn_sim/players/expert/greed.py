@@ -3,11 +3,12 @@
 from highbohn_sim.compiled import Codes, Record, Row, inline, link, rarely, row, scratch
 from highbohn_sim.compiled.lanes import keep, only
 from highbohn_sim.compiled.vectors import above_zero, load
-from highbohn_sim.engine.chance import derive
-from highbohn_sim.learn import layout
-from highbohn_sim.learn.features import need_of
-from highbohn_sim.learn.layout import Block
-from highbohn_sim.learn.network import (
+from highbohn_sim.game.engine.chance import derive
+from highbohn_sim.game.rules.limits import MAX_KINDS, MAX_PLAYERS
+from highbohn_sim.players.expert import layout
+from highbohn_sim.players.expert.features import need_of
+from highbohn_sim.players.expert.layout import Block
+from highbohn_sim.players.expert.network import (
     Features,
     Outputs,
     Tally,
@@ -17,9 +18,8 @@ from highbohn_sim.learn.network import (
     open_tally,
     run,
 )
-from highbohn_sim.players.expert.notes import MAX_TRIALS, Memory, Notebook
+from highbohn_sim.players.expert.params import MAX_TRIALS, Memory, Notebook
 from highbohn_sim.players.expert.sketch import Sketch, clearing_loss, rivals_of
-from highbohn_sim.rules.limits import MAX_KINDS, MAX_PLAYERS
 from highbohn_sim.strategy import (
     NONE,
     Player,

@@ -1,28 +1,24 @@
 """Planting: each choice is followed to the end of the phase, and the best outcome wins."""
 
 from highbohn_sim.compiled import bit, inline, lowest_bit, rarely, scratch
-from highbohn_sim.engine.answers import AS_STEW, HARVEST_FIRST
-from highbohn_sim.engine.deck import take_from_hand
-from highbohn_sim.engine.fields import (
-    obvious_field,
-    plant,
-    set_aside,
-    store,
-    take_set_aside,
-)
-from highbohn_sim.engine.harvest import clear
-from highbohn_sim.engine.table import Decision
-from highbohn_sim.learn.features import Moment
-from highbohn_sim.players.expert.marks import Mark, go_back, set_mark
+from highbohn_sim.game.engine.answers import AS_STEW, HARVEST_FIRST
+from highbohn_sim.game.engine.deck import take_from_hand
+from highbohn_sim.game.engine.fields import obvious_field, plant, set_aside, store, take_set_aside
+from highbohn_sim.game.engine.harvest import clear
+from highbohn_sim.game.engine.table import Decision
+from highbohn_sim.game.rules.limits import MAX_FIELDS
+from highbohn_sim.players.expert.features import Moment
 from highbohn_sim.players.expert.params import Params
 from highbohn_sim.players.expert.sketch import (
+    Mark,
     Sketch,
+    go_back,
     next_to_plant,
     open_sketch,
     own_seat,
+    set_mark,
     worth,
 )
-from highbohn_sim.rules.limits import MAX_FIELDS
 from highbohn_sim.strategy import (
     NONE,
     STORE,

@@ -7,7 +7,7 @@ from highbohn_sim.report.drawing.lettering import BOLD, shortened, width_of
 from highbohn_sim.report.drawing.scales import DASHED, Scale, extent, rule_across, rule_upwards
 from highbohn_sim.report.drawing.sheet import LEFT, RIGHT, Sheet
 from highbohn_sim.report.drawing.style import CURVES, PLAIN, SMALL, SOFT, Look
-from highbohn_sim.report.units import COUNT
+from highbohn_sim.report.words import COUNT
 
 GUTTER = 12
 MOST_MARKS = 12  # on one curve
@@ -49,7 +49,7 @@ def draw_curves(sheet: Sheet, chart: Curves) -> None:
 
 
 def _known(curve: Curve) -> list[tuple[float, float, float, float]]:
-    return [(x, y["value"], y["low"], y["high"]) for x, y in curve.points if y]
+    return [(x, y.value, y.low, y.high) for x, y in curve.points if y]
 
 
 def _heights(chart: Curves, panels: Sequence[Panel]) -> list[float]:

@@ -35,10 +35,10 @@ def draw_gauges(sheet: Sheet, chart: Gauges) -> None:
                     if (figure := row.figures[place])
                 ]
                 colour, marker = look if stands_out or kind == chart.plain else (GREY, "o")
-                bars = ([(x(e["low"]), y), (x(e["high"]), y)] for e, y in found)
+                bars = ([(x(e.low), y), (x(e.high), y)] for e, y in found)
                 sheet.lines(bars, colour, 1.2)
                 for shape, where in (marker, 0), (">", 1), ("<", -1):
-                    spots = [(x(e["value"]), y) for e, y in found if _off(x, e["value"]) == where]
+                    spots = [(x(e.value), y) for e, y in found if _off(x, e.value) == where]
                     sheet.marks(spots, (colour, shape), 7 if stands_out else 4.5)
         start = end + GAP
     sheet.y = bands[-1][1] + 12
@@ -68,7 +68,7 @@ def _place_rows(
 def _scale_of(chart: Gauges, place: int, start: float, end: float) -> Scale:
     """One wild figure runs off the end, so that the others can still be told from the limit."""
     gauge = chart.gauges[place]
-    values = [figure["value"] for row in chart.rows if (figure := row.figures[place])]
+    values = [figure.value for row in chart.rows if (figure := row.figures[place])]
     low, high = max(min([0, *values]), -gauge.most / 2), min(max([0, *values]), gauge.most)
     return Scale.over([low, high, 1.4 * gauge.limit], start, end, pad=0.08)
 

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from typing import Any
 
 from highbohn_sim.report import charts
-from highbohn_sim.report.cards import CardTexts
 from highbohn_sim.report.drawing.curves import draw_curves
 from highbohn_sim.report.drawing.export import png_of, svg_of
 from highbohn_sim.report.drawing.gauges import draw_gauges
@@ -14,6 +13,7 @@ from highbohn_sim.report.drawing.scatter import draw_scatter
 from highbohn_sim.report.drawing.sheet import Sheet
 from highbohn_sim.report.drawing.style import settings_for
 from highbohn_sim.report.matplotlib_setup import own_settings
+from highbohn_sim.report.parts import CardTexts
 
 _PAINTERS: dict[type[charts.Chart], Callable[[Sheet, Any], None]] = {
     charts.Dots: draw_dots,

@@ -20,7 +20,7 @@ from highbohn_sim.report.drawing.style import (
     TEXT,
     ink_on,
 )
-from highbohn_sim.report.units import Unit
+from highbohn_sim.report.words import Unit
 
 WIDEST_LABEL = 165
 RARE = 0.005  # of the commonest value; a histogram may end before rarer ones
@@ -79,11 +79,11 @@ def draw_dots(sheet: Sheet, chart: Dots) -> None:
             for row, y in zip(chart.rows, rows.ys, strict=True)
             if row.estimate and row.kind == kind
         ]
-        sheet.lines(([(x(e["low"]), y), (x(e["high"]), y)] for e, y in found), look[0], 1.6)
-        sheet.marks([(x(e["value"]), y) for e, y in found], look, 6.5)
+        sheet.lines(([(x(e.low), y), (x(e.high), y)] for e, y in found), look[0], 1.6)
+        sheet.marks([(x(e.value), y) for e, y in found], look, 6.5)
         # An arrow marks an interval that runs off the scale.
-        sheet.marks([(x.start, y) for e, y in found if e["low"] < x.low], (look[0], "<"))
-        sheet.marks([(x.end, y) for e, y in found if e["high"] > x.high], (look[0], ">"))
+        sheet.marks([(x.start, y) for e, y in found if e.low < x.low], (look[0], "<"))
+        sheet.marks([(x.end, y) for e, y in found if e.high > x.high], (look[0], ">"))
     rows.finish(chart.unit, chart.axis)
 
 
@@ -113,8 +113,8 @@ def draw_stacks(sheet: Sheet, chart: Stacks) -> None:
     totals = [
         (row.total, y + thickness / 2 + 2.5) for row, y in zip(chart.rows, rows.ys, strict=True)
     ]
-    sheet.lines(([(x(e["low"]), y), (x(e["high"]), y)] for e, y in totals), INK, 1.2)
-    sheet.marks([(x(e["value"]), y) for e, y in totals], (INK, "^"), 5)
+    sheet.lines(([(x(e.low), y), (x(e.high), y)] for e, y in totals), INK, 1.2)
+    sheet.marks([(x(e.value), y) for e, y in totals], (INK, "^"), 5)
     rows.finish(chart.unit, chart.axis)
 
 

@@ -9,7 +9,7 @@ from matplotlib.ticker import MaxNLocator
 from highbohn_sim.report.drawing.lettering import shortened, width_of
 from highbohn_sim.report.drawing.sheet import Sheet, centred_inside
 from highbohn_sim.report.drawing.style import RULE, SMALL, SOFT
-from highbohn_sim.report.units import Unit
+from highbohn_sim.report.words import Unit
 from highbohn_sim.stats.estimates import Estimate
 
 DASHED = (0, (4, 2.5))
@@ -42,11 +42,11 @@ class Scale:
 def extent(estimates: Iterable[Estimate | None]) -> list[float]:
     """What a scale must show. An interval far wider than the rest may run off its end."""
     known = [estimate for estimate in estimates if estimate]
-    values = [estimate["value"] for estimate in known]
-    usual = statistics.median(estimate["high"] - estimate["low"] for estimate in known)
+    values = [estimate.value for estimate in known]
+    usual = statistics.median(estimate.high - estimate.low for estimate in known)
     widest = max(4 * usual, (max(values) - min(values)) / 2)
-    modest = (estimate for estimate in known if estimate["high"] - estimate["low"] <= widest)
-    return values + [estimate[end] for estimate in modest for end in ("low", "high")]
+    modest = (estimate for estimate in known if estimate.high - estimate.low <= widest)
+    return values + [end for estimate in modest for end in (estimate.low, estimate.high)]
 
 
 def rule_across(

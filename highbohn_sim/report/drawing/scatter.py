@@ -30,14 +30,14 @@ def draw_scatter(sheet: Sheet, chart: Scatter) -> None:
     ends = max(x.low, y.low - level), min(x.high, y.high - level)
     sheet.lines([[(x(end), y(level + end)) for end in ends]], GREY, 1)
 
-    points = sorted(chart.points, key=lambda p: (not p.stands_out, -abs(p.x["value"])))
-    spots = [(x(point.x["value"]), y(point.y["value"])) for point in points]
+    points = sorted(chart.points, key=lambda p: (not p.stands_out, -abs(p.x.value)))
+    spots = [(x(point.x.value), y(point.y.value)) for point in points]
     for stands_out, look in (False, PLAIN), (True, (VERMILION, "D")):
         chosen = [
             (p, at) for p, at in zip(points, spots, strict=True) if p.stands_out == stands_out
         ]
-        arms = [[(x(p.x["low"]), at[1]), (x(p.x["high"]), at[1])] for p, at in chosen]
-        arms += [[(at[0], y(p.y["low"])), (at[0], y(p.y["high"]))] for p, at in chosen]
+        arms = [[(x(p.x.low), at[1]), (x(p.x.high), at[1])] for p, at in chosen]
+        arms += [[(at[0], y(p.y.low)), (at[0], y(p.y.high))] for p, at in chosen]
         sheet.lines(arms, look[0], 0.7, alpha=0.35)
         sheet.marks([at for _, at in chosen], look)
 

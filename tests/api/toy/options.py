@@ -1,6 +1,6 @@
 from typing import Annotated
 
-from highbohn_sim.commands.shared.options import Argument, Option, PlayOptions, Saves
+from highbohn_sim.command.options import Argument, Option, PlayOptions, Saves
 
 
 class Options(PlayOptions):

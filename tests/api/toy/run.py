@@ -1,6 +1,5 @@
-from highbohn_sim.commands.shared.analysis import Analysis
-from highbohn_sim.runner.batches.table import TableTally
-from highbohn_sim.runner.job import table_job
+from highbohn_sim.analysis.base import Analysis
+from highbohn_sim.simulation.games import TableTally, table_job
 
 
 class Toy(Analysis):

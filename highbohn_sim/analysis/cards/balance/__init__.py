@@ -1,0 +1,172 @@
+"""What each building is worth, and whether it is fair.
+
+It plays until every card is decided. Each game is copied many times over.
+"""
+
+from typing import Annotated, Literal, NotRequired, TypedDict
+
+from pydantic import Field
+
+from highbohn_sim.analysis.cards.options import JudgingOptions
+from highbohn_sim.analysis.cards.results import (
+    Agreement,
+    Judged,
+    Judgement,
+    Stage,
+    StatedLimits,
+    TypeStake,
+    Values,
+)
+from highbohn_sim.analysis.results import Building, Entrant, Heading
+from highbohn_sim.analysis.statistics import TableFigures
+from highbohn_sim.command.options import SEAT_TOLERANCE, Option, SeatTolerance, Texts
+from highbohn_sim.stats.estimates import Estimate
+
+
+class Options(JudgingOptions):
+    command = "balance"
+
+    cards: Annotated[
+        Texts, Option('Only this card, or "third field". Repeatable.', "CARD", flag="--card")
+    ] = []
+    precision: Annotated[
+        float | None,
+        Option(
+            "The wanted half-width. Gifts are coarser.", "THALERS", default="what the verdicts need"
+        ),
+        Field(ge=0.001, le=100),
+    ] = None
+    tolerance: Annotated[
+        float, Option("A gift that is worth less than this comes too late.", "THALERS"), Field(ge=0)
+    ] = 0.5
+    pairs: Annotated[bool, Option("Find cards that are worth more together.")] = False
+    robustness: Annotated[bool, Option("Repeat with other strategies, sizes and rulings.")] = False
+    seat_tolerance: SeatTolerance = SEAT_TOLERANCE
+
+
+_Advice = TypedDict("_Advice", {"try": str | None})
+
+
+class Card(Building, Values, Judged, _Advice):
+    lead: Estimate | None  # over the median of its peers
+    agreement: NotRequired[Agreement | None]
+
+
+class Confirmation(TypedDict):
+    strategy: str
+    games: int
+    playouts: int
+    cards: list[Judgement]
+    types: list[TypeStake]
+
+
+class ThirdField(Values):
+    price: int
+    bought_by: Estimate | None
+
+
+class Misleading(TypedDict):
+    card: str
+    owners_edge: Estimate
+    purchase_win_share: Estimate
+
+
+class CardPair(TypedDict):
+    cards: list[str]
+    screened: Estimate | None
+    synergy: Estimate | None
+    confirmed: bool
+
+
+class Pairs(TypedDict):
+    screened: int
+    playouts: int
+    best: list[CardPair]
+
+
+class Assumption(TypedDict):
+    variant: str
+    kind: str
+
+
+class Remeasured(TypedDict):
+    variant: str
+    value: Estimate | None
+    verdict: str
+    stake: NotRequired[Estimate | None]
+
+
+class CardRobustness(TypedDict):
+    card: str
+    verdict: str
+    lowest: float | None
+    highest: float | None
+    holds: bool
+    contradicted_by: list[str]
+    by_variant: list[Remeasured]
+
+
+class Robustness(TypedDict):
+    variants: list[Assumption]
+    playouts: int
+    cards: list[CardRobustness]
+
+
+Outcome = Literal["harmless", "harmful", "unproven", "clashes"]
+
+
+class Entry(TypedDict, total=False):
+    """One of a strategy file's `[[cards]]`."""
+
+    buy: str
+    avoid: str
+    stage: list[Stage]
+    owning: str
+
+
+class Followed(TypedDict):
+    """What following some advice brought one player, in a game."""
+
+    outcome: Outcome
+    gain: Estimate | None  # in margin
+    win_share_gain: Estimate | None
+    changes_play: bool | None
+    games: int
+
+
+class PlayedTip(Followed):
+    tip: str
+    why: str
+    cards: list[Entry]
+
+
+class BuyingGuide(TypedDict):
+    tips: list[PlayedTip]
+    together: Followed | None  # the harmless ones
+    harmless_loss: float
+    games: int
+    extends: str  # this and `params` name the measuring player in a strategy file
+    params: dict[str, float]
+
+
+class Figures(TableFigures):
+    games: int
+    playouts: int
+    strategy: str
+    precision: float | None
+    tolerance: float
+    limits: NotRequired[StatedLimits]  # without them, the verdicts are those of 0.1.0
+    lineup: NotRequired[list[Entrant]]
+    cards: list[Card]
+    types: NotRequired[list[TypeStake]]
+    confirmation: NotRequired[Confirmation | None]
+    third_field: ThirdField | None
+    misleading: list[Misleading]
+    variance_saved: float | None
+    pairs: Pairs | None
+    robustness: Robustness | None
+    guide: NotRequired[BuyingGuide | None]
+
+
+class Result(Heading, Figures):
+    pass

@@ -1,0 +1,72 @@
+"""Which few edits make the cards and the seats fair?
+
+The edition is confirmed on fresh deals, and saved as a rules file. --games is the most that any one
+measurement plays.
+"""
+
+from typing import Annotated, TypedDict
+
+from pydantic import Field
+
+from highbohn_sim.analysis.cards.options import JudgingOptions
+from highbohn_sim.analysis.cards.results import Edit, Side, StatedLimits
+from highbohn_sim.analysis.results import Heading
+from highbohn_sim.command.options import SEAT_TOLERANCE, Option, Saves, SeatTolerance, Texts
+
+
+class Options(JudgingOptions):
+    command = "rebalance"
+    saves = Saves("rules file", "edition.toml")
+
+    cards: Annotated[Texts, Option("Edit only this card. Repeatable.", "CARD", flag="--card")] = []
+    levers: Annotated[
+        Texts,
+        Option(
+            "What may change, of price,points,figures,seats. By default all, "
+            "but with --card not the seats.",
+            "LEVERS",
+            flag="--lever",
+        ),
+    ] = []
+    max_edits: Annotated[
+        int | None, Option("The most edits to make.", "N", default="no limit"), Field(ge=0, le=1000)
+    ] = None
+    max_drift: Annotated[
+        float,
+        Option("How far the game's length, trades and mean score may move.", "SHARE"),
+        Field(ge=0, le=100),
+    ] = 0.1
+    seat_tolerance: SeatTolerance = SEAT_TOLERANCE
+
+
+class Problem(TypedDict):
+    subject: str  # a card, "seats", "turns", "trades" or "score"
+    strategy: str
+    problem: str
+
+
+class Check(TypedDict):
+    """One player's measurement of both editions, on deals that the search never saw."""
+
+    strategy: str
+    training_games: int  # for each edition
+    before: Side
+    after: Side
+
+
+class Figures(Check):
+    games: int
+    limits: StatedLimits
+    editable: list[str]  # cards
+    levers: list[str]
+    candidates: int
+    edits: list[Edit]
+    confirmation: Check | None
+    confirmed: bool
+    unsolved: list[str]
+    problems: list[Problem]
+    card_texts: dict[str, dict[str, str]]  # by edition, then by card
+
+
+class Result(Heading, Figures):
+    pass

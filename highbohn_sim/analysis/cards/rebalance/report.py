@@ -1,0 +1,111 @@
+"""What was edited, whether it held on fresh deals, and what could not be mended."""
+
+from collections.abc import Iterator
+from typing import Literal
+
+from highbohn_sim.analysis.cards import editions as page
+from highbohn_sim.analysis.cards.rebalance import Check, Result
+from highbohn_sim.analysis.cards.verdicts import BAD, FAIR
+from highbohn_sim.analysis.sections.rows import health_rows, named
+from highbohn_sim.report.parts import CsvRows, DataTable, Finding, Part
+from highbohn_sim.words import counted, listed
+
+MOST_PROBLEMS = 12
+_SIDES: tuple[Literal["before", "after"], ...] = "before", "after"
+MEANINGS = page.MEANINGS | {
+    "Confirmed": "On deals that the search never saw, every card that could be edited is fair, so "
+    "are the seats if they could be, nothing else was broken, and the game's length, trades and "
+    "mean score stayed within --max-drift."
+}
+
+
+def title(data: Result) -> str:
+    return "The rebalanced edition"
+
+
+def _checks(data: Result) -> list[Check]:
+    return [data, *filter(None, [data["confirmation"]])]
+
+
+def tables(data: Result) -> CsvRows:
+    for edit in data["edits"]:
+        yield (
+            "edits",
+            {**edit, "before": page.figure(edit["before"]), "after": page.figure(edit["after"])},
+        )
+    yield from named("problems", data["problems"])
+    for check in _checks(data):
+        for which in _SIDES:
+            side = check[which]
+            labels = {"strategy": check["strategy"], "edition": which}
+            yield from (("cards", {**labels, **card}) for card in side["cards"])
+            yield from health_rows(side, **labels)
+
+
+def parts(data: Result) -> Iterator[Part]:
+    yield from outcome(data)
+    yield DataTable.of_values(
+        "The edits",
+        ["Key", "Before", "After"],
+        ([e["key"], page.figure(e["before"]), page.figure(e["after"])] for e in data["edits"]),
+        note="The keys are those that --set takes.",
+    )
+    for check in _checks(data):
+        is_first, player = check is data, check["strategy"]
+        before, after = check["before"], check["after"]
+        where = "" if is_first else f" with {player}"
+        comparison = page.Comparison(
+            before, after, data["limits"], player, where, "" if is_first else "second-"
+        )
+        if data["edits"] and not data["partial"]:
+            yield from comparison.card_findings()
+            yield from comparison.seat_findings() if "seats" in data["levers"] else ()
+        yield comparison.card_chart()
+        yield comparison.seat_chart()
+        yield from comparison.card_tables()
+        yield page.health_table(
+            [before, after], ["Before", "After"], f"{player} plays every seat.", where
+        )
+
+
+def outcome(data: Result) -> Iterator[Finding]:
+    edits, players = counted(len(data["edits"]), "edit"), listed(map(_player, _checks(data)))
+    if data["partial"]:
+        yield Finding(f"The search has made {edits} so far.", "Nothing is confirmed yet.")
+        return
+    measured = f"{'Confirmed' if data['confirmed'] else 'Measured'} on fresh deals by {players}."
+    if data["edits"]:
+        yield Finding(f"The edition has {edits}{_mended(data)}.", measured)
+    else:
+        headline = "Nothing needs to change." if data["confirmed"] else "Nothing was changed."
+        yield Finding(headline, measured)
+    for check in _checks(data):
+        player = check["strategy"]
+        if own := [each["problem"] for each in data["problems"] if each["strategy"] == player]:
+            shown = own if len(own) <= MOST_PROBLEMS else [*own[:MOST_PROBLEMS], "and more"]
+            yield Finding(f"Not everything is mended for {player}:", f"{'; '.join(shown)}.")
+    if data["problems"] and (bounds := _bounds(data)):
+        yield Finding(f"The search was held to {listed(bounds)}.")
+
+
+def _bounds(data: Result) -> list[str]:
+    options = data["options"]
+    bounds = [f"--lever {','.join(data['levers'])}"] if options["levers"] else []
+    return bounds + [
+        f"--{name.replace('_', '-')} {options[name]}"
+        for name in ("max_edits", "games")
+        if options[name] is not None
+    ]
+
+
+def _player(check: Check) -> str:
+    games = check["training_games"]
+    trained = f" (trained for {counted(games, 'game')} on each edition)" if games else ""
+    return check["strategy"] + trained
+
+
+def _mended(data: Result) -> str:
+    old, new = ({card["card"]: card["verdict"] for card in data[side]["cards"]} for side in _SIDES)
+    faulty = [name for name in data["editable"] if old[name] in BAD]
+    mended = sum(new[name] == FAIR for name in faulty)
+    return f", and mends {mended} of {counted(len(faulty), 'faulty card')}" if faulty else ""

@@ -1,0 +1,107 @@
+"""The parts that results on cards are made of."""
+
+from typing import Any, Literal, NotRequired, TypedDict, get_args
+
+from highbohn_sim.analysis.statistics import Seat, TableFigures
+from highbohn_sim.stats.estimates import Estimate
+
+Stage = Literal["early", "middle", "late"]
+STAGES: tuple[Stage, ...] = get_args(Stage)
+
+
+class Gain(TypedDict):
+    """What one change to a game brought the player."""
+
+    score: Estimate | None
+    margin: Estimate | None  # the lead over the mean of the others
+    win_share: Estimate | None
+    samples: int
+
+
+class BuyersGains(TypedDict):
+    ability: Gain
+    purchase: Gain
+
+
+Reason = Literal[
+    "reach", "stake", "gain", "last round", "stake at a chance", "gain at a chance",
+    "text", "text at a chance", "pick rate", "cheaper card",
+]  # fmt: skip
+Agreement = Literal["agreed", "depends on skill"]
+
+
+class AtAChance(TypedDict):
+    """Margins, had the first player who could buy the card done so."""
+
+    gain: Estimate | None
+    text: Estimate | None
+    stake: Estimate | None
+
+
+class Judged(TypedDict):
+    """A verdict, and what it rests on. Runs of 0.1.0 have only `verdict` and `beaten_by`."""
+
+    verdict: str
+    reason: NotRequired[Reason | None]
+    borderline: NotRequired[bool]
+    misplayed: NotRequired[bool]  # the player skips it, and should not
+    seldom_bought: NotRequired[bool]  # so that it is judged at a chance
+    beaten_by: list[str]
+    reach: NotRequired[Estimate | None]
+    pick_rate: NotRequired[Estimate | None]
+    stake: NotRequired[Estimate | None]
+    chance: NotRequired[AtAChance]
+
+
+class Judgement(Judged, BuyersGains):
+    card: str
+    last_round: BuyersGains
+
+
+class TypeStake(TypedDict):
+    type: str
+    stake: Estimate | None
+    stands_out: bool
+
+
+class StatedLimits(TypedDict):
+    max_stake: float
+    max_gain: float
+    min_text: float
+    min_reach: float
+    min_pick_rate: float
+    zone: float
+    reach_zone: float
+
+
+class Edit(TypedDict):
+    key: str  # as --set takes it
+    before: Any
+    after: Any
+
+
+class JudgedCard(Judgement):
+    price: int
+    points: int
+    paid_in: str
+    text: str
+    has_ability: bool
+    zone: float  # so near to a limit, its verdict may be either
+
+
+class JudgedCards(TypedDict):
+    before: list[JudgedCard]
+    after: list[JudgedCard]
+
+
+class Side(TableFigures):
+    cards: list[JudgedCard]
+    seats: list[Seat]
+
+
+class Values(BuyersGains):
+    gift: dict[Stage, Gain]  # of being granted the card
+    by_stage: dict[Stage, BuyersGains]
+    last_round: BuyersGains
+    gift_by_sixth: list[Estimate | None]
+    too_late: Stage | None

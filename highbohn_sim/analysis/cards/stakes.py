@@ -1,0 +1,220 @@
+"""The decisions that players really face: each purchase of a card, and the first chance at it."""
+
+from highbohn_sim.analysis.cards.values import BuyerEffects, count_buyer
+from highbohn_sim.compiled import Codes, Record, Row, bit, bits, has, rarely, row, scratch, wipe
+from highbohn_sim.game.engine.chance import Stream, derive
+from highbohn_sim.game.engine.deck import shuffle_in
+from highbohn_sim.game.engine.game import Game, Pause
+from highbohn_sim.game.engine.market import buyable
+from highbohn_sim.game.engine.table import Decision, stage
+from highbohn_sim.game.rules.limits import MAX_PLAYERS, MAX_TYPES
+from highbohn_sim.game.rules.tables import MAX_CARDS, cards_of_type, type_of
+from highbohn_sim.simulation.copies import STAGES, copy_game, play_out
+from highbohn_sim.simulation.deals import Setup, Work, deal, play_on, seat_players
+from highbohn_sim.simulation.job import Loop
+from highbohn_sim.simulation.outcomes import Effect, Outcome, count_difference, note_outcome
+from highbohn_sim.simulation.sums import Sum, add
+
+FUTURES = 5  # the label of the random streams that shuffle the deck anew
+
+
+class Ask(Codes):
+    """There is an option for each card: a sum of these."""
+
+    GAIN = 1
+    TEXT = 2
+    TYPE_GAIN = 4
+    CHANCE_GAIN = 8
+    CHANCE_TEXT = 16
+    # Each one more plays the moment out once more, with the deck in another order.
+    REPEAT = 32
+
+
+AT_A_CHANCE = Ask.CHANCE_GAIN | Ask.CHANCE_TEXT
+
+
+class CardStakes(Record):
+    # Shares of the games.
+    reach: Sum
+    bought_in_play: Sum
+    bought_last: Sum
+    picked: Sum  # of those with a chance
+
+    gain: BuyerEffects
+    text: BuyerEffects
+    stake: Sum  # of all a game's purchases
+    chance_gain: Effect
+    chance_text: Effect
+    chance_stake: Sum
+
+
+class StakeTally(Record):
+    cards: Row[CardStakes] = row(MAX_CARDS)
+    types: Row[Sum] = row(MAX_TYPES)
+
+
+class _Endings(Record):
+    """Of the copies that were made at one moment."""
+
+    card: int
+    seat: int
+    stage: int
+    asked: int  # of this moment, which may be a chance, a purchase or both
+    bought: Outcome
+    blank: Outcome
+    refused: Outcome
+    type_refused: Outcome
+
+
+class _Seen(Record):
+    """In one game. Its purchases wait for it to end, since it is itself the copy that buys."""
+
+    chances: int  # sets of cards
+    bought_in_play: int
+    bought_last: int
+    count: int
+    purchases: Row[_Endings] = row(MAX_PLAYERS * MAX_TYPES)
+
+
+def play_stakes(setup: Setup, work: Work, tally: StakeTally) -> None:
+    game, seen = work.game, scratch(_Seen)
+    for number in range(work.start, work.stop):
+        seat_players(setup, work, number)
+        deal(setup, work)
+        game.pause = Pause.EACH_DECISION
+        wipe(seen)
+        while not setup.signal.stop and play_on(setup, work, game):
+            if game.table.decision == Decision.BUY:
+                _at_the_market(setup, work, tally, seen)
+        _count_purchases(work, tally, seen)
+        _count_game(setup, work, tally, seen)
+
+
+@rarely
+def _at_the_market(setup: Setup, work: Work, tally: StakeTally, seen: _Seen) -> None:
+    table, answer = work.game.table, work.game.answer
+    cards = buyable(table, table.seats[table.decider])
+    bought = cards & bit(answer) if 0 <= answer < MAX_CARDS else 0
+    for card in bits(cards & ~seen.chances & ~bought):
+        _try_chance(setup, work, tally.cards[card], card)
+    if bought:
+        _try_purchase(setup, work, tally.cards[answer], seen, answer)
+    seen.chances |= cards
+
+
+@rarely
+def _try_chance(setup: Setup, work: Work, counts: CardStakes, card: int) -> None:
+    ends = scratch(_Endings)
+    ends.card, ends.seat = card, work.game.table.decider
+    ends.asked = setup.options[card] & AT_A_CHANCE
+    _try_futures(setup, work, counts, ends, 0)
+
+
+@rarely
+def _try_purchase(setup: Setup, work: Work, counts: CardStakes, seen: _Seen, card: int) -> None:
+    """A card that is bought at its first chance needs one set of copies for both."""
+    table, ends = work.game.table, seen.purchases[seen.count]
+    seen.count += 1
+    seen.bought_in_play |= 0 if table.ending else bit(card)
+    seen.bought_last |= bit(card) if table.ending else 0
+    ends.card, ends.seat = card, table.decider
+    ends.stage = STAGES if table.ending else stage(table)
+    ends.asked = setup.options[card] & ~(AT_A_CHANCE if has(seen.chances, card) else 0)
+    if ends.asked & Ask.TYPE_GAIN:
+        _refuse(setup, work, 0, ends.seat, cards_of_type(type_of(card)), ends.type_refused)
+    _try_futures(setup, work, counts, ends, 1)
+    _try_without(setup, work, 0, ends)
+
+
+@rarely
+def _try_futures(setup: Setup, work: Work, counts: CardStakes, ends: _Endings, first: int) -> None:
+    if ends.asked & (Ask.GAIN | Ask.TEXT | AT_A_CHANCE):
+        for future in range(first, 1 + setup.options[ends.card] // Ask.REPEAT):
+            _buy(setup, work, future, ends.card, False, ends.bought)
+            _try_without(setup, work, future, ends)
+            _count_endings(work, counts, ends)
+
+
+@rarely
+def _try_without(setup: Setup, work: Work, future: int, ends: _Endings) -> None:
+    if ends.asked & (Ask.TEXT | Ask.CHANCE_TEXT):
+        _buy(setup, work, future, ends.card, True, ends.blank)
+    if ends.asked & (Ask.GAIN | Ask.CHANCE_GAIN):
+        _refuse(setup, work, future, ends.seat, bit(ends.card), ends.refused)
+
+
+@rarely
+def _copy_with_future(work: Work, future: int) -> Game:
+    """Future 0 is the real one. The others keep the top card, which a player may have seen."""
+    game, stream = copy_game(work), scratch(Stream)
+    if future:
+        stream.state = derive(derive(work.key, FUTURES), future)
+        game.shuffle_key = derive(stream.state, FUTURES)
+        for size in range(game.table.deck_size - 1):
+            shuffle_in(game, stream, size, game.deck[size], 1)
+    return game
+
+
+@rarely
+def _buy(setup: Setup, work: Work, future: int, card: int, blank: bool, end: Outcome) -> None:
+    game = _copy_with_future(work, future)
+    game.answer = card
+    game.table.blank |= bit(card) if blank else 0
+    play_out(setup, work, game.table.decider, end)
+
+
+@rarely
+def _refuse(setup: Setup, work: Work, future: int, seat: int, cards: int, end: Outcome) -> None:
+    game = _copy_with_future(work, future)
+    game.table.seats[seat].barred |= cards
+    game.answered = False
+    play_out(setup, work, seat, end)
+
+
+@rarely
+def _count_purchases(work: Work, tally: StakeTally, seen: _Seen) -> None:
+    for index in range(seen.count):
+        ends = seen.purchases[index]
+        note_outcome(ends.bought, work.game, ends.seat)
+        _count_endings(work, tally.cards[ends.card], ends)
+        if ends.asked & Ask.TYPE_GAIN:
+            lead = ends.bought.lead - ends.type_refused.lead
+            add(tally.types[type_of(ends.card)], work.sample, lead, 0)
+
+
+@rarely
+def _count_endings(work: Work, counts: CardStakes, ends: _Endings) -> None:
+    asked = ends.asked
+    if asked & Ask.CHANCE_TEXT:
+        count_difference(counts.chance_text, work.sample, ends.bought, ends.blank)
+    if asked & Ask.CHANCE_GAIN:
+        count_difference(counts.chance_gain, work.sample, ends.bought, ends.refused)
+        add(counts.chance_stake, work.sample, ends.bought.lead - ends.refused.lead, 0)
+    if asked & Ask.TEXT:
+        count_buyer(counts.text, work, ends.stage, ends.bought, ends.blank)
+    if asked & Ask.GAIN:
+        count_buyer(counts.gain, work, ends.stage, ends.bought, ends.refused)
+        add(counts.stake, work.sample, ends.bought.lead - ends.refused.lead, 0)
+
+
+@rarely
+def _count_game(setup: Setup, work: Work, tally: StakeTally, seen: _Seen) -> None:
+    """A stake is a mean over games, so each game counts whether or not the card came up."""
+    sample, types = work.sample, 0
+    for card in bits(work.game.table.rules.all_cards):
+        counts, asked = tally.cards[card], setup.options[card]
+        add(counts.reach, sample, has(seen.chances, card))
+        add(counts.bought_in_play, sample, has(seen.bought_in_play, card))
+        add(counts.bought_last, sample, has(seen.bought_last, card))
+        if has(seen.chances, card):
+            add(counts.picked, sample, has(seen.bought_in_play | seen.bought_last, card))
+        if asked & Ask.GAIN:
+            add(counts.stake, sample, 0, 1 + asked // Ask.REPEAT)
+        if asked & Ask.CHANCE_GAIN:
+            add(counts.chance_stake, sample, 0, 1 + asked // Ask.REPEAT)
+        types |= bit(type_of(card)) if asked & Ask.TYPE_GAIN else 0
+    for building_type in bits(types):
+        add(tally.types[building_type], sample, 0)
+
+
+STAKES = Loop(play_stakes, StakeTally)

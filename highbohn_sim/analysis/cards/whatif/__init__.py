@@ -1,0 +1,63 @@
+"""What a rule change does.
+
+The rules given by --rules and --set are played against the printed ones, on the same deals.
+"""
+
+from typing import Annotated, NotRequired, TypedDict
+
+from highbohn_sim.analysis.cards.options import LimitOptions
+from highbohn_sim.analysis.cards.results import Edit, JudgedCards, StatedLimits
+from highbohn_sim.analysis.results import Heading
+from highbohn_sim.analysis.statistics import TableFigures
+from highbohn_sim.command.options import SEAT_TOLERANCE, Option, SeatTolerance, Strategies
+from highbohn_sim.stats.estimates import Estimate
+
+
+class Options(LimitOptions):
+    command = "whatif"
+
+    strategies: Strategies = []
+    base: Annotated[
+        str | None, Option("The rules to compare with.", "NAME|FILE", default="printed")
+    ] = None
+    sweep: Annotated[str | None, Option("Try each of these values.", "KEY=A,B,C")] = None
+    retune: Annotated[bool, Option("Let --strategy adapt to each rule set first.")] = False
+    seat_tolerance: SeatTolerance = SEAT_TOLERANCE
+
+
+class Change(TypedDict):
+    measure: str
+    subject: str
+    unit: str
+    before: float | None
+    after: float | None
+    change: Estimate | None
+    clear: bool
+    size: float  # from 1 on, a player would notice it
+
+
+class Variant(TableFigures):
+    value: str | None  # of a sweep
+    differences: list[Edit]
+    retuned: dict[str, float] | None
+    games: int
+    changes: list[Change]
+    cards: NotRequired[JudgedCards]
+
+
+class Figures(TableFigures):
+    games: int
+    base: str
+    strategy: str
+    table: list[str]
+    touched: list[str]
+    sweep: str | None
+    retuned: NotRequired[dict[str, float] | None]  # under the base
+    training_games: NotRequired[int]  # of a learned player, under each rule set
+    limits: NotRequired[StatedLimits]
+    variants: list[Variant]
+    card_texts: NotRequired[dict[str, dict[str, str]]]  # by rule set, then by card
+
+
+class Result(Heading, Figures):
+    pass

@@ -1,0 +1,80 @@
+"""The statistics of a whole game. Each is declared here, and counted in runner/batches/table.py.
+
+JSON, CSV, the terminal and the page all follow from the declaration. Mark a new one `NotRequired`,
+since stored runs lack it.
+"""
+
+import functools
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Annotated, Literal, NotRequired, TypedDict, get_args, get_type_hints
+
+from highbohn_sim.report.words import FINE_MEAN, MEAN, PERCENT, Unit
+from highbohn_sim.simulation.outcomes import win_share
+from highbohn_sim.stats.estimates import Estimate, Sums, amount, mean, share
+
+
+@dataclass(frozen=True)
+class Statistic:
+    label: str
+    unit: Unit
+    estimate: Callable[[Sums], Estimate | None] = amount
+    total: str = ""  # the field of `TableTally`, if it is not named like the key
+    is_shown_first: bool = False
+
+
+Figure = Estimate | None
+SeatVerdict = Literal["ahead", "behind", "fair", "undecided"]
+
+
+class GameFigures(TypedDict):
+    """Means for one game."""
+
+    turns: Annotated[Figure, Statistic("Turns", MEAN, is_shown_first=True)]
+    trades: Annotated[Figure, Statistic("Trades", MEAN)]
+    gifts: Annotated[Figure, Statistic("Gifts", MEAN)]
+    third_fields: Annotated[Figure, Statistic("Third fields bought", FINE_MEAN)]
+    score: Annotated[
+        Figure, Statistic("Score of a player, in thalers", MEAN, mean, is_shown_first=True)
+    ]
+
+
+class Seat(TypedDict):
+    seat: int
+    win_share: Estimate | None
+    score: Estimate | None
+    edge: Estimate | None  # over a fair share
+    is_unfair: bool  # ahead or behind
+    verdict: NotRequired[SeatVerdict]
+
+
+class Health(TypedDict):
+    """How fair and how close the game is."""
+
+    seats: list[Seat]
+    seat_tolerance: NotRequired[float]  # as a share
+    halfway_leader_wins: Annotated[Figure, Statistic("The halfway leader wins", PERCENT, win_share)]
+    winning_margin: Annotated[
+        Figure, Statistic("Winning margin, in thalers", MEAN, is_shown_first=True)
+    ]
+    tied_scores: Annotated[
+        Figure, Statistic("The top scores are tied", PERCENT, share, "tied_score")
+    ]
+    shared_wins: Annotated[Figure, Statistic("The win is shared", PERCENT, share, "shared_win")]
+
+
+class TableFigures(TypedDict):
+    game: GameFigures
+    health: Health
+
+
+@functools.cache
+def statistics_of(section: type) -> dict[str, Statistic]:
+    """By their keys."""
+    return {
+        key: found
+        for key, hint in get_type_hints(section, include_extras=True).items()
+        for inner in (hint, *get_args(hint))  # through NotRequired
+        for found in get_args(inner)
+        if isinstance(found, Statistic)
+    }

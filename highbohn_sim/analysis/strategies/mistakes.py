@@ -1,0 +1,185 @@
+"""Naming the habit behind an answer or a deal that a judge would not have chosen."""
+
+from highbohn_sim.analysis.strategies.styles import Choice
+from highbohn_sim.compiled import Codes, bit, has, rarely
+from highbohn_sim.game.engine.answers import (
+    AS_STEW,
+    HARVEST_FIRST,
+    PASS,
+    PLACES,
+    STORE,
+    THIRD_FIELD,
+    WAIT,
+)
+from highbohn_sim.game.engine.fields import fields_for, plain_fields
+from highbohn_sim.game.engine.game import Deal
+from highbohn_sim.game.engine.player import Player
+from highbohn_sim.game.engine.table import Decision, Seat, Table
+from highbohn_sim.game.rules.tables import NONE
+
+
+class Habit(Codes):
+    """Those of one kind of decision stand together."""
+
+    GIVES_AWAY = 0
+    PAYS_TOO_MUCH = 1
+    POOR_SWAP = 2
+    POOR_GIFT = 3
+    WRONG_DEAL = 4
+    VETOES = 5
+    NO_DEAL_ON_TURN = 6
+    NO_DEAL_OFF_TURN = 7
+    KEEPS_A_BURDEN = 8
+    NO_GIFT = 9
+
+    HOLDS_BACK = 10
+    PLANTS_TOO_SOON = 11
+    PLANTS_OVER = 12
+    WRONG_ORDER = 13
+    CLEARS_TO_PLANT = 14
+    PLANTS_ON = 15
+    STORES = 16
+    NO_STORING = 17
+    STEWS = 18
+    NO_STEW = 19
+    WRONG_FIELD = 20
+
+    CLEARS_LARGER = 21
+    CLEARS_SMALLER = 22
+    CLEARS_WRONG_BEAN = 23
+    HARVESTS_EARLY = 24
+    HARVESTS_LATE = 25
+    LEAVES_FULL = 26
+
+    NO_BUILDING = 27
+    BUYS_TOO_SOON = 28
+    WRONG_BUILDING = 29
+    NO_THIRD_FIELD = 30
+    BUYS_THIRD_FIELD = 31
+    NO_HARVEST_TO_BUY = 32
+    WRONG_THALER = 33
+    WRONG_TYPE = 34
+
+    BURIES = 35
+    NO_BURYING = 36
+    NO_REORDERING = 37
+    WRONG_REORDERING = 38
+    WRONG_DRAW_ORDER = 39
+
+
+TRADING = bit(Habit.HOLDS_BACK) - 1
+PLANTING = bit(Habit.CLEARS_LARGER) - bit(Habit.HOLDS_BACK)
+HARVESTING = bit(Habit.NO_BUILDING) - bit(Habit.CLEARS_LARGER)
+BUYING = bit(Habit.BURIES) - bit(Habit.NO_BUILDING)
+BANKS = bit(len(Habit)) - bit(Habit.BURIES)
+HABITS_OF = dict(zip(Choice, (TRADING, PLANTING, HARVESTING, BUYING, BANKS), strict=True))
+
+
+def kind_of(decision: int) -> int:
+    """The set of habits of this decision's kind."""
+    if decision == Decision.QUOTE or decision == Decision.ACCEPT:
+        return TRADING
+    if decision == Decision.HARVEST or decision == Decision.MAKE_ROOM:
+        return HARVESTING
+    if decision == Decision.BUY or decision == Decision.PAY or decision == Decision.NAME_TYPE:
+        return BUYING
+    if decision == Decision.BURY or decision == Decision.REORDER or decision == Decision.ORDER_DRAW:
+        return BANKS
+    return PLANTING
+
+
+@rarely
+def habit_in_dealing(own: Deal, better: Deal, is_active: bool, has_vetoed: bool) -> int:
+    """Of two different deals, as the player sees them. One that is not made moves no card."""
+    gives, gets = _cards(own, True), _cards(own, False)
+    would_give, would_get = _cards(better, True), _cards(better, False)
+    if not gives + gets:
+        if has_vetoed:
+            return Habit.VETOES
+        if would_give and would_get:
+            return Habit.NO_DEAL_ON_TURN if is_active else Habit.NO_DEAL_OFF_TURN
+        return Habit.KEEPS_A_BURDEN if would_give else Habit.NO_GIFT
+    if not gets and (would_get or not would_give):
+        return Habit.GIVES_AWAY
+    if not would_give + would_get:
+        return Habit.POOR_SWAP if gives else Habit.POOR_GIFT
+    return Habit.PAYS_TOO_MUCH if would_get - would_give > gets - gives else Habit.WRONG_DEAL
+
+
+def _cards(deal: Deal, given: bool) -> int:
+    lot = deal.gives if given else deal.takes
+    return int(lot[0] != NONE) + int(lot[1] != NONE)
+
+
+@rarely
+def habit_in_answering(table: Table, me: Player, own: int, better: int) -> int:
+    """Of two legal answers outside trading. NONE if they come to the same."""
+    decision, seat = table.decision, table.seats[me.seat]
+    if own == better or own + better == PASS + WAIT:
+        return NONE
+    if decision == Decision.HARVEST or decision == Decision.MAKE_ROOM:
+        return _in_harvesting(table, seat, own, better)
+    if decision == Decision.BUY:
+        return _in_buying(own, better)
+    if decision == Decision.PLACE:
+        return _in_placing(table, seat, own, better)
+    if decision == Decision.PLANT_MORE:
+        if better:
+            return Habit.HOLDS_BACK
+        has_room = fields_for(table, seat, me.hand.cards[0]) != 0
+        return Habit.PLANTS_TOO_SOON if has_room else Habit.PLANTS_OVER
+    if decision == Decision.NEXT_BEAN:
+        return NONE if seat.growing[own] and seat.growing[better] else Habit.WRONG_ORDER
+    if decision == Decision.BURY:
+        return Habit.BURIES if own else Habit.NO_BURYING
+    if decision == Decision.REORDER:
+        if _moves_a_card(own):
+            return Habit.WRONG_REORDERING
+        return Habit.NO_REORDERING if _moves_a_card(better) else NONE
+    if decision == Decision.ORDER_DRAW:
+        return NONE if me.hand.cards[own] == me.hand.cards[better] else Habit.WRONG_DRAW_ORDER
+    return Habit.WRONG_THALER if decision == Decision.PAY else Habit.WRONG_TYPE
+
+
+def _moves_a_card(answer: int) -> bool:
+    return answer != PASS and answer // PLACES != answer % PLACES
+
+
+def _in_harvesting(table: Table, seat: Seat, own: int, better: int) -> int:
+    if better < 0:
+        return Habit.HARVESTS_EARLY
+    if own < 0:
+        return Habit.LEAVES_FULL if has(seat.full, better) else Habit.HARVESTS_LATE
+    more = seat.fields[own].size - seat.fields[better].size
+    if not more:
+        return Habit.CLEARS_WRONG_BEAN
+    return Habit.CLEARS_LARGER if more > 0 else Habit.CLEARS_SMALLER
+
+
+def _in_buying(own: int, better: int) -> int:
+    if own == THIRD_FIELD:
+        return Habit.BUYS_THIRD_FIELD
+    if own < 0:
+        return Habit.NO_THIRD_FIELD if better == THIRD_FIELD else Habit.NO_BUILDING
+    return Habit.BUYS_TOO_SOON if better < 0 else Habit.WRONG_BUILDING
+
+
+def _in_placing(table: Table, seat: Seat, own: int, better: int) -> int:
+    if own == STORE or better == STORE:
+        return Habit.STORES if own == STORE else Habit.NO_STORING
+    is_stew, would_stew = _is_stew(table, seat, own), _is_stew(table, seat, better)
+    if is_stew != would_stew:
+        return Habit.STEWS if is_stew else Habit.NO_STEW
+    if is_stew:
+        return NONE if own % AS_STEW == better % AS_STEW else Habit.WRONG_FIELD
+    if (own >= HARVEST_FIRST) != (better >= HARVEST_FIRST):
+        return Habit.CLEARS_TO_PLANT if own >= HARVEST_FIRST else Habit.PLANTS_ON
+    spare = seat.empty & ~seat.reserved
+    are_alike = own < HARVEST_FIRST and has(spare, own) and has(spare, better)
+    return NONE if are_alike else Habit.WRONG_FIELD
+
+
+def _is_stew(table: Table, seat: Seat, answer: int) -> bool:
+    if answer >= AS_STEW:
+        return answer < HARVEST_FIRST
+    return not has(plain_fields(table, seat, table.bean), answer)

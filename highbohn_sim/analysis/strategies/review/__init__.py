@@ -1,0 +1,72 @@
+"""Where does a strategy lose its thalers?
+
+Hands each kind of decision alone to a judge, on the same deals, and then finds the costly habits,
+with examples. --games counts the games with each kind handed over (12,000, or fewer if slow).
+"""
+
+from typing import Annotated, TypedDict
+
+from highbohn_sim.analysis.results import Heading
+from highbohn_sim.command.options import Against, Argument, Option, PlayOptions
+from highbohn_sim.stats.estimates import Estimate
+
+
+class Options(PlayOptions):
+    command = "review"
+
+    strategy: Annotated[str, Argument("The strategy to review.", "STRATEGY")]
+    judge: Annotated[
+        str | None, Option("Whose decisions to try in its place.", "STRATEGY", default="expert")
+    ] = None
+    against: Against = []
+
+
+class Gain(TypedDict):
+    gain: Estimate | None
+    win_gain: Estimate | None
+
+
+class Kind(TypedDict):
+    kind: str
+
+
+class HandOver(Gain, Kind):
+    """The gain if the judge makes this kind of decision, and no other."""
+
+
+class Example(TypedDict):
+    position: str  # a file, from the run folder
+    command: str  # replays the game
+    step: int
+    turn: int
+    seat: int
+    made: str
+    better: str
+    cost: Estimate
+    playouts: int  # of each of the two moves
+
+
+class CostlyHabit(TypedDict):
+    habit: str
+    kind: str
+    text: str
+    cost: Estimate | None  # a game
+    turns: Estimate | None  # of a game, in which it shows
+    cards: list[str]  # those that it concerns most often, if it is about buildings
+    examples: list[Example]
+
+
+class Figures(TypedDict):
+    games: int  # with each kind handed over
+    strategy: str
+    judge: str
+    against: list[str]
+    decisions: list[HandOver]  # the largest gain first
+    all_decisions: Gain
+    habits: list[CostlyHabit]  # the costliest first
+    unconfirmed: list[CostlyHabit]  # those that looked costly, but not clearly so on fresh deals
+    failures: list[str]  # why a figure is missing
+
+
+class Result(Heading, Figures):
+    pass

@@ -1,0 +1,129 @@
+"""What one table's games show."""
+
+from collections.abc import Iterator, Sequence
+
+from highbohn_sim.analysis.results import SCORE_PARTS, Building, Entrant
+from highbohn_sim.analysis.sections import health, lineup
+from highbohn_sim.analysis.sections.buildings import DESCRIPTIVE, grid_of, purchases_chart, uses_of
+from highbohn_sim.analysis.sections.claims import ENOUGH, NOTABLE_SHARE, above, below, known, ranked
+from highbohn_sim.analysis.sections.heading import OWNERS, PORTRAITS, fair_share
+from highbohn_sim.analysis.sections.lineup import portraits
+from highbohn_sim.analysis.sections.rows import health_rows, lineup_rows, named, purchase_rows
+from highbohn_sim.analysis.strategies.simulate import Result
+from highbohn_sim.report.charts import Dot, Dots, Grid, Tile
+from highbohn_sim.report.parts import Column, CsvRows, DataTable, Finding, Part
+from highbohn_sim.report.words import FINE_MEAN, MEAN, PERCENT, THALERS, WHOLE_PERCENT
+from highbohn_sim.words import agreeing, counted, listed
+
+_BUILDINGS: Sequence[Column[Building]] = (
+    Column("Card", lambda row: row["card"]),
+    Column("Bought in", lambda row: row["buy_rate"], PERCENT),
+    Column("Game gone", lambda row: row["bought_at"], WHOLE_PERCENT),
+    Column("Owner's uses", uses_of, FINE_MEAN),
+    Column("Owners' win share", lambda row: row["win_share_when_owned"], PERCENT),
+    Column("Owners' score", lambda row: row["score_when_owned"], THALERS),
+    Column("Ability", lambda row: row["text"], is_main=False),
+)
+RARE = 0.01  # of the games
+
+MEANINGS = PORTRAITS | OWNERS
+
+
+def title(data: Result) -> str:
+    return "Who wins at this table"
+
+
+def tables(data: Result) -> CsvRows:
+    yield from lineup_rows("lineup", data["lineup"])
+    yield from named("buildings", data["buildings"], "buys_by_tenth")
+    yield from purchase_rows(data["buildings"])
+    yield from health_rows(data)
+
+
+def parts(data: Result) -> Iterator[Part]:
+    rows = data["lineup"]
+    yield from _winners(data)
+    if len(rows) > 1:
+        yield lineup.win_chart(
+            data, ranked(rows, lambda row: row["win_share"]), "For each seat that it holds."
+        )
+    note = f"The table is {listed(data['table'])}, in every order. Figures are for one seat."
+    yield DataTable("Strategies", rows, [*lineup.RESULTS, *lineup.HABITS], note)
+    yield from lineup.score_parts(rows)
+    yield from health.parts(data, data)
+    if data["buildings"]:
+        yield from _buildings(data, data["buildings"])
+    yield from portraits(data, rows)
+
+
+def _winners(data: Result) -> Iterator[Finding]:
+    rows, fair = data["lineup"], 1 / data["players"]
+    if len(rows) == 1:
+        score = THALERS.phrase(rows[0]["score"])
+        yield Finding(f"Against itself, {rows[0]['strategy']} scores {score}.")
+    elif data["deals"] < ENOUGH // 2:
+        yield Finding(f"With {counted(data['games'], 'game')}, no strategy can be called better.")
+    else:
+        yield lineup.leader_finding(data, rows)
+        if losers := below(rows, lambda row: row["win_share"], fair - NOTABLE_SHARE):
+            names = listed(row["strategy"] for row in losers)
+            yield Finding(
+                f"{names} {agreeing(len(losers), 'wins', 'win')} clearly less than a fair share.",
+                f"{losers[0]['strategy']} wins {PERCENT.phrase(losers[0]['win_share'])}.",
+            )
+        yield from _score_gap(rows)
+
+
+def _score_gap(rows: list[Entrant]) -> Iterator[Finding]:
+    best, *_, worst = ranked(rows, lambda row: row["score"])
+    if worst in below(rows, lambda row: row["score"], known(best["score"]).low - 0.5):
+        gaps = {
+            part: known(best["parts"][part]).value - known(worst["parts"][part]).value
+            for part in SCORE_PARTS
+        }
+        largest = max(gaps, key=gaps.__getitem__)
+        yield Finding(
+            f"{best['strategy']} scores {THALERS.phrase(best['score'])}, "
+            f"and {worst['strategy']} {MEAN.phrase(worst['score'])}.",
+            f"In these games they differ most under {lineup.PART_TITLES[largest]}, "
+            f"by {THALERS.phrase(gaps[largest])}.",
+        )
+
+
+def _buildings(data: Result, cards: list[Building]) -> Iterator[Part]:
+    if popular := above(cards, lambda row: row["buy_rate"], 0.5):
+        rare = [card["card"] for card in below(cards, lambda row: row["buy_rate"], RARE)]
+        yield Finding(
+            f"{len(popular)} of the {len(cards)} cards "
+            f"{agreeing(len(popular), 'is', 'are')} clearly bought in most games.",
+            (f"Fewer than 1% of games see a purchase of {listed(rare)}. " if rare else "")
+            + "Popular does not mean strong: what a card is worth takes an experiment.",
+        )
+    yield Grid(
+        name="buy-rates",
+        title="How often each card is bought",
+        note="The share of games in which anyone buys it, with its 95% interval.",
+        **grid_of(cards, _rate_tile),
+        unit=WHOLE_PERCENT,
+        axis="Share of games",
+    )
+    yield purchases_chart(cards)
+    yield Dots(
+        name="owners",
+        title="How often each card's owners win",
+        note=f"{DESCRIPTIVE} Bars are 95% intervals.",
+        rows=[
+            Dot(card["card"], card["win_share_when_owned"])
+            for card in ranked(cards, lambda row: row["win_share_when_owned"])
+        ],
+        unit=PERCENT,
+        axis="Owners' win share",
+        level=fair_share(data),
+    )
+    note = f"{DESCRIPTIVE} For what a card is worth, run highbohn balance."
+    yield DataTable("Buildings (descriptive)", cards, _BUILDINGS, note)
+
+
+def _rate_tile(card: Building) -> Tile:
+    cell = PERCENT.cell(card["buy_rate"])
+    return Tile(known(card["buy_rate"]).value, [cell.text, cell.radius])

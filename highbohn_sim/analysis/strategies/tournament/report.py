@@ -1,0 +1,226 @@
+"""The ranking, the matchups, who resists invasion and who plays alike."""
+
+from collections.abc import Iterator, Sequence
+
+from highbohn_sim.analysis.sections import health, lineup
+from highbohn_sim.analysis.sections.claims import ENOUGH, leaders
+from highbohn_sim.analysis.sections.heading import PORTRAITS, fair_share
+from highbohn_sim.analysis.sections.lineup import portraits
+from highbohn_sim.analysis.sections.rows import health_rows, lineup_rows, named
+from highbohn_sim.analysis.strategies.tournament import Contrast, Invasion, Ranked, Result
+from highbohn_sim.report.charts import Grid, Tile
+from highbohn_sim.report.parts import Column, CsvRows, DataTable, Finding, Part, Value
+from highbohn_sim.report.words import COUNT, PERCENT, POINTS, WHOLE_PERCENT
+from highbohn_sim.stats.estimates import Estimate
+from highbohn_sim.words import agreeing, counted, listed
+
+STYLE_MEANINGS = {
+    "Difference in play": "One strategy plays against balanced, and the other is asked each of "
+    "its questions too; then they swap. This is the share of decisions that they answer "
+    "differently. Trading counts by the deal that results. Chances that both let pass and "
+    "obvious plantings are left out.",
+}
+NAMED_PAIRS = 5
+
+
+def style_rows(data: Result) -> CsvRows:
+    for each in data.get("styles", []):
+        one, other = each["strategies"]
+        names = {"strategy": one, "other": other}
+        for kind, share in ({"all": each["difference"]} | each["by_kind"]).items():
+            yield "styles", names | {"kind": kind, "difference": share}
+
+
+def _measured(data: Result) -> list[Contrast]:
+    """The most alike first."""
+    return sorted((each for each in data.get("styles", []) if each["difference"]), key=_value)
+
+
+def _value(contrast: Contrast) -> float:
+    return contrast["difference"].value if contrast["difference"] else 1.0
+
+
+def _pair(contrast: Contrast) -> str:
+    return f"{listed(contrast['strategies'])} ({WHOLE_PERCENT.number(_value(contrast))})"
+
+
+def style_findings(data: Result) -> Iterator[Finding]:
+    if not (measured := _measured(data)):
+        return
+    limit = data.get("near_copy", 0.0)
+    near = [each for each in measured if each["difference"] and each["difference"].high < limit]
+    if not near:
+        yield Finding(
+            "No two strategies are shown to be near copies.",
+            f"The smallest share of decisions that differ is between {_pair(measured[0])}.",
+        )
+        return
+    more = len(near) - NAMED_PAIRS
+    yield Finding(
+        "Some strategies are near copies.",
+        f"These differ in under {WHOLE_PERCENT.number(limit)} of their decisions: "
+        + "; ".join(map(_pair, near[:NAMED_PAIRS]))
+        + (f"; and {counted(more, 'more pair')}." if more > 0 else "."),
+    )
+
+
+def style_parts(data: Result, names: Sequence[str]) -> Iterator[Part]:
+    if not (measured := _measured(data)):
+        return
+    tiles = {
+        frozenset(each["strategies"]): Tile(_value(each), [WHOLE_PERCENT.digits_of(_value(each))])
+        for each in measured
+    }
+    note = "The share of decisions that the two would answer differently."
+    if len(measured) < len(data.get("styles", [])):
+        note += " A pair is missing if the run stopped, or if one's code fails in the other's game."
+    yield Grid(
+        name="styles",
+        title="How differently they play",
+        note=note,
+        rows=names,
+        columns=names,
+        tiles=[[tiles.get(frozenset((a, b)), Tile(None, ())) for b in names] for a in names],
+        unit=WHOLE_PERCENT,
+        axis="Decisions that differ",
+        centre=(data.get("near_copy", 0.0), "near copy"),
+    )
+    headings = ["Strategies", "All", *(kind.capitalize() for kind in measured[0]["by_kind"])]
+    table: list[list[Value]] = [
+        [listed(each["strategies"]), each["difference"], *each["by_kind"].values()]
+        for each in measured
+    ]
+    yield DataTable.of_values("Differences in play", headings, table, PERCENT, note)
+
+
+_INVASIONS: Sequence[Column[Invasion]] = (
+    Column("Table", lambda row: row["strategy"]),
+    Column("Verdict", lambda row: row["verdict"]),
+    Column("Invaded by", lambda row: row["invaded_by"]),
+)
+MEANINGS = (
+    PORTRAITS
+    | STYLE_MEANINGS
+    | {
+        "Mixed table": "Each deal seats strategies drawn from all those in the tournament.",
+        "Invasion": "One player of a strategy sits at a table of another, and wins clearly more "
+        "than a fair share. A strategy that resists is safe for everyone to play.",
+    }
+)
+
+
+def title(data: Result) -> str:
+    return "Who beats whom"
+
+
+def tables(data: Result) -> CsvRows:
+    yield from lineup_rows("ranking", data["ranking"])
+    yield from named("invasions", data["invasions"])
+    for one, fields in data["matrix"].items():
+        for field, wins in fields.items():
+            yield "matrix", {"strategy": one, "field": field, "win_share": wins}
+    yield from style_rows(data)
+    yield from health_rows(data)
+
+
+def parts(data: Result) -> Iterator[Part]:
+    ranking = data["ranking"]
+    yield from contest_findings(data)
+    yield from style_findings(data)
+    yield lineup.win_chart(data, ranking, "At mixed tables, drawn from all the strategies.")
+    columns: list[Column[Ranked]] = [
+        *lineup.RESULTS,
+        Column("Group", lambda row: row["group"], COUNT),
+        *lineup.HABITS[:2],
+    ]
+    note = "At mixed tables. The strategies of one group cannot be told apart."
+    yield DataTable("Ranking", ranking, columns, note)
+    yield from _matchups(data, [row["strategy"] for row in ranking])
+    margin = POINTS.unsigned.phrase(data["invasion_margin"])
+    note = f"A lone strategy invades a table if it clearly wins {margin} more than a fair share."
+    yield DataTable("Who resists invasion", data["invasions"], _INVASIONS, note)
+    yield from style_parts(data, [row["strategy"] for row in ranking])
+    yield from lineup.score_parts(ranking, is_main=False)
+    yield from health.parts(data, data, is_main=False)
+    yield from portraits(data, ranking)
+
+
+def contest_findings(data: Result) -> list[Finding]:
+    return [*_ranking(data), *_invasions(data)]
+
+
+def front_runners(data: Result) -> list[Ranked]:
+    """In a few games, nobody is clearly behind."""
+    ranking = data["ranking"]
+    is_enough = all(row["seats_played"] >= ENOUGH * data["players"] // 2 for row in ranking)
+    return leaders(ranking, lambda row: row["win_share"]) if is_enough else list(ranking)
+
+
+def _ranking(data: Result) -> Iterator[Finding]:
+    ranking = data["ranking"]
+    if len(front_runners(data)) == len(ranking):
+        yield Finding("In these games, no strategy is clearly ahead at mixed tables.")
+        return
+    leading = lineup.leader_finding(data, ranking)
+    yield Finding(f"At mixed tables, {leading.headline}", leading.detail)
+    last = ranking[
+        max((place for place, row in enumerate(ranking) if row["below_gap"]), default=0) :
+    ]
+    if len(last) <= len(ranking) // 2 and last[0]["win_share"]:
+        yield Finding(
+            f"{listed(row['strategy'] for row in last)} {agreeing(len(last), 'is', 'are')} "
+            "clearly behind all the others.",
+            f"{last[0]['strategy']} wins {PERCENT.phrase(last[0]['win_share'])}.",
+        )
+
+
+def _invasions(data: Result) -> Iterator[Finding]:
+    verdicts = {row["strategy"]: row["verdict"] for row in data["invasions"]}
+    resisting = [name for name, verdict in verdicts.items() if verdict == "resists"]
+    undecided = [name for name, verdict in verdicts.items() if verdict == "undecided"]
+    limit = WHOLE_PERCENT.number(1 / data["players"] + data["invasion_margin"])
+    if resisting:
+        yield Finding(
+            f"{listed(resisting)} {agreeing(len(resisting), 'resists', 'resist')} invasion.",
+            f"Alone at such a table, no other strategy here wins more than {limit}.",
+        )
+    elif undecided:
+        yield Finding(
+            "No strategy is shown to resist invasion.",
+            f"More games may settle it for {listed(undecided)}.",
+        )
+    else:
+        yield Finding(
+            "Every strategy can be invaded.", f"At each one's table, another wins over {limit}."
+        )
+    for first, *rest in data["cycles"][:3]:
+        chain = ", which is invaded by ".join([*rest, first])
+        yield Finding("Some strategies beat each other in turn.", f"{first} is invaded by {chain}.")
+
+
+def _matchups(data: Result, names: list[str]) -> Iterator[Part]:
+    matrix, others = data["matrix"], data["players"] - 1
+    shares = [share for row in matrix.values() for share in row.values() if share]
+    widest = max(max(s.high - s.value, s.value - s.low) for s in shares)
+    note = f"The win share of each row's strategy, alone against {others} of the column's."
+    within = f"Every 95% interval is within ±{POINTS.unsigned.phrase(widest)}."
+    yield Grid(
+        name="matchups",
+        title="Each strategy alone against each other one",
+        note=f"{note} {within}",
+        rows=names,
+        columns=names,
+        tiles=[[_tile(matrix[one][field], one == field) for field in names] for one in names],
+        unit=WHOLE_PERCENT,
+        axis="Win share",
+        centre=fair_share(data),
+        is_main=True,
+    )
+    rows: list[list[Value]] = [[one, *(matrix[one][field] for field in names)] for one in names]
+    yield DataTable.of_values("Matchups", ["Alone", *names], rows, PERCENT, note)
+
+
+def _tile(share: Estimate | None, is_mirror: bool) -> Tile:
+    if share is None or is_mirror:
+        return Tile(None, ())
+    return Tile(share.value, [WHOLE_PERCENT.digits_of(share.value)])

@@ -1,0 +1,48 @@
+"""Teach a learned player these rules.
+
+Without --against, it plays against balanced and against itself.
+"""
+
+from typing import Annotated, TypedDict
+
+from highbohn_sim.analysis.results import Heading
+from highbohn_sim.command.options import Against, Option, PlayOptions, Saves
+from highbohn_sim.stats.estimates import Estimate
+
+
+class Options(PlayOptions):
+    command = "train"
+    saves = Saves("strategy file", "trained.toml", ".weights")
+
+    start: Annotated[
+        str | None,
+        Option("A learned player to go on from, such as expert.", "STRATEGY", "--from", "nothing"),
+    ] = None
+    against: Against = []
+
+
+class Stretch(TypedDict):
+    """Some rounds of training games against the opponents, in which the learner also explores."""
+
+    games: int  # played by the end of it
+    win_share: Estimate | None
+    margin: Estimate | None  # its lead over the mean of the others
+    vetoes: float | None  # in a game
+
+
+class Figures(TypedDict):
+    games: int
+    start: str | None
+    against: list[str]
+    self_play: bool
+    curve: list[Stretch]
+    weights: str  # their digest
+    # On fresh deals.
+    win_share: Estimate | None
+    margin: Estimate | None
+    score: Estimate | None
+    difference: Estimate | None  # in win share, over the player that it started from
+
+
+class Result(Heading, Figures):
+    pass

@@ -1,0 +1,57 @@
+"""Search for better parameters.
+
+Without --against, it plays against a pool of itself and its earlier champions.
+"""
+
+from typing import Annotated, TypedDict
+
+from pydantic import Field
+
+from highbohn_sim.analysis.results import Heading, JudgedDuel
+from highbohn_sim.command.options import Against, Argument, Option, PlayOptions, Saves, Texts
+from highbohn_sim.stats.estimates import Estimate
+
+
+class Options(PlayOptions):
+    command = "tune"
+    saves = Saves("strategy file", "tuned.toml")
+
+    strategy: Annotated[str, Argument("The strategy to start from.", "STRATEGY")]
+    against: Against = []
+    champions: Annotated[bool, Option("Add earlier champions to the named opponents.")] = False
+    only: Annotated[Texts, Option("Tune only these parameters, as in rent,envy.", "NAMES")] = []
+    spread: Annotated[
+        float, Option("The first steps, as a share of each range.", "SHARE"), Field(ge=1e-6, le=1)
+    ] = 0.12
+    generations: Annotated[int, Option("Rounds of the search.", "N"), Field(ge=1, le=10_000)] = 24
+
+
+class Generation(TypedDict):
+    generation: int
+    games: int
+    opponents: int
+    win_share: float
+    best_win_share: float
+    margin: float  # the candidates' lead over the mean of the others
+
+
+class Change(TypedDict):
+    parameter: str
+    meaning: str
+    before: float
+    after: float
+    effect: Estimate | None  # the win share that is lost by setting this one parameter back
+    mattered: bool
+
+
+class Figures(JudgedDuel):
+    games: int
+    strategy: str
+    champions: bool
+    params: dict[str, float]
+    changes: list[Change]
+    course: list[Generation]
+
+
+class Result(Heading, Figures):
+    pass

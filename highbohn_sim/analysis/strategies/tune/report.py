@@ -1,0 +1,108 @@
+"""What tuning gained, and through which parameters."""
+
+from collections.abc import Iterator, Sequence
+
+from highbohn_sim.analysis.sections.claims import ranked
+from highbohn_sim.analysis.sections.heading import fair_share
+from highbohn_sim.analysis.sections.lineup import difference_in_wins, duel_parts
+from highbohn_sim.analysis.sections.rows import difference_row, named
+from highbohn_sim.analysis.strategies.tune import Change, Result
+from highbohn_sim.report.charts import Curve, Curves, Dot, Dots, Panel
+from highbohn_sim.report.parts import Column, CsvRows, DataTable, Finding, Part
+from highbohn_sim.report.words import PERCENT, POINTS, Cell
+from highbohn_sim.stats.estimates import exact
+from highbohn_sim.words import counted, listed
+
+_VERDICTS = {
+    "better": "On fresh deals, the tuned {} is better than the original.",
+    "worse": "On fresh deals, the tuned {} is worse than the original.",
+}
+_NO_GAIN = "On fresh deals, the tuned {} is not shown to be better than the original."
+
+_COLUMNS: Sequence[Column[Change]] = (
+    Column("Parameter", lambda row: row["parameter"]),
+    Column("Before", lambda row: Cell(f"{row['before']:g}", is_number=True)),
+    Column("After", lambda row: Cell(f"{row['after']:g}", is_number=True)),
+    Column("Effect, in points", lambda row: row["effect"], POINTS),
+    Column("Clearly mattered", lambda row: row["mattered"]),
+    Column("Meaning", lambda row: row["meaning"], is_main=False),
+)
+_EFFECT = "The effect is the win share lost when that one parameter is set back."
+MEANINGS = {
+    "Fresh deals": "The best of many candidates is partly lucky, so the result is measured on "
+    "deals that the search never saw.",
+}
+
+
+def title(data: Result) -> str:
+    return f"Tuning {data.get('strategy', data['options']['strategy'])}"
+
+
+def tables(data: Result) -> CsvRows:
+    yield from named("contenders", data["contenders"])
+    yield from named("course", data["course"])
+    yield from named("changes", data["changes"])
+    yield "difference", difference_row(data)
+
+
+def parts(data: Result) -> Iterator[Part]:
+    if data["difference"]:
+        verdict = _VERDICTS.get(data["verdict"], _NO_GAIN).format(data["strategy"])
+        yield Finding(verdict, difference_in_wins(data))
+    else:
+        yield Finding("The search stopped before its result was confirmed on fresh deals.")
+    checked = ranked([row for row in data["changes"] if row["effect"]], lambda row: row["effect"])
+    if checked:
+        yield _what_mattered(checked)
+    yield _course(data)
+    yield Dots(
+        name="parameters",
+        title="Which parameters mattered",
+        note=f"{_EFFECT} Bars are 95% intervals.",
+        rows=[Dot(row["parameter"], row["effect"]) for row in checked],
+        unit=POINTS,
+        axis="Effect on win share, in points",
+        level=(0.0, "no effect"),
+    )
+    yield from duel_parts(data, data)
+    yield DataTable("The parameters that were checked", checked, _COLUMNS, _EFFECT)
+    rest = [row for row in data["changes"] if not row["effect"]]
+    yield DataTable("The other parameters", rest, [*_COLUMNS[:3], _COLUMNS[-1]], is_main=False)
+
+
+def _what_mattered(checked: list[Change]) -> Finding:
+    mattered = [row for row in checked if row["mattered"]]
+    if not mattered:
+        return Finding(
+            "No single parameter clearly mattered.",
+            f"The check covered {counted(len(checked), 'parameter')}, likeliest first.",
+        )
+    first = mattered[0]
+    meaning = f" ({first['meaning']})" if first["meaning"] else ""
+    return Finding(
+        f"{listed(row['parameter'] for row in mattered)} mattered.",
+        f"Moving {first['parameter']}{meaning} from {first['before']:g} to {first['after']:g} "
+        f"is worth {POINTS.phrase(first['effect'])} of win share.",
+    )
+
+
+def _course(data: Result) -> Curves:
+    course = data["course"]
+    curves = [
+        Curve("average candidate", [(g["generation"], exact(g["win_share"])) for g in course]),
+        Curve(
+            "best, partly by luck", [(g["generation"], exact(g["best_win_share"])) for g in course]
+        ),
+    ]
+    tougher = " Earlier champions join the opponents, so the task gets harder."
+    return Curves(
+        name="tuning",
+        title="How the search went",
+        note="The win shares of each generation's candidates. They guide the search and prove "
+        f"nothing.{tougher if data['champions'] else ''}",
+        panels=[Panel("", curves, PERCENT)],
+        axis="Generation",
+        levels=[fair_share(data)],
+        labels=[curve.label for curve in curves],
+        is_main=True,
+    )

@@ -1,0 +1,76 @@
+"""Several analyses in one report.
+
+With no file: tournament, balance and seats. Options given here override the file's.
+"""
+
+import os
+from pathlib import Path
+from typing import Annotated, Any, TypedDict
+
+from pydantic import Field
+
+from highbohn_sim.analysis.results import Heading
+from highbohn_sim.command.options import (
+    Argument,
+    Numbers,
+    Option,
+    PlayOptions,
+    Seed,
+    Settings,
+    Texts,
+)
+from highbohn_sim.files import Model, read_toml, validate
+
+MAX_STEPS = 200  # over all rule sets and table sizes
+
+
+class Scope(Model):
+    """What a study runs over. A step may name its own."""
+
+    rules: Annotated[Texts, Field(min_length=1)] = ["highbohn"]
+    players: Annotated[Numbers, Field(min_length=1)] = [4]
+
+
+class StudyFile(Scope):
+    title: Annotated[str, Field(max_length=200)] = "High Bohn study"
+    seed: Seed | None = None
+    set: Settings = []
+    steps: Annotated[list[dict[str, Any]], Field(min_length=1, max_length=MAX_STEPS)]
+
+
+STEPS, FIRST_STEPS = "tournament balance seats", "tournament balance"  # without a file
+
+
+def read_study(file: str | None, steps: str = STEPS) -> StudyFile:
+    if file is None:
+        return validate(
+            StudyFile, {"steps": [{"command": each} for each in steps.split()]}, "study"
+        )
+    return validate(StudyFile, read_toml(Path(os.path.expanduser(file))), file)  # noqa: PTH111
+
+
+class Options(PlayOptions):
+    command = "study"
+
+    file: Annotated[str | None, Argument("A study file.", "FILE")] = None
+    players: Annotated[int | None, Option("Only this table size.", "N")] = None  # type: ignore[assignment]
+    rules: Annotated[str | None, Option("Only these rules.", "NAME|FILE")] = None  # type: ignore[assignment]
+    seat_tolerance: Annotated[
+        float | None,
+        Option("For every step that judges the seats.", "POINTS", default="each step's own"),
+        Field(ge=0, le=100),
+    ] = None
+
+    @classmethod
+    def usual_seed(cls, given: dict[str, Any]) -> int | None:
+        return read_study(cls.parse(given).file).seed
+
+
+class Figures(TypedDict):
+    games: int
+    title: str
+    steps: list[Heading]  # each is its own command's result, less `version` and `strategies`
+
+
+class Result(Heading, Figures):
+    pass

@@ -1,0 +1,155 @@
+"""Several analyses, over several rule sets and table sizes, as one run."""
+
+import itertools
+import os
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from highbohn_sim.analysis.base import Analysis, Result, analysis_of, heading
+from highbohn_sim.analysis.results import Entrant
+from highbohn_sim.analysis.study import FIRST_STEPS, MAX_STEPS, STEPS, Options, Scope, read_study
+from highbohn_sim.analysis.study.settings import USUAL_PLAYERS, shown_in_full
+from highbohn_sim.command.options import PlayOptions
+from highbohn_sim.command.registry import COMMANDS, options_of
+from highbohn_sim.errors import InputError
+from highbohn_sim.files import fold, match_name, validate
+from highbohn_sim.players.loading.params import split_changes
+from highbohn_sim.players.loading.recipe import Recipe
+from highbohn_sim.report.parts import GameToWatch, Watch
+from highbohn_sim.runs.inputs import Inputs, strategy_warnings
+from highbohn_sim.simulation.job import TableRules
+from highbohn_sim.simulation.runner import Runner
+
+
+def game_to_watch(steps: Sequence[Mapping[str, Any]]) -> GameToWatch | None:
+    """A typical win of the strongest strategy, at the table that is nearest to a usual one."""
+    shown = (steps[place] for place in shown_in_full(steps))
+    for step in sorted(shown, key=lambda s: (s["players"] != USUAL_PLAYERS, not lineup_of(s)[1:])):
+        lineup = lineup_of(step)
+        winners = [row for row in lineup if row["portrait"]["typical_win"]]
+        best = max(winners, key=_win_share, default=None)
+        if best and (game := best["portrait"]["typical_win"]):
+            rank = ", which wins most often" if lineup[1:] else ""
+            text = f"A typical win for {best['strategy']}{rank}. It scores {game['score']}."
+            return GameToWatch(text, Watch(game["command"]))
+    return None
+
+
+def lineup_of(step: Mapping[str, Any]) -> list[Entrant]:
+    return step.get("ranking") or step.get("lineup") or []
+
+
+def _win_share(row: Entrant) -> float:
+    return row["win_share"].value if row["win_share"] else 0
+
+
+PATH_METAVARS = ("STRATEGY", "A", "B", "NAME|FILE", "FILE")  # of options that may name a file
+
+
+def _from_here(names: Any, file: str | None) -> Any:
+    """Paths in a study file start from its folder. These are the same from the working folder."""
+    if isinstance(names, list):
+        return [_from_here(name, file) for name in names]
+    name, changes = split_changes(names or "")
+    if not (file and Path(name).suffix):
+        return names
+    beside = Path(os.path.expanduser(file)).parent / name.replace("\\", "/")  # noqa: PTH111
+    return f"{beside}{changes}" if os.path.lexists(beside) else names
+
+
+class Study(Analysis):
+    def __init__(self, options: Options, inputs: Inputs) -> None:
+        self.file = read_study(options.file, inputs.default("study_steps", STEPS, FIRST_STEPS))
+        inputs.note("The study file", self.file.model_dump())
+        self.steps: list[tuple[PlayOptions, Analysis]] = []
+        for number, step in enumerate(self.file.steps, 1):
+            source = f"{options.file}: steps[{number}]" if options.file else "study"
+            for each in self._expand(step, options, source):
+                if len(self.steps) == MAX_STEPS:
+                    raise InputError(f"{source}: a study has at most {MAX_STEPS} steps in all.")
+                try:
+                    analysis = analysis_of(each, inputs)
+                except InputError as error:
+                    raise type(error)(f"{source}: {error}") from error
+                self.steps.append((each, analysis))
+        self.searches = any(analysis.searches for _, analysis in self.steps)
+        self.warnings = list(dict.fromkeys(w for _, each in self.steps for w in each.warnings))
+        self.table_rules = self.steps[0][1].table_rules
+
+    def _expand(self, step: dict[str, Any], given: Options, source: str) -> Iterator[PlayOptions]:
+        def take(*names: str) -> dict[str, Any]:
+            keys = [key for key in rest if fold(key) in names]
+            if len({fold(key) for key in keys}) < len(keys):
+                raise InputError(f"{source}: {keys[-1]} is given twice.")
+            return {fold(key): rest.pop(key) for key in keys}
+
+        rest = dict(step)
+        command = take("command").get("command")
+        if not isinstance(command, str):
+            raise InputError(
+                f'{source}: command is missing. Write one such as command = "balance".'
+            )
+        try:
+            model = options_of(
+                match_name(command, (c for c in COMMANDS if c != "study"), "command")
+            )
+        except InputError as error:
+            raise InputError(f"{source}: {error}") from error
+        scope = {"rules": self.file.rules, "players": self.file.players} | take("rules", "players")
+        own = validate(model, rest, source)
+        shared = {}
+        for key, option in model.declared().items():
+            if getattr(own, key) and not option.in_study:
+                alone = f"`highbohn {model.command}` itself"
+                raise InputError(f"{source}: {key} works only with {alone}.")
+            if option.metavar in PATH_METAVARS:
+                shared[key] = _from_here(getattr(own, key), given.file)
+        shared |= {
+            "set": [*self.file.set, *own.set, *given.set],
+            "seed": own.seed if "seed" in own.model_fields_set else given.seed,
+            "games": given.games or own.games,
+        }
+        if given.seat_tolerance is not None and "seat_tolerance" in model.model_fields:
+            shared["seat_tolerance"] = given.seat_tolerance
+        over = validate(Scope, scope, source)
+        rule_sets = _from_here(over.rules, given.file) if given.rules is None else [given.rules]
+        sizes = over.players if given.players is None else [given.players]
+        for rules, players in dict.fromkeys(itertools.product(rule_sets, sizes)):
+            yield own.model_copy(update=shared | {"rules": rules, "players": players})
+
+    def tables(self) -> Iterator[tuple[TableRules, Sequence[Recipe]]]:
+        for _, analysis in self.steps:
+            yield from analysis.tables()
+
+    def warnings_of_players(self) -> Iterator[str]:
+        """A step that has none may still play rules of its own making, as `seats` does."""
+        warned = (analysis for _, analysis in self.steps if any(analysis.warnings_of_players()))
+        return strategy_warnings(table for analysis in warned for table in analysis.tables())
+
+    def use_folder(self, folder: Path, runner: Runner) -> None:
+        for number, (_, analysis) in enumerate(self.steps, 1):
+            analysis.use_folder(folder / f"step-{number}", runner)
+
+    def run(self, runner: Runner) -> Result:
+        steps: list[Result] = []
+        for number, (options, analysis) in enumerate(self.steps, 1):
+            if not runner.stopped:
+                runner.heading = f"Step {number} of {len(self.steps)}: "
+                steps.append(
+                    heading(options, analysis)
+                    | dict(analysis.run(runner))
+                    | {"partial": runner.stopped}
+                )
+        in_full = shown_in_full(steps)
+        for place, step in enumerate(steps):
+            # The typical games of every setting would make hundreds of pages.
+            if place in in_full or not lineup_of(step):
+                self.examples.take_over(self.steps[place][1].examples)
+        if featured := game_to_watch(steps):
+            self.examples.feature(featured.watch.command)
+        return {
+            "games": sum(step["games"] for step in steps),
+            "title": self.file.title,
+            "steps": steps,
+        }

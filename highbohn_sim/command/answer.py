@@ -1,0 +1,38 @@
+"""What a command gives that plays no run."""
+
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from highbohn_sim.files.names import printable
+from highbohn_sim.stats.estimates import as_json
+
+Say = Callable[[str], None]  # for messages, which only the command line shows
+
+
+def warn(say: Say, warnings: Iterable[str]) -> None:
+    for warning in warnings:
+        say(f"Warning: {warning}")
+
+
+class Answer:
+    """`data` is what `--json` prints, and `text` what the command prints without it."""
+
+    def __init__(
+        self, data: dict[str, Any], lines: Iterable[str], error: BaseException | None = None
+    ) -> None:
+        self.data: dict[str, Any] = as_json(data)
+        self.text = printable("\n".join(line.rstrip(" ") for line in lines))
+        self._error = error
+
+    def raise_if_cut_short(self) -> None:
+        """The command line first shows how far a broken game got."""
+        if self._error:
+            raise self._error
+
+    def __getattr__(self, name: str) -> Any:
+        if not name.startswith("_") and name != "data" and name in self.data:
+            return self.data[name]
+        raise AttributeError(f"This answer has no {name}. See answer.data.")
+
+    def __repr__(self) -> str:
+        return self.text

@@ -1,1 +1,0 @@
-"""Two editions side by side: the measurement and the page of `rebalance` and `whatif`."""

@@ -1,4 +1,0 @@
-"""Make a position's moves and show the table.
-
-An illegal move is refused with the rule against it.
-"""

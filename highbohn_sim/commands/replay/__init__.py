@@ -1,1 +1,0 @@
-"""One game of a simulate run, move by move."""

@@ -1,1 +1,0 @@
-"""Show and check rule sets."""

@@ -1,1 +1,0 @@
-"""List, start and check strategies."""

@@ -1,4 +1,0 @@
-"""Who beats whom.
-
-With no strategies named, all the built-in heuristics play.
-"""

@@ -1,4 +1,0 @@
-"""Teach a learned player these rules.
-
-Without --against, it plays against balanced and against itself.
-"""

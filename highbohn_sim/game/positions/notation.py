@@ -1,0 +1,183 @@
+"""Beans, fields and cards as people write them, to and from the engine's numbers."""
+
+import contextlib
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+
+from highbohn_sim.compiled import bits
+from highbohn_sim.errors import InputError
+from highbohn_sim.files import find_name, match_name, quoted
+from highbohn_sim.game.engine.answers import RULES_BROKEN, STORE, Fault
+from highbohn_sim.game.engine.table import Field, Seat, Table, card_of_trigger, trigger_at
+from highbohn_sim.game.rules import RuleSet
+from highbohn_sim.game.rules.build import Names
+from highbohn_sim.game.rules.figures import counted
+from highbohn_sim.game.rules.limits import MAX_DECK
+from highbohn_sim.game.rules.naming import extra_field_names
+from highbohn_sim.game.rules.overlaps import LATER, overlaps_of
+from highbohn_sim.game.rules.tables import Ability
+
+FROM_STORE = " from store"
+_SOURCE = re.compile(r"(.+?) from (?:the )?(hand|store|place ([0-9]{1,3}))", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Crop:
+    """The cards on a field."""
+
+    beans: list[int]
+    is_stew: bool
+
+
+@dataclass(frozen=True)
+class Pick:
+    """A card, and where it is to come from if that was said."""
+
+    bean: int
+    pile: str | None = None  # "hand" or "store"
+    place: int | None = None  # in the hand, from 0
+
+
+@contextlib.contextmanager
+def at(place: str) -> Iterator[None]:
+    """Says where in the file an error arose."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{place}: {error}") from None
+
+
+def obey(fault: int) -> None:
+    """Raise the rule that an engine function returned, if it did."""
+    if fault:
+        raise InputError(f"{RULES_BROKEN[Fault(fault)]}.")
+
+
+def require(condition: object, rule: str) -> None:
+    if not condition:
+        raise InputError(f"{rule}.")
+
+
+def tidy(text: str) -> str:
+    return " ".join(text.split())
+
+
+class Notation:
+    def __init__(self, rule_set: RuleSet) -> None:
+        self.rule_set, self.names = rule_set, Names.of(rule_set)
+        fields = self.names.fields
+        self._field_aliases = {f"{name} field": name for name in fields}
+        self._field_aliases |= extra_field_names(rule_set.types) | {"General Store": "store"}
+
+    def bean(self, text: str) -> int:
+        return self.names.beans.index(self.rule_set.bean_name(text.strip()))
+
+    def card(self, text: str) -> int:
+        return self.names.card(self.rule_set.card_name(text))
+
+    def building_type(self, text: str) -> int:
+        return self.names.types.index(self.rule_set.type_name(text))
+
+    def field(self, text: str) -> int:
+        fields = self.names.fields
+        return fields.index(match_name(text, fields, "field", self._field_aliases))
+
+    def is_place(self, text: str) -> bool:
+        return find_name(text, [*self.names.fields, "store"], self._field_aliases) is not None
+
+    def place(self, text: str) -> int:
+        """A field, or the store."""
+        name = match_name(text, [*self.names.fields, "store"], "field", self._field_aliases)
+        return STORE if name == "store" else self.names.fields.index(name)
+
+    def beans(self, text: str, separator: str = ",") -> list[int]:
+        """From "2 red, blue"."""
+        beans: list[int] = []
+        for part in text.split(separator):
+            counted = re.fullmatch(r"([0-9]{1,9}) ?(\D.*)", tidy(part))
+            count, name = (int(counted[1]), counted[2]) if counted else (1, part)
+            require(count, f"{quoted(part.strip())} counts no cards")
+            require(len(beans) + count <= MAX_DECK, "that is more cards than any game has")
+            beans += [self.bean(name)] * count
+        return beans
+
+    def picks(self, text: str) -> list[Pick]:
+        """From "2 red, blue from store, soy from place 4"."""
+        picks = []
+        for part in text.split(","):
+            if found := _SOURCE.fullmatch(tidy(part)):
+                pile = "store" if found[2].lower() == "store" else "hand"
+                place = int(found[3]) - 1 if found[3] else None
+                picks += [Pick(bean, pile, place) for bean in self.beans(found[1])]
+            else:
+                picks += map(Pick, self.beans(part))
+        return picks
+
+    def crop(self, text: str) -> Crop:
+        """From "", "3 green + 1 soy" or "stew: blue, red"."""
+        if stew := re.fullmatch(r"stew ?:(.*)", tidy(text), re.IGNORECASE):
+            beans = self.beans(stew[1])
+            require(len(beans) > 1, "a stew has at least two beans")
+            return Crop(beans, is_stew=True)
+        return Crop(self.beans(text, "+") if text.strip() else [], is_stew=False)
+
+    def write_crop(self, field: Field) -> str:
+        beans = self.names.beans
+        if field.stew:
+            return "stew: " + ", ".join(self.write_beans(bits(field.stew)))
+        hosts = f"{field.size - field.guests} {beans[field.bean]}" if field.size else ""
+        return f"{hosts} + {field.guests} {beans[field.guest]}" if field.guests else hosts
+
+    def write_beans(self, beans: Iterable[int]) -> list[str]:
+        return [self.names.beans[bean] for bean in beans]
+
+    def write_counts(self, counts: Iterable[int]) -> dict[str, int]:
+        return {name: n for name, n in zip(self.names.beans, counts, strict=False) if n}
+
+
+Uses = int | list[int]  # a list where a card has several effects with a limit
+
+
+def _limited(table: Table, seat: Seat) -> dict[int, list[int]]:
+    """By card: the places of its effects that have a limit, in the order listed."""
+    places: dict[int, list[int]] = {}
+    for place in sorted(range(seat.trigger_count), key=lambda place: seat.triggers[place]):
+        if trigger_at(table, seat, place).limit:
+            places.setdefault(card_of_trigger(seat, place), []).append(place)
+    return places
+
+
+def write_uses(table: Table, seat: Seat, notation: Notation) -> dict[str, Uses]:
+    uses: dict[str, Uses] = {}
+    for card, places in _limited(table, seat).items():
+        counts = [seat.fired[place] for place in places]
+        uses[notation.names.cards[card]] = counts if counts[1:] else counts[0]
+    return uses
+
+
+def read_uses(table: Table, seat: Seat, notation: Notation, uses: Mapping[str, Uses]) -> None:
+    limited, cards = _limited(table, seat), [notation.card(name) for name in uses]
+    require(len(set(cards)) == len(cards), "a card is given twice. Keep one")
+    for card, given in zip(cards, uses.values(), strict=True):
+        name, counts = notation.names.cards[card], [given] if isinstance(given, int) else given
+        require(card in limited, f"this seat has no {name} whose effect has a limit")
+        effects = counted(len(limited[card]), "effect")
+        require(
+            len(counts) == len(limited[card]),
+            f"the {name} has {effects} with a limit. Give one count for each",
+        )
+        for place, count in zip(limited[card], counts, strict=True):
+            limit = trigger_at(table, seat, place).limit
+            require(0 <= count <= limit, f"the {name} is used 0 to {limit} times, not {count}")
+            seat.fired[place] = count
+
+
+def write_buildings(seat: Seat, notation: Notation) -> list[str]:
+    """In the order of purchase where that can matter, and else as the rules list them."""
+    bought, names = list(seat.bought)[: seat.building_count], notation.names.cards
+    overlaps = overlaps_of(notation.rule_set, (names[card] for card in bought))
+    is_ordered = seat.abilities >> Ability.TRIGGERED & 1 or any(
+        overlap.outcome == LATER for overlap in overlaps
+    )
+    return [names[card] for card in (bought if is_ordered else sorted(bought))]

@@ -1,0 +1,235 @@
+"""What is valid in a rule set but probably not meant, such as an effect that can never act.
+
+Every bound here is generous, so an effect that is named is certainly idle.
+"""
+
+import difflib
+import re
+from collections.abc import Iterator, Mapping
+from itertools import combinations
+from typing import NamedTuple
+
+from highbohn_sim.files import fold, quoted
+from highbohn_sim.game.rules.effects import Ability
+from highbohn_sim.game.rules.figures import TABLE_SIZES, counted, step_reached
+from highbohn_sim.game.rules.naming import type_of
+from highbohn_sim.game.rules.parts import Building
+from highbohn_sim.game.rules.rule_set import RuleSet
+from highbohn_sim.game.rules.triggers import Trigger
+
+Cards = Mapping[str, Building]
+
+
+class _Harvest(NamedTuple):
+    size: int
+    thalers: int
+    is_stew: bool
+
+
+def why_idle(
+    rules: RuleSet, card: str, effect: Ability | Trigger, players: int | None
+) -> str | None:
+    """`players` is None for any table size."""
+    if isinstance(effect, Ability):
+        return _why_ability_is_idle(rules, card, effect)
+    reason = _why_never_counted(rules, effect)
+    if effect.when == "harvest":
+        cards = _beside(rules, card) if effect.by == "owner" else rules.buildings
+        return reason or _why_no_harvest(rules, cards, effect)
+    if effect.when in ("trade", "gift") and not rules.trading.max_deals:
+        return "trading.max_deals is 0, so there are no deals"
+    if effect.when == "gift" and not rules.trading.gifts:
+        return "trading.gifts is false"
+    if effect.when == "purchase":
+        return reason or _why_no_purchase(rules, card, effect, players)
+    if effect.when == "reshuffle" and not rules.game.equal_turns:
+        sizes = [size for size in _sizes(players) if rules.game.exhaustions[size] == 1]
+        tables = " or ".join(map(str, sizes))
+        if sizes:
+            return f"with {tables} players the first exhaustion ends the game, without a reshuffle"
+    return reason
+
+
+def _sizes(players: int | None) -> list[int]:
+    return [players] if players else list(TABLE_SIZES)
+
+
+def _beside(rules: RuleSet, card: str) -> Cards:
+    """The card, and those that its owner can have too."""
+    cards = rules.buildings.items()
+    return {name: each for name, each in cards if name == card or type_of(name) != type_of(card)}
+
+
+def _abilities(cards: Cards, kind: str) -> list[Ability]:
+    return [ability for building in cards.values() for ability in building.abilities(kind)]
+
+
+def _why_ability_is_idle(rules: RuleSet, card: str, ability: Ability) -> str | None:
+    cards, bean, steps = _beside(rules, card), ability.bean or "", ability.beanometer or {}
+    # Beside another of its kind, even the usual figure changes something.
+    is_alone = [each.bean for each in _abilities(cards, ability.kind)].count(ability.bean) == 1
+    match ability.kind:
+        case "third_field_price" if rules.third_field.from_start:
+            return "everyone has the third field from the start"
+        case "third_field_price" if is_alone and ability.thalers == rules.third_field.price:
+            return f"the third field costs {ability.thalers} anyway"
+        case "plant_limit" if is_alone and ability.cards == rules.game.plant:
+            return f"everyone may plant {counted(ability.cards, 'card')}"
+        case "beanometer" if is_alone and not ability.unprotected:
+            own, sizes = rules.beans[bean].beanometer, range(_largest_field(rules, cards, bean) + 1)
+            if all(step_reached(steps, size) == step_reached(own, size) for size in sizes):
+                return f"every field of {bean} pays the same without it"
+        case "guest" if not _hosts(rules, ability):
+            return f"no other bean has {counted(ability.cards, 'card')}"
+        case "harvest_bonus" if ability.worth not in {
+            each.thalers for each in _metered_harvests(rules, cards, None)
+        }:
+            return f"no harvest is worth exactly {ability.worth}"
+        case "harvest_toll":
+            toll = Trigger(when="harvest", bean=bean, min_thalers=1, do="take")
+            return _why_no_harvest(rules, rules.buildings, toll)
+        case "stew_toll" if not any(
+            each.is_stew and each.thalers for each in _harvests(rules, rules.buildings, None)
+        ):
+            return "no card allows a stew that pays"
+        case "order_draw" if rules.game.draw == 1 and not _draws_more(cards):
+            return "only one card is drawn at a time"
+        case "discount" | "end_bonus" if not ability.thalers:
+            return "its thalers are 0"
+        case "discount" if not any(each.price for name, each in cards.items() if name != card):
+            return "its owner can buy no other building that costs anything"
+    return None
+
+
+def _draws_more(cards: Cards) -> bool:
+    effects = (effect for building in cards.values() for effect in building.effects)
+    at_reshuffle = any(
+        isinstance(each, Trigger) and (each.when, each.do) == ("reshuffle", "draw")
+        for each in effects
+    )
+    return at_reshuffle or bool(_abilities(cards, "extra_draw"))
+
+
+def _why_never_counted(rules: RuleSet, trigger: Trigger) -> str | None:
+    deck = sum(bean.count for bean in rules.beans.values())
+    types = {type_of(card) for card in rules.buildings}
+    most = {"building": len(types), "field": len(rules.field_names())}.get(trigger.per or "", deck)
+    noun = (trigger.per or "").replace("_", " ")
+    return f"nobody can have {counted(trigger.every, noun)}" if trigger.every > most else None
+
+
+def _why_no_purchase(
+    rules: RuleSet, card: str, trigger: Trigger, players: int | None
+) -> str | None:
+    sells_more = trigger.by != "owner" and any(rules.supply[n] > 1 for n in _sizes(players))
+    prices = [
+        building.price
+        for name, building in (rules.buildings if sells_more else _beside(rules, card)).items()
+        if name != card and trigger.bean in (None, rules.types[type_of(name)].bean)
+    ]
+    paid_in = f" with {trigger.bean} thalers" if trigger.bean else ""
+    if not prices:
+        return f"no later building can be bought{paid_in}"
+    if max(prices) < trigger.min_thalers:
+        return f"no later building{paid_in and ' bought'}{paid_in} costs more than {max(prices)}"
+    return None
+
+
+def _why_no_harvest(rules: RuleSet, cards: Cards, trigger: Trigger) -> str | None:
+    field = f"field of {trigger.bean}" if trigger.bean else "field"
+    harvests = list(_harvests(rules, cards, trigger.bean))
+    large = [each for each in harvests if each.size >= trigger.min_beans]
+    if not large:
+        return f"no {field} can hold more than {counted(max(h.size for h in harvests), 'bean')}"
+    paying = [each for each in large if each.thalers >= trigger.min_thalers]
+    if not paying:
+        return f"no {field} pays more than {counted(max(h.thalers for h in large), 'thaler')}"
+    leaves = any(each.thalers if each.is_stew else each.size > each.thalers for each in paying)
+    if trigger.do == "take" and not leaves:
+        return "every card of such a harvest becomes a thaler, which leaves none to take"
+    return None
+
+
+def _harvests(rules: RuleSet, cards: Cards, bean: str | None) -> Iterator[_Harvest]:
+    """All that a player with any of these cards could make."""
+    bonuses = _abilities(cards, "harvest_bonus")
+    for harvest in _metered_harvests(rules, cards, bean):
+        yield harvest
+        for bonus in bonuses:
+            if bonus.worth == harvest.thalers:
+                yield harvest._replace(thalers=min(bonus.thalers or 0, harvest.size))
+
+
+def _metered_harvests(rules: RuleSet, cards: Cards, bean: str | None) -> Iterator[_Harvest]:
+    for name in [bean] if bean else rules.beans:
+        better = [each.beanometer for each in _abilities(cards, "beanometer") if each.bean == name]
+        sizes = range(1, _largest_field(rules, cards, name) + 1)
+        for steps in rules.beans[name].beanometer, *better:
+            yield from (_Harvest(size, step_reached(steps or {}, size), False) for size in sizes)
+    for stew in [] if bean else _abilities(cards, "stew"):
+        for size in range(2, len(rules.beans) + 1):
+            yield _Harvest(size, step_reached(stew.beanometer or {}, size), True)
+
+
+def _largest_field(rules: RuleSet, cards: Cards, bean: str) -> int:
+    guests = [each.bean or "" for each in _abilities(cards, "guest") if bean in _hosts(rules, each)]
+    return rules.beans[bean].count + max((rules.beans[each].count for each in guests), default=0)
+
+
+def _hosts(rules: RuleSet, guest: Ability) -> list[str]:
+    beans = rules.beans.items()
+    return [name for name, bean in beans if name != guest.bean and bean.count >= (guest.cards or 0)]
+
+
+NEAR = 0.74  # as difflib measures likeness: one wrong letter in four, but not "green" and "garden"
+
+
+def warnings_of(rules: RuleSet, players: int | None = None) -> list[str]:
+    """Sentences for people. Without `players` they cover every table size."""
+    return [*_near_misses(rules), *_cards_out_of_reach(rules), *_idle_effects(rules, players)]
+
+
+def _near_misses(rules: RuleSet) -> Iterator[str]:
+    """Names keep their written order, so the later of two is the new one."""
+    for noun, names in ("bean", rules.beans), ("building type", rules.types):
+        for old, new in combinations(names, 2):
+            if _are_alike(fold(old), fold(new)):
+                cards = [card for card in rules.buildings if type_of(card) == new]
+                with_cards = (
+                    f", with the {', '.join(cards)}," if names is rules.types and cards else ""
+                )
+                yield (
+                    f"The {noun} {quoted(new)}{with_cards} is in the game beside {quoted(old)}. "
+                    f"If you meant to change {quoted(old)}, correct the spelling."
+                )
+
+
+def _are_alike(one: str, other: str) -> bool:
+    is_numbered = one[-1].isdigit() and other[-1].isdigit()
+    if is_numbered and re.sub(r"\d", "", one) == re.sub(r"\d", "", other):
+        return False
+    is_shuffled = sorted(one) == sorted(other) and one[0] == other[0]
+    one_slip = len(one) == len(other) > 2 and sum(map(str.__ne__, one, other)) == 1
+    return is_shuffled or one_slip or difflib.SequenceMatcher(None, one, other).ratio() >= NEAR
+
+
+def _cards_out_of_reach(rules: RuleSet) -> Iterator[str]:
+    for card, building in rules.buildings.items():
+        bean, discounts = rules.types[type_of(card)].bean, dict.fromkeys(rules.types, 0)
+        for other, each in rules.buildings.items():
+            if type_of(other) != type_of(card):
+                discount = sum(effect.thalers or 0 for effect in each.abilities("discount"))
+                discounts[type_of(other)] = max(discounts[type_of(other)], discount)
+        if building.price - sum(discounts.values()) > (count := rules.beans[bean].count):
+            yield (
+                f"The {card} can never be bought: it costs {building.price} {bean} thalers, "
+                f"and there are only {count} such cards."
+            )
+
+
+def _idle_effects(rules: RuleSet, players: int | None) -> Iterator[str]:
+    for card, building in rules.buildings.items():
+        for number, effect in enumerate(building.effects, 1):
+            if reason := why_idle(rules, card, effect, players):
+                which = f"Effect {number}" if len(building.effects) > 1 else "The effect"
+                yield f"{which} of the {card} can never act: {reason}."

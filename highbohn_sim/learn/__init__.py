@@ -1,1 +1,0 @@
-"""The networks of the learned player: features, layers, files and fitting."""

@@ -1,0 +1,139 @@
+"""A small network in whole numbers, so that every processor gets the same values.
+
+Its input is a short list of active features. Their rows add up to the first layer, so a part of a
+position that has not changed need not be added again.
+"""
+
+import numpy as np
+
+from highbohn_sim.compiled import Record, Row, inline, link, rarely, row, scratch, vector_row, wipe
+from highbohn_sim.compiled.vectors import Vector, clipped, load, save, summed, weighed
+from highbohn_sim.players.expert.layout import CONTEXTS, MAX_ACTIVE, MAX_FEATURES, Block
+
+WIDTH, HIDDEN, OUTPUTS = 64, 32, 3
+UNIT = 512  # stands for 1 in a row and in a layer
+WEIGHT_BITS = 10  # the same for a weight between layers
+DIRECT_BITS = 2  # a quarter of the first sums goes straight to the outputs
+TOP = 8  # a layer's values lie between 0 and this, which keeps all sums within 32 bits
+# The sums that go straight to the outputs are mostly scores, so their 16 bits span this range.
+DIRECT_FROM, DIRECT_TO = -32, 96
+NOTHING = MAX_FEATURES  # a row of zeros
+
+
+class Features(Record):
+    count: int
+    active: Row[int] = row(MAX_ACTIVE, dtype=np.int16)
+
+
+class Network(Record):
+    rows: Row[Row[Row[int]]] = row(CONTEXTS, NOTHING + 1, WIDTH, dtype=np.int16)
+    pairs: Row[Row[int]] = row(WIDTH // 2, 2 * HIDDEN, dtype=np.int16)
+    biases: Row[int] = row(HIDDEN)
+    outputs: Row[Row[int]] = row(OUTPUTS, HIDDEN)
+
+
+class Sums(Record):
+    """The first layer, or a part's share in it."""
+
+    values: Row[int] = vector_row(WIDTH, dtype=np.int16)
+
+
+class Outputs(Record):
+    values: Row[float] = row(OUTPUTS)
+
+
+class Tally(Record):
+    """Features, added up as they are noted.
+
+    It stays in registers as long as it is a `scratch` that only `inline` functions get.
+    """
+
+    sums: Sums
+    network: Network = link()
+    context: int
+    is_listing: bool
+    listed: Features = link()
+
+
+@inline
+def open_tally(tally: Tally, network: Network, context: int) -> Tally:
+    tally.network, tally.context, tally.is_listing = network, context, False
+    wipe(tally.sums)
+    return tally
+
+
+@inline
+def list_in(tally: Tally, features: Features) -> None:
+    """From now on, also append each feature to these, for a lesson."""
+    tally.is_listing, tally.listed = True, features
+
+
+@inline
+def add_part(tally: Tally, part: Sums) -> None:
+    save(tally.sums.values, load(tally.sums.values) + load(part.values))
+
+
+@inline
+def keep_part(part: Sums, tally: Tally) -> None:
+    save(part.values, load(tally.sums.values))
+
+
+@inline
+def note(tally: Tally, block: Block, a: int, b: int = 0, c: int = 0, d: int = 0) -> None:
+    """Make one feature of the block active. A figure beyond its axis counts as the last."""
+    note_if(True, tally, block, a, b, c, d)
+
+
+@inline
+def note_if(
+    holds: bool, tally: Tally, block: Block, a: int, b: int = 0, c: int = 0, d: int = 0
+) -> None:
+    """Adding a row of zeros costs less than a branch that is hard to predict."""
+    start, along_a, along_b, along_c, along_d = block
+    place = (min(a, along_a - 1) * along_b + min(b, along_b - 1)) * along_c + min(c, along_c - 1)
+    feature = start + place * along_d + min(d, along_d - 1)
+    weights = tally.network.rows[tally.context][feature if holds else NOTHING]
+    save(tally.sums.values, load(tally.sums.values) + load(weights))
+    if tally.is_listing and holds:
+        tally.listed.active[tally.listed.count] = feature
+        tally.listed.count += 1
+
+
+@inline
+def run(network: Network, sums: Sums, outputs: Outputs) -> None:
+    """Outputs that nobody reads cost nothing, since there is no loop."""
+    first, second, third = _direct(sums, 0), _direct(sums, 1), _direct(sums, 2)
+    inputs = load(sums.values)
+    if max(first, second, third) >= 2**15:
+        inputs = _unwrapped(inputs)
+    weighted = weighed(network.pairs, clipped(inputs, TOP * UNIT - 1))
+    hidden = clipped((weighted + load(network.biases)) >> WEIGHT_BITS, TOP * UNIT - 1)
+    outputs.values[0] = _output(hidden, network.outputs[0], first)
+    outputs.values[1] = _output(hidden, network.outputs[1], second)
+    outputs.values[2] = _output(hidden, network.outputs[2], third)
+
+
+@inline
+def _direct(sums: Sums, output: int) -> int:
+    return (sums.values[output] - DIRECT_FROM * UNIT & 0xFFFF) + DIRECT_FROM * UNIT
+
+
+@rarely
+def _unwrapped(inputs: Vector) -> Vector:
+    """A direct sum that 16 bits show as negative may lie above the top."""
+    sums = scratch(Sums)
+    save(sums.values, inputs)
+    for output in range(OUTPUTS):
+        sums.values[output] = min(_direct(sums, output), TOP * UNIT)
+    return load(sums.values)
+
+
+@inline
+def _output(hidden: Vector, weights: Row[int], direct: int) -> float:
+    total: int = summed(hidden * load(weights)) + (direct << WEIGHT_BITS - DIRECT_BITS)
+    return total * (1 / (UNIT << WEIGHT_BITS))
+
+
+def as_chance(output: float) -> float:
+    """From 0 to 1. A square root rounds alike everywhere, which an exponential does not."""
+    return 0.5 + 0.5 * output / float(np.sqrt(1 + output * output))

@@ -1,1 +1,0 @@
-"""Replays: one game of a run played again, as events and as a story."""

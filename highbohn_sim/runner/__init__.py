@@ -1,1 +1,0 @@
-"""Plays batches of games on threads or a cluster, and keeps their totals safe."""

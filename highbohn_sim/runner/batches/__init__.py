@@ -1,1 +1,0 @@
-"""The compiled loops over games. Each plays a range of game numbers into its own kind of tally."""

@@ -1,0 +1,1 @@
+"""Run folders: what a run reads, what it has played so far and what it has found."""

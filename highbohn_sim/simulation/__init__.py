@@ -1,0 +1,1 @@
+"""Playing many games: jobs and their batches, on threads or a cluster, added up in game order."""

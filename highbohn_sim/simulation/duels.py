@@ -1,0 +1,87 @@
+"""Entrant 0 in each seat of each deal, and optionally a rival in the very same seat."""
+
+from collections.abc import Sequence
+
+from highbohn_sim.compiled import Record, Row, rarely, row, scratch
+from highbohn_sim.players.loading.recipe import Recipe
+from highbohn_sim.simulation.deals import Setup, Work, deal, play_on, seat_players
+from highbohn_sim.simulation.games import ScoreParts
+from highbohn_sim.simulation.job import Job, Loop, TableRules
+from highbohn_sim.simulation.outcomes import (
+    Effect,
+    Outcome,
+    count_difference,
+    count_ending,
+    note_outcome,
+)
+from highbohn_sim.simulation.sums import add
+
+RIVAL = 0  # the option that holds the rival's entrant, or 0 for none
+
+
+class DuelTally(Record):
+    contenders: Row[Effect] = row(2)
+    difference: Effect
+    parts_difference: ScoreParts
+
+
+def play_duel(setup: Setup, work: Work, tally: DuelTally) -> None:
+    first, second = scratch(Outcome), scratch(Outcome)
+    for number in range(work.start, work.stop):
+        seat_players(setup, work, number)
+        seat = contenders_seat(work)
+        _play(setup, work, seat, first)
+        count_ending(tally.contenders[0], work.sample, work.game, seat)
+        if setup.options[RIVAL]:
+            _count_parts(tally.parts_difference, work, seat, 1)
+            work.seating[seat] = setup.options[RIVAL]
+            _play(setup, work, seat, second)
+            _count_parts(tally.parts_difference, work, seat, -1)
+            count_ending(tally.contenders[1], work.sample, work.game, seat)
+            count_difference(tally.difference, work.sample, first, second)
+        if setup.signal.stop:
+            return
+
+
+def contenders_seat(work: Work) -> int:
+    """Where entrant 0 sits."""
+    seat = 0
+    while work.seating[seat]:
+        seat += 1
+    return seat
+
+
+@rarely
+def _play(setup: Setup, work: Work, seat: int, outcome: Outcome) -> None:
+    deal(setup, work)
+    play_on(setup, work, work.game)
+    note_outcome(outcome, work.game, seat)
+
+
+@rarely
+def _count_parts(parts: ScoreParts, work: Work, seat: int, sign: int) -> None:
+    result, sample, n = work.game.results[seat], work.sample, sign > 0
+    add(parts.cash, sample, sign * result.cash, n)
+    add(parts.buildings, sample, sign * work.game.table.seats[seat].building_points, n)
+    add(parts.bonus, sample, sign * result.bonus, n)
+    add(parts.tipi, sample, sign * result.tipi, n)
+    add(parts.extra, sample, sign * result.extra, n)
+
+
+class DuelLoop(Loop):
+    def games_each(self, job: Job) -> int:
+        return 2 if job.options[RIVAL] else 1
+
+
+DUEL = DuelLoop(play_duel, DuelTally)
+
+
+def duel_job(
+    table_rules: TableRules, seed: int, contenders: Sequence[Recipe], opponents: Sequence[Recipe]
+) -> Job:
+    """One or two contenders, each in turn in the same seat, against players drawn from a pool."""
+    others = {recipe.key: recipe for recipe in opponents}
+    entrants = (contenders[0], *others.values(), *contenders[1:])
+    pool = (0, *(1 + list(others).index(recipe.key) for recipe in opponents))
+    rival = len(entrants) - 1 if len(contenders) > 1 else 0
+    return Job(DUEL, table_rules, seed, entrants, pool, certain=1, options=(rival,))

@@ -1,0 +1,97 @@
+"""How a game ended for one seat, paired differences of such endings, and their estimates."""
+
+import math
+
+from highbohn_sim.compiled import Record
+from highbohn_sim.game.engine.game import WIN, Game
+from highbohn_sim.game.rules import RuleSet
+from highbohn_sim.game.rules.triggers import Trigger
+from highbohn_sim.simulation.sums import Sample, Sum, add
+from highbohn_sim.stats.estimates import (
+    ALPHA,
+    SHARE_SPREAD,
+    Estimate,
+    Sums,
+    at_any_look,
+    mean,
+    share,
+    within,
+)
+
+
+class Outcome(Record):
+    """Before the handicaps, which cancel out of a difference in one seat."""
+
+    score: int
+    lead: int  # over the mean of the others, times their number
+    win: int
+
+
+class Effect(Record):
+    score: Sum
+    lead: Sum
+    win: Sum
+
+
+def note_outcome(outcome: Outcome, game: Game, seat: int) -> None:
+    result = game.results[seat]
+    outcome.score, outcome.win = result.score, result.win
+    outcome.lead = result.score * game.table.players
+    for other in range(game.table.players):
+        outcome.lead -= game.results[other].score
+
+
+def in_steps(game: Game, halves: int) -> int:
+    """In the steps by which scores go: half points where the rules have any, and else points."""
+    return halves if game.table.rules.has_half_points else halves >> 1
+
+
+def add_points(total: Sum, sample: Sample, game: Game, halves: int, n: int = 1) -> None:
+    """The mean comes out in points, since half points are added with twice the count."""
+    add(total, sample, in_steps(game, halves), n * in_steps(game, 2))
+
+
+def count_ending(effect: Effect, sample: Sample, game: Game, seat: int) -> None:
+    """With the handicaps."""
+    result = game.results[seat]
+    lead = result.halves * game.table.players
+    for other in range(game.table.players):
+        lead -= game.results[other].halves
+    add_points(effect.score, sample, game, result.halves)
+    add_points(effect.lead, sample, game, lead)
+    add(effect.win, sample, result.win)
+
+
+def count_difference(effect: Effect, sample: Sample, one: Outcome, other: Outcome) -> None:
+    add(effect.score, sample, one.score - other.score)
+    add(effect.lead, sample, one.lead - other.lead)
+    add(effect.win, sample, one.win - other.win)
+
+
+def win_share(total: Sums, alpha: float = ALPHA) -> Estimate | None:
+    return share(total, WIN, alpha)
+
+
+def share_change(total: Sums, alpha: float = ALPHA) -> Estimate | None:
+    """The mean of paired differences in wins."""
+    return within(mean(total, WIN, SHARE_SPREAD, alpha), -1.0, 1.0)
+
+
+def win_share_at_any_look(total: Sums) -> Estimate | None:
+    return within(at_any_look(total, WIN, SHARE_SPREAD), 0.0, 1.0)
+
+
+def share_change_at_any_look(total: Sums) -> Estimate | None:
+    return within(at_any_look(total, WIN, SHARE_SPREAD), -1.0, 1.0)
+
+
+def score_floor(rule_set: RuleSet) -> float:
+    """Where the interval of a score, or of a part of one, is cut off."""
+    cards = rule_set.buildings.values()
+    amounts = [each.amount for card in cards for each in card.effects if isinstance(each, Trigger)]
+    lowest = min([0, *amounts, *(card.scores for card in cards), *rule_set.game.handicap])
+    return -math.inf if lowest < 0 else 0.0
+
+
+def mean_score(total: Sums, rule_set: RuleSet) -> Estimate | None:
+    return within(mean(total), score_floor(rule_set))

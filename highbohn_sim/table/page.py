@@ -1,0 +1,381 @@
+"""All that the page of one game shows, as plain data. `report/replay_page.py` makes it a page.
+
+All hands and the deck are dealt afresh for each playout, so a chance gives no secret away.
+"""
+
+import math
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass, replace
+from functools import partial
+from typing import Any, NotRequired, TypedDict
+
+from highbohn_sim.compiled import bits, copy, has
+from highbohn_sim.compiled.cache import native
+from highbohn_sim.errors import StrategyError
+from highbohn_sim.game.engine.chance import derive
+from highbohn_sim.game.engine.copies import deal_afresh
+from highbohn_sim.game.engine.fields import meter_of, payout
+from highbohn_sim.game.engine.game import WIN, Game, Pause
+from highbohn_sim.game.engine.player import Signal
+from highbohn_sim.game.engine.scoring import in_points, score, with_handicap
+from highbohn_sim.game.engine.setup import sit_down
+from highbohn_sim.game.engine.table import Ending, Field, Seat, Table
+from highbohn_sim.game.events.sentences import (
+    SCORE_PARTS,
+    STAGES,
+    Teller,
+    breaths,
+    game_name,
+    rules_name,
+    tell_outcome,
+)
+from highbohn_sim.game.events.transcript import Event
+from highbohn_sim.game.positions.view import joined, plural
+from highbohn_sim.game.rules import RuleSet
+from highbohn_sim.game.rules.build import Names
+from highbohn_sim.game.rules.tables import NONE, type_of
+from highbohn_sim.players.loading.loader import load_built_in
+from highbohn_sim.players.loading.recipe import Recipe
+from highbohn_sim.simulation.batch import seating_of, set_up
+from highbohn_sim.simulation.deals import Work, play_on, seat_players
+from highbohn_sim.simulation.faults import explain, watched
+from highbohn_sim.simulation.job import Job
+from highbohn_sim.table.steps import Moment, heading_of, moments
+
+Parts = dict[str, Any]
+
+
+def box_of(rule_set: RuleSet, names: Names) -> Parts:
+    """The beans and the buildings that the game is played with."""
+    return {
+        "beans": names.beans,
+        "types": [
+            {"name": name, "bean": names.beans.index(rule_set.types[name].bean)}
+            for name in names.types
+        ],
+        "cards": [
+            {
+                "name": name,
+                "type": type_of(card),
+                "rank": rule_set.rank_and_type(name)[0],
+                "price": rule_set.buildings[name].price,
+                "text": rule_set.describe(name),
+                "is_blank": rule_set.buildings[name].is_blank,
+            }
+            for card, name in names.cards.items()
+        ],
+    }
+
+
+class Changes:
+    """Follows a game. A report holds many pages, so only a seat that has changed is read again."""
+
+    def __init__(self, game: Game, names: Names) -> None:
+        self._game, self._names, table = game, names, game.table
+        self._seats = [(table.seats[n], game.players[n].hand) for n in range(table.players)]
+        self._places = {card: place for place, card in enumerate(names.cards)}
+        self._parts: Parts = {}
+        self._seen: dict[object, object] = {}
+        self._crops: dict[object, Parts] = {}
+
+    def since_last(self, **more: object) -> Parts:
+        """The parts of the table that differ from the last call's. `more` are further parts."""
+        table = self._game.table
+        parts, planter = self._middle(self._game) | more, table.planter
+        for index, (seat, hand) in enumerate(self._seats):
+            held = [table.bean] if index == planter and table.bean != NONE else []
+            if self._is_new(index, (seat.raw.tobytes(), hand.raw.tobytes(), held)):
+                own = self._seat(table, seat, held)
+                own["hand"] = hand.cards.array[: hand.size].tolist()
+                parts |= {f"{index + 1} {key}": value for key, value in own.items()}
+        changes = {key: part for key, part in parts.items() if self._parts.get(key, ...) != part}
+        self._parts |= changes
+        return changes
+
+    def _is_new(self, key: object, state: object) -> bool:
+        is_new, self._seen[key] = self._seen.get(key) != state, state
+        return is_new
+
+    def _middle(self, game: Game) -> Parts:
+        table = game.table
+        seats = range(table.players) if table.ending == Ending.OVER else ()
+        parts = {
+            "turn": table.turn,
+            "phase": table.phase,
+            "deck": table.deck_size,
+            "exhausted": table.exhausted,
+            "discards": sum(table.discard.array.tolist()),
+            "turned_up": table.turned_up.array[: table.turned_up_count].tolist(),
+            "winners": [seat + 1 for seat in seats if game.results[seat].win],
+        }
+        if self._is_new("market", table.for_sale):
+            parts["for_sale"] = [self._places[card] for card in bits(table.for_sale)]
+        return parts
+
+    def _seat(self, table: Table, seat: Seat, held: list[int]) -> Parts:
+        aside = [bean for bean in bits(seat.aside_beans) for _ in range(seat.aside[bean])]
+        parts = {
+            "to_plant": held + aside,
+            "store": seat.store.array[: seat.stored].tolist(),
+            "thalers": [[bean, n] for bean, n in enumerate(seat.thalers.array.tolist()) if n],
+            "locked": seat.locked,
+            "buildings": [self._places[seat.bought[n]] for n in range(seat.building_count)],
+            "points": in_points(with_handicap(seat, score(table, seat))),
+        }
+        farm = seat.fields.raw.tobytes(), seat.owned, seat.buildings
+        if self._is_new((seat.index, "fields"), farm):
+            parts["fields"] = [self._field(table, seat, field) for field in bits(seat.owned)]
+        return parts
+
+    def _field(self, table: Table, seat: Seat, field: int) -> Parts:
+        plot = seat.fields[field]
+        key = seat.index, seat.buildings, field, plot.raw.tobytes()
+        if key not in self._crops:
+            beans = range(table.rules.kinds) if has(seat.reserved, field) else ()
+            self._crops[key] = {
+                "name": self._names.fields[field],
+                "only": next((bean for bean in beans if has(seat.reserved_for[bean], field)), None),
+                "is_stew": plot.stew != 0,
+                "cards": _piles(plot),
+                **(_pay(table, seat, plot) if plot.size else {}),
+            }
+        return self._crops[key]
+
+
+def _piles(plot: Field) -> list[list[int]]:
+    """Each is a bean and its count."""
+    if plot.stew:
+        return [[bean, 1] for bean in bits(plot.stew)]
+    piles = [plot.bean, plot.size - plot.guests], [plot.guest, plot.guests]
+    return [pile for pile in piles if pile[1]]
+
+
+def _pay(table: Table, seat: Seat, plot: Field) -> Parts:
+    """What the field pays now, and the next size that pays more, with its pay."""
+    meter = meter_of(seat, plot)
+    pays = payout(table, seat, meter, plot.size)
+    sizes = range(plot.size + 1, table.rules.meters[meter].full + 1)
+    larger = ([size, payout(table, seat, meter, size)] for size in sizes)
+    return {"pays": pays, "next": next((each for each in larger if each[1] > pays), None)}
+
+
+_PHASES = {
+    1: "Seat {} takes the front card of its hand, to plant it.",
+    2: "Seat {} is to turn up cards and trade.",
+    3: "The trading is over. What was traded or kept must be planted.",
+    4: "Seat {} is to draw.",
+}
+
+
+class Told(TypedDict):
+    text: str
+    seat: NotRequired[int]
+    secret: NotRequired[str]  # what that seat hears in place of the text
+
+
+class StepTeller:
+    def __init__(self, seats: list[str], equal_turns: bool) -> None:
+        self._seats, self._teller = seats, Teller(equal_turns=equal_turns)
+        self._turn = self.active = 0
+        self.chapter = "The deal"
+
+    def tell(self, events: list[Event]) -> list[Told]:
+        told = [each for breath in breaths(events) for each in self._tell(breath, events)]
+        return told or [{"text": self._aside(events[-1])}]
+
+    def _aside(self, event: Event) -> str:
+        """For a step with only events that the story leaves out."""
+        if event["event"] == "ability":
+            return f"Seat {event['seat']} uses the {event['card']}."
+        return _PHASES[event["phase"]].format(self.active)
+
+    def _tell(self, breath: list[Event], events: list[Event]) -> list[Told]:
+        event = breath[0]
+        if news := self._new_chapter(event, events):
+            return [{"text": news}]
+        if event["event"] == "shuffle" and not self._turn:
+            return [{"text": "The cards are dealt."}]
+        sentences = self._teller.tell(breath)
+        if in_public := _in_public(breath):
+            text = f"Seat {event['seat']} {in_public}."
+            return [{"text": text, "seat": event["seat"], "secret": " ".join(sentences)}]
+        return [{"text": sentence} for sentence in sentences]
+
+    def _new_chapter(self, event: Event, events: list[Event]) -> str | None:
+        match event["event"]:
+            case "turn":
+                self._turn, self.active = self._turn + 1, event["seat"]
+                self.chapter = f"Turn {self._turn}: seat {self.active}"
+                return f"Seat {self.active} ({self._seats[self.active - 1]}) begins its turn."
+            case "ending":
+                self.chapter, self.active = STAGES[event["stage"]], 0
+                return f"{self.chapter}."
+            case "winners":
+                self.chapter = "The scores"
+                return tell_outcome([each for each in events if each["event"] == "score"], event)
+        return None
+
+
+def _in_public(breath: list[Event]) -> str | None:
+    """What the others see of a move whose cards they do not."""
+    event = breath[0]
+    match event["event"]:
+        case "draw":
+            cause = f", by the {event['card']}" if "card" in event else ""
+            return f"draws {plural(len(breath), 'card')}{cause}"
+        case "peek":
+            choice = "puts it at the bottom" if event["buried"] else "leaves it there"
+            return f"looks at the top card of the deck and {choice}"
+        case "reorder":
+            return "moves a card within its hand"
+        case "order_draw":
+            return "puts the cards that it drew in order"
+    return None
+
+
+def score_rows(events: list[Event]) -> list[list[object]]:
+    """Each part that anyone scored, with its figure for each seat, and then the totals."""
+    scores = [event for event in events if event["event"] == "score"]
+    parts = SCORE_PARTS[: SCORE_PARTS.index("score") + 1]
+    return [
+        [part.capitalize(), *(score[part] for score in scores)]
+        for part in parts
+        if part == "score" or any(score[part] for score in scores)
+    ]
+
+
+ONLOOKER = NONE  # who sees no hand
+PLAYOUTS = 6  # the label of the random stream that deals them
+STAND_IN = "shrewd"  # as strong as `lookahead`, which is far too slow to play out
+
+
+def is_too_slow(recipe: Recipe) -> bool:
+    return recipe.kind == "lookahead"
+
+
+class Onlooker:
+    def __init__(self, job: Job, signal: Signal) -> None:
+        players = (load_built_in(STAND_IN) if is_too_slow(each) else each for each in job.entrants)
+        self._job = replace(job, entrants=tuple(players), guarded=False)
+        self._setup, self._work = set_up(self._job, signal), Work()
+        self._deal = native(deal_afresh).run
+
+    def chances(self, number: int, game: Game, playouts: int) -> list[float]:
+        """By seat, in the job's game of this number, which has stopped as a turn begins."""
+        start, work = self._work.game, self._work
+        seat_players(self._setup, work, number - 1)
+        copy(start, game)
+        start.pause, start.stop_at = Pause.NEVER, 0
+        start.pause_at_turns = start.recording = False
+        for seat in range(self._setup.players):
+            sit_down(start, seat, self._setup.entrants[work.seating[seat]].hook_set)
+        try:
+            wins = watched(self._job, work, partial(self._count_wins, playouts))
+        except Exception as error:
+            raise explain(error, self._job, work) from error
+        return [each / (WIN * playouts) for each in wins]
+
+    def _count_wins(self, playouts: int) -> list[int]:
+        work, signal, series = self._work, self._setup.signal, derive(self._work.key, PLAYOUTS)
+        start, game, wins = work.game, work.copy, [0] * self._setup.players
+        results = list(game.results)
+        for number in range(0 if signal.stop else playouts):
+            copy(game, start)
+            self._deal(game, ONLOOKER, derive(series, number))
+            work.playouts += 1
+            play_on(self._setup, work, game)
+            wins = [total + result.win for total, result in zip(wins, results, strict=False)]
+        return wins
+
+
+FEWEST_POINTS, PLAYOUTS_A_POINT = 10, 150  # with fewer playouts, the graph skips turns
+
+
+@dataclass(frozen=True, order=True)
+class MarkedMistake:
+    step: int
+    seat: int  # from 1. The text may tell of its hand, so other seats' views leave it out.
+    text: str
+
+
+class PageContent:
+    """`data` starts with the steps. The chances and the mistakes take time, and can be added."""
+
+    def __init__(self, job: Job, number: int, signal: Signal) -> None:
+        """A game that a strategy breaks off is shown as far as it got."""
+        self._job, self._number, self._signal = job, number, signal
+        rule_set, players = job.table_rules.rule_set, job.table_rules.players
+        heading, names = heading_of(job, number), Names.of(rule_set)
+        self._teller = StepTeller(heading["seats"], rule_set.game.equal_turns)
+        self._turns: list[tuple[int, Game]] = []  # each as it begins, with its step
+        self._outcome: list[dict[str, Any]] = []
+        self.data: dict[str, Any] = box_of(rule_set, names) | {
+            "title": game_name(heading),
+            "facts": f"{players} players, by the rules {rules_name(heading)}",
+            "command": job.replay_command(number, seating_of(job, number)),
+            "seats": heading["seats"],
+            "passes": rule_set.game.exhaustions[players],
+            "steps": [],
+            "scores": [],
+            "chances": [],
+            "chances_note": "This page has none.",
+            "mistakes": [],
+            "is_judged": False,
+            "mistakes_note": "None were looked for. To have the expert look:",
+        }
+        try:
+            self._follow(moments(job, number, signal), names)
+        except StrategyError:
+            if not self.data["steps"]:
+                raise
+            self.data["steps"][-1]["told"].append({"text": "The game breaks off here."})
+
+    def _follow(self, stops: Iterable[Moment], names: Names) -> None:
+        told, teller, table = 0, self._teller, None
+        for moment in stops:
+            if not moment.is_new:
+                continue
+            game, events, told = moment.game, moment.events[told:], len(moment.events)
+            sentences, table = teller.tell(events), table or Changes(game, names)
+            changes = table.since_last(chapter=teller.chapter, active=teller.active)
+            self.data["steps"].append({"told": sentences, "changes": changes})
+            if changes.get("turn"):
+                self._turns.append((moment.step, Game()))
+                copy(self._turns[-1][1], game)
+            if changes.get("winners"):
+                self.data["scores"] = score_rows(events)
+                shares = [game.results[seat].win / WIN for seat in range(game.table.players)]
+                self._outcome = [{"step": moment.step, "shares": shares}]
+
+    def add_chances(self, playouts: int) -> None:
+        """With about so many playouts in all."""
+        points = max(playouts // PLAYOUTS_A_POINT, FEWEST_POINTS)
+        turns = self._turns[:: math.ceil(len(self._turns) / points) or 1]
+        each = max(playouts // max(len(turns), FEWEST_POINTS), 1)
+        try:
+            onlooker = Onlooker(self._job, self._signal)
+            chances = [(step, onlooker.chances(self._number, game, each)) for step, game in turns]
+        except StrategyError:
+            self.data["chances_note"] = "This page has none, since a strategy failed in a playout."
+            return
+        self.data["chances"] = [
+            {"step": step, "shares": [round(share, 3) for share in shares]}
+            for step, shares in chances
+        ] + self._outcome
+        where = "each turn" if len(turns) == len(self._turns) else f"{len(turns)} of the turns"
+        slow = {each.name for each in self._job.entrants if is_too_slow(each)}
+        slow &= set(self.data["seats"])
+        self.data["chances_note"] = (
+            f"From the start of {where}, the game was played out {each:,} times by these "
+            "strategies, with all hands and the deck dealt afresh. So the chances hold no secret, "
+            f"and each is good to about {math.ceil(100 / math.sqrt(each))} points in a hundred."
+            + (f" For speed, {STAND_IN} stood in for {joined(sorted(slow))}." if slow else "")
+        )
+
+    def add_mistakes(self, mistakes: Iterable[MarkedMistake], note: str) -> None:
+        """The note says who found them, and how."""
+        found = [asdict(mistake) for mistake in sorted(set(mistakes))]
+        self.data |= {"mistakes": found, "is_judged": True, "mistakes_note": note}
+
+
+__all__ = ["MarkedMistake", "PageContent"]

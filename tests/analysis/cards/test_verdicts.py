@@ -1,0 +1,169 @@
+"""From made-up counts to verdicts."""
+
+import shlex
+
+import numpy as np
+import pytest
+
+from highbohn_sim.analysis.cards.experiments import Evidence, beaten_by, lead_of, suggestion
+from highbohn_sim.analysis.cards.options import Limits
+from highbohn_sim.analysis.cards.stakes import Ask, CardStakes
+from highbohn_sim.analysis.cards.verdicts import Hearing, agreement
+from highbohn_sim.game.rules import load_rules
+from highbohn_sim.simulation.job import TableRules
+from tests.analysis.tools import covers, interval, summed
+
+FAIR_CARD = {
+    "reach": 0.8, "picked": 0.7, "in_play": 0.5, "last": 0.06, "stake": 0.5, "gain": 0.9,
+    "last_gain": 0.9, "text": 0.8, "chance_gain": 0.1, "chance_text": 0.8, "chance_stake": 0.1,
+}  # fmt: skip
+SHARES = "reach", "picked", "in_play", "last"
+SKIPPED = {"picked": 0.001, "in_play": 0.001, "last": 0, "stake": 0, "gain": None, "text": None}
+
+
+def hear(has_text=True, games=40_000, **figures):
+    """Two players, so that a lead is a margin. A figure of None was never measured."""
+    counts = CardStakes()
+    totals = {
+        "reach": counts.reach, "picked": counts.picked, "in_play": counts.bought_in_play,
+        "last": counts.bought_last, "stake": counts.stake, "gain": counts.gain.in_play.lead,
+        "last_gain": counts.gain.by_stage[3].lead, "text": counts.text.in_play.lead,
+        "chance_gain": counts.chance_gain.lead, "chance_text": counts.chance_text.lead,
+        "chance_stake": counts.chance_stake,
+    }  # fmt: skip
+    for name, figure in (FAIR_CARD | figures).items():
+        if figure is not None:
+            values = np.diff(np.floor(np.arange(games + 1) * figure))
+            made = summed(values + (0 if name in SHARES else np.resize([3, -3], games)))
+            for field in "deals", "x", "n", "xx", "xn", "nn":
+                setattr(totals[name], field, getattr(made, field))
+    return Hearing(counts, has_text, Limits(), players=2, cards=32)
+
+
+@pytest.mark.parametrize(
+    ("figures", "verdict", "reason"),
+    [
+        ({}, "fair", None),
+        ({"reach": 0.02, "stake": 9}, "out of reach", "reach"),
+        ({"stake": 1.5, "text": 0}, "too strong", "stake"),
+        ({"gain": 3}, "too strong", "gain"),
+        ({"last_gain": 3}, "too strong", "last round"),
+        ({"last_gain": None, "last": 0}, "fair", None),
+        ({"text": 0.1}, "too weak", "text"),
+        ({"text": 0, "has_text": False}, "fair", None),
+        ({"chance_gain": -2, "chance_text": 0}, "fair", None),  # its buyers choose their moment
+        (SKIPPED, "too weak", "pick rate"),
+        (SKIPPED | {"has_text": False}, "too weak", "pick rate"),
+        (SKIPPED | {"chance_gain": 0.8}, "fair", None),
+        (SKIPPED | {"chance_gain": 0.8, "chance_text": 0}, "too weak", "text at a chance"),
+        (SKIPPED | {"chance_gain": 2, "chance_stake": 1.6}, "too strong", "stake at a chance"),
+        (SKIPPED | {"chance_gain": 3}, "too strong", "gain at a chance"),
+        ({"games": 50}, "too little data", None),
+        ({"text": 0, "stake": None}, "too little data", None),
+    ],
+)
+def test_the_first_test_that_a_card_fails_gives_its_verdict(figures, verdict, reason):
+    decision = hear(**figures).decide()
+    assert (decision.verdict, decision.reason, decision.is_borderline) == (verdict, reason, False)
+
+
+@pytest.mark.parametrize(
+    ("figures", "verdict", "is_borderline"),
+    [
+        ({"stake": 1.21}, "too strong", True),
+        ({"stake": 1.19}, "fair", True),
+        ({"text": 0.29}, "too weak", True),
+        ({"reach": 0.051}, "fair", True),
+        ({"stake": 1.21, "gain": 3}, "too strong", False),
+        ({"stake": 2, "text": 0.3}, "too strong", False),
+    ],
+)
+def test_a_card_at_a_limit_is_decided_and_borderline(figures, verdict, is_borderline):
+    decision = hear(**figures).decide()
+    assert (decision.verdict, decision.is_borderline) == (verdict, is_borderline)
+
+
+@pytest.mark.parametrize(
+    ("figures", "needs"),
+    [
+        ({}, 0),
+        ({"stake": 1.2}, Ask.GAIN),
+        ({"text": 0.3}, Ask.TEXT),
+        ({"stake": 3, "text": 0.3}, 0),
+        (SKIPPED | {"chance_gain": 0.8, "chance_text": 0.3}, Ask.CHANCE_TEXT),
+    ],
+)
+def test_only_what_is_in_doubt_is_measured_further(figures, needs):
+    assert hear(games=5000, **figures).decide().needs == needs
+
+
+def test_a_card_is_misplayed_if_it_is_skipped_and_would_pay():
+    assert hear(**SKIPPED, chance_gain=0.8).is_misplayed.holds
+    assert not hear(**SKIPPED).is_misplayed.holds
+    assert not hear(chance_gain=0.8).is_misplayed.holds
+
+
+def test_being_beaten_comes_last():
+    assert hear().decide(is_beaten=True).verdict == "beaten by a cheaper card"
+    assert hear(text=0).decide(is_beaten=True).verdict == "too weak"
+
+
+@pytest.mark.parametrize(
+    ("other", "outcome"),
+    [("fair", "agreed"), ("too weak", "depends on skill"), ("too little data", None)],
+)
+def test_two_players_agree_or_not(other, outcome):
+    assert agreement({"verdict": "fair"}, {"verdict": other}) == outcome
+
+
+def card(worth, radius=0.05, kind="Jail", price=3, has_ability=True):
+    return Evidence(kind, price, has_ability, interval(worth, radius))
+
+
+def test_only_a_clearly_better_cheaper_card_of_its_type_beats_it():
+    cards = {
+        "own": card(2),
+        "better": card(2.5, price=2),
+        "maybe": card(2.05, price=1),
+        "dearer": card(5, price=4),
+        "other type": card(5, price=2, kind="Farm"),
+    }
+    assert beaten_by("own", cards) == ["better"]
+
+
+def test_a_blank_card_beats_a_harmful_one_whatever_its_purchase_value():
+    blank = {"blank": card(3, price=1, has_ability=False)}
+    assert beaten_by("own", {"own": card(-1), **blank}) == ["blank"]
+    assert beaten_by("own", {"own": card(2), **blank}) == []
+
+
+def test_the_lead_is_covered_whenever_the_cards_are():
+    rng = np.random.default_rng(1)
+    for _ in range(500):
+        truths = rng.normal(2, 1, rng.integers(1, 9))
+        radii = rng.uniform(0, 1, len(truths))
+        seen = truths + 0.999 * radii * rng.choice([-1, 1], len(truths))
+        cards = {
+            str(index): card(*pair) for index, pair in enumerate(zip(seen, radii, strict=True))
+        }
+        assert covers(lead_of("0", cards), truths[0] - np.median(truths))
+
+
+def suggested(verdict, reason):
+    judgement = {"card": "3 Jail", "verdict": verdict, "reason": reason}
+    return suggestion(judgement, TableRules(load_rules(), 3), "balanced")
+
+
+@pytest.mark.parametrize(
+    ("verdict", "reason", "price", "points"),
+    [("too strong", "stake", 4, 4), ("too weak", "pick rate", 2, 2), ("too weak", "text", 3, 4)],
+)
+def test_the_suggested_command_moves_the_right_figure(verdict, reason, price, points):
+    words = shlex.split(suggested(verdict, reason))
+    assert words[:-1] == ["highbohn", "whatif", "--players", "3", "--set"]
+    building = load_rules("highbohn", words[-1:]).buildings["3 Jail"]
+    assert (building.price, building.scores) == (price, points)
+
+
+def test_a_fair_card_gets_no_suggestion():
+    assert suggested("fair", None) is None

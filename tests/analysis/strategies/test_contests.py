@@ -1,0 +1,77 @@
+"""compare and tournament."""
+
+import pytest
+
+from highbohn_sim.analysis.strategies.tournament.run import clear_gaps, find_cycles, group_alike
+from tests.analysis.tools import analyse, interval
+
+
+@pytest.mark.parametrize(
+    ("a", "b", "verdict"),
+    [
+        ("balanced", "basic", "better"),
+        ("basic", "balanced", "worse"),
+        ("basic", "basic", "equivalent"),
+    ],
+)
+def test_compare_stops_once_it_can_tell(a, b, verdict):
+    result = analyse("compare", a=a, b=b, against="basic")
+    assert result["verdict"] == verdict
+    assert result["games"] == result["course"][-1]["games"] < 20_000
+    assert result["difference"]["low"] < result["difference"]["high"]
+    parts = sum(part["value"] for part in result["parts_difference"].values())
+    assert parts == pytest.approx(result["score_difference"]["value"])
+
+
+def test_compare_is_undecided_at_a_low_cap():
+    result = analyse("compare", a="balanced", b="basic", games=7)
+    assert (result["verdict"], result["games"]) == ("undecided", 6)
+
+
+def test_compare_survives_a_perfect_score():
+    result = analyse("compare", a="balanced", b="random", against="random", games=16)
+    wins = result["contenders"][0]["win_share"]
+    assert wins["low"] < wins["value"] == wins["high"] == 1
+
+
+def test_a_tournament_ranks_and_finds_who_invades_whom():
+    result = analyse("tournament", strategies=["random", "balanced", "basic"], games=2400)
+    ranking = [(row["strategy"], row["group"]) for row in result["ranking"]]
+    assert ranking[0] == ("balanced", 1)
+    assert ranking[-1][0] == "random"
+    assert result["games"] == 2400
+    assert result["matrix"]["basic"]["basic"] == interval(0.25, 0)
+    assert result["matrix"]["basic"]["random"]["low"] > 0.25
+    assert result["matrix"]["random"]["basic"]["high"] < 0.25
+    assert [(row["verdict"], row["invaded_by"]) for row in result["invasions"]] == [
+        ("invaded", ["balanced", "basic"]),
+        ("resists", []),
+        ("invaded", ["balanced"]),
+    ]
+    assert result["cycles"] == []
+
+
+def test_a_tiny_tournament_claims_nothing():
+    result = analyse("tournament", strategies=["balanced", "basic"], games=8)
+    assert {row["group"] for row in result["ranking"]} == {1}
+    assert {row["verdict"] for row in result["invasions"]} == {"undecided"}
+
+
+@pytest.mark.parametrize(
+    ("ranked", "groups", "gaps"),
+    [
+        ([(0.4, 0.01), (0.3, 0.01), (0.29, 0.01), (0.1, 0.01)], [1, 2, 2, 3], [1, 3]),
+        ([(0.4, 0.03), (0.35, 0.03), (0.3, 0.03)], [1, 1, 2], []),
+        ([(0.4, 0.01), (0.3, 0.01), (0.2, 0.3)], [1, 2, 2], []),
+    ],
+)
+def test_a_group_holds_only_those_that_cannot_be_told_apart(ranked, groups, gaps):
+    intervals = [interval(*each) for each in ranked]
+    assert group_alike(intervals) == groups
+    assert [place for place, gap in enumerate(clear_gaps(intervals)) if gap] == gaps
+
+
+def test_each_cycle_is_found_once():
+    invaded_by = {"a": ["b"], "b": ["c"], "c": ["a", "d"], "d": [], "e": ["f"], "f": ["e", "a"]}
+    assert find_cycles(invaded_by) == [["a", "b", "c"], ["e", "f"]]
+    assert find_cycles({"a": ["b", "c"], "b": ["c"], "c": []}) == []

@@ -1,0 +1,51 @@
+"""Running an analysis without a folder, and sums of made-up deals."""
+
+import contextlib
+
+import numpy as np
+
+from highbohn_sim.analysis.base import analysis_of
+from highbohn_sim.command.registry import options_of
+from highbohn_sim.runs.inputs import Inputs
+from highbohn_sim.simulation.executors import Threads
+from highbohn_sim.simulation.runner import Runner
+from highbohn_sim.simulation.sums import Sum
+
+
+@contextlib.contextmanager
+def a_runner():
+    with contextlib.closing(Threads(1)) as threads:
+        yield Runner(threads)
+
+
+def prepare(command, **options):
+    model, make = options_of(command), analysis_of(command)
+    return make(model.parse(options), Inputs())
+
+
+def analyse(command, **options):
+    with a_runner() as runner:
+        return prepare(command, **options).run(runner)
+
+
+def summed(x, n=1):
+    """The sum of deals with these totals and counts."""
+    x = np.asarray(x, np.int64)
+    n = np.broadcast_to(n, x.shape).astype(np.int64)
+    total = Sum()
+    total.deals, total.x, total.n = int(np.count_nonzero(n)), int(x.sum()), int(n.sum())
+    total.xx, total.xn, total.nn = int(x @ x), int(x @ n), int(n @ n)
+    return total
+
+
+def covers(estimate, truth):
+    return estimate["low"] <= truth <= estimate["high"]
+
+
+def near(estimate, truth):
+    """Within two half-widths, which chance exceeds once in ten thousand seeds."""
+    return abs(estimate["value"] - truth) <= estimate["high"] - estimate["low"]
+
+
+def interval(value, radius):
+    return {"value": value, "low": value - radius, "high": value + radius}

@@ -1,0 +1,154 @@
+"""A game that is driven from Python."""
+
+import random
+from collections import Counter
+
+import pytest
+
+import highbohn_sim as hb
+from highbohn_sim.compiled import copy
+from highbohn_sim.game.engine.answers import WAIT, move_card
+from highbohn_sim.game.engine.decisions import apply
+from highbohn_sim.game.engine.game import Game
+from highbohn_sim.game.engine.legal import is_legal, legal_answers, usual_form
+from highbohn_sim.game.engine.table import Decision
+
+EVERYONE = [1, 2, 3, 4]
+
+
+def finish(game):
+    while not game.over:
+        game.answer(game.question.default)
+    return game
+
+
+def wander(deal, **options):
+    """Each stop of a game in which all seats answer at random."""
+    game = hb.Game("balanced", rules="cognac", seed=2, deal=deal, manual=EVERYONE, **options)
+    chance = random.Random(deal)
+    while not game.over:
+        yield game
+        question = game.question
+        strays = question.answers and chance.random() < 0.1
+        game.answer(chance.choice(question.answers) if strays else question.default)
+
+
+def first_stop(kind, seat=None):
+    cheap = [f"buildings.{card}.price=1" for card in ("2 Bank", "3 Bank", "4 Bank")]
+    stops = (game for deal in range(1, 30) for game in wander(deal, set=cheap))
+    return next(g for g in stops if g.question.kind == kind and seat in (None, g.question.seat))
+
+
+@pytest.mark.parametrize("seats", ["balanced", "basic random shark balanced"])
+@pytest.mark.parametrize("manual", [[], [2], EVERYONE])
+def test_the_defaults_play_the_game_of_replay(highbohn, seats, manual):
+    told = highbohn("replay", *seats.split(), "--seed", 7, "--deal", 3, "--json").json["events"]
+    game = finish(hb.Game(*seats.split(), seed=7, deal=3, manual=manual))
+    assert game.events == told
+    assert game.scores == [event["score"] for event in told if event["event"] == "score"]
+    assert game.question is None
+
+
+def test_the_listed_answers_are_those_that_the_engine_takes():
+    kinds, trial = Counter(), Game()
+    cheap = [f"buildings.{card}.price=0" for card in ("2 Bank", "3 Bank", "4 Bank", "2 Distillery")]
+    cheap += ["buildings.4 Saloon.price=1", "buildings.3 General Store.price=1"]
+    for stop in (stop for deal in (1, 2, 3) for stop in wander(deal, set=cheap)):
+        game, question = stop._stepper.game, stop.question
+        assert question.kind == "quote" or question.default in question.answers
+        kinds[question.kind] += 1
+        if question.kind == "quote" or kinds[question.kind] % 40 != 1:
+            continue
+        table, me = game.table, game.players[game.table.decider]
+        moves = [move_card(a, b) for a in range(me.hand.size + 1) for b in range(me.hand.size + 1)]
+        taken = set()
+        for answer in {*range(WAIT, 215), *moves}:
+            copy(trial, game)
+            trial.recording = False
+            is_taken = not apply(trial, answer)
+            assert is_legal(table, me, answer) == is_taken, (question, answer)
+            if is_taken:
+                taken.add(usual_form(table, me, answer))
+        assert taken == set(legal_answers(table, me)), question
+    assert set(kinds) == {decision.name.lower() for decision in Decision}
+
+
+@pytest.mark.parametrize(
+    ("kind", "answer"),
+    [
+        ("place", "plant third as stew"),
+        ("place", 0),
+        ("buy", True),
+        ("plant_more", None),
+        ("quote", "yes"),
+        ("quote", {"worth": {"blue": 9}, "hand": [1.0] * 99}),
+        ("quote", {"worth": {"blue": 9, "red": float("nan")}}),
+        ("quote", {"margin": {7: 1}}),
+        ("quote", {"price": []}),
+    ],
+)
+def test_an_illegal_answer_changes_nothing(kind, answer):
+    game = first_stop(kind)
+    before = game._stepper.game.raw.tobytes()
+    with pytest.raises(hb.InputError):
+        game.answer(answer)
+    assert game._stepper.game.raw.tobytes() == before
+
+
+def test_a_quote_of_ones_own_counts():
+    game = hb.Game("balanced", seed=1, manual=[2])
+    while not game.over:
+        is_quote = game.question.kind == "quote"
+        game.answer({"margin": {1: 1e9, 3: 1e9, 4: 1e9}} if is_quote else game.question.default)
+    traders = {e[key] for e in game.events if e["event"] == "trade" for key in ("seat", "partner")}
+    assert traders == {1, 3, 4}
+
+
+def test_a_copy_is_independent_and_plays_on_alike():
+    game = first_stop("buy")
+    before, twin = game.events, finish(game.copy())
+    assert game.events == before
+    assert finish(game).events == twin.events
+
+
+@pytest.mark.parametrize("kind", ["quote", "accept", "bury", "place", "order_draw"])
+@pytest.mark.parametrize("step", [0, 1])
+def test_a_fresh_deal_keeps_the_view_and_hides_the_rest(kind, step):
+    game = first_stop(kind)
+    seat = (game.question.seat + step - 1) % 4 + 1
+    one, other = game.copy(seen_by=seat, seed=1), game.copy(seen_by=seat, seed=2)
+    assert one.view(seat) == game.view(seat)
+    assert [one.view(each) for each in EVERYONE] != [other.view(each) for each in EVERYONE]
+    again = finish(other.copy(seen_by=seat, seed=1))
+    assert finish(one).events == again.events
+    table = one._stepper.game.table
+    for bean in range(table.rules.kinds):
+        held = sum(list(p.hand.cards)[: p.hand.size].count(bean) for p in one._stepper.game.players)
+        assert held == table.unseen[bean]
+
+
+def test_a_proposed_deal_survives_a_fresh_deal():
+    for count, game in enumerate(g for g in wander(1) if g.question.kind == "accept"):
+        seat = game.question.seat
+        offer, fresh = game.view(seat)["offer"], game.copy(seen_by=seat % 4 + 1, seed=count)
+        while fresh.question.kind == "accept":
+            fresh.answer(True)
+        trade = [event for event in fresh.events if event["event"] == "trade"][-1]
+        moved = [card["bean"] for card in trade["give"] + trade["take"]]
+        assert sorted(moved) == sorted(offer["gives"] + offer["gets"])
+    assert count > 10
+
+
+def test_a_view_holds_only_its_own_hand():
+    view = first_stop("bury", seat=2).view(3)
+    assert ["hand" in seat for seat in view["seats"]] == [False, False, True, False]
+    assert "deck" not in view
+    assert view["top_card"] is None
+
+
+@pytest.mark.parametrize(
+    "options", [{"manual": [0]}, {"manual": [5]}, {"manual": ["1"]}, {"deal": 0}, {"players": 9}]
+)
+def test_bad_options_are_named(options):
+    with pytest.raises(hb.InputError, match=next(iter(options))):
+        hb.Game("balanced", **options)
