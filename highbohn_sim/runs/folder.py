@@ -15,7 +15,8 @@ from typing import Any
 from highbohn_sim.errors import InputError
 from highbohn_sim.files.names import shell_command
 from highbohn_sim.files.text import write_atomically
-from highbohn_sim.version import FORMAT
+from highbohn_sim.runs.migrate import migrate
+from highbohn_sim.version import FORMAT, __version__
 
 LOCK_FILE = ".lock"
 OWNER_FILE = ".owner"  # only where the file system has no locks
@@ -233,6 +234,11 @@ def read_run(folder: Path) -> dict[str, Any]:
             f"{path} is damaged: it has changed since it was written. Restore it, "
             'or if you edited it, delete its "checksum".'
         )
+    if run["version"] != __version__:
+        try:
+            migrate(run)
+        except (KeyError, TypeError) as error:
+            raise damaged(folder, error) from error
     return run
 
 

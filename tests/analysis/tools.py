@@ -10,6 +10,7 @@ from highbohn_sim.runs.inputs import Inputs
 from highbohn_sim.simulation.executors import Threads
 from highbohn_sim.simulation.runner import Runner
 from highbohn_sim.simulation.sums import Sum
+from highbohn_sim.stats.estimates import Estimate, as_json, with_estimates
 
 
 @contextlib.contextmanager
@@ -19,13 +20,13 @@ def a_runner():
 
 
 def prepare(command, **options):
-    model, make = options_of(command), analysis_of(command)
-    return make(model.parse(options), Inputs())
+    return analysis_of(options_of(command).parse(options), Inputs())
 
 
 def analyse(command, **options):
+    """The results as plain data, as `--json` prints them."""
     with a_runner() as runner:
-        return prepare(command, **options).run(runner)
+        return as_json(prepare(command, **options).run(runner))
 
 
 def summed(x, n=1):
@@ -39,13 +40,14 @@ def summed(x, n=1):
 
 
 def covers(estimate, truth):
-    return estimate["low"] <= truth <= estimate["high"]
+    return truth in with_estimates(estimate)
 
 
 def near(estimate, truth):
     """Within two half-widths, which chance exceeds once in ten thousand seeds."""
-    return abs(estimate["value"] - truth) <= estimate["high"] - estimate["low"]
+    estimate = with_estimates(estimate)
+    return abs(estimate.value - truth) <= 2 * estimate.half_width
 
 
 def interval(value, radius):
-    return {"value": value, "low": value - radius, "high": value + radius}
+    return Estimate(value, value - radius, value + radius)

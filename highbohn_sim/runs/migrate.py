@@ -1,0 +1,59 @@
+"""Bringing an earlier release's run.json up to date as it is read. Nothing else knows of those.
+
+No figure is changed or dropped. A key that the command's `Result` has gained since gets the empty
+value of its type, so most new keys need no code here.
+"""
+
+from types import NoneType
+from typing import Any, get_args, get_origin, get_type_hints, is_typeddict
+
+from highbohn_sim.command.registry import module_of, options_of
+
+Result = dict[str, Any]
+
+
+def migrate(record: Result) -> None:
+    """Add what the record lacks, in place."""
+    for result in record, *record.get("steps", []):
+        defaults = options_of(result["command"]).model_construct().model_dump(warnings=False)
+        result["options"] = defaults | result["options"]
+        if result["games"]:
+            _work_out(result)
+            _fill(result, module_of(result["command"]).Result)
+
+
+def _work_out(data: Any) -> None:
+    """The keys that follow from others, wherever they stand."""
+    for inner in data.values() if isinstance(data, dict) else data:
+        if isinstance(inner, dict | list):
+            _work_out(inner)
+    if not isinstance(data, dict):
+        return
+    # Release 0.1.0 had no tolerance for seats: any clear edge was unfair.
+    if "halfway_leader_wins" in data:
+        data.setdefault("seat_tolerance", 0.0)
+    if "is_unfair" in data and "verdict" not in data:
+        side = "ahead" if data["is_unfair"] and data["edge"]["value"] > 0 else "behind"
+        data["verdict"] = side if data["is_unfair"] else "undecided"
+    if "score_counts" in data:
+        counts = enumerate(data["score_counts"])
+        data.setdefault("scores", [{"score": score, "games": n} for score, n in counts if n])
+
+
+def _fill(data: Any, kind: Any) -> None:
+    if is_typeddict(kind) and isinstance(data, dict):
+        for key, hint in get_type_hints(kind).items():
+            if key in kind.__required_keys__:
+                data.setdefault(key, _empty(hint))
+            _fill(data.get(key), hint)
+    elif get_origin(kind) in (list, dict):
+        for item in data.values() if isinstance(data, dict) else data or ():
+            _fill(item, get_args(kind)[-1])
+    elif NoneType in get_args(kind):
+        _fill(data, get_args(kind)[0])
+
+
+def _empty(kind: Any) -> Any:
+    """A figure that was never measured is null."""
+    plain = dict if is_typeddict(kind) else get_origin(kind) or kind
+    return plain() if plain in (list, dict, bool, int) else None
