@@ -58,7 +58,6 @@ class Inputs:
     def __init__(self, origins: dict[str, str] | None = None) -> None:
         """Given an earlier run's `origins`, names mean what they meant for that run."""
         self._home = (origins or {}).get("working_folder")
-        self._is_new = not origins
         self.origins = origins or {"working_folder": str(Path.cwd())}
         self.recipes: dict[str, Recipe] = {}
         self._fingerprints: dict[str, str] = {}
@@ -68,10 +67,6 @@ class Inputs:
         """If that run's working folder has gone, the project has probably moved to this one."""
         is_there = self._home is not None and Path(self._home).is_dir()
         return contextlib.chdir(str(self._home)) if is_there else contextlib.nullcontext()
-
-    def default(self, what: str, today: str, at_first: str) -> str:
-        """For a default that has changed since 0.1.0. A run keeps the one that it began with."""
-        return self.origins.setdefault(what, today if self._is_new else at_first)
 
     def strategy(self, name: str) -> Recipe:
         if name not in self.recipes:

@@ -18,8 +18,25 @@ def migrate(record: Result) -> None:
         defaults = options_of(result["command"]).model_construct().model_dump(warnings=False)
         result["options"] = defaults | result["options"]
         if result["games"]:
+            if warning := _caveat(result):
+                record["warnings"] = list(dict.fromkeys([*record.get("warnings", []), warning]))
             _work_out(result)
             _fill(result, module_of(result["command"]).Result)
+
+
+def _caveat(result: Result) -> str | None:
+    """Where a figure of release 0.1.0 means something else than today's."""
+    if result["command"] == "balance" and "limits" not in result:
+        return (
+            "These verdicts are those of release 0.1.0, which had no limits. It set each card "
+            "against the middle card of its price, and cards.csv gives the difference as lead."
+        )
+    if result["command"] == "whatif" and "retuned" not in result and result["options"]["retune"]:
+        return (
+            "Release 0.1.0 retuned the player only for the changed rules, so part of any gain in "
+            "its win share may come from the tuning."
+        )
+    return None
 
 
 def _work_out(data: Any) -> None:

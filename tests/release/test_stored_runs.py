@@ -58,7 +58,7 @@ def test_it_resumes_to_the_results_of_a_straight_run(highbohn, run):
     folder, noted = folder_of(run), RUNS[run]
     files, more = surface.file_names(folder), ("--games", noted["more_games"], "--json")
     straight = highbohn(*shlex.split(noted["line"]), *more, "--out", "straight").json
-    assert not surface.lost_keys(noted["keys"], straight)
+    assert all("/cards/[]/lead" in key for key in surface.lost_keys(noted["keys"], straight))
     assert set(files) <= set(surface.file_names(Path("straight")))
     if run in PLAYED_OTHERWISE:
         before = load_run(folder).data

@@ -9,10 +9,10 @@ from highbohn_sim.analysis.cards import sections as faults
 from highbohn_sim.analysis.cards.results import JudgedCard, Side, StatedLimits
 from highbohn_sim.analysis.cards.sections import (
     KINDS,
+    ability_of,
     gauges_of,
     reading_of,
     stake_of,
-    text_of,
     verdict_of,
 )
 from highbohn_sim.analysis.cards.verdicts import FAIR, UNCLEAR
@@ -116,8 +116,10 @@ class Comparison:
         figures: list[Column[Pair]] = [
             Column("Stake before", lambda p: p.before and stake_of(p.before), GAIN, is_main=False),
             Column("Stake after", lambda p: p.after and stake_of(p.after), GAIN, is_main=False),
-            Column("Text before", lambda p: p.before and text_of(p.before), GAIN, is_main=False),
-            Column("Text after", lambda p: p.after and text_of(p.after), GAIN, is_main=False),
+            Column(
+                "Ability before", lambda p: p.before and ability_of(p.before), GAIN, is_main=False
+            ),
+            Column("Ability after", lambda p: p.after and ability_of(p.after), GAIN, is_main=False),
         ]
         note = f"Judged on the same deals, with {self.strategy} in every seat."
         yield DataTable(f"The changed cards{self.where}", self.changed, faces + verdicts, note)
@@ -130,7 +132,7 @@ class Comparison:
 
     def card_chart(self) -> Gauges:
         rows = [
-            reading_of(card, f"{pair.name}, {when}", card["has_ability"], self.limits)
+            reading_of(card, f"{pair.name}, {when}", self.limits)
             for pair in (*self.changed, *self.moved)
             for when, card in (("before", pair.before), ("after", pair.after))
             if card
@@ -139,7 +141,7 @@ class Comparison:
             name=f"{self.prefix}edition",
             title=f"The cards before and after{self.where}",
             note="The changed cards, and those whose verdict moved. A fair card keeps out of the "
-            "shaded areas. Stake, gain and text are in thalers, and bars are 95% intervals.",
+            "shaded areas. Stake, gain and ability are in thalers, and bars are 95% intervals.",
             gauges=gauges_of(self.limits),
             rows=sorted(rows, key=lambda row: (row.kind == FAIR, KINDS.index(row.kind))),
             kinds=KINDS,

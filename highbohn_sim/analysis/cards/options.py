@@ -47,7 +47,7 @@ class LimitOptions(PlayOptions):
         float, Option("The most that buying a card may gain.", "THALERS"), _THALERS
     ] = Limits.max_gain
     min_text: Annotated[
-        float, Option("The least that a card's text must earn.", "THALERS"), _THALERS
+        float, Option("The least that a card's ability must earn.", "THALERS"), _THALERS
     ] = Limits.min_text
     min_reach: Annotated[
         float,

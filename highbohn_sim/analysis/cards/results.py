@@ -1,7 +1,8 @@
 """The parts that results on cards are made of."""
 
-from typing import Any, Literal, NotRequired, TypedDict, get_args
+from typing import Any, Literal, TypedDict, get_args
 
+from highbohn_sim.analysis.results import Building
 from highbohn_sim.analysis.statistics import Seat, TableFigures
 from highbohn_sim.stats.estimates import Estimate
 
@@ -39,18 +40,18 @@ class AtAChance(TypedDict):
 
 
 class Judged(TypedDict):
-    """A verdict, and what it rests on. Runs of 0.1.0 have only `verdict` and `beaten_by`."""
+    """A verdict, and what it rests on."""
 
     verdict: str
-    reason: NotRequired[Reason | None]
-    borderline: NotRequired[bool]
-    misplayed: NotRequired[bool]  # the player skips it, and should not
-    seldom_bought: NotRequired[bool]  # so that it is judged at a chance
+    reason: Reason | None
+    borderline: bool
+    misplayed: bool  # the player skips it, and should not
+    seldom_bought: bool  # so that it is judged at a chance
     beaten_by: list[str]
-    reach: NotRequired[Estimate | None]
-    pick_rate: NotRequired[Estimate | None]
-    stake: NotRequired[Estimate | None]
-    chance: NotRequired[AtAChance]
+    reach: Estimate | None
+    pick_rate: Estimate | None
+    stake: Estimate | None
+    chance: AtAChance
 
 
 class Judgement(Judged, BuyersGains):
@@ -105,3 +106,28 @@ class Values(BuyersGains):
     last_round: BuyersGains
     gift_by_sixth: list[Estimate | None]
     too_late: Stage | None
+
+
+_Advice = TypedDict("_Advice", {"try": str | None})
+
+
+class Card(Building, Values, Judged, _Advice):
+    agreement: Agreement | None
+
+
+class Confirmation(TypedDict):
+    """The verdicts of a second player."""
+
+    strategy: str
+    games: int
+    playouts: int
+    cards: list[Judgement]
+    types: list[TypeStake]
+
+
+class CardVerdicts(TypedDict):
+    strategy: str
+    limits: StatedLimits | None
+    cards: list[Card]
+    types: list[TypeStake]
+    confirmation: Confirmation | None

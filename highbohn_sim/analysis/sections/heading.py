@@ -54,7 +54,7 @@ def card_texts(result: Heading) -> CardTexts:
 
 def _editions(step: Any, is_alone: bool) -> Iterable[Edition]:
     """A command that plays several rule sets lists their texts under `card_texts`."""
-    if "card_texts" in step:
+    if step.get("card_texts"):
         names = {}
         if not is_alone and "base" in step:  # among other steps, "before" would say nothing
             names = {"before": step["base"], "after": rules_name(step)}

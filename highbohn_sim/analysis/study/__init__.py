@@ -38,7 +38,7 @@ class StudyFile(Scope):
     steps: Annotated[list[dict[str, Any]], Field(min_length=1, max_length=MAX_STEPS)]
 
 
-STEPS, FIRST_STEPS = "tournament balance seats", "tournament balance"  # without a file
+STEPS = "tournament balance seats"  # without a file
 
 
 def read_study(file: str | None, steps: str = STEPS) -> StudyFile:

@@ -10,6 +10,7 @@ from highbohn_sim.analysis.cards.sections import verdict_of
 from highbohn_sim.analysis.cards.verdicts import BAD, FAIR, UNCLEAR
 from highbohn_sim.analysis.cards.whatif import Result
 from highbohn_sim.analysis.results import Heading
+from highbohn_sim.analysis.sections.claims import known
 from highbohn_sim.analysis.sections.heading import rules_name
 from highbohn_sim.analysis.statistics import TableFigures
 from highbohn_sim.report.parts import DataTable, Finding, Part
@@ -21,18 +22,18 @@ def is_edition(step: Heading) -> bool:
     if step["command"] != "whatif" or not step["games"]:
         return False
     data = cast(Result, step)
-    is_judged = not data["sweep"] and "cards" in data["variants"][0]
+    is_judged = not data["sweep"] and bool(data["variants"][0]["cards"])
     return is_judged and data["rules"]["name"] != data["base"]
 
 
 def edition_parts(step: Heading, number: int) -> Iterator[Part]:
     data = cast(Result, step)
     variant, name = data["variants"][0], rules_name(data)
-    before = _side(data, variant["cards"]["before"])
-    after = _side(variant, variant["cards"]["after"])
+    before = _side(data, known(variant["cards"])["before"])
+    after = _side(variant, known(variant["cards"])["after"])
     where, prefix = f" in {name}", f"overview-{number:02}-"
-    both = Comparison(before, after, data["limits"], data["strategy"], where, prefix)
-    trained = ", trained on each edition" if data.get("training_games") else ""
+    both = Comparison(before, after, known(data["limits"]), data["strategy"], where, prefix)
+    trained = ", trained on each edition" if data["training_games"] else ""
     yield Finding(
         f"The edition {name} makes {counted(len(variant['differences']), 'edit')}, and "
         f"{_outcome(after['cards'])}.",

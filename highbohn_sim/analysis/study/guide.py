@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from highbohn_sim.analysis.cards.balance import Card, Result, ThirdField
+from highbohn_sim.analysis.cards.balance import Result, ThirdField
 from highbohn_sim.analysis.cards.balance import report as say
 from highbohn_sim.analysis.cards.balance.guide_report import CAUTION, TITLE, guide_page, kept
 from highbohn_sim.analysis.cards.balance.report import pair_finding
-from highbohn_sim.analysis.cards.results import STAGES
+from highbohn_sim.analysis.cards.results import STAGES, Card
 from highbohn_sim.analysis.cards.sections import grant_value, names_of, often_bought, purchase_value
 from highbohn_sim.analysis.sections.buildings import RANK_LABELS, by_type
 from highbohn_sim.analysis.sections.claims import NOTABLE_GAIN, above, below, known, ranked

@@ -4,13 +4,12 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from highbohn_sim.analysis.cards.balance import Card
 from highbohn_sim.analysis.cards.balance.charts import short_verdict, value_grid
 from highbohn_sim.analysis.cards.balance.guide_report import guide_findings
 from highbohn_sim.analysis.cards.balance.report import pair_finding
+from highbohn_sim.analysis.cards.results import Card
 from highbohn_sim.analysis.cards.sections import (
     grant_value,
-    has_limits,
     in_order,
     limits_chart,
     purchase_value,
@@ -18,7 +17,7 @@ from highbohn_sim.analysis.cards.sections import (
 )
 from highbohn_sim.analysis.cards.verdicts import BAD, FAIR, STRONG, UNCLEAR, WEAK
 from highbohn_sim.analysis.results import Heading, Standing
-from highbohn_sim.analysis.sections.claims import ENOUGH, ValueOf, known
+from highbohn_sim.analysis.sections.claims import ValueOf, known
 from highbohn_sim.analysis.strategies.tournament.report import front_runners
 from highbohn_sim.analysis.study.guide import shared_advice
 from highbohn_sim.analysis.study.settings import (
@@ -41,8 +40,6 @@ VAGUE = 3.0  # thalers, from one end of an interval to the other
 def usual_verdicts(settings: list[Balance]) -> Iterator[Finding]:
     """The faulty cards of the setting that the opening chart shows."""
     usual = usual_of(settings)
-    if not has_limits(usual.data):
-        return
     cards = in_order(usual.data["cards"])
     faulty = {v: found for v in BAD if (found := [c for c in cards if c["verdict"] == v])}
     if not (count := sum(map(len, faulty.values()))):
@@ -66,20 +63,17 @@ def _named(card: Card) -> str:
 
 
 def verdicts_across(settings: list[Balance]) -> Iterator[Finding]:
-    is_limited = has_limits(usual_of(settings).data)
-    return _verdict_findings(cards_of(settings), len(settings), is_limited)
+    return _verdict_findings(cards_of(settings), len(settings))
 
 
 def cards_across(settings: list[Balance]) -> Iterator[Part]:
     cards, usual = cards_of(settings), usual_of(settings)
-    is_limited = has_limits(usual.data)
     if guide := usual.data.get("guide"):
         yield from guide_findings(usual.data, guide)
     yield from shared_advice(settings)
-    if is_limited:
-        chart = limits_chart(usual.data)
-        note = f"For {usual.label}, with the strategy {usual.data['strategy']}. {chart.note}"
-        yield replace(chart, name="overview-limits", note=note)
+    chart = limits_chart(usual.data)
+    note = f"For {usual.label}, with the strategy {usual.data['strategy']}. {chart.note}"
+    yield replace(chart, name="overview-limits", note=note)
     grid = value_grid(usual.data)
     yield replace(grid, name="overview-grid", note=f"For {usual.label}. {grid.note}")
     for setting in settings:
@@ -93,7 +87,7 @@ def cards_across(settings: list[Balance]) -> Iterator[Part]:
         ("values", "Gift value in mid-game", grant_value, able),
         ("purchases", "Purchase value", purchase_value, cards),
     ]
-    for name, title, read, rows in measures if is_limited else measures[1:]:
+    for name, title, read, rows in measures:
         values = {name: [card and read(card) for card in row] for name, row in rows.items()}
         note = "In thalers gained on the other players."
         yield Grid(
@@ -108,34 +102,22 @@ def cards_across(settings: list[Balance]) -> Iterator[Part]:
         )
         yield _table(title, "Card", settings, values, GAIN, note, is_main=False)
     shown = {
-        name: [card and (_verdict(card) if is_limited else _first_verdict(card)) for card in row]
+        name: [card and _verdict(card) for card in row]
         for name, row in cards.items()
         if any(card and card["verdict"] in BAD for card in row)
     }
-    note = "With the purchase value, if it was bought often enough. ? means too little data."
-    if is_limited:
-        note = "With the test that it failed. ~ means borderline, and ? too little data."
+    note = "With the test that it failed. ~ means borderline, and ? too little data."
     yield _table("Cards with a bad verdict anywhere", "Card", settings, shown, None, note)
 
 
 def _verdict(card: Card) -> str:
     short = short_verdict(card["verdict"]).removeprefix("too ")
-    if card["verdict"] in (STRONG, WEAK):
+    if card["verdict"] in (STRONG, WEAK) and card["reason"]:
         short += f" ({card['reason']})"
     return "~" * card["borderline"] + (short or (FAIR if card["verdict"] == FAIR else "?"))
 
 
-def _first_verdict(card: Card) -> str:
-    """As 0.1.0 gave it."""
-    short = short_verdict(card["verdict"]).removeprefix("too ")
-    if short and card["purchase"]["samples"] >= ENOUGH:
-        return f"{short} ({GAIN.number(known(purchase_value(card)).value)})"
-    return short or (FAIR if card["verdict"] == FAIR else "?")
-
-
-def _verdict_findings(
-    cards: dict[str, list[Card | None]], settings: int, is_limited: bool
-) -> Iterator[Finding]:
+def _verdict_findings(cards: dict[str, list[Card | None]], settings: int) -> Iterator[Finding]:
     present = {name: [card for card in row if card] for name, row in cards.items()}
     for verdict in BAD:
         counts = Counter(n for n, row in present.items() for c in row if c["verdict"] == verdict)
@@ -159,17 +141,17 @@ def _verdict_findings(
             )
     verdicts = [card["verdict"] for row in present.values() for card in row]
     if verdicts and not any(verdict in BAD for verdict in verdicts):
-        yield _no_bad_verdict(verdicts, settings, is_limited)
+        yield _no_bad_verdict(verdicts, settings)
 
 
-def _no_bad_verdict(verdicts: list[str], settings: int, is_limited: bool) -> Finding:
+def _no_bad_verdict(verdicts: list[str], settings: int) -> Finding:
     unclear, where = len(verdicts) - verdicts.count(FAIR), f"in any of the {settings} settings"
     if unclear == len(verdicts):
         return Finding(f"There is too little data for a verdict on any card {where}.")
     caveat = f"For {unclear} of the {len(verdicts)} verdicts, there is too little data."
-    if unclear and is_limited:
+    if unclear:
         return Finding(caveat, "The others are fair.")
-    return Finding(f"No card is clearly out of balance {where}.", caveat if unclear else "")
+    return Finding(f"No card is clearly out of balance {where}.")
 
 
 def strategies_across(settings: list[Tournament]) -> Iterator[Part]:

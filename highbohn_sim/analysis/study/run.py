@@ -8,7 +8,7 @@ from typing import Any
 
 from highbohn_sim.analysis.base import Analysis, Result, analysis_of, heading
 from highbohn_sim.analysis.results import Entrant
-from highbohn_sim.analysis.study import FIRST_STEPS, MAX_STEPS, STEPS, Options, Scope, read_study
+from highbohn_sim.analysis.study import MAX_STEPS, STEPS, Options, Scope, read_study
 from highbohn_sim.analysis.study.settings import USUAL_PLAYERS, shown_in_full
 from highbohn_sim.command.options import PlayOptions
 from highbohn_sim.command.registry import COMMANDS, options_of
@@ -60,7 +60,7 @@ def _from_here(names: Any, file: str | None) -> Any:
 
 class Study(Analysis):
     def __init__(self, options: Options, inputs: Inputs) -> None:
-        self.file = read_study(options.file, inputs.default("study_steps", STEPS, FIRST_STEPS))
+        self.file = read_study(options.file, STEPS)
         inputs.note("The study file", self.file.model_dump())
         self.steps: list[tuple[PlayOptions, Analysis]] = []
         for number, step in enumerate(self.file.steps, 1):

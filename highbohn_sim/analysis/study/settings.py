@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
 from highbohn_sim.analysis.cards import balance
-from highbohn_sim.analysis.cards.results import Judgement
+from highbohn_sim.analysis.cards.results import Card, Judgement
 from highbohn_sim.analysis.results import Heading
 from highbohn_sim.analysis.strategies import tournament
 from highbohn_sim.analysis.study import Result
@@ -99,7 +99,7 @@ def _settings_of(study: Result, command: str, left_out: Container[int] = ()) -> 
     ]
 
 
-def cards_of(settings: list[Balance]) -> dict[str, list[balance.Card | None]]:
+def cards_of(settings: list[Balance]) -> dict[str, list[Card | None]]:
     return _across([{row["card"]: row for row in each.data["cards"]} for each in settings])
 
 

@@ -4,8 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from highbohn_sim.analysis.cards.balance import Card
-from highbohn_sim.analysis.cards.results import Agreement, Judgement
+from highbohn_sim.analysis.cards.results import Agreement, Card, Judgement
 from highbohn_sim.analysis.cards.sections import stake_of, text_of, verdict_of
 from highbohn_sim.analysis.cards.verdicts import BAD, UNCLEAR, agreement
 from highbohn_sim.analysis.study.settings import USUAL_PLAYERS, Balance, Opinion

@@ -2,12 +2,10 @@ import statistics
 
 import pytest
 
-from highbohn_sim.analysis.cards.balance import Options, pairs
+from highbohn_sim.analysis.cards.balance import pairs
 from highbohn_sim.analysis.cards.balance.robustness import _summarise
-from highbohn_sim.analysis.cards.balance.run import Balance
 from highbohn_sim.game.engine.answers import THIRD_FIELD
 from highbohn_sim.game.rules import load_rules
-from highbohn_sim.runs.inputs import Inputs
 from highbohn_sim.stats.estimates import half_width
 from tests.analysis.tools import analyse, near, prepare
 
@@ -148,13 +146,3 @@ def test_a_value_without_a_sample_is_played_for_until_the_games_run_out():
     asked = {"cards": "third field", "set": ["third_field.price=50"], "precision": 0.5}
     result = analyse("balance", **asked, rules="bohnanza", games=1500)
     assert result["third_field"]["purchase"]["margin"] is None
-
-
-def test_a_default_run_of_the_first_release_keeps_the_precision_that_it_began_with():
-    new, stored = (
-        Balance(Options(), Inputs(origins)) for origins in (None, {"working_folder": "."})
-    )
-    assert (stored.experiments.precision, stored.experiments.most_games) == (0.07, 80_000)
-    assert new.experiments.precision > 0.1
-    assert len({frozenset(items) for items in stored.experiments.wanted.values()}) == 1
-    assert not stored.experiments.coarser

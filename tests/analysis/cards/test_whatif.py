@@ -3,15 +3,13 @@ import contextlib
 import numpy as np
 import pytest
 
-from highbohn_sim.analysis.cards.whatif import Options
 from highbohn_sim.analysis.cards.whatif import run as whatif
 from highbohn_sim.analysis.cards.whatif.run import GAME_LENGTH, describe_changes, pilots_needed
-from highbohn_sim.runs.inputs import Inputs
 from highbohn_sim.simulation.blocks import BLOCKS
 from highbohn_sim.simulation.executors import Threads
 from highbohn_sim.simulation.runner import Runner
 from highbohn_sim.stats.estimates import half_width
-from tests.analysis.tools import a_runner, analyse, covers, near, prepare, summed
+from tests.analysis.tools import analyse, covers, near, prepare, summed
 
 FLAT = 'buildings."1 Bank".ability={ kind = "end_bonus", thalers = 2 }'
 
@@ -58,13 +56,6 @@ def test_a_change_that_alters_few_games_needs_few(monkeypatch):
     assert 400 <= paced["games"] < 3200
     assert paced["game"] == analyse("simulate", strategies="basic", games=paced["games"])["game"]
     assert changes_of(paced["variants"][0])["middle gift value", "1 Bank"]["change"]["value"] == 2
-
-
-def test_a_run_of_the_first_release_keeps_its_games():
-    options = Options.parse({"set": FLAT})
-    with a_runner() as runner:
-        stored = whatif.Whatif(options, Inputs({"working_folder": "."}))
-        assert stored._games_needed(runner, []) == 80_000
 
 
 def test_one_block_gives_no_interval():

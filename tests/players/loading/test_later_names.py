@@ -43,12 +43,6 @@ def roster(inputs):
     return [recipe.name for recipe in Tournament(Options.parse({"seed": 1}), inputs).recipes]
 
 
-def test_a_default_tournament_keeps_the_roster_that_it_began_with():
-    new = Inputs()
-    assert roster(new) == roster(Inputs(dict(new.origins))) == [*FIRST_HEURISTICS, "shrewd"]
-    assert roster(Inputs({"working_folder": "."})) == [*FIRST_HEURISTICS]
-
-
 def test_a_default_tournament_passes_over_a_namesake(write):
     write("strategies/Shrewd.toml", OWN[".toml"])
     assert roster(Inputs()) == [*FIRST_HEURISTICS, "built-in/shrewd"]

@@ -3,21 +3,23 @@
 It plays until every card is decided. Each game is copied many times over.
 """
 
-from typing import Annotated, Literal, NotRequired, TypedDict
+from typing import Annotated, Literal, TypedDict
 
 from pydantic import Field
 
 from highbohn_sim.analysis.cards.options import JudgingOptions
+from highbohn_sim.analysis.cards.results import Agreement as Agreement
 from highbohn_sim.analysis.cards.results import (
-    Agreement,
-    Judged,
-    Judgement,
+    CardVerdicts,
     Stage,
-    StatedLimits,
-    TypeStake,
     Values,
 )
-from highbohn_sim.analysis.results import Building, Entrant, Heading
+from highbohn_sim.analysis.cards.results import Judged as Judged
+from highbohn_sim.analysis.cards.results import Judgement as Judgement
+from highbohn_sim.analysis.cards.results import StatedLimits as StatedLimits
+from highbohn_sim.analysis.cards.results import TypeStake as TypeStake
+from highbohn_sim.analysis.results import Building as Building
+from highbohn_sim.analysis.results import Entrant, Heading
 from highbohn_sim.analysis.statistics import TableFigures
 from highbohn_sim.command.options import SEAT_TOLERANCE, Option, SeatTolerance, Texts
 from highbohn_sim.stats.estimates import Estimate
@@ -42,22 +44,6 @@ class Options(JudgingOptions):
     pairs: Annotated[bool, Option("Find cards that are worth more together.")] = False
     robustness: Annotated[bool, Option("Repeat with other strategies, sizes and rulings.")] = False
     seat_tolerance: SeatTolerance = SEAT_TOLERANCE
-
-
-_Advice = TypedDict("_Advice", {"try": str | None})
-
-
-class Card(Building, Values, Judged, _Advice):
-    lead: Estimate | None  # over the median of its peers
-    agreement: NotRequired[Agreement | None]
-
-
-class Confirmation(TypedDict):
-    strategy: str
-    games: int
-    playouts: int
-    cards: list[Judgement]
-    types: list[TypeStake]
 
 
 class ThirdField(Values):
@@ -93,7 +79,7 @@ class Remeasured(TypedDict):
     variant: str
     value: Estimate | None
     verdict: str
-    stake: NotRequired[Estimate | None]
+    stake: Estimate | None
 
 
 class CardRobustness(TypedDict):
@@ -149,23 +135,18 @@ class BuyingGuide(TypedDict):
     params: dict[str, float]
 
 
-class Figures(TableFigures):
+class Figures(TableFigures, CardVerdicts):
     games: int
     playouts: int
-    strategy: str
     precision: float | None
     tolerance: float
-    limits: NotRequired[StatedLimits]  # without them, the verdicts are those of 0.1.0
-    lineup: NotRequired[list[Entrant]]
-    cards: list[Card]
-    types: NotRequired[list[TypeStake]]
-    confirmation: NotRequired[Confirmation | None]
+    lineup: list[Entrant]
     third_field: ThirdField | None
     misleading: list[Misleading]
     variance_saved: float | None
     pairs: Pairs | None
     robustness: Robustness | None
-    guide: NotRequired[BuyingGuide | None]
+    guide: BuyingGuide | None
 
 
 class Result(Heading, Figures):

@@ -3,14 +3,11 @@
 from collections.abc import Iterator, Sequence
 from typing import Literal
 
-from highbohn_sim.analysis.cards.balance import Card, Misleading, Result, ThirdField
-from highbohn_sim.analysis.cards.results import STAGES, Stage, Values
+from highbohn_sim.analysis.cards.balance import Misleading, Result, ThirdField
+from highbohn_sim.analysis.cards.results import STAGES, Card, Stage, Values
 from highbohn_sim.analysis.cards.sections import (
-    KINDS,
     further_tables,
     grant_value,
-    has_limits,
-    items_of,
     limits_chart,
     often_bought,
     purchase_value,
@@ -39,15 +36,20 @@ _LEAD_AXIS = "Thalers gained on the other players"
 def card_charts(data: Result) -> Iterator[Part]:
     cards = data["cards"]
     able = [card for card in cards if card["has_ability"]]
-    if has_limits(data):
-        yield limits_chart(data)
-        if data["types"][1:]:
-            yield types_chart(data["types"])
+    yield limits_chart(data)
+    if data["types"][1:]:
+        yield types_chart(data["types"])
     if able:
-        yield from (value_grid(data), _ranking(able, not has_limits(data)), _over_time(able))
+        yield from (value_grid(data), _ranking(able), _over_time(able))
     yield from (_purchases(data), purchases_chart(cards), _against_owners(data))
     if data["third_field"]:
         yield _third_field(data["third_field"])
+
+
+def items_of(data: Result) -> dict[str, Values]:
+    """The cards by name, and then the third field."""
+    cards: dict[str, Values] = {card["card"]: card for card in data["cards"]}
+    return cards | {"Third field": data["third_field"]} if data["third_field"] else cards
 
 
 def short_verdict(verdict: str) -> str:
@@ -55,44 +57,35 @@ def short_verdict(verdict: str) -> str:
     return "beaten" if verdict == BEATEN else verdict if verdict in BAD else ""
 
 
-def _value_tile(card: Card, with_verdict: bool) -> Tile:
-    granted, verdict = grant_value(card), short_verdict(card["verdict"]) if with_verdict else ""
+def _value_tile(card: Card) -> Tile:
+    granted = grant_value(card)
     if not card["has_ability"] or granted is None:
-        return Tile(None, ["", "no data" if card["has_ability"] else "no ability", verdict])
+        return Tile(None, ["", "no data" if card["has_ability"] else "no ability", ""])
     cell = GAIN.cell(granted)
-    return Tile(granted.value, [cell.text, cell.radius, verdict])
+    return Tile(granted.value, [cell.text, cell.radius, ""])
 
 
 def value_grid(data: Result) -> Grid:
-    """It shows verdicts only where they rest on these values."""
-    is_judged = not has_limits(data)
-    beaten = " Beaten means that a cheaper card of the type is worth more." if is_judged else ""
     return Grid(
         name="value-grid",
         title="What each ability is worth",
         note="The gift value in mid-game, with its 95% interval: what a player gains on the others "
-        f"when handed the card.{beaten}",
-        **grid_of(data["cards"], lambda card: _value_tile(card, is_judged)),
+        "when handed the card.",
+        **grid_of(data["cards"], _value_tile),
         unit=GAIN,
         axis=_LEAD_AXIS,
-        is_main=is_judged,
     )
 
 
-def _ranking(cards: list[Card], is_judged: bool) -> Dots:
-    how = " A verdict compares cards of the same price." if is_judged else ""
+def _ranking(cards: list[Card]) -> Dots:
     return Dots(
         name="value-ranking",
         title="The abilities, from best to worst",
-        note=f"The gift value in mid-game.{how} Bars are 95% intervals.",
-        rows=[
-            Dot(card["card"], grant_value(card), card["verdict"] if is_judged else "")
-            for card in ranked(cards, grant_value)
-        ],
+        note="The gift value in mid-game. Bars are 95% intervals.",
+        rows=[Dot(card["card"], grant_value(card)) for card in ranked(cards, grant_value)],
         unit=GAIN,
         axis=_LEAD_AXIS,
         level=(0.0, "worthless"),
-        kinds=KINDS,
     )
 
 
@@ -170,7 +163,7 @@ _ITEM = Column[Item]("Card", lambda item: item[0])
 _FIXES: Sequence[Column[Card]] = (
     Column("Card", lambda row: row["card"]),
     Column("Verdict", verdict_of),
-    Column("Purchase", purchase_value, GAIN),
+    Column("Reason", lambda row: (row["reason"] or "").replace("text", "ability")),
     Column("Try", lambda row: row["try"], is_command=True),
 )
 _USE: Sequence[Column[Card]] = (
@@ -192,16 +185,11 @@ _IN_THALERS = "In thalers gained on the other players"
 
 def card_tables(data: Result) -> Iterator[DataTable]:
     cards, items = data["cards"], list(items_of(data).items())
-    note = "A price one thaler higher or lower is the smallest change that might mend a card."
-    fixes = list(_FIXES)
-    if has_limits(data):
-        fixes[2] = Column("Reason", lambda card: card["reason"])
-        note = "The smallest change that might mend each card: one thaler of price, or one point."
-        yield from (verdicts_table(data), *further_tables(data))
-    yield _summary(data, items)
-    yield DataTable("What to try", [card for card in cards if card["verdict"] in BAD], fixes, note)
+    yield from (verdicts_table(data), *further_tables(data), _summary(data, items))
+    note = "The smallest change that might mend each card: one thaler of price, or one point."
+    yield DataTable("What to try", [card for card in cards if card["verdict"] in BAD], _FIXES, note)
     yield _timing(data, items)
-    note = "The ability value is what the card's text earned those who bought it, in thalers."
+    note = "The ability value is what the card's ability earned those who bought it, in thalers."
     yield DataTable("How each card is used", cards, _USE, note)
     note = f"In points of win share, over a fair share. {DESCRIPTIVE}"
     yield DataTable("Where owners' wins mislead most", data["misleading"], _MISLEADING, note)
@@ -211,17 +199,12 @@ def card_tables(data: Result) -> Iterator[DataTable]:
 
 
 def _summary(data: Result, items: list[Item]) -> DataTable:
-    verdicts = {card["card"]: verdict_of(card) for card in data["cards"]}
-    texts = {card["card"]: card["text"] for card in data["cards"]}
     columns: list[Column[Item]] = [
         _ITEM,
         Column("Gift in mid-game", lambda item: grant_value(item[1]), GAIN),
         Column("Purchase", lambda item: purchase_value(item[1]), GAIN),
         Column("Purchase, win points", lambda item: item[1]["purchase"]["win_share"], POINTS),
     ]
-    if not has_limits(data):
-        columns.append(Column("Verdict", lambda item: verdicts.get(item[0])))
-        columns.append(Column("Ability", lambda item: texts.get(item[0]), is_main=False))
     note = f"{_IN_THALERS}, when {data['strategy']} plays every seat."
     return DataTable("What each card is worth", items, columns, note)
 

@@ -5,14 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 
 import tomli_w
 
-from highbohn_sim.analysis.cards.balance import (
-    BuyingGuide,
-    Card,
-    Entry,
-    Followed,
-    PlayedTip,
-    Result,
-)
+from highbohn_sim.analysis.cards.balance import BuyingGuide, Entry, Followed, PlayedTip, Result
+from highbohn_sim.analysis.cards.results import Card
 from highbohn_sim.analysis.cards.sections import verdict_of
 from highbohn_sim.analysis.sections.claims import ranked
 from highbohn_sim.analysis.sections.heading import rules_name

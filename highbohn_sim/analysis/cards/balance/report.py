@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 
 from highbohn_sim.analysis.cards import sections as faults
 from highbohn_sim.analysis.cards.balance import (
-    Card,
     CardPair,
     CardRobustness,
     Pairs,
@@ -12,16 +11,14 @@ from highbohn_sim.analysis.cards.balance import (
     Result,
     Robustness,
     ThirdField,
-    first_verdicts,
 )
 from highbohn_sim.analysis.cards.balance.charts import card_charts, card_tables
 from highbohn_sim.analysis.cards.balance.guide import THIRD_FIELD
 from highbohn_sim.analysis.cards.balance.guide_report import guide_findings, guide_page, tips_table
-from highbohn_sim.analysis.cards.results import STAGES, Stage, Values
+from highbohn_sim.analysis.cards.results import STAGES, Card, Stage, Values
 from highbohn_sim.analysis.cards.sections import (
     grant_value,
     granted_in,
-    has_limits,
     names_of,
     often_bought,
     often_granted,
@@ -61,14 +58,12 @@ MOST_NAMED = 4
 
 def card_findings(data: Result) -> Iterator[Finding]:
     cards = data["cards"]
-    yield from (faults if has_limits(data) else first_verdicts).verdict_findings(data)
+    yield from faults.verdict_findings(data)
     yield from buying_advice(cards)
     yield from timing(cards, data["tolerance"])
     if data["third_field"]:
         yield from third_field(data["third_field"], third_field_tip(data))
     yield from _misleading(data)
-    if not has_limits(data):  # today's verdicts say more
-        yield from _idle(cards, data["strategy"])
 
 
 def with_values(cards: list[Card], read: ValueOf[Card]) -> str:
@@ -122,7 +117,7 @@ def third_field_pays(field: ThirdField, stage: Stage) -> bool | None:
 
 def third_field_tip(data: Result) -> PlayedTip | None:
     """The tip to buy it, if that was played."""
-    tips = guide["tips"] if (guide := data.get("guide")) else []
+    tips = guide["tips"] if (guide := data["guide"]) else []
     return next((t for t in tips if t["games"] and t["cards"][0].get("buy") == THIRD_FIELD), None)
 
 
@@ -159,21 +154,6 @@ def _misleading(data: Result) -> Iterator[Finding]:
                 f"Owners of {row['card']} are {POINTS.phrase(edge)} from a fair share, "
                 f"yet buying it changes their win share by {POINTS.phrase(caused)}.",
             )
-
-
-def _idle(cards: list[Card], strategy: str) -> Iterator[Finding]:
-    idle = [
-        card
-        for card in often_granted(cards, "middle")
-        if card["has_ability"]
-        and known(grant_value(card)).low <= 0
-        and known(grant_value(card)).high < 2 * NOTABLE_GAIN
-    ]
-    if idle:
-        yield Finding(
-            f"{names_of(idle)} {agreeing(len(idle), 'shows', 'show')} almost no gain in mid-game.",
-            f"That may be the card, or it may be {strategy} playing it badly.",
-        )
 
 
 def _name(pair: CardPair) -> str:
@@ -240,9 +220,7 @@ _UNDER = "under other strategies, table sizes, trading and rulings. Chance widen
 
 def robustness_parts(robustness: Robustness, data: Result) -> Iterator[Part]:
     rows, cards = robustness["cards"], data["cards"]
-    note = f"The value behind each verdict, {_UNDER}"
-    if has_limits(data):
-        note = f"The gift value in mid-game, or a blank card's purchase value, {_UNDER}"
+    note = f"The gift value in mid-game, or a blank card's purchase value, {_UNDER}"
     variants = [each["variant"] for each in robustness["variants"]]
     yield _finding(rows, len(variants))
     own = {c["card"]: grant_value(c) if c["has_ability"] else purchase_value(c) for c in cards}
@@ -264,21 +242,14 @@ def robustness_parts(robustness: Robustness, data: Result) -> Iterator[Part]:
         is_main=True,
     )
     yield DataTable("Do the verdicts hold?", rows, _ROBUSTNESS_COLUMNS, note)
-    if has_limits(data):
+    for key in "stake", "value":
         yield DataTable.of_values(
-            "The stakes under each assumption",
+            f"The {key}s under each assumption",
             ["Card", *variants],
-            ([row["card"], *(each["stake"] for each in row["by_variant"])] for row in rows),
+            ([row["card"], *(each[key] for each in row["by_variant"])] for row in rows),
             GAIN,
             is_main=False,
         )
-    yield DataTable.of_values(
-        "The values under each assumption",
-        ["Card", *variants],
-        ([row["card"], *(each["value"] for each in row["by_variant"])] for row in rows),
-        GAIN,
-        is_main=False,
-    )
 
 
 def _outcome(row: CardRobustness) -> str:
@@ -312,12 +283,7 @@ def _finding(rows: list[CardRobustness], variants: int) -> Finding:
     )
 
 
-MEANINGS = VALUES | TIMES | OWNERS
-
-
-def meanings(data: Result) -> dict[str, str]:
-    is_first = "cards" in data and not has_limits(data)
-    return MEANINGS | first_verdicts.MEANINGS if is_first else faults.MEANINGS | MEANINGS
+MEANINGS = faults.MEANINGS | VALUES | TIMES | OWNERS
 
 
 def title(data: Result) -> str:
@@ -329,10 +295,10 @@ def facts(data: Result) -> str:
 
 
 def tables(data: Result) -> CsvRows:
-    yield from lineup_rows("lineup", data.get("lineup", []))
+    yield from lineup_rows("lineup", data["lineup"])
     yield from named("cards", data["cards"], "buys_by_tenth", "gift_by_sixth")
-    yield from named("types", data.get("types", []))
-    if second := data.get("confirmation"):
+    yield from named("types", data["types"])
+    if second := data["confirmation"]:
         yield from named("confirmation", second["cards"])
     yield from named("misleading", data["misleading"])
     items: dict[str, Values] = {card["card"]: card for card in data["cards"]}
@@ -350,7 +316,7 @@ def tables(data: Result) -> CsvRows:
     for card in data["robustness"]["cards"] if data["robustness"] else ():
         yield "robustness", without(card, "by_variant")
         yield from (("by_variant", {"card": card["card"], **each}) for each in card["by_variant"])
-    if guide := data.get("guide"):
+    if guide := data["guide"]:
         yield from named("tips", guide["tips"], "cards")
     yield from health_rows(data)
 
@@ -359,7 +325,7 @@ def parts(data: Result) -> Iterator[Part]:
     yield from card_findings(data)
     yield from card_charts(data)
     yield from card_tables(data)
-    if guide := data.get("guide"):
+    if guide := data["guide"]:
         yield from guide_findings(data, guide)
         yield from (tips_table(guide), guide_page(data, guide))
     if data["pairs"]:
@@ -367,4 +333,4 @@ def parts(data: Result) -> Iterator[Part]:
     if data["robustness"]:
         yield from robustness_parts(data["robustness"], data)
     yield from health.parts(data, data)
-    yield from portraits(data, data.get("lineup", []))
+    yield from portraits(data, data["lineup"])

@@ -4,14 +4,7 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
 from highbohn_sim.analysis.base import Analysis
-from highbohn_sim.analysis.cards.balance import (
-    Card,
-    Confirmation,
-    Figures,
-    Misleading,
-    Options,
-    ThirdField,
-)
+from highbohn_sim.analysis.cards.balance import Figures, Misleading, Options, ThirdField
 from highbohn_sim.analysis.cards.balance.guide import TipTrials, suggest_tips
 from highbohn_sim.analysis.cards.balance.pairs import study_pairs
 from highbohn_sim.analysis.cards.balance.robustness import study_robustness, variants_of
@@ -29,13 +22,11 @@ from highbohn_sim.analysis.cards.experiments import (
     blank_cards,
     describe_values,
     effect_of,
-    evidence,
-    lead_of,
     needed_to_compare,
     suggestion,
 )
 from highbohn_sim.analysis.cards.judging import Trial, Verdicts, judge_cards
-from highbohn_sim.analysis.cards.results import STAGES
+from highbohn_sim.analysis.cards.results import STAGES, Card, Confirmation
 from highbohn_sim.analysis.cards.verdicts import agreement
 from highbohn_sim.analysis.describing import (
     describe_building,
@@ -53,7 +44,6 @@ from highbohn_sim.simulation.job import TableRules
 from highbohn_sim.simulation.runner import Runner
 from highbohn_sim.stats.estimates import share, variance_of_mean
 
-FIRST_PRECISION = 0.07  # thalers: the default of 0.1.0, which its runs keep
 FEW_CARDS_PART = 3  # of the usual games describe the table, in a run about named cards
 MISLEADING = 5  # cards
 
@@ -86,11 +76,8 @@ class Balance(Analysis):
             list(variants_of(self.table_rules, self.recipe, inputs)) if options.robustness else []
         )
 
-        self.precision, is_first = options.precision, False
-        if not options.games:
-            is_first = inputs.default("balance_values", "coarse", "fine") == "fine"
-            self.precision = options.precision or (FIRST_PRECISION if is_first else None)
-        self.experiments = self._plan_as_at_first() if is_first else self._plan_experiments()
+        self.precision = options.precision
+        self.experiments = self._plan_experiments()
 
     def _plan(self, named: Collection[str], most_games: int) -> Experiments:
         """These experiments for the run's cards, and all for the third field."""
@@ -118,10 +105,6 @@ class Balance(Analysis):
             table_games=min(table_games, most) if precision else table_games,
             coarser=grant_precisions(self.recipe, precision),
         )
-
-    def _plan_as_at_first(self) -> Experiments:
-        """A run of 0.1.0 goes on with the games that it has saved."""
-        return self._plan(EXPERIMENTS, games_for(self.precision or FIRST_PRECISION))
 
     def _trial(self, recipe: Recipe) -> Trial:
         options = self.options
@@ -196,8 +179,6 @@ class Balance(Analysis):
         rows: list[Card] = []
         table_rules = self.table_rules
         stakes = {name: judged.tally.cards[self.names.card(name)] for name in judged.cards}
-        purchases = {name: counts.gain.in_play for name, counts in stakes.items()}
-        worths = evidence(measured.values, table_rules, purchases)
         for name, judgement in judged.cards.items():
             card, counts = self.names.card(name), stakes[name]
             values = describe_values(
@@ -213,7 +194,6 @@ class Balance(Analysis):
                     **describe_building(measured.table.cards[card], name, table_rules.rule_set),
                     **judgement,
                     **values,
-                    "lead": lead_of(name, worths),
                     "try": suggestion(judgement, table_rules, self.recipe.argument),
                     "agreement": None,
                 }

@@ -99,7 +99,7 @@ def cause_findings(data: Result) -> Iterator[Finding]:
     """For the best seat and the worst, if they are unfair."""
     best, *_, worst = ranked(data["seats"], lambda row: row["edge"])
     for seat, verdict, sign, what in (best, "ahead", 1, "edge"), (worst, "behind", -1, "shortfall"):
-        if seat.get("verdict") != verdict or not _is_split(data):
+        if seat["verdict"] != verdict or not _is_split(data):
             continue
         edge = {
             cause: each for cause, each in data["causes"][seat["seat"] - 1]["edge"].items() if each
@@ -129,7 +129,7 @@ def _remedy(data: Result) -> Iterator[Finding]:
                 f"With game.equal_turns they win {shares}. game.handicap and game.hand can "
                 "even out the remainder.",
             )
-        elif all(seat.get("verdict") == "fair" for seat in seats):
+        elif all(seat["verdict"] == "fair" for seat in seats):
             yield Finding(
                 "Equal turns make the seats fair.",
                 f"With game.equal_turns they win {shares}, each within {limit} of a fair share.",

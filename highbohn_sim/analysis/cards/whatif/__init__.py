@@ -3,7 +3,7 @@
 The rules given by --rules and --set are played against the printed ones, on the same deals.
 """
 
-from typing import Annotated, NotRequired, TypedDict
+from typing import Annotated, TypedDict
 
 from highbohn_sim.analysis.cards.options import LimitOptions
 from highbohn_sim.analysis.cards.results import Edit, JudgedCards, StatedLimits
@@ -42,7 +42,7 @@ class Variant(TableFigures):
     retuned: dict[str, float] | None
     games: int
     changes: list[Change]
-    cards: NotRequired[JudgedCards]
+    cards: JudgedCards | None  # none for the base's own value in a sweep
 
 
 class Figures(TableFigures):
@@ -52,11 +52,11 @@ class Figures(TableFigures):
     table: list[str]
     touched: list[str]
     sweep: str | None
-    retuned: NotRequired[dict[str, float] | None]  # under the base
-    training_games: NotRequired[int]  # of a learned player, under each rule set
-    limits: NotRequired[StatedLimits]
+    retuned: dict[str, float] | None  # under the base
+    training_games: int  # of a learned player, under each rule set
+    limits: StatedLimits | None
     variants: list[Variant]
-    card_texts: NotRequired[dict[str, dict[str, str]]]  # by rule set, then by card
+    card_texts: dict[str, dict[str, str]]  # by rule set, then by card
 
 
 class Result(Heading, Figures):

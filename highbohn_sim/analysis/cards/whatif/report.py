@@ -50,11 +50,7 @@ _NOTICEABLE = {
     "Noticeable": "A clear change of at least 3 points in a win share, 10 points in a buy "
     "rate, half a thaler or one turn. A smaller clear change is called small.",
 }
-MEANINGS = VALUES | _NOTICEABLE
-
-
-def meanings(data: Result) -> dict[str, str]:
-    return {**MEANINGS, **(page.MEANINGS if "limits" in data else {})}
+MEANINGS = VALUES | _NOTICEABLE | page.MEANINGS
 
 
 def title(data: Result) -> str:
@@ -71,7 +67,7 @@ def tables(data: Result) -> CsvRows:
         which = variant["value"] or "after"
         yield from (("changes", {"variant": which, **change}) for change in variant["changes"])
         yield from health_rows(variant, variant=which)
-        if "cards" in variant:
+        if variant["cards"]:
             for side in "before", "after":
                 labels = {"variant": which, "edition": side}
                 yield from (("cards", {**labels, **card}) for card in variant["cards"][side])
@@ -83,20 +79,15 @@ def parts(data: Result) -> Iterator[Part]:
         yield from _findings(data, variant)
         if comparison := _comparison(data, variant):
             yield from comparison.card_findings()
-    if games := data.get("training_games"):
+    if games := data["training_games"]:
         yield Finding(
             f"{data['strategy']} was trained for {counted(games, 'game')} on each set of rules.",
             "The intervals cover the luck of the deal, and not the luck of the training.",
         )
-    elif data.get("retuned"):
+    elif data["retuned"]:
         yield Finding(
             f"Only {data['strategy']} was retuned, with the same effort under each set of rules.",
             "The intervals cover the luck of the deal, and not the luck of the tuning.",
-        )
-    elif any(variant["retuned"] for variant in variants):
-        yield Finding(
-            f"Only {data['strategy']} was retuned, and only for the changed rules.",
-            "Part of any gain in its win share may come from the tuning, and not from the rule.",
         )
     if not data["sweep"] and (comparison := _comparison(data, variants[0])):
         yield from (comparison.card_chart(), comparison.seat_chart())
@@ -192,13 +183,13 @@ def _health_table(data: Result) -> DataTable:
 
 
 def _comparison(data: Result, variant: Variant) -> page.Comparison | None:
-    """None for the base's own value in a sweep, and for runs of 0.1.0, which judged no cards."""
+    """None for the base's own value in a sweep."""
 
     def side(figures: TableFigures, cards: list[JudgedCard]) -> Side:
         game, health = figures["game"], figures["health"]
         return {"cards": cards, "seats": health["seats"], "game": game, "health": health}
 
-    if "cards" not in variant:
+    if not (variant["cards"] and data["limits"]):
         return None
     before, after = side(data, variant["cards"]["before"]), side(variant, variant["cards"]["after"])
     where = f" with {_swept(data, variant)}" if data["sweep"] else ""

@@ -206,7 +206,7 @@ class Whatif(Analysis):
         self.names = tunable(self.recipe, []) if options.retune and not learns else []
         self._value_games = max(self.games // GAMES_A_VALUE, 1)
         self._pilot, self._value_plan = 0, {EXPERIMENTS: self._value_games}
-        if not options.games and inputs.default("whatif_games", "as needed", "all") != "all":
+        if not options.games:
             self._pilot = self.games // MOST_PILOTS // rotations * rotations
             self._value_plan = {BUYERS: self._value_games, STAGES: self._value_games // GRANTS_PART}
         self.searches = options.retune
@@ -268,10 +268,11 @@ class Whatif(Analysis):
                     "health": describe_health(
                         after.table, table_rules, self.options.seat_tolerance
                     ),
+                    "cards": self._judge(runner, self._task(label), before, after)
+                    if label in changed
+                    else None,
                 }
             )
-            if label in changed:
-                variants[-1]["cards"] = self._judge(runner, self._task(label), before, after)
         return {
             "games": before.games,
             "base": self.base.rule_set.name,

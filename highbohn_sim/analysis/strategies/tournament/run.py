@@ -11,7 +11,6 @@ from highbohn_sim.analysis.strategies.styles import STYLES, Choice, StyleTally
 from highbohn_sim.analysis.strategies.tournament import Contrast, Figures, Invasion, Options, Ranked
 from highbohn_sim.errors import InputError, StrategyError
 from highbohn_sim.players.loading.loader import (
-    FIRST_HEURISTICS,
     HEURISTICS,
     load_built_in,
     plainest_name,
@@ -70,17 +69,13 @@ MATRIX_SHARE = 0.75  # of the games
 INVASION = 0.03  # the win share above a fair one that counts as invading a table
 
 
-def _roster(inputs: Inputs) -> list[str]:
-    """The built-in heuristics that there were when the run began."""
-    today = " ".join(map(plainest_name, HEURISTICS))
-    return inputs.default("roster", today, " ".join(FIRST_HEURISTICS)).split()
-
-
 class Tournament(Analysis):
     def __init__(self, options: Options, inputs: Inputs) -> None:
         self.table_rules, players = inputs.table_rules(options), options.players
         self._seat_tolerance = options.seat_tolerance
-        self.recipes = distinct(inputs.strategies(options.strategies or _roster(inputs)))
+        self.recipes = distinct(
+            inputs.strategies(options.strategies or list(map(plainest_name, HEURISTICS)))
+        )
         if len(self.recipes) < 2:
             raise InputError("A tournament needs at least two different strategies.")
         games = options.games or usual_games("tournament", self.recipes)
