@@ -15,6 +15,7 @@ Level = tuple[float, str]  # a line to compare with, and its label
 @dataclass(frozen=True, kw_only=True)
 class Chart(abc.ABC):
     name: str  # of its files, so never a user's text
+    second_name: str = ""  # under which it is saved too
     title: str
     note: str
     is_main: bool = False  # drawn for every step of a study

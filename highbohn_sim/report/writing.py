@@ -26,8 +26,9 @@ def write_everything(report: Report, folder: Path, rows: CsvRows, replays: Repla
     charts = ((chart, part.cards) for part in (report, *report.steps) for chart in part.charts)
     for chart, cards in charts:
         png, pictures[chart.name] = draw(chart, cards)
-        write(f"{chart.name}.png", png)
-        write(f"{chart.name}.svg", pictures[chart.name].encode())
+        for name in filter(None, [chart.name, chart.second_name]):
+            write(f"{name}.png", png)
+            write(f"{name}.svg", pictures[chart.name].encode())
     if report.guide:
         write(GUIDE_FILE, guide_markdown(report.guide, report).encode())
         if report.guide.strategy:

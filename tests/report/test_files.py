@@ -97,18 +97,6 @@ def test_a_study_never_pools_its_settings(run_of):
     assert tables["ranking"].groupby("players").size().to_dict() == {3: 3, 4: 3}
 
 
-def test_the_buying_guide_is_one_page_of_the_studys_numbers(run_of):
-    run = run_of("study")
-    guide = (run.folder / "buying-guide.md").read_text("utf-8")
-    jail = next(card for card in run.data["steps"][0]["cards"] if card["card"] == "4 Jail")
-    row = next(line for line in guide.splitlines() if line.startswith("| Jail"))
-    shown = [float(figure) for figure in row.split("|")[-2].split("/")]
-    gifts = [gift["margin"]["value"] for gift in jail["gift"].values()]
-    assert shown == pytest.approx(gifts, abs=0.051)
-    assert "| Distillery (cognac) |" in guide
-    assert len(guide.splitlines()) < 50
-
-
 def test_redrawing_gives_the_same_bytes_and_spares_other_files(run_of, highbohn, tmp_path):
     folder = shutil.copytree(run_of("compare").folder, tmp_path / "copy")
     (folder / "mine.png").write_text("mine")

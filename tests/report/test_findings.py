@@ -203,27 +203,6 @@ def test_only_confirmed_pairs_and_clear_changes_are_named(data_of):
     assert "falls" not in said(data)
 
 
-@pytest.mark.slow
-def test_a_study_says_where_a_verdict_holds(data_of):
-    data = data_of("study")
-    for step in data["steps"][:2]:
-        for card in step["cards"]:
-            card |= {"verdict": "fair", "lead": interval(0, 0.1)}
-        card_in(step, "4 Jail").update(verdict="too strong", reason="stake")
-    card_in(step, "4 Bank").update(verdict="too weak", reason="text")
-    assert "4 Jail is too strong in all 2 settings." in said(data)
-    assert "too weak in some settings: 4 Bank (1 of 2)." in said(data)
-
-
-@pytest.mark.slow
-def test_a_study_of_one_setting_opens_with_its_steps_own_findings(data_of):
-    steps = [data_of("tournament"), data_of("balance")]
-    opening = findings_of(data_of("study") | {"steps": steps})
-    assert {findings_of(step)[0] for step in steps} <= set(opening)
-    assert len(set(opening)) == len(opening)
-    assert sum("leader at halfway" in finding for finding in opening) <= 1
-
-
 def test_many_or_long_edits_go_by_the_name_of_the_rules(data_of):
     data = data_of("whatif")
     assert 'Changing buildings."2 Farm".price from 2 to 20' in said(data)
@@ -256,13 +235,3 @@ def test_a_sweep_takes_no_credit_for_other_edits(data_of):
     data["options"]["set"] = ["game.hand=4"]
     assert "Setting" not in said(data)
     assert "with game.hand=4 in place of highbohn, at third_field.price = 1, " in said(data)
-
-
-def test_a_study_without_verdicts_gives_no_all_clear(data_of):
-    data = data_of("study")
-    cards = [card for step in data["steps"] for card in step.get("cards", [])]
-    for card in cards:
-        card["verdict"] = "too little data"
-    assert "out of balance" not in said(data)
-    cards[0]["verdict"] = "fair"
-    assert f"For {len(cards) - 1} of the {len(cards)} verdicts" in said(data)

@@ -22,6 +22,7 @@ from highbohn_sim.command.options import (
 from highbohn_sim.files import Model, read_toml, validate
 
 MAX_STEPS = 200  # over all rule sets and table sizes
+USUAL_STEPS = "tournament", "balance", "seats"  # without a file
 
 
 class Scope(Model):
@@ -38,14 +39,9 @@ class StudyFile(Scope):
     steps: Annotated[list[dict[str, Any]], Field(min_length=1, max_length=MAX_STEPS)]
 
 
-STEPS = "tournament balance seats"  # without a file
-
-
-def read_study(file: str | None, steps: str = STEPS) -> StudyFile:
+def read_study(file: str | None) -> StudyFile:
     if file is None:
-        return validate(
-            StudyFile, {"steps": [{"command": each} for each in steps.split()]}, "study"
-        )
+        return validate(StudyFile, {"steps": [{"command": c} for c in USUAL_STEPS]}, "study")
     return validate(StudyFile, read_toml(Path(os.path.expanduser(file))), file)  # noqa: PTH111
 
 

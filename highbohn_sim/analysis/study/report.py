@@ -1,33 +1,30 @@
-"""A study as one document: an overview across its settings, then each step."""
+"""A study as one document: each step's leading findings and charts, an overview, then the steps."""
 
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import cast
 
-from highbohn_sim.analysis.cards import balance
 from highbohn_sim.analysis.reports import report_of, rows_of
-from highbohn_sim.analysis.results import Heading, steps_of
-from highbohn_sim.analysis.sections import health
+from highbohn_sim.analysis.results import steps_of
 from highbohn_sim.analysis.sections.heading import rules_name
-from highbohn_sim.analysis.strategies import tournament
-from highbohn_sim.analysis.strategies.tournament.report import contest_findings
-from highbohn_sim.analysis.study import Result, overview
-from highbohn_sim.analysis.study.editions import edition_parts, is_edition
-from highbohn_sim.analysis.study.guide import guide_of, remarks
-from highbohn_sim.analysis.study.run import game_to_watch
-from highbohn_sim.analysis.study.seats import seats_across, usual_seats
-from highbohn_sim.analysis.study.settings import (
-    Balance,
-    Opinion,
-    balances_of,
-    opinions_of,
-    shown_in_full,
-    tournaments_of,
-)
-from highbohn_sim.analysis.study.skill import skill_across
-from highbohn_sim.analysis.study.thumb import thumb_parts
-from highbohn_sim.report.parts import CsvRows, Finding, Part, Report
+from highbohn_sim.analysis.study import Result
+from highbohn_sim.analysis.study.overview import overview
+from highbohn_sim.analysis.study.steps import Step, game_to_watch, numbered
+from highbohn_sim.report.charts import Chart
+from highbohn_sim.report.parts import CsvRows, Part, Report
 from highbohn_sim.words import counted, listed
+
+LEADING_FINDINGS = 5  # of a step that is shown in full; any other gives one
+
+# These charts of a step stand in the overview, and are saved under a second name.
+_IN_OVERVIEW = {
+    ("whatif", "edition"): "overview-{step:02}-edition",
+    ("whatif", "seats"): "overview-{step:02}-seats",
+    ("compare", "habits"): "overview-{step:02}-habits",
+}
+_IN_OVERVIEW_IF_IN_FULL = {
+    ("balance", "limits"): "overview-limits",
+    ("balance", "value-grid"): "overview-grid",
+}
 
 MEANINGS: dict[str, str] = {}  # the steps bring their own
 
@@ -50,84 +47,37 @@ def tables(data: Result) -> CsvRows:
 
 
 def parts(data: Result) -> Iterator[Part]:
-    shared = {"strategies": data["strategies"], "version": data["version"]}
-    steps = [report_of({**shared, **step}) for step in data["steps"]]
-    balances, tournaments = balances_of(data), tournaments_of(data)
-    chapters, is_varied = list(_as_chapters(data, steps)), _is_varied(data)
-    numbered = list(enumerate(data["steps"], 1))
-    editions = {number: step for number, step in numbered if is_varied and is_edition(step)}
-    # A lone `balance` step tells of its own `confirm`.
-    opinions = [each for each in opinions_of(data) if balances[1:] or each.number != each.on.number]
-
-    # What is wrong and what mends it come first, and then how far that holds.
-    if balances[1:]:
-        yield from overview.usual_verdicts(balances)
-    yield from usual_seats(data)
-    for number, step in editions.items():
-        yield from edition_parts(step, number)
-    if balances[1:]:
-        yield from _across_balances(data, balances, opinions)
-    if tournaments[1:]:
-        yield from overview.strategies_across(tournaments)
-    if len(compared := balances if balances[1:] else tournaments) > 1:
-        yield from overview.health_across(compared)
-
-    summed_up = {each.number for group in (balances, tournaments) if group[1:] for each in group}
-    summed_up |= {*editions, *(each.number for each in opinions)}
-    for (number, step), chapter in zip(numbered, chapters, strict=True):
-        if number not in summed_up:
-            source = f" (Step {number}: {chapter.facts}.)" if is_varied else ""
-            yield from thumb_parts(step, number) or (
-                replace(finding, detail=f"{finding.detail}{source}".strip())
-                for finding in _leading(step, chapter)
-            )
-        if not is_varied:
-            yield from (chart for chart in chapter.charts if chart.is_main)
-            chapter.charts = [chart for chart in chapter.charts if not chart.is_main]
-    if not balances[1:]:
-        yield from skill_across(opinions, balances)
-        yield from seats_across(data)
-    if featured := game_to_watch(data["steps"]):
-        yield featured
-    yield from chapters
-    if guide := guide_of(balances):
-        yield guide
+    steps = numbered(data["steps"])
+    shared = {"strategies": data["strategies"], "version": data["version"], "warnings": []}
+    for step in steps:
+        yield from _step_parts(step, report_of({**step.data, **shared}))
+    yield from overview(steps)
+    if game := game_to_watch(steps):
+        yield game
 
 
-def _across_balances(
-    data: Result, balances: list[Balance], opinions: list[Opinion]
-) -> Iterator[Part]:
-    yield from overview.verdicts_across(balances)
-    yield from skill_across(opinions, balances)
-    yield from seats_across(data)
-    yield from overview.cards_across(balances)
-
-
-def _is_varied(data: Result) -> bool:
-    """Whether a finding or a chart would be ambiguous away from its step."""
-    steps = data["steps"]
-    settings = {(step["rules"]["name"], *step["options"]["set"], step["players"]) for step in steps}
-    return len(settings) > 1 or len({step["command"] for step in steps}) < len(steps)
-
-
-def _leading(step: Heading, chapter: Report) -> list[Finding]:
-    """What a step adds to the opening. Its finer remarks stay in the step."""
-    if step["command"] == "tournament" and step["games"]:
-        return contest_findings(cast(tournament.Result, step))
-    if step["command"] == "seats":  # the overview has them
-        return []
-    if step["command"] == "balance":
-        data, left_out = cast(balance.Result, step), []
-        if step["games"]:
-            left_out = remarks(data)[1:] if data["cards"] else []
-            left_out.append(health.about_seats(step, data["health"]))
-        return [finding for finding in chapter.findings if finding not in left_out]
-    return chapter.findings[: 2 if step["command"] == "whatif" else 1]
-
-
-def _as_chapters(data: Result, steps: list[Report]) -> Iterator[Report]:
-    in_full = shown_in_full(data["steps"])
-    for place, report in enumerate(steps):
-        chapter = report if place in in_full else report.shortened()
-        charts = [replace(c, name=f"step-{place + 1:02}-{c.name}") for c in chapter.charts]
-        yield replace(chapter, charts=charts)
+def _step_parts(step: Step, report: Report) -> Iterator[Part]:
+    """What the step adds to the opening, and then its chapter."""
+    source = f"From step {step.label}."
+    for finding in report.findings[: LEADING_FINDINGS if step.is_in_full else 1]:
+        yield replace(finding, detail=f"{finding.detail} {source}".strip())
+    second_names = _IN_OVERVIEW | (_IN_OVERVIEW_IF_IN_FULL if step.is_in_full else {})
+    left: list[Chart] = []
+    for own in report.charts:
+        chart = replace(
+            own,
+            name=f"step-{step.number:02}-{own.name}",
+            second_name=second_names.get((step.command, own.name), "").format(step=step.number),
+            note=f"{own.note} {source}",
+            opens=own.opens and step.command == "balance",
+        )
+        if chart.second_name or (step.is_in_full and chart.is_main):
+            yield chart
+        else:
+            left.append(chart)
+    if step.is_in_full and report.guide:
+        yield report.guide
+    chapter = replace(
+        report, charts=left, facts=", ".join(filter(None, [report.facts, step.players]))
+    )
+    yield chapter if step.is_in_full else chapter.shortened()

@@ -2,65 +2,29 @@
 
 import itertools
 import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
 from highbohn_sim.analysis.base import Analysis, Result, analysis_of, heading
-from highbohn_sim.analysis.results import Entrant
-from highbohn_sim.analysis.study import MAX_STEPS, STEPS, Options, Scope, read_study
-from highbohn_sim.analysis.study.settings import USUAL_PLAYERS, shown_in_full
+from highbohn_sim.analysis.study import MAX_STEPS, Options, Scope, read_study
+from highbohn_sim.analysis.study.steps import game_to_watch, numbered
 from highbohn_sim.command.options import PlayOptions
 from highbohn_sim.command.registry import COMMANDS, options_of
 from highbohn_sim.errors import InputError
 from highbohn_sim.files import fold, match_name, validate
 from highbohn_sim.players.loading.params import split_changes
 from highbohn_sim.players.loading.recipe import Recipe
-from highbohn_sim.report.parts import GameToWatch, Watch
 from highbohn_sim.runs.inputs import Inputs, strategy_warnings
 from highbohn_sim.simulation.job import TableRules
 from highbohn_sim.simulation.runner import Runner
 
-
-def game_to_watch(steps: Sequence[Mapping[str, Any]]) -> GameToWatch | None:
-    """A typical win of the strongest strategy, at the table that is nearest to a usual one."""
-    shown = (steps[place] for place in shown_in_full(steps))
-    for step in sorted(shown, key=lambda s: (s["players"] != USUAL_PLAYERS, not lineup_of(s)[1:])):
-        lineup = lineup_of(step)
-        winners = [row for row in lineup if row["portrait"]["typical_win"]]
-        best = max(winners, key=_win_share, default=None)
-        if best and (game := best["portrait"]["typical_win"]):
-            rank = ", which wins most often" if lineup[1:] else ""
-            text = f"A typical win for {best['strategy']}{rank}. It scores {game['score']}."
-            return GameToWatch(text, Watch(game["command"]))
-    return None
-
-
-def lineup_of(step: Mapping[str, Any]) -> list[Entrant]:
-    return step.get("ranking") or step.get("lineup") or []
-
-
-def _win_share(row: Entrant) -> float:
-    return row["win_share"].value if row["win_share"] else 0
-
-
 PATH_METAVARS = ("STRATEGY", "A", "B", "NAME|FILE", "FILE")  # of options that may name a file
-
-
-def _from_here(names: Any, file: str | None) -> Any:
-    """Paths in a study file start from its folder. These are the same from the working folder."""
-    if isinstance(names, list):
-        return [_from_here(name, file) for name in names]
-    name, changes = split_changes(names or "")
-    if not (file and Path(name).suffix):
-        return names
-    beside = Path(os.path.expanduser(file)).parent / name.replace("\\", "/")  # noqa: PTH111
-    return f"{beside}{changes}" if os.path.lexists(beside) else names
 
 
 class Study(Analysis):
     def __init__(self, options: Options, inputs: Inputs) -> None:
-        self.file = read_study(options.file, STEPS)
+        self.file = read_study(options.file)
         inputs.note("The study file", self.file.model_dump())
         self.steps: list[tuple[PlayOptions, Analysis]] = []
         for number, step in enumerate(self.file.steps, 1):
@@ -141,15 +105,26 @@ class Study(Analysis):
                     | dict(analysis.run(runner))
                     | {"partial": runner.stopped}
                 )
-        in_full = shown_in_full(steps)
-        for place, step in enumerate(steps):
+        finished = numbered(steps)
+        for step, (_, analysis) in zip(finished, self.steps, strict=False):
             # The typical games of every setting would make hundreds of pages.
-            if place in in_full or not lineup_of(step):
-                self.examples.take_over(self.steps[place][1].examples)
-        if featured := game_to_watch(steps):
+            if step.is_in_full or not step.lineup:
+                self.examples.take_over(analysis.examples)
+        if featured := game_to_watch(finished):
             self.examples.feature(featured.watch.command)
         return {
             "games": sum(step["games"] for step in steps),
             "title": self.file.title,
             "steps": steps,
         }
+
+
+def _from_here(names: Any, file: str | None) -> Any:
+    """Paths in a study file start from its folder. These are the same from the working folder."""
+    if isinstance(names, list):
+        return [_from_here(name, file) for name in names]
+    name, changes = split_changes(names or "")
+    if not (file and Path(name).suffix):
+        return names
+    beside = Path(os.path.expanduser(file)).parent / name.replace("\\", "/")  # noqa: PTH111
+    return f"{beside}{changes}" if os.path.lexists(beside) else names

@@ -9,7 +9,6 @@ from highbohn_sim.analysis.cards.balance.guide import Tip, TipTrials, following,
 from highbohn_sim.analysis.cards.balance.guide_report import kept, strategy_file
 from highbohn_sim.analysis.cards.budgets import TipGames, tip_games_for
 from highbohn_sim.analysis.describing import describe_duel
-from highbohn_sim.analysis.reports import report_of
 from highbohn_sim.api.launch import Machines, start
 from highbohn_sim.game.rules import load_rules
 from highbohn_sim.players.loading.loader import MAX_WISHES, load_strategy
@@ -173,17 +172,6 @@ def test_the_tips_fit_into_one_strategy_file(run):
     cards = [bank | {"verdict": "fair", "card": f"{n} Bank"} | kinds[n % 4] for n in range(60)]
     entries = [entry for tip in suggest_tips(run.data | {"cards": cards}) for entry in tip.entries]
     assert 40 < len(entries) <= MAX_WISHES
-
-
-def test_a_study_stored_without_tips_says_that_its_advice_is_untried(run):
-    step = copy.deepcopy(run.data)
-    study = step | {"command": "study", "title": "", "steps": [step]}
-    assert report_of(study).guide.strategy
-    del step["guide"]
-    guide = report_of(study).guide
-    assert "did not try its advice out" in guide.opening
-    assert guide.advice
-    assert not guide.strategy
 
 
 def test_a_run_stopped_among_the_tips_resumes_to_the_same_guide():

@@ -1,14 +1,11 @@
 """Seats are judged against a tolerance, and a planted edge is traced to its cause."""
 
-from pathlib import Path
-
 import numpy as np
 import pytest
 
 from highbohn_sim.analysis import study as options
 from highbohn_sim.analysis.cards.seats import CAUSES
 from highbohn_sim.analysis.describing import judge_seat
-from highbohn_sim.analysis.reports import findings_of, report_of
 from highbohn_sim.analysis.study import run
 from highbohn_sim.runs.inputs import Inputs
 from highbohn_sim.stats.estimates import exact
@@ -99,26 +96,6 @@ def test_the_interval_of_a_part_covers_its_truth():
         ]
         hits += covers(contrast(sides, (0.5, -0.5, 0.5, -0.5), 1, 0.7), 0.125)
     assert 0.92 < hits / 400 < 0.99
-
-
-@pytest.mark.usefixtures("no_report")
-@pytest.mark.slow
-def test_a_study_shows_the_seats_of_one_setting_or_many(highbohn):
-    Path("study.toml").write_text(
-        'players = [3, 4]\nset = ["game.handicap=[0,9,0,0]"]\n'
-        '[[steps]]\ncommand = "simulate"\n[[steps]]\ncommand = "seats"\nplayers = 4'
-    )
-    line = "study", "study.toml", "--games", 200, "--seed", 1, "--json"
-    many = highbohn(*line).json
-    assert "Where you sit matters in 2 of 2 settings. There, the best is seat 2" in str(
-        findings_of(many)
-    )
-    assert [len(table.rows) for table in report_of(many).tables] == [2, 1]
-    one = findings_of(highbohn(*line, "--players", 4).json)
-    assert sum("Where you sit matters." in text for text in one) == 1
-    assert any("seat 2's edge comes from neither turns" in text for text in one)
-    lenient = highbohn(*line, "--seat-tolerance", 90).json
-    assert "The seats are fair in all 2 settings." in str(findings_of(lenient))
 
 
 def test_a_default_study_resumes_with_the_steps_that_it_began_with():

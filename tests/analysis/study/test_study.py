@@ -74,6 +74,11 @@ def test_the_command_line_overrides_the_file(highbohn, study):
     assert data["steps"][0]["rules"]["third_field"]["price"] == 2
 
 
+def test_the_seat_tolerance_reaches_every_step_that_judges_seats():
+    steps = Study(StudyOptions(seat_tolerance=9), Inputs()).steps
+    assert [options.seat_tolerance for options, _ in steps] == [9, 9, 9]
+
+
 @pytest.mark.parametrize("file", EXAMPLES, ids=lambda file: file.stem)
 def test_the_examples_are_valid(file):
     assert len(Study(StudyOptions(file=str(file)), Inputs()).steps) > 1
