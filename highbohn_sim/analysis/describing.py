@@ -52,6 +52,8 @@ from highbohn_sim.stats.estimates import (
 
 POINT = 100  # points in a whole share
 UNFAIR = ("ahead", "behind")
+THOUSANDTHS = 1000
+MOST_LISTED = 10_000  # scores, from 0 up
 
 
 def describe_seats(
@@ -83,9 +85,6 @@ def judge_seat(edge: Estimate | None, tolerance: float) -> SeatVerdict:
     if edge.high < -tolerance:
         return "behind"
     return "fair" if -tolerance <= edge.low and edge.high <= tolerance else "undecided"
-
-
-THOUSANDTHS = 1000
 
 
 def _estimates(section: type, tally: TableTally) -> dict[str, Estimate | None]:
@@ -131,9 +130,6 @@ def describe_building(counts: CardTally, name: str, rule_set: RuleSet) -> Buildi
         "win_share_when_owned": win_share(counts.owner.win),
         "score_when_owned": mean_score(counts.owner.score, rule_set),
     }
-
-
-MOST_LISTED = 10_000  # scores, from 0 up
 
 
 def describe_lineup(tally: TableTally, job: Job, examples: Examples) -> list[Entrant]:

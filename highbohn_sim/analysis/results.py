@@ -1,6 +1,6 @@
 """The parts that several commands' results are made of.
 
-A key that is added must be `NotRequired`, since stored runs lack it.
+A new key is declared here and filled in describing.py. Stored runs that lack it get a null.
 """
 
 from typing import Any, Literal, NotRequired, TypedDict, cast, get_args
@@ -8,7 +8,7 @@ from typing import Any, Literal, NotRequired, TypedDict, cast, get_args
 from highbohn_sim.stats.estimates import Estimate
 
 ScorePart = Literal["cash", "buildings", "bonus", "tipi", "extra", "handicap"]
-# Those that play decides. Stored runs lack the handicap, and it cancels out of a duel.
+# Those that play decides. The handicap cancels out of a duel.
 SCORE_PARTS: tuple[ScorePart, ...] = get_args(ScorePart)[:-1]
 
 
@@ -17,7 +17,7 @@ class StrategyUsed(TypedDict):
     idea: str
     params: dict[str, float]
     source_hash: str
-    strength: NotRequired[float | None]  # its win share against three balanced, if that is known
+    strength: float | None  # its win share against three balanced, if that is known
 
 
 class Heading(TypedDict):
@@ -33,7 +33,7 @@ class Heading(TypedDict):
     options: dict[str, Any]
     rules: dict[str, Any]
     strategies: list[StrategyUsed]
-    warnings: NotRequired[list[str]]
+    warnings: NotRequired[list[str]]  # only if there are any
 
 
 def steps_of(result: Heading) -> list[Heading]:
@@ -74,7 +74,7 @@ class TypicalGame(TypedDict):
 
 class Habits(TypedDict):
     score_counts: list[int]  # of 0, 1, 2 and so on; empty if such a list cannot hold the scores
-    scores: NotRequired[list[ScoreCount]]  # each that occurred
+    scores: list[ScoreCount]  # each that occurred
     buys: list[Purchases]
     grows: list[Crop]
     rivals: list[Rival]
@@ -85,7 +85,7 @@ class Habits(TypedDict):
 def games_with_score(habits: Habits) -> dict[float, int]:
     if habits["score_counts"]:
         return dict(enumerate(habits["score_counts"]))
-    return {each["score"]: each["games"] for each in habits.get("scores", [])}
+    return {each["score"]: each["games"] for each in habits["scores"]}
 
 
 class Standing(TypedDict):
@@ -123,7 +123,7 @@ class Building(TypedDict):
 
 
 class Contender(Standing):
-    margin: Estimate | None  # its lead over the mean of the others
+    margin: Estimate | None  # its score less the mean of the others'
 
 
 class Duel(TypedDict):

@@ -1,13 +1,14 @@
-"""The statistics of a whole game. Each is declared here, and counted in runner/batches/table.py.
+"""The statistics of a whole game, such as its number of turns.
 
-JSON, CSV, the terminal and the page all follow from the declaration. Mark a new one `NotRequired`,
-since stored runs lack it.
+To add one, declare it here, and count it in a field of the same name of `TableTally`, in
+simulation/games.py. JSON, CSV, the terminal and the page follow from the declaration, and stored
+runs that lack it get a null.
 """
 
 import functools
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Annotated, Literal, NotRequired, TypedDict, get_args, get_type_hints
+from typing import Annotated, Literal, TypedDict, get_args, get_type_hints
 
 from highbohn_sim.report.words import FINE_MEAN, MEAN, PERCENT, Unit
 from highbohn_sim.simulation.outcomes import win_share
@@ -45,17 +46,17 @@ class Seat(TypedDict):
     score: Estimate | None
     edge: Estimate | None  # over a fair share
     is_unfair: bool  # ahead or behind
-    verdict: NotRequired[SeatVerdict]
+    verdict: SeatVerdict
 
 
 class Health(TypedDict):
     """How fair and how close the game is."""
 
     seats: list[Seat]
-    seat_tolerance: NotRequired[float]  # as a share
+    seat_tolerance: float  # as a share
     halfway_leader_wins: Annotated[Figure, Statistic("The halfway leader wins", PERCENT, win_share)]
     winning_margin: Annotated[
-        Figure, Statistic("Winning margin, in thalers", MEAN, is_shown_first=True)
+        Figure, Statistic("The winner's lead, in thalers", MEAN, is_shown_first=True)
     ]
     tied_scores: Annotated[
         Figure, Statistic("The top scores are tied", PERCENT, share, "tied_score")
@@ -70,11 +71,10 @@ class TableFigures(TypedDict):
 
 @functools.cache
 def statistics_of(section: type) -> dict[str, Statistic]:
-    """By their keys."""
+    """The statistics that `GameFigures` or `Health` declares, by their keys."""
     return {
         key: found
         for key, hint in get_type_hints(section, include_extras=True).items()
-        for inner in (hint, *get_args(hint))  # through NotRequired
-        for found in get_args(inner)
+        for found in get_args(hint)
         if isinstance(found, Statistic)
     }

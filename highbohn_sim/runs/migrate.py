@@ -14,6 +14,8 @@ Result = dict[str, Any]
 
 def migrate(record: Result) -> None:
     """Add what the record lacks, in place."""
+    for strategy in record.get("strategies", []):
+        strategy.setdefault("strength", None)
     for result in record, *record.get("steps", []):
         defaults = options_of(result["command"]).model_construct().model_dump(warnings=False)
         result["options"] = defaults | result["options"]
@@ -52,6 +54,8 @@ def _work_out(data: Any) -> None:
     if "is_unfair" in data and "verdict" not in data:
         side = "ahead" if data["is_unfair"] and data["edge"]["value"] > 0 else "behind"
         data["verdict"] = side if data["is_unfair"] else "undecided"
+    if "seats_played" in data and "parts" in data:
+        data["parts"].setdefault("handicap", {"value": 0.0, "low": 0.0, "high": 0.0})
     if "score_counts" in data:
         counts = enumerate(data["score_counts"])
         data.setdefault("scores", [{"score": score, "games": n} for score, n in counts if n])

@@ -2,9 +2,11 @@
 
 import pytest
 
+from highbohn_sim.analysis.describing import judge_seat
 from highbohn_sim.analysis.reports import findings_of, report_of
 from highbohn_sim.analysis.sections.claims import among
 from highbohn_sim.report.words import GAIN, PERCENT
+from highbohn_sim.stats.estimates import Estimate
 
 
 def interval(value, radius):
@@ -71,8 +73,9 @@ def test_a_seat_matters_only_if_its_edge_is_clear_and_large(data_of, edge, radiu
     seats = data["health"]["seats"]
     for seat in seats:
         seat["edge"] = interval(0, radius)
-        del seat["verdict"]  # as in a run of the first release
     seats[0] |= {"edge": interval(edge, radius), "win_share": interval(0.25 + edge, radius)}
+    for seat in seats:
+        seat["verdict"] = judge_seat(among(Estimate(**seat["edge"]), len(seats)), 0.015)
     assert sentence in said(data)
 
 

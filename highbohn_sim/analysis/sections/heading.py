@@ -1,14 +1,11 @@
 """What every report says of its run: who played under which rules, and what the figures assume."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from functools import partial
 from typing import Any
 
 from highbohn_sim.analysis.results import Heading, StrategyUsed, steps_of
-from highbohn_sim.errors import InputError
 from highbohn_sim.files.names import flags_for
 from highbohn_sim.game.rules import RuleSet
-from highbohn_sim.game.rules.limits import MAX_VETOES
 from highbohn_sim.report.charts import Level
 from highbohn_sim.report.parts import CardTexts, Note
 from highbohn_sim.report.words import WHOLE_PERCENT
@@ -59,10 +56,7 @@ def _editions(step: Any, is_alone: bool) -> Iterable[Edition]:
         if not is_alone and "base" in step:  # among other steps, "before" would say nothing
             names = {"before": step["base"], "after": rules_name(step)}
         return [(names.get(label, label), texts) for label, texts in step["card_texts"].items()]
-    try:
-        return [(rules_name(step), texts_of(RuleSet.from_dict(step["rules"])))]
-    except InputError:  # another version's rules, whose figures can still be shown
-        return []
+    return [(rules_name(step), texts_of(RuleSet.from_dict(step["rules"])))]
 
 
 def _together(readings: Mapping[str, Iterable[str]]) -> str:
@@ -94,14 +88,14 @@ OWNERS = {
 }
 VALUES = {
     "Thalers gained on the others": "A game is copied at one moment, one thing is changed, and "
-    "both copies are played out. A value is the change in that player's lead over the average of "
-    "the others.",
+    "both copies are played out. A value is the change in that player's margin: their score "
+    "less the mean of the others'.",
     "Gift value": "A player is handed the card, or a blank one. This is what the ability would be "
     "worth to anyone, so it compares all cards, even those that nobody buys.",
     "Purchase value": "A player buys the card, or is never allowed to. This says whether buying "
     "was right, given what else the thalers could do.",
-    "Ability value": "A player buys the card, and it works or is blank. This is what its text "
-    "earned those who bought it.",
+    "Ability value": "A player buys the card, and it works or is blank. This is what its "
+    "ability earned those who bought it.",
 }
 _FAVOURS = {"active": "the active player", "partner": "the other player", "both": "both together"}
 _TIES = {
@@ -122,9 +116,7 @@ def assumptions(data: Heading) -> Iterator[Note]:
     for strategy in data["strategies"]:
         yield strategy["name"], strategy["idea"] or "Its file states no idea."
     steps = steps_of(data)
-    # In the first version of the rules, a veto used up one of the turn's deals.
-    trading = partial(_trading, limits_vetoes=data.get("rules_version") != 1)
-    for label, describe in ("Trading", trading), ("Rulings", _rulings):
+    for label, describe in ("Trading", _trading), ("Rulings", _rulings):
         texts: dict[str, dict[str, None]] = {}
         for step in steps:
             texts.setdefault(describe(step["rules"]), {})[rules_name(step)] = None
@@ -133,8 +125,7 @@ def assumptions(data: Heading) -> Iterator[Note]:
 
 
 def _strength(strategies: list[StrategyUsed]) -> str:
-    """Nothing for a stored run that did not note it."""
-    shares = {each["name"]: each["strength"] for each in strategies if "strength" in each}
+    shares = {each["name"]: each["strength"] for each in strategies}
     known = {name: share for name, share in shares.items() if share is not None}
     unknown = [name for name in shares if name not in known]
     clauses = []
@@ -148,17 +139,16 @@ def _strength(strategies: list[StrategyUsed]) -> str:
     return "; ".join(clauses) + "." if clauses else ""
 
 
-def _trading(rules: dict[str, Any], limits_vetoes: bool) -> str:
+def _trading(rules: dict[str, Any]) -> str:
     trading = rules["trading"]
     if not trading["max_deals"]:
         return "There is none."
-    vetoes = f"After {MAX_VETOES} vetoes two players stop dealing for that turn. " * limits_vetoes
     return (
         "Each player says what each bean is worth to them, and a broker proposes the deals that "
         f"suit both sides, seeking the most for {_FAVOURS[trading['favours']]}. A deal is one card "
         f"for one{' or two' if trading['deal_size'] > 1 else ''}"
         f"{', or a gift' if trading['gifts'] else ', and never a gift'}, and a turn has at most "
-        f"{trading['max_deals']}. {vetoes}There are no promises."
+        f"{trading['max_deals']}. There are no promises."
     )
 
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, cast
 
-from highbohn_sim.analysis.describing import POINT, UNFAIR, judge_seat
+from highbohn_sim.analysis.describing import POINT, UNFAIR
 from highbohn_sim.analysis.results import Heading
 from highbohn_sim.analysis.sections.claims import among, known, ranked
 from highbohn_sim.analysis.sections.heading import fair_share, table_flags
@@ -12,11 +12,9 @@ from highbohn_sim.analysis.statistics import (
     GameFigures,
     Health,
     Seat,
-    SeatVerdict,
     TableFigures,
     statistics_of,
 )
-from highbohn_sim.command.options import SEAT_TOLERANCE
 from highbohn_sim.files.names import shell_command
 from highbohn_sim.report.charts import Dot, Dots
 from highbohn_sim.report.parts import Column, DataTable, Finding, Part, Value
@@ -27,30 +25,14 @@ VAGUE = 0.05  # of the wins: a bound on the seats' edges that is not worth stati
 MIXED = " Different strategies played, though, and a gap in skill can hide one between seats."
 
 
-def tolerance_of(health: Health) -> float:
-    return health.get("seat_tolerance", SEAT_TOLERANCE / POINT)
-
-
-def verdicts_of(seats: Sequence[Seat], tolerance: float) -> list[SeatVerdict]:
-    """A run of version 0.1.0 holds none, so its seats are judged here."""
-    return [
-        seat.get("verdict") or judge_seat(among(seat["edge"], len(seats)), tolerance)
-        for seat in seats
-    ]
-
-
 def in_words(tolerance: float) -> str:
     points = f"{tolerance * POINT:g}"
     return f"{points} point{'' if points == '1' else 's'}"
 
 
-def is_mixed(data: Mapping[str, Any]) -> bool:
-    return data["command"] == "tournament" or len(set(data.get("table", ()))) > 1
-
-
 def seat_finding(data: Heading, seats: Sequence[Seat], tolerance: float) -> Finding:
-    verdicts, limit = verdicts_of(seats, tolerance), in_words(tolerance)
-    if unfair := [seat for seat, each in zip(seats, verdicts, strict=True) if each in UNFAIR]:
+    limit = in_words(tolerance)
+    if unfair := [seat for seat in seats if seat["verdict"] in UNFAIR]:
         wins = listed(
             f"seat {seat['seat']} wins {PERCENT.phrase(seat['win_share'])}"
             for seat in ranked(unfair, lambda row: row["edge"])
@@ -59,8 +41,9 @@ def seat_finding(data: Heading, seats: Sequence[Seat], tolerance: float) -> Find
         return Finding(
             "Where you sit matters.", f"A fair share is {fair}, give or take {limit}, but {wins}."
         )
-    if set(verdicts) == {"fair"}:
-        caveat = MIXED if is_mixed(data) else ""
+    if all(seat["verdict"] == "fair" for seat in seats):
+        table = cast("Sequence[str]", data.get("table", ()))
+        caveat = MIXED if data["command"] == "tournament" or len(set(table)) > 1 else ""
         return Finding(
             "The seats are fair.", f"Each is clearly within {limit} of a fair share.{caveat}"
         )
@@ -88,20 +71,19 @@ def seat_chart(data: Heading, seats: Sequence[Seat]) -> Dots:
 
 
 def seat_table(seats: Sequence[Seat], tolerance: float, is_main: bool = True) -> DataTable:
-    verdicts = verdicts_of(seats, tolerance)
     columns: list[Column[Seat]] = [
         Column("Seat", lambda row: row["seat"]),
         Column("Win share", lambda row: row["win_share"], PERCENT),
         Column("Edge, in points", lambda row: row["edge"], POINTS),
         Column("Score", lambda row: row["score"], THALERS),
-        Column("Verdict", lambda row: verdicts[row["seat"] - 1]),
+        Column("Verdict", lambda row: row["verdict"]),
     ]
     note = f"The edge is over a fair share. A fair seat is within {in_words(tolerance)} of it."
     return DataTable("Seats", seats, columns, note, is_main)
 
 
 def figure_rows(tables: Sequence[TableFigures]) -> Iterator[list[Value]]:
-    """For each statistic that these results hold, its label and then its figure at each table."""
+    """For each statistic, its label and then its figure at each table."""
     sections: dict[type, list[Mapping[str, Any]]] = {
         GameFigures: [table["game"] for table in tables],
         Health: [table["health"] for table in tables],
@@ -109,25 +91,20 @@ def figure_rows(tables: Sequence[TableFigures]) -> Iterator[list[Value]]:
     for section, figures in sections.items():
         statistics = statistics_of(section).items()
         for key, statistic in sorted(statistics, key=lambda each: not each[1].is_shown_first):
-            if key in figures[0]:
-                yield [statistic.label, *(statistic.unit.cell(each[key]) for each in figures)]
+            yield [statistic.label, *(statistic.unit.cell(each[key]) for each in figures)]
 
 
 def parts(data: Heading, figures: TableFigures, is_main: bool = True) -> Iterator[Part]:
     health = figures["health"]
-    yield about_seats(data, health)
+    seats, tolerance = health["seats"], health["seat_tolerance"]
+    is_unfair = any(seat["verdict"] in UNFAIR for seat in seats)
+    why = shell_command("seats", *table_flags(data)) if is_unfair else None
+    yield replace(seat_finding(data, seats, tolerance), command=why)
     yield from _closeness(health, figures["game"])
-    yield seat_chart(data, health["seats"])
-    yield seat_table(health["seats"], tolerance_of(health), is_main)
+    yield seat_chart(data, seats)
+    yield seat_table(seats, tolerance, is_main)
     headings = "In one game", "Average"
     yield DataTable.of_values("The game", headings, figure_rows([figures]), is_main=is_main)
-
-
-def about_seats(data: Heading, health: Health) -> Finding:
-    seats, tolerance = health["seats"], tolerance_of(health)
-    is_unfair = any(verdict in UNFAIR for verdict in verdicts_of(seats, tolerance))
-    why = shell_command("seats", *table_flags(data)) if is_unfair else None
-    return replace(seat_finding(data, seats, tolerance), command=why)
 
 
 def _closeness(health: Health, game: GameFigures) -> Iterator[Finding]:

@@ -99,7 +99,7 @@ def score_parts(lineup: Sequence[Entrant], is_main: bool = True) -> Iterator[Par
     used = [
         part
         for part in PART_TITLES
-        if any((mean := row["parts"].get(part)) and mean.value for row in played)
+        if any((mean := row["parts"][part]) and mean.value for row in played)
     ]
     yield Stacks(
         name="score-sources",
@@ -258,8 +258,8 @@ def duel_parts(heading: Heading, data: JudgedDuel) -> Iterator[Part]:
     yield _where_from(a, b, data["score_difference"], sources)
     against = f"Each against {opponents(data['against'])}, on the same deals."
     yield win_chart(heading, contenders, against)
-    lead = Column[Contender]("Lead", lambda row: row["margin"], GAIN)
-    yield DataTable("Side by side", contenders, [*RESULTS, lead], against)
+    margin = Column[Contender]("Margin", lambda row: row["margin"], GAIN)
+    yield DataTable("Side by side", contenders, [*RESULTS, margin], against)
     rows = [*sources, Dot("Whole score", data["score_difference"])]
     note = f"The score of {a} less that of {b}."
     yield Dots(
