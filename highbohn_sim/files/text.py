@@ -1,41 +1,36 @@
 """Reading text files as editors save them, and writing files so that a crash leaves the old one."""
 
-import codecs
 import contextlib
 import os
+import re
 import stat
 import sys
 import threading
 import time
 from pathlib import Path
 
+from charset_normalizer import from_bytes
+
 from highbohn_sim.errors import InputError
 
 MAX_BYTES = 1_000_000
 
-# UTF-32 comes first, because its little-endian mark begins with UTF-16's.
-_WIDE_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-}
-_BYTE_ORDER_MARK = "\ufeff"
-_DOS_END_OF_FILE = "\x1a"
+# What editors save, with the order in which to prefer those that fit. Left to its own ranking,
+# the library reads a UTF-8 file with one "→" in a code page.
+_ENCODINGS = {"utf_8": 0, "cp1252": 1, "latin_1": 2} | dict.fromkeys(
+    ["utf_16", "utf_16_le", "utf_16_be", "utf_32"], 3
+)
+# Windows refuses to replace a file while a virus scanner or an indexer has it open.
+RETRY_SECONDS = (0.01, 0.03, 0.1, 0.3, 1.0, 2.0) if sys.platform == "win32" else ()
 
 
 def read_text(path: str | Path) -> str:
     """The file's text, with plain newlines and no byte-order mark."""
-    raw = _read_bytes(Path(path))
-    not_text = InputError(f"{path}: this is not a text file. Save it as plain text in UTF-8.")
-    try:
-        text = _decode(raw)
-    except UnicodeDecodeError:
-        raise not_text from None
-    if "\0" in text:
-        raise not_text
-    text = text.lstrip(_BYTE_ORDER_MARK).removesuffix(_DOS_END_OF_FILE)
-    return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+    fitting = from_bytes(_read_bytes(Path(path)), cp_isolation=list(_ENCODINGS), threshold=1.0)
+    found = min(fitting, key=lambda each: _ENCODINGS[each.encoding], default=None)
+    if found is None or "\0" in str(found):
+        raise InputError(f"{path}: this is not a text file. Save it as plain text in UTF-8.")
+    return re.sub(r"\r*\n|\r", "\n", str(found).strip("\ufeff\x1a"))
 
 
 def _read_bytes(path: Path) -> bytes:
@@ -56,30 +51,6 @@ def _read_bytes(path: Path) -> bytes:
     if len(raw) > MAX_BYTES:
         raise InputError(f"{path}: the file is larger than the limit of {MAX_BYTES:,} bytes.")
     return raw
-
-
-def _decode(raw: bytes) -> str:
-    for mark, encoding in _WIDE_MARKS.items():
-        if raw.startswith(mark):
-            return raw.decode(encoding)
-    # Unmarked UTF-16 shows by the zero in every other byte of its ASCII characters.
-    even, odd = raw[0::2].count(0), raw[1::2].count(0)
-    if max(even, odd) * 8 > len(raw):
-        return raw.decode("utf-16-be" if even > odd else "utf-16-le")
-    lines = raw.replace(codecs.BOM_UTF8, b"").splitlines(keepends=True)
-    return "".join(map(_decode_line, lines))
-
-
-def _decode_line(line: bytes) -> str:
-    """Line by line, so that one comment in a code page does not garble UTF-8 names elsewhere."""
-    try:
-        return line.decode("utf-8")
-    except UnicodeDecodeError:
-        return line.decode("cp1252", errors="replace")
-
-
-# Windows refuses to replace a file while a virus scanner or an indexer has it open.
-RETRY_SECONDS = (0.01, 0.03, 0.1, 0.3, 1.0, 2.0) if sys.platform == "win32" else ()
 
 
 def write_atomically(path: Path, content: bytes, durably: bool = True) -> None:

@@ -1,5 +1,6 @@
-import codecs
+import io
 import os
+import zipfile
 
 import pytest
 
@@ -8,6 +9,12 @@ from highbohn_sim.files import read_text
 from highbohn_sim.files.text import MAX_BYTES
 
 TEXT = "# Böhnchen – 3 €\ncount = 18\n"
+
+
+def a_workbook():
+    with zipfile.ZipFile(content := io.BytesIO(), "w") as archive:
+        archive.writestr(zipfile.ZipInfo("xl/workbook.xml"), TEXT)
+    return content.getvalue()
 
 
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\r", "\r\r\n"])
@@ -20,18 +27,36 @@ def test_every_encoding_and_line_ending_reads_alike(tmp_path, encoding, newline)
     assert read_text(path) == TEXT
 
 
-@pytest.mark.parametrize("mark", [b"", codecs.BOM_UTF8, codecs.BOM_UTF8 * 2])
-def test_a_code_page_comment_leaves_utf8_names_intact(tmp_path, mark):
-    path = tmp_path / "file.toml"
-    path.write_bytes(mark + "# schön\n".encode("cp1252") + "[beans.'grün']\n".encode())
-    assert read_text(path) == "# schön\n[beans.'grün']\n"
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "utf-16-le", "utf-16-be", "cp1252"])
+@pytest.mark.parametrize("word", ["grün", "é", "Å", "Šárka", "½ ±"])
+@pytest.mark.parametrize("padding", [0, 1000])
+def test_one_odd_letter_is_read_rightly(tmp_path, encoding, word, padding):
+    path, text = tmp_path / "file.toml", "# a\n" * padding + f'idea = "{word}"'
+    path.write_bytes(text.encode(encoding))
+    assert read_text(path) == text
+
+
+@pytest.mark.parametrize("word", ["4→1", "大豆", "фасоль"])
+def test_utf8_is_never_taken_for_a_code_page(tmp_path, word):
+    path, text = tmp_path / "file.toml", f"# {word}\ngame.hand = 4\n"
+    path.write_bytes(text.encode())
+    assert read_text(path) == text
+
+
+@pytest.mark.parametrize(
+    ("encoding", "comment"), [("cp1251", "ЃЌђ"), ("cp1250", "Ťažké"), ("cp932", "ルール、設定")]
+)
+def test_a_comment_may_be_in_any_code_page(tmp_path, encoding, comment):
+    path, rules = tmp_path / "file.toml", 'extends = "highbohn"\n\n[game]\nhand = 4\ndraw = 2\n'
+    path.write_bytes(f"# {comment}\n{rules}".encode(encoding))
+    assert read_text(path).endswith(rules)
 
 
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
         (b"#" * (MAX_BYTES + 1), "larger than the limit"),
-        (b"PK\x03\x04\x14\x00\x06\x00" + b"workbook" * 9, "not a text file"),
+        (a_workbook(), "not a text file"),
         (TEXT.encode("utf-16")[:-1], "not a text file"),
         (bytes(64), "not a text file"),
     ],
