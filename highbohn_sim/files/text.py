@@ -20,13 +20,14 @@ MAX_BYTES = 1_000_000
 _ENCODINGS = {"utf_8": 0, "cp1252": 1, "latin_1": 2} | dict.fromkeys(
     ["utf_16", "utf_16_le", "utf_16_be", "utf_32"], 3
 )
+_MESS = 2.0  # the most noise that still passes for text; UTF-16 read as UTF-8 has 4
 # Windows refuses to replace a file while a virus scanner or an indexer has it open.
 RETRY_SECONDS = (0.01, 0.03, 0.1, 0.3, 1.0, 2.0) if sys.platform == "win32" else ()
 
 
 def read_text(path: str | Path) -> str:
     """The file's text, with plain newlines and no byte-order mark."""
-    fitting = from_bytes(_read_bytes(Path(path)), cp_isolation=list(_ENCODINGS), threshold=1.0)
+    fitting = from_bytes(_read_bytes(Path(path)), cp_isolation=list(_ENCODINGS), threshold=_MESS)
     found = min(fitting, key=lambda each: _ENCODINGS[each.encoding], default=None)
     if found is None or "\0" in str(found):
         raise InputError(f"{path}: this is not a text file. Save it as plain text in UTF-8.")

@@ -5,7 +5,7 @@ import math
 from highbohn_sim.compiled import Record
 from highbohn_sim.game.engine.game import WIN, Game
 from highbohn_sim.game.rules import RuleSet
-from highbohn_sim.game.rules.triggers import Trigger
+from highbohn_sim.game.rules.effects import Trigger
 from highbohn_sim.simulation.sums import Sample, Sum, add
 from highbohn_sim.stats.estimates import (
     ALPHA,

@@ -12,11 +12,12 @@ from highbohn_sim.game.engine.answers import RULES_BROKEN, STORE, Fault
 from highbohn_sim.game.engine.table import Field, Seat, Table, card_of_trigger, trigger_at
 from highbohn_sim.game.rules import RuleSet
 from highbohn_sim.game.rules.build import Names
-from highbohn_sim.game.rules.figures import counted
+from highbohn_sim.game.rules.effects import LATER
 from highbohn_sim.game.rules.limits import MAX_DECK
-from highbohn_sim.game.rules.naming import extra_field_names
-from highbohn_sim.game.rules.overlaps import LATER, overlaps_of
+from highbohn_sim.game.rules.parts import extra_field_names
 from highbohn_sim.game.rules.tables import Ability
+from highbohn_sim.game.rules.warnings import overlaps_of
+from highbohn_sim.words import counted
 
 FROM_STORE = " from store"
 _SOURCE = re.compile(r"(.+?) from (?:the )?(hand|store|place ([0-9]{1,3}))", re.IGNORECASE)

@@ -2,18 +2,18 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import count
 from typing import Any
 
+from highbohn_sim.compiled import Codes
 from highbohn_sim.errors import InputError
 from highbohn_sim.game.rules import RuleSet
-from highbohn_sim.game.rules.effects import Ability as NamedEffect
 from highbohn_sim.game.rules.figures import step_reached
 from highbohn_sim.game.rules.limits import MAX_PLAYERS, MAX_STEP, MAX_THALERS, MIN_PLAYERS, RANKS
 from highbohn_sim.game.rules.tables import (
     NONE,
     Ability,
     Action,
-    Card,
     Effect,
     Meter,
     Per,
@@ -21,7 +21,9 @@ from highbohn_sim.game.rules.tables import (
     TieBreak,
     When,
 )
-from highbohn_sim.game.rules.triggers import Trigger
+
+# The figures of an effect that are written as words.
+_CODES: dict[str, type[Codes]] = {"kind": Ability, "when": When, "action": Action, "per": Per}
 
 
 @dataclass(frozen=True)
@@ -60,24 +62,19 @@ def build_tables(rule_set: RuleSet, players: int) -> Rules:
     for bean, name in enumerate(names.beans):
         rules.beans[bean].count = rule_set.beans[name].count
         _fill_meter(rules.meters[bean], rule_set.beans[name].beanometer)
-    meters = rules.kinds
+    meters = count(rules.kinds)
     for index, name in names.cards.items():
-        card = rules.cards[index]
-        _fill_card(card, name, rule_set, names)
-        for effect, row in zip(
-            rule_set.buildings[name].effects, rules.effects[index], strict=False
-        ):
-            row.bean = names.beans.index(effect.bean) if effect.bean else NONE
-            row.kind = Ability[getattr(effect, "kind", "triggered").upper()]
-            if isinstance(effect, Trigger):
-                _fill_trigger(row, dict(effect))
-            elif trigger := effect.as_trigger():
-                _fill_trigger(row, trigger)
-            else:
-                _fill_standing(row, effect, name, rule_set, names)
-                if effect.beanometer:
-                    row.meter, meters = meters, meters + 1
-                    _fill_meter(rules.meters[row.meter], effect.beanometer)
+        card, building = rules.cards[index], rule_set.buildings[name]
+        card.type = index // RANKS
+        card.coin = names.beans.index(rule_set.types[names.types[card.type]].bean)
+        card.price, card.points = building.price, building.scores
+        card.effects = len(building.effects)
+        for effect, row in zip(building.effects, rules.effects[index], strict=False):
+            figures = effect.row()
+            if steps := figures.pop("beanometer", None):
+                row.meter = next(meters)
+                _fill_meter(rules.meters[row.meter], steps)
+            _fill_effect(row, figures, names.types[card.type], rule_set, names)
             rules.with_ability[row.kind] |= 1 << index
             rules.acting_at[row.when] |= 1 << index
         card.ability = rules.effects[index][0].kind
@@ -120,32 +117,17 @@ def _fill_meter(meter: Meter, steps: Mapping[int, int]) -> None:
     meter.full = max(int(meter.pays.array.argmax()), 1)
 
 
-def _fill_card(card: Card, name: str, rule_set: RuleSet, names: Names) -> None:
-    building, building_type = rule_set.buildings[name], rule_set.rank_and_type(name)[1]
-    card.type = names.types.index(building_type)
-    card.coin = names.beans.index(rule_set.types[building_type].bean)
-    card.price, card.points, card.effects = building.price, building.scores, len(building.effects)
-
-
-def _fill_standing(
-    row: Effect, ability: NamedEffect, card: str, rule_set: RuleSet, names: Names
+def _fill_effect(
+    row: Effect, figures: dict[str, Any], building_type: str, rule_set: RuleSet, names: Names
 ) -> None:
-    row.thalers, row.cards, row.worth = ability.thalers or 0, ability.cards or 0, ability.worth or 0
-    row.unprotected = ability.unprotected
+    row.bean = names.beans.index(figures.pop("bean")) if "bean" in figures else NONE
+    for key, figure in figures.items():
+        setattr(row, key, _CODES[key][figure.upper()] if key in _CODES else figure)
     if row.kind == Ability.EXTRA_FIELD:
-        row.field = names.fields.index(rule_set.extra_field_of(rule_set.rank_and_type(card)[1]))
+        row.field = names.fields.index(rule_set.extra_field_of(building_type))
     if row.kind == Ability.GUEST:
         row.hosts = sum(
             1 << host
             for host, bean in enumerate(names.beans)
             if rule_set.beans[bean].count >= row.cards and host != row.bean
         )
-
-
-def _fill_trigger(row: Effect, keys: Mapping[str, Any]) -> None:
-    row.when, row.action = When[keys["when"].upper()], Action[keys["do"].upper()]
-    by = "anyone" if row.when == When.RESHUFFLE else keys.get("by", "owner")
-    row.by_owner, row.by_rival = by != "rival", by != "owner"
-    row.min_beans, row.min_thalers = keys.get("min_beans", 0), keys.get("min_thalers", 0)
-    row.amount, row.every, row.limit = keys["amount"], keys.get("every", 1), keys.get("limit") or 0
-    row.per = Per[(keys.get("per") or "none").upper()]

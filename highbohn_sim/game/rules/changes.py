@@ -1,20 +1,40 @@
-"""Lays a rules file or a setting over its parent's rules.
+"""Changing rules: a file or a `--set KEY=VALUE` is laid over its parent's tables.
 
 Rules are plain tables here. Names are resolved and tables merged; `RuleSet` then judges the values.
 """
 
-from collections.abc import Callable, Iterable, Mapping
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
-from highbohn_sim.files import BadKey, Key, find_name, match_keys, whole_number_keys
+from highbohn_sim.errors import InputError
+from highbohn_sim.files import (
+    BadKey,
+    Key,
+    find_name,
+    match_keys,
+    parse_toml,
+    quoted,
+    whole_number_keys,
+)
 from highbohn_sim.files.counts import both_readings
 from highbohn_sim.files.model import respell
 from highbohn_sim.files.names import suggest
-from highbohn_sim.game.rules import limits, naming
-from highbohn_sim.game.rules.effects import ABILITY_KINDS, Ability
+from highbohn_sim.files.toml import MAX_NESTING
+from highbohn_sim.game.rules import limits
+from highbohn_sim.game.rules.effects import ABILITY_KINDS, Ability, Trigger
 from highbohn_sim.game.rules.figures import TABLE_SIZES
-from highbohn_sim.game.rules.parts import Game, Rulings, ThirdField, Trading
-from highbohn_sim.game.rules.triggers import Trigger
+from highbohn_sim.game.rules.parts import (
+    TYPE_ALIASES,
+    Game,
+    Rulings,
+    ThirdField,
+    Trading,
+    bean_aliases,
+    card_aliases,
+    possible_cards,
+    type_of,
+)
 
 TomlTable = dict[str, Any]
 
@@ -33,16 +53,94 @@ SECTIONS = (*_SETTINGS, "supply", "bonus", *ENTRY_KEYS)
 _MOST_ENTRIES = 2 * limits.MAX_TYPES * limits.RANKS  # Every card removed, and as many added.
 _NO_ABILITY = {"kind": "none"}
 
+MAX_SWEEP = 24
+_PART = re.compile(r"""\s*+(?:"([^"]*)"\s*|'([^']*)'\s*|([^.=]+))([.=])""")
+# A shell takes the quotes out of {kind="store",cards=2}, so a bare word in a table is text.
+_BARE_WORD = re.compile(r"""("[^"]*"|'[^']*')|(?<==)\s*+([^\W\d][^,{}="']*)""")
+
 
 class Edit(dict[str, Any]):
     """Entries that join a beanometer, a bonus table or a list, and do not replace it."""
 
 
-def no_rules() -> TomlTable:
-    return {section: {} for section in SECTIONS}
+def merged(parent: TomlTable | None, changes: Sequence[TomlTable]) -> TomlTable:
+    """The parent's tables after each of the changes, which may leave them invalid."""
+    rules = parent or {section: {} for section in SECTIONS}
+    for change in changes:
+        for step in [change] if parent else _definitions_then_removals(change):
+            _apply(rules, step)
+    # An incomplete bean or type is more often a misspelt one than a new one.
+    for section, noun in [("beans", "bean"), ("types", "type")]:
+        needs = ENTRY_KEYS[section]
+        complete = [name for name, entry in rules[section].items() if entry.keys() >= set(needs)]
+        for name in rules[section]:
+            if name not in complete:
+                advice = f"{suggest(name, complete)} A new {noun} needs {' and '.join(needs)}."
+                raise BadKey((section, name), f"unknown {noun}. {advice}")
+    return rules
 
 
-def apply_changes(rules: TomlTable, changes: TomlTable) -> None:
+def parse_setting(setting: str) -> TomlTable:
+    """A `--set KEY=VALUE`, as the rules file that would make the same change."""
+    source, key, position = f"--set {quoted(setting)}", list[str](), 0
+    while len(key) < MAX_NESTING and (part := _PART.match(setting, position)):
+        key.append((part[1] or part[2] or part[3] or "").strip())
+        position = part.end()
+        if part[4] == "=":
+            break
+    text = setting[position:].strip()
+    if not text or not setting.endswith("=", 0, position):
+        raise InputError(f"{source}: write a setting as KEY=VALUE, such as beans.blue.count=18.")
+    changes = _value(text, source)
+    for name in reversed(key[1:]):
+        changes = Edit({name: changes})
+    return {key[0]: changes}
+
+
+def parse_sweep(text: str) -> tuple[str, list[str]]:
+    """The key and the distinct values of a `--sweep KEY=A,B,C`."""
+    key, _, listed = text.partition("=")
+    values, depth = [""], 0
+    for part in re.split(r"([,{}\[\]])", listed):
+        depth += (part in ("{", "[")) - (part in ("}", "]"))
+        if part == "," and not depth:  # one inside brackets belongs to a table or a list
+            values.append("")
+        else:
+            values[-1] += part
+    values = list(dict.fromkeys(value.strip() for value in values))
+    if not key.strip() or not all(values):
+        raise InputError(
+            f"--sweep {quoted(text)}: write it as KEY=A,B,C, such as third_field.price=2,3,4."
+        )
+    if len(values) > MAX_SWEEP:
+        raise InputError(f"--sweep takes at most {MAX_SWEEP} values.")
+    return key.strip(), values
+
+
+def _value(text: str, source: str) -> Any:
+    if text.lower() in ("true", "false"):
+        return text.lower() == "true"
+    if text.startswith(("{", "[")):
+        text = _BARE_WORD.sub(_quote_word, text)
+    try:
+        # Inside a list, a comment or a second line after the value cannot pass unnoticed.
+        (values,) = parse_toml(f"value = [{text}]", source).values()
+        (value,) = values
+    except ValueError:
+        if text.startswith("{"):
+            raise InputError(f"{source}: write a table like {{4=1,6=2}}, each key once.") from None
+        return text
+    return value
+
+
+def _quote_word(found: re.Match[str]) -> str:
+    if found[1]:
+        return found[1]
+    word = found[2].strip()
+    return word.lower() if word.lower() in ("true", "false") else f"'{word}'"
+
+
+def _apply(rules: TomlTable, changes: TomlTable) -> None:
     changes = match_keys(changes, SECTIONS)
     for section, known in _SETTINGS.items():
         given = _keys(changes.get(section, {}), known, (section,))
@@ -59,7 +157,7 @@ def apply_changes(rules: TomlTable, changes: TomlTable) -> None:
     _change_buildings(rules, changes.get("buildings", {}), removed_types)
 
 
-def split_removals(changes: TomlTable) -> list[TomlTable]:
+def _definitions_then_removals(changes: TomlTable) -> list[TomlTable]:
     """For a file without a parent: first what it defines, then what it marks as removed."""
     defined = match_keys(changes, SECTIONS)
     removed: TomlTable = {}
@@ -73,40 +171,23 @@ def split_removals(changes: TomlTable) -> list[TomlTable]:
     return [defined, removed]
 
 
-def check_new_entries(rules: TomlTable) -> None:
-    """An incomplete bean or type is more often a misspelt one than a new one."""
-    for section, noun in [("beans", "bean"), ("types", "type")]:
-        needs = ENTRY_KEYS[section]
-        complete = [name for name, entry in rules[section].items() if entry.keys() >= set(needs)]
-        for name in rules[section]:
-            if name not in complete:
-                raise BadKey(
-                    (section, name),
-                    f"unknown {noun}. {suggest(name, complete)} "
-                    f"A new {noun} needs {' and '.join(needs)}.",
-                )
-
-
 def _change_beans(rules: TomlTable, changes: object) -> set[str]:
-    beans, removed = rules["beans"], set()
-    entries = _entries(changes, "beans", lambda name: _bean(name, beans))
-    for name, given in entries.items():
-        at = ("beans", name)
-        if _has_no_cards(given):
-            given = {"remove": True}
-        if _removes(given, beans, at):
-            removed.add(name)
+    """Return the beans that have left the game."""
+    beans, before = rules["beans"], set(rules["beans"])
+    for name, given in _entries(changes, "beans", lambda name: _bean(name, beans)).items():
+        if _removes({"remove": True} if _has_no_cards(given) else given, beans, ("beans", name)):
             del beans[name]
-            continue
-        _update(beans.setdefault(name, {}), given, at)
-    return removed
+        else:
+            _update(beans.setdefault(name, {}), given, ("beans", name))
+    return before.difference(beans)
 
 
 def _change_types(rules: TomlTable, changes: object, removed_beans: set[str]) -> set[str]:
+    """Return the types that have left the game, by themselves or with their bean."""
     types, before = rules["types"], set(rules["types"])
 
     def spell(name: str) -> str:
-        return find_name(name, types, naming.TYPE_ALIASES) or " ".join(name.split())
+        return find_name(name, types, TYPE_ALIASES) or " ".join(name.split())
 
     entries = _entries(changes, "types", spell)
     for name, given in entries.items():
@@ -122,10 +203,10 @@ def _change_types(rules: TomlTable, changes: object, removed_beans: set[str]) ->
 
 def _change_buildings(rules: TomlTable, changes: object, removed_types: set[str]) -> None:
     buildings = rules["buildings"]
-    possible = naming.possible_cards([*rules["types"], *sorted(removed_types)])
+    possible = possible_cards([*rules["types"], *sorted(removed_types)])
 
     def spell(name: str) -> str:
-        card = find_name(name, possible, naming.card_aliases())
+        card = find_name(name, possible, card_aliases())
         if card is None:
             raise BadKey(
                 ("buildings", name),
@@ -139,7 +220,7 @@ def _change_buildings(rules: TomlTable, changes: object, removed_types: set[str]
         if _removes(given, buildings, at):
             del buildings[card]
             continue
-        if naming.type_of(card) in removed_types:
+        if type_of(card) in removed_types:
             raise BadKey(at, "this card leaves the game with its type or bean. Drop the change.")
         building = buildings.setdefault(card, {"price": int(card[0]), "ability": _NO_ABILITY})
         if "effects" in given:
@@ -152,7 +233,7 @@ def _change_buildings(rules: TomlTable, changes: object, removed_types: set[str]
             old, new = building.get("ability", _NO_ABILITY), given["ability"]
             given["ability"] = _ability(old, new, rules["beans"], (*at, "ability"))
         building.update(given)
-    for card in [card for card in buildings if naming.type_of(card) in removed_types]:
+    for card in [card for card in buildings if type_of(card) in removed_types]:
         del buildings[card]
 
 
@@ -252,7 +333,7 @@ def _table(value: object, at: Key, hint: str = "") -> TomlTable:
 
 
 def _bean(name: str, beans: Mapping[str, Any]) -> str:
-    return find_name(name, beans, naming.bean_aliases(beans)) or " ".join(name.split())
+    return find_name(name, beans, bean_aliases(beans)) or " ".join(name.split())
 
 
 def _with_bean_spelt(given: TomlTable, beans: TomlTable) -> TomlTable:

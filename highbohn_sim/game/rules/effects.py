@@ -1,79 +1,276 @@
-"""The effects of a card. Each named kind is declared once: figures, limits, sentence and row."""
+"""The effects that a card can have: named abilities, and effects that a moment triggers.
+
+Each kind of ability, moment and action is declared once, in a table below. Its entry gives the keys
+that it takes, their limits, its sentence and the figures of its row in the engine's tables, where
+it goes by the same name in capitals.
+"""
 
 from collections.abc import Mapping
-from typing import Annotated, Any, NamedTuple, Self
+from typing import TYPE_CHECKING, Annotated, Any, Literal, NamedTuple, Self
 
-from pydantic import Discriminator, Tag, field_validator, model_validator
+from pydantic import Discriminator, Field, Tag, field_validator, model_validator
 
 from highbohn_sim.files import BadKey, Model, find_name, match_name
 from highbohn_sim.game.rules import limits
-from highbohn_sim.game.rules.figures import Beanometer, Figure, Thalers, counted
-from highbohn_sim.game.rules.triggers import Trigger, times_a_game
+from highbohn_sim.game.rules.figures import Beanometer, Figure, Points, Thalers
+from highbohn_sim.words import counted
+
+# What comes of two abilities of one player that set the same thing.
+LATER, SUM, ONCE = "later", "sum", "once"
 
 
-class _Kind(NamedTuple):
+class Kind(NamedTuple):
+    """A kind of named ability. Its sentences are filled in with the ability's figures."""
+
     sentence: str
     needs: tuple[str, ...] = ()
     allows: tuple[str, ...] = ()
     most_cards: int = limits.MAX_THALERS
-    # For a kind that is the name of a triggered effect: that effect, before its figures.
-    trigger: Mapping[str, Any] | None = None
+    sets: tuple[str, str] | None = None  # a thing, and what comes of setting it twice
+    trigger: Mapping[str, Any] | None = None  # the triggered effect for which it is a name
 
 
 _TOLL = {"when": "harvest", "by": "anyone", "min_thalers": 1, "do": "take"}
 _END = {"when": "end", "do": "score"}
 
-
-_KINDS = {
-    "none": _Kind("No ability."),
-    "third_field_price": _Kind("The third field costs {thalers}.", ("thalers",)),
-    "beanometer": _Kind(
-        "Fields of {bean} pay {beanometer}{unprotected}.", ("bean", "beanometer"), ("unprotected",)
+KINDS = {
+    "none": Kind("No ability."),
+    "third_field_price": Kind(
+        "The third field costs {thalers}.", ("thalers",), sets=("the third field's price", LATER)
     ),
-    "extra_field": _Kind("An extra field for {bean}.", allows=("bean",)),
-    "cash_bonus": _Kind(
+    "beanometer": Kind(
+        "Fields of {bean} pay {beanometer}{unprotected}.",
+        ("bean", "beanometer"),
+        ("unprotected",),
+        sets=("the beanometer of {bean}", LATER),
+    ),
+    "extra_field": Kind("An extra field for {bean}.", allows=("bean",)),
+    "cash_bonus": Kind(
         "At the end, 1 thaler for every {every} in cash.",
         ("every",),
+        sets=("a bonus for cash", SUM),
         trigger=_END | {"per": "thaler"},
     ),
-    "peek": _Kind("Before each own turn, see the deck's top card and keep it there or bury it."),
-    "order_draw": _Kind("The cards drawn in phase 4 join the hand in any order."),
-    "reorder": _Kind("Before each own turn, move one card within the hand."),
-    "guest": _Kind(
+    "peek": Kind(
+        "Before each own turn, see the deck's top card and keep it there or bury it.",
+        sets=("a look at the deck", ONCE),
+    ),
+    "order_draw": Kind(
+        "The cards drawn in phase 4 join the hand in any order.",
+        sets=("the ordering of a draw", ONCE),
+    ),
+    "reorder": Kind(
+        "Before each own turn, move one card within the hand.",
+        sets=("a move within the hand", ONCE),
+    ),
+    "guest": Kind(
         "A {bean} bean may join a field of any kind with at least {cards} in the game, "
         "and counts as that kind.",
         ("bean", "cards"),
+        sets=("the guest bean", LATER),
     ),
-    "plant_limit": _Kind(
-        "Plant up to {cards} in phase 1.", ("cards",), most_cards=limits.MAX_PLANT
+    "plant_limit": Kind(
+        "Plant up to {cards} in phase 1.",
+        ("cards",),
+        most_cards=limits.MAX_PLANT,
+        sets=("the planting limit", LATER),
     ),
-    "harvest_bonus": _Kind("A harvest worth exactly {worth} pays {thalers}.", ("worth", "thalers")),
-    "stew": _Kind("Different beans may share a field, paying {beanometer}.", ("beanometer",)),
-    "store": _Kind("Stores {cards} for later trades.", ("cards",), most_cards=limits.MAX_STORE),
-    "no_protection": _Kind("A single bean may always be harvested."),
-    "harvest_toll": _Kind(
+    "harvest_bonus": Kind(
+        "A harvest worth exactly {worth} pays {thalers}.",
+        ("worth", "thalers"),
+        sets=("the harvest bonus", LATER),
+    ),
+    "stew": Kind(
+        "Different beans may share a field, paying {beanometer}.",
+        ("beanometer",),
+        sets=("what a stew pays", LATER),
+    ),
+    "store": Kind(
+        "Stores {cards} for later trades.",
+        ("cards",),
+        most_cards=limits.MAX_STORE,
+        sets=("the room in the store", SUM),
+    ),
+    "no_protection": Kind(
+        "A single bean may always be harvested.", sets=("the end of protection", ONCE)
+    ),
+    "harvest_toll": Kind(
         "Gain one discarded card as a thaler from anyone's paying harvest of {bean}{limit}.",
         ("bean",),
         ("limit",),
+        sets=("the toll on {bean}", LATER),
         trigger=_TOLL,
     ),
-    "close_type": _Kind(
+    "close_type": Kind(
         "When bought, name a building type, which leaves the game after the others' last chance.",
         trigger={"when": "bought", "do": "close_type"},
     ),
-    "stew_toll": _Kind(
+    "stew_toll": Kind(
         "Take one locked thaler from the yield of anyone's stew{limit}.",
         allows=("limit",),
+        sets=("the toll on stews", LATER),
         trigger=_TOLL,
     ),
-    "end_bonus": _Kind("Scores {thalers} at the end.", ("thalers",), trigger=_END),
-    "extra_draw": _Kind("Draw {more_cards} in phase 4.", ("cards",), most_cards=limits.MAX_DRAW),
-    "extra_turn_up": _Kind(
-        "Turn up {more_cards} in phase 2.", ("cards",), most_cards=limits.MAX_TURN_UP
+    "end_bonus": Kind("Scores {thalers} at the end.", ("thalers",), trigger=_END),
+    "extra_draw": Kind(
+        "Draw {more_cards} in phase 4.",
+        ("cards",),
+        most_cards=limits.MAX_DRAW,
+        sets=("the cards drawn", SUM),
     ),
-    "discount": _Kind("Later buildings cost {thalers} less.", ("thalers",)),
+    "extra_turn_up": Kind(
+        "Turn up {more_cards} in phase 2.",
+        ("cards",),
+        most_cards=limits.MAX_TURN_UP,
+        sets=("the cards turned up", SUM),
+    ),
+    "discount": Kind(
+        "Later buildings cost {thalers} less.", ("thalers",), sets=("a discount", SUM)
+    ),
 }
-ABILITY_KINDS = tuple(_KINDS)
+ABILITY_KINDS = tuple(KINDS)
+
+
+class Moment(NamedTuple):
+    """A value of `when`. Its words are filled in by `Trigger._occasion`."""
+
+    words: str
+    conditions: tuple[str, ...] = ()  # that mean something then, besides `limit`
+    has_actor: bool = True  # whether it is one player's doing, so that `by` means something
+    comes_once: bool = False
+
+
+MOMENTS = {
+    "bought": Moment("When you buy this card", has_actor=False, comes_once=True),
+    "turn_start": Moment("At the start of {turn}"),
+    "harvest": Moment(
+        "Whenever {who} harvest{s} {crop}{paying}", ("bean", "min_beans", "min_thalers")
+    ),
+    "trade": Moment("Whenever {who} make{s} a trade{including}", ("bean",)),
+    "gift": Moment("Whenever {who} make{s} a gift{including}", ("bean",)),
+    "purchase": Moment("Whenever {who} buy{s} {building}{costing}", ("bean", "min_thalers")),
+    "reshuffle": Moment("Whenever the discards are reshuffled", has_actor=False),
+    "end": Moment("At the end of the game", has_actor=False, comes_once=True),
+}
+
+
+class Action(NamedTuple):
+    """A value of `do`. Its words are filled in by `Trigger._outcome`."""
+
+    words: str
+    unit: str
+    opposite: str = ""  # the words for a negative amount, if it may have one
+    never_at: Mapping[str, str] = {}  # by moment: why it could not happen then
+
+
+ACTIONS = {
+    "score": Action("score {amount}", "point", opposite="lose {amount}"),
+    "take": Action(
+        "take {amount} from {pile}",
+        "thaler",
+        never_at={"reshuffle": "a thaler is a discarded card, and a reshuffle leaves none"},
+    ),
+    "draw": Action(
+        "draw {amount}", "card", never_at={"end": "nobody draws once the game has ended"}
+    ),
+}
+
+# By value of `per`: what is counted, and where.
+COUNTS = {
+    "building": ("building", "you own"),
+    "field": ("field", "you have"),
+    "thaler": ("thaler", "you have"),
+    "hand_card": ("card", "in your hand"),
+}
+# By value of `by`: who acts, and whose turn it is.
+_ACTORS = {
+    "owner": ("you", "each of your turns"),
+    "rival": ("a rival", "each rival's turn"),
+    "anyone": ("anyone", "every turn"),
+}
+
+
+if TYPE_CHECKING:  # which cannot read the choices from the tables
+    _When = str
+    _Do = str
+    _Per = str
+    _By = str
+else:
+    _When, _Do, _Per, _By = (Literal[*table] for table in (MOMENTS, ACTIONS, COUNTS, _ACTORS))
+
+
+class Trigger(Model):
+    """An effect that waits for a moment, and then does something for the card's owner."""
+
+    when: _When
+    by: _By = "owner"
+    bean: str | None = None
+    min_beans: Annotated[int, Field(ge=0, le=limits.MAX_DECK)] = 0
+    min_thalers: Thalers = 0
+    do: _Do
+    amount: Points = 1
+    per: _Per | None = None
+    every: Figure = 1
+    limit: Figure | None = None
+
+    @model_validator(mode="after")
+    def _check_sense(self) -> Self:
+        moment, action = MOMENTS[self.when], ACTIONS[self.do]
+        for key in Trigger.model_fields:
+            suited = [when for when, each in MOMENTS.items() if key in each.conditions]
+            if suited and getattr(self, key) and self.when not in suited:
+                problem = f'this could never hold at "{self.when}".'
+                raise BadKey((key,), f"{problem} It goes with: {', '.join(suited)}.")
+        if self.by == "rival" and not moment.has_actor:
+            raise BadKey(("by",), f'this could never fire: "{self.when}" is no rival\'s doing.')
+        if reason := action.never_at.get(self.when):
+            raise BadKey(("do",), f"this could never fire: {reason}.")
+        if self.amount == 0 or (self.amount < 0 and not action.opposite):
+            least = "above or below 0" if action.opposite else "at least 1"
+            raise BadKey(("amount",), f"must be {least}, not {self.amount}.")
+        if self.every > 1 and not self.per:
+            raise BadKey(("every",), 'says how many of `per` count once. Add per = "thaler", say.')
+        return self
+
+    def row(self) -> dict[str, Any]:
+        """Its figures in the engine's tables, with names in place of indices."""
+        keys = {key: value for key, value in self if key not in ("by", "do") and value is not None}
+        by = "anyone" if self.when == "reshuffle" else self.by
+        heard = {"by_owner": by != "rival", "by_rival": by != "owner"}
+        return {"kind": "triggered", "action": self.do, **keys, **heard}
+
+    def describe(self) -> str:
+        limit = None if MOMENTS[self.when].comes_once else self.limit
+        return f"{self._occasion()}, {self._outcome()}{_times_a_game(limit)}."
+
+    def _occasion(self) -> str:
+        (who, turn), bean, least = _ACTORS[self.by], self.bean, self.min_thalers
+        size = f"{self.min_beans} or more " if self.min_beans > 1 else ""
+        kind = f"{bean.removesuffix(' beans').removesuffix(' bean')} " if bean else ""
+        coin = f"{bean} thaler" if bean else "thaler"
+        paid_in = f" with {coin}s" if bean else ""
+        return MOMENTS[self.when].words.format(
+            who=who,
+            turn=turn,
+            s="" if self.by == "owner" else "s",
+            crop=f"{size}{kind}beans" if size or bean else "a field",
+            paying=f" for at least {counted(least, 'thaler')}" if least else "",
+            including=f" that includes {kind}beans" if bean else "",
+            building="another building" if self.by == "owner" else "a building",
+            costing=f" for at least {counted(least, coin)}" if least else paid_in,
+        )
+
+    def _outcome(self) -> str:
+        action = ACTIONS[self.do]
+        deed = (action.words if self.amount > 0 else action.opposite).format(
+            amount=counted(abs(self.amount), action.unit),
+            pile="that field's discards" if self.when == "harvest" else "the discard pile",
+        )
+        if not self.per:
+            return deed
+        noun, where = COUNTS[self.per]
+        each = f"every {self.every} {noun}s" if self.every > 1 else f"each {noun}"
+        return f"{deed} for {each} {where}"
 
 
 class Ability(Model):
@@ -92,11 +289,11 @@ class Ability(Model):
     @field_validator("kind")
     @classmethod
     def _known_kind(cls, kind: str) -> str:
-        return match_name(kind, ABILITY_KINDS, "ability")
+        return match_name(kind, KINDS, "ability")
 
     @model_validator(mode="after")
     def _check_figures(self) -> Self:
-        kind, given = _KINDS[self.kind], self.figures()
+        kind, given = KINDS[self.kind], self.figures()
         usable = kind.needs + kind.allows
         for figure in given:
             if figure not in usable:
@@ -117,24 +314,36 @@ class Ability(Model):
         """The figures in use, by name."""
         return self.model_dump(exclude={"kind"}, exclude_defaults=True)
 
-    def as_trigger(self) -> dict[str, Any] | None:
-        """The keys of the triggered effect that this kind names, if it names one."""
-        trigger, figures = _KINDS[self.kind].trigger, self.figures()
-        return {"amount": figures.pop("thalers", 1), **trigger, **figures} if trigger else None
+    def as_trigger(self) -> Trigger | None:
+        """The triggered effect that this kind names, if it names one."""
+        keys, figures = KINDS[self.kind].trigger, self.figures()
+        amount = figures.pop("thalers", 1)
+        # It is not validated, since a name may stand for more than users can spell out.
+        return Trigger.model_construct(amount=amount, **keys, **figures) if keys else None
+
+    def row(self) -> dict[str, Any]:
+        """Its figures in the engine's tables, with names in place of indices."""
+        trigger = self.as_trigger()
+        return (trigger.row() if trigger else self.figures()) | {"kind": self.kind}
 
     def describe(self) -> str:
         steps = (self.beanometer or {}).items()
-        return _KINDS[self.kind].sentence.format(
+        return KINDS[self.kind].sentence.format(
             bean=self.bean or "any bean",
             beanometer=", ".join(f"{beans}→{thalers}" for beans, thalers in steps),
-            thalers=counted(self.thalers, "thaler"),
-            cards=counted(self.cards, "card"),
-            more_cards=counted(self.cards, "more card"),
-            limit=times_a_game(self.limit),
+            thalers=counted(self.thalers or 0, "thaler"),
+            cards=counted(self.cards or 0, "card"),
+            more_cards=counted(self.cards or 0, "more card"),
+            limit=_times_a_game(self.limit),
             every=self.every,
             worth=self.worth,
             unprotected=", and a single one is never protected" if self.unprotected else "",
         )
+
+
+def _times_a_game(limit: int | None) -> str:
+    times = {1: "once", 2: "twice"}.get(limit or 0, f"{limit} times")
+    return f", at most {times} a game" if limit else ""
 
 
 def _form_of(effect: object) -> str:

@@ -63,10 +63,6 @@ def step_reached(steps: Mapping[int, int], count: int) -> int:
     return steps.get(max((step for step in steps if step <= count), default=0), 0)
 
 
-def counted(number: int | None, noun: str) -> str:
-    return f"{number} {noun}" if number == 1 else f"{number} {noun}s"
-
-
 Points = Annotated[int, Field(ge=-limits.MAX_THALERS, le=limits.MAX_THALERS)]
 HalfPoints = Annotated[
     float, Field(ge=-limits.MAX_THALERS, le=limits.MAX_THALERS), AfterValidator(_check_halves)

@@ -1,24 +1,24 @@
-"""A complete, valid set of rules."""
+"""A complete set of rules, with the checks that span its tables and the ways to compare two."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Any, Self
 
 from pydantic import ValidationInfo, field_validator, model_validator
 
 from highbohn_sim.errors import InputError
-from highbohn_sim.files import BadKey, Key, Model, dotted, match_name, validate
-from highbohn_sim.game.rules import naming
-from highbohn_sim.game.rules import parts as consistency
+from highbohn_sim.files import BadKey, Key, Model, dotted, fold, match_name, quoted, validate
+from highbohn_sim.files.names import suggest
+from highbohn_sim.game.rules import limits
 from highbohn_sim.game.rules.changes import (
     SECTIONS,
     TomlTable,
-    apply_changes,
-    check_new_entries,
-    no_rules,
-    split_removals,
+    merged,
+    parse_setting,
 )
 from highbohn_sim.game.rules.figures import Bonus, Supply
 from highbohn_sim.game.rules.parts import (
+    ORDINARY_FIELDS,
+    TYPE_ALIASES,
     Bean,
     Building,
     BuildingType,
@@ -26,8 +26,12 @@ from highbohn_sim.game.rules.parts import (
     Rulings,
     ThirdField,
     Trading,
+    bean_aliases,
+    card_aliases,
+    extra_field_names,
+    possible_cards,
+    type_of,
 )
-from highbohn_sim.game.rules.settings import parse_setting
 from highbohn_sim.game.rules.writing import write_rules
 
 
@@ -48,15 +52,17 @@ class RuleSet(Model):
     @field_validator("buildings")
     @classmethod
     def _order_cards(cls, cards: dict[str, Building], info: ValidationInfo) -> dict[str, Building]:
-        order = naming.possible_cards(info.data.get("types", ()))
+        order = possible_cards(info.data.get("types", ()))
         return {card: cards[card] for card in order if card in cards} | cards
 
     @model_validator(mode="after")
     def _check_consistency(self) -> Self:
-        consistency.check_beans(self.beans, self.game.hands)
-        consistency.check_types(self.types, self.beans)
-        consistency.check_buildings(self.buildings, self.types, self.beans)
-        consistency.check_totals(self.buildings, self.game.turn_up)
+        _check_beans(self.beans, self.game.hands)
+        _check_names("types", self.types, limits.MAX_TYPES)
+        for name, building_type in self.types.items():
+            _check_bean(("types", name, "bean"), building_type.bean, self.beans)
+        _check_buildings(self.buildings, self.types, self.beans)
+        _check_totals(self.buildings, self.game.turn_up)
         return self
 
     def check_seats(self, players: int) -> None:
@@ -68,17 +74,17 @@ class RuleSet(Model):
                 )
 
     def bean_name(self, text: str) -> str:
-        return match_name(text, self.beans, "bean", naming.bean_aliases(self.beans))
+        return match_name(text, self.beans, "bean", bean_aliases(self.beans))
 
     def type_name(self, text: str) -> str:
-        return match_name(text, self.types, "building type", naming.TYPE_ALIASES)
+        return match_name(text, self.types, "building type", TYPE_ALIASES)
 
     def card_name(self, text: str) -> str:
-        return match_name(text, self.buildings, "card", naming.card_aliases())
+        return match_name(text, self.buildings, "card", card_aliases())
 
     def rank_and_type(self, card: str) -> tuple[int, str]:
         card = self.card_name(card)
-        return int(card[0]), naming.type_of(card)
+        return int(card[0]), type_of(card)
 
     def describe(self, card: str) -> str:
         """The card's text, as it follows from its effects and points."""
@@ -86,20 +92,19 @@ class RuleSet(Model):
 
     def field_names(self) -> list[str]:
         """The three ordinary fields, then one for each type that has an extra field."""
-        return [*naming.ORDINARY_FIELDS, *self._extra_fields().values()]
+        return [*ORDINARY_FIELDS, *self._extra_fields().values()]
 
     def extra_field_of(self, building_type: str) -> str:
         fields = self._extra_fields()
         what = "building type with an extra field"
-        return fields[match_name(building_type, fields, what, naming.TYPE_ALIASES)]
+        return fields[match_name(building_type, fields, what, TYPE_ALIASES)]
 
     def _extra_fields(self) -> dict[str, str]:
         cards = [card for card, b in self.buildings.items() if b.abilities("extra_field")]
-        return naming.extra_field_names(dict.fromkeys(map(naming.type_of, cards)))
+        return extra_field_names(dict.fromkeys(map(type_of, cards)))
 
     def to_dict(self) -> dict[str, Any]:
-        """Plain data for JSON. Keep its keys unsorted: the order of the beans decides the deals."""
-        # What stands at its default is left out, so a new key leaves old fingerprints alone.
+        """Plain data without defaults. Keep it unsorted: the beans' order decides the deals."""
         return self.model_dump(mode="json", by_alias=True, exclude_defaults=True)
 
     def in_full(self) -> dict[str, Any]:
@@ -139,7 +144,7 @@ class RuleSet(Model):
 
         def face(rules: RuleSet, card: str) -> tuple[object, ...]:
             building = rules.buildings[card]
-            paid_in = rules.types[naming.type_of(card)].bean
+            paid_in = rules.types[type_of(card)].bean
             return building.price, paid_in, building.scores, building.effects
 
         return [
@@ -152,7 +157,7 @@ class RuleSet(Model):
         """The cards here that differ there, or whose bean does: one they cost or act on."""
 
         def context(rules: RuleSet, card: str) -> list[object]:
-            building, paid_in = rules.buildings[card], rules.types[naming.type_of(card)].bean
+            building, paid_in = rules.buildings[card], rules.types[type_of(card)].bean
             acts_on = [rules.beans.get(effect.bean or "") for effect in building.effects]
             return [building, paid_in, rules.beans[paid_in], acts_on]
 
@@ -165,13 +170,8 @@ class RuleSet(Model):
 
 def derive(parent: RuleSet | None, changes: Sequence[TomlTable], name: str, source: str) -> RuleSet:
     """The parent's rules after the changes. Errors name `source`."""
-    rules = parent.to_dict() if parent else no_rules()
     try:
-        if parent is None:
-            changes = [step for change in changes for step in split_removals(change)]
-        for change in changes:
-            apply_changes(rules, change)
-        check_new_entries(rules)
+        rules = merged(parent.to_dict() if parent else None, changes)
     except BadKey as problem:
         raise problem.found_in(source) from None
     return validate(RuleSet, rules | {"name": name}, source)
@@ -202,3 +202,87 @@ def _reads_whole(key: Key, own: TomlTable, theirs: TomlTable) -> bool:
     if len(key) > 2 and key[-1] == "ability":
         return bool(own["kind"] != theirs["kind"])
     return key == ("bonus",) or (len(key) > 2 and key[-1] == "beanometer")
+
+
+def _check_beans(beans: Mapping[str, Bean], hands: Sequence[int]) -> None:
+    _check_names("beans", beans, limits.MAX_KINDS)
+    for name in beans:
+        if name[0].isdigit() or set(name) & set(",:+"):
+            raise BadKey(
+                ("beans", name),
+                "a bean's name cannot start with a digit or hold a comma, colon or plus, "
+                "which positions use. Rename it.",
+            )
+    deck = sum(bean.count for bean in beans.values())
+    dealt = sum(hands)
+    if deck > limits.MAX_DECK:
+        raise BadKey(
+            ("beans",), f"the deck has {deck} cards. Lower the counts to {limits.MAX_DECK} in all."
+        )
+    if deck <= dealt:
+        raise BadKey(
+            ("beans",),
+            f"a deck of {deck} cards is too small to deal {len(hands)} hands of {dealt} in all. "
+            f"Raise the counts to at least {dealt + 1} in all, or lower game.hand.",
+        )
+
+
+def _check_buildings(
+    buildings: Mapping[str, Building], types: Collection[str], beans: Collection[str]
+) -> None:
+    possible = possible_cards(types)
+    for card, building in buildings.items():
+        if card not in possible:
+            raise BadKey(("buildings", card), f"unknown card. {suggest(card, possible)}")
+        for number, effect in enumerate(building.effects, 1):
+            if effect.bean is not None:
+                place: Key = ("ability",) if building.ability else ("effects", number)
+                _check_bean(("buildings", card, *place, "bean"), effect.bean, beans)
+
+
+def _check_totals(buildings: Mapping[str, Building], turn_up: int) -> None:
+    """What adds up must fit the engine's buffers, whichever card of each type a player buys."""
+
+    def most(kind: str) -> int:
+        by_type: dict[str, int] = {}
+        for card, building in buildings.items():
+            own = sum(ability.cards or 1 for ability in building.abilities(kind))
+            by_type[type_of(card)] = max(by_type.get(type_of(card), 0), own)
+        return sum(by_type.values())
+
+    fields = len(ORDINARY_FIELDS) + most("extra_field")
+    _check_total(fields, limits.MAX_FIELDS, "fields", "Give fewer types an extra_field.")
+    _check_total(most("store"), limits.MAX_STORE, "stored beans", "Make the stores smaller.")
+    turned_up = turn_up + most("extra_turn_up")
+    _check_total(turned_up, limits.MAX_TURNED_UP, "cards turned up", "Lower an extra_turn_up.")
+    meters = sum(
+        len(each.abilities(k)) for each in buildings.values() for k in ("beanometer", "stew")
+    )
+    if meters > limits.MAX_CARD_METERS:
+        problem = f"the cards have {meters} beanometers, and the limit is {limits.MAX_CARD_METERS}."
+        raise BadKey(("buildings",), problem)
+
+
+def _check_total(total: int, limit: int, what: str, mend: str) -> None:
+    if total > limit:
+        problem = f"one player could have {total} {what}, and the limit is {limit}. {mend}"
+        raise BadKey(("buildings",), problem)
+
+
+def _check_bean(key: Key, bean: str, beans: Collection[str]) -> None:
+    if bean not in beans:
+        raise BadKey(key, f"these rules have no bean {quoted(bean)}. {suggest(bean, beans)}")
+
+
+def _check_names(section: str, names: Collection[str], limit: int) -> None:
+    if len(names) > limit:
+        raise BadKey((section,), f"there are {len(names)}, and the limit is {limit}. Remove some.")
+    seen: dict[str, str] = {}
+    for name in names:
+        if not (name.isprintable() and fold(name) and len(name) <= limits.MAX_NAME):
+            raise BadKey(
+                (section, name),
+                f"a name needs 1 to {limits.MAX_NAME} printable characters. Rename it.",
+            )
+        if (other := seen.setdefault(fold(name), name)) != name:
+            raise BadKey((section, name), f"this is the same name as {quoted(other)}. Keep one.")

@@ -1,29 +1,126 @@
-"""What is valid in a rule set but probably not meant, such as an effect that can never act.
+"""What is valid in a rule set but probably not meant: idle effects, near misses and overlaps.
 
 Every bound here is generous, so an effect that is named is certainly idle.
 """
 
 import difflib
 import re
-from collections.abc import Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import combinations
 from typing import NamedTuple
 
 from highbohn_sim.files import fold, quoted
-from highbohn_sim.game.rules.effects import Ability
-from highbohn_sim.game.rules.figures import TABLE_SIZES, counted, step_reached
-from highbohn_sim.game.rules.naming import type_of
-from highbohn_sim.game.rules.parts import Building
+from highbohn_sim.game.rules.effects import KINDS, LATER, ONCE, SUM, Ability, Trigger
+from highbohn_sim.game.rules.figures import TABLE_SIZES, step_reached
+from highbohn_sim.game.rules.parts import Building, type_of
 from highbohn_sim.game.rules.rule_set import RuleSet
-from highbohn_sim.game.rules.triggers import Trigger
+from highbohn_sim.words import counted
 
 Cards = Mapping[str, Building]
+
+NEAR = 0.74  # as difflib measures likeness: one wrong letter in four, but not "green" and "garden"
+_OUTCOMES = {
+    LATER: "the one that was bought last wins, even if it is worse",
+    SUM: "they add up",
+    ONCE: "a second one adds nothing",
+}
 
 
 class _Harvest(NamedTuple):
     size: int
     thalers: int
     is_stew: bool
+
+
+class Overlap(NamedTuple):
+    """Effects that set the same thing, and that one player could have together."""
+
+    cards: list[str]  # a card with two such effects is named once
+    what: str
+    outcome: str
+    within_a_card: bool
+
+    def describe(self) -> str:
+        outcome = _OUTCOMES[self.outcome]
+        if len(self.cards) == 1:
+            outcome = "the one that is listed last wins" if self.outcome == LATER else outcome
+            return f"The {self.cards[0]} sets {self.what} more than once: {outcome}."
+        if self.within_a_card and self.outcome == LATER:
+            outcome += ", and on one card the effect that is listed last"
+        *most, last = self.cards
+        return (
+            f"The {', the '.join(most)} and the {last} each set {self.what}. "
+            f"For a player with more than one of them, {outcome}."
+        )
+
+
+def warnings_of(rules: RuleSet, players: int | None = None) -> list[str]:
+    """Sentences for people. Without `players` they cover every table size."""
+    return [*_near_misses(rules), *_cards_out_of_reach(rules), *_idle_effects(rules, players)]
+
+
+def overlaps_of(rules: RuleSet, cards: Iterable[str] | None = None) -> Iterator[Overlap]:
+    """Among these cards, or all. Two cards of one type never meet."""
+    setters: dict[tuple[str, str], list[str]] = defaultdict(list)
+    for card in rules.buildings if cards is None else cards:
+        for effect in rules.buildings[card].effects:
+            if isinstance(effect, Ability) and (sets := KINDS[effect.kind].sets):
+                what, outcome = sets
+                setters[what.format(bean=effect.bean), outcome].append(card)
+    for (what, outcome), found in setters.items():
+        names = list(dict.fromkeys(found))
+        twice = [card for card in names if found.count(card) > 1]
+        if len(set(map(type_of, names))) > 1:
+            yield Overlap(names, what, outcome, bool(twice))
+        else:
+            yield from (Overlap([card], what, outcome, True) for card in twice)
+
+
+def _near_misses(rules: RuleSet) -> Iterator[str]:
+    """Names keep their written order, so the later of two is the new one."""
+    for noun, names in ("bean", rules.beans), ("building type", rules.types):
+        for old, new in combinations(names, 2):
+            if _are_alike(fold(old), fold(new)):
+                cards = [card for card in rules.buildings if type_of(card) == new]
+                with_cards = (
+                    f", with the {', '.join(cards)}," if names is rules.types and cards else ""
+                )
+                yield (
+                    f"The {noun} {quoted(new)}{with_cards} is in the game beside {quoted(old)}. "
+                    f"If you meant to change {quoted(old)}, correct the spelling."
+                )
+
+
+def _are_alike(one: str, other: str) -> bool:
+    is_numbered = one[-1].isdigit() and other[-1].isdigit()
+    if is_numbered and re.sub(r"\d", "", one) == re.sub(r"\d", "", other):
+        return False
+    is_shuffled = sorted(one) == sorted(other) and one[0] == other[0]
+    one_slip = len(one) == len(other) > 2 and sum(map(str.__ne__, one, other)) == 1
+    return is_shuffled or one_slip or difflib.SequenceMatcher(None, one, other).ratio() >= NEAR
+
+
+def _cards_out_of_reach(rules: RuleSet) -> Iterator[str]:
+    for card, building in rules.buildings.items():
+        bean, discounts = rules.types[type_of(card)].bean, dict.fromkeys(rules.types, 0)
+        for other, each in rules.buildings.items():
+            if type_of(other) != type_of(card):
+                discount = sum(effect.thalers or 0 for effect in each.abilities("discount"))
+                discounts[type_of(other)] = max(discounts[type_of(other)], discount)
+        if building.price - sum(discounts.values()) > (count := rules.beans[bean].count):
+            yield (
+                f"The {card} can never be bought: it costs {building.price} {bean} thalers, "
+                f"and there are only {count} such cards."
+            )
+
+
+def _idle_effects(rules: RuleSet, players: int | None) -> Iterator[str]:
+    for card, building in rules.buildings.items():
+        for number, effect in enumerate(building.effects, 1):
+            if reason := why_idle(rules, card, effect, players):
+                which = f"Effect {number}" if len(building.effects) > 1 else "The effect"
+                yield f"{which} of the {card} can never act: {reason}."
 
 
 def why_idle(
@@ -74,19 +171,18 @@ def _why_ability_is_idle(rules: RuleSet, card: str, ability: Ability) -> str | N
         case "third_field_price" if is_alone and ability.thalers == rules.third_field.price:
             return f"the third field costs {ability.thalers} anyway"
         case "plant_limit" if is_alone and ability.cards == rules.game.plant:
-            return f"everyone may plant {counted(ability.cards, 'card')}"
+            return f"everyone may plant {counted(ability.cards or 0, 'card')}"
         case "beanometer" if is_alone and not ability.unprotected:
             own, sizes = rules.beans[bean].beanometer, range(_largest_field(rules, cards, bean) + 1)
             if all(step_reached(steps, size) == step_reached(own, size) for size in sizes):
                 return f"every field of {bean} pays the same without it"
         case "guest" if not _hosts(rules, ability):
-            return f"no other bean has {counted(ability.cards, 'card')}"
+            return f"no other bean has {counted(ability.cards or 0, 'card')}"
         case "harvest_bonus" if ability.worth not in {
             each.thalers for each in _metered_harvests(rules, cards, None)
         }:
             return f"no harvest is worth exactly {ability.worth}"
-        case "harvest_toll":
-            toll = Trigger(when="harvest", bean=bean, min_thalers=1, do="take")
+        case "harvest_toll" if toll := ability.as_trigger():
             return _why_no_harvest(rules, rules.buildings, toll)
         case "stew_toll" if not any(
             each.is_stew and each.thalers for each in _harvests(rules, rules.buildings, None)
@@ -179,57 +275,3 @@ def _largest_field(rules: RuleSet, cards: Cards, bean: str) -> int:
 def _hosts(rules: RuleSet, guest: Ability) -> list[str]:
     beans = rules.beans.items()
     return [name for name, bean in beans if name != guest.bean and bean.count >= (guest.cards or 0)]
-
-
-NEAR = 0.74  # as difflib measures likeness: one wrong letter in four, but not "green" and "garden"
-
-
-def warnings_of(rules: RuleSet, players: int | None = None) -> list[str]:
-    """Sentences for people. Without `players` they cover every table size."""
-    return [*_near_misses(rules), *_cards_out_of_reach(rules), *_idle_effects(rules, players)]
-
-
-def _near_misses(rules: RuleSet) -> Iterator[str]:
-    """Names keep their written order, so the later of two is the new one."""
-    for noun, names in ("bean", rules.beans), ("building type", rules.types):
-        for old, new in combinations(names, 2):
-            if _are_alike(fold(old), fold(new)):
-                cards = [card for card in rules.buildings if type_of(card) == new]
-                with_cards = (
-                    f", with the {', '.join(cards)}," if names is rules.types and cards else ""
-                )
-                yield (
-                    f"The {noun} {quoted(new)}{with_cards} is in the game beside {quoted(old)}. "
-                    f"If you meant to change {quoted(old)}, correct the spelling."
-                )
-
-
-def _are_alike(one: str, other: str) -> bool:
-    is_numbered = one[-1].isdigit() and other[-1].isdigit()
-    if is_numbered and re.sub(r"\d", "", one) == re.sub(r"\d", "", other):
-        return False
-    is_shuffled = sorted(one) == sorted(other) and one[0] == other[0]
-    one_slip = len(one) == len(other) > 2 and sum(map(str.__ne__, one, other)) == 1
-    return is_shuffled or one_slip or difflib.SequenceMatcher(None, one, other).ratio() >= NEAR
-
-
-def _cards_out_of_reach(rules: RuleSet) -> Iterator[str]:
-    for card, building in rules.buildings.items():
-        bean, discounts = rules.types[type_of(card)].bean, dict.fromkeys(rules.types, 0)
-        for other, each in rules.buildings.items():
-            if type_of(other) != type_of(card):
-                discount = sum(effect.thalers or 0 for effect in each.abilities("discount"))
-                discounts[type_of(other)] = max(discounts[type_of(other)], discount)
-        if building.price - sum(discounts.values()) > (count := rules.beans[bean].count):
-            yield (
-                f"The {card} can never be bought: it costs {building.price} {bean} thalers, "
-                f"and there are only {count} such cards."
-            )
-
-
-def _idle_effects(rules: RuleSet, players: int | None) -> Iterator[str]:
-    for card, building in rules.buildings.items():
-        for number, effect in enumerate(building.effects, 1):
-            if reason := why_idle(rules, card, effect, players):
-                which = f"Effect {number}" if len(building.effects) > 1 else "The effect"
-                yield f"{which} of the {card} can never act: {reason}."

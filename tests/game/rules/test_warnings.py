@@ -4,8 +4,7 @@ from pathlib import Path
 import pytest
 
 from highbohn_sim.game.rules import RULE_SETS, load_rules
-from highbohn_sim.game.rules.overlaps import overlaps_of
-from highbohn_sim.game.rules.warnings import warnings_of, why_idle
+from highbohn_sim.game.rules.warnings import overlaps_of, warnings_of, why_idle
 from highbohn_sim.players.loading.loader import load_strategy
 from highbohn_sim.simulation.games import table_job
 from highbohn_sim.simulation.job import TableRules

@@ -10,9 +10,8 @@ from highbohn_sim.command.options import inline
 from highbohn_sim.errors import InputError
 from highbohn_sim.files import Key, dotted
 from highbohn_sim.game.rules import RuleSet
-from highbohn_sim.game.rules.effects import Ability
+from highbohn_sim.game.rules.effects import Ability, Trigger
 from highbohn_sim.game.rules.limits import MAX_THALERS
-from highbohn_sim.game.rules.triggers import Trigger
 from highbohn_sim.game.rules.warnings import warnings_of
 from highbohn_sim.simulation.job import TableRules
 

@@ -16,7 +16,7 @@ from highbohn_sim.analysis.cards.rebalance.measuring import (
 )
 from highbohn_sim.analysis.cards.rebalance.seats import Seating
 from highbohn_sim.analysis.cards.verdicts import BAD, BEATEN
-from highbohn_sim.game.rules.naming import type_of
+from highbohn_sim.game.rules.parts import type_of
 
 
 class Heat(NamedTuple):

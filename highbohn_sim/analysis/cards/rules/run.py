@@ -11,11 +11,10 @@ from highbohn_sim.command.answer import Answer, Say, warn
 from highbohn_sim.errors import InputError
 from highbohn_sim.files.text import write_atomically
 from highbohn_sim.game.rules import RuleSet
-from highbohn_sim.game.rules.figures import counted
 from highbohn_sim.game.rules.loading import load_rules, printed_ancestor
-from highbohn_sim.game.rules.overlaps import overlaps_of
-from highbohn_sim.game.rules.warnings import warnings_of
+from highbohn_sim.game.rules.warnings import overlaps_of, warnings_of
 from highbohn_sim.version import FORMAT
+from highbohn_sim.words import counted
 
 WIDTH = 80
 SETTINGS = ("game", "supply", "bonus", "third_field", "rulings", "trading")

@@ -22,8 +22,8 @@ from highbohn_sim.errors import InputError
 from highbohn_sim.game.engine.game import WIN
 from highbohn_sim.game.rules import RULE_SETS
 from highbohn_sim.game.rules.build import Names
+from highbohn_sim.game.rules.changes import parse_sweep
 from highbohn_sim.game.rules.loading import printed_ancestor
-from highbohn_sim.game.rules.settings import parse_sweep
 from highbohn_sim.players.loading.recipe import Recipe
 from highbohn_sim.runs.inputs import Inputs, strategy_warnings
 from highbohn_sim.simulation.blocks import play_blocks
