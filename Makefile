@@ -7,7 +7,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 endif
 
-.PHONY: run test test-all examples lint stub benchmark tuned weights published
+.PHONY: run test test-all examples lint stub reference benchmark tuned weights published
 
 run: .venv/installed
 	$(BIN)/highbohn study
@@ -36,8 +36,11 @@ stub: .venv/installed-dev
 	$(BIN)/ruff check --quiet --fix --select I $(STUB)
 	$(BIN)/ruff format --quiet $(STUB)
 
+reference: .venv/installed
+	$(BIN)/python docs/generate.py
+
 benchmark: .venv/installed
-	$(BIN)/python benchmarks/speed.py
+	$(BIN)/python -m benchmarks.speed
 
 # The shipped strategies' parameters, from the defaults in their source. About ten minutes.
 TUNED := highbohn_sim/players/tuned

@@ -1,4 +1,4 @@
-"""`highbohn_sim.Game`: one game in which some seats are played from Python. See docs/game.md."""
+"""`highbohn_sim.Game`: one game in which some seats are played from Python. See docs/python.md."""
 
 import copy as copying
 import math

@@ -1,4 +1,4 @@
-"""Does what a page says, block by block. docs/how-to/write-a-page.md gives the conventions."""
+"""Does what a page says, block by block. docs/testing.md gives the conventions."""
 
 import contextlib
 import io

@@ -1,6 +1,6 @@
 """The ability, purchase and grant experiments.
 
-A grant hands a player a card. Reports call it a gift, and docs/statistics.md explains all three.
+A grant hands a player a card. Reports call it a gift, and docs/balance.md explains all three.
 """
 
 from highbohn_sim.compiled import Record, Row, bit, bits, has, lowest_bit, rarely, row, scratch
