@@ -110,7 +110,12 @@ def json_keys() -> Iterator[str]:
     yield from [JSON, *part_lines(Heading, shared), ""]
     for command, result in results.items():
         yield from [f"### {command}", "", *part_lines(result, shared), ""]
-    yield from ["### Shared parts", "", "These names are no keys. They stand for the keys below.", ""]
+    yield from [
+        "### Shared parts",
+        "",
+        "These names are no keys. They stand for the keys below.",
+        "",
+    ]
     for part in sorted(shared, key=lambda part: part.__name__):
         yield from [f"**{part.__name__}**: {purpose(part)}".strip(), ""]
         yield from [*part_lines(part, shared), ""]
@@ -160,7 +165,9 @@ def bases(part: Any) -> list[Any]:
     """Python 3.11 forgets a TypedDict's bases, so they are read from its source."""
     heading = re.match(r"class \w+\((.*?)\):", source_of(part), re.DOTALL)
     module = inspect.getmodule(part)
-    named = (getattr(module, name, None) for name in re.findall(r"\w+", heading[1] if heading else ""))
+    named = (
+        getattr(module, name, None) for name in re.findall(r"\w+", heading[1] if heading else "")
+    )
     return [base for base in named if is_typeddict(base)]
 
 
