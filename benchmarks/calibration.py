@@ -1,6 +1,6 @@
 """Whether seats win as often as a replay's page says that they will.
 
-Run it as `python benchmarks/calibration.py`. Each game gives the chances at one turn, and is then
+Run it as `python -m benchmarks.calibration`. Each game gives the chances at one turn, and is then
 played to its real end. It exits with 1 if a band of chances is off by more than luck explains.
 """
 

@@ -1,6 +1,6 @@
 """What one batch costs on its way through Dask, and so how many cores one scheduler can feed.
 
-Run it as `python benchmarks/cluster.py`. It starts a scheduler and a worker on loopback, and counts
+Run it as `python -m benchmarks.cluster`. It starts a scheduler and a worker on loopback, and counts
 each process's CPU time, so it needs no idle cores.
 """
 

@@ -11,7 +11,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from benchmarks.strength import highbohn, percent
+from benchmarks.running import highbohn, one_against, pace, percent
 from highbohn_sim.players.loading.loader import HEURISTICS
 
 ABUSERS = sorted(Path(__file__).parents[1].glob("tests/game/engine/abusers/[!_]*.py"))
@@ -24,11 +24,6 @@ effects = [{ when = "harvest", do = "score" }]
 [buildings."2 Gold mine"]
 effects = [{ when = "turn_start", do = "score", amount = -1 }]
 """
-
-
-def one_against(alone: object, others: object, games: int, *words: object) -> str:
-    run = highbohn("simulate", alone, others, "--games", games, *words)
-    return percent(run["lineup"][0]["win_share"])
 
 
 def train(*words: object) -> Any:
@@ -74,12 +69,8 @@ def response(seed: int) -> None:
 def speed(seed: int) -> None:
     """Four experts' games a CPU second, as a share of four balanced's."""
 
-    def pace(name: str, games: int) -> float:
-        run = highbohn("simulate", name, "--games", games, "--jobs", 1, "--seed", seed)
-        return float(games / run["run"]["play_cpu_seconds"])
-
     for _ in range(3):
-        slow, fast = pace("expert", 800), pace("balanced", 24_000)
+        slow, fast = pace("expert", games=800, seed=seed), pace("balanced", games=24_000, seed=seed)
         print(f"  {slow / fast:.3f} ({slow:.0f} and {fast:,.0f})")
 
 
@@ -102,7 +93,7 @@ def adapting(seed: int) -> None:
             run = highbohn("simulate", *words, "--games", 600, "--seed", seed + 1)
             for card in run["buildings"]:
                 if card["card"] in CHANGED_CARDS:
-                    when = card["bought_at"].value if card["bought_at"] else 1
+                    when = card["bought_at"]["value"] if card["bought_at"] else 1
                     print(f"  {name}: {card['card']} {percent(card['buy_rate'])}, at {when:.0%}")
 
 

@@ -1,6 +1,6 @@
 """Peak memory of `simulate` for few and for many games, with and without --keep-games.
 
-Run it as `python benchmarks/memory.py`. It exits with 1 if memory grows or passes the limit.
+Run it as `python -m benchmarks.memory`. It exits with 1 if memory grows or passes the limit.
 """
 
 import argparse
@@ -8,20 +8,19 @@ import os
 import subprocess
 import sys
 import tempfile
-from collections.abc import Sequence
 
+from benchmarks.running import PROGRAM
 from highbohn_sim.files import parse_count
 
 LIMIT_MB = 500
 MOST_GROWTH = 1.15
-PROGRAM = sys.executable, "-m", "highbohn_sim"
 
 
-def peak_megabytes(games: int, *flags: str, program: Sequence[str] = PROGRAM) -> float:
+def peak_megabytes(games: int, *flags: str) -> float:
     with tempfile.TemporaryDirectory() as folder:
         words = ["simulate", "--games", str(games), "--seed", "1", "--out", folder, *flags]
         with subprocess.Popen(
-            [*program, *words],
+            [*PROGRAM, *words],
             stdout=subprocess.DEVNULL,
             stderr=subprocess.DEVNULL,
         ) as run:

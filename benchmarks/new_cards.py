@@ -1,6 +1,6 @@
 """Whether `balanced` judges cards that it has never seen.
 
-Run it as `python benchmarks/new_cards.py`. Each invented card takes the place of a printed one.
+Run it as `python -m benchmarks.new_cards`. Each invented card takes the place of a printed one.
 A player who buys it at every chance, and one who never does, are set against `balanced` on the
 same deals and seats, at a table of `balanced`.
 """

@@ -1,45 +1,20 @@
 """Speed as ratios within one run, against the C yardstick and against the program itself.
 
-Run it as `python benchmarks/speed.py` on an idle machine with a C compiler.
+Run it as `python -m benchmarks.speed` on an idle machine with a C compiler.
 """
 
 import argparse
-import json
-import os
 import statistics
 import subprocess
-import sys
 import tempfile
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+
+from benchmarks.running import PROGRAM, highbohn, pace
 
 HERE = Path(__file__).parent
 PLUG_IN = HERE.parent / "strategies" / "jailer.py"
-PROGRAM = sys.executable, "-m", "highbohn_sim"
-
-
-def highbohn(
-    *words: object, cache: str | None = None, program: Sequence[str] = PROGRAM
-) -> dict[str, Any]:
-    """A command's JSON, with the `seconds` that its whole process took."""
-    with tempfile.TemporaryDirectory() as folder:
-        command = [*program, *map(str, words)]
-        began = time.perf_counter()
-        done = subprocess.run(
-            [*command, "--seed", "1", "--json", "--out", folder],
-            env=os.environ | ({"HIGHBOHN_CACHE": cache} if cache else {}),
-            capture_output=True,
-            check=True,
-        )
-        return dict(json.loads(done.stdout), seconds=time.perf_counter() - began)
-
-
-def pace(*words: object, games: int) -> float:
-    """Games for each CPU second, on one thread."""
-    run = highbohn("simulate", *words, "--games", games, "--jobs", 1)
-    return float(run["games"] / run["run"]["play_cpu_seconds"])
 
 
 def seconds_until(text: bytes, *words: str) -> float:
@@ -53,10 +28,10 @@ def seconds_until(text: bytes, *words: str) -> float:
     return seconds
 
 
-def show(name: str, measure: Callable[[], float], rounds: int, target: str) -> None:
+def show(name: str, measure: Callable[[], float], rounds: int) -> None:
     values = sorted(measure() for _ in range(rounds))
     spread = f"({values[0]:.3g} to {values[-1]:.3g})"
-    print(f"{name:44} {statistics.median(values):6.3g} {spread:20} target {target}", flush=True)
+    print(f"{name:44} {statistics.median(values):6.3g} {spread}", flush=True)
 
 
 def against_the_yardstick(folder: Path, rounds: int) -> None:
@@ -70,9 +45,9 @@ def against_the_yardstick(folder: Path, rounds: int) -> None:
         print(f"  {ours:,.0f} games a CPU second, and the yardstick {yardstick:,.0f}")
         return ours / yardstick
 
-    show("Four balanced, highbohn", lambda: ratio("balanced", games=12_000), rounds, "0.12")
+    show("Four balanced, highbohn", lambda: ratio("balanced", games=12_000), rounds)
     base_game = "basic", "--rules", "bohnanza"
-    show("Four basic, bohnanza", lambda: ratio(*base_game, games=24_000), rounds, "0.2")
+    show("Four basic, bohnanza", lambda: ratio(*base_game, games=24_000), rounds)
 
 
 def against_itself(rounds: int) -> None:
@@ -81,22 +56,21 @@ def against_itself(rounds: int) -> None:
 
     def threads() -> float:
         def seconds(jobs: int, games: int) -> float:
-            return float(
-                highbohn("simulate", "balanced", "--games", games, "--jobs", jobs)["seconds"]
-            )
+            run = highbohn("simulate", "balanced", "--games", games, "--jobs", jobs, "--seed", 1)
+            return float(run["seconds"])
 
         # The longer run less the shorter one leaves the games alone.
         one, two = ((seconds(n, 120_000 * n) - seconds(n, 20_000 * n)) / n for n in (1, 2))
         return one / two
 
-    show("A one-hook plug-in against its parent", plug_in, rounds, "0.8")
-    show("Two threads against one", threads, rounds, "1.85")
+    show("A one-hook plug-in against its parent", plug_in, rounds)
+    show("Two threads against one", threads, rounds)
     print(f"Uncompiled: {pace('balanced', '--debug', games=8):.1f} games a CPU second")
 
 
 def waiting(folder: Path, rounds: int) -> None:
     def all_but_games() -> float:
-        run = highbohn("simulate", "balanced", "--games", "1M")
+        run = highbohn("simulate", "balanced", "--games", "1M", "--seed", 1)
         print(f"  a million games in {run['seconds']:.1f} s on {run['run']['jobs']} threads")
         return float(1 - run["run"]["play_cpu_seconds"] / run["run"]["jobs"] / run["seconds"])
 
@@ -107,17 +81,17 @@ def waiting(folder: Path, rounds: int) -> None:
     def first_run() -> float:
         return float(highbohn("simulate", "--games", 4, cache=str(folder / "cache"))["seconds"])
 
-    show("Share of a million games spent on all else", all_but_games, 1, "under 0.1")
-    show("Seconds for --help", lambda: seconds_until(b"Usage", "--help"), rounds, "0.3")
-    show("Seconds to the result of four games", first_result, rounds, "2")
-    show("Seconds for a first run, which compiles", first_run, 1, "60")
+    show("Share of a million games spent on all else", all_but_games, 1)
+    show("Seconds for --help", lambda: seconds_until(b"Usage", "--help"), rounds)
+    show("Seconds to the result of four games", first_result, rounds)
+    show("Seconds for a first run, which compiles", first_run, 1)
 
 
 def defaults() -> None:
-    for command, target in ("tournament", "60"), ("balance", "60"), ("study", "about 120"):
+    for command in "tournament", "balance", "study":
         highbohn(command, "--games", 8)  # compiles
-        run = highbohn(command)
-        print(f"{command}: {run['games']:,} games in {run['seconds']:.0f} s, target {target}")
+        run = highbohn(command, "--seed", 1)
+        print(f"{command}: {run['games']:,} games in {run['seconds']:.0f} s")
         if command == "balance":
             undecided = sum(card["verdict"] == "too little data" for card in run["cards"])
             print(f"  {undecided} cards are undecided")

@@ -1,16 +1,13 @@
 """Whether `balanced` resists the other heuristics and a newly tuned invader.
 
-Run it as `python benchmarks/strength.py`. Each table takes a default `tune`, and a little more.
+Run it as `python -m benchmarks.strength`. Each table takes a default `tune`, and a little more.
 """
 
 import argparse
-import json
-import subprocess
-import sys
 import tempfile
 from pathlib import Path
-from typing import Any
 
+from benchmarks.running import highbohn, one_against, percent
 from highbohn_sim.players.loading.loader import HEURISTICS
 
 TABLES = {"4": ("highbohn", 4), "3": ("highbohn", 3), "5": ("highbohn", 5), "cognac": ("cognac", 4)}
@@ -24,30 +21,11 @@ DETUNED = {
 }
 
 
-def highbohn(*words: object) -> Any:
-    with tempfile.TemporaryDirectory() as folder:
-        command = [
-            sys.executable,
-            "-m",
-            "highbohn_sim",
-            *map(str, words),
-            "--json",
-            "--out",
-            folder,
-        ]
-        return json.loads(subprocess.run(command, capture_output=True, check=True).stdout)
-
-
-def percent(estimate: dict[str, float]) -> str:
-    return "{value:.1%} ({low:.1%} to {high:.1%})".format(**estimate)
-
-
 def invade(rules: str, players: int, seed: int) -> None:
     shared = "--rules", rules, "--players", players, "--seed", seed
     print(f"{rules}, {players} players: one strategy against a table of balanced", flush=True)
     for name in HEURISTICS[1:]:
-        run = highbohn("simulate", name, "balanced", "--games", 12_000, *shared)
-        print(f"  {name:10} {percent(run['lineup'][0]['win_share'])}", flush=True)
+        print(f"  {name:10} {one_against(name, 'balanced', 12_000, *shared)}", flush=True)
     # Short steps find more than the default ones from a start that is already good.
     run = highbohn("tune", "balanced", "--against", "balanced", "--spread", 0.07, *shared)
     wins, seconds = percent(run["contenders"][0]["win_share"]), run["run"]["wall_seconds"]
@@ -65,24 +43,14 @@ def win_back(seed: int) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", help=f"any of: {', '.join(TABLES)}, detuned, base")
+    parser.add_argument("parts", nargs="*", help=f"any of: {', '.join(TABLES)}, detuned, lookahead")
     parser.add_argument("--seed", type=int, default=2026)
     asked = parser.parse_args()
-    for part in asked.parts or [*TABLES, "detuned", "base"]:
+    for part in asked.parts or [*TABLES, "detuned", "lookahead"]:
         if part == "detuned":
             win_back(asked.seed)
-        elif part == "base":
-            run = highbohn(
-                "simulate",
-                "balanced",
-                "--rules",
-                "bohnanza",
-                "--games",
-                20_000,
-                "--seed",
-                asked.seed,
-            )
-            print("Four balanced in the base game score", run["lineup"][0]["score"])
+        elif part == "lookahead":
+            print("lookahead wins", one_against(part, "balanced", 800, "--seed", asked.seed))
         else:
             invade(*TABLES[part], asked.seed)
 
