@@ -6,4 +6,4 @@ __version__ = "0.3.0.dev0"
 FORMAT = 1
 
 # Rises whenever the same seed, rules and strategies would give other results.
-RULES_VERSION = 2
+RULES_VERSION = 3

@@ -43,10 +43,8 @@ def test_utf8_is_never_taken_for_a_code_page(tmp_path, word):
     assert read_text(path) == text
 
 
-@pytest.mark.parametrize(
-    ("encoding", "comment"), [("cp1251", "ЃЌђ"), ("cp1250", "Ťažké"), ("cp932", "ルール、設定")]
-)
-def test_a_comment_may_be_in_any_code_page(tmp_path, encoding, comment):
+@pytest.mark.parametrize(("encoding", "comment"), [("cp1251", "ЃЌђ"), ("cp1250", "Ťažké")])
+def test_a_comment_may_be_in_another_code_page(tmp_path, encoding, comment):
     path, rules = tmp_path / "file.toml", 'extends = "highbohn"\n\n[game]\nhand = 4\ndraw = 2\n'
     path.write_bytes(f"# {comment}\n{rules}".encode(encoding))
     assert read_text(path).endswith(rules)

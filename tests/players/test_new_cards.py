@@ -1,48 +1,27 @@
 """`balanced` with cards that it has never seen."""
 
-from pathlib import Path
-
 import pytest
 
 from benchmarks.new_cards import judge
 from highbohn_sim.players.balanced.last_round import last_harvest, last_purchase
-from highbohn_sim.players.balanced.params import Params
-from highbohn_sim.strategy import PASS, THIRD_FIELD
-from tests.analysis.tools import analyse
+from highbohn_sim.strategy import PASS, THIRD_FIELD, Ending
 from tests.game.positions.setups import reach, seat
-
-# As version 0.1.0 played 100 games of seed 3: each seat's total score, and the trades.
-TOTALS = {
-    "random-1": [392, 376, 95, 111, 0],
-    "random-2": [1453, 1435, 1512, 1255, 1647],
-    "random-3": [795, 200, 163, 100, 0],
-    "random-4": [2039, 1973, 1448, 1160, 2220],
-    "random-5": [0, 0, 0, 0, 0],
-}
-
-
-@pytest.mark.parametrize("name", TOTALS)
-def test_rules_without_new_cards_are_played_as_ever(name):
-    rules = str(Path(__file__).with_name("old_rules") / f"{name}.toml")
-    run = analyse("simulate", strategies=["balanced"], rules=rules, games=100, seed=3)
-    means = [*(each["score"] for each in run["seats"]), run["game"]["trades"]]
-    assert [round(100 * mean["value"]) for mean in means] == TOTALS[name]
 
 
 @pytest.mark.parametrize("name", ["Broker", "Bargain"])
 def test_it_buys_a_good_card(name):
     verdict = judge(name, games=600, seed=1)
     assert verdict.bought > 0.9
-    assert verdict.always["value"] < 0.02
-    assert verdict.never["high"] < 0
+    assert verdict.always.value < 0.02
+    assert verdict.never.high < 0
 
 
 @pytest.mark.parametrize("name", ["Ruin", "Debt"])
 def test_it_leaves_a_harmful_card(name):
     verdict = judge(name, games=600, seed=1)
     assert verdict.bought < 0.05
-    assert verdict.always["high"] < 0
-    assert verdict.never["value"] < 0.02
+    assert verdict.always.high < 0
+    assert verdict.never.value < 0.02
 
 
 def test_it_waits_with_a_card_that_costs_points_each_turn():
@@ -55,9 +34,9 @@ def last_answer(hook, owner, *cards):
     """The first of `cards` replaces the 1 Bank, and the second the 1 Tipi."""
     names = "1 Bank", "1 Tipi"
     settings = [f"buildings.{name}={{{card}}}" for name, card in zip(names, cards, strict=False)]
-    position, params = reach("", owner, rules="highbohn", settings=settings), Params()
-    params.has_new_cards = True
-    answer = hook(position.table, position.table.seats[0], params)
+    position = reach("", owner, rules="highbohn", settings=settings)
+    position.table.ending = Ending.LAST_CALL
+    answer = hook(position.table, position.table.seats[0])
     return position.notation.names.cards.get(answer, answer) if hook is last_purchase else answer
 
 

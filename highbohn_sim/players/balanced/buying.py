@@ -6,7 +6,7 @@ from highbohn_sim.game.engine.table import all_seats
 from highbohn_sim.game.rules.limits import MAX_FIELDS, MAX_THALERS
 from highbohn_sim.game.rules.tables import Per
 from highbohn_sim.players.balanced.appraisal import loss_of
-from highbohn_sim.players.balanced.effects import for_one_more
+from highbohn_sim.players.balanced.effects import for_one_more, purchases_are_heard
 from highbohn_sim.players.balanced.last_round import last_harvest, last_purchase
 from highbohn_sim.players.balanced.params import Params
 from highbohn_sim.players.balanced.prospects import Memory, look_ahead, rounds_left
@@ -47,7 +47,7 @@ from highbohn_sim.strategy import (
 def buy(table: Table, me: Player, params: Params, memory: Memory) -> int:
     seat = table.seats[me.seat]
     if table.ending >= Ending.LAST_CALL:
-        return last_purchase(table, seat, params.has_new_cards)
+        return last_purchase(table, seat)
     look_ahead(table, me, params, memory)
     cards = buyable(table, seat)
     while cards:
@@ -58,7 +58,7 @@ def buy(table: Table, me: Player, params: Params, memory: Memory) -> int:
         cards &= ~of_type
     if can_buy_third_field(table, seat):
         cost = seat.third_field_price * (1 + params.thrift + tipi_share(table, seat))
-        if params.has_new_cards:
+        if purchases_are_heard(table, seat):
             cost += seat.third_field_price * for_one_more(table, seat, params, memory, Per.THALER)
             cost -= for_one_more(table, seat, params, memory, Per.FIELD)
         if one_more_field(seat, params, memory, params.third_field) > cost:
@@ -103,11 +103,8 @@ def _choose(table: Table, seat: Seat, params: Params, memory: Memory, cards: int
         worth = worth_with(table, seat, params, memory, card, own)
         if worth > most:
             best, most, ability = card, worth, own
-    if (
-        params.has_new_cards
-        and best != NONE
-        and _is_too_soon(table, seat, params, memory, best, most)
-    ):
+    is_unusual = best != NONE and has(params.unusual, best)
+    if is_unusual and _is_too_soon(table, seat, params, memory, best, most):
         return NONE
     of_type = on_offer(table, seat) & cards_of_type(type_of(lowest_bit(cards)))
     dearer = of_type & ~cards & ~seat.affordable
@@ -152,7 +149,7 @@ def _is_worth_waiting(
 def harvest(table: Table, me: Player, params: Params, memory: Memory) -> int:
     seat = table.seats[me.seat]
     if table.ending >= Ending.LAST_CALL:
-        return last_harvest(table, seat, params.has_new_cards)
+        return last_harvest(table, seat)
     items = on_offer(table, seat) & ~seat.affordable & (table.closing if table.closing else -1)
     for field in bits(harvestable(seat)):
         if has(seat.full, field):
@@ -176,7 +173,7 @@ def _is_worth_hurrying(
     loss = loss_of(table, me, params, memory, field) - params.cash_in
     loss -= params.cash_in_active * is_planting
     card, bonus = dearest(table, cards), params.hurry_bonus * for_bonus(table, seat, params)
-    if params.has_new_cards:
+    if cards & params.unusual or seat.discount or purchases_are_heard(table, seat):
         card = _choose(table, seat, params, memory, cards)
         if card == NONE:
             return False

@@ -16,6 +16,7 @@ from highbohn_sim.strategy import (
     cash,
     count_bits,
     field_pays,
+    has_ability,
     on_offer,
     price_for,
     type_of,
@@ -136,6 +137,11 @@ def _counted(
     if not then:
         return float(int(count) // effect.every)
     return max(count - 0.5 * (effect.every - 1), 0.0) / effect.every
+
+
+def purchases_are_heard(table: Table, seat: Seat) -> bool:
+    """Whether an effect on the table may count what the seat buys, or be set off by it."""
+    return has_ability(seat, Ability.TRIGGERED) | (table.listeners[When.PURCHASE] != 0)
 
 
 @rarely

@@ -140,7 +140,7 @@ class Params(strategy.Params):
 
     any_thaler: float  # the weight of one that buys nothing
     any_card: float  # what an average bean earns on a full field
-    has_new_cards: bool  # with effects or points that the parameters above say nothing about
+    unusual: int  # the set of cards whose worth is more than a parameter above, by the time left
     # By bean.
     share: Row[float] = vector_row(MAX_KINDS, dtype=np.float32)  # of the whole deck
     per_card: Row[float] = row(MAX_KINDS, dtype=np.float32)  # what a bean earns on a full field

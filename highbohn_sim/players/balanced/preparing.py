@@ -4,7 +4,6 @@ from highbohn_sim.compiled.cache import native
 from highbohn_sim.game.rules.tables import Effect
 from highbohn_sim.players.balanced.effects import DRAWN_CARD, TURNED_UP_CARD, more_cards
 from highbohn_sim.players.balanced.frequencies import cards_a_turn, frequency
-from highbohn_sim.players.balanced.last_round import any_new_cards
 from highbohn_sim.players.balanced.params import (
     HORIZON,
     METERS,
@@ -45,8 +44,14 @@ def prepare(rules: Rules, params: Params) -> None:
             params.effect_worth[card][line] = _effect_worth(rules, params, effect)
             params.frequency[card][line] = frequency(rules, effect)
         params.ability_worth[card] = sum(params.effect_worth[card])
-    params.has_new_cards = any_new_cards(rules)
+        params.unusual |= _is_unusual(rules, card) << card
     native(_fill_outlook).run(rules, params)
+
+
+def _is_unusual(rules: Rules, card: int) -> bool:
+    building, effect = rules.cards[card], rules.effects[card][0]
+    has_no_parameter = effect.kind > Ability.END_BONUS or effect.limit > 0
+    return has_no_parameter or building.effects > 1 or building.points != building.price
 
 
 def _best_rate(rules: Rules, meter: int, largest: int = SIZES - 1) -> float:

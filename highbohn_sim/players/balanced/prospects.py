@@ -126,7 +126,8 @@ def _count_cards(table: Table, me: Player, params: Params, memory: Memory) -> No
     _note_scores(table, seat, params, memory)
     if memory.market != ~on_offer(table, seat):
         _read_market(table, seat, memory)
-    if memory.toll_takers != table.listeners[When.HARVEST] or params.has_new_cards:
+    may_change = params.unusual & rules.acting_at[When.HARVEST]  # such as one with a limit
+    if memory.toll_takers != table.listeners[When.HARVEST] or may_change:
         _read_tolls(table, seat, memory)
     memory.stew_liking = params.stew_liking - params.stew_fear * memory.stews_are_tolled
     later = min(memory.turns, HORIZON - 1) * TURN

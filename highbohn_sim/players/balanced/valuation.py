@@ -5,6 +5,7 @@ from highbohn_sim.game.engine.table import effects_of
 from highbohn_sim.game.rules.limits import MAX_STEP
 from highbohn_sim.game.rules.tables import THIRD, Effect, When
 from highbohn_sim.players.balanced.effects import (
+    purchases_are_heard,
     purchases_left,
     through_owned_cards,
     trigger_worth,
@@ -180,8 +181,7 @@ def worth_with(
     """A printed card scores its price, so it costs only what a Tipi would have paid on that."""
     paid = price_for(table, seat, card)
     cost = paid * (params.thrift + tipi_share(table, seat))
-    if params.has_new_cards:
-        cost += (
-            paid - points_of(table, card) - through_owned_cards(table, seat, params, memory, card)
-        )
+    cost += paid - points_of(table, card)
+    if purchases_are_heard(table, seat):
+        cost -= through_owned_cards(table, seat, params, memory, card)
     return ability + for_bonus(table, seat, params) - cost

@@ -95,7 +95,7 @@ def _least_missed(sketch: Sketch, beans: int) -> int:
 @rarely
 def buy(table: Table, me: Player, params: Params, memory: Memory) -> int:
     if table.ending >= Ending.LAST_CALL:
-        return last_purchase(table, table.seats[me.seat], params.has_new_cards)
+        return last_purchase(table, table.seats[me.seat])
     # A card that it never bought, or always did, would never be valued.
     if memory.is_training and chance(me) < memory.notebook.whim:
         return pick(me, choices(table)) if chance(me) < 0.5 else WAIT
@@ -123,7 +123,7 @@ def harvest(table: Table, me: Player, params: Params) -> int:
     """Any other harvest can wait until a bean needs the room."""
     seat = table.seats[me.seat]
     if table.ending >= Ending.LAST_CALL:
-        return last_harvest(table, seat, params.has_new_cards)
+        return last_harvest(table, seat)
     sketch, best, most = scratch(Sketch), WAIT, HOPELESS
     for field in bits(harvestable(seat)):
         for card in bits(_paid_for_by(table, seat, field)):

@@ -4,7 +4,6 @@ import numpy as np
 
 from highbohn_sim import strategy
 from highbohn_sim.compiled import Record, Row, link, row
-from highbohn_sim.players.balanced.last_round import any_new_cards
 from highbohn_sim.players.expert.network import Network
 from highbohn_sim.players.expert.weights import nearest_weights
 from highbohn_sim.players.loading.hook_sets import Context
@@ -43,13 +42,11 @@ class Memory(strategy.Memory):
 class Params(strategy.Params):
     value: Network
     greed: Network
-    has_new_cards: bool
     rivalry: float = param(0.8, 0, 1.5, "weight of the rivals' mean score against its own")
     win_worth: float = param(2.0, 0, 20, "thalers that a sure win is worth on top")
     eagerness: float = param(0.0, -1, 1, "added to the worth of buying now")
 
 
 def prepare(rules: Rules, params: Params, context: Context) -> None:
-    params.has_new_cards = any_new_cards(rules)
     weights = context.recipe.weights or nearest_weights(context.rule_set, rules.players)
     weights.for_rules(context.rule_set).fill(params.value, params.greed)
