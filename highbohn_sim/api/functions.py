@@ -9,8 +9,8 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from highbohn_sim.api import launch
-from highbohn_sim.api.launch import Machines
 from highbohn_sim.api.parameters import Kind, Parameter, parameters_of
+from highbohn_sim.api.playing import Execution
 from highbohn_sim.api.run import Run
 from highbohn_sim.command.answer import Answer
 from highbohn_sim.command.registry import COMMANDS, TOOLS, help_of, tool_of, tool_options_of
@@ -122,7 +122,7 @@ def resume(
     cluster: str | None = None,
 ) -> Run:
     """Finish an interrupted run, or raise its total to `games`. `run` is a `Run` or its folder."""
-    return _finished(launch.resume(plain(run), whole(games), Machines(whole(jobs), cluster)))
+    return _finished(launch.resume(plain(run), whole(games), Execution(whole(jobs), cluster)))
 
 
 def with_params(strategy: str | os.PathLike[str], /, **params: float) -> str:
@@ -131,13 +131,13 @@ def with_params(strategy: str | os.PathLike[str], /, **params: float) -> str:
 
 
 def _play(command: str, given: dict[str, Any]) -> Run:
-    machines = Machines(*(given.pop(name, None) for name in ("jobs", "cluster", "debug")))
+    execution = Execution(*(given.pop(name, None) for name in ("jobs", "cluster", "debug")))
     saves = any(each.name == "save" for each in parameters_of(command))
     out, save = given.pop("out", None), given.pop("save", None) if saves else None
     for name, path in ("out", out), ("save", save):
         if not isinstance(path, str | None):
             raise OptionError(f"{name}: must be a path, not {path!r}.")
-    return _finished(launch.start(command, given, machines, out, save))
+    return _finished(launch.start(command, given, execution, out, save))
 
 
 def _finished(run: Run) -> Run:

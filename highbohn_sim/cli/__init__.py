@@ -6,7 +6,7 @@ import os
 import sys
 from typing import NoReturn, TextIO, cast
 
-from highbohn_sim.cli.output import Patient, prepare_streams, say
+from highbohn_sim.cli.output import FailSafeStream, prepare_streams, say
 from highbohn_sim.errors import HighBohnError, InputError
 
 BAD_INPUT, FAILURE, INTERRUPTED = 2, 1, 130
@@ -14,7 +14,7 @@ BAD_INPUT, FAILURE, INTERRUPTED = 2, 1, 130
 
 def run(arguments: list[str] | None = None) -> int:
     """Carry out a command line, and return its exit status."""
-    stdout, stderr = Patient(sys.stdout), Patient(sys.stderr)
+    stdout, stderr = FailSafeStream(sys.stdout), FailSafeStream(sys.stderr)
     with (
         contextlib.redirect_stdout(cast(TextIO, stdout)),
         contextlib.redirect_stderr(cast(TextIO, stderr)),

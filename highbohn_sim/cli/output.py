@@ -44,7 +44,7 @@ def announcing_compiles() -> Iterator[None]:
         on_compile.remove(announce)
 
 
-class Patient:
+class FailSafeStream:
     """Stands in for a stream, and notes its first failure instead of raising it."""
 
     def __init__(self, stream: TextIO) -> None:

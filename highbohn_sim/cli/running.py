@@ -14,7 +14,7 @@ import typer
 from highbohn_sim.analysis.base import Result
 from highbohn_sim.analysis.reports import print_summary
 from highbohn_sim.api import launch
-from highbohn_sim.api.launch import Machines
+from highbohn_sim.api.playing import Execution
 from highbohn_sim.api.run import Run, write_report_again
 from highbohn_sim.cli import INTERRUPTED
 from highbohn_sim.cli.output import announcing_compiles, print_json, say
@@ -25,16 +25,16 @@ from highbohn_sim.runs.folder import RUN_FILE, find_folder, resume_command
 
 
 def play(command: str, given: dict[str, Any], as_json: bool) -> None:
-    machines = Machines(
+    execution = Execution(
         given.pop("jobs", None), given.pop("cluster", None), given.pop("debug", False)
     )
     out, save = given.pop("out", None), given.pop("save", None)
-    _watch(partial(launch.start, command, given, out=out, save=save), machines, as_json, out)
+    _watch(partial(launch.start, command, given, out=out, save=save), execution, as_json, out)
 
 
 def resume(given: dict[str, Any], as_json: bool) -> None:
-    machines = Machines(given.get("jobs"), given.get("cluster"))
-    _watch(partial(launch.resume, given["run"], given.get("games")), machines, as_json)
+    execution = Execution(given.get("jobs"), given.get("cluster"))
+    _watch(partial(launch.resume, given["run"], given.get("games")), execution, as_json)
 
 
 def report(given: dict[str, Any], as_json: bool) -> None:
@@ -47,7 +47,7 @@ def report(given: dict[str, Any], as_json: bool) -> None:
 
 
 def _watch(
-    go: Callable[[Machines], Run], machines: Machines, as_json: bool, out: str | None = None
+    go: Callable[[Execution], Run], execution: Execution, as_json: bool, out: str | None = None
 ) -> None:
     bar, folders, stdout = ProgressBar(), [], sys.stdout
 
@@ -70,9 +70,9 @@ def _watch(
             contextlib.closing(bar),
             contextlib.redirect_stdout(sys.stderr if as_json else stdout),
         ):
-            on_progress = None if machines.debug else bar
+            on_progress = None if execution.debug else bar
             run = go(
-                replace(machines, on_start=on_start, on_progress=on_progress, on_result=on_result)
+                replace(execution, on_start=on_start, on_progress=on_progress, on_result=on_result)
             )
     except KeyboardInterrupt:
         if folders and folders[0].joinpath(RUN_FILE).exists():

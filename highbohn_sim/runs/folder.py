@@ -5,12 +5,13 @@ import hashlib
 import itertools
 import json
 import os
-import socket
-import sys
+import shutil
 import time
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
+
+import filelock
 
 from highbohn_sim.errors import InputError
 from highbohn_sim.files.names import shell_command
@@ -18,70 +19,8 @@ from highbohn_sim.files.text import write_atomically
 from highbohn_sim.runs.migrate import migrate
 from highbohn_sim.version import FORMAT, __version__
 
-LOCK_FILE = ".lock"
-OWNER_FILE = ".owner"  # only where the file system has no locks
-
-if sys.platform == "win32":
-    import msvcrt
-
-    def _lock(file: int) -> None:
-        msvcrt.locking(file, msvcrt.LK_NBLCK, 1)
-
-    def _has_ended(process: int) -> bool:
-        return False  # here a signal of 0 would not only ask
-
-else:
-    import fcntl
-
-    def _lock(file: int) -> None:
-        fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-
-    def _has_ended(process: int) -> bool:
-        try:
-            os.kill(process, 0)
-        except OSError as error:
-            return isinstance(error, ProcessLookupError)
-        return False
-
-
-@contextlib.contextmanager
-def lock_on(folder: Path) -> Iterator[None]:
-    """The system lets go of its lock however the process ends."""
-    with contextlib.ExitStack() as stack:
-        file = stack.enter_context((folder / LOCK_FILE).open("ab"))
-        try:
-            _lock(file.fileno())
-        except (BlockingIOError, PermissionError) as error:
-            raise _busy(folder) from error
-        except OSError:
-            stack.enter_context(_owning(folder))
-        yield
-
-
-@contextlib.contextmanager
-def _owning(folder: Path) -> Iterator[None]:
-    """A file that names this process stands in for the lock."""
-    path, here = folder / OWNER_FILE, socket.gethostname()
-    with contextlib.suppress(FileNotFoundError, ValueError):
-        process, _, machine = path.read_text("utf-8").partition(" ")
-        if machine == here and _has_ended(int(process)):
-            path.unlink()
-    try:
-        file = path.open("x", encoding="utf-8")
-    except FileExistsError as error:
-        raise _busy(folder, f" If there is none, delete {path}.") from error
-    try:
-        with file:
-            file.write(f"{os.getpid()} {here}")
-        yield
-    finally:
-        path.unlink(missing_ok=True)
-
-
-def _busy(folder: Path, more: str = "") -> InputError:
-    return InputError(f"Another process is writing to {folder}. Let it finish, or stop it.{more}")
-
-
+CLAIM_FILE = ".claimed"  # made first, so that two new runs never choose the same folder
+LOCK_FILE = ".writing"
 REPORTS = Path("reports")
 RUN_FILE = "run.json"
 PROGRESS_FILE = "progress.jsonl.gz"
@@ -89,6 +28,8 @@ GAMES_FOLDER = "games.parquet"
 EVENTS_FOLDER = "events.parquet"
 REPLAYS_FOLDER = "replays"
 EXAMPLES_FOLDER = "examples"
+AFRESH_FOLDER = "afresh"  # where a run is played again when its checkpoint no longer fits
+EARLIER_FOLDER = "earlier"  # the results that such a run has replaced
 
 # What run.json holds from the moment that a run starts.
 HEADING = {
@@ -136,7 +77,7 @@ def _claim(wanted: Path, made: list[Path]) -> Path:
         folder.mkdir(parents=True, exist_ok=True)
         if not any(folder.iterdir()):
             with contextlib.suppress(FileExistsError):  # another process was quicker
-                (folder / LOCK_FILE).touch(exist_ok=False)
+                (folder / CLAIM_FILE).touch(exist_ok=False)
                 break
     return folder
 
@@ -147,7 +88,7 @@ def _clear_if_unplayed(folder: Path) -> None:
         if not (folder / PROGRESS_FILE).exists():
             kept = [each for name in (GAMES_FOLDER, EVENTS_FOLDER) for each in folder.glob(name)]
             files = [file for each in kept for file in game_files(each)]
-            for path in folder / RUN_FILE, folder / LOCK_FILE, *files:
+            for path in folder / RUN_FILE, folder / CLAIM_FILE, folder / LOCK_FILE, *files:
                 path.unlink(missing_ok=True)
             for each in kept:
                 each.rmdir()
@@ -156,6 +97,18 @@ def _clear_if_unplayed(folder: Path) -> None:
 def game_files(folder: Path) -> list[Path]:
     """The files of kept games in order. Each is named by its first game."""
     return sorted(folder.glob("[0-9]" * 13 + ".parquet"))
+
+
+def take_results(folder: Path, source: Path) -> None:
+    """Move a finished run out of `source`. What it would replace goes to `earlier`, as a run."""
+    earlier = _claim(folder / EARLIER_FOLDER, [])
+    shutil.copy(folder / RUN_FILE, earlier)
+    # run.json goes last, and is never missing, so the folder can be resumed after any crash.
+    for path in sorted(source.iterdir(), key=lambda path: path.name == RUN_FILE):
+        if path.name != RUN_FILE and (folder / path.name).exists():
+            (folder / path.name).replace(earlier / path.name)
+        path.replace(folder / path.name)
+    source.rmdir()
 
 
 def remove_drafts(folder: Path) -> None:
@@ -177,16 +130,20 @@ def _cause(error: Exception) -> str:
 
 
 def _holds_run(folder: Path) -> bool:
-    return (folder / RUN_FILE).exists() or (folder / LOCK_FILE).exists()
+    return (folder / RUN_FILE).exists() or (folder / CLAIM_FILE).exists()
 
 
 @contextlib.contextmanager
 def locked(folder: Path) -> Iterator[None]:
-    with contextlib.ExitStack() as stack:
-        try:
-            stack.enter_context(lock_on(folder))
-        except OSError as error:
-            raise InputError(f"Cannot write to the folder {folder}: {_cause(error)}.") from error
+    """Keep other processes from writing. The system lets go however this one ends."""
+    try:
+        lock = filelock.FileLock(folder / LOCK_FILE).acquire(blocking=False)
+    except filelock.Timeout as error:
+        busy = f"Another process is writing to {folder}. Let it finish, or stop it."
+        raise InputError(busy) from error
+    except OSError as error:
+        raise InputError(f"Cannot write to the folder {folder}: {_cause(error)}.") from error
+    with lock:
         yield
 
 

@@ -1,10 +1,8 @@
 """The same batches on a Dask cluster. Jobs carry their rules and strategies with them.
 
-The client lives on a thread of its own, so a silent scheduler never holds up Ctrl-C.
+Only other threads wait for the scheduler, so a silent one never holds up Ctrl-C.
 """
 
-import asyncio
-import concurrent.futures
 import contextlib
 import functools
 import logging
@@ -13,13 +11,12 @@ import sys
 import threading
 import time
 import uuid
-from collections.abc import Callable
 from typing import Any
 
 from highbohn_sim.compiled.cache import source_hash
 from highbohn_sim.errors import HighBohnError, InputError
 from highbohn_sim.game.engine.player import Signal
-from highbohn_sim.simulation.batch import play_batch
+from highbohn_sim.simulation.batch import Batch, play_batch
 from highbohn_sim.simulation.executors import Deliver
 from highbohn_sim.simulation.job import Job
 from highbohn_sim.version import __version__
@@ -27,30 +24,11 @@ from highbohn_sim.version import __version__
 _NEVER_STOP = Signal()
 
 
-def build() -> str:
-    """Names all the code that decides a batch's result. Every version must keep this function."""
-    return f"{__version__}+{source_hash('**/*.py', '**/*.toml', '**/*.weights')[:8]}"
-
-
-def play(job: bytes, start: int, stop: int) -> bytes:
-    """The batch, or the error that explains why there is none."""
-    try:
-        return pickle.dumps(play_batch(_unpack(job), start, stop, _NEVER_STOP))
-    except HighBohnError as error:
-        return pickle.dumps(error)
-
-
-@functools.lru_cache(maxsize=256)
-def _unpack(job: bytes) -> Job:
-    return pickle.loads(job)  # type: ignore[no-any-return]
-
-
 CONNECT_SECONDS = 3.0
 SILENT_SECONDS = 10.0
 WAITING_SECONDS = 5.0  # without a worker, until the user is told
 NO_WORKER_SECONDS = 600.0  # an adaptive cluster's first worker may sit in a queue
 RECOUNT_SECONDS = 0.5
-CLOSE_SECONDS = 0.1
 
 # A task is `eval` of text, which means the same to any Python. A function would travel as bytecode,
 # which crashes a scheduler or worker of another version. It runs even without this package.
@@ -86,102 +64,92 @@ class Cluster:
             raise InputError(
                 '--cluster needs the cluster extra. In the project folder: pip install ".[cluster]"'
             ) from error
-        self._address, self._threads = address, 0
-        self._trouble: HighBohnError | None = None
-        self._connected: concurrent.futures.Future[Any] = concurrent.futures.Future()
-        self._loop = asyncio.new_event_loop()
-        self._life = self._loop.create_task(self._live(distributed.Client))
-        self._thread = threading.Thread(target=self._run_loop, daemon=True)
-        self._thread.start()
+        # Dask logs tracebacks for what the messages below say in a line.
+        logging.getLogger("distributed.client").disabled = True
         try:
-            self._client = self._connected.result()
-        except BaseException:
-            self.close()
-            raise
+            self._client = distributed.Client(
+                address, timeout=CONNECT_SECONDS, set_as_default=False
+            )
+        except Exception as error:
+            cause = "" if isinstance(error, OSError) else f" ({error})"
+            raise InputError(
+                f"No Dask scheduler answers at {address}{cause}. "
+                "Give the address that `dask scheduler` prints, such as tcp://HOST:8786."
+            ) from error
+        self._address, self._threads, self._trouble = address, 0, ""
+        self._under_way: set[Any] = set()  # Dask drops a task whose future nobody holds
+        self._closing = threading.Event()
+        threading.Thread(target=self._watch, daemon=True).start()
 
     def workers(self) -> int:
         if self._trouble:
-            raise self._trouble
+            raise HighBohnError(self._trouble)
         return max(self._threads, 1)  # an adaptive cluster starts workers only for waiting tasks
 
     def submit(self, job: Job, start: int, stop: int, deliver: Deliver) -> None:
-        batch = self._send(pickle.dumps(job.with_files), start, stop, deliver)
-        asyncio.run_coroutine_threadsafe(batch, self._loop)
+        arguments = sys.version_info[:2], build(), pickle.dumps(job.with_files), start, stop
+        names = {"task": TASK, "arguments": pickle.dumps(arguments)}
+        try:
+            future = self._client.submit(eval, CALL, names, key=f"highbohn-{uuid.uuid4().hex}")
+        except Exception as error:
+            raise HighBohnError(self._gone) from error
+        self._under_way.add(future)
+        future.add_done_callback(lambda done: deliver(self._batch_of(done)))
 
     def close(self) -> None:
-        self._loop.call_soon_threadsafe(self._life.cancel)
-        self._thread.join(CLOSE_SECONDS)
+        self._closing.set()
 
-    def _run_loop(self) -> None:
-        # Dask logs tracebacks for what the messages below say in a line.
-        log = logging.getLogger("distributed")
-        level = log.level
-        log.setLevel(logging.CRITICAL)
-        with asyncio.Runner(loop_factory=lambda: self._loop) as runner:
-            runner.run(asyncio.wait([self._life]))
-        log.setLevel(level)
+    @property
+    def _gone(self) -> str:
+        return f"The scheduler at {self._address} no longer answers."
 
-    async def _live(self, make_client: Callable[..., Any]) -> None:
-        """Connect, count the workers for as long as there are any, and wait to be cancelled."""
-        client = None
+    def _batch_of(self, future: Any) -> Batch | BaseException:
+        self._under_way.discard(future)
         try:
-            try:
-                client = make_client(self._address, asynchronous=True, set_as_default=False)
-                await asyncio.wait_for(client, CONNECT_SECONDS)
-            except Exception as error:
-                self._connected.set_exception(self._unreachable(error))
-            else:
-                self._connected.set_result(client)
-                self._trouble = HighBohnError(await self._watch(client))
-            await asyncio.Future()
-        finally:
-            if client is not None:
-                with contextlib.suppress(Exception):
-                    await asyncio.wait_for(client.close(), CONNECT_SECONDS)
+            answer = future.result(SILENT_SECONDS)
+        except Exception as error:
+            failed = f"The cluster failed to play a batch: {type(error).__name__}: {error}"
+            return HighBohnError(failed if future.status == "error" else self._gone)
+        is_refusal = isinstance(answer, str)
+        return HighBohnError(f"{answer}. {SAME_VERSION}") if is_refusal else pickle.loads(answer)
 
-    def _unreachable(self, error: Exception) -> InputError:
-        cause = "" if isinstance(error, OSError) else f" ({error})"
-        return InputError(
-            f"No Dask scheduler answers at {self._address}{cause}. "
-            "Give the address that `dask scheduler` prints, such as tcp://HOST:8786."
-        )
-
-    async def _watch(self, client: Any) -> str:
-        """Returns only when the cluster is of no more use, and says why."""
-        staffed_at, has_told = time.monotonic(), False
+    def _watch(self) -> None:
+        """Count the workers until the cluster is closed, and note when it is of no more use."""
+        client, staffed_at, has_told = self._client, time.monotonic(), False
         advice = f"Start one: dask worker {self._address}"
-        while True:
+        while not self._closing.is_set():
             try:
-                threads = await asyncio.wait_for(client.nthreads(), SILENT_SECONDS)
+                self._threads = sum(
+                    client.sync(client.scheduler.ncores, callback_timeout=SILENT_SECONDS).values()
+                )
             except Exception:
-                return self._gone()
-            self._threads = sum(threads.values())
+                self._trouble = self._gone
             if self._threads:
                 staffed_at, has_told = time.monotonic(), False
             elif time.monotonic() - staffed_at > NO_WORKER_SECONDS:
-                return f"The cluster has no workers. {advice}"
+                self._trouble = f"The cluster has no workers. {advice}"
             elif time.monotonic() - staffed_at > WAITING_SECONDS and not has_told:
                 wait = f"Waiting up to {NO_WORKER_SECONDS / 60:g} minutes for a worker."
                 logging.getLogger(__name__).warning("%s %s", wait, advice)
                 has_told = True
-            await asyncio.sleep(RECOUNT_SECONDS)
-            if client.status != "running":
-                return self._gone()
+            self._closing.wait(RECOUNT_SECONDS)
+        with contextlib.suppress(Exception):
+            client.close(CONNECT_SECONDS)
 
-    def _gone(self) -> str:
-        return f"The scheduler at {self._address} no longer answers."
 
-    async def _send(self, job: bytes, start: int, stop: int, deliver: Deliver) -> None:
-        key = f"highbohn-{uuid.uuid4().hex}"
-        try:
-            arguments = sys.version_info[:2], build(), job, start, stop
-            names = {"task": TASK, "arguments": pickle.dumps(arguments)}
-            answer = await self._client.submit(eval, CALL, names, key=key)
-            if isinstance(answer, str):
-                deliver(HighBohnError(f"{answer}. {SAME_VERSION}"))
-            else:
-                deliver(pickle.loads(answer))
-        except Exception as error:
-            await asyncio.sleep(2 * RECOUNT_SECONDS)  # a lost scheduler is the better explanation
-            failed = f"The cluster failed to play a batch: {type(error).__name__}: {error}"
-            deliver(self._trouble or HighBohnError(failed))
+def build() -> str:
+    """Names all the code and data of the package, which must be the same on every worker."""
+    return f"{__version__}+{source_hash('**/*.py', '**/*.toml', '**/*.weights')[:8]}"
+
+
+def play(job: bytes, start: int, stop: int) -> bytes:
+    """The batch, or the error that explains why there is none."""
+    try:
+        return pickle.dumps(play_batch(_unpack(job), start, stop, _NEVER_STOP))
+    except HighBohnError as error:
+        return pickle.dumps(error)
+
+
+@functools.lru_cache(maxsize=256)
+def _unpack(job: bytes) -> Job:
+    return pickle.loads(job)  # type: ignore[no-any-return]

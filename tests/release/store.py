@@ -1,4 +1,4 @@
-"""Stores what a release makes and offers, for later versions to be tested against.
+"""Stores what a release makes, for later versions to be tested against.
 
 On the release's commit, run `python tests/release/store.py` and commit the folder that it writes.
 The folders of earlier releases stay as they are. So do the files in `project/`, which they read.
@@ -7,7 +7,6 @@ The folders of earlier releases stay as they are. So do the files in `project/`,
 import contextlib
 import gzip
 import json
-import re
 import shlex
 import shutil
 import signal
@@ -25,7 +24,8 @@ from highbohn_sim.runs.folder import write_run
 
 HERE = Path(__file__).resolve().parent
 GONE = "/gone"  # in place of the working folder, as if the project had been moved
-DRAWN_AGAIN = "*.csv", "*.png", "*.svg", "*.html", "*.md", "*.txt", "replays/*", ".lock"
+DRAWN_AGAIN = "*.csv", "*.png", "*.svg", "*.html", "*.md", "*.txt", "replays/*", ".*"
+BULKY = ("*.npz",)  # a checkpoint of training
 
 # Each command line, with its games and a higher total to resume it to.
 RUNS = {
@@ -90,30 +90,13 @@ def store_run(name, line, games, more_games):
     noted |= {"files": surface.file_names(folder), "columns": surface.csv_columns(folder)}
     if data["command"] == "simulate":
         noted["replay"] = highbohn(f"replay {folder} --game {REPLAYED_GAME}")
-    for path in [path for pattern in DRAWN_AGAIN for path in folder.glob(pattern)]:
+    for path in [path for pattern in DRAWN_AGAIN + BULKY for path in folder.glob(pattern)]:
         path.unlink()
     for path in folder.rglob("*.toml"):
         path.write_text(path.read_text().replace(str(Path.cwd()), GONE))
     text = (folder / "run.json").read_text().replace(str(Path.cwd()), GONE)
     write_run(folder, json.loads(text))
-    print(name, flush=True)
     return noted
-
-
-def documented_names():
-    """Of a class's members, only the constants and those that the manual names are public."""
-    docs, names = Path(highbohn_sim.__file__).parents[1] / "docs", surface.python_names()
-    manual = "".join((docs / page).read_text() for page in ("strategies.md", "python.md"))
-    words = set(re.findall(r"\w+", " ".join(re.findall(r"`+([^`]+)`+", manual))))
-    for each in names.values():
-        if "members" in each:
-            each["members"] = [name for name in each["members"] if name in words or name.isupper()]
-    return names
-
-
-def store_surface(release):
-    offered = {"python": documented_names(), "commands": surface.command_lines()}
-    (release / "surface.json").write_text(json.dumps(offered, indent=1) + "\n")
 
 
 def anonymous(entry):

@@ -7,11 +7,7 @@ import tarfile
 from pathlib import Path
 
 HERE = Path(__file__).parent
-RELEASES = sorted(path.parent.name for path in HERE.glob("*/surface.json"))
-
-
-def surface_of(release):
-    return json.loads((HERE / release / "surface.json").read_text())
+RELEASES = sorted(path.parent.name for path in HERE.glob("*/runs.tar.xz"))
 
 
 def outputs_of(release):

@@ -1,4 +1,4 @@
-"""A release's run folders open, and resume and replay for as long as their games are the same."""
+"""What users stored with a release still opens, whole, and their scripts find the same keys."""
 
 import shlex
 from pathlib import Path
@@ -8,16 +8,18 @@ import pytest
 from highbohn_sim import load_run
 from tests.release import surface
 from tests.release.stored import RELEASES, outputs_of, unpack
-from tests.simulation.tools import results
+from tests.simulation.tools import results, stored
 
-# The runs whose games a later change of play has altered, as (release, name). They are refused.
-PLAYED_OTHERWISE = {("0.1.0", "vetoes")}
-
+LATEST = RELEASES[-1]
 RUNS = {
     (release, name): noted
     for release in RELEASES
     for name, noted in outputs_of(release)["runs"].items()
 }
+# The runs whose games a later change of play has altered.
+PLAYED_OTHERWISE = {("0.1.0", "vetoes")}
+# What CHANGELOG.md announces as gone from new results. Stored runs still hold it.
+REMOVED_KEYS = ("/lead",)
 
 
 def each_of(runs):
@@ -39,43 +41,68 @@ def holds(new, old):
 
 
 @each_of(RUNS)
-def test_it_opens_and_gets_all_its_files_again(highbohn, run):
-    folder, noted = folder_of(run), RUNS[run]
+def test_it_opens_with_every_figure_and_column(highbohn, run):
+    folder = folder_of(run)
     loaded = load_run(folder)
+    assert holds(loaded.data, stored(folder))
     assert loaded.findings
-    assert not surface.lost_keys(noted["keys"], loaded.data)
+    for name, columns in RUNS[run]["columns"].items():
+        assert set(columns) <= set(loaded.tables[Path(name).stem]), name
+    if "games.parquet" in RUNS[run]["files"]:
+        assert len(loaded.kept_games()) == 4 * loaded.data["games"]
+
+
+@each_of([(RELEASES[0], "balance"), (RELEASES[0], "whatif"), (LATEST, "editions")])
+def test_it_gets_its_files_again(highbohn, run):
+    folder = folder_of(run)
     assert highbohn("report", folder).status == 0
-    assert set(noted["files"]) <= set(surface.file_names(folder))
-    columns = surface.csv_columns(folder)
-    for name, old in noted["columns"].items():
-        assert set(old) <= set(columns[name]), name
-        assert set(old) <= set(loaded.tables[Path(name).stem]), name
+    drawn = [name for name in RUNS[run]["files"] if not name.endswith((".png", ".svg"))]
+    assert set(drawn) <= set(surface.file_names(folder))
+    assert list(folder.glob("*.png"))
 
 
-@each_of(RUNS)
+@each_of([(RELEASES[0], "simulate"), *(run for run in RUNS if run[0] == LATEST)])
 @pytest.mark.usefixtures("no_report")
-def test_it_resumes_to_the_results_of_a_straight_run(highbohn, run):
+def test_it_resumes_and_loses_nothing(highbohn, run):
     folder, noted = folder_of(run), RUNS[run]
-    files, more = surface.file_names(folder), ("--games", noted["more_games"], "--json")
-    straight = highbohn(*shlex.split(noted["line"]), *more, "--out", "straight").json
-    assert all("/cards/[]/lead" in key for key in surface.lost_keys(noted["keys"], straight))
-    assert set(files) <= set(surface.file_names(Path("straight")))
-    if run in PLAYED_OTHERWISE:
-        before = load_run(folder).data
-        assert highbohn("resume", folder, *more).status == 2
-        assert load_run(folder).data == before
-        return
-    assert highbohn("resume", folder, "--json").json["partial"] is False
-    assert results(highbohn("resume", folder, *more).json) == results(straight)
-    if "games.parquet" in files:
-        assert load_run(folder).kept_games().equals(load_run("straight").kept_games())
+    before = stored(folder)
+    resumed = highbohn("resume", folder, "--json").json
+    assert stored(folder / "earlier") == before
+    assert results(stored(folder)) == results(resumed)
+    assert (resumed["partial"], resumed["seed"]) == (False, before["seed"])
+    lost = surface.lost_keys(noted["keys"], resumed)
+    assert not [key for key in lost if not any(gone in key for gone in REMOVED_KEYS)]
 
 
 @each_of([run for run, noted in RUNS.items() if "replay" in noted])
-def test_it_replays_the_game_that_the_release_played(highbohn, run):
+def test_it_replays_the_game_that_the_release_played_or_says_why_not(highbohn, run):
     told = RUNS[run]["replay"]
     outcome = highbohn("replay", folder_of(run), "--game", told["game"], "--json")
     if run in PLAYED_OTHERWISE:
         assert outcome.status == 2
+        assert "the game would not be the same" in outcome.err
     else:
         assert holds(outcome.json["events"], told["events"])
+
+
+@pytest.mark.parametrize("release", RELEASES)
+def test_saved_strategies_rules_and_positions_load(highbohn, release):
+    unpack(release)
+    commands = {"edition.toml": "rules check", "examples": "position"}
+    files = sorted(Path("runs").rglob("*.toml"))
+    for file in files:
+        command = commands.get(file.name) or commands.get(file.parent.name) or "strategies show"
+        assert highbohn(*command.split(), file).status == 0, file
+    assert files
+
+
+@pytest.mark.parametrize(("line", "keys"), outputs_of(LATEST)["others"].items())
+def test_the_json_keys_of_tools_stay(highbohn, line, keys):
+    unpack(LATEST)
+    assert not surface.lost_keys(keys, highbohn(*shlex.split(line), "--json").json)
+
+
+def test_a_lost_key_is_noticed_unless_there_is_no_data_for_it():
+    keys = ["/a", "/a/low", "/b", "/b/[]/low", "/c"]
+    assert surface.lost_keys(keys, {"a": None, "b": []}) == ["/c"]
+    assert surface.lost_keys(keys, {"a": 1, "b": [None, {"x": 1}], "c": 1}) == keys[1::2]

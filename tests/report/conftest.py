@@ -3,7 +3,8 @@ import functools
 
 import pytest
 
-from highbohn_sim.api.launch import Machines, start
+from highbohn_sim.api.launch import start
+from highbohn_sim.api.playing import Machines
 from tests.report import hostile
 
 STUDY = """

@@ -2,8 +2,6 @@
 
 import errno
 import os
-import socket
-import subprocess
 import sys
 from pathlib import Path
 
@@ -11,37 +9,22 @@ import pytest
 
 from highbohn_sim.files import names as shell
 from highbohn_sim.files import text as atomic
-from highbohn_sim.runs import folder as locks
 from highbohn_sim.runs.folder import locked
 
 GAMES = "simulate", "basic", "--games", 4, "--json"
 
 
-@pytest.fixture(params=[errno.ENOLCK, errno.ENOSYS, errno.EOPNOTSUPP])
-def without_locks(request, monkeypatch):
-    def refuse(_):
-        raise OSError(request.param, os.strerror(request.param))
+@pytest.mark.skipif(sys.platform == "win32", reason="Its file systems all have locks.")
+@pytest.mark.filterwarnings("ignore:flock not supported")
+def test_without_locks_a_run_plays_and_keeps_others_out(highbohn, monkeypatch):
+    def refuse(*_):
+        raise OSError(errno.ENOSYS, os.strerror(errno.ENOSYS))
 
-    monkeypatch.setattr(locks, "_lock", refuse)
-
-
-def test_without_locks_a_run_plays_and_keeps_others_out(highbohn, without_locks):
+    monkeypatch.setattr("fcntl.flock", refuse)
     assert highbohn(*GAMES, "--out", "run").status == 0
     with locked(Path("run")):
         assert "Another process is writing" in highbohn("resume", "run").err
     assert highbohn("resume", "run", "--games", 8, "--json").json["games"] == 8
-
-
-@pytest.mark.skipif(sys.platform == "win32", reason="It cannot tell there whether a process lives.")
-def test_without_locks_only_a_dead_owner_on_this_machine_is_replaced(highbohn, without_locks):
-    highbohn(*GAMES, "--out", "run")
-    with subprocess.Popen([sys.executable, "-S", "-c", ""]) as ended:
-        owner = Path("run", locks.OWNER_FILE)
-    owner.write_text(f"{ended.pid} another-machine")
-    assert f"If there is none, delete {owner}" in highbohn("resume", "run").err
-    owner.write_text(f"{ended.pid} {socket.gethostname()}")
-    assert highbohn("resume", "run", "--json").status == 0
-    assert not owner.exists()
 
 
 def test_a_file_that_is_held_for_a_moment_is_replaced(tmp_path, monkeypatch):

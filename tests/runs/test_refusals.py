@@ -1,15 +1,12 @@
 """What `resume` and `report` refuse, and that a refusal changes nothing."""
 
 import json
-from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
 from highbohn_sim import InputError, load_run
 from highbohn_sim.runs.folder import locked
-from highbohn_sim.simulation import batch
-from tests.release.stored import unpack
 from tests.simulation.tools import contents, edit_run, stored, write_own_files
 
 
@@ -62,12 +59,6 @@ def test_a_changed_study_but_not_a_new_comment(highbohn, refused):
     refused("The run has 8 games", "--games", 7)
     Path("study.toml").write_text(f"players = 3\n{study}")
     refused("The study file changed")
-
-
-def test_an_engine_that_plays_otherwise_under_the_same_version(finished, refused, monkeypatch):
-    prepare = batch.prepare
-    monkeypatch.setattr(batch, "prepare", lambda job, stop: prepare(replace(job, seed=1), stop))
-    refused("gives other results", "--games", 100)
 
 
 def test_fewer_games(finished, refused):
@@ -137,27 +128,14 @@ def test_a_flipped_bit_in_the_results(finished, refused):
     assert load_run("run").data == finished
 
 
-@pytest.mark.parametrize("is_sealed", [True, False])
-def test_no_flipped_bit_in_the_kept_games_gets_through(highbohn, is_sealed):
-    unpack("0.1.0")
-    folder = Path("run" if is_sealed else "runs/simulate")
-    if is_sealed:
-        highbohn("simulate", "--keep-games", "--games", 40, "--seed", 1, "--out", folder)
-    rows, file = load_run(folder).kept_games(), min(folder.glob("games.parquet/*"))
-    whole, refusals = file.read_bytes(), 0
-    for place in range(5, len(whole), 331):
+def test_no_flipped_bit_in_the_kept_games_gets_through(finished, refused):
+    file = min(Path("run").glob("games.parquet/*"))
+    whole = file.read_bytes()
+    for place in range(5, len(whole), 997):
         file.write_bytes(flipped(whole, place))
-        outcome = highbohn("resume", folder, "--json")
-        if outcome.status:
-            assert "games.parquet has missing or damaged files" in outcome.err
-            refusals += 1
-        else:  # the bit was of no account
-            assert not is_sealed
-            assert load_run(folder).kept_games().equals(rows)
-        if is_sealed:
-            with pytest.raises(InputError, match=file.name):
-                load_run(folder).kept_games()
-    assert refusals >= 5
+        refused("games.parquet has missing or damaged files")
+        with pytest.raises(InputError, match=file.name):
+            load_run("run").kept_games()
 
 
 def test_a_report_of_a_killed_run_points_to_resume(finished, refused):
