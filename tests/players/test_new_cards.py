@@ -1,9 +1,20 @@
 """`balanced` with cards that it has never seen."""
 
+from dataclasses import replace
+from unittest.mock import Mock
+
 import pytest
 
 from benchmarks.new_cards import judge
+from highbohn_sim.game.engine import triggers
+from highbohn_sim.game.engine.player import Signal
+from highbohn_sim.game.rules import load_rules
+from highbohn_sim.players.balanced import buying, last_round
 from highbohn_sim.players.balanced.last_round import last_harvest, last_purchase
+from highbohn_sim.players.loading.loader import load_strategy
+from highbohn_sim.simulation.batch import play_batch
+from highbohn_sim.simulation.games import TableTally, table_job
+from highbohn_sim.simulation.job import TableRules
 from highbohn_sim.strategy import PASS, THIRD_FIELD, Ending
 from tests.game.positions.setups import reach, seat
 
@@ -82,3 +93,31 @@ def test_the_last_harvest_waits_for_a_card_that_rewards_it(amount, answer):
     owner = seat(first="4 blue", thalers={"black-eyed": 1})
     card = f"effects=[{{when=harvest,do=score,amount={amount}}}]"
     assert last_answer(last_harvest, owner, card) == answer
+
+
+@pytest.mark.parametrize(
+    ("card", "module", "function", "most"),
+    [
+        (
+            "effects=[{when=turn_start,do=take,amount=50,per=thaler}]",
+            triggers,
+            "_most_discarded",
+            200,
+        ),
+        ("price=0,points=-20,effects=[]", last_round, "_follow", 0),
+        (
+            "price=0,points=-9,effects=[{when=harvest,do=score,amount=-20}]",
+            last_round,
+            "_follow",
+            400,
+        ),
+        ("price=0,points=-9,effects=[{when=trade,do=score,amount=-9}]", buying, "worth_with", 1600),
+    ],
+)
+def test_an_extreme_card_set_takes_little_work(monkeypatch, card, module, function, most):
+    """Calls are counted in one uncompiled game, in which all 32 cards are alike."""
+    monkeypatch.setattr(module, function, counter := Mock(wraps=getattr(module, function)))
+    rules = load_rules(settings=[f"buildings.{name}={{{card}}}" for name in load_rules().buildings])
+    job = table_job(TableRules(rules, 4), 1, [load_strategy("balanced")])
+    assert play_batch(replace(job, plain=True), 0, 1, Signal()).totals.read(TableTally).turns.n == 1
+    assert counter.call_count <= most

@@ -128,9 +128,11 @@ def _act(game: Game, seat: Seat, card: int, effect: Effect, moment: Moment) -> b
             record(game, EventKind.POINTS, seat.index, card, amount)
     elif effect.action == Action.DRAW:
         acted = _draw(game, seat, card, amount)
+    elif moment.when == When.HARVEST:
+        for _ in range(min(amount, moment.size)):
+            acted |= _take_from_harvest(game, seat, card, moment)
     else:
-        for _ in range(amount):
-            acted |= _take(game, seat, card, moment)
+        acted = _take_discards(game, seat, card, amount)
     return acted
 
 
@@ -145,14 +147,18 @@ def _draw(game: Game, seat: Seat, card: int, count: int) -> bool:
     return seat.hand_size > before
 
 
-def _take(game: Game, seat: Seat, card: int, moment: Moment) -> bool:
+def _take_discards(game: Game, seat: Seat, card: int, count: int) -> bool:
+    for taken in range(count):
+        bean = _most_discarded(game.table)
+        if bean == NONE:
+            return taken > 0
+        gain(game, seat, bean, 1)
+        record(game, EventKind.TAKE, seat.index, card, bean)
+    return count > 0
+
+
+def _take_from_harvest(game: Game, seat: Seat, card: int, moment: Moment) -> bool:
     table = game.table
-    if moment.when != When.HARVEST:
-        bean = _most_discarded(table)
-        if bean != NONE:
-            gain(game, seat, bean, 1)
-            record(game, EventKind.TAKE, seat.index, card, bean)
-        return bean != NONE
     harvester = table.seats[moment.actor]
     if not moment.beans:
         return _take_from_stew(game, seat, harvester, card, moment)

@@ -43,13 +43,15 @@ from highbohn_sim.strategy import (
     wait_for,
 )
 
+HARMFUL = -2.0  # a card that is worth less than this is unlikely to be worth buying soon
+
 
 def buy(table: Table, me: Player, params: Params, memory: Memory) -> int:
     seat = table.seats[me.seat]
     if table.ending >= Ending.LAST_CALL:
         return last_purchase(table, seat)
     look_ahead(table, me, params, memory)
-    cards = buyable(table, seat)
+    cards = buyable(table, seat) & ~memory.harmful
     while cards:
         of_type = cards & cards_of_type(type_of(lowest_bit(cards)))
         card = _choose(table, seat, params, memory, of_type)
@@ -101,6 +103,7 @@ def _choose(table: Table, seat: Seat, params: Params, memory: Memory, cards: int
     for card in bits(cards):
         own = ability_worth(table, seat, params, memory, card)
         worth = worth_with(table, seat, params, memory, card, own)
+        memory.harmful |= params.unusual & (worth < HARMFUL) << card
         if worth > most:
             best, most, ability = card, worth, own
     is_unusual = best != NONE and has(params.unusual, best)
@@ -156,7 +159,7 @@ def harvest(table: Table, me: Player, params: Params, memory: Memory) -> int:
             return field
         plot, thalers = seat.fields[field], field_pays(table, seat, field)
         purse = min(seat.thalers[plot.bean] + thalers + seat.discount, MAX_THALERS)
-        cards = items & table.rules.beans[plot.bean].affords[purse]
+        cards = items & ~memory.harmful & table.rules.beans[plot.bean].affords[purse]
         if cards and not plot.stew and _is_worth_hurrying(table, me, params, memory, field, cards):
             return field
     return wait_for(table, me, table.rules.all_cards)

@@ -76,6 +76,8 @@ class Memory(strategy.Memory):
 
     stamp: int
     count_due: int  # the turn
+    harmful: int  # the set of cards that it will not value again until...
+    review_due: int  # ...this turn
     market: int  # the cards that were not on offer when it last looked
     unbuilt: int  # and those that it did not own
     coins: int  # the set of beans whose thalers could still buy a card
@@ -120,6 +122,8 @@ def _count_cards(table: Table, me: Player, params: Params, memory: Memory) -> No
     own_turns = int((memory.turns - 1 - wait + table.players) * rules.inverse[table.players] + 1e-9)
     # Once a round will do until the end is in sight.
     memory.count_due = table.turn + (wait if memory.turns > HORIZON else 1)
+    if table.turn >= memory.review_due:
+        memory.harmful, memory.review_due = 0, table.turn + memory.turns // 3
     memory.reach = min(own_turns * rules.plant_limit, NEAR)
     left = rounds_left(table, memory) * (1 / ROUNDS)
     memory.use_left = left * (1 - params.slow_start * (1 - min(left, 1.0)))
