@@ -39,7 +39,6 @@ def highbohn(tmp_path, monkeypatch, capsys):
 def no_report(monkeypatch):
     """Drawing a report takes seconds. This notes the folders that would have got one."""
     folders = []
-    monkeypatch.setattr("highbohn_sim.report.preload", lambda: None)
     monkeypatch.setattr(
         "highbohn_sim.report.write_report", lambda _, folder, **__: folders.append(folder)
     )

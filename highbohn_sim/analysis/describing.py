@@ -1,7 +1,7 @@
 """From the tallies of whole games and of duels to the parts of a result."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import cast
 
 from highbohn_sim.analysis.examples import Examples
@@ -15,7 +15,14 @@ from highbohn_sim.analysis.results import (
     ScorePart,
     TypicalGame,
 )
-from highbohn_sim.analysis.statistics import GameFigures, Health, Seat, SeatVerdict, statistics_of
+from highbohn_sim.analysis.statistics import (
+    GameFigures,
+    Health,
+    Kind,
+    Seat,
+    SeatVerdict,
+    statistics_of,
+)
 from highbohn_sim.game.rules import RuleSet
 from highbohn_sim.game.rules.build import Names
 from highbohn_sim.players.loading.recipe import Recipe
@@ -88,8 +95,14 @@ def judge_seat(edge: Estimate | None, tolerance: float) -> SeatVerdict:
 
 
 def _estimates(section: type, tally: TableTally) -> dict[str, Estimate | None]:
+    by_kind: dict[Kind, Callable[[Sum], Estimate | None]] = {
+        "amount": amount,
+        "mean": mean,
+        "share": share,
+        "win share": win_share,
+    }
     return {
-        key: statistic.estimate(getattr(tally, statistic.total or key))
+        key: by_kind[statistic.kind](getattr(tally, statistic.total or key))
         for key, statistic in statistics_of(section).items()
     }
 

@@ -10,9 +10,8 @@ from highbohn_sim.analysis.results import Heading, steps_of
 from highbohn_sim.analysis.sections.heading import EVERY_RUN, assumptions, card_texts, facts_of
 from highbohn_sim.analysis.sections.rows import estimate_keys, flattened
 from highbohn_sim.command.registry import module_of
+from highbohn_sim.files.names import printable
 from highbohn_sim.report.parts import CsvRows, Finding, Part, Replays, Report
-from highbohn_sim.report.preloading import finish_preloading
-from highbohn_sim.report.words import printable
 from highbohn_sim.stats.estimates import with_estimates
 
 if TYPE_CHECKING:
@@ -84,8 +83,7 @@ def print_summary(result: Stored) -> None:
 
 
 def tables_of(result: Stored) -> "dict[str, pd.DataFrame]":
-    finish_preloading()
-    from highbohn_sim.report.frames import frames_of
+    from highbohn_sim.report.exports import frames_of
 
     return frames_of(rows_of(result))
 
@@ -95,7 +93,6 @@ def findings_of(result: Stored) -> list[str]:
 
 
 def summary_html(result: Stored) -> str:
-    finish_preloading()
     from highbohn_sim.report.page import render_summary
 
     return render_summary(report_of(result))

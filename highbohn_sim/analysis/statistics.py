@@ -6,20 +6,21 @@ runs that lack it get a null.
 """
 
 import functools
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Annotated, Literal, TypedDict, get_args, get_type_hints
 
 from highbohn_sim.report.words import FINE_MEAN, MEAN, PERCENT, Unit
-from highbohn_sim.simulation.outcomes import win_share
-from highbohn_sim.stats.estimates import Estimate, Sums, amount, mean, share
+from highbohn_sim.stats.estimates import Estimate
+
+# An amount is never negative, a mean may be, and a share lies between 0 and 1.
+Kind = Literal["amount", "mean", "share", "win share"]
 
 
 @dataclass(frozen=True)
 class Statistic:
     label: str
     unit: Unit
-    estimate: Callable[[Sums], Estimate | None] = amount
+    kind: Kind = "amount"
     total: str = ""  # the field of `TableTally`, if it is not named like the key
     is_shown_first: bool = False
 
@@ -36,7 +37,7 @@ class GameFigures(TypedDict):
     gifts: Annotated[Figure, Statistic("Gifts", MEAN)]
     third_fields: Annotated[Figure, Statistic("Third fields bought", FINE_MEAN)]
     score: Annotated[
-        Figure, Statistic("Score of a player, in thalers", MEAN, mean, is_shown_first=True)
+        Figure, Statistic("Score of a player, in thalers", MEAN, "mean", is_shown_first=True)
     ]
 
 
@@ -54,14 +55,16 @@ class Health(TypedDict):
 
     seats: list[Seat]
     seat_tolerance: float  # as a share
-    halfway_leader_wins: Annotated[Figure, Statistic("The halfway leader wins", PERCENT, win_share)]
+    halfway_leader_wins: Annotated[
+        Figure, Statistic("The halfway leader wins", PERCENT, "win share")
+    ]
     winning_margin: Annotated[
         Figure, Statistic("The winner's lead, in thalers", MEAN, is_shown_first=True)
     ]
     tied_scores: Annotated[
-        Figure, Statistic("The top scores are tied", PERCENT, share, "tied_score")
+        Figure, Statistic("The top scores are tied", PERCENT, "share", "tied_score")
     ]
-    shared_wins: Annotated[Figure, Statistic("The win is shared", PERCENT, share, "shared_win")]
+    shared_wins: Annotated[Figure, Statistic("The win is shared", PERCENT, "share", "shared_win")]
 
 
 class TableFigures(TypedDict):

@@ -9,7 +9,6 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from highbohn_sim import report
 from highbohn_sim.analysis.base import Analysis, Result, all_warnings
 from highbohn_sim.api.run import Run, write_report
 from highbohn_sim.command.options import MAX_JOBS, PlayOptions, Saves
@@ -122,8 +121,6 @@ class RunInProgress:
         if self._analysis.searches and self._has_its_games():
             return {}
         self._note_the_goal()
-        if not runner.stopped:
-            report.preload()
         try:
             result = self._analysis.run(runner)
         except (HighBohnError, KeyboardInterrupt) as error:

@@ -14,7 +14,7 @@ def say(message: str) -> None:
     from highbohn_sim.files.names import printable  # which `highbohn --help` need not load
 
     with contextlib.suppress(OSError):  # a closed or full log must not stop the games
-        print(printable(message), file=sys.stderr, flush=True)
+        print(printable(message, keep="\n"), file=sys.stderr, flush=True)
 
 
 def print_json(data: object) -> None:

@@ -21,7 +21,7 @@ class Answer:
         self, data: dict[str, Any], lines: Iterable[str], error: BaseException | None = None
     ) -> None:
         self.data: dict[str, Any] = as_json(data)
-        self.text = printable("\n".join(line.rstrip(" ") for line in lines))
+        self.text = printable("\n".join(line.rstrip(" ") for line in lines), keep="\n")
         self._error = error
 
     def raise_if_cut_short(self) -> None:

@@ -19,16 +19,18 @@ def fold(name: str) -> str:
     return _SEPARATORS.sub("", unicodedata.normalize("NFKC", name).casefold())
 
 
-def printable(text: str) -> str:
-    """Control characters in a user's text must not reach the terminal."""
-    return "".join(c if c.isprintable() or c == "\n" else repr(c)[1:-1] for c in text)
+def printable(text: str, keep: str = "") -> str:
+    """The text with its control characters spelt out, so that they can neither act nor hide."""
+    if text.isprintable():
+        return text
+    return "".join(c if c.isprintable() or c in keep else repr(c)[1:-1] for c in text)
 
 
 def quoted(text: str) -> str:
     """A user's text for a message: in quotes, short, and without control characters."""
     if len(text) > _LONGEST_QUOTE:
         text = text[:_LONGEST_QUOTE] + "..."
-    return '"' + "".join(c if c.isprintable() else repr(c)[1:-1] for c in text) + '"'
+    return f'"{printable(text)}"'
 
 
 def find_name(

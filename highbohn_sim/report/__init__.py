@@ -1,27 +1,49 @@
-"""The media: terminal tables, CSV files, charts and the HTML page.
+"""The media of a report: the terminal, the page, charts, CSV files and Markdown.
 
-Each command decides what to say, as the plain data of `parts`. The other modules each say it in one
-medium, and are imported only when needed, since their libraries are slow to load.
+Each command decides what to say, as the plain data of `parts` and `charts`. The other modules each
+say it in one medium, and are imported only when needed, since their libraries are slow to load.
 """
 
 from pathlib import Path
 
-from highbohn_sim.report.parts import CsvRows, Replays, Report
-from highbohn_sim.report.preloading import finish_preloading, preload
+from highbohn_sim.files.text import write_atomically
+from highbohn_sim.report.parts import GUIDE_STRATEGY_FILE, CsvRows, Replays, Report
+from highbohn_sim.runs.folder import REPLAYS_FOLDER
 
-__all__ = ["preload", "write_report"]
+PAGE_FILE, GUIDE_FILE = "report.html", "buying-guide.md"
 
 
 def write_report(
     report: Report, folder: Path, *, rows: CsvRows, replays: Replays = (), quickly: bool = False
 ) -> None:
-    """`quickly` writes only a short page, for a run that was interrupted."""
+    """Fill a run folder. `quickly` writes only a short page, for a run that was interrupted.
+
+    No file is named after anything that a user wrote, and none is deleted.
+    """
+    from highbohn_sim.report import exports, page
+
+    def write(name: str, content: bytes) -> None:
+        # All this can be drawn again from run.json, so it need not wait for the disk.
+        write_atomically(folder / name, content, durably=False)
+
     if quickly:
-        from highbohn_sim.report.short_page import write_short_page
-
-        write_short_page(report, folder)
+        write(PAGE_FILE, page.render_short_page(report, folder))
         return
-    finish_preloading()
-    from highbohn_sim.report.writing import write_everything
+    from highbohn_sim.report.drawing.charts import draw
 
-    write_everything(report, folder, rows, replays)
+    for name, table in exports.by_file(rows).items():
+        write(f"{name}.csv", exports.csv_of(table))
+    pictures = {}
+    for part in report, *report.steps:
+        for chart in part.charts:
+            png, pictures[chart.name] = draw(chart, part.cards)
+            for name in filter(None, [chart.name, chart.second_name]):
+                write(f"{name}.png", png)
+                write(f"{name}.svg", pictures[chart.name].encode())
+    if report.guide:
+        write(GUIDE_FILE, exports.guide_markdown(report.guide, report).encode())
+        write(GUIDE_STRATEGY_FILE, report.guide.strategy.encode())
+    for command, game in replays:
+        (folder / REPLAYS_FOLDER).mkdir(exist_ok=True)
+        write(page.replay_file(command), page.render_replay(game))
+    write(PAGE_FILE, page.render_page(report, folder, pictures))

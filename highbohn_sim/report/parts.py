@@ -6,8 +6,9 @@ from dataclasses import dataclass, field, replace
 from operator import itemgetter
 from typing import Any, Generic, TypeVar
 
+from highbohn_sim.files.names import printable
 from highbohn_sim.report.charts import Chart
-from highbohn_sim.report.words import MISSING, Cell, Unit, printable
+from highbohn_sim.report.words import MISSING, Cell, Unit
 from highbohn_sim.stats.estimates import Estimate
 
 
@@ -150,7 +151,7 @@ class Guide:
     advice: Sequence[Finding]
     tables: Sequence[DataTable]
     closing: str
-    strategy: str = ""  # the same advice as a strategy file
+    strategy: str  # the same advice as a strategy file
 
 
 @dataclass

@@ -1,24 +1,9 @@
-"""How numbers and their intervals are written, and keeping users' text harmless."""
+"""How numbers and their intervals are written."""
 
 from dataclasses import dataclass, replace
 
 from highbohn_sim.stats.estimates import Estimate
 from highbohn_sim.words import listed
-
-
-def printable(text: str) -> str:
-    """Control characters are spelt out, so that they can neither act nor hide."""
-    if text.isprintable():
-        return text
-    return "".join(c if c.isprintable() else repr(c)[1:-1] for c in text)
-
-
-def opponents(names: list[str]) -> str:
-    """As in "3 balanced". With more names than seats, each deal draws some."""
-    if len(set(names)) == 1:
-        return f"{len(names)} {names[0]}"
-    return listed(dict.fromkeys(names))
-
 
 MISSING = "-"
 
@@ -81,3 +66,10 @@ GAIN = Unit(2, noun="thalers", signed=True)
 MEAN = Unit(1)
 FINE_MEAN = Unit(2)
 COUNT = Unit(0)
+
+
+def opponents(names: list[str]) -> str:
+    """As in "3 balanced". With more names than seats, each deal draws some."""
+    if len(set(names)) == 1:
+        return f"{len(names)} {names[0]}"
+    return listed(dict.fromkeys(names))

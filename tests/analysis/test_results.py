@@ -44,7 +44,7 @@ def misfits(value, kind, path=""):
 @pytest.mark.parametrize("command", SMALL)
 def test_a_result_has_exactly_the_declared_keys(command):
     result = analyse(command, **SMALL[command])
-    assert not set(misfits(result, module_of(command, "result").Figures))
+    assert not set(misfits(result, module_of(command).Figures))
 
 
 @pytest.mark.parametrize("release", RELEASES)
@@ -54,7 +54,7 @@ def test_a_stored_run_has_every_key_that_is_required(release, tmp_path, monkeypa
     results = [load_run(folder).data for folder in (tmp_path / "runs").iterdir()]
     assert results
     for result in results:
-        found = misfits(result, module_of(result["command"], "result").Figures)
+        found = misfits(result, module_of(result["command"]).Figures)
         assert not [each for each in found if "missing" in each and ".steps." not in each]
 
 
@@ -70,6 +70,6 @@ def test_a_run_with_only_its_heading_has_a_report(command):
 
 
 def test_a_null_estimate_keeps_its_three_columns():
-    estimates = estimate_keys(module_of("simulate", "result").Result)
+    estimates = estimate_keys(module_of("simulate").Result)
     row = dict(flattened({"parts": {"tipi": None}, "text": None}, estimates))
     assert list(row) == ["parts_tipi", "parts_tipi_low", "parts_tipi_high", "text"]

@@ -34,7 +34,7 @@ def show(monkeypatch):
 
 
 def test_compiling_does_not_count_in_the_speed(show, capsys):
-    show((0, "Playing", 0), (45, "Playing", 0), (46, "Playing", 1000))
+    show((0, "Playing", 0), (45, "Playing", 10), (46, "Playing", 1010))
     assert capsys.readouterr() == ("", "Playing  10% 1,000 games/s, 0:00:09 left\n")
 
 
@@ -45,7 +45,8 @@ def test_nor_does_compiling_after_the_first_games(show, capsys):
 
 
 def test_the_speed_is_that_of_the_latest_games(show, capsys):
-    show((0, "Playing", 0), (30, "Playing", 30), (60, "Playing", 3030))
+    slow = [(second, "Playing", second) for second in range(100)]
+    show(*slow, *((100 + second, "Playing", 100 + 100 * second) for second in range(80)))
     assert "100 games/s" in capsys.readouterr().err.splitlines()[-1]
 
 
@@ -64,8 +65,17 @@ def test_one_bar_spans_the_rounds_of_balance(highbohn, monkeypatch):
 
 
 def test_the_speed_leaves_out_the_games_of_before_a_resume(show, capsys):
-    show((0, "Playing", 5000), (10, "Playing", 6000))
+    show((0, "Playing", 5000), (1, "Playing", 5100), (10, "Playing", 6000))
     assert capsys.readouterr().err == "Playing  60% 100 games/s, 0:00:40 left\n"
+
+
+def test_a_plan_that_changes_does_not_lose_the_speed(monkeypatch, capsys):
+    monkeypatch.setattr(progress.time, "monotonic", lambda: now)
+    now = 0
+    with contextlib.closing(progress.ProgressBar()) as bar:
+        for now in range(11):
+            bar("Playing", 100 * now, 1000 + 100 * now)
+    assert capsys.readouterr().err == "Playing  50% 100 games/s, 0:00:10 left\n"
 
 
 def test_a_log_gets_a_line_now_and_then(show, capsys):
@@ -79,7 +89,7 @@ def test_a_terminal_gets_a_bar_and_its_cursor_back(show, monkeypatch):
     monkeypatch.setenv("COLUMNS", "80")
     with os.fdopen(terminal, "w", encoding="utf-8") as stderr, monkeypatch.context() as patch:
         patch.setattr(sys, "stderr", stderr)
-        show((0, "[red]\x07", 0), (2, "[red]\x07", 5000))
+        show((0, "[red]\x07", 0), (1, "[red]\x07", 2500), (2, "[red]\x07", 5000))
     shown = b""
     with contextlib.suppress(OSError):  # which is how a closed terminal ends
         while more := os.read(screen, 4096):

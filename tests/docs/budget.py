@@ -14,7 +14,6 @@ CUT = "(The tests cut this run short.)"
 
 def keep_quick(monkeypatch):
     """Draws no report, and lowers every budget unless FULL_EXAMPLES is set."""
-    monkeypatch.setattr("highbohn_sim.report.preload", lambda: None)
     monkeypatch.setattr("highbohn_sim.report.write_report", lambda *_, **__: None)
     parse = BaseOptions.parse.__func__
 

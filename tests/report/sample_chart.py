@@ -1,7 +1,11 @@
 from highbohn_sim.report.charts import Dot, Dots
+from highbohn_sim.report.drawing.charts import draw
+from highbohn_sim.report.parts import CardTexts
 from highbohn_sim.report.words import PERCENT
+from highbohn_sim.stats.estimates import Estimate
 
 
-def chart(label):
-    rows = [Dot(label, {"value": 0.3, "low": 0.2, "high": 0.4})]
-    return Dots(name="beans", title=label, note="", rows=rows, unit=PERCENT, axis="Wins")
+def drawn(label):
+    rows = [Dot(label, Estimate(0.3, 0.2, 0.4))]
+    chart = Dots(name="beans", title=label, note="", rows=rows, unit=PERCENT, axis="Wins")
+    return draw(chart, CardTexts())

@@ -88,7 +88,7 @@ def test_each_strategy_has_its_report(tab, run_of):
 def test_a_study_holds_one_game_to_watch(tab, run_of):
     run = run_of("study")
     tab.open(run.folder / "report.html", DESK)
-    best = run.data["steps"][-1]["ranking"][0]  # of the tournament with four players
+    best = run.data["steps"][-1]["ranking"][0]  # of the tournament
     game = "document.querySelector('#game iframe').contentDocument"
     tab.evaluate(
         f"{game}.dispatchEvent(new KeyboardEvent('keydown', {{key: 'End', bubbles: true}}))"
@@ -159,7 +159,7 @@ def test_on_paper_no_table_is_cut_off(tab, run_of, name):
     "damage",
     [
         "label.after(label.cloneNode(true))",
-        "label.setAttribute('x', 340)",
+        "label.setAttribute('x', 355)",
         "label.style.fontSize = '5px'",
     ],
 )

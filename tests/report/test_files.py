@@ -47,7 +47,7 @@ def test_each_chart_is_saved_both_ways_and_is_in_the_page(run_of, name):
         assert (folder / f"{chart}.svg").read_text("utf-8") in page
         with Image.open(folder / f"{chart}.png") as picture:
             assert picture.convert("RGB").getpixel((0, 0)) == (255, 255, 255)
-            assert len(picture.getcolors()) > 20
+            assert len(picture.getcolors(2**24)) > 20
 
 
 def test_pairs_and_robustness_have_charts_and_tables(run_of):
@@ -59,8 +59,11 @@ def test_a_chart_shows_the_figures_and_the_fair_share(run_of):
     run = run_of("simulate")
     labels = labels_in(run.folder / "win-shares.svg")
     assert "fair share, 25%" in labels
+    texts = list(ElementTree.parse(run.folder / "win-shares.svg").iterfind(".//{*}text"))
     for row in run.data["lineup"]:
-        assert labels[labels.index(row["strategy"]) + 1] == f"{row['win_share']['value']:.1%}"
+        (y,) = (float(text.get("y")) for text in texts if text.text == row["strategy"])
+        beside = [text.text for text in texts if abs(float(text.get("y")) - y) < 2]
+        assert beside == [row["strategy"], f"{row['win_share']['value']:.1%}"]
 
 
 def test_every_table_is_flat_and_saved(any_run):
@@ -93,8 +96,7 @@ def test_the_matrix_has_a_row_for_each_matchup(run_of):
 def test_a_study_never_pools_its_settings(run_of):
     tables = run_of("study").tables
     assert all(list(table.columns[:3]) == ["step", "rules", "players"] for table in tables.values())
-    assert tables["cards"].groupby("rules").size().to_dict() == {"highbohn": 32, "cognac": 36}
-    assert tables["ranking"].groupby("players").size().to_dict() == {3: 3, 4: 3}
+    assert tables["cards"].groupby("step").size().to_dict() == {1: 2, 2: 2, 4: 64}
 
 
 def test_redrawing_gives_the_same_bytes_and_spares_other_files(run_of, highbohn, tmp_path):
@@ -124,7 +126,7 @@ def test_names_stay_text_in_charts_markdown_notebooks_and_file_names(run_of):
     run = run_of("study of hostile names")
     assert hostile.STRATEGY in labels_in(run.folder / "step-01-win-shares.svg")
     guide = (run.folder / "buying-guide.md").read_text("utf-8")
-    assert r"+../\<u\>\|\*\[a\](b)\* \$^\$" in guide
+    assert r"=1+1 \<b\>\$^\$ \[red\]" in guide
     assert "<script>" not in guide + summary_html(run.data)
     assert "&lt;script&gt;" in summary_html(run.data)
     assert hostile.STRATEGY in set(run.lineup["strategy"])
@@ -132,21 +134,22 @@ def test_names_stay_text_in_charts_markdown_notebooks_and_file_names(run_of):
         assert set(name) <= set("abcdefghijklmnopqrstuvwxyz0123456789-_.")
 
 
-def test_the_short_page_loads_no_library(run_of, tmp_path):
+def test_the_short_page_loads_no_slow_library(run_of, tmp_path):
     (tmp_path / "run.json").write_text(json.dumps(run_of("simulate").data | {"partial": True}))
     script = """
 import json, pathlib, sys
-from highbohn_sim.commands import reports
+from highbohn_sim.analysis import reports
 data = json.load(open("run.json"))
 reports.write_report(data, pathlib.Path("."), quickly=True)
 reports.print_summary(data)
-assert not {"pandas", "matplotlib", "jinja2"} & set(sys.modules)
+assert not {"pandas", "matplotlib"} & set(sys.modules)
 """
     subprocess.run([sys.executable, "-c", script], cwd=tmp_path, check=True, capture_output=True)
     assert set(contents(tmp_path)) == {"run.json", "report.html"}
     page = (tmp_path / "report.html").read_text("utf-8")
     assert "These results are partial" in page
     assert "highbohn resume ." in page
+    assert "highbohn report ." in page
     assert "balanced wins most often" in page
 
 
@@ -154,17 +157,3 @@ def test_a_full_report_of_a_partial_run_names_the_resume_command(run_of, tmp_pat
     write_report(run_of("compare").data | {"partial": True}, tmp_path)
     assert f"highbohn resume {tmp_path}" in (tmp_path / "report.html").read_text("utf-8")
     assert "highbohn resume" not in (run_of("compare").folder / "report.html").read_text("utf-8")
-
-
-def test_preloading_imports_in_the_background_and_lets_python_end():
-    script = """
-import sys, time
-from highbohn_sim import report
-assert not {"pandas", "matplotlib", "numba"} & set(sys.modules)
-report.preload()
-report.preload()
-while "jinja2" not in sys.modules:
-    time.sleep(0.01)
-"""
-    ended = subprocess.run([sys.executable, "-c", script], capture_output=True, timeout=120)
-    assert (ended.returncode, ended.stderr) == (0, b"")

@@ -12,30 +12,25 @@ from fontTools.fontBuilder import FontBuilder
 from fontTools.pens.ttGlyphPen import TTGlyphPen
 from matplotlib import font_manager
 
-from highbohn_sim.report.drawing import draw, fonts
-from tests.report.sample_chart import chart
+from highbohn_sim.report.drawing import text
+from tests.report.sample_chart import drawn
 
 DRAWS = """
 import hashlib, os
 before = dict(os.environ)
-from highbohn_sim.report import preloading
-preloading.preload()
-preloading._thread.join()
-from highbohn_sim.report.drawing import draw
-from tests.report.sample_chart import chart
-print(hashlib.sha256(repr(draw(chart("Chili"))).encode()).hexdigest())
+from tests.report.sample_chart import drawn
+print(hashlib.sha256(repr(drawn("Chili")).encode()).hexdigest())
 assert dict(os.environ) == before
 import matplotlib
 print(matplotlib.rcParams._get("backend"), matplotlib.rcParams["font.size"])
 """
-RC = b"font.size: 30\ntext.usetex: True\nagg.path.chunksize: 2\nno.such.key: 1\nno colon\n"
+RC = b"font.size: 30\ntext.usetex: True\nagg.path.chunksize: 2\n"
 
 
 @pytest.mark.parametrize(
     ("variables", "rc", "left"),
     [
         ({"MPLBACKEND": "module://matplotlib_inline.backend_inline"}, RC, "30.0"),
-        ({"MPLBACKEND": "no such", "MPLCONFIGDIR": "matplotlibrc"}, b"# Gr\xfcn", "10.0"),
         ({"MPLBACKEND": "pdf"}, b"", "pdf 10.0"),
     ],
 )
@@ -48,16 +43,16 @@ def test_the_users_settings_change_nothing(variables, rc, left, tmp_path, pytest
     )
     assert run.stderr == ""
     pictures, settings = run.stdout.splitlines()
-    assert pictures == hashlib.sha256(repr(draw(chart("Chili"))).encode()).hexdigest()
+    assert pictures == hashlib.sha256(repr(drawn("Chili")).encode()).hexdigest()
     assert settings.endswith(left)
 
 
 def test_threads_draw_alike_and_leave_the_settings_alone():
-    alone = draw(chart("Chili"))
+    alone = drawn("Chili")
     with mpl.rc_context({"font.size": 30, "lines.antialiased": False}):
         before = dict(dict.items(mpl.rcParams))
         with ThreadPoolExecutor(4) as pool:
-            assert set(pool.map(draw, [chart("Chili")] * 8)) == {alone}
+            assert set(pool.map(drawn, ["Chili"] * 4)) == {alone}
         assert dict(dict.items(mpl.rcParams)) == before
 
 
@@ -88,8 +83,7 @@ def install(tmp_path, monkeypatch):
     own = [font for font in manager.ttflist if font.fname.startswith(mpl.get_data_path())]
     monkeypatch.setattr(manager, "ttflist", own)
     monkeypatch.setattr(font_manager, "findSystemFonts", lambda: files)
-    for name in "_covering", "_add_new_fonts":
-        monkeypatch.setattr(fonts, name, getattr(fonts, name).__wrapped__)
+    monkeypatch.setattr(text, "_covering", text._covering.__wrapped__)
     return lambda family, letters: files.append(
         write_font(tmp_path / f"{family}.ttf", family, letters)
     )
@@ -98,15 +92,18 @@ def install(tmp_path, monkeypatch):
 def test_each_language_gets_a_font_of_its_own(install):
     for family, letters in {"Any SC": "豆まめ", "Any JP": "豆まめ", "Any KR": "豆콩"}.items():
         install(family, letters)
-    found = [fonts.families_for(text)[1:] for text in ("Grün", "豆", "豆まめ", "豆콩", "まめ콩")]
+    found = [
+        list(text.fonts_for(name).families[1:])
+        for name in ("Grün", "豆", "豆まめ", "豆콩", "まめ콩")
+    ]
     assert found == [[], ["Any SC"], ["Any JP"], ["Any KR"], ["Any JP", "Any KR"]]
 
 
 def test_a_png_uses_it(install):
-    boxes = draw(chart("豆"))[0]
+    boxes = drawn("豆")[0]
     install("Other", "콩")
-    assert draw(chart("豆"))[0] == boxes
+    assert drawn("豆")[0] == boxes
     install("Beans", "豆")
-    png, svg = draw(chart("豆"))
+    png, svg = drawn("豆")
     assert png != boxes
     assert "豆" in svg

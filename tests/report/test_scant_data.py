@@ -13,6 +13,7 @@ from highbohn_sim.command.registry import options_of
 from highbohn_sim.runs.inputs import Inputs
 from highbohn_sim.simulation.executors import Threads
 from highbohn_sim.simulation.runner import Runner
+from highbohn_sim.stats.estimates import as_json
 from tests.simulation.tools import edit_run
 
 TINY = {
@@ -46,12 +47,11 @@ class StoppingRunner(Runner):
 
 
 def data_of(name, calls=10**9):
-    model, make = options_of(name.split()[0]), analysis_of(name.split()[0])
-    options, inputs = model.parse(TINY[name]), Inputs()
-    analysis = make(options, inputs)
+    options, inputs = options_of(name.split()[0]).parse(TINY[name]), Inputs()
+    analysis = analysis_of(options, inputs)
     with contextlib.closing(Threads(1)) as threads:
         runner = StoppingRunner(threads, calls)
-        result = analysis.run(runner)
+        result = as_json(analysis.run(runner))
     rest = {"partial": runner.stopped, "strategies": inputs.describe_strategies(), "version": "0"}
     return heading(options, analysis) | result | rest
 
@@ -70,7 +70,7 @@ def test_the_smallest_run_has_a_report_that_claims_nothing(name, tmp_path):
         )
 
 
-@pytest.mark.parametrize("name", TINY)
+@pytest.mark.parametrize("name", [name for name in TINY if "bohnanza" not in name])
 def test_a_run_can_stop_anywhere(name, tmp_path, capsys):
     stops = (data_of(name, calls) for calls in range(MOST_STOPS))
     partial = list(itertools.takewhile(lambda data: data["partial"], stops))

@@ -15,7 +15,7 @@ PROGRAM = """
 from highbohn_sim import cli, report
 from highbohn_sim.simulation import runner
 runner.SAVE_SECONDS = 0
-report.preload = report.write_report = lambda *_, **__: None
+report.write_report = lambda *_, **__: None
 cli.main()
 """
 

@@ -3,7 +3,7 @@
 import pytest
 
 from highbohn_sim.game.engine.player import Signal
-from highbohn_sim.report.replay_page import render_replay
+from highbohn_sim.report.page import render_replay
 from highbohn_sim.table.page import MarkedMistake, PageContent
 from highbohn_sim.table.replay.series import series_of_options
 from tests.report import chromium, hostile

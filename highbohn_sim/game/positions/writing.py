@@ -80,7 +80,9 @@ def position_text(
         del view["for_sale"]
     keys = {key: view[key] for key in ("rules", "set", "players", "turn")} | view
     lines = [f"# {line}" for part in heading.splitlines() for line in _comment(part)]
-    lines += [f"#   {line}" for each in commands for line in printable(each).splitlines()]
+    lines += [
+        f"#   {line}" for each in commands for line in printable(each, keep="\n").splitlines()
+    ]
     lines += _lines(keys, "for_sale", *["final_round"] * table.rules.equal_turns)
     for seat in seats:
         lines += ["", "[[seats]]", *_lines(seat)]
@@ -88,7 +90,9 @@ def position_text(
 
 
 def _comment(text: str) -> list[str]:
-    return textwrap.wrap(printable(text), 98, break_long_words=False, break_on_hyphens=False)
+    return textwrap.wrap(
+        printable(text, keep="\n"), 98, break_long_words=False, break_on_hyphens=False
+    )
 
 
 def _named_from(folder: Path | None, rules: str) -> str:

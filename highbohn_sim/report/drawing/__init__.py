@@ -1,9 +1,16 @@
-"""Charts as pictures, in one style."""
+"""Pictures, drawn with matplotlib: the charts of a report, and cards to print."""
 
-from highbohn_sim.report.matplotlib_setup import import_matplotlib
+import contextlib
+import os
+import sys
 
-import_matplotlib()  # before any module here does so in the usual way
-
-from highbohn_sim.report.drawing.painting import draw  # noqa: E402
-
-__all__ = ["draw"]
+# Importing matplotlib fails if MPLBACKEND names a backend that is not installed, as it often does
+# in a notebook's shell. We need none, so it is set afterwards, for the user's own plots.
+if "matplotlib" not in sys.modules and (backend := os.environ.get("MPLBACKEND")):
+    del os.environ["MPLBACKEND"]
+    try:
+        import matplotlib as mpl
+    finally:
+        os.environ["MPLBACKEND"] = backend
+    with contextlib.suppress(ValueError):
+        mpl.rcParams["backend"] = backend

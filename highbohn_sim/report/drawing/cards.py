@@ -10,10 +10,16 @@ from matplotlib.backends.backend_pdf import PdfPages
 from matplotlib.figure import Figure
 from matplotlib.patches import Circle, FancyBboxPatch
 
-from highbohn_sim.report.drawing.lettering import BOLD, shortened, width_of
-from highbohn_sim.report.drawing.style import EMPTY, INK, SOFT, settings_for
-from highbohn_sim.report.matplotlib_setup import own_settings
-from highbohn_sim.report.words import printable
+from highbohn_sim.report.drawing.text import (
+    BOLD,
+    EMPTY,
+    INK,
+    SOFT,
+    fonts_for,
+    own_settings,
+    shortened,
+    wrapped,
+)
 
 PAGE, CARD, GRID = (210, 297), (63, 88), 3
 LEFT, TOP = ((page - GRID * card) / 2 for page, card in zip(PAGE, CARD, strict=True))
@@ -33,10 +39,10 @@ class Face:
 
 
 def cards_pdf(faces: Sequence[Face]) -> bytes:
-    file, letters = io.BytesIO(), repr(faces)
+    file, fonts = io.BytesIO(), fonts_for(repr(faces))
     # Type 42 keeps the text as text, which can be searched and copied.
     with (
-        own_settings(settings_for("cards", letters) | {"pdf.fonttype": 42}),
+        own_settings(fonts, {"pdf.fonttype": 42}),
         PdfPages(file, metadata={"CreationDate": None}) as pdf,
     ):
         for start in range(0, len(faces), GRID * GRID):
@@ -109,26 +115,13 @@ def fitted(
 ) -> tuple[float, list[list[str]]]:
     """The largest type up to `size` in which nothing is cut, and each text's lines."""
     while True:
-        paragraphs = [_lines(printable(text), size, width) for text in texts]
+        paragraphs = [wrapped(text, size, width) for text in texts]
         lines = LEADING * sum(map(len, paragraphs)) + BETWEEN_EFFECTS * (len(paragraphs) - 1)
         if lines * size <= height:
             return size, paragraphs
         size *= 0.95
 
 
-def _lines(text: str, size: float, width: float) -> list[str]:
-    """Only a word that is longer than a line is broken."""
-    lines = [""]
-    for word in text.split():
-        if lines[-1] and width_of(f"{lines[-1]} {word}", size) > width:
-            lines.append("")
-        for letter in f" {word}" if lines[-1] else word:
-            if lines[-1] and width_of(lines[-1] + letter, size) > width:
-                lines.append("")
-            lines[-1] += letter
-    return lines
-
-
 def _write(axes: Axes, x: float, y: float, text: str, size: float, **style: Any) -> None:
     """`y` is the middle of a capital letter."""
-    axes.text(x, y + 0.36 * size * POINT, text, fontsize=size, **{"color": INK, **style})
+    axes.text(x, y + 0.36 * size * POINT, text, fontsize=size, **style)

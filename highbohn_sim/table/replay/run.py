@@ -27,7 +27,7 @@ from highbohn_sim.players.loading.loader import (
 )
 from highbohn_sim.players.loading.params import split_changes
 from highbohn_sim.players.loading.recipe import Recipe
-from highbohn_sim.report.replay_page import is_replay_page, render_replay
+from highbohn_sim.report.page import is_replay_page, render_replay
 from highbohn_sim.runs.folder import REPORTS, RUN_FILE
 from highbohn_sim.runs.inputs import strategy_warnings
 from highbohn_sim.simulation.executors import all_cores, wait_for

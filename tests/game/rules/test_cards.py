@@ -10,7 +10,7 @@ import pytest
 from highbohn_sim.errors import InputError
 from highbohn_sim.game.rules import load_rules
 from highbohn_sim.report.drawing.cards import BETWEEN_EFFECTS, LEADING, fitted
-from highbohn_sim.report.drawing.lettering import width_of
+from highbohn_sim.report.drawing.text import width_of
 
 FRONTIER = Path(__file__).parents[3] / "configs" / "rules" / "frontier.toml"
 

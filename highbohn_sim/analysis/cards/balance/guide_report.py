@@ -11,6 +11,7 @@ from highbohn_sim.analysis.cards.sections import verdict_of
 from highbohn_sim.analysis.sections.claims import ranked
 from highbohn_sim.analysis.sections.heading import rules_name
 from highbohn_sim.analysis.sections.rows import without
+from highbohn_sim.files.names import printable
 from highbohn_sim.report.parts import (
     GUIDE_STRATEGY_FILE,
     CardTexts,
@@ -19,7 +20,7 @@ from highbohn_sim.report.parts import (
     Finding,
     Guide,
 )
-from highbohn_sim.report.words import GAIN, POINTS, printable
+from highbohn_sim.report.words import GAIN, POINTS
 from highbohn_sim.words import counted
 
 TITLE = "Buying guide"

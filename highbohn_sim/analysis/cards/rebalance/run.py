@@ -21,10 +21,11 @@ from highbohn_sim.analysis.sections.heading import texts_of
 from highbohn_sim.command.options import inline
 from highbohn_sim.errors import InputError
 from highbohn_sim.files import match_name
+from highbohn_sim.files.names import printable
 from highbohn_sim.game.rules import RULE_SETS, RuleSet, load_rules
 from highbohn_sim.game.rules.rule_set import derive
 from highbohn_sim.game.rules.writing import write_changes
-from highbohn_sim.report.words import PERCENT, printable
+from highbohn_sim.report.words import PERCENT
 from highbohn_sim.runs.inputs import Inputs
 from highbohn_sim.simulation.job import TableRules, fresh_seed
 from highbohn_sim.simulation.runner import Runner

@@ -20,9 +20,10 @@ from highbohn_sim.analysis.describing import fill_seats
 from highbohn_sim.analysis.strategies.train import Figures, Options, Result, Stretch
 from highbohn_sim.errors import InputError
 from highbohn_sim.files import fold
+from highbohn_sim.files.names import printable
 from highbohn_sim.players.expert.weights import SUFFIX, Weights, pack, read_weights
 from highbohn_sim.players.loading.loader import load_built_in, sure_name
-from highbohn_sim.report.words import PERCENT, opponents, printable
+from highbohn_sim.report.words import PERCENT, opponents
 from highbohn_sim.runs.inputs import Inputs, strategy_warnings
 from highbohn_sim.simulation.duels import DuelTally, duel_job
 from highbohn_sim.simulation.job import fresh_seed

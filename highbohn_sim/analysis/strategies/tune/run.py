@@ -20,12 +20,13 @@ from highbohn_sim.analysis.describing import describe_duel, fill_seats, verdict_
 from highbohn_sim.analysis.strategies.tune import Change, Figures, Options, Result
 from highbohn_sim.errors import InputError
 from highbohn_sim.files import match_name
+from highbohn_sim.files.names import printable
 from highbohn_sim.players.expert.weights import SUFFIX, pack
 from highbohn_sim.players.loading.loader import sure_name
 from highbohn_sim.players.loading.params import LARGEST, changes_in
 from highbohn_sim.players.loading.plug_ins import with_data_files
 from highbohn_sim.players.loading.recipe import Layer, Recipe
-from highbohn_sim.report.words import POINTS, printable
+from highbohn_sim.report.words import POINTS
 from highbohn_sim.runs.inputs import Inputs
 from highbohn_sim.simulation.budgets import usual_games
 from highbohn_sim.simulation.deals import MAX_ENTRANTS
