@@ -17,7 +17,7 @@ from highbohn_sim.compiled.cache import source_hash
 from highbohn_sim.errors import HighBohnError, InputError
 from highbohn_sim.game.engine.player import Signal
 from highbohn_sim.simulation.batch import Batch, play_batch
-from highbohn_sim.simulation.executors import Deliver
+from highbohn_sim.simulation.executors import Deliver, wait_for
 from highbohn_sim.simulation.job import Job
 from highbohn_sim.version import __version__
 
@@ -66,10 +66,11 @@ class Cluster:
             ) from error
         # Dask logs tracebacks for what the messages below say in a line.
         logging.getLogger("distributed.client").disabled = True
-        try:
-            self._client = distributed.Client(
-                address, timeout=CONNECT_SECONDS, set_as_default=False
-            )
+        connect = functools.partial(
+            distributed.Client, address, timeout=CONNECT_SECONDS, set_as_default=False
+        )
+        try:  # its own limit does not cover a port that accepts and then says nothing
+            self._client = wait_for(connect, seconds=2 * CONNECT_SECONDS)
         except Exception as error:
             cause = "" if isinstance(error, OSError) else f" ({error})"
             raise InputError(

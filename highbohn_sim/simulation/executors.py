@@ -1,8 +1,10 @@
 """Where batches get played: on this machine's threads, or one by one for a debugger."""
 
+import math
 import os
 import queue
 import threading
+import time
 from collections.abc import Callable
 from concurrent.futures import Future, wait
 from typing import Protocol, TypeVar
@@ -14,7 +16,7 @@ from highbohn_sim.simulation.job import Job
 T = TypeVar("T")
 
 
-def wait_for(work: Callable[[], T], inline: bool = False) -> T:
+def wait_for(work: Callable[[], T], inline: bool = False, seconds: float = math.inf) -> T:
     """Compiled code does not hear Ctrl-C, so it runs on a thread that can be left behind."""
     if inline:
         return work()
@@ -27,9 +29,10 @@ def wait_for(work: Callable[[], T], inline: bool = False) -> T:
             outcome.set_exception(error)
 
     threading.Thread(target=run, daemon=True).start()
-    while not wait([outcome], timeout=0.1).done:  # on Windows only a timed wait hears it
-        pass
-    return outcome.result()
+    deadline = time.monotonic() + seconds
+    while time.monotonic() < deadline and not outcome.done():
+        wait([outcome], timeout=0.1)  # on Windows only a timed wait hears Ctrl-C
+    return outcome.result(timeout=0)
 
 
 Deliver = Callable[[Batch | BaseException], None]

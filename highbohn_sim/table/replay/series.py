@@ -85,7 +85,7 @@ def _plays_alike(job: Job, record: dict[str, Any]) -> bool:
     now = tally.turns, tally.trades, tally.gifts, *(seat.score for seat in tally.seats)
     then = [record["game"][name] for name in ("turns", "trades", "gifts")]
     then += [seat["score"] for seat in record["seats"]]
-    return all(ratio(new) == old.value for new, old in zip(now, then, strict=False))
+    return all(ratio(new) == old["value"] for new, old in zip(now, then, strict=False))
 
 
 def as_replayed(job: Job, in_order: bool, plain: bool) -> Job:
