@@ -5,7 +5,7 @@ from highbohn_sim.report.words import PERCENT
 from highbohn_sim.stats.estimates import Estimate
 
 
-def drawn(label):
+def drawn(label, note=""):
     rows = [Dot(label, Estimate(0.3, 0.2, 0.4))]
-    chart = Dots(name="beans", title=label, note="", rows=rows, unit=PERCENT, axis="Wins")
+    chart = Dots(name="beans", title=label, note=note, rows=rows, unit=PERCENT, axis="Wins")
     return draw(chart, CardTexts())

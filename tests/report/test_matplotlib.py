@@ -2,17 +2,21 @@
 
 import hashlib
 import os
+import shutil
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import matplotlib as mpl
 import pytest
 from fontTools.fontBuilder import FontBuilder
-from fontTools.pens.ttGlyphPen import TTGlyphPen
+from fontTools.pens.t2CharStringPen import T2CharStringPen
 from matplotlib import font_manager
+from PIL import Image, ImageChops
 
 from highbohn_sim.report.drawing import text
+from highbohn_sim.report.drawing.charts import NO_FONT
 from tests.report.sample_chart import drawn
 
 DRAWS = """
@@ -57,19 +61,21 @@ def test_threads_draw_alike_and_leave_the_settings_alone():
 
 
 def write_font(file, family, letters):
-    """One in which each letter is a triangle."""
-    pen = TTGlyphPen(None)
+    """One with CFF outlines, as most Chinese and Korean fonts have. Each letter is a triangle."""
+    pen = T2CharStringPen(1000, None)
     pen.moveTo((0, 0))
     pen.lineTo((500, 800))
     pen.lineTo((1000, 0))
     pen.closePath()
-    builder = FontBuilder(1000)
+    builder, name = FontBuilder(1000, isTTF=False), family.replace(" ", "")
     builder.setupGlyphOrder([".notdef", "letter"])
     builder.setupCharacterMap(dict.fromkeys(map(ord, letters), "letter"))
-    builder.setupGlyf({".notdef": TTGlyphPen(None).glyph(), "letter": pen.glyph()})
+    blank = T2CharStringPen(1000, None).getCharString()
+    outlines = {".notdef": blank, "letter": pen.getCharString()}
+    builder.setupCFF(name, {"FamilyName": family}, outlines, {})
     builder.setupHorizontalMetrics({".notdef": (1000, 0), "letter": (1000, 0)})
     builder.setupHorizontalHeader(ascent=800, descent=-200)
-    builder.setupNameTable({"familyName": family, "styleName": "Regular"})
+    builder.setupNameTable({"familyName": family, "styleName": "Regular", "psName": name})
     builder.setupOS2()
     builder.setupPost()
     builder.save(file)
@@ -85,7 +91,7 @@ def install(tmp_path, monkeypatch):
     monkeypatch.setattr(font_manager, "findSystemFonts", lambda: files)
     monkeypatch.setattr(text, "_covering", text._covering.__wrapped__)
     return lambda family, letters: files.append(
-        write_font(tmp_path / f"{family}.ttf", family, letters)
+        write_font(tmp_path / f"{family}.otf", family, letters)
     )
 
 
@@ -99,11 +105,43 @@ def test_each_language_gets_a_font_of_its_own(install):
     assert found == [[], ["Any SC"], ["Any JP"], ["Any KR"], ["Any JP", "Any KR"]]
 
 
-def test_a_png_uses_it(install):
-    boxes = drawn("豆")[0]
+def test_a_png_uses_an_installed_font_and_else_gives_the_letters_number(install):
     install("Other", "콩")
-    assert drawn("豆")[0] == boxes
-    install("Beans", "豆")
     png, svg = drawn("豆")
-    assert png != boxes
+    assert png == drawn("[U+8C46]", note=NO_FONT)[0]
     assert "豆" in svg
+    install("Beans", "豆")
+    assert drawn("豆")[0] not in (png, drawn(" ")[0])
+
+
+def print_card(highbohn, name):
+    Path("own.toml").write_text(f"types.'{name}'.bean = 'red'\n[buildings.'1 {name}']", "utf-8")
+    return highbohn("rules", "show", "own.toml", "--cards", "cards.pdf")
+
+
+def test_a_card_with_a_letter_that_no_font_has_is_refused(install, highbohn):
+    install("Beans", "豆")
+    outcome = print_card(highbohn, "豆콩")
+    assert outcome.status == 2
+    assert "No installed font has 콩 (U+CF69), so" in outcome.err
+    assert not Path("cards.pdf").exists()
+
+
+def test_a_cff_font_is_not_embedded_as_truetype(install, highbohn):
+    install("Beans", "豆")
+    assert print_card(highbohn, "豆").status == 0
+    assert b"/FontFile2" not in Path("cards.pdf").read_bytes()
+
+
+@pytest.mark.skipif(not shutil.which("gs"), reason="needs Ghostscript")
+def test_ghostscript_prints_a_name_in_a_cff_font(install, highbohn):
+    def printed(name):
+        assert print_card(highbohn, name).status == 0
+        command = "gs -dPDFSTOPONERROR -dPDFSTOPONWARNING -sDEVICE=pnggray -o page.png cards.pdf"
+        subprocess.run(command.split(), check=True, capture_output=True)
+        with Image.open("page.png") as page:
+            return page.copy()
+
+    install("Beans", "豆")
+    left, _, right, _ = ImageChops.difference(printed("豆"), printed("豆豆豆")).getbbox()
+    assert right - left == pytest.approx(2 * 14, abs=3)  # two more letters of 14 points

@@ -10,6 +10,7 @@ from matplotlib.backends.backend_pdf import PdfPages
 from matplotlib.figure import Figure
 from matplotlib.patches import Circle, FancyBboxPatch
 
+from highbohn_sim.errors import InputError
 from highbohn_sim.report.drawing.text import (
     BOLD,
     EMPTY,
@@ -20,6 +21,7 @@ from highbohn_sim.report.drawing.text import (
     shortened,
     wrapped,
 )
+from highbohn_sim.words import listed
 
 PAGE, CARD, GRID = (210, 297), (63, 88), 3
 LEFT, TOP = ((page - GRID * card) / 2 for page, card in zip(PAGE, CARD, strict=True))
@@ -40,9 +42,17 @@ class Face:
 
 def cards_pdf(faces: Sequence[Face]) -> bytes:
     file, fonts = io.BytesIO(), fonts_for(repr(faces))
-    # Type 42 keeps the text as text, which can be searched and copied.
+    if fonts.missing:
+        letters = listed((f"{each} (U+{ord(each):04X})" for each in sorted(fonts.missing)), 6)
+        raise InputError(
+            f"No installed font has {letters}, so the cards cannot be printed. Install a font "
+            "that does, such as one of the Noto fonts, or change the name."
+        )
+    # Type 42 embeds the font's file as TrueType, which only ours is known to be. Type 3 embeds
+    # any font's outlines, but not every reader can search such text.
+    font_type = 3 if fonts.families[1:] else 42
     with (
-        own_settings(fonts, {"pdf.fonttype": 42}),
+        own_settings(fonts, {"pdf.fonttype": font_type}),
         PdfPages(file, metadata={"CreationDate": None}) as pdf,
     ):
         for start in range(0, len(faces), GRID * GRID):

@@ -5,6 +5,7 @@ import itertools
 import math
 import statistics
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import is_dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -64,6 +65,7 @@ SHADES = LinearSegmentedColormap.from_list(
     "shades", ["#a34700", "#f0ad5c", "#f9f8f5", "#6db3dd", "#075687"]
 ).with_extremes(bad=EMPTY)
 
+NO_FONT = "U+ gives the number of a letter that no installed font has."
 WIDEST_LABEL = 150
 AXIS = 28  # the points that a scale and its name take
 RARE = 0.005  # of the commonest value; a histogram may end before rarer ones
@@ -76,7 +78,25 @@ def draw(chart: Chart, cards: CardTexts) -> tuple[bytes, str]:
     # The salt gives the same ids each time, and others to each chart of a page.
     with own_settings(fonts, SETTINGS | {"svg.hashsalt": chart.name}):
         figure = _figure(chart)
-        return figure.png(), figure.svg(cards)
+        svg = figure.svg(cards)
+        if fonts.missing:  # an SVG is shown with its reader's fonts, but a PNG would have boxes
+            noted = replace(chart, note=f"{chart.note} {NO_FONT}")
+            codes = {ord(letter): f"[U+{ord(letter):04X}]" for letter in fonts.missing}
+            figure = _figure(_translated(noted, codes))
+        return figure.png(), svg
+
+
+def _translated(part: Any, table: Mapping[int, str]) -> Any:
+    """A chart, or a part of one, with `str.translate` applied to every text in it."""
+    if isinstance(part, str):
+        return part.translate(table)
+    if isinstance(part, list | tuple):
+        return [_translated(each, table) for each in part]
+    if isinstance(part, dict):
+        return {key: _translated(each, table) for key, each in part.items()}
+    if is_dataclass(part) and not isinstance(part, type | Unit | Estimate):
+        return replace(part, **_translated(vars(part), table))
+    return part
 
 
 @functools.singledispatch
