@@ -5,6 +5,7 @@ played to its real end. It exits with 1 if a band of chances is off by more than
 """
 
 import argparse
+import functools
 import itertools
 import math
 import sys
@@ -16,9 +17,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from highbohn_sim.game.engine.game import WIN
-from highbohn_sim.game.engine.player import Signal
 from highbohn_sim.simulation.job import Job
-from highbohn_sim.table.page import Onlooker
+from highbohn_sim.simulation.rollouts import Rollouts
+from highbohn_sim.table.page import chances_of, stand_in_for
 from highbohn_sim.table.replay.series import series_of_options
 from highbohn_sim.table.steps import Stepper
 
@@ -61,18 +62,24 @@ class Group:
 def forecasts(job: Job, games: int, playouts: int, played_out_by: Job | None = None) -> Forecasts:
     """Every game is on another deal."""
     stepper, seats, rows = Stepper(job), range(job.table_rules.players), []
-    onlooker = Onlooker(played_out_by or job, Signal())
+    entrants = [stand_in_for(each) for each in (played_out_by or job).entrants]
+
+    @functools.cache
+    def rollouts_for(*seating: int) -> Rollouts:
+        return Rollouts(job.table_rules, [entrants[each] for each in seating])
+
     for deal in range(games):
         number, game = deal * job.rotations + 1, stepper.game
         stepper.start(number)
         while game.table.turn <= deal % TURNS and not stepper.is_over:
             stepper.play_on()
         if not stepper.is_over:
-            chances = onlooker.chances(number, game, playouts)
+            seating = [stepper.work.seating[seat] for seat in seats]
+            chances = chances_of(game, rollouts_for(*seating), number, playouts)
             game.pause_at_turns = False
             stepper.play_on()
             wins = [game.results[seat].win / WIN for seat in seats]
-            rows.append((chances, wins, [stepper.work.seating[seat] for seat in seats]))
+            rows.append((chances, wins, seating))
     return Forecasts(*map(np.array, zip(*rows, strict=True)))
 
 

@@ -91,7 +91,8 @@ def compare(
     """Is A better than B?
 
     Each takes the same seat on the same deals, against balanced unless told otherwise. It stops
-    once the answer is clear, or after `games` (a million).
+    once the answer is clear and both win shares are known to 2 points, or after `games` (a
+    million).
 
     Args:
         a: The strategy in question.
@@ -285,7 +286,7 @@ def balance(
         strategy: Plays every seat while cards are measured. [default: balanced]
         max_stake: The most that may ride on a card in a game. [default: 1.2]
         max_gain: The most that buying a card may gain. [default: 2.5]
-        min_text: The least that a card's text must earn. [default: 0.3]
+        min_text: The least that a card's ability must earn. [default: 0.3]
         min_reach: The least share of games in which someone can buy a card. [default: 0.05]
         confirm: Judge the cards with this second player too.
         cards: Only this card, or "third field". Or several.
@@ -369,7 +370,7 @@ def whatif(
         strategy: Plays every seat while cards are measured. [default: balanced]
         max_stake: The most that may ride on a card in a game. [default: 1.2]
         max_gain: The most that buying a card may gain. [default: 2.5]
-        min_text: The least that a card's text must earn. [default: 0.3]
+        min_text: The least that a card's ability must earn. [default: 0.3]
         min_reach: The least share of games in which someone can buy a card. [default: 0.05]
         base: The rules to compare with. [default: printed]
         sweep: Try each of these values.
@@ -420,7 +421,7 @@ def rebalance(
         strategy: Plays every seat while cards are measured. [default: balanced]
         max_stake: The most that may ride on a card in a game. [default: 1.2]
         max_gain: The most that buying a card may gain. [default: 2.5]
-        min_text: The least that a card's text must earn. [default: 0.3]
+        min_text: The least that a card's ability must earn. [default: 0.3]
         min_reach: The least share of games in which someone can buy a card. [default: 0.05]
         confirm: Judge the cards with this second player too.
         cards: Edit only this card. Or several.
@@ -482,6 +483,7 @@ def replay(
     html: Name | None = None,
     judge: Name | None = None,
     no_mistakes: bool = False,
+    jobs: int | None = None,
     step: int | None = None,
     turn: int | float | str | None = None,
     save: Name | None = None,
@@ -502,6 +504,7 @@ def replay(
         html: Write a page on which to watch the game.
         judge: Looks for the page's mistakes. [default: expert]
         no_mistakes: Make the page without looking for mistakes.
+        jobs: Threads for the page's playouts. [default: all cores]
         step: Show only this step of the page, as a position file.
         turn: The same for the start of this turn.
         save: Write that position to a file.

@@ -12,7 +12,7 @@ from highbohn_sim.api import launch
 from highbohn_sim.api.parameters import Kind, Parameter, parameters_of
 from highbohn_sim.api.playing import Execution
 from highbohn_sim.api.run import Run
-from highbohn_sim.command.answer import Answer
+from highbohn_sim.command.answer import Answer, Say
 from highbohn_sim.command.registry import COMMANDS, TOOLS, help_of, tool_of, tool_options_of
 from highbohn_sim.errors import OptionError
 from highbohn_sim.players.loading.params import with_changes
@@ -147,6 +147,6 @@ def _finished(run: Run) -> Run:
 
 
 def _answer(command: str, given: dict[str, Any]) -> Answer:
-    answer = tool_of(command)(tool_options_of(command).parse(given), lambda message: None)
+    answer = tool_of(command)(tool_options_of(command).parse(given), Say())
     answer.raise_if_cut_short()
     return answer

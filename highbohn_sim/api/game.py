@@ -195,7 +195,7 @@ class LiveGame:
         table, names = self._stepper.game.table, self._stepper.notation.names
         me = self._stepper.game.players[table.decider]
         codes = legal_answers(table, me)
-        return {answer_in_words(table, me, names, code): int(code) for code in codes}
+        return {answer_in_words(self._stepper.game, names, code): int(code) for code in codes}
 
     def _code_of(self, answer: object) -> int:
         if isinstance(answer, bool) and self._stepper.game.table.decision in YES_OR_NO:

@@ -1,6 +1,7 @@
 """A command's parameters as the flags and arguments that Typer reads."""
 
 import contextlib
+import functools
 import inspect
 import re
 import sys
@@ -11,6 +12,7 @@ import typer
 
 from highbohn_sim.api.parameters import RESUME, RUN, Kind, Parameter, parameters_of
 from highbohn_sim.cli.output import announcing_compiles, print_json, print_text, say
+from highbohn_sim.command.answer import Say
 from highbohn_sim.command.options import Option
 from highbohn_sim.command.registry import TOOLS, tool_of, tool_options_of
 from highbohn_sim.errors import InputError, OptionError
@@ -91,7 +93,15 @@ def answer(command: str, given: dict[str, Any], as_json: bool) -> None:
     with (
         announcing_compiles() if can_compile else contextlib.nullcontext(),
         contextlib.redirect_stdout(sys.stdout if shows_prints else sys.stderr),
+        contextlib.ExitStack() as at_the_end,
     ):
-        result = tool(options, say)
+
+        @functools.cache
+        def bar() -> Callable[[str, int, int], None]:
+            from highbohn_sim.cli.progress import ProgressBar  # which loads numba
+
+            return at_the_end.enter_context(contextlib.closing(ProgressBar()))
+
+        result = tool(options, Say(say, lambda *progress: bar()(*progress)))
     print_json(result.data) if as_json else print_text(result.text)
     result.raise_if_cut_short()

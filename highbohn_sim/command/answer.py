@@ -1,15 +1,25 @@
 """What a command gives that plays no run."""
 
 from collections.abc import Callable, Iterable
+from dataclasses import dataclass
 from typing import Any
 
 from highbohn_sim.files.names import printable
 from highbohn_sim.stats.estimates import as_json
 
-Say = Callable[[str], None]  # for messages, which only the command line shows
+
+@dataclass(frozen=True)
+class Say:
+    """Where a tool's messages and progress go. Only the command line shows them."""
+
+    message: Callable[[str], None] = lambda _: None
+    progress: Callable[[str, int, int], None] = lambda *_: None  # the task, done and planned
+
+    def __call__(self, message: str) -> None:
+        self.message(message)
 
 
-def warn(say: Say, warnings: Iterable[str]) -> None:
+def warn(say: Callable[[str], None], warnings: Iterable[str]) -> None:
     for warning in warnings:
         say(f"Warning: {warning}")
 

@@ -5,6 +5,7 @@ import os
 import re
 import stat
 import sys
+import tempfile
 import threading
 import time
 from pathlib import Path
@@ -52,6 +53,19 @@ def _read_bytes(path: Path) -> bytes:
     if len(raw) > MAX_BYTES:
         raise InputError(f"{path}: the file is larger than the limit of {MAX_BYTES:,} bytes.")
     return raw
+
+
+def check_writable(path: Path, label: str) -> None:
+    """Refuse a target that could not be written, before any long work is done for it."""
+    folder = next(parent for parent in path.absolute().parents if os.path.lexists(parent))
+    try:
+        with tempfile.NamedTemporaryFile(dir=folder, suffix=f".{path.name}"):
+            is_locked = path.exists() and not os.access(path, os.W_OK)
+    except (OSError, ValueError) as error:
+        cause = getattr(error, "strerror", None) or error
+        raise InputError(f"{label}: cannot write to the folder {folder}: {cause}.") from error
+    if is_locked:
+        raise InputError(f"{label}: that file is read-only.")
 
 
 def write_atomically(path: Path, content: bytes, durably: bool = True) -> None:

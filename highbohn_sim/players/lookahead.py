@@ -7,13 +7,14 @@ from highbohn_sim import strategy
 from highbohn_sim.compiled import Record, rarely, scratch
 from highbohn_sim.compiled.cache import native
 from highbohn_sim.game.engine.chance import random_bits
-from highbohn_sim.game.engine.copies import PlayoutSetup, imagine, play_out
 from highbohn_sim.game.engine.game import WIN, Game
 from highbohn_sim.game.engine.legal import choices
 from highbohn_sim.game.engine.play import play
 from highbohn_sim.game.engine.table import Decision
 from highbohn_sim.players.loading.hook_sets import Context, build_hook_set
 from highbohn_sim.players.loading.loader import load_strategy
+from highbohn_sim.simulation.outcomes import Outcome
+from highbohn_sim.simulation.rollouts import RolloutPolicy, imagine, play_imagined
 from highbohn_sim.strategy import (
     WAIT,
     Ending,
@@ -46,7 +47,7 @@ class Params(strategy.Params):
     playouts: int = param(400, 0, 100_000, "the most playouts for one option", tuned=False)
     clearly: float = param(1.3, 0, 5, "standard errors by which an option must lead", tuned=False)
     win_worth: float = param(6.0, 0, 100, "thalers of margin that a win is worth", tuned=False)
-    playout_setup: PlayoutSetup
+    policy: RolloutPolicy
 
 
 class Option(Record):
@@ -70,8 +71,8 @@ class Memory(strategy.Memory):
 def prepare(rules: Rules, params: Params, context: Context) -> None:
     parent = load_strategy(EXTENDS)
     parent = parent.with_params({name: context.recipe.params[name] for name in parent.params})
-    params.playout_setup.hook_set = build_hook_set(parent, context.rule_set, rules)
-    params.playout_setup.play = native(play).address
+    params.policy.hook_set = build_hook_set(parent, context.rule_set, rules)
+    params.policy.play = native(play).address
 
 
 def buy(table: Table, me: Player, params: Params, memory: Memory) -> int:
@@ -186,11 +187,8 @@ def _lead(option: Option, played: int) -> float:
 
 @rarely
 def _worth(table: Table, me: Player, params: Params, option: Option, key: int) -> float:
-    game = scratch(Game)
-    imagine(game, table, me, params.playout_setup, key)
+    game, outcome = scratch(Game), scratch(Outcome)
+    imagine(game, table, me, params.policy, key)
     game.table.seats[me.seat].barred |= option.refused
-    play_out(game, params.playout_setup, option.answer)
-    own, others = game.results[me.seat], 0
-    for seat in range(table.players):
-        others += game.results[seat].halves if seat != me.seat else 0
-    return (own.halves - others / (table.players - 1)) / 2 + params.win_worth * own.win / WIN
+    play_imagined(game, params.policy, option.answer, outcome)
+    return outcome.lead / (table.players - 1) + params.win_worth * outcome.win / WIN

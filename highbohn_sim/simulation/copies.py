@@ -1,33 +1,17 @@
 """Copying a game in mid-play, changing one thing, and playing the copy out."""
 
-from highbohn_sim.compiled import bit, copy, rarely
+from highbohn_sim.compiled import bit, rarely
 from highbohn_sim.game.engine.answers import THIRD_FIELD
 from highbohn_sim.game.engine.building import build
 from highbohn_sim.game.engine.chance import Stream, random_fraction
-from highbohn_sim.game.engine.game import Game, Pause
+from highbohn_sim.game.engine.game import Game
 from highbohn_sim.game.engine.market import add_third_field, announce_card
 from highbohn_sim.game.engine.table import Seat, all_seats
 from highbohn_sim.game.engine.windows import open_window, wake
 from highbohn_sim.game.rules.tables import When, cards_of_type, type_of
-from highbohn_sim.simulation.deals import Setup, Work, play_on
-from highbohn_sim.simulation.outcomes import Outcome, note_outcome
 
 STAGES = 3
 MOMENTS = 4  # the label of the random stream that picks the turns for grants
-
-
-@rarely
-def copy_game(work: Work) -> Game:
-    copy(work.copy, work.game)
-    work.copy.pause, work.copy.pause_at_turns = Pause.NEVER, False
-    return work.copy
-
-
-@rarely
-def play_out(setup: Setup, work: Work, seat: int, outcome: Outcome) -> None:
-    play_on(setup, work, work.copy)
-    work.playouts += 1
-    note_outcome(outcome, work.copy, seat)
 
 
 def moment_in(stream: Stream, stage: int) -> float:

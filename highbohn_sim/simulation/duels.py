@@ -26,21 +26,29 @@ class DuelTally(Record):
 
 
 def play_duel(setup: Setup, work: Work, tally: DuelTally) -> None:
-    first, second = scratch(Outcome), scratch(Outcome)
+    first = scratch(Outcome)
     for number in range(work.start, work.stop):
         seat_players(setup, work, number)
         seat = contenders_seat(work)
-        _play(setup, work, seat, first)
-        count_ending(tally.contenders[0], work.sample, work.game, seat)
-        if setup.options[RIVAL]:
-            _count_parts(tally.parts_difference, work, seat, 1)
-            work.seating[seat] = setup.options[RIVAL]
-            _play(setup, work, seat, second)
-            _count_parts(tally.parts_difference, work, seat, -1)
-            count_ending(tally.contenders[1], work.sample, work.game, seat)
-            count_difference(tally.difference, work.sample, first, second)
+        for side in range(2 if setup.options[RIVAL] else 1):
+            work.seating[seat] = setup.options[RIVAL] * side
+            deal(setup, work)
+            play_on(setup, work, work.game)
+            count_side(setup, work, tally, seat, first)
         if setup.signal.stop:
             return
+
+
+@rarely
+def count_side(setup: Setup, work: Work, tally: DuelTally, seat: int, first: Outcome) -> None:
+    """Count the game that has just ended. `first` keeps entrant 0's outcome for the rival's."""
+    is_rival, outcome = work.seating[seat] != 0, scratch(Outcome)
+    note_outcome(outcome if is_rival else first, work.game, seat)
+    count_ending(tally.contenders[int(is_rival)], work.sample, work.game, seat)
+    if setup.options[RIVAL]:
+        _count_parts(tally.parts_difference, work, seat, -1 if is_rival else 1)
+    if is_rival:
+        count_difference(tally.difference, work.sample, first, outcome)
 
 
 def contenders_seat(work: Work) -> int:
@@ -49,13 +57,6 @@ def contenders_seat(work: Work) -> int:
     while work.seating[seat]:
         seat += 1
     return seat
-
-
-@rarely
-def _play(setup: Setup, work: Work, seat: int, outcome: Outcome) -> None:
-    deal(setup, work)
-    play_on(setup, work, work.game)
-    note_outcome(outcome, work.game, seat)
 
 
 @rarely

@@ -1,6 +1,11 @@
 """How a game ended for one seat, paired differences of such endings, and their estimates."""
 
 import math
+from dataclasses import dataclass
+from types import SimpleNamespace
+
+import numpy as np
+from numpy.typing import NDArray
 
 from highbohn_sim.compiled import Record
 from highbohn_sim.game.engine.game import WIN, Game
@@ -10,6 +15,7 @@ from highbohn_sim.simulation.sums import Sample, Sum, add
 from highbohn_sim.stats.estimates import (
     ALPHA,
     SHARE_SPREAD,
+    SPREAD,
     Estimate,
     Sums,
     at_any_look,
@@ -20,7 +26,7 @@ from highbohn_sim.stats.estimates import (
 
 
 class Outcome(Record):
-    """Before the handicaps, which cancel out of a difference in one seat."""
+    """How a game ended for one seat, before the handicaps, which cancel out of a difference."""
 
     score: int
     lead: int  # over the mean of the others, times their number
@@ -28,9 +34,60 @@ class Outcome(Record):
 
 
 class Effect(Record):
+    """The sums of many outcomes, or of their differences."""
+
     score: Sum
     lead: Sum
     win: Sum
+
+
+@dataclass(frozen=True, eq=False)
+class Outcomes:
+    """One seat's outcomes, kept deal by deal so that any two moves can be paired.
+
+    With `any_look`, an interval holds whenever the rollouts were stopped.
+    """
+
+    rows: NDArray[np.int64]  # the figures of an `Outcome` for each deal
+    players: int
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def __add__(self, later: "Outcomes") -> "Outcomes":
+        return Outcomes(np.concatenate([self.rows, later.rows]), self.players)
+
+    def __sub__(self, other: "Outcomes") -> "Outcomes":
+        """The differences on the deals that both have."""
+        deals = min(len(self), len(other))
+        return Outcomes(self.rows[:deals] - other.rows[:deals], self.players)
+
+    def score(self, any_look: bool = False) -> Estimate:
+        return self._mean("score", 1, SPREAD, any_look, ALPHA)
+
+    def margin(self, any_look: bool = False, alpha: float = ALPHA) -> Estimate:
+        return self._mean("lead", self.players - 1, SPREAD, any_look, alpha)
+
+    def win_share(self, any_look: bool = False) -> Estimate:
+        return _known((win_share_at_any_look if any_look else win_share)(self._sums("win")))
+
+    def win_change(self, any_look: bool = False, alpha: float = ALPHA) -> Estimate:
+        """The mean of differences in wins."""
+        return _known(within(self._mean("win", WIN, SHARE_SPREAD, any_look, alpha), -1.0, 1.0))
+
+    def _mean(self, name: str, scale: int, spread: float, any_look: bool, alpha: float) -> Estimate:
+        return _known((at_any_look if any_look else mean)(self._sums(name), scale, spread, alpha))
+
+    def _sums(self, name: str) -> Sums:
+        values = self.rows[:, list(Outcome.layouts).index(name)].tolist()  # these cannot overflow
+        deals, total = len(values), sum(values)
+        squares = sum(value * value for value in values)
+        return SimpleNamespace(deals=deals, x=total, n=deals, xx=squares, xn=total, nn=deals)
+
+
+def _known(estimate: Estimate | None) -> Estimate:
+    assert estimate, "there are no outcomes"
+    return estimate
 
 
 def note_outcome(outcome: Outcome, game: Game, seat: int) -> None:

@@ -1,167 +1,120 @@
-"""Rollouts: playing a game out after each of several moves, with the unseen cards dealt alike."""
+"""Rollouts: copying a game in mid-play, changing one thing, and playing the copy out.
 
-import functools
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
-from dataclasses import dataclass
+A compiled loop calls `copy_game` and `play_out`. `Rollouts` does so from Python for several moves,
+with the cards that a seat cannot see dealt afresh. A hook has no game, so it calls `imagine`.
+"""
+
+from collections.abc import Callable, Sequence
+from functools import cache, partial
 from multiprocessing.pool import ThreadPool
-from types import SimpleNamespace
-from typing import Self
+from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
-from highbohn_sim.compiled import bit, bits, copy, wipe
+from highbohn_sim.compiled import (
+    Record,
+    Row,
+    bit,
+    bits,
+    call,
+    copy,
+    link,
+    rarely,
+    row,
+    scratch,
+    wipe,
+)
 from highbohn_sim.compiled.cache import native
 from highbohn_sim.errors import HighBohnError, StrategyError
 from highbohn_sim.files.names import shell_command
 from highbohn_sim.game.engine.answers import PASS, THIRD_FIELD, WAIT
-from highbohn_sim.game.engine.chance import derive
-from highbohn_sim.game.engine.copies import deal_afresh
-from highbohn_sim.game.engine.game import WIN, Game, Pause, Step
+from highbohn_sim.game.engine.broker import source_of
+from highbohn_sim.game.engine.chance import Stream, derive
+from highbohn_sim.game.engine.deck import shuffle_in
+from highbohn_sim.game.engine.game import Game, Pause, Step
 from highbohn_sim.game.engine.legal import choices
 from highbohn_sim.game.engine.play import play
-from highbohn_sim.game.engine.player import Signal, ask
-from highbohn_sim.game.engine.setup import sit_down
-from highbohn_sim.game.engine.table import Decision, Seat, all_seats
+from highbohn_sim.game.engine.player import HookSet, Player, Signal, ask
+from highbohn_sim.game.engine.setup import seed_streams, sit_down
+from highbohn_sim.game.engine.table import Decision, Ending, Table, all_seats, next_seat
+from highbohn_sim.game.engine.trading import IN_HAND
 from highbohn_sim.game.engine.windows import open_window, wake
-from highbohn_sim.game.positions.position import copy_of
-from highbohn_sim.game.rules import RuleSet
-from highbohn_sim.game.rules.tables import Rules, cards_of_type, type_of
-from highbohn_sim.players.loading.hook_sets import build_hook_set
+from highbohn_sim.game.rules.limits import MAX_KINDS, MAX_PLAYERS
+from highbohn_sim.game.rules.tables import NONE, cards_of_type, type_of
 from highbohn_sim.players.loading.recipe import Recipe
-from highbohn_sim.stats.estimates import (
-    ALPHA,
-    SHARE_SPREAD,
-    SPREAD,
-    Estimate,
-    Sums,
-    at_any_look,
-    mean,
-    share,
-    within,
-)
+from highbohn_sim.simulation.batch import set_up
+from highbohn_sim.simulation.deals import Setup, Work, play_on
+from highbohn_sim.simulation.faults import explain, watched
+from highbohn_sim.simulation.games import TABLE
+from highbohn_sim.simulation.job import Job, TableRules
+from highbohn_sim.simulation.outcomes import Outcome, Outcomes, note_outcome
+from highbohn_sim.simulation.runner import OnProgress
 
-WINS, MARGINS, SCORES = range(3)
-PARTS = 24  # of a thaler: half points, averaged over two to four others, are whole numbers of them
+T = TypeVar("T")
+Move = Callable[[Game], None]  # is made on a game that was dealt afresh, which then plays on
+Rig = Callable[[Game, int], None]  # amends such a game before the move, given the key of its deal
 
-
-def ending_of(game: Game, seat: int) -> tuple[int, int, int]:
-    """A row of `Outcomes`."""
-    halves = [game.results[index].halves for index in range(game.table.players)]
-    own, others = halves[seat] * PARTS // 2, (sum(halves) - halves[seat]) * PARTS // 2
-    return game.results[seat].win, own - others // (len(halves) - 1), own
+UNSEEN = 5  # the label of the random stream that deals the unseen cards
+BATCH = 32  # the most deals that a thread takes at a time
 
 
-@dataclass(frozen=True, eq=False)
-class Outcomes:
-    """A row for each deal. With `any_look`, an interval holds whenever the playouts stopped."""
-
-    rows: NDArray[np.int64]
-
-    @classmethod
-    def of(cls, endings: list[tuple[int, int, int]]) -> Self:
-        return cls(np.array(endings, np.int64).reshape(-1, 3))
-
-    def __len__(self) -> int:
-        return len(self.rows)
-
-    def __add__(self, later: "Outcomes") -> "Outcomes":
-        return Outcomes(np.concatenate([self.rows, later.rows]))
-
-    def __sub__(self, other: "Outcomes") -> "Outcomes":
-        """The differences on the deals that both have."""
-        deals = min(len(self), len(other))
-        return Outcomes(self.rows[:deals] - other.rows[:deals])
-
-    @property
-    def wins(self) -> NDArray[np.float64]:
-        return self.rows[:, WINS] / WIN
-
-    @property
-    def margins(self) -> NDArray[np.float64]:
-        """In thalers over the mean of the other seats."""
-        return self.rows[:, MARGINS] / PARTS
-
-    @property
-    def scores(self) -> NDArray[np.float64]:
-        return self.rows[:, SCORES] / PARTS
-
-    def win_share(self, any_look: bool = False) -> Estimate:
-        if any_look:
-            return _surely(within(self.win_change(any_look), 0.0, 1.0))
-        return _surely(share(self._sums(WINS), WIN))
-
-    def win_change(self, any_look: bool = False, alpha: float = ALPHA) -> Estimate:
-        """For differences."""
-        return _surely(within(self._mean(WINS, WIN, SHARE_SPREAD, any_look, alpha), -1.0, 1.0))
-
-    def margin(self, any_look: bool = False, alpha: float = ALPHA) -> Estimate:
-        return self._mean(MARGINS, PARTS, SPREAD, any_look, alpha)
-
-    def score(self, any_look: bool = False) -> Estimate:
-        return self._mean(SCORES, PARTS, SPREAD, any_look, ALPHA)
-
-    def _mean(
-        self, column: int, scale: int, spread: float, any_look: bool, alpha: float
-    ) -> Estimate:
-        return _surely(
-            (at_any_look if any_look else mean)(self._sums(column), scale, spread, alpha)
-        )
-
-    def _sums(self, column: int) -> Sums:
-        values = self.rows[:, column].tolist()  # Python's integers cannot overflow
-        deals, total = len(values), sum(values)
-        squares = sum(value * value for value in values)
-        return SimpleNamespace(deals=deals, x=total, n=deals, xx=squares, xn=total, nn=deals)
+@rarely
+def copy_game(work: Work) -> Game:
+    """Make `work.copy` a copy of `work.game` that will not pause."""
+    copy(work.copy, work.game)
+    work.copy.pause, work.copy.pause_at_turns = Pause.NEVER, False
+    return work.copy
 
 
-def _surely(estimate: Estimate | None) -> Estimate:
-    assert estimate, "there are no playouts"
-    return estimate
+@rarely
+def play_out(setup: Setup, work: Work, seat: int, outcome: Outcome) -> None:
+    """Play `work.copy` to its end, and note how it ends for this seat."""
+    play_on(setup, work, work.copy)
+    work.playouts += 1
+    note_outcome(outcome, work.copy, seat)
 
 
-Move = Callable[[Game], None]  # made on a game whose secrets are dealt afresh, which then plays on
-Rig = Callable[[Game, int], None]  # amends such a game, given the key of its deal
-
-ASK = -3  # in place of an answer: the judge gives its own
-BATCH = 8  # deals that a thread takes at a time
+class _Endings(Record):
+    seats: Row[Outcome] = row(MAX_PLAYERS)
 
 
-class Judge:
-    """`recipe` plays on in the seat that decides, and `rivals` or the same in all others."""
+def _play_out_for_all(setup: Setup, work: Work, endings: _Endings) -> None:
+    play_out(setup, work, 0, endings.seats[0])
+    for seat in range(1, setup.players):
+        note_outcome(endings.seats[seat], work.copy, seat)
+
+
+class Rollouts:
+    """Plays games out from any moment, with these strategies in the place of the real players.
+
+    The last of `seats` fills the remaining seats, and `own` takes that of the viewer.
+    `on_played` is told each number of rollouts. Once the signal is set, the results are worthless.
+    """
 
     def __init__(
         self,
-        recipe: Recipe,
-        rule_set: RuleSet,
-        rules: Rules,
-        rivals: Recipe | None = None,
+        table_rules: TableRules,
+        seats: Sequence[Recipe],
+        own: Recipe | None = None,
         jobs: int = 1,
+        signal: Signal | None = None,
+        on_played: Callable[[int], None] = lambda _: None,
     ) -> None:
-        self.recipe, self._rivals, self._jobs = recipe, rivals or recipe, jobs
-        self._rules, self._signal = rules, Signal()
-        self._own = build_hook_set(recipe, rule_set, rules)
-        self._others = build_hook_set(rivals, rule_set, rules) if rivals else self._own
-        self._play, self._deal = native(play).run, native(deal_afresh).run
+        pool = tuple(min(seat, len(seats) - 1) for seat in range(table_rules.players))
+        self._job = Job(TABLE, table_rules, 0, (*seats, own) if own else tuple(seats), pool)
+        self._own_entrant = len(seats) if own else None
+        self._jobs, self.on_played, self.signal = jobs, on_played, signal or Signal()
+        self._setup = set_up(self._job, self.signal)
+        self._deal, self._play_out = native(deal_afresh).run, native(_play_out_for_all).run
 
     def answer(self, game: Game) -> int:
-        """Its own answer to the pending decision."""
-        with self._blaming_strategies():
-            return _own_answer(self._seated(game, game.table.decider))
+        """What the strategy in the decider's seat would answer, knowing only the table."""
+        work = self._seated(game, game.table.decider)
+        table, player = work.game.table, work.game.players[game.table.decider]
+        return int(self._watched(work, partial(ask, table, player)) or 0)
 
-    def answering(self, answer: int, hold: bool = False) -> Move:
-        """With `hold`, passing on a purchase or a harvest lasts until the seat's next turn."""
-
-        def move(game: Game) -> None:
-            game.answer, game.answered = _own_answer(game) if answer == ASK else answer, True
-            is_window = game.table.decision in (Decision.BUY, Decision.HARVEST)
-            if hold and is_window and answer in (PASS, WAIT):
-                self._go_without(game)
-
-        return move
-
-    def play_out(
+    def outcomes(
         self,
         game: Game,
         seat: int,
@@ -170,91 +123,250 @@ class Judge:
         deals: range,
         rig: Rig | None = None,
     ) -> list[Outcomes]:
-        """For each move. A deal follows from the seed and its number, whichever thread plays it."""
-        play_batch = functools.partial(self._play_batch, self._seated(game, seat), seat, moves, rig)
-        series, size = derive(seed, 0), max(min(BATCH, len(deals) // self._jobs), 1)
-        keys = [derive(series, number) for number in deals]
-        batches = [keys[start : start + size] for start in range(0, len(keys), size)]
-        if self._jobs == 1:
-            played = list(map(play_batch, batches))
-        else:
-            # Its threads, unlike an executor's, let the program end while a hook is stuck.
-            with ThreadPool(min(self._jobs, len(batches) or 1)) as pool:
-                played = list(pool.imap(play_batch, batches))
-        rows = [row for batch in played for row in batch]
-        return [Outcomes.of([row[place] for row in rows]) for place in range(len(moves))]
+        """How the game ends for this seat after each move, on the same deals of unseen cards."""
+        endings, players = self.endings(game, seat, moves, seed, deals, rig), game.table.players
+        return [Outcomes(endings[:, move, seat], players) for move in range(len(moves))]
 
-    def _play_batch(
-        self, start: Game, seat: int, moves: Sequence[Move], rig: Rig | None, keys: list[int]
-    ) -> list[list[tuple[int, int, int]]]:
-        dealt, game, rows = Game(), Game(), list[list[tuple[int, int, int]]]()
-        for key in keys:
-            copy(dealt, start)
-            self._deal(dealt, seat, key)
-            if rig:
-                rig(dealt, key)
-            rows.append([])
-            with self._blaming_strategies():
-                for move in moves:
-                    copy(game, dealt)
-                    move(game)
-                    self._play(game)
-                    rows[-1].append(ending_of(game, seat))
-        return rows
+    def endings(
+        self,
+        game: Game,
+        viewer: int,
+        moves: Sequence[Move],
+        seed: int,
+        deals: range,
+        rig: Rig | None = None,
+    ) -> NDArray[np.int64]:
+        """The figures of an `Outcome` by deal, move and seat. A viewer of NONE sees no hand.
 
-    def _seated(self, real: Game, seat: int) -> Game:
+        A deal follows from the seed and its number, whichever thread plays it.
+        """
+        shape = len(deals), len(moves), MAX_PLAYERS, len(Outcome.layouts)
+        endings, series = np.zeros(shape, np.int64), derive(seed, 0)
+
+        def play_batch(places: range) -> int:
+            work, ending, start = self._seated(game, viewer), _Endings(), Game()
+            copy(start, work.game)
+            work.playing, figures = work.copy, ending.raw.view(np.int64).reshape(shape[2:])
+
+            def play_deals() -> None:
+                for place in places:
+                    key = derive(series, deals[place])
+                    copy(work.game, start)
+                    self._deal(work.game, viewer, key)
+                    if rig:
+                        rig(work.game, key)
+                    for index, move in enumerate(moves):
+                        move(copy_game(work))
+                        self._play_out(self._setup, work, ending)
+                        endings[place, index] = figures
+
+            if not self.signal.stop:
+                self._watched(work, play_deals)
+            return len(places) * len(moves)
+
+        size, places = max(min(BATCH, len(deals) // self._jobs), 1), range(len(deals))
+        batches = [places[first : first + size] for first in places[::size]]
+        # Its threads, unlike an executor's, let the program end while a hook is stuck.
+        with ThreadPool(min(self._jobs, len(batches) or 1)) as pool:
+            for played in pool.imap(play_batch, batches):
+                if not self.signal.stop:
+                    self.on_played(played)
+        return endings[:, :, : game.table.players]
+
+    def _seated(self, real: Game, viewer: int) -> Work:
         """A copy in which nothing is left of those who played until now, but a quote just made."""
-        game = copy_of(real)
+        work = Work()
+        game = work.playing = work.game
+        copy(game, real)
         game.recording = game.pause_at_turns = game.answered = False
         game.pause, game.stop_at, game.past_halfway = Pause.NEVER, 0, True
-        for index in range(game.table.players):
-            sit_down(game, index, self._own if index == seat else self._others)
-            game.players[index].signal = self._signal
-            wipe(game.players[index].pages)
+        for seat, entrant in enumerate(self._job.pool):
+            work.seating[seat] = self._own_entrant or entrant if seat == viewer else entrant
+            sit_down(game, seat, self._setup.entrants[work.seating[seat]].hook_set)
+            game.players[seat].signal = self.signal
+            wipe(game.players[seat].pages)
         wake(game, all_seats(game.table))
-        if game.step == Step.TRADE and game.table.rules.max_deals:
-            game.talks.to_quote |= bit(seat)
-        return game
+        if viewer != NONE and game.step == Step.TRADE and game.table.rules.max_deals:
+            game.talks.to_quote |= bit(viewer)
+        return work
 
-    def _go_without(self, game: Game) -> None:
-        """Or the strategy would take the same chance a moment later."""
-        table, never_harvest = game.table, game.never_harvest
-        seat = table.seats[table.decider]
-        items = choices(table) if table.decision == Decision.BUY else 0
-        seat.barred |= items
-        if table.decision == Decision.HARVEST:
-            game.never_harvest |= bit(seat.index)
-        game.pause_at_turns, game.stop_at = True, bit(Step.LAST_CALL) | bit(Step.FINAL_HARVEST)
-        self._play(game)
-        while game.step == Step.PEEK and table.active != seat.index:
-            self._play(game)
-        game.pause_at_turns, game.stop_at, game.never_harvest = False, 0, never_harvest
-        _allow(seat, items)
-        wake(game, bit(seat.index))
-        if game.step == Step.PEEK:
-            open_window(game)
-
-    @contextmanager
-    def _blaming_strategies(self) -> Iterator[None]:
+    def _watched(self, work: Work, play_games: Callable[[], T]) -> T:
         try:
-            yield
+            return watched(self._job, work, play_games)
         except HighBohnError:
             raise
         except Exception as error:
-            recipe = (
-                self._rivals if self._rivals.is_plug_in > self.recipe.is_plug_in else self.recipe
-            )
-            raise StrategyError(
-                f"{recipe.origin}: it raised an error or answered illegally in a playout. "
-                f"To find the cause: {shell_command('strategies', 'check', recipe.argument)}"
-            ) from error
+            cause = str(explain(error, self._job, work)).rpartition("\n")[0]  # no replay shows it
+            recipe = self._job.entrants[work.seating[work.playing.table.decider]]
+            check = shell_command("strategies", "check", recipe.argument)
+            raise StrategyError(f"{cause}\nThat was in a playout. Try: {check}") from error
 
 
-def _own_answer(game: Game) -> int:
-    return int(ask(game.table, game.players[game.table.decider]) or 0)
+def counting(on_progress: OnProgress, task: str, most: int) -> Callable[[int], None]:
+    """An `on_played` that shows the rollouts as the progress of a task."""
+    done = 0
+
+    def on_played(rollouts: int) -> None:
+        nonlocal done
+        done += rollouts
+        on_progress(task, done, max(most, done))
+
+    return on_played
 
 
-def _allow(seat: Seat, items: int) -> None:
+def answering(answer: int, holds: bool = False) -> Move:
+    """The move that gives this answer to the pending decision.
+
+    A pass on a purchase or a harvest that `holds` lasts until the seat's next turn. Otherwise the
+    strategy might take the same chance a moment later.
+    """
+
+    def move(game: Game) -> None:
+        game.answer, game.answered = answer, True
+        is_window = game.table.decision in (Decision.BUY, Decision.HARVEST)
+        if holds and is_window and answer in (PASS, WAIT):
+            _go_without(game)
+
+    return move
+
+
+@cache
+def _compiled_play() -> Callable[[Game], bool]:
+    return native(play).run
+
+
+def _go_without(game: Game) -> None:
+    table, never_harvest = game.table, game.never_harvest
+    seat = table.seats[table.decider]
+    items = choices(table) if table.decision == Decision.BUY else 0
+    seat.barred |= items
+    if table.decision == Decision.HARVEST:
+        game.never_harvest |= bit(seat.index)
+    game.pause_at_turns, game.stop_at = True, bit(Step.LAST_CALL) | bit(Step.FINAL_HARVEST)
+    _compiled_play()(game)
+    while game.step == Step.PEEK and table.active != seat.index:
+        _compiled_play()(game)
+    game.pause_at_turns, game.stop_at, game.never_harvest = False, 0, never_harvest
     for item in bits(items):
         if item == THIRD_FIELD or not seat.buildings & cards_of_type(type_of(item)):
             seat.barred &= ~bit(item)
+    wake(game, bit(seat.index))
+    if game.step == Step.PEEK:
+        open_window(game)
+
+
+class _Hidden(Record):
+    counts: Row[int] = row(MAX_KINDS)  # by bean
+
+
+@rarely
+def deal_afresh(game: Game, viewer: int, key: int) -> None:
+    """Replace all that the viewer cannot see. What comes out depends on none of it.
+
+    The cards of a proposed deal lie open, and so does the top card to one who is peeking.
+    """
+    table, me, hidden, stream = game.table, game.players[viewer], scratch(_Hidden), scratch(Stream)
+    seed_streams(game, key)
+    stream.state = derive(key, UNSEEN)
+    is_peeking = table.decision == Decision.BURY and table.decider == viewer and table.deck_size > 0
+    for bean in range(table.rules.kinds):
+        hidden.counts[bean] = table.unseen[bean] - (is_peeking and bean == me.top_card)
+    for seat in range(table.players):
+        for place in range(table.seats[seat].hand_size):
+            if seat == viewer or is_proposed(game, seat, place):
+                hidden.counts[game.players[seat].hand.cards[place]] -= 1
+    size = 0
+    for bean in range(table.rules.kinds):
+        size = shuffle_in(game, stream, size, bean, hidden.counts[bean])
+    for seat in range(table.players):
+        if seat != viewer:
+            size = _deal_to_rival(game, seat, size)
+    if is_peeking:
+        game.deck[size] = me.top_card
+    elif table.decision == Decision.BURY and size:
+        game.players[table.decider].top_card = game.deck[size - 1]
+
+
+def _deal_to_rival(game: Game, seat: int, size: int) -> int:
+    """The rival's notes and quote go too, since they would tell of its old hand."""
+    rival = game.players[seat]
+    rival.hand.size = game.table.seats[seat].hand_size
+    for place in range(rival.hand.size):
+        if not is_proposed(game, seat, place):
+            size -= 1
+            rival.hand.cards[place] = game.deck[size]
+    wipe(rival.pages)
+    wipe(rival.quote)
+    if game.step == Step.TRADE and game.table.rules.max_deals:
+        game.talks.to_quote |= bit(seat)
+    return size
+
+
+def is_proposed(game: Game, seat: int, place: int) -> bool:
+    """Whether this card of the seat's hand is part of the deal that awaits an answer."""
+    talks, is_active = game.talks, seat == game.table.active
+    if not talks.agreed or not (is_active or seat == talks.deal.partner):
+        return False
+    lot, terms = talks.deal.gives if is_active else talks.deal.takes, talks.terms[seat]
+    first, second = source_of(terms, lot[0], NONE), source_of(terms, lot[1], lot[0])
+    return IN_HAND + place == first or IN_HAND + place == second
+
+
+class RolloutPolicy(Record):
+    """Who plays every seat of the games that a hook imagines."""
+
+    play: int  # the address of the engine's `play`
+    hook_set: HookSet = link()
+
+
+@rarely
+def imagine(game: Game, table: Table, me: Player, policy: RolloutPolicy, key: int) -> None:
+    """Set up a game that fits all that a hook can see: the table, and its own hand."""
+    wipe(game)
+    copy(game.table, table)
+    for seat in range(table.players):
+        game.players[seat].seat, game.players[seat].signal = seat, me.signal
+        game.to_plant |= bit(seat) if table.seats[seat].aside_beans else 0
+        sit_down(game, seat, policy.hook_set)
+    copy(game.players[me.seat].hand, me.hand)
+    deal_afresh(game, me.seat, key)
+    _find_step(game)
+    if table.decision == Decision.HARVEST or table.decision == Decision.BUY:
+        _reopen_window(game)
+
+
+def play_imagined(game: Game, policy: RolloutPolicy, answer: int, outcome: Outcome) -> None:
+    """Give this answer, play to the end, and note how it ends for the seat that answered."""
+    seat = game.table.decider
+    game.answer, game.answered = answer, True
+    call(policy.play, game)
+    note_outcome(outcome, game, seat)
+
+
+def _find_step(game: Game) -> None:
+    """Where the game goes on follows from the table."""
+    table = game.table
+    game.past_halfway = game.room_sought = True
+    game.planting_step = Step.PLANT_FROM_HAND if table.phase == 1 else Step.PLANT_SET_ASIDE
+    if table.ending >= Ending.LAST_CALL:
+        game.step = Step.FINAL_HARVEST if table.ending == Ending.LAST_CALL else Step.SCORE
+    elif table.bean != NONE:
+        game.step = Step.PLACE_BEAN
+    elif table.phase == 2:
+        game.step = Step.TRADE
+        game.talks.to_quote = all_seats(table) if table.rules.max_deals else 0
+        game.talks.partners = all_seats(table) & ~bit(table.active)
+    else:
+        game.step = game.planting_step if table.phase else Step.PEEK
+
+
+def _reopen_window(game: Game) -> None:
+    """Those before the decider in the order of play have had their chance."""
+    table, window = game.table, game.window
+    window.to_buy, seat = bit(table.decider), next_seat(table, table.decider)
+    while seat != table.active:
+        window.to_buy |= bit(seat)
+        seat = next_seat(table, seat)
+    window.to_harvest = window.to_buy & ~(
+        bit(table.decider) if table.decision == Decision.BUY else 0
+    )

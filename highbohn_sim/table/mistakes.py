@@ -1,65 +1,73 @@
-"""The mistakes of one game: where a judge would have moved otherwise, and playouts bear it out."""
+"""Finding mistakes: moves that a judge would not have made, and whose loss rollouts confirm."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from functools import partial
 
 from highbohn_sim.game.engine.game import Game
 from highbohn_sim.game.engine.legal import usual_form
-from highbohn_sim.game.engine.player import Signal
 from highbohn_sim.game.engine.table import Decision, Ending
 from highbohn_sim.game.events.questions import move_in_words
 from highbohn_sim.game.positions.position import copy_of
 from highbohn_sim.game.rules.build import Names
 from highbohn_sim.simulation.job import Job, fresh_seed
-from highbohn_sim.simulation.racing import confirm_mistake, weigh
-from highbohn_sim.simulation.rollouts import Judge, Outcomes
-from highbohn_sim.table.page import MarkedMistake
+from highbohn_sim.simulation.outcomes import Outcomes
+from highbohn_sim.simulation.rollouts import Rig, Rollouts, answering
+from highbohn_sim.simulation.sequential import Heat, race
+from highbohn_sim.stats.estimates import Estimate
 from highbohn_sim.table.steps import moments
 
-# Playouts that sift the suspects, each with the error rate of the lead that they must then show.
-SIEVES = {30: 0.8, 120: 0.2}
-PLAYOUTS = 600  # at most, to confirm one
-FALSE_ALARMS = 0.05  # the most games in which a move that costs nothing is marked
+# Each of two heats has a part of the rollouts, and an error rate at which a loss must show in it.
+SCREENING, SIFTING = 20, 4
+SCREENING_ALPHA, SIFTING_ALPHA = 0.8, 0.2
+# The chance that a move which costs nothing is confirmed: any one such move, and any at all.
+FALSE_ALARM, ANY_FALSE_ALARM = 0.01, 0.05
+# After these shares of the rollouts a loss is tested, each time with a share of that chance.
+LOOKS = {0.25: 0.1, 0.5: 0.2, 1.0: 0.7}
 
 
 @dataclass(frozen=True)
-class _Suspect:
+class Choice:
+    """One answer to a decision."""
+
+    game: Game  # in which the seat is being asked
+    answer: int
+    words: str
+    holds: bool = True  # as in `answering`
+
+    @classmethod
+    def of(cls, game: Game, answer: int, names: Names) -> "Choice":
+        return cls(copy_of(game), int(answer), move_in_words(game, names, answer))
+
+
+@dataclass(frozen=True)
+class Suspect:
+    """A moment at which the judge would have chosen otherwise."""
+
+    number: int  # of the game, from 1
     step: int
-    game: Game
-    made: int
-    better: int
+    seat: int
+    game: Game  # as it stood
+    made: Choice
+    better: Choice
+    rig: Rig | None = None
 
 
-def find_mistakes(job: Job, number: int, judge: Judge, signal: Signal) -> list[MarkedMistake]:
-    """In the job's game of this number, counted from 1."""
-    suspects = [
-        (suspect, seed)
-        for place, suspect in enumerate(_suspects(job, number, judge, signal))
-        for seed in [fresh_seed(job.seed, "mistakes", number, place)]
-        if not signal.stop and _seems_costly(suspect, judge, seed)
-    ]
-    mistakes, names = [], Names.of(job.table_rules.rule_set)
-    for each, seed in suspects:
-        alpha = FALSE_ALARMS / len(suspects)
-        cost = not signal.stop and confirm_mistake(
-            judge, each.game, each.made, each.better, seed, PLAYOUTS, alpha, hold=True
-        )
-        if cost:
-            seat, gain = each.game.table.decider + 1, cost.thalers
-            made, better = (move_in_words(each.game, names, x) for x in (each.made, each.better))
-            text = (
-                f"Seat {seat} chooses to {made}. It is better to {better}, by "
-                f"{gain.value:.1f} thalers ({gain.low:.1f} to {gain.high:.1f})."
-            )
-            mistakes.append(MarkedMistake(each.step, seat, text))
-    return sorted(mistakes)
+@dataclass(frozen=True)
+class Mistake:
+    suspect: Suspect
+    cost: Estimate  # in margin. A lucky figure is confirmed sooner, so it errs on the high side.
+    rollouts: int  # of each of the two moves
 
 
-def _suspects(job: Job, number: int, judge: Judge, signal: Signal) -> Iterator[_Suspect]:
-    """A pass counts only once, and only if the seat does not make up for it before its turn."""
-    passes: dict[tuple[int, int], _Suspect] = {}
+def suspects_in(job: Job, number: int, judge: Rollouts) -> Iterator[Suspect]:
+    """Those of every seat in the job's game of this number, apart from quotes.
+
+    A pass counts only once, and only if the seat does not make up for it before its turn.
+    """
+    passes: dict[tuple[int, int], Suspect] = {}
     stage = 0, 0
-    for moment in moments(job, number, signal):
+    for moment in moments(job, number, judge.signal):
         game, table = moment.game, moment.game.table
         game.never_veto = 0  # taking a deal is a choice too, even for one who takes them all
         before, stage = stage, (table.turn, max(table.ending, Ending.LAST_TURN))
@@ -75,19 +83,75 @@ def _suspects(job: Job, number: int, judge: Judge, signal: Signal) -> Iterator[_
         if not is_pass:
             passes.pop(key, None)
         if made != better and max(made, better) >= 0:
-            suspect = _Suspect(moment.step, copy_of(game), made, better)
+            own, other = (Choice.of(game, x, moment.notation.names) for x in (made, better))
+            suspect = Suspect(number, moment.step, me.seat, own.game, own, other)
             if is_pass:
                 passes.setdefault(key, suspect)
             else:
                 yield suspect
 
 
-def _seems_costly(suspect: _Suspect, judge: Judge, seed: int) -> bool:
-    answers, gain = (suspect.better, suspect.made), Outcomes.of([])
-    for playouts, alpha in SIEVES.items():
-        deals = fresh_seed(seed, playouts)
-        better, made = weigh(judge, suspect.game, answers, playouts, deals, hold=True).values()
-        gain += better - made
-        if gain.margin(alpha=alpha).low <= 0:
-            return False
-    return True
+def find_mistakes(
+    suspects: Iterable[Suspect],
+    rollouts: Rollouts,
+    seed: int,
+    most_rollouts: int,
+    places: int | None = None,
+) -> Iterator[Mistake]:
+    """The suspects that prove costly, the likeliest first. Only `places` get a closer look.
+
+    Each stage has deals of its own, so the luck that brought a suspect there counts for nothing.
+    """
+
+    def gain(suspect: Suspect, stage: str, deals: range) -> Outcomes:
+        key = fresh_seed(seed, stage, suspect.number, suspect.step)
+        better, made = (
+            rollouts.outcomes(
+                each.game,
+                suspect.seat,
+                [answering(each.answer, each.holds)],
+                key,
+                deals,
+                suspect.rig,
+            )[0]
+            for each in (suspect.better, suspect.made)
+        )
+        return better - made
+
+    def play(field: list[Suspect], heat: Heat) -> list[Outcomes]:
+        return [gain(suspect, heat.name, range(max(heat.games, 2))) for suspect in field]
+
+    heats = [
+        Heat("screening", most_rollouts // SCREENING),
+        Heat("sifting", most_rollouts // SIFTING, places),
+    ]
+    *_, sifted = race(suspects, heats, play, partial(_costliest, alpha=SCREENING_ALPHA))
+    finalists = _costliest(sifted, SIFTING_ALPHA)
+    for suspect in finalists:
+        alpha = min(FALSE_ALARM, ANY_FALSE_ALARM / len(finalists))
+        gains = confirm_gain(partial(gain, suspect, "confirming"), most_rollouts, alpha)
+        if gains and not rollouts.signal.stop:
+            yield Mistake(suspect, gains.margin(), len(gains))
+
+
+def usual_rollouts(suspects: int, most_rollouts: int) -> int:
+    """About how many `find_mistakes` plays: a third pass the first heat, and a tenth the second."""
+    return round(2 * suspects * most_rollouts * (1 / SCREENING + 1 / SIFTING / 3 + 1 / 10))
+
+
+def _costliest(results: list[tuple[Suspect, Outcomes]], alpha: float) -> list[Suspect]:
+    ranked = sorted(results, key=lambda result: -result[1].margin().value)
+    return [suspect for suspect, gains in ranked if gains.margin(alpha=alpha).low > 0]
+
+
+def confirm_gain(play: Callable[[range], Outcomes], most: int, alpha: float) -> Outcomes | None:
+    """What a move gains on so many deals as show that it does, if at most `most` show it."""
+    gains = play(range(0))
+    for part, error_share in LOOKS.items():
+        gains += play(range(len(gains), max(round(part * most), 2)))
+        margin = gains.margin(alpha=2 * alpha * error_share)  # only its lower end can err
+        if margin.value <= 0 or gains.win_change().high < 0:  # thalers may be given for a win
+            break
+        if margin.low > 0:
+            return gains
+    return None

@@ -1,48 +1,47 @@
 """All that the page of one game shows, as plain data. `report/replay_page.py` makes it a page.
 
-All hands and the deck are dealt afresh for each playout, so a chance gives no secret away.
+All hands and the deck are dealt afresh for each rollout, so a chance gives no secret away.
 """
 
 import math
-from collections.abc import Iterable
-from dataclasses import asdict, dataclass, replace
-from functools import partial
+from collections.abc import Callable, Iterable
+from dataclasses import asdict, dataclass
 from typing import Any, NotRequired, TypedDict
 
-from highbohn_sim.compiled import bits, copy, has
-from highbohn_sim.compiled.cache import native
+from highbohn_sim.compiled import bits, has
 from highbohn_sim.errors import StrategyError
-from highbohn_sim.game.engine.chance import derive
-from highbohn_sim.game.engine.copies import deal_afresh
 from highbohn_sim.game.engine.fields import meter_of, payout
-from highbohn_sim.game.engine.game import WIN, Game, Pause
+from highbohn_sim.game.engine.game import WIN, Game
 from highbohn_sim.game.engine.player import Signal
 from highbohn_sim.game.engine.scoring import in_points, score, with_handicap
-from highbohn_sim.game.engine.setup import sit_down
 from highbohn_sim.game.engine.table import Ending, Field, Seat, Table
 from highbohn_sim.game.events.sentences import (
     SCORE_PARTS,
     STAGES,
     Teller,
-    breaths,
+    by_sentence,
     game_name,
     rules_name,
     tell_outcome,
 )
 from highbohn_sim.game.events.transcript import Event
-from highbohn_sim.game.positions.view import joined, plural
+from highbohn_sim.game.positions.position import copy_of
 from highbohn_sim.game.rules import RuleSet
 from highbohn_sim.game.rules.build import Names
 from highbohn_sim.game.rules.tables import NONE, type_of
 from highbohn_sim.players.loading.loader import load_built_in
 from highbohn_sim.players.loading.recipe import Recipe
-from highbohn_sim.simulation.batch import seating_of, set_up
-from highbohn_sim.simulation.deals import Work, play_on, seat_players
-from highbohn_sim.simulation.faults import explain, watched
-from highbohn_sim.simulation.job import Job
+from highbohn_sim.simulation.batch import seating_of
+from highbohn_sim.simulation.job import Job, fresh_seed
+from highbohn_sim.simulation.outcomes import Outcomes
+from highbohn_sim.simulation.rollouts import Rollouts
 from highbohn_sim.table.steps import Moment, heading_of, moments
+from highbohn_sim.words import counted, listed
 
 Parts = dict[str, Any]
+
+FEWEST_POINTS, ROLLOUTS_A_POINT = 10, 150  # with fewer rollouts, the graph skips turns
+STAND_IN = "shrewd"  # as strong as `lookahead`, which is far too slow to play out
 
 
 def box_of(rule_set: RuleSet, names: Names) -> Parts:
@@ -67,8 +66,8 @@ def box_of(rule_set: RuleSet, names: Names) -> Parts:
     }
 
 
-class Changes:
-    """Follows a game. A report holds many pages, so only a seat that has changed is read again."""
+class TableChanges:
+    """Says what each step changes on the table. For speed, it reads only seats that changed."""
 
     def __init__(self, game: Game, names: Names) -> None:
         self._game, self._names, table = game, names, game.table
@@ -174,13 +173,15 @@ class Told(TypedDict):
 
 
 class StepTeller:
+    """Tells each step's events in sentences, and follows the chapter that the game is in."""
+
     def __init__(self, seats: list[str], equal_turns: bool) -> None:
         self._seats, self._teller = seats, Teller(equal_turns=equal_turns)
         self._turn = self.active = 0
         self.chapter = "The deal"
 
     def tell(self, events: list[Event]) -> list[Told]:
-        told = [each for breath in breaths(events) for each in self._tell(breath, events)]
+        told = [each for group in by_sentence(events) for each in self._tell(group, events)]
         return told or [{"text": self._aside(events[-1])}]
 
     def _aside(self, event: Event) -> str:
@@ -189,14 +190,14 @@ class StepTeller:
             return f"Seat {event['seat']} uses the {event['card']}."
         return _PHASES[event["phase"]].format(self.active)
 
-    def _tell(self, breath: list[Event], events: list[Event]) -> list[Told]:
-        event = breath[0]
+    def _tell(self, group: list[Event], events: list[Event]) -> list[Told]:
+        event = group[0]
         if news := self._new_chapter(event, events):
             return [{"text": news}]
         if event["event"] == "shuffle" and not self._turn:
             return [{"text": "The cards are dealt."}]
-        sentences = self._teller.tell(breath)
-        if in_public := _in_public(breath):
+        sentences = self._teller.tell(group)
+        if in_public := _in_public(group):
             text = f"Seat {event['seat']} {in_public}."
             return [{"text": text, "seat": event["seat"], "secret": " ".join(sentences)}]
         return [{"text": sentence} for sentence in sentences]
@@ -216,13 +217,13 @@ class StepTeller:
         return None
 
 
-def _in_public(breath: list[Event]) -> str | None:
+def _in_public(group: list[Event]) -> str | None:
     """What the others see of a move whose cards they do not."""
-    event = breath[0]
+    event = group[0]
     match event["event"]:
         case "draw":
             cause = f", by the {event['card']}" if "card" in event else ""
-            return f"draws {plural(len(breath), 'card')}{cause}"
+            return f"draws {counted(len(group), 'card')}{cause}"
         case "peek":
             choice = "puts it at the bottom" if event["buried"] else "leaves it there"
             return f"looks at the top card of the deck and {choice}"
@@ -244,51 +245,17 @@ def score_rows(events: list[Event]) -> list[list[object]]:
     ]
 
 
-ONLOOKER = NONE  # who sees no hand
-PLAYOUTS = 6  # the label of the random stream that deals them
-STAND_IN = "shrewd"  # as strong as `lookahead`, which is far too slow to play out
+def chances_of(game: Game, rollouts: Rollouts, seed: int, count: int) -> list[float]:
+    """Each seat's win share in so many rollouts, as one who sees no hand would deal them."""
+    endings = rollouts.endings(game, NONE, [lambda _: None], seed, range(count))
+    seats = (
+        Outcomes(endings[:, 0, seat], game.table.players) for seat in range(game.table.players)
+    )
+    return [outcomes.win_share().value for outcomes in seats]
 
 
-def is_too_slow(recipe: Recipe) -> bool:
-    return recipe.kind == "lookahead"
-
-
-class Onlooker:
-    def __init__(self, job: Job, signal: Signal) -> None:
-        players = (load_built_in(STAND_IN) if is_too_slow(each) else each for each in job.entrants)
-        self._job = replace(job, entrants=tuple(players), guarded=False)
-        self._setup, self._work = set_up(self._job, signal), Work()
-        self._deal = native(deal_afresh).run
-
-    def chances(self, number: int, game: Game, playouts: int) -> list[float]:
-        """By seat, in the job's game of this number, which has stopped as a turn begins."""
-        start, work = self._work.game, self._work
-        seat_players(self._setup, work, number - 1)
-        copy(start, game)
-        start.pause, start.stop_at = Pause.NEVER, 0
-        start.pause_at_turns = start.recording = False
-        for seat in range(self._setup.players):
-            sit_down(start, seat, self._setup.entrants[work.seating[seat]].hook_set)
-        try:
-            wins = watched(self._job, work, partial(self._count_wins, playouts))
-        except Exception as error:
-            raise explain(error, self._job, work) from error
-        return [each / (WIN * playouts) for each in wins]
-
-    def _count_wins(self, playouts: int) -> list[int]:
-        work, signal, series = self._work, self._setup.signal, derive(self._work.key, PLAYOUTS)
-        start, game, wins = work.game, work.copy, [0] * self._setup.players
-        results = list(game.results)
-        for number in range(0 if signal.stop else playouts):
-            copy(game, start)
-            self._deal(game, ONLOOKER, derive(series, number))
-            work.playouts += 1
-            play_on(self._setup, work, game)
-            wins = [total + result.win for total, result in zip(wins, results, strict=False)]
-        return wins
-
-
-FEWEST_POINTS, PLAYOUTS_A_POINT = 10, 150  # with fewer playouts, the graph skips turns
+def stand_in_for(recipe: Recipe) -> Recipe:
+    return load_built_in(STAND_IN) if recipe.kind == "lookahead" else recipe
 
 
 @dataclass(frozen=True, order=True)
@@ -299,7 +266,7 @@ class MarkedMistake:
 
 
 class PageContent:
-    """`data` starts with the steps. The chances and the mistakes take time, and can be added."""
+    """The `data` of a game's page. The chances and the mistakes take time, so they are added."""
 
     def __init__(self, job: Job, number: int, signal: Signal) -> None:
         """A game that a strategy breaks off is shown as far as it got."""
@@ -336,25 +303,28 @@ class PageContent:
             if not moment.is_new:
                 continue
             game, events, told = moment.game, moment.events[told:], len(moment.events)
-            sentences, table = teller.tell(events), table or Changes(game, names)
+            sentences, table = teller.tell(events), table or TableChanges(game, names)
             changes = table.since_last(chapter=teller.chapter, active=teller.active)
             self.data["steps"].append({"told": sentences, "changes": changes})
             if changes.get("turn"):
-                self._turns.append((moment.step, Game()))
-                copy(self._turns[-1][1], game)
+                self._turns.append((moment.step, copy_of(game)))
             if changes.get("winners"):
                 self.data["scores"] = score_rows(events)
                 shares = [game.results[seat].win / WIN for seat in range(game.table.players)]
                 self._outcome = [{"step": moment.step, "shares": shares}]
 
-    def add_chances(self, playouts: int) -> None:
-        """With about so many playouts in all."""
-        points = max(playouts // PLAYOUTS_A_POINT, FEWEST_POINTS)
+    def add_chances(
+        self, count: int, jobs: int = 1, on_played: Callable[[int], None] = lambda _: None
+    ) -> None:
+        """From about so many rollouts in all."""
+        job, points = self._job, max(count // ROLLOUTS_A_POINT, FEWEST_POINTS)
         turns = self._turns[:: math.ceil(len(self._turns) / points) or 1]
-        each = max(playouts // max(len(turns), FEWEST_POINTS), 1)
+        each = max(count // max(len(turns), FEWEST_POINTS), 1)
+        seated = [job.entrants[entrant] for entrant in seating_of(job, self._number)]
+        seats, seed = list(map(stand_in_for, seated)), fresh_seed(job.seed, "chances", self._number)
         try:
-            onlooker = Onlooker(self._job, self._signal)
-            chances = [(step, onlooker.chances(self._number, game, each)) for step, game in turns]
+            rollouts = Rollouts(job.table_rules, seats, None, jobs, self._signal, on_played)
+            chances = [(step, chances_of(game, rollouts, seed, each)) for step, game in turns]
         except StrategyError:
             self.data["chances_note"] = "This page has none, since a strategy failed in a playout."
             return
@@ -363,19 +333,15 @@ class PageContent:
             for step, shares in chances
         ] + self._outcome
         where = "each turn" if len(turns) == len(self._turns) else f"{len(turns)} of the turns"
-        slow = {each.name for each in self._job.entrants if is_too_slow(each)}
-        slow &= set(self.data["seats"])
+        slow = {real.name for real, seat in zip(seated, seats, strict=True) if real is not seat}
         self.data["chances_note"] = (
             f"From the start of {where}, the game was played out {each:,} times by these "
             "strategies, with all hands and the deck dealt afresh. So the chances hold no secret, "
             f"and each is good to about {math.ceil(100 / math.sqrt(each))} points in a hundred."
-            + (f" For speed, {STAND_IN} stood in for {joined(sorted(slow))}." if slow else "")
+            + (f" For speed, {STAND_IN} stood in for {listed(sorted(slow))}." if slow else "")
         )
 
     def add_mistakes(self, mistakes: Iterable[MarkedMistake], note: str) -> None:
         """The note says who found them, and how."""
         found = [asdict(mistake) for mistake in sorted(set(mistakes))]
         self.data |= {"mistakes": found, "is_judged": True, "mistakes_note": note}
-
-
-__all__ = ["MarkedMistake", "PageContent"]

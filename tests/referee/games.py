@@ -17,7 +17,7 @@ from highbohn_sim.players.loading.loader import HEURISTICS, load_strategy
 from highbohn_sim.simulation.budgets import hurried
 from highbohn_sim.simulation.games import mixed_job
 from highbohn_sim.simulation.job import TableRules
-from highbohn_sim.table.steps import Recorder
+from highbohn_sim.table.steps import Stepper
 from tests.game.engine.house_rules import random_rules
 from tests.referee.referee import ABILITY_CARDS, Foul, check_game
 
@@ -60,7 +60,7 @@ def house_games_of(rules, series, count):
 
 def games_at(table_rules, seed, count, strategies):
     recipes = [hurried(load_strategy(strategy)) for strategy in strategies]
-    recorder = Recorder(replace(mixed_job(table_rules, seed, recipes), in_order=True))
+    recorder = Stepper(replace(mixed_job(table_rules, seed, recipes), in_order=True))
     for number in range(1, count + 1):
         replay = recorder.record(number, with_tables=False)
         if replay.error:

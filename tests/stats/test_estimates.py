@@ -6,9 +6,10 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from highbohn_sim.analysis.strategies.compare.run import FIRST_LOOK, LOOKS_GROW, verdict_on
+from highbohn_sim.analysis.strategies.compare.run import FIRST_LOOK, verdict_on
 from highbohn_sim.game.engine.game import WIN
 from highbohn_sim.simulation.outcomes import share_change, share_change_at_any_look, win_share
+from highbohn_sim.simulation.sequential import grown
 from highbohn_sim.simulation.sums import Sum
 from highbohn_sim.stats.estimates import (
     Estimate,
@@ -114,7 +115,7 @@ def looks_at(differences):
     deals = FIRST_LOOK
     while deals <= len(differences):
         yield summed(differences[:deals], 4)
-        deals = int(deals * LOOKS_GROW)
+        deals = grown(deals, FIRST_LOOK)
 
 
 @pytest.mark.parametrize("differing", [1.0, 0.01])

@@ -5,14 +5,13 @@ import pytest
 
 from highbohn_sim.errors import InputError
 from highbohn_sim.files import validate
-from highbohn_sim.game.positions.guesses import Guesses
-from highbohn_sim.game.positions.loading import play_through
-from highbohn_sim.game.positions.notation import Pick
-from highbohn_sim.game.positions.position import copy_of
-from highbohn_sim.game.positions.schema import PositionFile
+from highbohn_sim.game.positions.files import play_through
+from highbohn_sim.game.positions.notation import Pick, PositionFile
+from highbohn_sim.game.positions.position import Guesses, copy_of
 from highbohn_sim.players.loading.loader import load_strategy
-from highbohn_sim.simulation.racing import play_until_decided
-from highbohn_sim.simulation.rollouts import Outcomes
+from highbohn_sim.simulation.outcomes import Outcomes
+from highbohn_sim.stats.estimates import with_estimates
+from highbohn_sim.table.position.advice import Ranking, growing_heats
 from highbohn_sim.table.position.advice import advise as advise_with
 from tests.game.positions.setups import reach, rule_set, seat
 
@@ -27,15 +26,14 @@ def advise(position, seat, playouts, seed=0, about="buying", trades=(), jobs=1):
 
 def shares(advice):
     return {
-        option.get("buy", option["do"]): option["win_share"]["value"]
-        for option in advice["options"]
+        option.get("buy", option["do"]): option["win_share"].value for option in advice["options"]
     }
 
 
 def test_every_purchase_and_nothing_are_ranked_with_intervals(highbohn):
     command = "position", EXAMPLE, "--advise", "--seat", 2, "--games", 60, "--strategy=balanced"
     advice = highbohn(*command, "--json").json["advice"]
-    ranked = shares(advice)
+    ranked = shares(with_estimates(advice))
     assert ranked.keys() == {"nothing", "third field", *(f"{n} General Store" for n in (1, 2, 3))}
     assert list(ranked.values()) == sorted(ranked.values(), reverse=True)
     for option in advice["options"]:
@@ -118,11 +116,16 @@ def test_the_ways_to_plant(player, keys, ways):
     assert shares(advise(reach("", player, **keys), None, 1, about="planting")).keys() == ways
 
 
+def test_the_scores_hold_the_handicap():
+    position = reach("final harvest", seat(locked=2), settings=["game.handicap=[1.5,0,0]"])
+    assert advise(position, 1, 2)["options"][-1]["score"].value == 3.5
+
+
 def test_a_field_is_not_cleared_just_before_it_grows():
     player = seat(aside="garden", first="2 red", second="2 garden")
     position = reach("", player, rules="bohnanza", exhausted=3, phase=3)
     options = advise(position, 1, 2, about="harvesting")["options"]
-    scores = {each["do"]: each["score"]["value"] for each in options}
+    scores = {each["do"]: each["score"].value for each in options}
     assert scores == {"nothing": 4, "harvest first": 4, "harvest second": 3}
 
 
@@ -136,7 +139,7 @@ def test_a_trade_is_weighed_on_deals_in_which_the_partner_holds_the_card():
     )
     assert shares(advice) == {"trade 2 give 2 blue take garden": 1, "nothing": 0}
     assert advice["decided"]
-    assert advice["options"][0]["win_share_change"]["value"] == 1
+    assert advice["options"][0]["win_share_change"].value == 1
 
 
 @pytest.mark.parametrize("active", [1, 2])
@@ -151,7 +154,7 @@ def test_a_trade_that_is_turned_down_is_not_made_a_moment_later(active, offer):
     )
     smaller = ["2 give blue take garden", "2 give chili take garden"] * ("chili" in offer)
     options = advise(position, 1, 2, about="trading", trades=[f"2 {offer}", *smaller])["options"]
-    scores = {each["do"]: each["score"]["value"] for each in options}
+    scores = {each["do"]: each["score"].value for each in options}
     assert scores.pop("nothing") == 2
     assert set(scores.values()) == {3}
 
@@ -207,18 +210,19 @@ def test_guesses_keep_every_card_and_deal_the_unknown_discards_too():
 
 
 def test_a_race_drops_bad_moves_early_and_its_intervals_hold():
-    chances, chance = np.array([0.30, 0.30, 0.28, 0.02]), np.random.default_rng(1)
+    chances, chance = {"a": 0.30, "b": 0.30, "c": 0.28, "d": 0.02}, np.random.default_rng(1)
 
     def play(moves, deals):
-        wins = (chance.random((len(moves), len(deals))) < chances[list(moves), None]) * 60
-        return [Outcomes(np.column_stack([row] * 3)) for row in wins]
+        wins = [(chance.random(len(deals)) < chances[move]) * 60 for move in moves]
+        return [Outcomes(np.column_stack([row // 20, row // 10, row]), 4) for row in wins]
 
-    races = [play_until_decided(play, 4, 2000) for _ in range(100)]
-    assert all(sum(map(len, race.outcomes)) <= 2000 for race in races)
-    assert np.mean([len(race.outcomes[3]) for race in races]) < 200
-    assert sum(0 in race.ruled_out for race in races) <= 5
-    leads = [(race.outcomes[0] - race.outcomes[1]).win_change(any_look=True) for race in races]
-    assert sum(not lead["low"] <= 0 <= lead["high"] for lead in leads) <= 5
+    heats = list(growing_heats(4, 2000))
+    races = [Ranking(list(chances), play, heats, 2000, any_look=True) for _ in range(100)]
+    assert all(sum(map(len, race.outcomes.values())) <= 2000 for race in races)
+    assert np.mean([len(race.outcomes["d"]) for race in races]) < 200
+    assert sum("a" not in race.contenders for race in races) <= 5
+    gaps = [(race.outcomes["a"] - race.outcomes["b"]).win_change(any_look=True) for race in races]
+    assert sum(0 not in gap for gap in gaps) <= 5
 
 
 def test_a_sparse_position_is_warned_of(highbohn):

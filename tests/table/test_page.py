@@ -1,5 +1,6 @@
 """What a game's page holds, without a browser."""
 
+import os
 import re
 import shlex
 from dataclasses import replace
@@ -10,11 +11,12 @@ import pytest
 
 import highbohn_sim as hb
 from benchmarks.calibration import forecasts, groups
+from highbohn_sim.cli.progress import ProgressBar
 from highbohn_sim.compiled.cache import native
-from highbohn_sim.game.engine.copies import deal_afresh
 from highbohn_sim.game.engine.player import Signal
 from highbohn_sim.game.positions.view import view_of
-from highbohn_sim.table.page import Onlooker, PageContent
+from highbohn_sim.simulation.rollouts import Rollouts, deal_afresh
+from highbohn_sim.table.page import PageContent, chances_of
 from highbohn_sim.table.replay.series import series_of_options
 from highbohn_sim.table.steps import Stepper, moments
 from tests.table.pages import data_of, tables_of
@@ -87,13 +89,13 @@ def test_the_chances_depend_on_no_secret():
     stepper.start(1)
     while stepper.game.table.turn < 10:
         stepper.play_on()
-    onlooker, game = Onlooker(job, Signal()), stepper.game
-    before, hands = onlooker.chances(1, game, 50), view_of(game, stepper.notation)["seats"]
+    rollouts, game = Rollouts(job.table_rules, job.entrants), stepper.game
+    before, hands = chances_of(game, rollouts, 1, 50), view_of(game, stepper.notation)["seats"]
     for viewer in 0, 1:
         native(deal_afresh).run(game, viewer, 77 + viewer)
     others = view_of(game, stepper.notation)["seats"]
     assert all(one["hand"] != other["hand"] for one, other in zip(hands, others, strict=True))
-    assert onlooker.chances(1, game, 50) == before
+    assert chances_of(game, rollouts, 1, 50) == before
     assert sum(before) == pytest.approx(1)
     assert max(before) < 1
 
@@ -111,7 +113,7 @@ def test_the_chances_are_calibrated_and_wrong_ones_would_show():
     for wrong in bolder, milder:
         assert off(replace(made, chances=wrong / wrong.sum(axis=1, keepdims=True)))
     as_equals = replace(job, entrants=job.entrants[:1] * 3)
-    assert off(forecasts(job, games=108, playouts=30, played_out_by=as_equals))
+    assert off(forecasts(job, games=216, playouts=30, played_out_by=as_equals))
 
 
 def test_a_report_links_to_the_very_games_that_it_names(highbohn):
@@ -141,7 +143,7 @@ def test_the_judge_marks_a_planted_flaw_and_none_of_its_own_moves(highbohn):
 
 
 def test_from_python_a_page_replaces_only_a_page(highbohn, monkeypatch):
-    monkeypatch.setattr("highbohn_sim.table.replay.run.PLAYOUTS", 100)
+    monkeypatch.setattr("highbohn_sim.table.replay.run.usual_games", lambda *_: 100)
     for number in 1, 2:
         game = hb.replay("basic", seed=1, game=number, html=Path("game.html"), no_mistakes=True)
     assert data_of(game.html)["title"] == "Game 2 of seed 1"
@@ -150,7 +152,6 @@ def test_from_python_a_page_replaces_only_a_page(highbohn, monkeypatch):
     for words, cause in [
         (("--html", "mine.html"), "that file exists"),
         (("--html", "game.txt"), "must end in .html"),
-        (("--html", "mine.html/game.html", "--no-mistakes"), "cannot write"),
         (("--html", "game.html", "--judge", "lookahead"), "too slow"),
         (("--html", "game.html", "--step", 3), "holds every step"),
         (("--judge", "basic"), "add --html"),
@@ -158,3 +159,31 @@ def test_from_python_a_page_replaces_only_a_page(highbohn, monkeypatch):
         refused = highbohn("replay", "basic", "--seed", 1, *words)
         assert (refused.status, cause in refused.err) == (2, True)
     assert Path("mine.html").read_text() == "mine"
+
+
+@pytest.mark.parametrize("target", ["mine.html/game.html", "x" * 300 + ".html", "locked/a.html"])
+@pytest.mark.parametrize("flags", [("--html",), ("--step", 1, "--save")])
+def test_a_target_that_cannot_be_written_is_refused_before_any_game(
+    highbohn, monkeypatch, target, flags
+):
+    Path("mine.html").write_text("mine")
+    Path("locked").mkdir(0o555)
+    if target.startswith("locked") and os.access("locked", os.W_OK):
+        pytest.skip("this user may write anywhere")
+    monkeypatch.setattr(Stepper, "start", lambda *_: pytest.fail("a game was played"))
+    target = target.removesuffix(".html") + (".toml" if "--save" in flags else ".html")
+    refused = highbohn("replay", "basic", "--seed", 1, *flags, target)
+    assert (refused.status, "cannot write" in refused.err) == (2, True)
+
+
+def test_a_page_shows_its_progress_and_is_the_same_on_any_number_of_threads(highbohn, monkeypatch):
+    shown = {}
+    monkeypatch.setattr("highbohn_sim.table.replay.run.usual_games", lambda *_: 200)
+    monkeypatch.setattr(ProgressBar, "__call__", lambda _, task, *at: shown.update({task: at}))
+    table = "random", "--set", "game.exhaustions=1", "--seed", 2, "--judge", "balanced"
+    for jobs in 1, 3:
+        assert highbohn("replay", *table, "--html", f"{jobs}.html", "--jobs", jobs).status == 0
+    assert data_of("1.html")["mistakes"]
+    assert data_of("1.html") == data_of("3.html")
+    assert list(shown) == ["Chances of winning", "Looking for mistakes"]
+    assert all(0 < done <= planned for done, planned in shown.values())

@@ -9,10 +9,11 @@ from highbohn_sim.game.engine.market import buyable
 from highbohn_sim.game.engine.table import Decision, stage
 from highbohn_sim.game.rules.limits import MAX_PLAYERS, MAX_TYPES
 from highbohn_sim.game.rules.tables import MAX_CARDS, cards_of_type, type_of
-from highbohn_sim.simulation.copies import STAGES, copy_game, play_out
+from highbohn_sim.simulation.copies import STAGES
 from highbohn_sim.simulation.deals import Setup, Work, deal, play_on, seat_players
 from highbohn_sim.simulation.job import Loop
 from highbohn_sim.simulation.outcomes import Effect, Outcome, count_difference, note_outcome
+from highbohn_sim.simulation.rollouts import copy_game, play_out
 from highbohn_sim.simulation.sums import Sum, add
 
 FUTURES = 5  # the label of the random streams that shuffle the deck anew

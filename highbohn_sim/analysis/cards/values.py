@@ -10,18 +10,11 @@ from highbohn_sim.game.engine.game import Pause, Step
 from highbohn_sim.game.engine.table import progress, stage
 from highbohn_sim.game.rules.limits import MAX_PLAYERS, MAX_TYPES
 from highbohn_sim.game.rules.tables import THIRD
-from highbohn_sim.simulation.copies import (
-    MOMENTS,
-    STAGES,
-    copy_game,
-    grant,
-    moment_in,
-    play_out,
-    slot_of,
-)
+from highbohn_sim.simulation.copies import MOMENTS, STAGES, grant, moment_in, slot_of
 from highbohn_sim.simulation.deals import ITEMS, Setup, Work, deal, play_on, seat_players
 from highbohn_sim.simulation.job import Loop
 from highbohn_sim.simulation.outcomes import Effect, Outcome, count_difference, note_outcome
+from highbohn_sim.simulation.rollouts import copy_game, play_out
 from highbohn_sim.simulation.sums import Sum, add
 
 # The options, each a set of items. GRANTS is followed by one for each later stage.

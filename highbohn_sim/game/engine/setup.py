@@ -5,7 +5,7 @@ from highbohn_sim.game.engine.building import add_field
 from highbohn_sim.game.engine.chance import derive
 from highbohn_sim.game.engine.deck import add_to_hand, reshuffle, take_top_card
 from highbohn_sim.game.engine.events import EventKind, record
-from highbohn_sim.game.engine.game import Game
+from highbohn_sim.game.engine.game import Game, Pause
 from highbohn_sim.game.engine.market import add_third_field
 from highbohn_sim.game.engine.player import HookSet
 from highbohn_sim.game.engine.table import Decision, Seat
@@ -49,6 +49,14 @@ def sit_down(game: Game, seat: int, hook_set: HookSet) -> None:
     game.takes_obvious = game.takes_obvious & ~bit(seat) | hook_set.takes_obvious << seat
     game.never_harvest |= bit(seat) if has(hook_set.passive, Decision.HARVEST) else 0
     game.never_veto |= bit(seat) if has(hook_set.passive, Decision.ACCEPT) else 0
+
+
+def ask_everything(game: Game, seats: int) -> None:
+    """Pause at each decision, and ask these seats even what their strategies leave to defaults."""
+    game.pause = Pause.EACH_DECISION
+    game.never_harvest &= ~seats
+    game.never_veto &= ~seats
+    game.takes_obvious &= ~seats
 
 
 def seed_streams(game: Game, key: int) -> None:

@@ -7,19 +7,21 @@ from itertools import groupby
 from typing import Any
 
 from highbohn_sim.game.events.transcript import Event
-from highbohn_sim.game.positions.view import (
-    View,
-    counted,
-    joined,
-    plural,
-    seat_lines,
-    tell_winners,
-    wrap,
-)
+from highbohn_sim.game.positions.view import View, seat_lines, tell_winners, with_counts, wrap
+from highbohn_sim.game.rules.limits import MAX_DECK
+from highbohn_sim.words import counted, listed
+
+STAGES = {
+    "last_call": "Last chance to harvest and buy",
+    "final_harvest": "Final harvest",
+    "last_round": "Last buying round",
+}
+SCORE_PARTS = ("cash", "tipi", "buildings", "bonus", "extra", "handicap", "score", "hand")
+RARE_PARTS = "extra", "handicap"
 
 
 class Teller:
-    """Follows the fields, since a harvest's event does not say what grew there."""
+    """Tells events. It follows the fields, since a harvest's event does not say what grew there."""
 
     def __init__(self, texts: Mapping[str, str] | None = None, equal_turns: bool = False) -> None:
         """`texts` are read out when their cards are bought."""
@@ -27,7 +29,7 @@ class Teller:
         self._fields: dict[tuple[int, str], list[str]] = defaultdict(list)
 
     def tell(self, events: list[Event], marked: str | None = None) -> Iterator[str]:
-        for event, *more in breaths(events, marked):
+        for event, *more in by_sentence(events, marked):
             beans = [each["bean"] for each in (event, *more) if "bean" in each]
             if deed := self._deed(event, beans):
                 yield f"Seat {event['seat']} {deed}."
@@ -48,7 +50,7 @@ class Teller:
                 return f"turns up {_some(beans)}"
             case "draw":
                 cause = f", by the {event['card']}" if "card" in event else ""
-                return f"draws {joined(beans)}{cause}"
+                return f"draws {listed(beans, MAX_DECK)}{cause}"
             case "take":
                 thalers = _thalers(Counter(beans))
                 return f"takes {thalers} from the discard pile, by the {event['card']}"
@@ -62,13 +64,13 @@ class Teller:
         return _use_of_buildings(event)
 
 
-def breaths(events: list[Event], marked: str | None = None) -> Iterator[list[Event]]:
+def by_sentence(events: list[Event], marked: str | None = None) -> Iterator[list[Event]]:
     """The events in groups, each of which is told in one sentence."""
     heard = (e for e in events if e["event"] != "ability" or e["card"] == marked)
-    return (list(group) for _, group in groupby(heard, key=_breath))
+    return (list(group) for _, group in groupby(heard, key=_sentence_key))
 
 
-def _breath(event: Event) -> object:
+def _sentence_key(event: Event) -> object:
     if event["event"] in ("turn_up", "draw", "take"):
         return event["event"], event["seat"], event.get("card")
     return event if event["event"] == "plant" else object()
@@ -77,10 +79,10 @@ def _breath(event: Event) -> object:
 def _use_of_buildings(event: Event) -> str | None:
     match event["event"]:
         case "buy":
-            return f"buys the {event['card']} for {plural(event['price'], 'thaler')}"
+            return f"buys the {event['card']} for {counted(event['price'], 'thaler')}"
         case "points":
             verb = "scores" if event["points"] > 0 else "loses"
-            return f"{verb} {plural(abs(event['points']), 'point')}, by the {event['card']}"
+            return f"{verb} {counted(abs(event['points']), 'point')}, by the {event['card']}"
         case "third_field":
             return f"buys a third field for {_thalers(event['paid'])}"
         case "toll" if event["locked"] and event["from"] == event["seat"]:
@@ -112,7 +114,7 @@ def _news(event: Event, equal_turns: bool) -> str | None:
         case "exhausted":
             return f"The deck runs out (exhaustion {event['count']})."
         case "shuffle":
-            return f"The discards make a new deck of {plural(len(event['deck']), 'card')}."
+            return f"The discards make a new deck of {counted(len(event['deck']), 'card')}."
         case "close_type":
             return f"Any {event['type']} that is left goes out of the game."
         case "ability":
@@ -131,11 +133,15 @@ def _planting(event: Event, beans: str) -> str:
 
 
 def _harvest(event: Event, beans: list[str]) -> str:
-    crop = f"a stew of {len(beans)}" if event["locked"] else joined(counted(Counter(beans)))
+    crop = (
+        f"a stew of {len(beans)}"
+        if event["locked"]
+        else listed(with_counts(Counter(beans)), MAX_DECK)
+    )
     thalers, is_plain = event["thalers"], len(set(beans)) == 1
     if thalers and (is_plain or event["locked"]):
         noun = "locked thaler" if event["locked"] else "thaler"
-        return f"harvests {crop} for {plural(sum(thalers.values()), noun)}"
+        return f"harvests {crop} for {counted(sum(thalers.values()), noun)}"
     return f"harvests {crop} for {_thalers(thalers)}"
 
 
@@ -143,8 +149,8 @@ def _thalers(counts: dict[str, int], locked: bool = False) -> str:
     if not counts:
         return "nothing"
     if locked:
-        return plural(sum(counts.values()), "locked thaler")
-    return f"{joined(counted(counts))} thaler" + "s" * (sum(counts.values()) > 1)
+        return counted(sum(counts.values()), "locked thaler")
+    return f"{listed(with_counts(counts), MAX_DECK)} thaler" + "s" * (sum(counts.values()) > 1)
 
 
 def _some(cards: Iterable[str], article: bool = True) -> str:
@@ -155,7 +161,7 @@ def _some(cards: Iterable[str], article: bool = True) -> str:
             return f"{count} {card}"
         return f"{'an' if card[0].lower() in 'aeiou' else 'a'} {card}" if article else card
 
-    return joined([phrase(*each) for each in Counter(cards).items()])
+    return listed([phrase(*each) for each in Counter(cards).items()], MAX_DECK)
 
 
 def _lot(cards: list[Event], article: bool = True) -> str:
@@ -163,24 +169,20 @@ def _lot(cards: list[Event], article: bool = True) -> str:
     return _some((origins[card["from"]] + card["bean"] for card in cards), article)
 
 
-STAGES = {
-    "last_call": "Last chance to harvest and buy",
-    "final_harvest": "Final harvest",
-    "last_round": "Last buying round",
-}
-SCORE_PARTS = ("cash", "tipi", "buildings", "bonus", "extra", "handicap", "score", "hand")
-RARE_PARTS = "extra", "handicap"
-
-
 @dataclass
 class Replay:
+    """A game as it was recorded."""
+
     data: dict[str, Any]  # what `--json` prints
-    events: list[Event]
+    equal_turns: bool
     # The table after the deal, after each turn, and as the game ends or breaks off.
     tables: list[View] = field(default_factory=list)
     texts: dict[str, str] = field(default_factory=dict)  # of the cards that are not as printed
-    equal_turns: bool = False
     error: BaseException | None = None  # a strategy's, which cut the game short
+
+    @property
+    def events(self) -> list[Event]:
+        return list(self.data["events"])
 
 
 def narrate(replay: Replay, marked: str | None = None) -> Iterator[str]:
@@ -231,14 +233,14 @@ def _heading(replay: Replay) -> Iterator[str]:
     data = replay.data
     yield from wrap(f"{game_name(data)}, by the rules {rules_name(data)}.")
     seats = [f"{name} in seat {seat}" for seat, name in enumerate(data["seats"], 1)]
-    yield from wrap(f"The players are {joined(seats)}.")
+    yield from wrap(f"The players are {listed(seats)}.")
 
 
 def _table(table: View) -> Iterator[str]:
     yield ""
     yield from seat_lines(table, indent="    ")
-    discards = plural(sum(table["discard"].values()), "discard")
-    yield f"    {plural(len(table['deck']), 'card')} in the deck, {discards}"
+    discards = counted(sum(table["discard"].values()), "discard")
+    yield f"    {counted(len(table['deck']), 'card')} in the deck, {discards}"
 
 
 def _scores(replay: Replay, events: list[Event]) -> Iterator[str]:

@@ -1,7 +1,7 @@
 """From the engine's log to the events of docs/events.md."""
 
 import copy
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from highbohn_sim.game.engine.events import EventKind, Planting
@@ -16,16 +16,41 @@ Event = dict[str, Any]
 Note = tuple[int, int, int, int, int]
 
 PLANTINGS = [planting.name.lower() for planting in Planting]
-_TAKERS = [f"_{kind.name.lower()}" for kind in EventKind]
+# The notes that are a whole event each, with the keys of their seat and their figures.
+_KEYS: dict[int, tuple[str | None, ...]] = {
+    EventKind.TURN: ("seat",),
+    EventKind.PEEK: ("seat", "bean", "buried"),
+    EventKind.REORDER: ("seat", "from", "to"),
+    EventKind.PHASE: (None, "phase"),
+    EventKind.TURN_UP: ("seat", "bean"),
+    EventKind.VETO: ("seat",),
+    EventKind.POINTS: ("seat", "card", "points"),
+    EventKind.TAKE: ("seat", "card", "bean"),
+    EventKind.EXHAUSTED: (None, "count", "final"),
+    EventKind.BUY: ("seat", "card", "price"),
+    EventKind.NAME_TYPE: ("seat", "type"),
+    EventKind.CLOSE_TYPE: (None, "type"),
+    EventKind.ABILITY: ("seat", "card"),
+    EventKind.ENDING: (None, "stage"),
+}
+_KINDS = [kind.name.lower() for kind in EventKind]
 
 
 class Transcript:
-    """Each method takes the notes of its name. Some add to an event that is already there."""
+    """Turns notes into events. A kind of note that is not in `_KEYS` has a method of its name."""
 
     def __init__(self, names: Names) -> None:
         self.events: list[Event] = []
         self._names, self._beans = names, names.beans
         self._open: Event = {}  # the last event that later notes add to
+        self._readers: dict[str, Callable[[int], object]] = {
+            **dict.fromkeys(("seat", "from", "to"), lambda index: index + 1),
+            **dict.fromkeys(("buried", "final"), bool),
+            "bean": names.beans.__getitem__,
+            "card": names.cards.__getitem__,
+            "type": names.types.__getitem__,
+            "stage": lambda ending: Ending(ending).name.lower(),
+        }
 
     def copy(self) -> "Transcript":
         """Only the open event can still change, so the others are shared."""
@@ -35,8 +60,13 @@ class Transcript:
         return other
 
     def take(self, notes: Iterable[Note]) -> None:
-        for kind, seat, first, second, third in notes:
-            getattr(self, _TAKERS[kind])(seat + 1, first, second, third)
+        for kind, seat, *figures in notes:
+            if kind in _KEYS:
+                keyed = zip(_KEYS[kind], (seat, *figures), strict=False)
+                read = {key: self._readers.get(key, int)(x) for key, x in keyed if key}
+                self._add(_KINDS[kind], **read)
+            else:
+                getattr(self, f"_{_KINDS[kind]}")(seat + 1, *figures)
 
     def take_scores(self, game: Game) -> None:
         seats = range(game.table.players)
@@ -64,24 +94,9 @@ class Transcript:
             self._open = self._add("deal", seat=seat, cards=[])
         self._open["cards"].append(self._beans[bean])
 
-    def _turn(self, seat: int, *_: int) -> None:
-        self._add("turn", seat=seat)
-
-    def _peek(self, seat: int, bean: int, buried: int, _: int) -> None:
-        self._add("peek", seat=seat, bean=self._beans[bean], buried=bool(buried))
-
-    def _reorder(self, seat: int, source: int, target: int, _: int) -> None:
-        self._add("reorder", seat=seat, **{"from": source + 1, "to": target + 1})
-
-    def _phase(self, seat: int, phase: int, *_: int) -> None:
-        self._add("phase", phase=phase)
-
     def _plant(self, seat: int, bean: int, field: int, how: int) -> None:
         name = "store" if how == Planting.STORE else self._names.fields[field]
         self._add("plant", seat=seat, bean=self._beans[bean], field=name)["as"] = PLANTINGS[how]
-
-    def _turn_up(self, seat: int, bean: int, *_: int) -> None:
-        self._add("turn_up", seat=seat, bean=self._beans[bean])
 
     def _trade(self, seat: int, partner: int, *_: int) -> None:
         self._open = self._add("trade", seat=seat, partner=partner + 1, give=[], take=[])
@@ -97,27 +112,15 @@ class Transcript:
         # The engine hands the rearmost card over first, so each place is that before the deal.
         lot.insert(0, {"bean": self._beans[bean], "from": pile, "place": place + 1})
 
-    def _veto(self, seat: int, *_: int) -> None:
-        self._add("veto", seat=seat)
-
     def _draw(self, seat: int, bean: int, card: int, _: int) -> None:
         cause = {} if card == NONE else {"card": self._names.cards[card]}
         self._add("draw", seat=seat, bean=self._beans[bean], **cause)
-
-    def _points(self, seat: int, card: int, points: int, _: int) -> None:
-        self._add("points", seat=seat, card=self._names.cards[card], points=points)
-
-    def _take(self, seat: int, card: int, bean: int, _: int) -> None:
-        self._add("take", seat=seat, card=self._names.cards[card], bean=self._beans[bean])
 
     def _order_draw(self, seat: int, *_: int) -> None:
         self._open = self._add("order_draw", seat=seat, cards=[])
 
     def _ordered_card(self, seat: int, bean: int, *_: int) -> None:
         self._open["cards"].append(self._beans[bean])
-
-    def _exhausted(self, seat: int, count: int, final: int, _: int) -> None:
-        self._add("exhausted", count=count, final=bool(final))
 
     def _harvest(self, seat: int, field: int, beans: int, locked: int) -> None:
         name = self._names.fields[field]
@@ -132,27 +135,12 @@ class Transcript:
         toll = self._add("toll", seat=seat, **{"from": payer + 1}, card=self._names.cards[card])
         toll.update(bean=self._beans[bean], locked=self._open["locked"])
 
-    def _buy(self, seat: int, card: int, price: int, _: int) -> None:
-        self._add("buy", seat=seat, card=self._names.cards[card], price=price)
-
     def _third_field(self, seat: int, *_: int) -> None:
         self._open = self._add("third_field", seat=seat, paid={})
 
     def _pay(self, seat: int, bean: int, *_: int) -> None:
         paid, name = self._open["paid"], self._beans[bean]
         paid[name] = paid.get(name, 0) + 1
-
-    def _name_type(self, seat: int, building_type: int, *_: int) -> None:
-        self._add("name_type", seat=seat, type=self._names.types[building_type])
-
-    def _close_type(self, seat: int, building_type: int, *_: int) -> None:
-        self._add("close_type", type=self._names.types[building_type])
-
-    def _ability(self, seat: int, card: int, *_: int) -> None:
-        self._add("ability", seat=seat, card=self._names.cards[card])
-
-    def _ending(self, seat: int, ending: int, *_: int) -> None:
-        self._add("ending", stage=Ending(ending).name.lower())
 
     def _final_harvest(self, *_: int) -> None:
         self._add("ending", stage="final_harvest")

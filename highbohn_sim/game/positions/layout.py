@@ -17,107 +17,35 @@ from highbohn_sim.game.engine.scoring import in_points, score, with_handicap
 from highbohn_sim.game.engine.setup import seed_streams, set_table
 from highbohn_sim.game.engine.table import Ending, Seat, Table, has_ability
 from highbohn_sim.game.engine.thalers import cash, change_purse, gain_locked
-from highbohn_sim.game.positions.notation import Crop, Notation, at, obey, read_uses, require
+from highbohn_sim.game.positions.notation import (
+    Crop,
+    Notation,
+    PositionFile,
+    SeatFile,
+    at,
+    obey,
+    read_uses,
+    require,
+)
 from highbohn_sim.game.positions.position import BANKS, Position
-from highbohn_sim.game.positions.schema import PositionFile, SeatFile
-from highbohn_sim.game.positions.view import joined, plural
 from highbohn_sim.game.rules import RuleSet
 from highbohn_sim.game.rules.build import build_tables
 from highbohn_sim.game.rules.limits import MAX_PLAYERS, MIN_PLAYERS
 from highbohn_sim.game.rules.tables import THIRD, Ability, Action, cards_of_type, type_of
-
-
-def gaps_in(written: PositionFile, table: Table) -> Iterator[str]:
-    """`table` is as the file lays it out, before its moves."""
-    if table.ending >= Ending.LAST_CALL:
-        return
-    seats = [table.seats[index] for index in range(table.players)]
-    given = [seat.model_fields_set for seat in written.seats]
-    given += [set()] * (table.players - len(given))
-    earned = sum(cash(seat) + seat.building_count for seat in seats)
-    is_under_way = bool(table.exhausted or earned)
-    has_deck = written.deck is not None or written.deck_size is not None
-    if is_under_way and table.deck_size and not (has_deck or any(table.discard)):
-        yield (
-            f"The game is under way but has no discards, so all {table.deck_size} cards that are "
-            "not named lie in the deck, and the game lasts too long. Give deck_size."
-        )
-    handless = [n for n, keys in enumerate(given, 1) if not keys & {"hand", "hand_size"}]
-    if handless and not table.ending:
-        yield f"No hand is given for {_seats(handless)}. Give hand_size, even if it is 0."
-    bare = [n for n, keys in enumerate(given, 1) if keys <= {"hand", "hand_size"}]
-    if bare and is_under_way:
-        yield f"The game is under way, but no fields or thalers are given for {_seats(bare)}."
-    elif earned < table.players * table.exhausted and written.full_deck is None:
-        yield (
-            f"After {plural(table.exhausted, 'exhaustion')} the players would have more thalers "
-            f"and buildings than {earned} in all."
-        )
-
-
-def _seats(numbers: list[int]) -> str:
-    return f"seat{'s' * (len(numbers) > 1)} {joined(numbers)}"
-
-
-def set_under_way(position: Position, written: PositionFile) -> None:
-    with at("banks_done"):
-        require(not written.banks_done or written.phase == 1, "the Banks act in phase 1")
-        position.banks_used = {
-            BANKS[match_name(verb, BANKS, "move")] for verb in written.banks_done
-        }
-    if (written.drawer, written.drawn) != (None, None):
-        with at("drawn" if written.drawer is None else "drawer"):
-            _set_drawer(position, written)
-    with at("closing"):
-        for name in written.closing:
-            position.table.closing |= cards_of_type(position.notation.building_type(name))
-    with at("last_chance"):
-        require(written.closing or not written.last_chance, "name the type as `closing`")
-        position.last_chance = _in_order(position, written.last_chance)
-    if written.last_call is not None:
-        with at("last_call"):
-            require(written.last_round is None, "it is over once the last_round begins")
-            _set_ending(position, Ending.LAST_CALL, written.last_call)
-    if written.last_round is not None:
-        with at("last_round"):
-            is_bare = all(seat.owned == seat.empty for seat in position.table.seats)
-            require(is_bare, "it follows the final harvest, so all fields are empty")
-            _set_ending(position, Ending.LAST_ROUND, written.last_round)
-
-
-def _set_drawer(position: Position, written: PositionFile) -> None:
-    require(written.phase == 4, "cards are drawn in phase 4")
-    seat = position.seat(written.active if written.drawer is None else written.drawer)
-    require(seat.index in position.to_draw(), "only the active seat draws")
-    position.drawer, position.has_drawn = seat.index, written.drawn is not None
-    if written.drawn is not None:
-        require(has_ability(seat, Ability.ORDER_DRAW), "drawn cards are ordered only by the 3 Bank")
-        require(written.drawn <= seat.hand_size, "more cards are drawn than its hand holds")
-        position.note_draw(seat.index, written.drawn)
-
-
-def _set_ending(position: Position, ending: int, seats: list[int]) -> None:
-    is_cleared = not (position.game.to_plant or position.table.turned_up_count)
-    require(is_cleared, "after the last turn no card is turned up or set aside")
-    position.table.ending, position.last_round = ending, _in_order(position, seats)
-
-
-def _in_order(position: Position, numbers: list[int]) -> list[int]:
-    seats = {position.seat(number).index for number in numbers}
-    return [seat for seat in position.clockwise() if seat in seats]
+from highbohn_sim.words import counted, listed
 
 
 def lay_out(written: PositionFile, rule_set: RuleSet, seed: int) -> Position:
     """The position before its moves. `seed` decides the shuffles."""
-    listed = len(written.seats)
-    players = written.players or min(max(listed, MIN_PLAYERS), MAX_PLAYERS)
-    require(listed <= players, f"seats: {listed} are listed for {players} players")
-    position = Position(Game(), Notation(rule_set))
+    given = len(written.seats)
+    players = written.players or min(max(given, MIN_PLAYERS), MAX_PLAYERS)
+    require(given <= players, f"seats: {given} are listed for {players} players")
+    position = Position(Game(), Notation(rule_set), written=written)
     set_table(position.game, build_tables(rule_set, players))
     seed_streams(position.game, seed)
     _Layout(position, seed).fill(written)
-    set_under_way(position, written)
-    position.gaps = list(gaps_in(written, position.table))
+    _set_under_way(position, written)
+    position.gaps = list(_gaps_in(written, position.table))
     return position
 
 
@@ -353,3 +281,83 @@ class _Layout:
                 least <= written.full_deck <= most, f"full_deck: it was {least} to {most} cards"
             )
             table.full_deck = written.full_deck
+
+
+def _gaps_in(written: PositionFile, table: Table) -> Iterator[str]:
+    """`table` is as the file lays it out, before its moves."""
+    if table.ending >= Ending.LAST_CALL:
+        return
+    seats = [table.seats[index] for index in range(table.players)]
+    given = [seat.model_fields_set for seat in written.seats]
+    given += [set()] * (table.players - len(given))
+    earned = sum(cash(seat) + seat.building_count for seat in seats)
+    is_under_way = bool(table.exhausted or earned)
+    has_deck = written.deck is not None or written.deck_size is not None
+    if is_under_way and table.deck_size and not (has_deck or any(table.discard)):
+        yield (
+            f"The game is under way but has no discards, so all {table.deck_size} cards that are "
+            "not named lie in the deck, and the game lasts too long. Give deck_size."
+        )
+    handless = [n for n, keys in enumerate(given, 1) if not keys & {"hand", "hand_size"}]
+    if handless and not table.ending:
+        yield f"No hand is given for {_seats(handless)}. Give hand_size, even if it is 0."
+    bare = [n for n, keys in enumerate(given, 1) if keys <= {"hand", "hand_size"}]
+    if bare and is_under_way:
+        yield f"The game is under way, but no fields or thalers are given for {_seats(bare)}."
+    elif earned < table.players * table.exhausted and written.full_deck is None:
+        yield (
+            f"After {counted(table.exhausted, 'exhaustion')} the players would have more thalers "
+            f"and buildings than {earned} in all."
+        )
+
+
+def _seats(numbers: list[int]) -> str:
+    return f"seat{'s' * (len(numbers) > 1)} {listed(numbers)}"
+
+
+def _set_under_way(position: Position, written: PositionFile) -> None:
+    with at("banks_done"):
+        require(not written.banks_done or written.phase == 1, "the Banks act in phase 1")
+        position.banks_used = {
+            BANKS[match_name(verb, BANKS, "move")] for verb in written.banks_done
+        }
+    if (written.drawer, written.drawn) != (None, None):
+        with at("drawn" if written.drawer is None else "drawer"):
+            _set_drawer(position, written)
+    with at("closing"):
+        for name in written.closing:
+            position.table.closing |= cards_of_type(position.notation.building_type(name))
+    with at("last_chance"):
+        require(written.closing or not written.last_chance, "name the type as `closing`")
+        position.last_chance = _in_order(position, written.last_chance)
+    if written.last_call is not None:
+        with at("last_call"):
+            require(written.last_round is None, "it is over once the last_round begins")
+            _set_ending(position, Ending.LAST_CALL, written.last_call)
+    if written.last_round is not None:
+        with at("last_round"):
+            is_bare = all(seat.owned == seat.empty for seat in position.table.seats)
+            require(is_bare, "it follows the final harvest, so all fields are empty")
+            _set_ending(position, Ending.LAST_ROUND, written.last_round)
+
+
+def _set_drawer(position: Position, written: PositionFile) -> None:
+    require(written.phase == 4, "cards are drawn in phase 4")
+    seat = position.seat(written.active if written.drawer is None else written.drawer)
+    require(seat.index in position.to_draw(), "only the active seat draws")
+    position.drawer, position.has_drawn = seat.index, written.drawn is not None
+    if written.drawn is not None:
+        require(has_ability(seat, Ability.ORDER_DRAW), "drawn cards are ordered only by the 3 Bank")
+        require(written.drawn <= seat.hand_size, "more cards are drawn than its hand holds")
+        position.note_draw(seat.index, written.drawn)
+
+
+def _set_ending(position: Position, ending: int, seats: list[int]) -> None:
+    is_cleared = not (position.game.to_plant or position.table.turned_up_count)
+    require(is_cleared, "after the last turn no card is turned up or set aside")
+    position.table.ending, position.last_round = ending, _in_order(position, seats)
+
+
+def _in_order(position: Position, numbers: list[int]) -> list[int]:
+    seats = {position.seat(number).index for number in numbers}
+    return [seat for seat in position.clockwise() if seat in seats]

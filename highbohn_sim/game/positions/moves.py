@@ -34,8 +34,8 @@ from highbohn_sim.game.engine.turn import (
 )
 from highbohn_sim.game.positions.notation import Pick, obey, require, tidy
 from highbohn_sim.game.positions.position import Position, copy_of
-from highbohn_sim.game.positions.view import plural
 from highbohn_sim.game.rules.tables import Ability
+from highbohn_sim.words import counted
 
 NAME_IT = "Name the front cards in `hand`, beside `hand_size`"
 
@@ -126,7 +126,7 @@ def _source(position: Position, giver: Seat, pick: Pick, taken: list[int]) -> in
         for at, bean in enumerate(beans)
     )
     card = f"{position.notation.names.beans[pick.bean]} card"
-    amount = f"only {plural(in_deal, card)}" if in_deal and not pick.pile else f"no {card}"
+    amount = f"only {counted(in_deal, card)}" if in_deal and not pick.pile else f"no {card}"
     lack = f"seat {giver.index + 1} has {amount}"
     if has(giver.aside_beans, pick.bean) and not pick.pile:
         raise InputError(f"{lack} to give: a card received cannot be traded again.")

@@ -1,26 +1,94 @@
-"""Beans, fields and cards as people write them, to and from the engine's numbers."""
+"""The keys of a position file, and beans, fields and cards as people write them."""
 
 import contextlib
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from typing import Annotated, Any
+
+import pydantic
 
 from highbohn_sim.compiled import bits
 from highbohn_sim.errors import InputError
-from highbohn_sim.files import find_name, match_name, quoted
+from highbohn_sim.files import Model, find_name, match_name, quoted
 from highbohn_sim.game.engine.answers import RULES_BROKEN, STORE, Fault
 from highbohn_sim.game.engine.table import Field, Seat, Table, card_of_trigger, trigger_at
-from highbohn_sim.game.rules import RuleSet
+from highbohn_sim.game.rules import RuleSet, limits
 from highbohn_sim.game.rules.build import Names
 from highbohn_sim.game.rules.effects import LATER
-from highbohn_sim.game.rules.limits import MAX_DECK
 from highbohn_sim.game.rules.parts import extra_field_names
 from highbohn_sim.game.rules.tables import Ability
 from highbohn_sim.game.rules.warnings import overlaps_of
 from highbohn_sim.words import counted
 
+MAX_EXTRA = MAX_TURN = 1_000_000
+Cards = Annotated[int, pydantic.Field(ge=0, le=limits.MAX_DECK)]
 FROM_STORE = " from store"
 _SOURCE = re.compile(r"(.+?) from (?:the )?(hand|store|place ([0-9]{1,3}))", re.IGNORECASE)
+
+
+class _WithPiles(Model):
+    @pydantic.model_validator(mode="before")
+    @classmethod
+    def _read_sizes(cls, data: Any) -> Any:
+        """`hand = 5` is short for `hand_size = 5`, and likewise for the deck."""
+        if not isinstance(data, dict):
+            return data
+        piles = [pile for pile in ("hand", "deck") if pile in cls.model_fields]
+        return {
+            f"{key}_size"
+            if type(value) is int and find_name(key, piles) and f"{key}_size" not in data
+            else key: value
+            for key, value in data.items()
+        }
+
+
+class SeatFile(_WithPiles):
+    hand: list[str] = []
+    hand_size: Cards | None = None
+    fields: dict[str, str] = {}
+    buildings: list[str] = []
+    thalers: dict[str, Cards] = {}
+    locked: Cards = 0
+    store: list[str] = []
+    aside: list[str] = []
+    extra: int = pydantic.Field(0, ge=-MAX_EXTRA, le=MAX_EXTRA)
+    used: dict[str, int | list[int]] = {}
+    # These follow from the rest. They are accepted, and checked, because `--json` prints them.
+    cash: int | None = None
+    handicap: float | None = None
+    score: float | None = None
+
+
+class PositionFile(_WithPiles):
+    """What a position file may hold."""
+
+    rules: str = "highbohn"
+    set: list[str] = []
+    players: int | None = pydantic.Field(None, ge=limits.MIN_PLAYERS, le=limits.MAX_PLAYERS)
+    active: int = pydantic.Field(1, ge=1)
+    turn: int | None = pydantic.Field(None, ge=1, le=MAX_TURN)
+    phase: int = pydantic.Field(1, ge=0, le=4)
+    exhausted: int = pydantic.Field(0, ge=0, le=limits.MAX_DECK)
+    final_round: bool | None = None
+    planted: int = pydantic.Field(0, ge=0)
+    turned_up: list[str] = []
+    deck: list[str] | None = None
+    deck_size: Cards | None = None
+    full_deck: Cards | None = None
+    discard: dict[str, Cards] | None = None
+    closed: list[str] = []
+    for_sale: list[str] | None = None
+    # What is under way.
+    banks_done: list[str] = []
+    drawer: int | None = None
+    drawn: Cards | None = None
+    closing: list[str] = []
+    last_chance: list[int] = []
+    last_call: list[int] | None = None
+    last_round: list[int] | None = None
+    moves: list[str] = []
+    seats: list[SeatFile] = []
 
 
 @dataclass(frozen=True)
@@ -65,6 +133,8 @@ def tidy(text: str) -> str:
 
 
 class Notation:
+    """Reads names as the engine's numbers under one rule set, and writes them back."""
+
     def __init__(self, rule_set: RuleSet) -> None:
         self.rule_set, self.names = rule_set, Names.of(rule_set)
         fields = self.names.fields
@@ -96,10 +166,10 @@ class Notation:
         """From "2 red, blue"."""
         beans: list[int] = []
         for part in text.split(separator):
-            counted = re.fullmatch(r"([0-9]{1,9}) ?(\D.*)", tidy(part))
-            count, name = (int(counted[1]), counted[2]) if counted else (1, part)
+            found = re.fullmatch(r"([0-9]{1,9}) ?(\D.*)", tidy(part))
+            count, name = (int(found[1]), found[2]) if found else (1, part)
             require(count, f"{quoted(part.strip())} counts no cards")
-            require(len(beans) + count <= MAX_DECK, "that is more cards than any game has")
+            require(len(beans) + count <= limits.MAX_DECK, "that is more cards than any game has")
             beans += [self.bean(name)] * count
         return beans
 

@@ -3,7 +3,9 @@
 The engine knows where play goes on by its step and its open window, and a position in its own way.
 """
 
+import random
 from collections import Counter
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from highbohn_sim.compiled import bit, copy, has
@@ -14,7 +16,7 @@ from highbohn_sim.game.engine.game import Game, Step
 from highbohn_sim.game.engine.table import Decision, Ending, Seat, Table, has_ability
 from highbohn_sim.game.engine.turn import open_talks
 from highbohn_sim.game.engine.windows import open_window
-from highbohn_sim.game.positions.notation import Notation, require
+from highbohn_sim.game.positions.notation import Notation, Pick, PositionFile, require
 from highbohn_sim.game.rules.tables import NONE, Ability
 
 BANKS = {"bury": Ability.PEEK, "move": Ability.REORDER}  # by the verb of their move
@@ -33,6 +35,7 @@ class Position:
 
     game: Game
     notation: Notation
+    written: PositionFile | None = None  # what it was laid out from
     banks_used: set[int] = field(default_factory=set)  # abilities, in this turn
     # By seat: the places in its hand of the cards that it may still order.
     just_drawn: dict[int, range] = field(default_factory=dict)
@@ -47,11 +50,15 @@ class Position:
     guessed_at: int = 0  # exhaustions
     gaps: list[str] = field(default_factory=list)  # warnings of what a real game would have
     source: str = "highbohn"  # what names its rules on a command line
-    settings: tuple[str, ...] = ()  # the file's own changes to them
 
     @property
     def table(self) -> Table:
         return self.game.table
+
+    @property
+    def settings(self) -> list[str]:
+        """The file's own changes to its rules."""
+        return self.written.set if self.written else []
 
     def seat(self, number: int) -> Seat:
         players = self.table.players
@@ -175,3 +182,53 @@ def game_of(position: Position) -> Game:
         window.interrupted_harvest, window.interrupted_buy = window.to_harvest, window.to_buy
         window.to_harvest = window.to_buy = sum(map(bit, position.last_chance))
     return game
+
+
+class Guesses:
+    """Shuffles the unknown discards in with all else that one seat cannot see.
+
+    `held` lists, by seat, the cards that a rival is known to have in its hand.
+    """
+
+    def __init__(
+        self, position: Position, viewer: Seat, held: Mapping[int, Sequence[Pick]]
+    ) -> None:
+        table, beans = position.table, position.notation.names.beans
+        self._held, self._discards = held, position.unknown_discards()
+        self._rivals = [seat for seat in range(table.players) if seat != viewer.index]
+        self._own = Counter(position.hand(viewer))
+        pool = Counter(dict(enumerate(table.unseen))) - self._own + self._discards
+        for seat, picks in held.items():
+            size = table.seats[seat].hand_size
+            fits = len(picks) <= size and all((pick.place or 0) < size for pick in picks)
+            has = f"only {size}" if size else "none. Give its hand_size"
+            require(fits, f"seat {seat + 1} has too few cards in its hand: {has}")
+            for pick in picks:
+                lack = f"seat {seat + 1} cannot hold that {beans[pick.bean]}"
+                require(pool[pick.bean], f"{lack}, since all others are in sight")
+                pool[pick.bean] -= 1
+        self._pool = sorted(pool.elements())
+
+    def __bool__(self) -> bool:
+        """Whether it deals otherwise than the engine."""
+        return bool(self._discards) or any(self._held.values())
+
+    def __call__(self, game: Game, key: int) -> None:
+        table, chance, pool = game.table, random.Random(key), self._pool.copy()
+        chance.shuffle(pool)
+        unseen = self._own.copy()
+        for seat in self._rivals:
+            picks, size = self._held.get(seat, ()), table.seats[seat].hand_size
+            hand = [pool.pop() for _ in range(size - len(picks))]
+            for pick in (pick for pick in picks if pick.place is None):
+                hand.insert(chance.randint(0, len(hand)), pick.bean)
+            for place, bean in sorted((p.place, p.bean) for p in picks if p.place is not None):
+                hand.insert(place, bean)
+            game.players[seat].hand.cards.array[:size] = hand
+            unseen.update(hand)
+        deck, discards = pool[: table.deck_size], Counter(pool[table.deck_size :])
+        game.deck.array[: table.deck_size] = deck
+        unseen.update(deck)
+        for bean in range(table.rules.kinds):
+            table.unseen[bean] = unseen[bean]
+            table.discard[bean] += discards[bean] - self._discards[bean]

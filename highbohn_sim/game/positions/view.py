@@ -12,8 +12,12 @@ from highbohn_sim.game.engine.table import Decision, Ending, Seat, Table
 from highbohn_sim.game.engine.thalers import cash
 from highbohn_sim.game.positions.notation import FROM_STORE, Notation, write_buildings, write_uses
 from highbohn_sim.game.rules.tables import NONE
+from highbohn_sim.words import counted, listed
 
 View = dict[str, Any]
+
+WIDTH = 80
+_GLUE = "\0"  # stands for a space at which no line may break
 
 
 def view_of(game: Game, notation: Notation) -> View:
@@ -96,10 +100,6 @@ def _seat(table: Table, seat: Seat, notation: Notation) -> View:
     }
 
 
-WIDTH = 80
-_GLUE = "\0"  # stands for a space at which no line may break
-
-
 def wrap(text: str, first: str = "", rest: str | None = None) -> list[str]:
     rest = " " * len(first) if rest is None else rest
     return textwrap.wrap(
@@ -113,22 +113,13 @@ def listing(label: str, items: Iterable[str], separator: str = ",") -> list[str]
     return [line.replace(_GLUE, " ") for line in wrap(text, label)]
 
 
-def counted(counts: Mapping[str, int]) -> list[str]:
+def with_counts(counts: Mapping[str, int]) -> list[str]:
+    """As in ["2 red", "1 soy"]."""
     return [f"{count} {bean}" for bean, count in counts.items()]
 
 
-def plural(count: int, noun: str) -> str:
-    return f"{count} {noun}" + "s" * (count != 1)
-
-
-def joined(words: Sequence[object]) -> str:
-    """As in "red, soy and blue"."""
-    *most, last = map(str, words)
-    return f"{', '.join(most)} and {last}" if most else last
-
-
 def tell_winners(seats: Sequence[int]) -> str:
-    return f"Seats {joined(seats)} share the win." if seats[1:] else f"Seat {seats[0]} wins."
+    return f"Seats {listed(seats)} share the win." if seats[1:] else f"Seat {seats[0]} wins."
 
 
 def seat_lines(view: View, indent: str = "") -> Iterator[str]:
@@ -140,7 +131,7 @@ def seat_lines(view: View, indent: str = "") -> Iterator[str]:
             "hand": seat["hand"] or ["empty"],
             "aside": seat["aside"],
             "store": seat["store"],
-            "thalers": counted(seat["thalers"]) + locked,
+            "thalers": with_counts(seat["thalers"]) + locked,
             "owns": seat["buildings"],
             "used": [f"{card}: {_times(uses)}" for card, uses in seat["used"].items()],
             "points": _points(seat),
@@ -152,7 +143,7 @@ def seat_lines(view: View, indent: str = "") -> Iterator[str]:
 
 
 def _times(uses: int | list[int]) -> str:
-    return plural(uses, "time") if isinstance(uses, int) else f"{joined(uses)} times"
+    return counted(uses, "time") if isinstance(uses, int) else f"{listed(uses)} times"
 
 
 def _points(seat: View) -> list[str]:
@@ -164,7 +155,7 @@ def position_lines(view: View) -> Iterator[str]:
     if view["over"]:
         yield f"The game is over. {tell_winners(view['winners'])}"
     else:
-        exhausted = plural(view["exhausted"], "exhaustion")
+        exhausted = counted(view["exhausted"], "exhaustion")
         yield f"Seat {view['active']} is active, in phase {view['phase']}, after {exhausted}."
         if view["final_round"]:
             yield f"This is the final round, which ends with seat {view['players']}'s turn."
@@ -175,8 +166,8 @@ def position_lines(view: View) -> Iterator[str]:
     rows = {
         "Scores": [f"seat {number}: {seat['score']}" for number, seat in seats],
         "Turned up": view["turned_up"],
-        "Deck": [plural(len(view["deck"]), "card")],
-        "Discards": counted(view["discard"]),
+        "Deck": [counted(len(view["deck"]), "card")],
+        "Discards": with_counts(view["discard"]),
         "For sale": view["for_sale"],
     }
     for label, items in rows.items():

@@ -1,38 +1,49 @@
-"""What one seat of a position could do, and which of that is best."""
+"""Advice: what one seat of a position could do, ranked by rollouts."""
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 from highbohn_sim.compiled import bit, bits, has, lowest_bit
 from highbohn_sim.errors import InputError
 from highbohn_sim.files import quoted
-from highbohn_sim.game.engine.answers import THIRD_FIELD, WAIT
+from highbohn_sim.game.engine.answers import WAIT
 from highbohn_sim.game.engine.broker import veto
 from highbohn_sim.game.engine.fields import plain_fields, stew_fields
 from highbohn_sim.game.engine.game import Game
 from highbohn_sim.game.engine.harvest import harvestable
 from highbohn_sim.game.engine.legal import choices
+from highbohn_sim.game.engine.scoring import in_points, with_handicap
 from highbohn_sim.game.engine.table import Decision, Ending, Seat, Table, first_in_order
-from highbohn_sim.game.positions.guesses import Guesses
+from highbohn_sim.game.events.questions import answer_in_words
 from highbohn_sim.game.positions.moves import OF_A_SEAT, make_move
 from highbohn_sim.game.positions.notation import Pick, at, require, tidy
-from highbohn_sim.game.positions.position import BANKS, Position, copy_of, game_of
+from highbohn_sim.game.positions.position import BANKS, Guesses, Position, copy_of, game_of
 from highbohn_sim.game.rules.tables import NONE
 from highbohn_sim.players.loading.recipe import Recipe
 from highbohn_sim.simulation.budgets import usual_games
-from highbohn_sim.simulation.outcomes import score_floor
-from highbohn_sim.simulation.racing import Race, play_each, play_until_decided
-from highbohn_sim.simulation.rollouts import Judge, Move, Outcomes
-from highbohn_sim.stats.estimates import Estimate, exact, within
+from highbohn_sim.simulation.job import TableRules
+from highbohn_sim.simulation.outcomes import Outcomes, score_floor
+from highbohn_sim.simulation.rollouts import Move, Rollouts, answering, counting
+from highbohn_sim.simulation.runner import OnProgress
+from highbohn_sim.simulation.sequential import Heat, race
+from highbohn_sim.stats.estimates import ALPHA, Estimate, exact, simultaneous, within
 
 NOTHING = "nothing"
+
+FIRST_HEAT = 128  # deals, at the most
+GROWTH = 4  # each later heat adds one part in so many
+WHOLE_GAME = 150  # its turns times its players, with four of them under the printed rules
+LATER_DECK = 0.45  # of all cards, about
+SHORTEST = 0.25  # of a whole game: setting a rollout up takes time too
 
 
 @dataclass(frozen=True)
 class Alternatives:
+    """The options that are open to a seat."""
+
     game: Game  # ready to play on
     moves: dict[str, Move]  # by what the seat does, in the words of a position's moves
     held: dict[int, list[Pick]] = field(default_factory=dict)  # by seat: known of its hand
@@ -48,7 +59,154 @@ class Proposal:
     takes: list[Pick]
 
 
-def in_a_window(position: Position, seat: Seat, judge: Judge, decision: int) -> Alternatives:
+def advise(
+    position: Position,
+    recipe: Recipe,
+    seat_number: int | None = None,
+    about: str = "buying",
+    trades: Sequence[str] = (),
+    each: int | None = None,
+    seed: int = 0,
+    jobs: int = 1,
+    on_progress: OnProgress = lambda *_: None,
+) -> dict[str, Any]:
+    """The seat's options, the best first, from `each` rollouts of each, or as many as it needs."""
+    table, rule_set = position.table, position.notation.rule_set
+    seat = _advised(position, seat_number, about)
+    if about == "trading":
+        options = _trades(position, seat, trades)
+    elif about == "planting":
+        options = _plantings(position, seat)
+    else:
+        options = _in_a_window(
+            position, seat, Decision.BUY if about == "buying" else Decision.HARVEST
+        )
+    if each:
+        heats, budget = [Heat("", each)], each * len(options.moves)
+    else:
+        budget = int(usual_games("advice", [recipe]) / max(_games_left(table), SHORTEST))
+        heats = list(growing_heats(len(options.moves), budget))
+    on_played = counting(on_progress, "Weighing the options", budget)
+    rollouts = Rollouts(
+        TableRules(rule_set, table.players), [recipe], jobs=jobs, on_played=on_played
+    )
+    rig = Guesses(position, seat, options.held) or None
+
+    def play(names: list[str], deals: range) -> list[Outcomes]:
+        moves = [options.moves[name] for name in names]
+        return rollouts.outcomes(options.game, seat.index, moves, seed, deals, rig)
+
+    ranking = Ranking(list(options.moves), play, heats, budget, any_look=not each)
+    handicap, floor = in_points(with_handicap(seat, 0)), score_floor(rule_set)
+    return {
+        "seat": seat.index + 1,
+        "about": about,
+        "strategy": recipe.name,
+        "playouts": max(map(len, ranking.outcomes.values())),
+        "decided": len(ranking.contenders) == 1,
+        "options": [
+            ({"buy": name.removeprefix("buy ")} if about == "buying" else {})
+            | ranking.describe(name, handicap, floor)
+            for name in ranking.order
+        ],
+    }
+
+
+def growing_heats(options: int, budget: int) -> Iterator[Heat]:
+    """Each has the deals of the last, and more. The `budget` is for all options together."""
+    first = deals = max(min(FIRST_HEAT, budget // (GROWTH * options)), 2)
+    yield Heat("", deals)
+    while deals < budget // 2:
+        deals += max(deals // GROWTH, first)
+        yield Heat("", deals)
+
+
+class Ranking:
+    """Races options on the same deals, and spends no rollout on one that is ruled out."""
+
+    def __init__(
+        self,
+        options: list[str],
+        play: Callable[[list[str], range], list[Outcomes]],
+        heats: Sequence[Heat],
+        budget: int,
+        any_look: bool,
+    ) -> None:
+        self._play, self._any_look = play, any_look
+        self._left = max(budget, heats[0].games * len(options))
+        self.outcomes = dict(zip(options, play(options, range(0)), strict=True))
+        self.contenders = options  # those that are not ruled out
+        race(
+            options, heats, self._play_heat, lambda _: self.contenders * (len(self.contenders) > 1)
+        )
+        best = min(self.contenders, key=lambda name: self._behind(name, self.contenders[0]))
+        self.order = sorted(options, key=lambda name: (name != best, self._behind(name, best)))
+
+    def _play_heat(self, field: list[str], heat: Heat) -> list[Outcomes]:
+        start = len(self.outcomes[field[0]])
+        deals = range(start, min(heat.games, start + self._left // len(field)))
+        self._left -= len(deals) * len(field)
+        for name, more in zip(field, self._play(field, deals), strict=True):
+            self.outcomes[name] += more
+        self.contenders = [one for one in field if not any(self._beats(x, one) for x in field)]
+        return [self.outcomes[name] for name in field]
+
+    def _gaps(self, one: str, other: str, alpha: float = ALPHA) -> tuple[Estimate, Estimate]:
+        """The differences in win share and in margin, on the deals that both have."""
+        if one == other:
+            return exact(0.0), exact(0.0)
+        gaps = self.outcomes[one] - self.outcomes[other]
+        return gaps.win_change(self._any_look, alpha), gaps.margin(self._any_look, alpha)
+
+    def _beats(self, one: str, other: str) -> bool:
+        """Thalers tell sooner than wins, but count only where the wins agree."""
+        wins, thalers = self._gaps(one, other, simultaneous(len(self.outcomes) - 1))
+        return wins.low > 0 or (thalers.low > 0 and wins.value >= 0)
+
+    def _behind(self, one: str, other: str) -> list[float]:
+        return [-gap.value for gap in self._gaps(one, other)]
+
+    def describe(self, name: str, handicap: float, least_score: float) -> dict[str, Any]:
+        own, best = self.outcomes[name], self.outcomes[self.order[0]]
+        wins, thalers = self._gaps(name, self.order[0])
+        share = own.win_share(self._any_look)
+        if len(own) < len(best):  # its few deals may have been good ones for any move
+            value = min(max(best.win_share().value + wins.value, 0.0), 1.0)
+            share = Estimate(value, min(share.low, value), max(share.high, value))
+        return {
+            "do": name,
+            "playouts": len(own),
+            "ruled_out": name not in self.contenders,
+            "win_share": share,
+            "win_share_change": self._gaps(name, NOTHING)[0] if NOTHING in self.outcomes else None,
+            "score": within(own.score(self._any_look).shifted(handicap), least_score),
+            "against_best": {"win_share": wins, "thalers": thalers},
+        }
+
+
+def _advised(position: Position, number: int | None, about: str) -> Seat:
+    table = position.table
+    if table.ending == Ending.OVER:
+        raise InputError("The game is over, so there is nothing to advise.")
+    if number is None:
+        waiting = [*position.last_chance, *position.last_round, table.active]
+        number = (_planter(position).index if about == "planting" else waiting[0]) + 1
+    seat = position.seat(number)
+    if len(position.named_hand(seat)) < seat.hand_size:
+        raise InputError(f"Seat {number} knows its own hand, so name all its cards in `hand`.")
+    return seat
+
+
+def _games_left(table: Table) -> float:
+    """About how long a rollout takes, so that no clock need say."""
+    rules = table.rules
+    decks = max(rules.exhaustions - table.exhausted - 1, 0)
+    cards = table.deck_size + decks * LATER_DECK * rules.deck_size
+    each_turn = rules.turn_up + rules.draw * (table.players if rules.everyone_draws else 1)
+    return (cards / each_turn + 2) * table.players / WHOLE_GAME
+
+
+def _in_a_window(position: Position, seat: Seat, decision: int) -> Alternatives:
     """Purchases or harvests. Where each seat has one chance, those before it have had theirs."""
     table, names = position.table, position.notation.names
     if table.closing:
@@ -59,13 +217,9 @@ def in_a_window(position: Position, seat: Seat, judge: Judge, decision: int) -> 
         position = replace(position, last_round=waiting)
     game = game_of(position)
     game.table.decision, game.table.decider = decision, seat.index
-    items = names.cards | {THIRD_FIELD: "third field"}
-    moves = {NOTHING: judge.answering(WAIT, hold=True)}
+    moves = {NOTHING: answering(WAIT, holds=True)}
     for each in bits(choices(game.table)):
-        words = (
-            f"buy {items[each]}" if decision == Decision.BUY else f"harvest {names.fields[each]}"
-        )
-        moves[words] = judge.answering(each)
+        moves[answer_in_words(game, names, each)] = answering(each)
     return Alternatives(game, moves)
 
 
@@ -74,7 +228,7 @@ def _from(seat: Seat, waiting: list[int], when: str) -> list[int]:
     return waiting[waiting.index(seat.index) :]
 
 
-def planter(position: Position) -> Seat:
+def _planter(position: Position) -> Seat:
     table, to_plant = position.table, position.game.to_plant
     is_time = table.phase in (1, 3) and table.ending < Ending.LAST_CALL
     hint = ' Add "next" to the moves.' * (table.phase in (0, 2))
@@ -84,9 +238,9 @@ def planter(position: Position) -> Seat:
     return table.seats[table.active if table.phase == 1 else first_in_order(table, to_plant)]
 
 
-def plantings(position: Position, seat: Seat) -> Alternatives:
+def _plantings(position: Position, seat: Seat) -> Alternatives:
     """Each way to plant the next card, and to stop where that is allowed."""
-    table, number, first = position.table, seat.index + 1, planter(position).index + 1
+    table, number, first = position.table, seat.index + 1, _planter(position).index + 1
     require(number == first, f"Seat {first} plants now, not seat {number}")
     moves: dict[str, Move] = {}
     if table.phase == 1:
@@ -121,7 +275,7 @@ def _ways_to_plant(position: Position, seat: Seat, bean: int) -> Iterator[list[s
             yield [f"harvest {names.fields[place]}", f"{plant} {names.fields[target]}"]
 
 
-def trade_alternatives(position: Position, seat: Seat, texts: Sequence[str]) -> Alternatives:
+def _trades(position: Position, seat: Seat, texts: Sequence[str]) -> Alternatives:
     """Each proposed trade, and none. The partner is taken at its word that it holds the cards."""
     game, wanted = game_of(position), dict[int, Counter[Pick]]()
     proposals: dict[str, Proposal] = {}
@@ -197,109 +351,3 @@ def _making(position: Position, moves: list[str]) -> Move:
             make_move(dealt, move)
 
     return make
-
-
-WHOLE_GAME = 150  # its turns times its players, with four of them under the printed rules
-LATER_DECK = 0.45  # of all cards, about
-SHORTEST = 0.25  # of a whole game: setting a playout up takes time too
-
-
-def advise(
-    position: Position,
-    recipe: Recipe,
-    seat_number: int | None = None,
-    about: str = "buying",
-    trades: Sequence[str] = (),
-    playouts: int | None = None,
-    seed: int = 0,
-    jobs: int = 1,
-) -> dict[str, Any]:
-    """The seat's options, the best first. Without `playouts`, each gets as many as it needs."""
-    table, rule_set = position.table, position.notation.rule_set
-    seat = _advised(position, seat_number, about)
-    judge = Judge(recipe, rule_set, table.rules, jobs=jobs)
-    open_to_it = _alternatives(position, seat, judge, about, trades)
-    names, moves = list(open_to_it.moves), list(open_to_it.moves.values())
-    guesses = Guesses(position, seat, open_to_it.held)
-
-    def play(chosen: Sequence[int], deals: range) -> list[Outcomes]:
-        some = [moves[each] for each in chosen]
-        return judge.play_out(open_to_it.game, seat.index, some, seed, deals, guesses or None)
-
-    if playouts:
-        race = play_each(play, len(moves), playouts)
-    else:
-        budget = usual_games("advice", [recipe]) / max(_games_left(table), SHORTEST)
-        race = play_until_decided(play, len(moves), int(budget))
-    ranking = race.ranking()
-    options = [_option(race, names, each, ranking[0], score_floor(rule_set)) for each in ranking]
-    if about == "buying":
-        options = [{"buy": option["do"].removeprefix("buy ")} | option for option in options]
-    return {
-        "seat": seat.index + 1,
-        "about": about,
-        "strategy": recipe.name,
-        "playouts": max(map(len, race.outcomes)),
-        "decided": len(race.open) == 1,
-        "options": options,
-    }
-
-
-def _advised(position: Position, number: int | None, about: str) -> Seat:
-    table = position.table
-    if table.ending == Ending.OVER:
-        raise InputError("The game is over, so there is nothing to advise.")
-    if number is None:
-        waiting = [*position.last_chance, *position.last_round, table.active]
-        number = (planter(position).index if about == "planting" else waiting[0]) + 1
-    seat = position.seat(number)
-    if len(position.named_hand(seat)) < seat.hand_size:
-        raise InputError(f"Seat {number} knows its own hand, so name all its cards in `hand`.")
-    return seat
-
-
-def _alternatives(
-    position: Position, seat: Seat, judge: Judge, about: str, trades: Sequence[str]
-) -> Alternatives:
-    if about == "trading":
-        return trade_alternatives(position, seat, trades)
-    if about == "planting":
-        return plantings(position, seat)
-    decision = Decision.BUY if about == "buying" else Decision.HARVEST
-    return in_a_window(position, seat, judge, decision)
-
-
-def _games_left(table: Table) -> float:
-    """About how long a playout takes, so that no clock need say."""
-    rules = table.rules
-    decks = max(rules.exhaustions - table.exhausted - 1, 0)
-    cards = table.deck_size + decks * LATER_DECK * rules.deck_size
-    each_turn = rules.turn_up + rules.draw * (table.players if rules.everyone_draws else 1)
-    return (cards / each_turn + 2) * table.players / WHOLE_GAME
-
-
-def _option(
-    race: Race, names: list[str], move: int, best: int, least_score: float
-) -> dict[str, Any]:
-    own, any_look = race.outcomes[move], race.any_look
-
-    def against(other: int) -> tuple[Estimate, Estimate]:
-        if other == move:
-            return exact(0.0), exact(0.0)
-        lead = own - race.outcomes[other]
-        return lead.win_change(any_look), lead.margin(any_look)
-
-    wins, thalers = against(best)
-    share = own.win_share(any_look)
-    if len(own) < len(race.outcomes[best]):  # its few deals may have been good ones for any move
-        value = min(max(race.outcomes[best].win_share().value + wins.value, 0.0), 1.0)
-        share = Estimate(value, min(share.low, value), max(share.high, value))
-    return {
-        "do": names[move],
-        "playouts": len(own),
-        "ruled_out": move in race.ruled_out,
-        "win_share": share,
-        "win_share_change": against(names.index(NOTHING))[0] if NOTHING in names else None,
-        "score": within(own.score(any_look), least_score),
-        "against_best": {"win_share": wins, "thalers": thalers},
-    }

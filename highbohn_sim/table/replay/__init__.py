@@ -4,7 +4,16 @@ from typing import Annotated
 
 from pydantic import Field
 
-from highbohn_sim.command.options import Argument, BaseOptions, Count, Option, Seed, Settings, Texts
+from highbohn_sim.command.options import (
+    MAX_JOBS,
+    Argument,
+    BaseOptions,
+    Count,
+    Option,
+    Seed,
+    Settings,
+    Texts,
+)
 
 
 class Options(BaseOptions):
@@ -26,6 +35,10 @@ class Options(BaseOptions):
         str | None, Option("Looks for the page's mistakes.", "STRATEGY", default="expert")
     ] = None
     no_mistakes: Annotated[bool, Option("Make the page without looking for mistakes.")] = False
+    jobs: Annotated[
+        Annotated[int, Field(ge=1, le=MAX_JOBS)] | None,
+        Option("Threads for the page's playouts.", "N", default="all cores"),
+    ] = None
     step: Annotated[
         Annotated[int, Field(ge=0)] | None,
         Option("Show only this step of the page, as a position file.", "N"),

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -11,11 +12,13 @@ from highbohn_sim.command.options import new_seed
 from highbohn_sim.errors import InputError
 from highbohn_sim.files import parse_toml
 from highbohn_sim.files.names import shell_command
-from highbohn_sim.files.text import write_atomically
+from highbohn_sim.files.text import check_writable, write_atomically
+from highbohn_sim.game.engine.game import Step
 from highbohn_sim.game.engine.player import Signal
-from highbohn_sim.game.events.sentences import Replay, narrate
-from highbohn_sim.game.positions.view import plural, wrap
-from highbohn_sim.game.rules.build import build_tables
+from highbohn_sim.game.events.sentences import narrate
+from highbohn_sim.game.positions.files import position_text
+from highbohn_sim.game.positions.view import wrap
+from highbohn_sim.game.rules.build import Names
 from highbohn_sim.game.rules.warnings import warnings_of
 from highbohn_sim.players.loading.loader import (
     BUILT_IN,
@@ -28,163 +31,115 @@ from highbohn_sim.players.loading.loader import (
 from highbohn_sim.players.loading.params import split_changes
 from highbohn_sim.players.loading.recipe import Recipe
 from highbohn_sim.report.page import is_replay_page, render_replay
+from highbohn_sim.report.words import THALERS
 from highbohn_sim.runs.folder import REPORTS, RUN_FILE
 from highbohn_sim.runs.inputs import strategy_warnings
+from highbohn_sim.simulation.batch import play_batch
+from highbohn_sim.simulation.budgets import usual_games
 from highbohn_sim.simulation.executors import all_cores, wait_for
 from highbohn_sim.simulation.job import Job
-from highbohn_sim.simulation.rollouts import Judge
-from highbohn_sim.table.mistakes import find_mistakes
-from highbohn_sim.table.page import PageContent
+from highbohn_sim.simulation.rollouts import Rollouts, counting
+from highbohn_sim.table.mistakes import (
+    Mistake,
+    find_mistakes,
+    suspects_in,
+    usual_rollouts,
+)
+from highbohn_sim.table.page import MarkedMistake, PageContent, stand_in_for
 from highbohn_sim.table.replay import Options
 from highbohn_sim.table.replay.series import Series, as_replayed, series_of_options, series_of_run
-from highbohn_sim.table.steps import Recorder, first_step_of, first_use, step_text
+from highbohn_sim.table.steps import Stepper, moments
 from highbohn_sim.version import FORMAT
-
-
-def wants_a_step(options: Options) -> bool:
-    named = [each for each in (options.step, options.turn) if each is not None]
-    if named[1:]:
-        raise InputError("--step and --turn each name a moment, so leave one out.")
-    if options.save is not None and not named:
-        raise InputError("--save needs the moment to save: add --step N or --turn T.")
-    if named and options.html is not None:
-        raise InputError("A page holds every step, and FILE.html#step=N opens it at one.")
-    if options.save is not None and Path(options.save).suffix.lower() != ".toml":
-        raise InputError(f"--save {options.save}: the file's name must end in .toml.")
-    return bool(named)
-
-
-def one_step(options: Options, job: Job, number: int, rules: str, signal: Signal) -> Answer:
-    step = first_step_of(job, number, options.turn, signal) if options.turn else options.step or 0
-    path = Path(os.path.expanduser(options.save)) if options.save else None  # noqa: PTH111
-    text = step_text(job, number, step, rules, path.parent if path else Path(), signal)
-    data = {"format": FORMAT, "seed": job.seed, "step": step, "position": parse_toml(text, "")}
-    if path is None:
-        return Answer(data | {"saved": None}, text.splitlines())
-    _write(path, text.encode())
-    lines = f"Step {step} is saved. To look at it:", f"  {shell_command('position', str(path))}"
-    return Answer(data | {"saved": str(path)}, lines)
-
-
-def _write(path: Path, content: bytes) -> None:
-    try:
-        is_taken = os.path.lexists(path) and path.read_bytes() != content
-        if not is_taken:
-            path.parent.mkdir(parents=True, exist_ok=True)
-            write_atomically(path, content)
-    except (OSError, ValueError) as error:
-        cause = getattr(error, "strerror", None) or error
-        raise InputError(f"--save {path}: cannot write that file: {cause}.") from error
-    if is_taken:
-        raise InputError(f"--save {path}: that file exists. Choose another name, or delete it.")
-
-
-PLAYOUTS, SLOW_PLAYOUTS = 20_000, 8_000  # for the graph, without and with a learned player
-JUDGE, RIVALS = "expert", "balanced"
-
-
-class PageOrder:
-    """Making one checks the options, before any time is spent."""
-
-    def __init__(self, name: str, options: Options) -> None:
-        self.path, self._name = Path(os.path.expanduser(name)), name  # noqa: PTH111
-        if self.path.suffix.lower() not in (".html", ".htm"):
-            raise InputError(f"--html {self._name}: the file's name must end in .html.")
-        if os.path.lexists(self.path) and not is_replay_page(self.path):
-            raise InputError(
-                f"--html {self._name}: that file exists, and is not a game's page. "
-                "Choose another name, or delete it."
-            )
-        if options.judge and options.no_mistakes:
-            raise InputError("--judge looks for mistakes, so it cannot go with --no-mistakes.")
-        self._judge: Recipe | None = None
-        if not (options.no_mistakes or options.debug):
-            self._judge = load_strategy(options.judge) if options.judge else load_built_in(JUDGE)
-        if self._judge and self._judge.kind == "lookahead":
-            raise InputError(f"--judge: {self._judge.name} is too slow. Leave it to {JUDGE}.")
-
-    def make(self, job: Job, number: int, signal: Signal, say: Say) -> dict[str, Any]:
-        """The page's data. Uncompiled playouts would take hours, so `--debug` has none."""
-        page = PageContent(job, number, signal)
-        if job.plain or not page.data["scores"]:
-            return page.data
-        say("Playing the game out from each turn, for the chances of winning.")
-        is_slow = any(each.kind == "learned" for each in job.entrants)
-        page.add_chances(SLOW_PLAYOUTS if is_slow else PLAYOUTS)
-        if self._judge:
-            say(f"{self._judge.name} is looking for mistakes. --no-mistakes skips that.")
-            warn(say, strategy_warnings([(job.table_rules, [self._judge])]))
-            page.add_mistakes(
-                find_mistakes(job, number, _judge_of(self._judge, job), signal),
-                f"A move is marked where {self._judge.name} would have chosen otherwise, and "
-                "playouts from what the seat knew confirm the loss. Small losses escape that.",
-            )
-        return page.data
-
-    def deliver(self, data: dict[str, Any], played: Replay) -> Answer:
-        try:
-            self.path.parent.mkdir(parents=True, exist_ok=True)
-            write_atomically(self.path, render_replay(data))
-        except (OSError, ValueError) as error:
-            cause = getattr(error, "strerror", None) or error
-            raise InputError(f"--html {self._name}: cannot write that file: {cause}.") from error
-        found = {"html": str(self.path), "chances": data["chances"], "mistakes": data["mistakes"]}
-        return Answer(played.data | found, self._summary(data), played.error)
-
-    def _summary(self, data: dict[str, Any]) -> Iterator[str]:
-        yield from wrap(f"{data['title']}. {data['steps'][-1]['told'][-1]['text']}")
-        if data["is_judged"]:
-            yield f"{plural(len(data['mistakes']), 'mistake')} confirmed."
-        for mistake in data["mistakes"]:
-            yield from wrap(f"Step {mistake['step']}: {mistake['text']}", "  ", "    ")
-        yield f"Page: {self.path}"
-
-
-def page_order(options: Options) -> PageOrder | None:
-    if options.html is not None:
-        return PageOrder(options.html, options)
-    if options.judge or options.no_mistakes:
-        raise InputError("--judge and --no-mistakes are for a page, so add --html FILE.")
-    return None
-
-
-def _judge_of(recipe: Recipe, job: Job) -> Judge:
-    rule_set = job.table_rules.rule_set
-    rules = build_tables(rule_set, job.table_rules.players)
-    return Judge(recipe, rule_set, rules, load_built_in(RIVALS), all_cores())
-
+from highbohn_sim.words import counted
 
 TABLE = ("strategies", "players", "rules", "set", "seed")  # the options that a run folder settles
+JUDGE, RIVALS = "expert", "balanced"
+LARGEST_BATCH = 2000  # of the games that --find searches; its rows fit at any table size
 
 
 def replay(options: Options, say: Say) -> Answer:
-    if options.deal and (options.game, options.find) != (None, None):
-        raise InputError("--deal names the game by itself, so leave out --game and --find.")
-    is_one_step, order = wants_a_step(options), page_order(options)
-    if is_one_step and order:
-        raise InputError(
-            "A page holds every step, so --html cannot go with --step, --turn or --save."
-        )
+    _check(options)
+    judge = _judge_of(options)
     number = options.deal or options.game or 1
     series = _series(options, number, say)
     job, signal = as_replayed(series.job, options.deal is not None, options.debug), Signal()
     warn(say, warnings_of(job.table_rules.rule_set, job.table_rules.players))
     warn(say, dict.fromkeys(strategy_warnings([(job.table_rules, job.entrants)])))
     card = None if options.find is None else job.table_rules.rule_set.card_name(options.find)
-    try:
+
+    def show(number: int) -> Answer:
         if card:
             games = range(number, (series.games if number <= series.games else 2 * number) + 1)
-            number = wait_for(lambda: first_use(job, card, games, signal), options.debug)
-        if is_one_step:
-            step = partial(one_step, options, job, number, series.rules, signal)
-            return wait_for(step, options.debug)
-        played = wait_for(lambda: Recorder(job, signal).record(number), options.debug)
-        if order and not isinstance(played.error, KeyboardInterrupt):
-            page = wait_for(lambda: order.make(job, number, signal, say), options.debug)
-            return order.deliver(page, played)
+            number = _first_use(job, card, games, signal, say)
+        if options.step is not None or options.turn:
+            return _one_step(options, job, number, series.rules, signal)
+        played = Stepper(job, signal).record(number)
+        if options.html is None or isinstance(played.error, KeyboardInterrupt):
+            return Answer(played.data, narrate(played, marked=card), played.error)
+        page = _page(job, number, judge, options.jobs or all_cores(), signal, say)
+        path = _write("--html", options.html, render_replay(page), signal)
+        found = {"html": str(path), "chances": page["chances"], "mistakes": page["mistakes"]}
+        return Answer(played.data | found, _summary(page, path), played.error)
+
+    try:
+        return wait_for(partial(show, number), options.debug)
     finally:
         signal.stop = True
-    return Answer(played.data, narrate(played, marked=card), played.error)
+
+
+def _check(options: Options) -> None:
+    """Refuse what does not go together, and a file that cannot be written, before any work."""
+    named = [each for each in (options.step, options.turn) if each is not None]
+    if options.deal and (options.game, options.find) != (None, None):
+        raise InputError("--deal names the game by itself, so leave out --game and --find.")
+    if named[1:]:
+        raise InputError("--step and --turn each name a moment, so leave one out.")
+    if options.save is not None:
+        if not named:
+            raise InputError("--save needs the moment to save: add --step N or --turn T.")
+        _check_target("--save", options.save, ".toml")
+    if options.html is None:
+        if options.judge or options.no_mistakes or options.jobs:
+            raise InputError(
+                "--judge, --no-mistakes and --jobs are for a page, so add --html FILE."
+            )
+        return
+    if named:
+        raise InputError("A page holds every step, and FILE.html#step=N opens it at one.")
+    if options.judge and options.no_mistakes:
+        raise InputError("--judge looks for mistakes, so it cannot go with --no-mistakes.")
+    path = _check_target("--html", options.html, ".html", ".htm")
+    if os.path.lexists(path) and not is_replay_page(path):
+        raise InputError(
+            f"--html {options.html}: that file exists, and is not a game's page. "
+            "Choose another name, or delete it."
+        )
+
+
+def _check_target(flag: str, name: str, *suffixes: str) -> Path:
+    path = _path_of(name)
+    if path.suffix.lower() not in suffixes:
+        raise InputError(f"{flag} {name}: the file's name must end in {suffixes[0]}.")
+    check_writable(path, f"{flag} {name}")
+    return path
+
+
+def _path_of(name: str) -> Path:
+    return Path(os.path.expanduser(name))  # noqa: PTH111
+
+
+def _write(flag: str, name: str, content: bytes, signal: Signal) -> Path:
+    path = _path_of(name)
+    if signal.stop:  # the work was cut short, so an earlier file is better
+        raise KeyboardInterrupt
+    try:
+        if flag == "--save" and os.path.lexists(path) and path.read_bytes() != content:
+            raise InputError(f"--save {name}: that file exists. Choose another name, or delete it.")
+        path.parent.mkdir(parents=True, exist_ok=True)
+        write_atomically(path, content)
+    except OSError as error:
+        raise InputError(f"{flag} {name}: cannot write that file: {error.strerror}.") from error
+    return path
 
 
 def _series(options: Options, number: int, say: Say) -> Series:
@@ -212,3 +167,99 @@ def _is_run(word: str) -> bool:
         return False
     is_path = (len(path.parts) > 1 and not name.startswith(PREFIX)) or path.name == RUN_FILE
     return is_path or os.path.isdir(path) or os.path.isdir(REPORTS / path)  # noqa: PTH112
+
+
+def _first_use(job: Job, card: str, games: range, signal: Signal, say: Say) -> int:
+    """The number of the first of these games in which the card's ability makes a difference."""
+    rule_set = job.table_rules.rule_set
+    if not rule_set.buildings[card].effects:
+        raise InputError(f"The {card} has no ability, so --find cannot see it used.")
+    job, wanted = replace(job, options=(False, True)), 1 << Names.of(rule_set).card(card)
+    start, size, bought = games.start - 1, 1, False
+    while start < games.stop - 1 and not signal.stop:
+        stop = min(start + size, games.stop - 1)
+        rows = play_batch(job, start, stop, signal).rows
+        assert rows is not None
+        if len(found := rows["game"][rows["used"] & wanted != 0]):
+            return int(found[0])
+        bought |= bool((rows["buildings"] & wanted).any())
+        say.progress("Searching, at most", stop - games.start + 1, len(games))
+        start, size = stop, min(2 * size, LARGEST_BATCH)
+    raise InputError(
+        f"Nobody {'used' if bought else 'bought'} the {card} in games {games.start:,} to "
+        f"{games.stop - 1:,}. Try other strategies, such as random."
+    )
+
+
+def _one_step(options: Options, job: Job, number: int, rules: str, signal: Signal) -> Answer:
+    """`rules` names the job's rules from the working folder."""
+    for moment in moments(job, number, signal):
+        game, step = moment.game, moment.step
+        if game.step != Step.OVER and (step == options.step or game.table.turn == options.turn):
+            break
+    else:
+        raise InputError(
+            f"--turn: this game has {game.table.turn} turns, so no turn {options.turn:,}."
+            if options.turn
+            else f"--step: this game is over at step {step}, so give an earlier one."
+        )
+    heading = f"Step {step} of {'deal' if job.in_order else 'game'} {number}, with seed {job.seed}."
+    folder = _path_of(options.save).parent if options.save else Path()
+    text = position_text(game, moment.notation, rules, job.table_rules.settings, heading, folder)
+    data = {"format": FORMAT, "seed": job.seed, "step": step, "position": parse_toml(text, "")}
+    if options.save is None:
+        return Answer(data | {"saved": None}, text.splitlines())
+    path = str(_write("--save", options.save, text.encode(), signal))
+    lines = f"Step {step} is saved. To look at it:", f"  {shell_command('position', path)}"
+    return Answer(data | {"saved": path}, lines)
+
+
+def _judge_of(options: Options) -> Recipe | None:
+    if options.html is None or options.no_mistakes:
+        return None
+    judge = load_strategy(options.judge) if options.judge else load_built_in(JUDGE)
+    if judge.kind == "lookahead":
+        raise InputError(f"--judge: {judge.name} is too slow. Leave it to {JUDGE}.")
+    return judge
+
+
+def _page(
+    job: Job, number: int, judge: Recipe | None, jobs: int, signal: Signal, say: Say
+) -> dict[str, Any]:
+    """The page's data. Uncompiled rollouts would take hours, so `--debug` has none."""
+    page = PageContent(job, number, signal)
+    if job.plain or not page.data["scores"]:
+        return page.data
+    count = usual_games("chances", map(stand_in_for, job.entrants))
+    page.add_chances(count, jobs, counting(say.progress, "Chances of winning", count))
+    if judge:
+        say(f"{judge.name} is looking for mistakes. --no-mistakes skips that.")
+        warn(say, strategy_warnings([(job.table_rules, [judge])]))
+        rollouts = Rollouts(job.table_rules, [load_built_in(RIVALS)], judge, jobs, signal)
+        suspects, most = list(suspects_in(job, number, rollouts)), usual_games("mistakes", [judge])
+        planned = usual_rollouts(len(suspects), most)
+        rollouts.on_played = counting(say.progress, "Looking for mistakes", planned)
+        page.add_mistakes(
+            map(_marked, find_mistakes(suspects, rollouts, job.seed, most)),
+            f"A move is marked where {judge.name} would have chosen otherwise, and "
+            "playouts from what the seat knew confirm the loss. Small losses escape that.",
+        )
+    return page.data
+
+
+def _marked(mistake: Mistake) -> MarkedMistake:
+    suspect, seat = mistake.suspect, mistake.suspect.seat + 1
+    text = (
+        f"Seat {seat} chooses to {suspect.made.words}. It is better to {suspect.better.words}, "
+        f"by {THALERS.phrase(mistake.cost)}."
+    )
+    return MarkedMistake(suspect.step, seat, text)
+
+
+def _summary(page: dict[str, Any], path: Path) -> Iterator[str]:
+    yield from wrap(f"{page['title']}. {page['steps'][-1]['told'][-1]['text']}")
+    if page["is_judged"]:
+        yield f"{counted(len(page['mistakes']), 'mistake')} confirmed."
+    for mistake in page["mistakes"]:
+        yield from wrap(f"Step {mistake['step']}: {mistake['text']}", "  ", "    ")
+    yield f"Page: {path}"

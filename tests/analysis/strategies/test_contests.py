@@ -23,6 +23,28 @@ def test_compare_stops_once_it_can_tell(a, b, verdict):
     assert parts == pytest.approx(result["score_difference"]["value"])
 
 
+def test_a_lopsided_comparison_measures_both_shares_and_the_habits_in_the_same_games():
+    result = analyse("compare", a="random", b="balanced", seed=1)
+    assert result["verdict"] == "worse"
+    assert result["habit_games"] == result["games"] < 12_000
+    assert result["habits"][0]["clear"]
+    for wins in (each["win_share"] for each in result["contenders"]):
+        assert max(wins["value"] - 0.02, 0) <= wins["low"] < wins["high"] <= wins["value"] + 0.02
+
+
+def test_habits_are_not_counted_once_only_the_verdict_is_open():
+    result = analyse("compare", a="basic", b="basic", against="basic", tolerance=0, games=9000)
+    assert 0 < result["habit_games"] < result["games"] == 9000
+
+
+def test_games_that_run_out_early_give_ordinary_intervals():
+    result = analyse("compare", a="random", b="balanced", games=400, seed=1)
+    assert result["verdict"] == "worse"
+    assert all(
+        each["win_share"]["high"] - each["win_share"]["low"] < 0.14 for each in result["contenders"]
+    )
+
+
 def test_compare_is_undecided_at_a_low_cap():
     result = analyse("compare", a="balanced", b="basic", games=7)
     assert (result["verdict"], result["games"]) == ("undecided", 6)
@@ -40,7 +62,7 @@ def test_a_tournament_ranks_and_finds_who_invades_whom():
     assert ranking[0] == ("balanced", 1)
     assert ranking[-1][0] == "random"
     assert result["games"] == 2400
-    assert result["matrix"]["basic"]["basic"] == interval(0.25, 0)
+    assert result["matrix"]["basic"]["basic"] == {"value": 0.25, "low": 0.25, "high": 0.25}
     assert result["matrix"]["basic"]["random"]["low"] > 0.25
     assert result["matrix"]["random"]["basic"]["high"] < 0.25
     assert [(row["verdict"], row["invaded_by"]) for row in result["invasions"]] == [

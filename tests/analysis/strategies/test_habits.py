@@ -8,9 +8,8 @@ import numpy as np
 import pytest
 
 from highbohn_sim import load_run
-from highbohn_sim.analysis.strategies.compare.habits import habits_order
 from highbohn_sim.stats.paired import Paired
-from highbohn_sim.table.steps import Recorder
+from highbohn_sim.table.steps import Stepper
 from tests.analysis.tools import analyse, covers, prepare, summed
 
 
@@ -60,9 +59,9 @@ def habits_in(replay, seat, seen):
 def test_the_habits_are_those_that_the_replays_show():
     options = {"a": "balanced", "b": "random", "against": "basic", "games": 24, "seed": 3}
     rows = {(row["habit"], row["about"]): row for row in analyse("compare", **options)["habits"]}
-    job = habits_order(prepare("compare", **options).job, 24).job
+    job = prepare("compare", **options).job
     for side, entrant in ("a", job.entrants[0]), ("b", job.entrants[-1]):
-        recorder = Recorder(replace(job, entrants=(entrant, *job.entrants[1:])))
+        recorder = Stepper(replace(job, entrants=(entrant, *job.entrants[1:])))
         seen = defaultdict(list)
         for game in range(1, 13):
             replay = recorder.record(game, with_tables=False)
@@ -102,8 +101,8 @@ def test_a_paired_difference_of_means_over_occasions_is_covered(deals, rate):
         if n[0].any() and n[1].any():
             found = Paired(*map(summed, x, n), products, spread=4).difference(0.05)
             hits.append(covers(found, 1))
-            widths.append(found["high"] - found["value"])
-            values.append(found["value"])
+            widths.append(found.high - found.value)
+            values.append(found.value)
     assert mean(hits) > 0.91
     if deals * rate > 100:  # and the pairing is made use of
         assert mean(widths) < 2.4 * np.std(values)

@@ -4,18 +4,15 @@ from pathlib import Path
 
 import pytest
 
-from highbohn_sim.analysis.strategies.mistakes import HABITS_OF, Habit
-from highbohn_sim.analysis.strategies.review.experiment import MAX_SETS, Mending, ReviewTally
+from highbohn_sim.analysis.strategies.habits import EVERY_HABIT, HABITS_OF, Habit
 from highbohn_sim.analysis.strategies.review.report import WORDS
-from highbohn_sim.analysis.strategies.review.run import Review
-from highbohn_sim.analysis.strategies.styles import Choice
+from highbohn_sim.analysis.strategies.review.run import MAX_SETS, Review, ReviewTally
 from highbohn_sim.compiled import bits
 from highbohn_sim.simulation.duels import DuelTally
 from tests.analysis.tools import a_runner, analyse, prepare
 
 FLAWED = Path(__file__).parent / "flawed"
 KINDS = {"trading", "planting", "harvesting", "buying", "banks"}
-EVERY_HABIT = sum(HABITS_OF.values())
 FREE_BANK = ['buildings."4 Bank".price=0']  # or it is too rare for a few games to tell
 
 
@@ -73,43 +70,43 @@ def test_reviewing_the_judge_itself_finds_nothing(judge):
     [("basic", "expert"), ("expert", "basic"), ("balanced", "random"), ("random", "balanced")],
 )
 def test_with_every_kind_handed_over_it_plays_the_judges_own_games(strategy, judge):
-    mending = prepare("review", strategy=strategy, judge=judge, seed=2).mending
+    analysis = prepare("review", strategy=strategy, judge=judge, seed=2)
     with a_runner() as runner:
-        behind = runner.play_one(mending.duel, 24).totals.read(DuelTally).difference.lead
-        (mended,) = mending.play(runner, [EVERY_HABIT], 24)
-    assert (mended.effect.lead.x, mended.effect.lead.xx) == (-behind.x, behind.xx)
+        behind = runner.play_one(analysis.duel, 24).totals.read(DuelTally).difference.lead
+        (handed,) = analysis.hand_over(runner, [EVERY_HABIT], 24)
+    assert (handed.gain.lead.x, handed.gain.lead.xx) == (-behind.x, behind.xx)
     assert behind.x
 
 
 @pytest.mark.parametrize("strategy", ["basic", "random"])
 def test_being_watched_changes_no_game(strategy):
-    mending = prepare("review", strategy=strategy, judge="balanced", seed=3).mending
+    analysis = prepare("review", strategy=strategy, judge="balanced", seed=3)
     leads = []
     with a_runner() as runner:
         for watched in 0, EVERY_HABIT:
-            played = runner.play_one(mending.job(watched, [EVERY_HABIT]), 20)
+            played = runner.play_one(analysis.job(watched, [EVERY_HABIT]), 20)
             lead = played.totals.read(ReviewTally).gains[0].lead
             leads.append((lead.x, lead.xx))
     assert leads[0] == leads[1] != (0, 0)
 
 
 def test_habits_are_picked_and_measured_on_different_deals(monkeypatch):
-    seeds, job = {}, Mending.job
+    seeds, job = {}, Review.job
 
     def noted(self, watched, sets=(), deals=""):
         made = job(self, watched, sets, deals)
         seeds[deals] = made.seed
         return made
 
-    monkeypatch.setattr(Mending, "job", noted)
+    monkeypatch.setattr(Review, "job", noted)
     analyse("review", strategy="loner", judge="balanced", games=8, seed=1)
     assert len({seeds[""], seeds["finding"], seeds["measuring"]}) == 3
 
 
 def test_a_harvest_for_a_purchase_that_only_the_judge_would_make_counts_as_buying():
-    mending = prepare("review", strategy="basic", judge="expert", seed=1).mending
+    analysis = prepare("review", strategy="basic", judge="expert", seed=1)
     with a_runner() as runner:
-        played = runner.play_one(mending.job(HABITS_OF[Choice.BUYING]), 20)
+        played = runner.play_one(analysis.job(HABITS_OF["buying"]), 20)
     assert played.totals.read(ReviewTally).turns[Habit.NO_HARVEST_TO_BUY].x > 20
 
 
@@ -137,7 +134,12 @@ def test_every_habit_has_one_kind_and_words_of_its_own():
 
 
 def test_slow_players_get_fewer_games():
-    usual = prepare("review", strategy="shrewd").budget.games
-    as_subject = prepare("review", strategy="expert").budget.games
-    as_opponents = prepare("review", strategy="shrewd", against="expert").budget.games
+    usual = prepare("review", strategy="shrewd").games
+    as_subject = prepare("review", strategy="expert").games
+    as_opponents = prepare("review", strategy="shrewd", against="expert").games
     assert usual == 12_000 > as_subject > as_opponents >= 1_000
+
+
+def test_lookahead_is_reviewed_in_as_many_games_as_its_playouts_allow():
+    names = "lookahead", "lookahead:playouts=10"
+    assert [prepare("review", strategy=name).games for name in names] == [8, 180]

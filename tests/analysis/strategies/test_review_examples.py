@@ -5,25 +5,23 @@ import re
 import shlex
 import tomllib
 from collections import Counter
-from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
-from highbohn_sim.analysis.strategies.mistakes import Habit
-from highbohn_sim.analysis.strategies.review.examples import ExampleHunt, Lookout, advice_flags
+from highbohn_sim.analysis.strategies.habits import Habit
+from highbohn_sim.analysis.strategies.review.examples import advice_flags, suspects_of
 from highbohn_sim.compiled import bit
-from highbohn_sim.game.engine.player import Signal
 from highbohn_sim.game.rules.build import Names
 from highbohn_sim.table.steps import moments
 from tests.analysis.strategies.test_review import spoilt
-from tests.analysis.tools import a_runner, prepare
+from tests.analysis.tools import prepare
 
 
 def first_suspect(strategy, judge, habit):
-    mending = prepare("review", strategy=strategy, judge=judge, seed=1).mending
-    lookout = Lookout(mending.job(bit(habit)), habit, Signal())
-    return mending.duel, next(lookout.suspects(200))
+    review = prepare("review", strategy=strategy, judge=judge, seed=1)
+    job = review.job(bit(habit))
+    return review.duel, next(suspects_of(habit, job, next(review.games_with(job, habit))))
 
 
 def next_events(job, suspect):
@@ -105,20 +103,3 @@ def test_advice_on_an_example_of_trading_weighs_both_deals():
     for move, offer in zip((suspect.made, suspect.better), flags[1::2], strict=True):
         deal = re.fullmatch(r"give (.+) to seat (\d) for (.+)", move.words.replace(" and ", ", "))
         assert offer == deal.expand(r"\2 give \1 take \3")
-
-
-@pytest.mark.parametrize(("is_swapped", "examples"), [(False, 2), (True, 0)])
-def test_only_a_move_that_playouts_show_to_be_worse_is_an_example(
-    monkeypatch, is_swapped, examples
-):
-    review = prepare("review", strategy=spoilt(5), judge="balanced", games=1, seed=1)
-    suspects = Lookout.suspects
-
-    def swapped(lookout, _):
-        for each in suspects(lookout, 20):
-            yield replace(each, made=each.better, better=each.made) if is_swapped else each
-
-    monkeypatch.setattr(Lookout, "suspects", swapped)
-    with a_runner() as runner:
-        found = ExampleHunt(review.mending, review.budget, runner).examples_of(Habit.NO_BUILDING)
-    assert len(found) == examples

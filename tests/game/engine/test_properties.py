@@ -23,7 +23,7 @@ from highbohn_sim.simulation.deals import Work, play_on, start_game
 from highbohn_sim.simulation.games import mixed_job
 from highbohn_sim.simulation.job import TableRules
 from highbohn_sim.strategy import field_pays
-from highbohn_sim.table.steps import Recorder
+from highbohn_sim.table.steps import Stepper
 from tests.game.engine.house_rules import extreme_rules, random_rules
 
 MOST_DECISIONS = 200_000
@@ -156,7 +156,7 @@ def test_every_game_ends_and_no_index_leaves_its_buffer(table_rules, checked_pla
 def assert_plain_play_agrees(job):
     """Uncompiled play also checks every index, the strategies' included."""
     fast, plain = (
-        Recorder(replace(job, plain=p)).record(1, with_tables=False) for p in (False, True)
+        Stepper(replace(job, plain=p)).record(1, with_tables=False) for p in (False, True)
     )
     assert (fast.error, plain.error) == (None, None)
     assert plain.events == fast.events

@@ -7,7 +7,7 @@ from highbohn_sim.game.rules import load_rules
 from highbohn_sim.players.loading.loader import load_strategy
 from highbohn_sim.simulation.games import table_job
 from highbohn_sim.simulation.job import TableRules
-from highbohn_sim.table.steps import Recorder
+from highbohn_sim.table.steps import Stepper
 from tests.game.engine.house_rules import extreme_rules, random_rules
 
 
@@ -29,9 +29,7 @@ def test_deals_in_words(give, take, sentence):
 
 
 def recorder(rules, *strategies):
-    return Recorder(
-        table_job(TableRules(rules, 5), 3, [load_strategy(name) for name in strategies])
-    )
+    return Stepper(table_job(TableRules(rules, 5), 3, [load_strategy(name) for name in strategies]))
 
 
 @pytest.mark.parametrize("strategy", ["basic", "balanced"])

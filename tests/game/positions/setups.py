@@ -6,8 +6,8 @@ import pytest
 
 from highbohn_sim.errors import InputError
 from highbohn_sim.files import validate
-from highbohn_sim.game.positions.loading import play_through
-from highbohn_sim.game.positions.schema import PositionFile
+from highbohn_sim.game.positions.files import play_through
+from highbohn_sim.game.positions.notation import PositionFile
 from highbohn_sim.game.positions.view import view_of
 from highbohn_sim.game.rules import load_rules
 

@@ -8,7 +8,7 @@ import pytest
 from highbohn_sim.players.loading.loader import load_strategy
 from highbohn_sim.simulation.games import table_job
 from highbohn_sim.simulation.job import TableRules
-from highbohn_sim.table.steps import Recorder
+from highbohn_sim.table.steps import Stepper
 from tests.game.positions.setups import after, first_seat, refusal, rule_set, seat
 
 FRONTIER = str(Path(__file__).parents[3] / "configs" / "rules" / "frontier.toml")
@@ -74,7 +74,7 @@ def test_the_order_of_purchase_is_kept_where_it_decides():
 
 def test_the_tables_of_real_games_load_again_from_their_json(highbohn):
     players = [load_strategy(name) for name in ("random", "balanced")]
-    games = Recorder(table_job(TableRules(rule_set(FRONTIER, SEAT_RULES), 4), 1, players))
+    games = Stepper(table_job(TableRules(rule_set(FRONTIER, SEAT_RULES), 4), 1, players))
     tables = [table for number in (1, 2, 3) for table in games.record(number).tables[-12:-2:2]]
     assert any(table["final_round"] for table in tables)
     assert any(each["extra"] and each["used"] for table in tables for each in table["seats"])

@@ -10,7 +10,7 @@ from highbohn_sim.errors import InputError
 from highbohn_sim.players.loading.loader import load_strategy
 from highbohn_sim.simulation.games import table_job
 from highbohn_sim.simulation.job import TableRules
-from highbohn_sim.table.steps import Recorder
+from highbohn_sim.table.steps import Stepper
 from tests.game.positions.setups import after, first_seat, refusal, rule_set, seat
 
 EXAMPLES = Path(__file__).parents[3] / "configs" / "positions"
@@ -80,7 +80,7 @@ def test_the_seed_decides_the_shuffle(position):
 
 def test_the_tables_of_real_games_read_back_as_they_are_printed():
     players = [load_strategy(name) for name in ("random", "stewer", "farmer", "balanced")]
-    games = Recorder(table_job(TableRules(rule_set("cognac"), 4), 1, players))
+    games = Stepper(table_job(TableRules(rule_set("cognac"), 4), 1, players))
     for number in 1, 2, 3:
         for table in games.record(number).tables[:-2:3]:
             keys = {key: table[key] for key in ("active", "exhausted", "deck")}

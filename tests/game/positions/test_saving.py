@@ -7,15 +7,14 @@ import pytest
 from highbohn_sim.game.engine.game import Step
 from highbohn_sim.game.engine.table import Ending, all_seats
 from highbohn_sim.game.engine.windows import open_window, wake
-from highbohn_sim.game.positions.loading import load_position
+from highbohn_sim.game.positions.files import load_position, position_text, position_view
 from highbohn_sim.game.positions.position import copy_of, game_of, position_of
-from highbohn_sim.game.positions.writing import position_text, position_view
 from highbohn_sim.game.rules import load_rules
 from highbohn_sim.players.loading.loader import load_strategy
 from highbohn_sim.simulation.games import table_job
 from highbohn_sim.simulation.job import TableRules
-from highbohn_sim.simulation.rollouts import Judge
-from highbohn_sim.table.steps import Recorder, moments
+from highbohn_sim.simulation.rollouts import Rollouts
+from highbohn_sim.table.steps import Stepper, moments
 from tests.game.positions.setups import after, refusal, seat
 
 FRONTIER = str(Path(__file__).parents[3] / "configs" / "rules" / "frontier.toml")
@@ -61,18 +60,18 @@ def test_the_steps_of_a_game_load_again(rules, settings, tmp_path):
             seen.add(kind)
             check_saved(moment, job.table_rules, tmp_path / "saved.toml")
     assert steps == list(range(len(steps)))
-    assert moment.events == Recorder(job).record(1, with_tables=False).events
+    assert moment.events == Stepper(job).record(1, with_tables=False).events
 
 
 def test_a_saved_step_plays_on_as_its_game_does(tmp_path):
-    job, seen, judge = job_of(), set(), None
+    job, seen = job_of(), set()
+    rollouts = Rollouts(job.table_rules, [load_strategy("basic")])
     for moment in moments(job, 2):
         game, table = moment.game, moment.game.table
         kind = game.step, table.phase, table.ending, table.exhausted > 0
         if not moment.is_new or game.step == Step.OVER or kind in seen:
             continue
         seen.add(kind)
-        judge = judge or Judge(load_strategy("basic"), moment.notation.rule_set, table.rules)
         (tmp_path / "saved.toml").write_text(position_text(game, moment.notation, "cognac"))
         resumed = game_of(load_position(tmp_path / "saved.toml"))
         game = copy_of(game)
@@ -80,7 +79,7 @@ def test_a_saved_step_plays_on_as_its_game_does(tmp_path):
             wake(game, all_seats(table))
             open_window(game)
         one, other = (
-            judge.play_out(each, table.active, [lambda _: None], 1, range(3))[0]
+            rollouts.outcomes(each, table.active, [lambda _: None], 1, range(3))[0]
             for each in (game, resumed)
         )
         assert (one.rows == other.rows).all(), kind

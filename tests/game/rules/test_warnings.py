@@ -8,7 +8,7 @@ from highbohn_sim.game.rules.warnings import overlaps_of, warnings_of, why_idle
 from highbohn_sim.players.loading.loader import load_strategy
 from highbohn_sim.simulation.games import table_job
 from highbohn_sim.simulation.job import TableRules
-from highbohn_sim.table.steps import Recorder
+from highbohn_sim.table.steps import Stepper
 from tests.game.engine.house_rules import random_rules
 
 EXAMPLES = sorted((Path(__file__).parents[3] / "configs" / "rules").glob("*.toml"))
@@ -169,7 +169,7 @@ def test_no_card_that_is_called_idle_is_ever_used():
     for rules in map(with_doubtful_cards, range(20)):
         cards = [card for card in rules.buildings if card[0] in "13"]
         idle = {card for card in cards if why_idle(rules, card, *rules.buildings[card].effects, 4)}
-        games = Recorder(table_job(TableRules(rules, 4), 1, [load_strategy("random")]))
+        games = Stepper(table_job(TableRules(rules, 4), 1, [load_strategy("random")]))
         events = [e for n in range(1, 6) for e in games.record(n, with_tables=False).events]
         judged += len({e["card"] for e in events if e["event"] == "buy"} & idle)
         assert not {e["card"] for e in events if e["event"] == "ability"} & idle

@@ -13,7 +13,7 @@ from highbohn_sim.players.loading.loader import load_strategy
 from highbohn_sim.simulation.batch import play_batch
 from highbohn_sim.simulation.games import table_job
 from highbohn_sim.simulation.job import TableRules, digest
-from highbohn_sim.table.steps import Recorder
+from highbohn_sim.table.steps import Stepper
 from tests.compiled.test_vectors import on_processor
 from tests.game.engine.house_rules import extreme_rules, random_rules
 from tests.referee.games import games_at
@@ -38,7 +38,7 @@ def test_it_plays_legally_even_with_the_largest_weights():
     chance, rules = np.random.default_rng(1), load_rules("cognac")
     floats = {name: chance.choice([-99.0, 99.0], shape) for name, shape in shapes().items()}
     wild = replace(load_strategy("expert"), weights=Weights.rounded(floats, rules, 4))
-    recorder = Recorder(table_job(TableRules(rules, 4), 1, [wild]))
+    recorder = Stepper(table_job(TableRules(rules, 4), 1, [wild]))
     for number in range(1, 5):
         played = recorder.record(number, with_tables=False)
         assert not played.error

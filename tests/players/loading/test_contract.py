@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from highbohn_sim.analysis.strategies.catalogue.contract import Contract
+import highbohn_sim as hb
 from highbohn_sim.players.loading.loader import BUILT_IN, user_strategies
 
 EXAMPLES = user_strategies(Path(__file__).parents[3] / "strategies")
@@ -13,10 +13,7 @@ ONE_TABLE = "--rules", "highbohn", "--players", 4, "--games", 8
 
 @pytest.mark.parametrize("name", [*BUILT_IN, *EXAMPLES], ids=lambda name: Path(name).stem)
 def test_it_keeps_the_contract(name):
-    contract = Contract.of(str(name), None, None, [], 20, 1)
-    assert len(contract.all_table_rules) == 9
-    for table_rules in contract.all_table_rules:
-        contract.check(table_rules)
+    assert len(hb.check_strategy(str(name), games=20).tables) == 9
 
 
 def test_the_command_says_what_it_tried(highbohn):

@@ -13,10 +13,11 @@ from highbohn_sim.game.rules.build import Names
 from highbohn_sim.game.rules.limits import RANKS
 from highbohn_sim.game.rules.tables import MAX_CARDS, type_of
 from highbohn_sim.players.loading.recipe import Recipe
-from highbohn_sim.simulation.copies import MOMENTS, copy_game, grant, moment_in, play_out
+from highbohn_sim.simulation.copies import MOMENTS, grant, moment_in
 from highbohn_sim.simulation.deals import Setup, Work, deal, play_on, seat_players
 from highbohn_sim.simulation.job import Job, Loop, TableRules, fresh_seed
 from highbohn_sim.simulation.outcomes import Outcome
+from highbohn_sim.simulation.rollouts import copy_game, play_out
 from highbohn_sim.simulation.runner import Runner
 from highbohn_sim.simulation.sums import Sum, add
 from highbohn_sim.stats.estimates import mean, simultaneous

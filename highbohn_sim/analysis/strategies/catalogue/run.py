@@ -1,7 +1,9 @@
 """Listing, showing, starting and checking strategies."""
 
+import math
 import textwrap
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -11,28 +13,71 @@ from rich.text import Text
 
 from highbohn_sim.analysis.strategies.catalogue import Check, List, New, Show
 from highbohn_sim.command.answer import Answer, Say, warn
+from highbohn_sim.command.options import PlayOptions
+from highbohn_sim.compiled import copy, same
+from highbohn_sim.errors import StrategyError
 from highbohn_sim.files import find_name
 from highbohn_sim.files.names import printable
+from highbohn_sim.game.engine.alarms import ask_unless_asleep
+from highbohn_sim.game.engine.chance import Stream, random_bits
+from highbohn_sim.game.engine.game import Game, Pause
+from highbohn_sim.game.engine.player import Player, Signal
+from highbohn_sim.game.engine.table import Decision
+from highbohn_sim.game.positions.position import copy_of
+from highbohn_sim.game.rules import RULE_SETS
+from highbohn_sim.game.rules.limits import MAX_PLAYERS, MIN_PLAYERS
 from highbohn_sim.players.loading.catalogue import catalogue, describe, write_new
 from highbohn_sim.players.loading.loader import (
     RESERVED,
     hiding_warnings,
+    load_built_in,
     load_strategy,
     user_strategies,
 )
+from highbohn_sim.players.loading.recipe import Recipe
+from highbohn_sim.runs.inputs import Inputs
+from highbohn_sim.simulation.batch import play_batch, seating_of
+from highbohn_sim.simulation.budgets import hurried
 from highbohn_sim.simulation.executors import wait_for
+from highbohn_sim.simulation.games import TABLE
+from highbohn_sim.simulation.job import Job, TableRules
+from highbohn_sim.simulation.rollouts import deal_afresh
+from highbohn_sim.simulation.sums import Played
+from highbohn_sim.table.steps import Stepper
 from highbohn_sim.version import FORMAT
+from highbohn_sim.words import listed
+
+PROMISES = (
+    "Its hooks compile, raise nothing, and give legal answers.",
+    "They leave the table and the hand alone.",
+    "The same seed gives the same games.",
+    "It plays alike compiled and as plain Python.",
+    "Its answers stay the same when the hidden cards are reshuffled.",
+)
+SLOW_ONE_IN = 200  # games, that are also played as Python and with reshuffled secrets
+BATCH = 60  # games, which make whole deals at each table size
 
 
-def catalogue_lines(entries: Iterable[Mapping[str, Any]]) -> list[str]:
+def list_strategies(options: List, say: Say) -> Answer:
+    entries = catalogue()
+    for file in user_strategies():
+        warn(say, () if find_name(file.stem, RESERVED) else hiding_warnings(file.stem, file))
     rows = (
         (each["name"], each["file"] or "built in", each["idea"] or f"Broken: {each['error']}")
         for each in entries
     )
-    return _table(("Strategy", "From", "Idea"), rows)
+    lines = _table(("Strategy", "From", "Idea"), rows)
+    return Answer({"format": FORMAT, "strategies": entries}, lines)
 
 
-def strategy_lines(data: Mapping[str, Any]) -> Iterator[str]:
+def show_strategy(options: Show, say: Say) -> Answer:
+    recipe = load_strategy(options.strategy)
+    warn(say, recipe.warnings)
+    data = describe(recipe)
+    return Answer({"format": FORMAT, **data}, _strategy_lines(data))
+
+
+def _strategy_lines(data: Mapping[str, Any]) -> Iterator[str]:
     yield from (*textwrap.wrap(f"{data['name']}: {data['idea']}", 80), "")
     if data["params"]:
         yield from _table(
@@ -40,14 +85,6 @@ def strategy_lines(data: Mapping[str, Any]) -> Iterator[str]:
         )
     else:
         yield "It has no parameters."
-
-
-def contract_lines(data: Mapping[str, Any]) -> Iterator[str]:
-    yield f"{data['strategy']} kept the contract in {data['games']:,} games:"
-    yield from (f"  {promise}" for promise in data["promises"])
-    plain, slow = data["plain_games"], data["slow_games"]
-    counts = f"{slow:,}" if plain == slow else f"{plain:,} and {slow:,}"
-    yield f"The last two were tried on {counts} of the games."
 
 
 def _param_row(param: dict[str, Any]) -> tuple[str, ...]:
@@ -70,20 +107,6 @@ def _table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> list[str]:
     return captured.get().splitlines()
 
 
-def list_strategies(options: List, say: Say) -> Answer:
-    entries = catalogue()
-    for file in user_strategies():
-        warn(say, () if find_name(file.stem, RESERVED) else hiding_warnings(file.stem, file))
-    return Answer({"format": FORMAT, "strategies": entries}, catalogue_lines(entries))
-
-
-def show_strategy(options: Show, say: Say) -> Answer:
-    recipe = load_strategy(options.strategy)
-    warn(say, recipe.warnings)
-    data = describe(recipe)
-    return Answer({"format": FORMAT, **data}, strategy_lines(data))
-
-
 def new_strategy(options: New, say: Say) -> Answer:
     path = write_new(options.name, options.toml)
     warn(say, hiding_warnings(path.stem, path))
@@ -95,14 +118,123 @@ def new_strategy(options: New, say: Say) -> Answer:
 
 
 def check_strategy(options: Check, say: Say) -> Answer:
-    from highbohn_sim.analysis.strategies.catalogue.contract import Contract  # slow to load
-
-    contract = Contract.of(
-        options.strategy, options.rules, options.players, options.set, options.games, options.seed
-    )
-    warn(say, contract.recipe.warnings)
-    for table_rules in contract.all_table_rules:
+    """Try the contract that every strategy must keep. The first broken promise is an error."""
+    tables, recipe = _tables_of(options), _load_twice(options.strategy)
+    warn(say, recipe.warnings)
+    slow, plain_games = math.ceil(options.games / SLOW_ONE_IN), 0
+    for table_rules in tables:
         say(f"Checking {table_rules.source} with {table_rules.players} players.")
-        wait_for(partial(contract.check, table_rules))
-    data = contract.describe()
-    return Answer({"format": FORMAT, **data}, contract_lines(data))
+        # As Python, a learned player takes many seconds for a game, so one has to do.
+        plain = int(not plain_games) if recipe.kind == "learned" else slow
+        job, plain_games = _job(hurried(recipe), table_rules, options.seed), plain_games + plain
+        wait_for(partial(_check, job, options.games, slow, plain))
+    games, slow_games = options.games * len(tables), slow * len(tables)
+    data = {
+        "format": FORMAT,
+        "strategy": recipe.name,
+        "seed": options.seed,
+        "tables": [{"rules": each.source, "players": each.players} for each in tables],
+        "games": games,
+        "slow_games": slow_games,
+        "plain_games": plain_games,
+        "promises": list(PROMISES),
+    }
+    counts = listed(dict.fromkeys([f"{plain_games:,}", f"{slow_games:,}"]))
+    lines = [
+        f"{recipe.name} kept the contract in {games:,} games:",
+        *(f"  {promise}" for promise in PROMISES),
+        f"The last two were tried on {counts} of the games.",
+    ]
+    return Answer(data, lines)
+
+
+def _tables_of(options: Check) -> list[TableRules]:
+    """Without `rules` or `players`, each built-in rule set or each table size."""
+    # A setting seldom fits all three rule sets.
+    usual = RULE_SETS[:1] if options.set else RULE_SETS
+    sizes = range(MIN_PLAYERS, MAX_PLAYERS + 1) if options.players is None else [options.players]
+    return [
+        Inputs().table_rules(
+            PlayOptions.parse({"rules": name, "players": size, "set": options.set})
+        )
+        for name in (usual if options.rules is None else [options.rules])
+        for size in sizes
+    ]
+
+
+def _check(job: Job, games: int, secret_games: int, plain_games: int) -> None:
+    signal = Signal()
+
+    def play(start: int, stop: int, plain: bool = False) -> Played:
+        return Played(totals=play_batch(replace(job, plain=plain), start, stop, signal).totals)
+
+    for start in range(0, games, BATCH):
+        # The second time, each deal is played alone, since none may depend on those before it.
+        stop, apart = min(start + BATCH, games), Played()
+        together = play(start, stop)
+        for first in reversed(range(start, stop, job.rotations)):
+            apart = play(first, min(first + job.rotations, stop)) + apart
+        if together.as_lists() != apart.as_lists():
+            raise StrategyError(f"{job.entrants[-1].origin}: the same seed gave different games.")
+    for number in range(1, secret_games + 1):
+        if hook := _find_leak(job, number):
+            raise _broken(
+                job, number, f"hook {hook} answers otherwise when the hidden cards change"
+            )
+    for number in range(1, plain_games + 1):
+        if play(number - 1, number, plain=True).as_lists() != play(number - 1, number).as_lists():
+            advice = "Look for a whole number past 64 bits, or a `prepare` whose results vary"
+            raise _broken(
+                job, number, f"it plays otherwise compiled than as plain Python. {advice}"
+            )
+
+
+def _find_leak(job: Job, number: int) -> str | None:
+    """The first hook in this game by which the job's last entrant goes by a secret."""
+    stepper, other, keys = Stepper(job), Game(), Stream()
+    stepper.start(number)
+    game, before, keys.state = stepper.game, copy_of(stepper.game), stepper.work.key
+    game.pause = Pause.EACH_DECISION
+    while not stepper.is_over:
+        if stepper.play_on() and stepper.work.seating[game.table.decider] == len(job.entrants) - 1:
+            seat, decision = game.table.decider, Decision(game.table.decision)
+            copy(other, game)
+            deal_afresh(other, seat, random_bits(keys))
+            _forget_answer(me := other.players[seat], before.players[seat])
+            answer = stepper.watched(partial(ask_unless_asleep, other.table, me))
+            is_same = decision == Decision.QUOTE or answer == game.answer
+            if not (is_same and same(me, game.players[seat])):
+                return decision.name.lower()
+        copy(before, game)
+    return None
+
+
+def _forget_answer(player: Player, before: Player) -> None:
+    """Only a hook changes these, so they were the same at the last decision."""
+    player.pages.raw[:] = before.pages.raw
+    player.alarms.raw[:] = before.alarms.raw
+    copy(player.chance, before.chance)
+    copy(player.quote, before.quote)
+
+
+def _load_twice(name: str) -> Recipe:
+    recipe = load_strategy(name)
+    if load_strategy(name).key != recipe.key:
+        raise StrategyError(
+            f"{recipe.origin}: its constants differ each time that it is imported, "
+            "so the same seed would not give the same games."
+        )
+    return recipe
+
+
+def _job(recipe: Recipe, table_rules: TableRules, seed: int) -> Job:
+    """`random` brings about odd positions and `basic` trades. The strategy has the other seats."""
+    others = (replace(load_built_in(name), argument=name) for name in ("random", "basic"))
+    entrants = *others, recipe
+    pool = (0, 1, *[2] * (table_rules.players - 2))
+    return Job(TABLE, table_rules, seed, entrants, pool, options=(True,), guarded=True)
+
+
+def _broken(job: Job, number: int, cause: str) -> StrategyError:
+    command = job.replay_command(number, seating_of(job, number))
+    return StrategyError(f"{job.entrants[-1].origin}: {cause}.\nTo see this game: {command}")

@@ -1,10 +1,10 @@
 """Is A better than B?
 
 Each takes the same seat on the same deals, against balanced unless told otherwise. It stops
-once the answer is clear, or after --games (a million).
+once the answer is clear and both win shares are known to 2 points, or after --games (a million).
 """
 
-from typing import Annotated, NotRequired, TypedDict
+from typing import Annotated, TypedDict
 
 from pydantic import Field
 
@@ -45,8 +45,8 @@ class Figures(JudgedDuel):
     games: int
     tolerance: float
     course: list[Look]
-    habit_games: NotRequired[int]
-    habits: NotRequired[list[Contrast]]  # the clear ones first, and then by size
+    habit_games: int  # the first of the games, in which the habits were counted
+    habits: list[Contrast]  # the clear ones first, and then by size
 
 
 class Result(Heading, Figures):

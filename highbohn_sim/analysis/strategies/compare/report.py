@@ -9,7 +9,7 @@ from highbohn_sim.analysis.sections.heading import table_flags
 from highbohn_sim.analysis.sections.lineup import difference_in_wins, duel_parts
 from highbohn_sim.analysis.sections.rows import difference_row, named
 from highbohn_sim.analysis.strategies.compare import Contrast, Result
-from highbohn_sim.analysis.strategies.compare.habits import LARGE, SHARES, SMALL
+from highbohn_sim.analysis.strategies.compare.behaviour import LARGE, SHARES, SMALL
 from highbohn_sim.files.names import shell_command
 from highbohn_sim.report.charts import Curve, Curves, Dot, Dots, Panel
 from highbohn_sim.report.parts import Column, CsvRows, DataTable, Finding, Part
@@ -17,10 +17,25 @@ from highbohn_sim.report.words import FINE_MEAN, MEAN, PERCENT, POINTS, WHOLE_PE
 from highbohn_sim.stats.estimates import exact
 from highbohn_sim.words import counted, listed
 
-HABIT_MEANINGS = {
-    "Habit": "Something that a strategy does, counted on further deals that both play. A moment "
-    "is the share of the game that has gone by. Harvests after the last turn count only "
-    "towards the thalers from a bean.",
+_VERDICTS = {
+    "better": "{a} is better than {b}.",
+    "worse": "{a} is worse than {b}.",
+    "equivalent": "{a} and {b} are equivalent.",
+    "undecided": "It is undecided whether {a} is better than {b}.",
+}
+_REASONS = {
+    "better": "That is clearly more than the tolerance of {tolerance}.",
+    "worse": "That is clearly more than the tolerance of {tolerance}.",
+    "equivalent": "That is clearly within the tolerance of {tolerance}.",
+    "undecided": "The interval crosses the tolerance of {tolerance}; more games may settle it.",
+}
+MEANINGS = {
+    "Tolerance": "The smallest difference that counts. Play stops once the difference is "
+    "clearly beyond it or clearly within it, by a test that allows for repeated looks.",
+    "Margin": "A player's score less the mean of the others'.",
+    "Habit": "Something that a strategy does, counted in the same games. A moment is the share of "
+    "the game that has gone by. Harvests after the last turn count only towards the thalers from "
+    "a bean.",
     "Size of a difference": "The difference in a habit, over the habit's standard deviation from "
     "deal to deal. It lets habits with different units be ranked.",
 }
@@ -86,112 +101,6 @@ _WORDS = {
 }
 
 
-def label_of(row: Contrast) -> str:
-    return _WORDS[row["habit"]].label.format(about=row["about"])
-
-
-def deed_of(row: Contrast) -> str:
-    """What A does, with B's figure, as in "makes 9.1 trades a game (against 7.4)"."""
-    units = (WHOLE_PERCENT, PERCENT) if row["habit"] in SHARES else (MEAN, FINE_MEAN)
-    figures = [[unit.number(known(x).value) for x in (row["a"], row["b"])] for unit in units]
-    own, other = next((pair for pair in figures if pair[0] != pair[1]), figures[-1])
-    return f"{_WORDS[row['habit']].deed.format(x=own, about=row['about'])} (against {other})"
-
-
-def by_kind(rows: Sequence[Contrast]) -> dict[str, list[Contrast]]:
-    kinds: dict[str, list[Contrast]] = {}
-    for row in rows:
-        kinds.setdefault(_WORDS[row["habit"]].kind, []).append(row)
-    return kinds
-
-
-def _largest(rows: Sequence[Contrast]) -> list[Contrast]:
-    kept = [row for kind in by_kind(rows).values() for row in kind[:MOST_SHOWN]]
-    return [row for row in rows if row in kept]
-
-
-def habit_parts(data: Result) -> Iterator[Part]:
-    if not (habits := data.get("habits")):  # a run of 0.1.0, or one that was stopped
-        return
-    a = data["contenders"][0]["strategy"]
-    clear, games = [row for row in habits if row["clear"]], counted(data["habit_games"], "game")
-    if clear:
-        yield Finding(
-            f"They clearly differ in {len(clear)} of {counted(len(habits), 'habit')}.",
-            " ".join(
-                f"In {kind}, {a} {listed(map(deed_of, rows[:MOST_NAMED]))}."
-                for kind, rows in by_kind(clear).items()
-            ),
-        )
-    else:
-        yield Finding(
-            "No habit clearly differs.",
-            f"That is in {games}, for what they buy and when, harvests, trades and gifts.",
-        )
-    yield habits_chart(data)
-    yield habits_table("How they behave differently", data, _largest(clear))
-    yield habits_table("All their habits", data, habits, is_main=False)
-
-
-def _note(data: Result) -> str:
-    games = counted(data["habit_games"], "game")
-    return f"Largest first, from {games} on other deals. The 95% intervals hold all at once."
-
-
-def habits_chart(data: Result) -> Dots:
-    a, b = (each["strategy"] for each in data["contenders"])
-    return Dots(
-        name="habits",
-        title="How they behave differently",
-        note=f"To the right, {a} does more of it than {b}, or does it later. {_note(data)}",
-        rows=[
-            Dot(label_of(row), row["size"], _WORDS[row["habit"]].kind)
-            for row in _largest(data["habits"])
-        ],
-        kinds=KINDS,
-        unit=SIZE,
-        axis="Size of the difference, in standard deviations",
-        level=(0.0, "no difference"),
-    )
-
-
-def habits_table(
-    title: str, data: Result, rows: Sequence[Contrast], is_main: bool = True
-) -> DataTable:
-    def unit(row: Contrast) -> Unit:
-        return PERCENT if row["habit"] in SHARES else FINE_MEAN
-
-    a, b = (each["strategy"] for each in data["contenders"])
-    columns: list[Column[Contrast]] = [
-        Column("Habit", label_of),
-        Column(a, lambda row: unit(row).cell(known(row["a"]).value)),
-        Column(b, lambda row: unit(row).cell(known(row["b"]).value)),
-        Column("Difference", lambda row: replace(unit(row), signed=True).cell(row["difference"])),
-        Column("Size", lambda row: known(row["size"]).value, SIZE),
-    ]
-    return DataTable(title, rows, columns, _note(data), is_main)
-
-
-_VERDICTS = {
-    "better": "{a} is better than {b}.",
-    "worse": "{a} is worse than {b}.",
-    "equivalent": "{a} and {b} are equivalent.",
-    "undecided": "It is undecided whether {a} is better than {b}.",
-}
-_REASONS = {
-    "better": "That is clearly more than the tolerance of {tolerance}.",
-    "worse": "That is clearly more than the tolerance of {tolerance}.",
-    "equivalent": "That is clearly within the tolerance of {tolerance}.",
-    "undecided": "The interval crosses the tolerance of {tolerance}; more games may settle it.",
-}
-MEANINGS = {
-    "Tolerance": "The smallest difference that counts. Play stops once the difference is "
-    "clearly beyond it or clearly within it, by a test that allows for repeated looks.",
-    "Lead": "A player's score less the average of the others.",
-    **HABIT_MEANINGS,
-}
-
-
 def title(data: Result) -> str:
     """A strategy goes by its name, and not by its path, once the run has results."""
     names = [each["strategy"] for each in data.get("contenders", [])]
@@ -203,7 +112,7 @@ def tables(data: Result) -> CsvRows:
     yield from named("contenders", data["contenders"])
     yield from named("course", data["course"])
     yield "difference", difference_row(data)
-    yield from named("habits", data.get("habits", []))
+    yield from named("habits", data["habits"])
 
 
 def parts(data: Result) -> Iterator[Part]:
@@ -216,7 +125,7 @@ def parts(data: Result) -> Iterator[Part]:
     )
     yield _course(data, a, b)
     yield from duel_parts(data, data)
-    yield from habit_parts(data)
+    yield from _habit_parts(data)
 
 
 def _review(data: Result) -> str:
@@ -247,3 +156,89 @@ def _course(data: Result, a: str, b: str) -> Curves:
         most=4 * max(abs(last.low), abs(last.high), tolerance),
         is_main=True,
     )
+
+
+def _label_of(row: Contrast) -> str:
+    return _WORDS[row["habit"]].label.format(about=row["about"])
+
+
+def deed_of(row: Contrast) -> str:
+    """What A does, with B's figure, as in "makes 9.1 trades a game (against 7.4)"."""
+    units = (WHOLE_PERCENT, PERCENT) if row["habit"] in SHARES else (MEAN, FINE_MEAN)
+    figures = [[unit.number(known(x).value) for x in (row["a"], row["b"])] for unit in units]
+    own, other = next((pair for pair in figures if pair[0] != pair[1]), figures[-1])
+    return f"{_WORDS[row['habit']].deed.format(x=own, about=row['about'])} (against {other})"
+
+
+def _by_kind(rows: Sequence[Contrast]) -> dict[str, list[Contrast]]:
+    kinds: dict[str, list[Contrast]] = {}
+    for row in rows:
+        kinds.setdefault(_WORDS[row["habit"]].kind, []).append(row)
+    return kinds
+
+
+def _largest(rows: Sequence[Contrast]) -> list[Contrast]:
+    kept = [row for kind in _by_kind(rows).values() for row in kind[:MOST_SHOWN]]
+    return [row for row in rows if row in kept]
+
+
+def _habit_parts(data: Result) -> Iterator[Part]:
+    if not (habits := data["habits"]):
+        return
+    a = data["contenders"][0]["strategy"]
+    clear, games = [row for row in habits if row["clear"]], counted(data["habit_games"], "game")
+    if clear:
+        yield Finding(
+            f"They clearly differ in {len(clear)} of {counted(len(habits), 'habit')}.",
+            " ".join(
+                f"In {kind}, {a} {listed(map(deed_of, rows[:MOST_NAMED]))}."
+                for kind, rows in _by_kind(clear).items()
+            ),
+        )
+    else:
+        yield Finding(
+            "No habit clearly differs.",
+            f"That is in {games}, for what they buy and when, harvests, trades and gifts.",
+        )
+    yield habits_chart(data)
+    yield _habits_table("How they behave differently", data, _largest(clear))
+    yield _habits_table("All their habits", data, habits, is_main=False)
+
+
+def _note(data: Result) -> str:
+    games = counted(data["habit_games"], "game")
+    return f"Largest first, from {games}. The 95% intervals hold all at once."
+
+
+def habits_chart(data: Result) -> Dots:
+    a, b = (each["strategy"] for each in data["contenders"])
+    return Dots(
+        name="habits",
+        title="How they behave differently",
+        note=f"To the right, {a} does more of it than {b}, or does it later. {_note(data)}",
+        rows=[
+            Dot(_label_of(row), row["size"], _WORDS[row["habit"]].kind)
+            for row in _largest(data["habits"])
+        ],
+        kinds=KINDS,
+        unit=SIZE,
+        axis="Size of the difference, in standard deviations",
+        level=(0.0, "no difference"),
+    )
+
+
+def _habits_table(
+    title: str, data: Result, rows: Sequence[Contrast], is_main: bool = True
+) -> DataTable:
+    def unit(row: Contrast) -> Unit:
+        return PERCENT if row["habit"] in SHARES else FINE_MEAN
+
+    a, b = (each["strategy"] for each in data["contenders"])
+    columns: list[Column[Contrast]] = [
+        Column("Habit", _label_of),
+        Column(a, lambda row: unit(row).cell(known(row["a"]).value)),
+        Column(b, lambda row: unit(row).cell(known(row["b"]).value)),
+        Column("Difference", lambda row: replace(unit(row), signed=True).cell(row["difference"])),
+        Column("Size", lambda row: known(row["size"]).value, SIZE),
+    ]
+    return DataTable(title, rows, columns, _note(data), is_main)

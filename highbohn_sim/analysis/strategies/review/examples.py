@@ -1,20 +1,18 @@
 """Examples of a habit: moments of real games at which rollouts confirm that it was a mistake."""
 
 import itertools
-from collections.abc import Iterator
-from dataclasses import dataclass
-from functools import partial
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from highbohn_sim.analysis.examples import Examples
-from highbohn_sim.analysis.strategies.mistakes import Habit
+from highbohn_sim.analysis.strategies.habits import Habit
 from highbohn_sim.analysis.strategies.review import Example
-from highbohn_sim.analysis.strategies.review.experiment import WATCHED, Budget, Mending, ReviewTally
 from highbohn_sim.analysis.strategies.review.report import example_in_words, replay_at
 from highbohn_sim.analysis.strategies.second_opinion import (
-    Sitting,
-    look_over,
-    sit_by,
+    SecondOpinion,
+    consult_judge,
+    seat_judge,
     try_harvest,
     try_terms,
 )
@@ -22,189 +20,32 @@ from highbohn_sim.compiled import bit, copy
 from highbohn_sim.errors import StrategyError
 from highbohn_sim.files.names import shell_command
 from highbohn_sim.files.text import write_atomically
-from highbohn_sim.game.engine.copies import is_proposed
 from highbohn_sim.game.engine.game import Deal, Game
 from highbohn_sim.game.engine.player import Offer, Signal
 from highbohn_sim.game.engine.table import Decision
-from highbohn_sim.game.events.questions import lot_in_words, move_in_words
-from highbohn_sim.game.positions.guesses import Guesses
+from highbohn_sim.game.events.questions import lot_in_words
+from highbohn_sim.game.positions.files import position_text
 from highbohn_sim.game.positions.notation import Notation, Pick
-from highbohn_sim.game.positions.position import Position, copy_of
-from highbohn_sim.game.positions.writing import position_text
+from highbohn_sim.game.positions.position import Guesses, Position, copy_of
 from highbohn_sim.game.rules import RULE_SETS
 from highbohn_sim.game.rules.build import Names
 from highbohn_sim.game.rules.tables import NONE
 from highbohn_sim.runs.folder import EXAMPLES_FOLDER
-from highbohn_sim.simulation.batch import play_batch, prepare
-from highbohn_sim.simulation.deals import Work, seat_players
-from highbohn_sim.simulation.job import Job, fresh_seed
-from highbohn_sim.simulation.racing import Mistake, confirm_gain
-from highbohn_sim.simulation.rollouts import Judge, Outcomes
+from highbohn_sim.simulation.batch import set_up
+from highbohn_sim.simulation.budgets import example_rollouts
+from highbohn_sim.simulation.deals import Setup, Work, seat_players
+from highbohn_sim.simulation.duels import contenders_seat
+from highbohn_sim.simulation.job import Job
+from highbohn_sim.simulation.rollouts import Rollouts, is_proposed
 from highbohn_sim.simulation.runner import Runner
+from highbohn_sim.table.mistakes import Choice, Mistake, Suspect, find_mistakes, usual_rollouts
 from highbohn_sim.table.page import MarkedMistake
 from highbohn_sim.table.steps import moments
 
-
-@dataclass(frozen=True)
-class Move:
-    game: Game  # in which the player is being asked
-    answer: int
-    words: str
-
-
-@dataclass(frozen=True)
-class Suspect:
-    number: int  # of the game, from 1
-    step: int
-    seat: int
-    game: Game  # as it stood
-    made: Move
-    better: Move
-
-    @property
-    def offered(self) -> dict[int, list[Pick]]:
-        """By rival: the hand cards that lie open because they are in either move's deal."""
-        picks: dict[int, list[Pick]] = {}
-        for rival in set(range(self.game.table.players)) - {self.seat}:
-            hand = self.game.players[rival].hand
-            for place in range(hand.size):
-                if any(is_proposed(move.game, rival, place) for move in (self.made, self.better)):
-                    picks.setdefault(rival, []).append(Pick(hand.cards[place], "hand", place))
-        return picks
-
-
-class Lookout:
-    """For a job that watches one habit."""
-
-    def __init__(self, job: Job, habit: Habit, signal: Signal) -> None:
-        assert job.options[WATCHED] == bit(habit)
-        self._job, self._habit, self._signal = job, habit, signal
-        self._setup, self._names = prepare(job, signal)[0], Names.of(job.table_rules.rule_set)
-        self._work, self._sitting = Work(), Sitting()
-
-    def suspects(self, games: int) -> Iterator[Suspect]:
-        """From one game of each deal, since the others would repeat much of it."""
-        rotations = self._job.rotations
-        for deal in range(games):
-            if self._signal.stop:
-                return
-            index = deal * rotations
-            played = play_batch(self._job, index, index + 1, self._signal)
-            if played.totals.read(ReviewTally).turns[self._habit].x:
-                yield from self._in_game(index + 1)
-
-    def _in_game(self, number: int) -> Iterator[Suspect]:
-        """The first of each turn. The judge looks at copies, so the game is the replay's."""
-        setup, work, sitting, game = self._setup, self._work, self._sitting, self._work.game
-        seat_players(setup, work, number - 1)
-        sitting.seat, sitting.watched = list(work.seating).index(0), bit(self._habit)
-        is_seated, last_turn = False, 0
-        for moment in moments(self._job, number, self._signal):
-            if not is_seated:
-                sit_by(setup, moment.game, sitting)
-                is_seated = True
-            if moment.is_decision:
-                copy(game, moment.game)
-                game.recording = game.pause_at_turns = False
-                shows = look_over(setup, work, game, sitting) == self._habit
-                if shows and game.table.turn != last_turn:
-                    last_turn, real = game.table.turn, copy_of(moment.game)
-                    yield Suspect(number, moment.step, sitting.seat, real, *self._moves())
-
-    def _moves(self) -> tuple[Move, Move]:
-        """The one that was made, and the judge's."""
-        work, game, better = self._work, self._work.game, self._sitting.better
-        if game.table.decision == Decision.QUOTE:
-            own, judges = self._deal(is_judges=False), self._deal(is_judges=True)
-            proposed = own or judges
-            assert proposed
-            return self._move(own or proposed, bool(own)), self._move(
-                judges or proposed, bool(judges)
-            )
-        made, other = self._move(copy_of(game), game.answer), self._move(copy_of(game), better)
-        if self._habit == Habit.NO_HARVEST_TO_BUY:
-            try_harvest(self._setup, work, game, self._sitting)
-            purchase = self._move(copy_of(work.copy), work.copy.answer)
-            return made, Move(purchase.game, purchase.answer, f"{other.words} and {purchase.words}")
-        return made, other
-
-    def _deal(self, is_judges: bool) -> Game | None:
-        """The game in which that deal lacks only the player's consent."""
-        work, deal, seat = self._work, Deal(), self._sitting.seat
-        try_terms(self._setup, work, work.game, self._sitting, is_judges, deal)
-        if deal.partner == NONE:
-            return None
-        game = copy_of(work.copy)
-        game.table.decider, game.talks.to_accept = seat, bit(seat)
-        return game
-
-    def _move(self, game: Game, answer: int) -> Move:
-        return Move(game, int(answer), move_in_words(game, self._names, answer))
-
-
 MOST_EXAMPLES, MOST_TRIED = 2, 4  # of one habit
-SCREENING = 8  # a first look takes this many times fewer playouts
+GAMES_A_SUSPECT, FEWEST_SUSPECTS, MOST_SUSPECTS = 50, 6, 24
 # In the middle of a purchase, the table is no position that a file could hold.
 NO_POSITION = Habit.WRONG_THALER, Habit.WRONG_TYPE
-
-
-@dataclass(frozen=True)
-class Confirmed:
-    suspect: Suspect
-    mistake: Mistake
-
-
-class ExampleHunt:
-    """The strategy itself plays on after either move, so the two differ in that move alone."""
-
-    def __init__(self, mending: Mending, budget: Budget, runner: Runner) -> None:
-        self._mending, self._budget, self._runner = mending, budget, runner
-        duel, self._signal = mending.duel, Signal()
-        rules, rivals = prepare(duel, self._signal)[0].rules, duel.entrants[duel.pool[-1]]
-        self._notation = Notation(duel.table_rules.rule_set)
-        self._players = Judge(mending.strategy, duel.table_rules.rule_set, rules, rivals)
-
-    @property
-    def most_playouts(self) -> int:
-        """For one habit."""
-        budget = self._budget
-        return 2 * (budget.suspects * (budget.playouts // SCREENING) + MOST_TRIED * budget.playouts)
-
-    def examples_of(self, habit: Habit) -> list[Confirmed]:
-        if habit in NO_POSITION:
-            return []
-        try:
-            return list(itertools.islice(self._confirmed(habit), MOST_EXAMPLES))
-        except StrategyError:  # a hook may count on notes from before the playout began
-            return []
-
-    def _confirmed(self, habit: Habit) -> Iterator[Confirmed]:
-        budget, lookout = self._budget, Lookout(self._mending.job(bit(habit)), habit, self._signal)
-        screening, screened = range(budget.playouts // SCREENING), []
-        for suspect in itertools.islice(lookout.suspects(budget.games), budget.suspects):
-            if self._runner.stopped:
-                return
-            screened.append((self._gains(suspect, "screening", screening).margins.mean(), suspect))
-        for _, suspect in sorted(screened, key=lambda each: -each[0])[:MOST_TRIED]:
-            gains = partial(self._gains, suspect, "confirming")
-            if not self._runner.stopped and (mistake := confirm_gain(gains, budget.playouts)):
-                yield Confirmed(suspect, mistake)
-
-    def _gains(self, suspect: Suspect, purpose: str, deals: range) -> Outcomes:
-        seed = fresh_seed(self._mending.duel.seed, purpose, suspect.number, suspect.step)
-        # Each of two deals is weighed in the knowledge that the other was to be had.
-        position = Position(suspect.game, self._notation)
-        rig = Guesses(position, position.table.seats[suspect.seat], suspect.offered) or None
-
-        def after(move: Move, hold: bool) -> Outcomes:
-            answering = self._players.answering(move.answer, hold)
-            return self._players.play_out(move.game, suspect.seat, [answering], seed, deals, rig)[0]
-
-        self._runner.note_played(2 * len(deals))
-        # If passing is the better move, it must last, or the strategy would undo it at once.
-        return after(suspect.better, hold=True) - after(suspect.made, hold=False)
-
-
 # What `position --advise` calls each decision that it can weigh, apart from trades.
 ABOUT = {
     Decision.BUY: "buying",
@@ -216,47 +57,137 @@ ABOUT = {
 }
 
 
-class Showing:
-    def __init__(self, job: Job, pages: Examples) -> None:
-        """`job` plays the examples' games."""
-        self._job, self._pages, source = job, pages, job.table_rules.source
+class ExampleFinder:
+    """Finds a habit's examples, and gives each a page and a position file."""
+
+    def __init__(self, duel: Job, games: int, pages: Examples) -> None:
+        """`duel` seats the strategy first, and `games` is the size of the review."""
+        self._duel, self._pages, source = duel, pages, duel.table_rules.source
+        self._suspects = min(max(games // GAMES_A_SUSPECT, FEWEST_SUSPECTS), MOST_SUSPECTS)
+        self._rollouts = example_rollouts(games, [duel.entrants[each] for each in duel.pool])
+        self.usual_rollouts = usual_rollouts(self._suspects, self._rollouts)
         # A resumed run is in its first working folder only while it reads its input.
         self._rules = source if source in RULE_SETS else str(Path(source).expanduser().resolve())
         self.folder: Path | None = None  # the run's
 
-    def show(self, found: Confirmed, habit: str) -> Example:
-        suspect = found.suspect
-        deal, seat = (suspect.number - 1) // self._job.rotations + 1, suspect.seat + 1
+    def find(self, runner: Runner, job: Job, habit: Habit, games: Iterable[int]) -> list[Example]:
+        """In these games of a job that watches the habit."""
+        if habit in NO_POSITION or runner.stopped:
+            return []
+        signal, strategy, rival = Signal(), job.entrants[0], job.entrants[job.pool[-1]]
+
+        def on_played(rollouts: int) -> None:
+            runner.note_played(rollouts)
+            signal.stop = runner.stopped
+
+        # The strategy itself plays on after either move, so the two differ in that move alone.
+        rollouts = Rollouts(job.table_rules, [rival], strategy, 1, signal, on_played)
+        games = itertools.takewhile(lambda _: not runner.stopped, games)
+        every = (each for number in games for each in suspects_of(habit, job, number))
+        suspects = itertools.islice(every, self._suspects)
+        found = find_mistakes(suspects, rollouts, job.seed, self._rollouts, MOST_TRIED)
+        try:
+            return [self._show(each, habit) for each in itertools.islice(found, MOST_EXAMPLES)]
+        except StrategyError:  # a hook may count on notes from before the rollout began
+            return []
+
+    def _show(self, mistake: Mistake, habit: Habit) -> Example:
+        suspect, seat = mistake.suspect, mistake.suspect.seat + 1
+        deal = (suspect.number - 1) // self._duel.rotations + 1
+        name = f"{habit.name.lower()}-deal-{deal}-step-{suspect.step}.toml"
         example: Example = {
-            "position": f"{EXAMPLES_FOLDER}/{habit}-deal-{deal}-step-{suspect.step}.toml",
-            "command": self._pages.add(self._job, suspect.number),
+            "position": f"{EXAMPLES_FOLDER}/{name}",
+            "command": self._pages.add(self._duel, suspect.number),
             "step": suspect.step,
             "turn": suspect.game.table.turn,
             "seat": seat,
             "made": suspect.made.words,
             "better": suspect.better.words,
-            "cost": found.mistake.thalers,
-            "playouts": found.mistake.playouts,
+            "cost": mistake.cost,
+            "playouts": mistake.rollouts,
         }
         words = example_in_words(example, f"seat {seat}")
-        self._pages.add(self._job, suspect.number, [MarkedMistake(suspect.step, seat, words)])
-        if self.folder:
-            self._write(self.folder / example["position"], suspect, words, replay_at(example))
+        self._pages.add(self._duel, suspect.number, [MarkedMistake(suspect.step, seat, words)])
+        # A resumed run finds the same moment again, and the user may have edited its file.
+        if self.folder and not (path := self.folder / example["position"]).exists():
+            self._write(path, suspect, words, replay_at(example))
         return example
 
     def _write(self, path: Path, suspect: Suspect, heading: str, replay: str) -> None:
-        """A resumed run finds the same moment again, and the user may have edited its file."""
-        if not path.exists():
-            rules = self._job.table_rules
-            path.parent.mkdir(parents=True, exist_ok=True)
-            notation = Notation(rules.rule_set)
-            commands = [replay]
-            if flags := advice_flags(suspect, notation.names):
-                commands.append(shell_command("position", path.name, "--advise", *flags))
-            text = position_text(
-                suspect.game, notation, self._rules, rules.settings, heading, path.parent, commands
-            )
-            write_atomically(path, text.encode())
+        rules, commands = self._duel.table_rules, [replay]
+        notation = Notation(rules.rule_set)
+        if flags := advice_flags(suspect, notation.names):
+            commands.append(shell_command("position", path.name, "--advise", *flags))
+        text = position_text(
+            suspect.game, notation, self._rules, rules.settings, heading, path.parent, commands
+        )
+        path.parent.mkdir(parents=True, exist_ok=True)
+        write_atomically(path, text.encode())
+
+
+def suspects_of(habit: Habit, job: Job, number: int) -> Iterator[Suspect]:
+    """The first moment of each turn at which the habit shows in the job's game of this number.
+
+    The judge looks at copies, so that the game stays that of the replay.
+    """
+    setup, work, opinion, last_turn = set_up(job, Signal()), Work(), SecondOpinion(), 0
+    seat_players(setup, work, number - 1)
+    game, opinion.seat, opinion.watched = work.game, contenders_seat(work), bit(habit)
+    for place, moment in enumerate(moments(job, number, setup.signal)):
+        if not place:
+            seat_judge(setup, moment.game, opinion)
+        if not moment.is_decision:
+            continue
+        copy(game, moment.game)
+        game.recording = game.pause_at_turns = False
+        if consult_judge(setup, work, game, opinion) == habit and game.table.turn != last_turn:
+            last_turn, position = game.table.turn, Position(copy_of(moment.game), moment.notation)
+            made, better = _choices(setup, work, opinion, habit, moment.notation.names)
+            # Each of two deals is weighed in the knowledge that the other was to be had.
+            offered = _offered(opinion.seat, position.game, [made.game, better.game])
+            rig = Guesses(position, position.table.seats[opinion.seat], offered) or None
+            # Only a better pass must last, or the strategy would undo it at once.
+            made = replace(made, holds=False)
+            yield Suspect(number, moment.step, opinion.seat, position.game, made, better, rig)
+
+
+def _choices(
+    setup: Setup, work: Work, opinion: SecondOpinion, habit: Habit, names: Names
+) -> tuple[Choice, Choice]:
+    """The one that was made in `work.game`, and the judge's."""
+    game = work.game
+    if game.table.decision == Decision.QUOTE:
+        own, judges = (_proposal(setup, work, opinion, is_judges) for is_judges in (False, True))
+        either = own or judges
+        assert either
+        return Choice.of(own or either, bool(own), names), Choice.of(
+            judges or either, bool(judges), names
+        )
+    made, better = Choice.of(game, game.answer, names), Choice.of(game, opinion.better, names)
+    if habit == Habit.NO_HARVEST_TO_BUY:
+        try_harvest(setup, work, game, opinion)
+        purchase = Choice.of(work.copy, work.copy.answer, names)
+        better = replace(purchase, words=f"{better.words} and {purchase.words}")
+    return made, better
+
+
+def _proposal(setup: Setup, work: Work, opinion: SecondOpinion, is_judges: bool) -> Game | None:
+    """The game in which the deal that these terms lead to lacks only the player's consent."""
+    try_terms(setup, work, work.game, opinion, is_judges, deal := Deal())
+    game = copy_of(work.copy)
+    game.table.decider, game.talks.to_accept = opinion.seat, bit(opinion.seat)
+    return None if deal.partner == NONE else game
+
+
+def _offered(seat: int, game: Game, proposals: list[Game]) -> dict[int, list[Pick]]:
+    """By rival: the hand cards that lie open because they are in either proposal."""
+    picks: dict[int, list[Pick]] = {}
+    for rival in set(range(game.table.players)) - {seat}:
+        hand = game.players[rival].hand
+        for place in range(hand.size):
+            if any(is_proposed(each, rival, place) for each in proposals):
+                picks.setdefault(rival, []).append(Pick(hand.cards[place], "hand", place))
+    return picks
 
 
 def advice_flags(suspect: Suspect, names: Names) -> list[str]:

@@ -5,8 +5,7 @@ from typing import NamedTuple
 
 from highbohn_sim.analysis.sections.heading import facts_of
 from highbohn_sim.analysis.sections.rows import named
-from highbohn_sim.analysis.strategies import mistakes as slips
-from highbohn_sim.analysis.strategies.mistakes import Habit
+from highbohn_sim.analysis.strategies.habits import HABITS_OF, Habit
 from highbohn_sim.analysis.strategies.review import CostlyHabit, Example, HandOver, Result
 from highbohn_sim.report.charts import Dot, Dots
 from highbohn_sim.report.parts import Column, CsvRows, DataTable, Finding, Part, Watch
@@ -102,29 +101,12 @@ WORDS = {
 }
 
 
-def example_in_words(example: Example, who: str) -> str:
-    return (
-        f"In turn {example['turn']} {who} chose to {example['made']}. It was "
-        f"{GAIN.unsigned.phrase(example['cost'])} better to {example['better']}."
-    )
-
-
-def replay_at(example: Example) -> str:
-    return f"{example['command']} --step {example['step']}"
-
-
-KINDS = {
-    "trading": "trading",
-    "planting": "planting",
-    "harvesting": "harvesting",
-    "buying": "buying",
-    "banks": "using the Banks",
-}
+KINDS = {kind: kind for kind in HABITS_OF} | {"banks": "using the Banks"}
 COST = GAIN.unsigned
 HABITS_TOLD = 5  # as findings; the table has them all
 CONFIRMED, UNCONFIRMED = "clearly costly", "not confirmed"
 MEANINGS = {
-    "Lead": "A player's score less the average of the others. Gains and costs are changes in it.",
+    "Margin": "A player's score less the mean of the others'. Gains and costs are changes in it.",
     "Handing over": "The strategy plays the same deal in the same seat again, and the judge makes "
     "one kind of its decisions. The five intervals hold all at once. The gains need not add up, "
     "since one kind of decision serves another.",
@@ -184,7 +166,7 @@ def _about_kinds(result: Result) -> Iterator[Finding]:
         first, more = gains[0], _with_gains(gains[1:])
         yield Finding(
             f"{strategy} loses most in {KINDS[first['kind']]}.",
-            f"If {judge} makes only those decisions, its lead grows by "
+            f"If {judge} makes only those decisions, its margin grows by "
             f"{COST.phrase(first['gain'])} a game. "
             + (f"It also gains in {more}." if more else "No other kind clearly gains."),
         )
@@ -203,7 +185,7 @@ def _about_kinds(result: Result) -> Iterator[Finding]:
     whole = result["all_decisions"]
     if whole["gain"] and (gains or whole["gain"].value):
         yield Finding(
-            f"With every decision handed over, its lead changes by {GAIN.phrase(whole['gain'])}.",
+            f"With every decision handed over, its margin changes by {GAIN.phrase(whole['gain'])}.",
             f"Against {opponents(result['against'])}, its win share changes by "
             f"{POINTS.phrase(whole['win_gain'])}.",
         )
@@ -221,6 +203,17 @@ def _about_habit(habit: CostlyHabit) -> Finding:
     example = habit["examples"][0]
     detail += f" {example_in_words(example, 'of one game it')}"
     return Finding(f"It {habit['text']}.", detail, replay_at(example), _watch(example))
+
+
+def example_in_words(example: Example, who: str) -> str:
+    return (
+        f"In turn {example['turn']} {who} chose to {example['made']}. It was "
+        f"{GAIN.unsigned.phrase(example['cost'])} better to {example['better']}."
+    )
+
+
+def replay_at(example: Example) -> str:
+    return f"{example['command']} --step {example['step']}"
 
 
 def _watch(example: Example) -> Watch:
@@ -246,23 +239,21 @@ def _kinds(result: Result) -> Iterator[Part]:
         note=f"{note} Bars are 95% intervals.",
         rows=[Dot(row["kind"].capitalize(), row["gain"]) for row in rows],
         unit=GAIN,
-        axis="Gain in its lead, in thalers",
+        axis="Gain in its margin, in thalers",
         level=(0.0, "no gain"),
         is_main=True,
         opens=True,
     )
     columns = [
         Column[HandOver]("Handed over", lambda row: row["kind"].capitalize()),
-        Column[HandOver]("Lead, in thalers", lambda row: row["gain"], GAIN),
+        Column[HandOver]("Margin, in thalers", lambda row: row["gain"], GAIN),
         Column[HandOver]("Win share, in points", lambda row: row["win_gain"], POINTS),
     ]
     yield DataTable("Kinds of decision", rows, columns, note)
 
 
 def _label(habit: CostlyHabit) -> str:
-    """A stored run may hold a habit that has since been renamed."""
-    known = slips.Habit.__members__.get(habit["habit"].upper())
-    return habit["text"] if known is None else WORDS[known].label
+    return WORDS[Habit[habit["habit"].upper()]].label
 
 
 def _habits(result: Result) -> Iterator[Part]:

@@ -3,7 +3,7 @@
 With no strategies named, all the built-in heuristics play.
 """
 
-from typing import NotRequired, TypedDict
+from typing import TypedDict
 
 from highbohn_sim.analysis.results import Entrant, Heading
 from highbohn_sim.analysis.statistics import TableFigures
@@ -45,8 +45,8 @@ class Figures(TableFigures):
     invasion_margin: float
     invasions: list[Invasion]
     cycles: list[list[str]]
-    styles: NotRequired[list[Contrast]]
-    near_copy: NotRequired[float]
+    styles: list[Contrast]
+    near_copy: float
 
 
 class Result(Heading, Figures):

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from highbohn_sim.analysis.sections import health, lineup
-from highbohn_sim.analysis.sections.claims import ENOUGH, leaders
+from highbohn_sim.analysis.sections.claims import ENOUGH, known, leaders
 from highbohn_sim.analysis.sections.heading import PORTRAITS, fair_share
 from highbohn_sim.analysis.sections.lineup import portraits
 from highbohn_sim.analysis.sections.rows import health_rows, lineup_rows, named
@@ -14,99 +14,21 @@ from highbohn_sim.report.words import COUNT, PERCENT, POINTS, WHOLE_PERCENT
 from highbohn_sim.stats.estimates import Estimate
 from highbohn_sim.words import agreeing, counted, listed
 
-STYLE_MEANINGS = {
-    "Difference in play": "One strategy plays against balanced, and the other is asked each of "
-    "its questions too; then they swap. This is the share of decisions that they answer "
-    "differently. Trading counts by the deal that results. Chances that both let pass and "
-    "obvious plantings are left out.",
-}
-NAMED_PAIRS = 5
-
-
-def style_rows(data: Result) -> CsvRows:
-    for each in data.get("styles", []):
-        one, other = each["strategies"]
-        names = {"strategy": one, "other": other}
-        for kind, share in ({"all": each["difference"]} | each["by_kind"]).items():
-            yield "styles", names | {"kind": kind, "difference": share}
-
-
-def _measured(data: Result) -> list[Contrast]:
-    """The most alike first."""
-    return sorted((each for each in data.get("styles", []) if each["difference"]), key=_value)
-
-
-def _value(contrast: Contrast) -> float:
-    return contrast["difference"].value if contrast["difference"] else 1.0
-
-
-def _pair(contrast: Contrast) -> str:
-    return f"{listed(contrast['strategies'])} ({WHOLE_PERCENT.number(_value(contrast))})"
-
-
-def style_findings(data: Result) -> Iterator[Finding]:
-    if not (measured := _measured(data)):
-        return
-    limit = data.get("near_copy", 0.0)
-    near = [each for each in measured if each["difference"] and each["difference"].high < limit]
-    if not near:
-        yield Finding(
-            "No two strategies are shown to be near copies.",
-            f"The smallest share of decisions that differ is between {_pair(measured[0])}.",
-        )
-        return
-    more = len(near) - NAMED_PAIRS
-    yield Finding(
-        "Some strategies are near copies.",
-        f"These differ in under {WHOLE_PERCENT.number(limit)} of their decisions: "
-        + "; ".join(map(_pair, near[:NAMED_PAIRS]))
-        + (f"; and {counted(more, 'more pair')}." if more > 0 else "."),
-    )
-
-
-def style_parts(data: Result, names: Sequence[str]) -> Iterator[Part]:
-    if not (measured := _measured(data)):
-        return
-    tiles = {
-        frozenset(each["strategies"]): Tile(_value(each), [WHOLE_PERCENT.digits_of(_value(each))])
-        for each in measured
-    }
-    note = "The share of decisions that the two would answer differently."
-    if len(measured) < len(data.get("styles", [])):
-        note += " A pair is missing if the run stopped, or if one's code fails in the other's game."
-    yield Grid(
-        name="styles",
-        title="How differently they play",
-        note=note,
-        rows=names,
-        columns=names,
-        tiles=[[tiles.get(frozenset((a, b)), Tile(None, ())) for b in names] for a in names],
-        unit=WHOLE_PERCENT,
-        axis="Decisions that differ",
-        centre=(data.get("near_copy", 0.0), "near copy"),
-    )
-    headings = ["Strategies", "All", *(kind.capitalize() for kind in measured[0]["by_kind"])]
-    table: list[list[Value]] = [
-        [listed(each["strategies"]), each["difference"], *each["by_kind"].values()]
-        for each in measured
-    ]
-    yield DataTable.of_values("Differences in play", headings, table, PERCENT, note)
-
-
 _INVASIONS: Sequence[Column[Invasion]] = (
     Column("Table", lambda row: row["strategy"]),
     Column("Verdict", lambda row: row["verdict"]),
     Column("Invaded by", lambda row: row["invaded_by"]),
 )
-MEANINGS = (
-    PORTRAITS
-    | STYLE_MEANINGS
-    | {
-        "Mixed table": "Each deal seats strategies drawn from all those in the tournament.",
-        "Invasion": "One player of a strategy sits at a table of another, and wins clearly more "
-        "than a fair share. A strategy that resists is safe for everyone to play.",
-    }
-)
+NAMED_PAIRS = 5
+MEANINGS = PORTRAITS | {
+    "Difference in play": "One strategy plays against balanced, and the other is asked each of "
+    "its questions too; then they swap. This is the share of decisions that they answer "
+    "differently. Trading counts by the deal that results. Chances that both let pass and "
+    "obvious plantings are left out.",
+    "Mixed table": "Each deal seats strategies drawn from all those in the tournament.",
+    "Invasion": "One player of a strategy sits at a table of another, and wins clearly more "
+    "than a fair share. A strategy that resists is safe for everyone to play.",
+}
 
 
 def title(data: Result) -> str:
@@ -119,14 +41,17 @@ def tables(data: Result) -> CsvRows:
     for one, fields in data["matrix"].items():
         for field, wins in fields.items():
             yield "matrix", {"strategy": one, "field": field, "win_share": wins}
-    yield from style_rows(data)
+    for each in data["styles"]:
+        names = dict(zip(("strategy", "other"), each["strategies"], strict=True))
+        for kind, share in ({"all": each["difference"]} | each["by_kind"]).items():
+            yield "styles", names | {"kind": kind, "difference": share}
     yield from health_rows(data)
 
 
 def parts(data: Result) -> Iterator[Part]:
     ranking = data["ranking"]
     yield from contest_findings(data)
-    yield from style_findings(data)
+    yield from _style_findings(data)
     yield lineup.win_chart(data, ranking, "At mixed tables, drawn from all the strategies.")
     columns: list[Column[Ranked]] = [
         *lineup.RESULTS,
@@ -139,7 +64,7 @@ def parts(data: Result) -> Iterator[Part]:
     margin = POINTS.unsigned.phrase(data["invasion_margin"])
     note = f"A lone strategy invades a table if it clearly wins {margin} more than a fair share."
     yield DataTable("Who resists invasion", data["invasions"], _INVASIONS, note)
-    yield from style_parts(data, [row["strategy"] for row in ranking])
+    yield from _style_parts(data, [row["strategy"] for row in ranking])
     yield from lineup.score_parts(ranking, is_main=False)
     yield from health.parts(data, data, is_main=False)
     yield from portraits(data, ranking)
@@ -224,3 +149,65 @@ def _tile(share: Estimate | None, is_mirror: bool) -> Tile:
     if share is None or is_mirror:
         return Tile(None, ())
     return Tile(share.value, [WHOLE_PERCENT.digits_of(share.value)])
+
+
+def _measured(data: Result) -> list[Contrast]:
+    """The most alike first."""
+    return sorted((each for each in data["styles"] if each["difference"]), key=_value)
+
+
+def _value(contrast: Contrast) -> float:
+    return known(contrast["difference"]).value
+
+
+def _pair(contrast: Contrast) -> str:
+    return f"{listed(contrast['strategies'])} ({WHOLE_PERCENT.number(_value(contrast))})"
+
+
+def _style_findings(data: Result) -> Iterator[Finding]:
+    if not (measured := _measured(data)):
+        return
+    limit = data["near_copy"]
+    near = [each for each in measured if known(each["difference"]).high < limit]
+    if not near:
+        yield Finding(
+            "No two strategies are shown to be near copies.",
+            f"The smallest share of decisions that differ is between {_pair(measured[0])}.",
+        )
+        return
+    more = len(near) - NAMED_PAIRS
+    yield Finding(
+        "Some strategies are near copies.",
+        f"These differ in under {WHOLE_PERCENT.number(limit)} of their decisions: "
+        + "; ".join(map(_pair, near[:NAMED_PAIRS]))
+        + (f"; and {counted(more, 'more pair')}." if more > 0 else "."),
+    )
+
+
+def _style_parts(data: Result, names: Sequence[str]) -> Iterator[Part]:
+    if not (measured := _measured(data)):
+        return
+    tiles = {
+        frozenset(each["strategies"]): Tile(_value(each), [WHOLE_PERCENT.digits_of(_value(each))])
+        for each in measured
+    }
+    note = "The share of decisions that the two would answer differently."
+    if len(measured) < len(data["styles"]):
+        note += " A pair is missing if the run stopped, or if one's code fails in the other's game."
+    yield Grid(
+        name="styles",
+        title="How differently they play",
+        note=note,
+        rows=names,
+        columns=names,
+        tiles=[[tiles.get(frozenset((a, b)), Tile(None, ())) for b in names] for a in names],
+        unit=WHOLE_PERCENT,
+        axis="Decisions that differ",
+        centre=(data["near_copy"], "near copy"),
+    )
+    headings = ["Strategies", "All", *(kind.capitalize() for kind in measured[0]["by_kind"])]
+    table: list[list[Value]] = [
+        [listed(each["strategies"]), each["difference"], *each["by_kind"].values()]
+        for each in measured
+    ]
+    yield DataTable.of_values("Differences in play", headings, table, PERCENT, note)

@@ -7,9 +7,15 @@ from dataclasses import replace
 from highbohn_sim.analysis.base import Analysis
 from highbohn_sim.analysis.describing import describe_game, describe_health, describe_lineup
 from highbohn_sim.analysis.results import Entrant
-from highbohn_sim.analysis.strategies.styles import STYLES, Choice, StyleTally
+from highbohn_sim.analysis.strategies.habits import EVERY_HABIT, HABITS_OF, Habit, kind_of
+from highbohn_sim.analysis.strategies.second_opinion import SecondOpinion, consult_judge, seat_judge
 from highbohn_sim.analysis.strategies.tournament import Contrast, Figures, Invasion, Options, Ranked
+from highbohn_sim.compiled import Record, Row, lowest_bit, rarely, row, scratch
 from highbohn_sim.errors import InputError, StrategyError
+from highbohn_sim.game.engine.fields import fields_for, obvious_field
+from highbohn_sim.game.engine.game import Game
+from highbohn_sim.game.engine.table import Decision
+from highbohn_sim.game.rules.tables import NONE
 from highbohn_sim.players.loading.loader import (
     HEURISTICS,
     load_built_in,
@@ -18,53 +24,16 @@ from highbohn_sim.players.loading.loader import (
 from highbohn_sim.players.loading.recipe import Recipe
 from highbohn_sim.runs.inputs import Inputs
 from highbohn_sim.simulation.budgets import usual_games
-from highbohn_sim.simulation.duels import DuelTally, duel_job
+from highbohn_sim.simulation.deals import Setup, Work, deal, play_on, seat_players
+from highbohn_sim.simulation.duels import DuelTally, contenders_seat, duel_job
 from highbohn_sim.simulation.games import TableTally, mixed_job
-from highbohn_sim.simulation.job import TableRules, distinct, fresh_seed
+from highbohn_sim.simulation.job import Loop, distinct, fresh_seed
 from highbohn_sim.simulation.outcomes import win_share
 from highbohn_sim.simulation.runner import Order, Runner
-from highbohn_sim.simulation.sums import Sum, Totals
+from highbohn_sim.simulation.sums import Played, Sum, add
 from highbohn_sim.stats.estimates import Estimate, around, exact, share, simultaneous
 
 NEAR_COPY = 0.15  # the share of decisions below which two strategies count as near copies
-
-
-class Styles:
-    """Each plays at a table of `balanced`, who will trade with anyone, while the other looks on."""
-
-    def __init__(
-        self, table_rules: TableRules, recipes: Sequence[Recipe], seed: int, most_games: int
-    ) -> None:
-        table = [load_built_in("balanced")] * (table_rules.players - 1)
-
-        def order(*pair: Recipe) -> Order:
-            # Other deals for each direction, so that the two add up as independent samples.
-            deals = fresh_seed(seed, "styles", pair[0].name < pair[1].name)
-            games = min(usual_games("tournament styles", pair), most_games)
-            job = replace(duel_job(table_rules, deals, pair, table), loop=STYLES)
-            return Order(job, max(games // job.rotations, 1) * job.rotations)
-
-        self._orders = {
-            (one.name, other.name): [order(one, other), order(other, one)]
-            for one, other in itertools.combinations(recipes, 2)
-        }
-
-    def contrasts(self, runner: Runner) -> Iterator[Contrast]:
-        games = sum(order.stop for both in self._orders.values() for order in both)
-        runner.begin("Comparing styles", games)
-        for names, both in self._orders.items():
-            try:
-                totals = sum((played.totals for played in runner.play(both)), Totals())
-            except StrategyError:  # a hook may rightly count on its own earlier answers
-                totals = Totals()
-            tally = totals.read(StyleTally)
-            yield {
-                "strategies": list(names),
-                "difference": share(tally.overall),
-                "by_kind": {kind.name.lower(): share(tally.by_kind[kind]) for kind in Choice},
-            }
-
-
 MATRIX_SHARE = 0.75  # of the games
 INVASION = 0.03  # the win share above a fair one that counts as invading a table
 
@@ -90,7 +59,7 @@ class Tournament(Analysis):
         }
         rest = max(games - each * len(pairs), players)
         self.mixed = Order(mixed_job(self.table_rules, options.seed, self.recipes, True), rest)
-        self._styles = Styles(self.table_rules, self.recipes, options.seed, each)
+        self._seed, self._cell_games = options.seed, each
 
     def run(self, runner: Runner) -> Figures:
         orders, players = list(self.cells.values()), self.table_rules.players
@@ -118,11 +87,78 @@ class Tournament(Analysis):
             "invasion_margin": INVASION,
             "invasions": invasions,
             "cycles": find_cycles({row["strategy"]: row["invaded_by"] for row in invasions}),
-            "styles": list(self._styles.contrasts(runner)),
+            "styles": list(self._styles(runner)),
             "near_copy": NEAR_COPY,
             "game": describe_game(tally, self.table_rules.rule_set),
             "health": describe_health(tally, self.table_rules, self._seat_tolerance),
         }
+
+    def _styles(self, runner: Runner) -> Iterator[Contrast]:
+        """Each plays against `balanced`, who trades with anyone, while the other is asked too."""
+        table = [load_built_in("balanced")] * (self.table_rules.players - 1)
+
+        def order(*pair: Recipe) -> Order:
+            # Other deals for each direction, so that the two add up as independent samples.
+            deals = fresh_seed(self._seed, "styles", pair[0].name < pair[1].name)
+            duel = duel_job(self.table_rules, deals, pair, table)
+            job = replace(duel, loop=Loop(play_styles, StyleTally), options=(*duel.options, True))
+            games = min(usual_games("tournament styles", pair), self._cell_games)
+            return Order(job, max(games // job.rotations, 1) * job.rotations)
+
+        pairs = list(itertools.combinations(self.recipes, 2))
+        orders = [[order(one, other), order(other, one)] for one, other in pairs]
+        runner.begin("Comparing styles", sum(each.stop for both in orders for each in both))
+        for pair, both in zip(pairs, orders, strict=True):
+            try:
+                tally = sum(runner.play(both), Played()).totals.read(StyleTally)
+            except StrategyError:  # a hook may rightly count on its own earlier answers
+                tally = StyleTally()
+            yield {
+                "strategies": [recipe.name for recipe in pair],
+                "difference": share(tally.overall),
+                "by_kind": {
+                    kind: share(tally.by_kind[lowest_bit(habits)])
+                    for kind, habits in HABITS_OF.items()
+                },
+            }
+
+
+class StyleTally(Record):
+    """Of the decisions at which either of two strategies would act: those where they differ."""
+
+    overall: Sum
+    by_kind: Row[Sum] = row(len(Habit))  # at the place of the kind's first habit
+
+
+def play_styles(setup: Setup, work: Work, tally: StyleTally) -> None:
+    game, opinion = work.game, scratch(SecondOpinion)
+    for number in range(work.start, work.stop):
+        seat_players(setup, work, number)
+        deal(setup, work)
+        opinion.seat, opinion.watched, opinion.handed_over = contenders_seat(work), EVERY_HABIT, 0
+        seat_judge(setup, game, opinion)
+        while play_on(setup, work, game):
+            opinion.has_deal = False
+            differs = int(consult_judge(setup, work, game, opinion) != NONE)
+            if _counts(game, opinion, differs):
+                add(tally.overall, work.sample, differs)
+                add(tally.by_kind[lowest_bit(kind_of(game.table.decision))], work.sample, differs)
+        if setup.signal.stop:
+            return
+
+
+@rarely
+def _counts(game: Game, opinion: SecondOpinion, differs: int) -> bool:
+    """Quotes and vetoes count by their deal, and the order of planting by what it leads to."""
+    table, seat, decision = game.table, game.table.seats[opinion.seat], game.table.decision
+    if decision == Decision.QUOTE or decision == Decision.ACCEPT or decision == Decision.NEXT_BEAN:
+        return opinion.has_deal
+    if differs or table.decider != opinion.seat:
+        return differs != 0
+    if decision == Decision.PLACE:
+        fields = fields_for(table, seat, table.bean)
+        return not fields or game.answer != obvious_field(seat, table.bean, fields)
+    return game.answer >= 0
 
 
 def _ranking(lineup: list[Entrant], tally: TableTally) -> list[Ranked]:

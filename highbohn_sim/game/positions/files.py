@@ -1,5 +1,6 @@
-"""A position as the text of a file that loads to the same table."""
+"""Position files: reading one and making its moves, and writing one that loads alike."""
 
+import json
 import os
 import textwrap
 from collections.abc import Iterator, Sequence
@@ -7,21 +8,81 @@ from pathlib import Path
 from typing import Any
 
 from highbohn_sim.compiled import has
-from highbohn_sim.files import find_name
+from highbohn_sim.errors import InputError
+from highbohn_sim.files import find_name, parse_toml, quoted, read_text, validate
 from highbohn_sim.files.names import printable
 from highbohn_sim.game.engine.game import Game
 from highbohn_sim.game.engine.table import Ending
-from highbohn_sim.game.positions.notation import Notation
+from highbohn_sim.game.positions.layout import lay_out
+from highbohn_sim.game.positions.moves import end_last_chance, make_move
+from highbohn_sim.game.positions.notation import Notation, PositionFile, at
 from highbohn_sim.game.positions.position import BANKS, Position, position_of
 from highbohn_sim.game.positions.view import View, listing, view_of
-from highbohn_sim.game.rules import RULE_SETS
+from highbohn_sim.game.rules import RULE_SETS, RuleSet, load_rules
+from highbohn_sim.game.rules.build import check_players
 from highbohn_sim.game.rules.tables import cards_of_type
 from highbohn_sim.game.rules.writing import write_value
 
-# They follow from the rest, and would have to be kept right by whoever edits the file.
+_ONLY_PRINTED = "format", "seed", "over", "winners", "advice"
+# These follow from the rest, and would have to be kept right by whoever edits the file.
 _DERIVED = "over", "winners", "cash", "handicap", "score"
 # For these, leaving the key out would mean something else.
 _EVEN_IF_EMPTY = "phase", "deck", "discard", "hand", "drawn", "last_call", "last_round"
+
+
+def load_position(
+    path: Path,
+    seed: int = 0,
+    rules: str | None = None,
+    settings: Sequence[str] = (),
+    players: int | None = None,
+) -> Position:
+    """`rules` and `players` override the file's."""
+    written = validate(PositionFile, _read(path), str(path))
+    if players is not None:
+        check_players(players)
+        written = written.model_copy(update={"players": players})
+    if rules is None:
+        with at(f"{path}: rules"):
+            rule_set = load_rules(_beside(path, written.rules))
+    else:
+        rule_set = load_rules(rules)
+    with at(f"{path}: set"):
+        rule_set = rule_set.with_settings(written.set)
+    rule_set = rule_set.with_settings(settings)
+    with at(str(path)):
+        position = play_through(written, rule_set, seed)
+    position.source = rules or str(_beside(path, written.rules))
+    return position
+
+
+def _read(path: Path) -> dict[str, Any]:
+    """A TOML file, or what `position --json` printed."""
+    text = read_text(path)
+    if not text.lstrip().startswith("{"):
+        return parse_toml(text, str(path))
+    try:
+        printed = json.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{path}: not valid JSON ({error}).") from None
+    if printed.get("over"):
+        raise InputError(f"{path}: this game is over, so there is no position to go on from.")
+    return {key: value for key, value in printed.items() if key not in _ONLY_PRINTED}
+
+
+def _beside(path: Path, rules: str) -> str | Path:
+    is_file = not find_name(rules, RULE_SETS) and "." in rules and not rules.startswith("~")
+    return path.parent / rules.replace("\\", "/") if is_file else rules
+
+
+def play_through(written: PositionFile, rule_set: RuleSet, seed: int = 0) -> Position:
+    position = lay_out(written, rule_set, seed)
+    for number, move in enumerate(written.moves, 1):
+        with at(f"move {number}, {quoted(move)}, is refused"):
+            make_move(position, move)
+    if written.moves:
+        end_last_chance(position)
+    return position
 
 
 def position_view(position: Position) -> View:
@@ -29,7 +90,7 @@ def position_view(position: Position) -> View:
     table, names = position.table, position.notation.names
     keys: View = {"turn": table.turn + (table.phase == 0), "full_deck": table.full_deck}
     if position.settings:
-        keys["set"] = list(position.settings)
+        keys["set"] = position.settings
     if position.banks_used and not table.planted and table.phase == 1:
         keys["banks_done"] = [verb for verb, each in BANKS.items() if each in position.banks_used]
     if table.phase == 4 and position.drawer is not None and table.ending < Ending.LAST_CALL:

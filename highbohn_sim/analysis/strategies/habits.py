@@ -1,6 +1,5 @@
-"""Naming the habit behind an answer or a deal that a judge would not have chosen."""
+"""Habits: the ways in which an answer or a deal can differ from the one that a judge prefers."""
 
-from highbohn_sim.analysis.strategies.styles import Choice
 from highbohn_sim.compiled import Codes, bit, has, rarely
 from highbohn_sim.game.engine.answers import (
     AS_STEW,
@@ -72,7 +71,14 @@ PLANTING = bit(Habit.CLEARS_LARGER) - bit(Habit.HOLDS_BACK)
 HARVESTING = bit(Habit.NO_BUILDING) - bit(Habit.CLEARS_LARGER)
 BUYING = bit(Habit.BURIES) - bit(Habit.NO_BUILDING)
 BANKS = bit(len(Habit)) - bit(Habit.BURIES)
-HABITS_OF = dict(zip(Choice, (TRADING, PLANTING, HARVESTING, BUYING, BANKS), strict=True))
+HABITS_OF = {  # by kind of decision
+    "trading": TRADING,
+    "planting": PLANTING,
+    "harvesting": HARVESTING,
+    "buying": BUYING,
+    "banks": BANKS,
+}
+EVERY_HABIT = sum(HABITS_OF.values())
 
 
 def kind_of(decision: int) -> int:
