@@ -24,6 +24,7 @@ class Analysis(abc.ABC):
 
     table_rules: TableRules
     recipes: Sequence[Recipe]
+    folder: Path | None = None  # the run's, from `use_folder` on
     warnings: Sequence[str] = ()  # said before the run, and again in its report
     searches = False  # another version may then find something else, so a finished run is kept
 
@@ -47,8 +48,9 @@ class Analysis(abc.ABC):
     def warnings_of_players(self) -> Iterator[str]:
         return strategy_warnings(self.tables())
 
-    def use_folder(self, folder: Path, runner: Runner) -> None:  # noqa: B027
+    def use_folder(self, folder: Path, runner: Runner) -> None:
         """Called before `run`, on a resume too, for a command that keeps files as it plays."""
+        self.folder = folder
 
     def saved_files(self, record: Any, path: Path) -> dict[Path, bytes]:
         """The file that the options' `saves` announces, as it reads at `path`, and any beside it.

@@ -21,8 +21,20 @@ _GAMES = {  # for a heuristic, a learned player and lookahead
     "tournament": (600_000, 40_000, 2_000),
     "tournament styles": (160, 80, 4),  # of each strategy, with each other one looking on
     "seats": (40_000, 6_000, 40),  # in each way
-    "whatif": (80_000, 8_000, 80_000),  # under each rule set
-    "tune": (2_400_000, 120_000, 2_400_000),
+    "whatif": (80_000, 8_000, 80),  # under each rule set
+    "tune": (2_400_000, 120_000, 2_400),
+    "train": (60_000, 60_000, 600),
+    "adapt": (24_000, 24_000, 600),  # to train a player that has learned before
+    "rebalance": (60_000, 15_000, 60),  # for an edition's seats; its other games are in proportion
+    "balance table": (30_000, 4_000, 40),
+    # The experiments on cards copy each of their games up to some hundred times.
+    "first chances": (1_000, 100, 1),
+    "purchases": (4_000, 600, 2),
+    "verdicts": (1_000_000, 200_000, 4),
+    "cheaper cards": (3_000, 500, 2),
+    "grants": (5_000, 300, 2),
+    "pairs": (2_000, 200, 1),
+    "tips": (12_000, 1_800, 0),  # for each tip
     "advice": (8_000, 1_800, 40),  # playouts of all options together, if they were whole games
     "chances": (20_000, 8_000, 8_000),  # rollouts for the graph on a game's page
     "mistakes": (600, 600, 600),  # the most rollouts of either move, to confirm one on that page

@@ -21,6 +21,7 @@ from highbohn_sim.simulation.job import Job
 from highbohn_sim.simulation.sums import Played
 
 SAVE_SECONDS = 3.0
+BLOCKS = 40
 WAKE_SECONDS = 0.05
 BATCHES_A_WORKER = 3  # the most that are under way or waiting to be added
 GROWTH = 16  # from one batch's size to the next, since the first games may be unusually quick
@@ -126,6 +127,19 @@ class Runner:
 
     def play_one(self, job: Job, stop: int, start: int = 0) -> Played:
         return self.play([Order(job, stop, start)])[0]
+
+    def play_blocks(self, job: Job, games: int) -> list[Played]:
+        """Play in blocks of deals, which pair with the same blocks under other rules.
+
+        Deals go to the blocks in turn, so that more games only lengthen each. A block that an
+        interrupt cut short counts as empty, since it pairs with no other.
+        """
+        deals, rest = divmod(games, job.rotations)
+        stops = [len(range(block, deals, BLOCKS)) * job.rotations for block in range(BLOCKS)]
+        stops[deals % BLOCKS] += rest
+        jobs = (replace(job, first_deal=block, stride=BLOCKS) for block in range(BLOCKS))
+        played = zip(self.play(list(map(Order, jobs, stops))), stops, strict=True)
+        return [block if block.games == stop else Played() for block, stop in played]
 
     def save(self) -> None:
         if self.row_keeper:

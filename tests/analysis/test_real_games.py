@@ -4,24 +4,24 @@ from dataclasses import replace
 
 import pytest
 
-from highbohn_sim.analysis.cards.experiments import values_job
-from highbohn_sim.analysis.cards.values import ValueTally
+from highbohn_sim.analysis.cards.stakes import STAKES, Ask, StakeTally
 from highbohn_sim.compiled.cache import native
 from highbohn_sim.game.engine.answers import THIRD_FIELD
 from highbohn_sim.game.engine.game import Pause
 from highbohn_sim.game.engine.play import play
 from highbohn_sim.game.engine.player import Signal
+from highbohn_sim.game.engine.table import Decision
 from highbohn_sim.game.rules import load_rules
 from highbohn_sim.game.rules.build import Names
 from highbohn_sim.players.loading.loader import load_strategy
 from highbohn_sim.simulation.batch import runnable, set_up
-from highbohn_sim.simulation.deals import Work, start_game
+from highbohn_sim.simulation.deals import ITEMS, Work, start_game
 from highbohn_sim.simulation.duels import DuelTally
 from highbohn_sim.simulation.games import TableTally, table_job
-from highbohn_sim.simulation.job import TableRules
+from highbohn_sim.simulation.job import Job, TableRules
 from highbohn_sim.simulation.outcomes import share_change, win_share
 from highbohn_sim.simulation.runner import Order
-from highbohn_sim.stats.estimates import exact, half_width, mean
+from highbohn_sim.stats.estimates import as_json, exact, half_width, mean, with_estimates
 from tests.analysis.tools import a_runner, analyse, covers, near, prepare
 
 SHORT = ["game.exhaustions.4=1"]
@@ -74,7 +74,7 @@ def test_short_runs_cover_what_a_long_run_finds():
         )
     entrants = [played.totals.read(TableTally).entrants[0] for played in runs]
     for estimates in [win_share(e.win) for e in entrants], [mean(e.score) for e in entrants]:
-        truth = sum(estimate["value"] for estimate in estimates) / len(estimates)
+        truth = sum(estimate.value for estimate in estimates) / len(estimates)
         assert sum(covers(estimate, truth) for estimate in estimates) >= 178
 
 
@@ -83,7 +83,7 @@ def test_a_card_without_an_ability_is_worth_exactly_nothing():
     for card in result["cards"]:
         for value in card["ability"], *card["gift"].values():
             assert value["samples"] > 0
-            assert value["score"] == value["margin"] == value["win_share"] == exact(0)
+            assert value["score"] == value["margin"] == value["win_share"] == as_json(exact(0))
 
 
 def test_a_card_that_pays_two_thalers_at_the_end_is_measured_as_two():
@@ -92,7 +92,7 @@ def test_a_card_that_pays_two_thalers_at_the_end_is_measured_as_two():
     for value in card["ability"], *card["gift"].values():
         assert near(value["score"], 2)
         assert near(value["margin"], 2)
-        assert half_width(value["score"]) < 0.25
+        assert half_width(with_estimates(value["score"])) < 0.25
 
 
 @pytest.mark.parametrize("item", ["3 Jail", "third field"])
@@ -100,9 +100,16 @@ def test_purchase_value_agrees_with_refusing_the_card_outright(item):
     """On the same deals the value times the purchases must agree to the thaler."""
     table_rules, recipe, games = TableRules(load_rules(), 4), load_strategy("balanced"), 240
     index = THIRD_FIELD if item == "third field" else Names.of(table_rules.rule_set).card(item)
-    job = values_job(table_rules, 1, recipe, {"purchase": {index}})
+    job = Job(
+        STAKES,
+        table_rules,
+        1,
+        (recipe,),
+        (0,) * 4,
+        options=tuple(Ask.GAIN * (each == index) for each in range(ITEMS)),
+    )
     with a_runner() as runner:
-        effects = runner.play_one(job, games).totals.read(ValueTally).items[index].purchase
+        effects = runner.play_one(job, games).totals.read(StakeTally).items[index].gain
     assert effects.in_play.score.n > 5
     by_copying = sum(stage.score.x for stage in effects.by_stage)
     assert by_copying == loss_when_refused(job, index, games)
@@ -115,9 +122,10 @@ def loss_when_refused(job, item, games):
 
     def scores(refused_seat):
         deal(setup, work)
-        game.pause = Pause.EACH_PURCHASE
+        game.pause = Pause.EACH_DECISION
         while play_on(game):
-            if (game.table.decider, game.answer) == (refused_seat, item):
+            asked = game.table.decision, game.table.decider, game.answer
+            if asked == (Decision.BUY, refused_seat, item):
                 game.table.seats[refused_seat].barred |= 1 << item
                 game.answered = False
         return [game.results[seat].score for seat in range(4)]

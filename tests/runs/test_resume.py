@@ -12,7 +12,7 @@ import pandas as pd
 import pytest
 
 from highbohn_sim import load_run
-from highbohn_sim.analysis.cards import experiments
+from highbohn_sim.analysis.cards import judging
 from highbohn_sim.runs import kept_games
 from tests.simulation.tools import results, stored, write_own_files
 
@@ -53,7 +53,7 @@ KEEPING = "simulate", "loner", "basic", "--keep-games", "--seed", 1, "--json"
 
 @pytest.fixture
 def project(highbohn, monkeypatch):
-    monkeypatch.setattr(experiments, "FIRST_ROUND", 10)
+    monkeypatch.setattr(judging, "FIRST_GRANTS", 10)
     write_own_files()
     Path("plans").mkdir()
     Path("plans/study.toml").write_text(STUDY)

@@ -75,8 +75,8 @@ class _Position(Record):
     forecast: Row[float] = row(OUTPUTS)
 
 
-class _Class(Record):
-    """One game's learners."""
+class _Learners(Record):
+    """The seats that learn in one game, and the positions that they have noted."""
 
     lessons: Lessons = link()
     params: Params = link()
@@ -96,7 +96,7 @@ class Notebooks(Record):
 def play_lessons(
     setup: Setup, work: Work, tally: LessonTally, lessons: Lessons, books: Notebooks
 ) -> None:
-    game, group = work.game, scratch(_Class)
+    game, group = work.game, scratch(_Learners)
     group.lessons = lessons
     group.params = viewed_as(Params, setup.entrants[0].hook_set.hooks[0][Decision.QUOTE].params)
     for number in range(work.start, work.stop):
@@ -132,7 +132,7 @@ def _memory_of(player: Player) -> Memory:
 
 
 @rarely
-def _enrol(setup: Setup, work: Work, group: _Class, books: Notebooks) -> None:
+def _enrol(setup: Setup, work: Work, group: _Learners, books: Notebooks) -> None:
     game, table = work.game, work.game.table
     group.chance.state = derive(work.key, EXPLORING + 64 * work.sample.game)
     group.room, group.learners, group.count, group.vetoes = group.lessons.size + GAME_WORDS, 0, 0, 0
@@ -157,14 +157,14 @@ def _enrol(setup: Setup, work: Work, group: _Class, books: Notebooks) -> None:
 
 
 @rarely
-def _value(group: _Class, sketch: Sketch, game: Game, seat: int, moment: int) -> float:
+def _value(group: _Learners, sketch: Sketch, game: Game, seat: int, moment: int) -> float:
     start(sketch, game.table, game.players[seat], group.params, moment)
     survey(sketch)
     return finish(sketch) if moment == Moment.BEFORE_DRAWING else sketches.worth(sketch)
 
 
 @rarely
-def _note_positions(group: _Class, game: Game, seats: int, moment: int) -> None:
+def _note_positions(group: _Learners, game: Game, seats: int, moment: int) -> None:
     sketch = scratch(Sketch)
     for seat in bits(seats & group.learners):
         _value(group, sketch, game, seat, moment)
@@ -172,7 +172,7 @@ def _note_positions(group: _Class, game: Game, seats: int, moment: int) -> None:
 
 
 @rarely
-def _note_position(group: _Class, game: Game, sketch: Sketch) -> None:
+def _note_position(group: _Learners, game: Game, sketch: Sketch) -> None:
     """The sketch's position, which has just been valued."""
     features, lessons = scratch(Features), group.lessons
     list_features(sketch, game.table, features)
@@ -200,7 +200,7 @@ def _write(lessons: Lessons, context: int, active: Row[int], count: int, target:
 
 
 @rarely
-def _trade_twice(setup: Setup, work: Work, group: _Class, books: Notebooks) -> None:
+def _trade_twice(setup: Setup, work: Work, group: _Learners, books: Notebooks) -> None:
     game, other, sketch = work.game, work.copy, scratch(Sketch)
     noise = setup.options[NOISE] / 1000
     explores = noise > 0 and game.table.rules.max_deals > 0
@@ -236,7 +236,7 @@ def _turn_page(notebook: Notebook, key: int, noise: float) -> None:
     notebook.count = notebook.touched = notebook.vetoes = 0
 
 
-def _note_trials(group: _Class, notebook: Notebook, touched: int, lead: float) -> None:
+def _note_trials(group: _Learners, notebook: Notebook, touched: int, lead: float) -> None:
     """Only figures that a deal touched can have made the difference."""
     for number in range(notebook.count if abs(lead) > 1e-6 else 0):
         trial = notebook.trials[number]
@@ -246,7 +246,7 @@ def _note_trials(group: _Class, notebook: Notebook, touched: int, lead: float) -
 
 
 @rarely
-def _set_targets(group: _Class, game: Game, seat: int, trace: float) -> None:
+def _set_targets(group: _Learners, game: Game, seat: int, trace: float) -> None:
     """From the end backwards, each position aims at a mix of the next one's forecast and aim."""
     aims, players, total = scratch(_Position).forecast, game.table.players, 0
     for other in range(players):

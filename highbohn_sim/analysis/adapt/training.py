@@ -2,14 +2,16 @@
 
 import io
 import json
+import math
+import time
 import zipfile
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
 
-from highbohn_sim.analysis.adapt.lessons import LESSONS, Exploring
-from highbohn_sim.analysis.strategies.train import Stretch
+from highbohn_sim.analysis.adapt.lessons import LESSONS, Exploring, LessonTally
+from highbohn_sim.analysis.results import Stretch
 from highbohn_sim.errors import InputError
 from highbohn_sim.files.text import write_atomically
 from highbohn_sim.game.rules.build import Names
@@ -19,24 +21,27 @@ from highbohn_sim.players.loading.loader import load_built_in, sure_name
 from highbohn_sim.players.loading.recipe import Recipe
 from highbohn_sim.simulation.duels import duel_job
 from highbohn_sim.simulation.job import TableRules, fresh_seed
+from highbohn_sim.simulation.outcomes import win_share
 from highbohn_sim.simulation.runner import Order, Runner
 from highbohn_sim.simulation.sums import Totals
-from highbohn_sim.stats.estimates import as_json, with_estimates
+from highbohn_sim.stats.estimates import as_json, mean, ratio, with_estimates
 
 FILE = "training.npz"
-
-
+SAVE_SECONDS = 10.0
+STRETCHES, LONGEST_STRETCH = 20, 25  # on the curve, and in rounds; it can save only between two
 ROUND = 240  # games, which make whole deals at each table size
 # So many of them are self-play, in every so many rounds. All seats learn from those, so with more
 # it comes to bargain in a way that suits only itself.
 SELF_PLAY, SELF_PLAY_EVERY = 60, 6
+
+_DAMAGE = OSError, ValueError, KeyError, EOFError, NotImplementedError, zipfile.BadZipFile
 
 WATCHING = Exploring(noise=0, trace=900, whim=0, head_start=300)
 
 
 @dataclass(frozen=True)
 class Plan:
-    """The rates fall over the run, from the first figure to the second."""
+    """How to train. The rates fall over the run, from the first figure to the second."""
 
     value_rates: tuple[float, float] = (1e-3, 6e-5)
     greed_rates: tuple[float, float] = (3e-5, 8e-6)
@@ -49,22 +54,65 @@ class Plan:
 ADAPTING = Plan(value_rates=(6e-4, 6e-5), greed_rates=(2.5e-5, 8e-6), watching=0)
 
 
+def refuse_debugging(runner: Runner) -> None:
+    if runner.plain:
+        raise InputError("--debug is for strategies' own code, and far too slow to train with.")
+
+
 @dataclass
 class Training:
+    """Trains the expert under some rules, from what `start` has learned or from nothing."""
+
     table_rules: TableRules
-    learner: Recipe
-    student: Student
+    start: Recipe | None
     opponents: list[Recipe]
     plays_itself: bool
     seed: int
     rounds: int
-    plan: Plan
+
     done: int = 0
+    curve: list[Stretch] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        rule_set, start = self.table_rules.rule_set, self.start
+        expert = replace(load_built_in("expert"), name="learner", argument=sure_name("expert"))
+        self.learner = expert
+        if start:
+            self.learner = expert.with_params({name: start.params[name] for name in expert.params})
+            known = start.weights or nearest_weights(rule_set, self.table_rules.players)
+            changed = map(Names.of(rule_set).card, rule_set.touched_cards(known.rule_set))
+            exploring = Exploring(new_cards=sum(1 << card for card in changed))
+            self.plan = replace(ADAPTING, exploring=exploring)
+            self.student = Student(known.for_rules(rule_set).as_floats())
+        else:
+            self.plan = Plan(watching=min(Plan.watching, math.ceil(self.rounds / 2)))
+            self.student = Student(first_weights(self.seed))
+
+    @property
+    def weights(self) -> Weights:
+        rules = self.table_rules
+        return Weights.rounded(self.student.average, rules.rule_set, rules.players)
 
     def player(self) -> Recipe:
-        rules = self.table_rules
-        weights = Weights.rounded(self.student.average, rules.rule_set, rules.players)
-        return replace(self.learner, weights=weights)
+        return replace(self.learner, weights=self.weights)
+
+    def run(self, runner: Runner, task: str, folder: Path | None) -> None:
+        """Play all rounds. The progress is saved in the folder, and taken up from there."""
+        if folder and (folder / FILE).exists():
+            self._load(folder / FILE)
+        runner.begin(task, self.rounds * ROUND, self.done * ROUND)
+        stretch = min(math.ceil(self.rounds / STRETCHES), LONGEST_STRETCH)
+        saved_at = time.monotonic()
+        while self.done < self.rounds:
+            rounds = range(min(stretch, self.rounds - self.done))
+            totals = sum((self.play_round(runner) for _ in rounds), Totals())
+            if runner.stopped:
+                break
+            self._note(totals.read(LessonTally))
+            if folder and (time.monotonic() - saved_at > SAVE_SECONDS or self.done == self.rounds):
+                self._save(folder / FILE)
+                runner.save()
+                saved_at = time.monotonic()
 
     def play_round(self, runner: Runner) -> Totals:
         """Return the totals of its own games against the opponents."""
@@ -96,60 +144,32 @@ class Training:
         alone = replace(job, entrants=(player,), pool=pool, first_deal=ROUND)
         return [Order(job, ROUND - SELF_PLAY), Order(alone, SELF_PLAY)]
 
+    def _note(self, tally: LessonTally) -> None:
+        """Rounds in which it only watched have no place on the curve."""
+        if wins := win_share(tally.learner.win):
+            games, vetoes = self.done * ROUND, ratio(tally.vetoes)
+            margin = mean(tally.learner.lead, self.table_rules.players - 1)
+            self.curve.append(
+                {"games": games, "win_share": wins, "margin": margin, "vetoes": vetoes}
+            )
 
-def begin_training(
-    table_rules: TableRules,
-    start: Recipe | None,
-    opponents: list[Recipe],
-    plays_itself: bool,
-    seed: int,
-    rounds: int,
-) -> Training:
-    """From what `start` has learned, or from nothing."""
-    rule_set = table_rules.rule_set
-    learner = replace(load_built_in("expert"), name="learner", argument=sure_name("expert"))
-    if start:
-        learner = learner.with_params({name: start.params[name] for name in learner.params})
-        known = start.weights or nearest_weights(rule_set, table_rules.players)
-        changed = map(Names.of(rule_set).card, rule_set.touched_cards(known.rule_set))
-        weights = known.for_rules(rule_set).as_floats()
-        plan = replace(ADAPTING, exploring=Exploring(new_cards=sum(1 << card for card in changed)))
-    else:
-        weights, plan = first_weights(seed), Plan(watching=min(Plan.watching, -(-rounds // 2)))
-    return Training(
-        table_rules, learner, Student(weights), opponents, plays_itself, seed, rounds, plan
-    )
+    def _save(self, path: Path) -> None:
+        notes = json.dumps({"rounds": self.rounds, "done": self.done, "curve": as_json(self.curve)})
+        file = io.BytesIO()
+        np.savez(file, allow_pickle=False, notes=np.array(notes), **self.student.state())
+        path.parent.mkdir(parents=True, exist_ok=True)
+        write_atomically(path, file.getvalue())
 
-
-def save_progress(folder: Path, training: Training, curve: list[Stretch]) -> None:
-    notes = json.dumps({"rounds": training.rounds, "done": training.done, "curve": as_json(curve)})
-    file = io.BytesIO()
-    np.savez(file, allow_pickle=False, notes=np.array(notes), **training.student.state())
-    write_atomically(folder / FILE, file.getvalue())
-
-
-def load_progress(folder: Path, training: Training) -> list[Stretch]:
-    """Return the curve so far. The rates depend on a run's length, so a longer one starts anew."""
-    path = folder / FILE
-    if not path.exists():
-        return []
-    try:
-        with np.load(path, allow_pickle=False) as saved:
-            notes = with_estimates(json.loads(str(saved["notes"])))
-            if notes["rounds"] != training.rounds:
-                return []
-            for name, values in training.student.state().items():
-                values[:] = saved[name]
-        training.done = notes["done"]
-        return list(notes["curve"])
-    except (
-        OSError,
-        ValueError,
-        KeyError,
-        EOFError,
-        NotImplementedError,
-        zipfile.BadZipFile,
-    ) as error:
-        raise InputError(
-            f"{path} is damaged ({error}). Delete it, and resume will train again."
-        ) from error
+    def _load(self, path: Path) -> None:
+        """The rates depend on a run's length, so a longer one starts anew."""
+        try:
+            with np.load(path, allow_pickle=False) as saved:
+                notes = with_estimates(json.loads(str(saved["notes"])))
+                if notes["rounds"] == self.rounds:
+                    for name, values in self.student.state().items():
+                        values[:] = saved[name]
+                    self.done, self.curve = notes["done"], notes["curve"]
+        except _DAMAGE as error:
+            raise InputError(
+                f"{path} is damaged ({error}). Delete it, and resume will train again."
+            ) from error

@@ -168,6 +168,11 @@ class Comparison:
         )
 
 
+def side_of(figures: TableFigures, cards: list[JudgedCard]) -> Side:
+    game, health = figures["game"], figures["health"]
+    return {"cards": cards, "seats": health["seats"], "game": game, "health": health}
+
+
 def health_table(
     sides: Sequence[TableFigures], headings: Sequence[str], note: str, where: str = ""
 ) -> DataTable:

@@ -1,9 +1,9 @@
-"""Judging some cards under some rules. This is what other commands call.
+"""Judging some cards under some rules, with as many games as their verdicts need.
 
-    trial = Trial(table_rules, recipe, seed, ["4 Jail"], Limits(), effort_for(recipe))
-    judge_cards(runner, trial).cards["4 Jail"]["verdict"]
+    plan = JudgingPlan(table_rules, recipe, seed, ["4 Jail"], Limits(), Effort.usual(recipe))
+    judge_cards(runner, plan).cards["4 Jail"]["verdict"]
 
-Trials with the same seed play the same deals. `trial.coarse()` is some ten times quicker.
+Plans with the same seed play the same deals. `plan.coarse()` is some ten times quicker.
 """
 
 import math
@@ -11,52 +11,113 @@ import statistics
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
-from highbohn_sim.analysis.cards.budgets import GLANCE, Effort, games_for
-from highbohn_sim.analysis.cards.experiments import (
+from highbohn_sim.analysis.cards.grants import (
+    GRANTS,
+    Grant,
+    GrantTally,
     beaten_by,
-    describe_effect,
-    evidence,
-    needed_to_compare,
-    values_job,
+    gift_values,
+    grant_options,
+    grants_to_compare,
 )
 from highbohn_sim.analysis.cards.options import Limits
-from highbohn_sim.analysis.cards.results import (
-    STAGES,
-    JudgedCard,
-    JudgedCards,
-    Judgement,
-    TypeStake,
+from highbohn_sim.analysis.cards.results import JudgedCard, JudgedCards, Judgement, TypeStake
+from highbohn_sim.analysis.cards.stakes import (
+    AT_A_CHANCE,
+    AT_A_PURCHASE,
+    STAKES,
+    Ask,
+    CardStakes,
+    StakeTally,
+    describe_effect,
+    describe_purchases,
+    is_nothing,
 )
-from highbohn_sim.analysis.cards.stakes import AT_A_CHANCE, STAKES, Ask, CardStakes, StakeTally
-from highbohn_sim.analysis.cards.values import ValueTally
-from highbohn_sim.analysis.cards.verdicts import BAD, FAIR, OUT_OF_REACH, UNCLEAR, Hearing
+from highbohn_sim.analysis.cards.verdicts import FAIR, OUT_OF_REACH, UNCLEAR, CardTests
+from highbohn_sim.game.engine.answers import THIRD_FIELD
+from highbohn_sim.game.rules import RuleSet
 from highbohn_sim.game.rules.build import Names
-from highbohn_sim.game.rules.tables import MAX_CARDS, type_of
+from highbohn_sim.game.rules.tables import type_of
 from highbohn_sim.players.loading.recipe import Recipe
-from highbohn_sim.simulation.job import Job, TableRules
+from highbohn_sim.simulation.budgets import usual_games
+from highbohn_sim.simulation.deals import ITEMS
+from highbohn_sim.simulation.job import Job, Loop, TableRules
 from highbohn_sim.simulation.runner import Runner
+from highbohn_sim.simulation.sequential import GROWTH, Round, grown, play_until_sure
 from highbohn_sim.simulation.sums import Played
 from highbohn_sim.stats.estimates import half_width, mean, ratio, share, simultaneous
 
-ROUNDS_GROW = 1.25
-FINE_ROUNDS_GROW = 1.1  # towards a precision, where rounds are long and overshooting is dear
+GLANCE = 100  # games
+FIRST_GRANTS = 500  # games before the grants' widths are looked at
+FINE_GROWTH = 1.1  # towards a precision, where rounds are long and overshooting is dear
+GAMES_FOR_A_THALER = 392  # to measure a value within it; a rarely bought card takes more
+SURVEY_PART = 20  # of those games measure every purchase, and the types' stakes with them
+UNTOUCHED_PART = 8  # a card that is not in question gets at most this part of the games
 # A card that comes up less often than this has each moment played out several times.
 SAMPLES_A_GAME = 0.3
 MOST_FUTURES = 16
 FEWEST_TYPES = 3  # for one to stand out
 
 
+def games_for(precision: float) -> int:
+    return max(round(GAMES_FOR_A_THALER / precision**2), 1000)
+
+
 @dataclass(frozen=True)
-class Trial:
+class Effort:
+    """The games for verdicts. Beyond `least_games`, only what is undecided or too wide gets any."""
+
+    chance_games: int  # in which every card is also measured at its first chance
+    least_games: int  # in which every purchase is measured
+    most_games: int  # after which a card that is still undecided has too little data
+    grant_games: int  # to see whether a cheaper card beats one
+    precision: float | None = None
+
+    @staticmethod
+    def usual(recipe: Recipe, games: int | None = None, precision: float | None = None) -> "Effort":
+        """`games` alone are played in full. With a `precision` they are the most."""
+        tasks = "first chances", "purchases", "verdicts", "cheaper cards"
+        chance, least, most, grants = (usual_games(task, [recipe]) for task in tasks)
+        if precision:
+            least = min(least, max(games_for(precision) // SURVEY_PART, 5 * GLANCE))
+        elif games:
+            least = games
+        return Effort(chance, least, games or most, min(grants, games or grants), precision)
+
+    def for_verdicts_alone(self) -> "Effort":
+        """With no games to spare for figures that only describe, unless their number is fixed."""
+        least = self.least_games if self.least_games == self.most_games else 4 * GLANCE
+        return replace(self, chance_games=GLANCE, least_games=least, precision=None)
+
+    def within(self, games: int | None) -> "Effort":
+        """With at most so many games for anything."""
+        counts = self.chance_games, self.least_games, self.most_games, self.grant_games
+        chance, least, most, grants = (min(count, games or count) for count in counts)
+        return Effort(chance, least, most, grants, self.precision)
+
+
+@dataclass(frozen=True)
+class JudgingPlan:
+    """Which cards to judge, under which rules, by which player in every seat, and how closely."""
+
     table_rules: TableRules
     recipe: Recipe
     seed: int
     cards: Sequence[str]
     limits: Limits
     effort: Effort
-    with_types: bool = True  # the stakes of these cards' types too
+    with_types: bool = False  # measure the stakes of these cards' types too
+    with_third_field: bool = False  # and its purchases, which get no verdict
 
-    def coarse(self) -> "Trial":
+    @property
+    def rule_set(self) -> RuleSet:
+        return self.table_rules.rule_set
+
+    def job(self, loop: Loop, options: Sequence[int]) -> Job:
+        seats = (0,) * self.table_rules.players
+        return Job(loop, self.table_rules, self.seed, (self.recipe,), seats, options=tuple(options))
+
+    def coarse(self) -> "JudgingPlan":
         """With wider zones, and no more games than the verdicts need."""
         effort = self.effort.for_verdicts_alone()
         effort = replace(effort, grant_games=min(effort.grant_games, effort.least_games))
@@ -71,84 +132,131 @@ class Verdicts:
     playouts: int
     tally: StakeTally
 
-    @property
-    def faulty(self) -> list[Judgement]:
-        return [card for card in self.cards.values() if card["verdict"] in BAD]
-
 
 def judge_cards(
-    runner: Runner, trial: Trial, task: str = "Judging cards", grants: ValueTally | None = None
+    runner: Runner, plan: JudgingPlan, task: str = "Judging cards", grants: Played | None = None
 ) -> Verdicts:
     """Play until every card is decided. `grants` saves measuring those again."""
-    names = Names.of(trial.table_rules.rule_set)
-    played = _play_until_decided(runner, trial, task)
-    tally, playouts = played.totals.read(StakeTally), played.playouts
-    counts = {name: tally.cards[names.card(name)] for name in trial.cards}
-    hearings = {name: _hear(trial, name, counts[name]) for name in trial.cards}
+    most, index = plan.effort.most_games, Names.of(plan.rule_set).card
+    played = play_until_sure(runner, task, most, lambda played: _next_round(plan, played))
+    tally = played.totals.read(StakeTally)
+    tests = {name: _tests(plan, name, tally.items[index(name)]) for name in plan.cards}
     if grants is None:
-        fair = [name for name, hearing in hearings.items() if hearing.decide().verdict == FAIR]
-        granted = play_grants(runner, trial, fair)
-        grants, playouts = granted.totals.read(ValueTally), playouts + granted.playouts
-    worths = evidence(grants, trial.table_rules)
+        fair = [name for name, each in tests.items() if each.decide().verdict == FAIR]
+        grants = compare_with_cheaper(runner, plan, fair)
+    values = gift_values(grants.totals.read(GrantTally), plan.table_rules)
     cards = {
-        name: _describe(trial, name, counts[name], hearing, beaten_by(name, worths))
-        for name, hearing in hearings.items()
+        name: _describe(plan, name, each, beaten_by(plan.rule_set, name, values))
+        for name, each in tests.items()
     }
-    return Verdicts(cards, _describe_types(trial, tally), played.games, playouts, tally)
+    playouts = played.playouts + grants.playouts
+    return Verdicts(cards, _describe_types(plan, tally), played.games, playouts, tally)
 
 
-def _hear(trial: Trial, name: str, counts: CardStakes) -> Hearing:
-    has_text = not trial.table_rules.rule_set.buildings[name].is_blank
-    return Hearing(counts, has_text, trial.limits, trial.table_rules.players, len(trial.cards))
+def compare_cards(
+    runner: Runner, before: JudgingPlan, after: JudgingPlan, task: str, focus: Collection[str]
+) -> JudgedCards:
+    """Judge two editions: in full the cards in `focus`, and any other whose verdict may move."""
+    plans = {"before": before, "after": after}
+    found = {
+        side: _judge(runner, _glance(plan), set(plan.cards) - set(focus), f"{task}, {side}")
+        for side, plan in plans.items()
+    }
+    old, new = found.values()
+    moved = [name for name in old if name in new and old[name]["verdict"] != new[name]["verdict"]]
+    for side, plan in plans.items():
+        found[side] |= _judge(runner, plan, {*focus, *moved}, f"{task}, {side}")
+    return {
+        "before": [old[name] for name in before.cards],
+        "after": [new[name] for name in after.cards],
+    }
 
 
-def _play_until_decided(runner: Runner, trial: Trial, task: str) -> Played:
-    played, effort, table_rules = Played(), trial.effort, trial.table_rules
-    growth = FINE_ROUNDS_GROW if effort.precision else ROUNDS_GROW
-    while trial.cards and played.games < effort.most_games and not runner.stopped:
-        asked = _still_to_ask(trial, played.totals.read(StakeTally), played.games)
-        if asked is None:
-            break
-        # A glance shows that a blank card's text changes nothing, so it ends the first round.
-        ends = min(GLANCE, effort.chance_games), effort.chance_games, effort.least_games
-        fixed = [games for games in ends if games > played.games]
-        stop = min(min(fixed, default=math.ceil(played.games * growth)), effort.most_games)
-        seats = (0,) * table_rules.players
-        job = Job(STAKES, table_rules, trial.seed, (trial.recipe,), seats, options=asked)
-        runner.begin(task, min(max(stop, effort.least_games), effort.most_games), played.games)
-        played += runner.play_one(job, stop, played.games)
-    return played
+def compare_with_cheaper(runner: Runner, plan: JudgingPlan, names: Collection[str]) -> Played:
+    wanted, games = grants_to_compare(plan.rule_set, names), plan.effort.grant_games
+    return measure_grants(runner, plan, "Comparing with cheaper cards", wanted, games)
 
 
-def _still_to_ask(trial: Trial, tally: StakeTally, games: int) -> tuple[int, ...] | None:
+def measure_grants(
+    runner: Runner,
+    plan: JudgingPlan,
+    task: str,
+    wanted: Collection[Grant],
+    most: int,
+    widths: Sequence[float] = (),
+) -> Played:
+    """Play each grant until it is as narrow as its stage's width. Without any, play all games."""
+    cards, others = Names.of(plan.rule_set).cards, plan.table_rules.players - 1
+    blank = {card for card, name in cards.items() if plan.rule_set.buildings[name].is_blank}
+
+    def next_round(played: Played) -> Round | None:
+        if not (played.games and widths):
+            first = FIRST_GRANTS if widths else most
+            return Round(plan.job(GRANTS, grant_options(wanted)), first) if wanted else None
+        tally, needs = played.totals.read(GrantTally), {}
+        for when, item in wanted:
+            effect = tally.items[item].by_stage[when]
+            excess = half_width(mean(effect.lead, others)) / widths[when]
+            if excess > 1 and not (item in blank and is_nothing(effect)):
+                needs[when, item] = math.ceil(min(played.games * excess**2, most))
+        if not needs:
+            return None
+        stop = grown(played.games, min(*needs.values(), 4 * played.games))
+        return Round(plan.job(GRANTS, grant_options(needs)), stop, max(needs.values()))
+
+    return play_until_sure(runner, task, most, next_round)
+
+
+def _tests(plan: JudgingPlan, name: str, counts: CardStakes) -> CardTests:
+    has_ability = not plan.rule_set.buildings[name].is_blank
+    return CardTests(counts, has_ability, plan.limits, plan.table_rules.players, len(plan.cards))
+
+
+def _next_round(plan: JudgingPlan, played: Played) -> Round | None:
+    effort, games = plan.effort, played.games
+    asked = _still_to_ask(plan, played.totals.read(StakeTally), games)
+    if asked is None:
+        return None
+    # A glance shows that a blank card's ability changes nothing, so it ends the first round.
+    ends = min(GLANCE, effort.chance_games), effort.chance_games, effort.least_games
+    later = grown(games, 0, FINE_GROWTH if effort.precision else GROWTH)
+    stop = min((end for end in ends if end > games), default=later)
+    return Round(plan.job(STAKES, asked), stop, effort.least_games)
+
+
+def _still_to_ask(plan: JudgingPlan, tally: StakeTally, games: int) -> list[int] | None:
     """The next round's options, or None if it needs none."""
-    names, asked = Names.of(trial.table_rules.rule_set), [0] * MAX_CARDS
-    is_survey = is_open = games < trial.effort.least_games
-    for name in trial.cards:
+    names, asked = Names.of(plan.rule_set), [0] * ITEMS
+    is_survey, is_undecided = games < plan.effort.least_games, False
+    for name in plan.cards:
         card = names.card(name)
-        counts = tally.cards[card]
-        hearing = _hear(trial, name, counts)
-        decision = hearing.decide()
-        needs = decision.needs | _too_wide(trial, counts, games)
+        tests = _tests(plan, name, tally.items[card])
+        decision = tests.decide()
+        needs = decision.needs | _too_wide(plan, tests.counts, games)
         if decision.verdict != OUT_OF_REACH and games:
-            needs |= hearing.is_misplayed.needs
-        if games < trial.effort.chance_games:
-            needs |= Ask.GAIN | Ask.TEXT | AT_A_CHANCE
+            needs |= tests.is_misplayed.needs
+        if games < plan.effort.chance_games:
+            needs |= AT_A_PURCHASE | AT_A_CHANCE
         elif is_survey:
-            needs |= Ask.GAIN | Ask.TEXT | AT_A_CHANCE * hearing.is_seldom_bought.holds
-        if trial.table_rules.rule_set.buildings[name].is_blank and games:
+            needs |= AT_A_PURCHASE | AT_A_CHANCE * tests.is_seldom_bought.holds
+        if plan.rule_set.buildings[name].is_blank and games:
             needs &= ~(Ask.TEXT | Ask.CHANCE_TEXT)
-        is_open |= bool(needs) or decision.verdict == UNCLEAR
-        asked[card] = needs + (0 if is_survey else _repeats(counts, needs) * Ask.REPEAT)
-    if is_survey and trial.with_types:
-        types = {type_of(names.card(name)) for name in trial.cards}
+        is_undecided |= decision.verdict == UNCLEAR
+        asked[card] = needs
+    if plan.with_third_field:
+        too_wide = _too_wide(plan, tally.items[THIRD_FIELD], games)
+        asked[THIRD_FIELD] = AT_A_PURCHASE if is_survey else too_wide
+    if not is_survey:
+        asked = [n + Ask.REPEAT * _repeats(tally.items[item], n) for item, n in enumerate(asked)]
+    elif plan.with_types:
+        types = {type_of(names.card(name)) for name in plan.cards}
         for card in names.cards:
             asked[card] |= Ask.TYPE_GAIN * (type_of(card) in types)
-    return tuple(asked) if is_open else None
+    return asked if any(asked) or is_undecided else None
 
 
-def _too_wide(trial: Trial, counts: CardStakes, games: int) -> int:
-    precision, others = trial.effort.precision, trial.table_rules.players - 1
+def _too_wide(plan: JudgingPlan, counts: CardStakes, games: int) -> int:
+    precision, others = plan.effort.precision, plan.table_rules.players - 1
     # Each of a rare card's purchases is played out so often that half the games tell as much.
     is_rare = _repeats(counts, Ask.GAIN) == MOST_FUTURES - 1
     if not precision or games >= games_for(precision) / (2 if is_rare else 1):
@@ -162,28 +270,17 @@ def _repeats(counts: CardStakes, needs: int) -> int:
     return min(math.ceil(SAMPLES_A_GAME / rate), MOST_FUTURES) - 1 if needs and rate else 0
 
 
-def play_grants(runner: Runner, trial: Trial, names: Sequence[str]) -> Played:
-    wanted = needed_to_compare(trial.table_rules, names, with_peers=False)
-    if not any(wanted.values()):
-        return Played()
-    runner.begin("Comparing with cheaper cards", trial.effort.grant_games)
-    job = values_job(trial.table_rules, trial.seed, trial.recipe, wanted)
-    return runner.play_one(job, trial.effort.grant_games)
-
-
-def _describe(
-    trial: Trial, name: str, counts: CardStakes, hearing: Hearing, cheaper: list[str]
-) -> Judgement:
-    players, decision = trial.table_rules.players, hearing.decide(bool(cheaper))
-    is_blank = trial.table_rules.rule_set.buildings[name].is_blank
+def _describe(plan: JudgingPlan, name: str, tests: CardTests, cheaper: list[str]) -> Judgement:
+    players, counts, decision = plan.table_rules.players, tests.counts, tests.decide(bool(cheaper))
+    is_blank = plan.rule_set.buildings[name].is_blank
     is_judged = decision.verdict not in (OUT_OF_REACH, UNCLEAR)
     return {
         "card": name,
         "verdict": decision.verdict,
         "reason": decision.reason,
         "borderline": decision.is_borderline,
-        "misplayed": is_judged and hearing.is_misplayed.holds and hearing.is_misplayed.is_sure,
-        "seldom_bought": bool(counts.reach.n) and hearing.is_seldom_bought.holds,
+        "misplayed": is_judged and tests.is_misplayed.holds and tests.is_misplayed.is_sure,
+        "seldom_bought": bool(counts.reach.n) and tests.is_seldom_bought.holds,
         "beaten_by": cheaper,
         "reach": share(counts.reach),
         "pick_rate": share(counts.picked),
@@ -193,22 +290,16 @@ def _describe(
             "text": describe_effect(counts.chance_text, players, is_blank)["margin"],
             "stake": mean(counts.chance_stake, players - 1),
         },
-        "ability": describe_effect(counts.text.in_play, players, is_blank),
-        "purchase": describe_effect(counts.gain.in_play, players),
-        "last_round": {
-            "ability": describe_effect(counts.text.by_stage[len(STAGES)], players, is_blank),
-            "purchase": describe_effect(counts.gain.by_stage[len(STAGES)], players),
-        },
+        **describe_purchases(counts, players, is_blank),
     }
 
 
-def _describe_types(trial: Trial, tally: StakeTally) -> list[TypeStake]:
-    """One stands out if it is clearly more than a card's greatest stake above the middle type."""
-    rule_set, others = trial.table_rules.rule_set, trial.table_rules.players - 1
-    index = Names.of(rule_set).card
+def _describe_types(plan: JudgingPlan, tally: StakeTally) -> list[TypeStake]:
+    """A type stands out if it is clearly more than a card's greatest stake above the middle one."""
+    index, others = Names.of(plan.rule_set).card, plan.table_rules.players - 1
     totals = {
-        rule_set.rank_and_type(name)[1]: tally.types[type_of(index(name))]
-        for name in (trial.cards if trial.with_types else ())
+        plan.rule_set.rank_and_type(name)[1]: tally.types[type_of(index(name))]
+        for name in (plan.cards if plan.with_types else ())
     }
     bounds = {
         name: estimate
@@ -217,8 +308,7 @@ def _describe_types(trial: Trial, tally: StakeTally) -> list[TypeStake]:
     }
     level = math.inf
     if len(bounds) >= FEWEST_TYPES:
-        middle = statistics.median(estimate.high for estimate in bounds.values())
-        level = middle + trial.limits.max_stake
+        level = statistics.median(each.high for each in bounds.values()) + plan.limits.max_stake
     return [
         {
             "type": name,
@@ -229,41 +319,16 @@ def _describe_types(trial: Trial, tally: StakeTally) -> list[TypeStake]:
     ]
 
 
-GLANCING = 8  # a card that is not in question gets at most this part of the games
-
-
-def compare_cards(
-    runner: Runner, before: Trial, after: Trial, task: str, focus: Collection[str]
-) -> JudgedCards:
-    """The cards in `focus` are judged in full, and so is any other whose verdict seems to move."""
-    trials = {"before": before, "after": after}
-    found = {
-        side: _judge(runner, _glance(trial), set(trial.cards) - set(focus), f"{task}, {side}")
-        for side, trial in trials.items()
-    }
-    old, new = found.values()
-    moved = (
-        name for name in old.keys() & new.keys() if old[name]["verdict"] != new[name]["verdict"]
-    )
-    closely = {*focus, *moved}
-    for side, trial in trials.items():
-        found[side] |= _judge(runner, trial, closely, f"{task}, {side}")
-    return {
-        "before": [old[name] for name in before.cards],
-        "after": [new[name] for name in after.cards],
-    }
-
-
-def _glance(trial: Trial) -> Trial:
-    coarse = trial.coarse()
-    return replace(coarse, effort=coarse.effort.within(max(trial.effort.most_games // GLANCING, 1)))
+def _glance(plan: JudgingPlan) -> JudgingPlan:
+    coarse, games = plan.coarse(), max(plan.effort.most_games // UNTOUCHED_PART, 1)
+    return replace(coarse, effort=coarse.effort.within(games))
 
 
 def _judge(
-    runner: Runner, trial: Trial, names: Collection[str], task: str
+    runner: Runner, plan: JudgingPlan, names: Collection[str], task: str
 ) -> dict[str, JudgedCard]:
-    trial = replace(trial, cards=[name for name in trial.cards if name in names], with_types=False)
-    rule_set = trial.table_rules.rule_set
+    plan = replace(plan, cards=[name for name in plan.cards if name in names])
+    rule_set = plan.rule_set
     return {
         name: {
             **judgement,
@@ -272,7 +337,7 @@ def _judge(
             "paid_in": rule_set.types[rule_set.rank_and_type(name)[1]].bean,
             "text": rule_set.describe(name),
             "has_ability": not rule_set.buildings[name].is_blank,
-            "zone": trial.limits.zone,
+            "zone": plan.limits.zone,
         }
-        for name, judgement in judge_cards(runner, trial, task).cards.items()
+        for name, judgement in judge_cards(runner, plan, task).cards.items()
     }

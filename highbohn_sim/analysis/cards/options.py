@@ -1,7 +1,8 @@
 """The limits that a fair card keeps within, and the options of any command that judges cards."""
 
+from collections.abc import Callable
 from dataclasses import asdict, dataclass, replace
-from typing import Annotated, cast
+from typing import TYPE_CHECKING, Annotated, cast
 
 from pydantic import Field
 
@@ -11,6 +12,10 @@ from highbohn_sim.command.options import (
     Player,
     PlayOptions,
 )
+from highbohn_sim.errors import InputError
+
+if TYPE_CHECKING:  # which loads numba
+    from highbohn_sim.players.loading.recipe import Recipe
 
 COARSE = 3  # times the zones, which takes about a ninth of the games
 
@@ -37,7 +42,7 @@ _THALERS = Field(ge=0, le=1000)
 
 
 class LimitOptions(PlayOptions):
-    """Those of any command that judges cards."""
+    """The options of any command that judges cards."""
 
     strategy: Player = "balanced"
     max_stake: Annotated[
@@ -64,3 +69,13 @@ class JudgingOptions(LimitOptions):
     confirm: Annotated[
         str | None, Option("Judge the cards with this second player too.", "STRATEGY")
     ] = None
+
+    def judges(self, load: "Callable[[str], Recipe]") -> "list[Recipe]":
+        """The player that judges the cards, and the one that confirms, if there is one."""
+        first, *second = map(load, [self.strategy, *filter(None, [self.confirm])])
+        if second and second[0].key == first.key:
+            raise InputError(
+                f"--confirm needs a second player, and {first.name} is the first. "
+                "Name another strategy."
+            )
+        return [first, *second]

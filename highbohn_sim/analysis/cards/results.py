@@ -14,7 +14,7 @@ class Gain(TypedDict):
     """What one change to a game brought the player."""
 
     score: Estimate | None
-    margin: Estimate | None  # the lead over the mean of the others
+    margin: Estimate | None  # the score less the mean of the others'
     win_share: Estimate | None
     samples: int
 
@@ -22,6 +22,12 @@ class Gain(TypedDict):
 class BuyersGains(TypedDict):
     ability: Gain
     purchase: Gain
+
+
+class Purchases(BuyersGains):
+    """Those made in play, and apart from them, those of the last round."""
+
+    last_round: BuyersGains
 
 
 Reason = Literal[
@@ -54,9 +60,8 @@ class Judged(TypedDict):
     chance: AtAChance
 
 
-class Judgement(Judged, BuyersGains):
+class Judgement(Judged, Purchases):
     card: str
-    last_round: BuyersGains
 
 
 class TypeStake(TypedDict):
@@ -100,12 +105,16 @@ class Side(TableFigures):
     seats: list[Seat]
 
 
-class Values(BuyersGains):
-    gift: dict[Stage, Gain]  # of being granted the card
-    by_stage: dict[Stage, BuyersGains]
-    last_round: BuyersGains
+class Gifts(TypedDict):
+    """What being handed the card brought a player."""
+
+    gift: dict[Stage, Gain]
     gift_by_sixth: list[Estimate | None]
     too_late: Stage | None
+
+
+class Values(Purchases, Gifts):
+    by_stage: dict[Stage, BuyersGains]
 
 
 _Advice = TypedDict("_Advice", {"try": str | None})

@@ -1,26 +1,38 @@
-"""The decisions that players really face: each purchase of a card, and the first chance at it."""
+"""The purchase experiment: the game is copied at each purchase, and at the first chance to buy.
 
-from highbohn_sim.analysis.cards.values import BuyerEffects, count_buyer
+In one copy the card is blank, which shows what its ability earns. In another the player is refused
+the card, which shows what buying it gains. The third field is measured like a card.
+"""
+
+from highbohn_sim.analysis.cards.results import STAGES, BuyersGains, Gain, Purchases
 from highbohn_sim.compiled import Codes, Record, Row, bit, bits, has, rarely, row, scratch, wipe
+from highbohn_sim.game.engine.answers import THIRD_FIELD
 from highbohn_sim.game.engine.chance import Stream, derive
 from highbohn_sim.game.engine.deck import shuffle_in
 from highbohn_sim.game.engine.game import Game, Pause
-from highbohn_sim.game.engine.market import buyable
+from highbohn_sim.game.engine.market import buyable_items
 from highbohn_sim.game.engine.table import Decision, stage
 from highbohn_sim.game.rules.limits import MAX_PLAYERS, MAX_TYPES
-from highbohn_sim.game.rules.tables import MAX_CARDS, cards_of_type, type_of
-from highbohn_sim.simulation.copies import STAGES
-from highbohn_sim.simulation.deals import Setup, Work, deal, play_on, seat_players
+from highbohn_sim.game.rules.tables import THIRD, cards_of_type, type_of
+from highbohn_sim.simulation.deals import ITEMS, Setup, Work, deal, play_on, seat_players
 from highbohn_sim.simulation.job import Loop
-from highbohn_sim.simulation.outcomes import Effect, Outcome, count_difference, note_outcome
+from highbohn_sim.simulation.outcomes import (
+    Effect,
+    Outcome,
+    count_difference,
+    note_outcome,
+    share_change,
+)
 from highbohn_sim.simulation.rollouts import copy_game, play_out
 from highbohn_sim.simulation.sums import Sum, add
+from highbohn_sim.stats.estimates import exact, mean
 
+THIRDS = len(STAGES)  # of a game. Purchases of the last round count as a stage after them.
 FUTURES = 5  # the label of the random streams that shuffle the deck anew
 
 
 class Ask(Codes):
-    """There is an option for each card: a sum of these."""
+    """What to measure. The loop has an option for each item, which is a sum of these."""
 
     GAIN = 1
     TEXT = 2
@@ -31,7 +43,13 @@ class Ask(Codes):
     REPEAT = 32
 
 
+AT_A_PURCHASE = Ask.GAIN | Ask.TEXT
 AT_A_CHANCE = Ask.CHANCE_GAIN | Ask.CHANCE_TEXT
+
+
+class BuyerEffects(Record):
+    in_play: Effect
+    by_stage: Row[Effect] = row(THIRDS + 1)
 
 
 class CardStakes(Record):
@@ -50,12 +68,12 @@ class CardStakes(Record):
 
 
 class StakeTally(Record):
-    cards: Row[CardStakes] = row(MAX_CARDS)
+    items: Row[CardStakes] = row(ITEMS)
     types: Row[Sum] = row(MAX_TYPES)
 
 
 class _Endings(Record):
-    """Of the copies that were made at one moment."""
+    """How the copies that were made at one moment ended."""
 
     card: int
     seat: int
@@ -68,13 +86,13 @@ class _Endings(Record):
 
 
 class _Seen(Record):
-    """In one game. Its purchases wait for it to end, since it is itself the copy that buys."""
+    """What one game has shown. Its purchases wait for its end, as it is the copy that buys."""
 
     chances: int  # sets of cards
     bought_in_play: int
     bought_last: int
     count: int
-    purchases: Row[_Endings] = row(MAX_PLAYERS * MAX_TYPES)
+    purchases: Row[_Endings] = row(MAX_PLAYERS * (MAX_TYPES + 1))
 
 
 def play_stakes(setup: Setup, work: Work, tally: StakeTally) -> None:
@@ -91,15 +109,50 @@ def play_stakes(setup: Setup, work: Work, tally: StakeTally) -> None:
         _count_game(setup, work, tally, seen)
 
 
+STAKES = Loop(play_stakes, StakeTally)
+
+
+def is_nothing(effect: Effect) -> bool:
+    return not (effect.lead.xx or effect.score.xx or effect.win.xx)
+
+
+def describe_effect(effect: Effect, players: int, is_blank: bool = False) -> Gain:
+    """A blank card that changed no game is worth exactly nothing. Any other may be lucky."""
+    if is_blank and effect.lead.n and is_nothing(effect):
+        zero = exact(0.0)
+        return {"score": zero, "margin": zero, "win_share": zero, "samples": effect.lead.n}
+    return {
+        "score": mean(effect.score),
+        "margin": mean(effect.lead, players - 1),
+        "win_share": share_change(effect.win),
+        "samples": effect.lead.n,
+    }
+
+
+def describe_purchases(counts: CardStakes, players: int, is_blank: bool) -> Purchases:
+    return {
+        "ability": describe_effect(counts.text.in_play, players, is_blank),
+        "purchase": describe_effect(counts.gain.in_play, players),
+        "last_round": describe_stage(counts, THIRDS, players, is_blank),
+    }
+
+
+def describe_stage(counts: CardStakes, when: int, players: int, is_blank: bool) -> BuyersGains:
+    return {
+        "ability": describe_effect(counts.text.by_stage[when], players, is_blank),
+        "purchase": describe_effect(counts.gain.by_stage[when], players),
+    }
+
+
 @rarely
 def _at_the_market(setup: Setup, work: Work, tally: StakeTally, seen: _Seen) -> None:
     table, answer = work.game.table, work.game.answer
-    cards = buyable(table, table.seats[table.decider])
-    bought = cards & bit(answer) if 0 <= answer < MAX_CARDS else 0
+    cards = buyable_items(table, table.seats[table.decider])
+    bought = cards & bit(answer) if 0 <= answer < ITEMS else 0
     for card in bits(cards & ~seen.chances & ~bought):
-        _try_chance(setup, work, tally.cards[card], card)
+        _try_chance(setup, work, tally.items[card], card)
     if bought:
-        _try_purchase(setup, work, tally.cards[answer], seen, answer)
+        _try_purchase(setup, work, tally.items[answer], seen, answer)
     seen.chances |= cards
 
 
@@ -119,7 +172,7 @@ def _try_purchase(setup: Setup, work: Work, counts: CardStakes, seen: _Seen, car
     seen.bought_in_play |= 0 if table.ending else bit(card)
     seen.bought_last |= bit(card) if table.ending else 0
     ends.card, ends.seat = card, table.decider
-    ends.stage = STAGES if table.ending else stage(table)
+    ends.stage = THIRDS if table.ending else stage(table)
     ends.asked = setup.options[card] & ~(AT_A_CHANCE if has(seen.chances, card) else 0)
     if ends.asked & Ask.TYPE_GAIN:
         _refuse(setup, work, 0, ends.seat, cards_of_type(type_of(card)), ends.type_refused)
@@ -129,7 +182,7 @@ def _try_purchase(setup: Setup, work: Work, counts: CardStakes, seen: _Seen, car
 
 @rarely
 def _try_futures(setup: Setup, work: Work, counts: CardStakes, ends: _Endings, first: int) -> None:
-    if ends.asked & (Ask.GAIN | Ask.TEXT | AT_A_CHANCE):
+    if ends.asked & (AT_A_PURCHASE | AT_A_CHANCE):
         for future in range(first, 1 + setup.options[ends.card] // Ask.REPEAT):
             _buy(setup, work, future, ends.card, False, ends.bought)
             _try_without(setup, work, future, ends)
@@ -158,10 +211,18 @@ def _copy_with_future(work: Work, future: int) -> Game:
 
 @rarely
 def _buy(setup: Setup, work: Work, future: int, card: int, blank: bool, end: Outcome) -> None:
-    game = _copy_with_future(work, future)
+    game, seat = _copy_with_future(work, future), work.game.table.decider
     game.answer = card
-    game.table.blank |= bit(card) if blank else 0
-    play_out(setup, work, game.table.decider, end)
+    if blank and card == THIRD_FIELD:
+        # A blank third field is paid for, and gone before anything can be planted on it.
+        game.pause = Pause.EACH_DECISION
+        play_on(setup, work, game)
+        game.pause, game.answered = Pause.NEVER, False
+        game.table.seats[seat].owned &= ~bit(THIRD)
+        game.table.seats[seat].empty &= ~bit(THIRD)
+    elif blank:
+        game.table.blank |= bit(card)
+    play_out(setup, work, seat, end)
 
 
 @rarely
@@ -177,7 +238,7 @@ def _count_purchases(work: Work, tally: StakeTally, seen: _Seen) -> None:
     for index in range(seen.count):
         ends = seen.purchases[index]
         note_outcome(ends.bought, work.game, ends.seat)
-        _count_endings(work, tally.cards[ends.card], ends)
+        _count_endings(work, tally.items[ends.card], ends)
         if ends.asked & Ask.TYPE_GAIN:
             lead = ends.bought.lead - ends.type_refused.lead
             add(tally.types[type_of(ends.card)], work.sample, lead, 0)
@@ -192,18 +253,25 @@ def _count_endings(work: Work, counts: CardStakes, ends: _Endings) -> None:
         count_difference(counts.chance_gain, work.sample, ends.bought, ends.refused)
         add(counts.chance_stake, work.sample, ends.bought.lead - ends.refused.lead, 0)
     if asked & Ask.TEXT:
-        count_buyer(counts.text, work, ends.stage, ends.bought, ends.blank)
+        _count_buyer(counts.text, work, ends.stage, ends.bought, ends.blank)
     if asked & Ask.GAIN:
-        count_buyer(counts.gain, work, ends.stage, ends.bought, ends.refused)
+        _count_buyer(counts.gain, work, ends.stage, ends.bought, ends.refused)
         add(counts.stake, work.sample, ends.bought.lead - ends.refused.lead, 0)
+
+
+@rarely
+def _count_buyer(into: BuyerEffects, work: Work, when: int, one: Outcome, other: Outcome) -> None:
+    count_difference(into.by_stage[when], work.sample, one, other)
+    if when < THIRDS:
+        count_difference(into.in_play, work.sample, one, other)
 
 
 @rarely
 def _count_game(setup: Setup, work: Work, tally: StakeTally, seen: _Seen) -> None:
     """A stake is a mean over games, so each game counts whether or not the card came up."""
     sample, types = work.sample, 0
-    for card in bits(work.game.table.rules.all_cards):
-        counts, asked = tally.cards[card], setup.options[card]
+    for card in bits(work.game.table.rules.all_cards | bit(THIRD_FIELD)):
+        counts, asked = tally.items[card], setup.options[card]
         add(counts.reach, sample, has(seen.chances, card))
         add(counts.bought_in_play, sample, has(seen.bought_in_play, card))
         add(counts.bought_last, sample, has(seen.bought_last, card))
@@ -216,6 +284,3 @@ def _count_game(setup: Setup, work: Work, tally: StakeTally, seen: _Seen) -> Non
         types |= bit(type_of(card)) if asked & Ask.TYPE_GAIN else 0
     for building_type in bits(types):
         add(tally.types[building_type], sample, 0)
-
-
-STAKES = Loop(play_stakes, StakeTally)

@@ -7,8 +7,7 @@ from dataclasses import dataclass, replace
 
 from highbohn_sim.analysis.cards.options import Limits
 from highbohn_sim.analysis.cards.results import Agreement, Judged, Reason
-from highbohn_sim.analysis.cards.stakes import Ask, CardStakes
-from highbohn_sim.simulation.copies import STAGES
+from highbohn_sim.analysis.cards.stakes import THIRDS, Ask, CardStakes
 from highbohn_sim.simulation.sums import Sum
 from highbohn_sim.stats.estimates import SPREAD, simultaneous
 from highbohn_sim.stats.limits import Side, mean_side, rough_share_side, share_side
@@ -24,7 +23,7 @@ LAST_ROUND_SPREAD = 1.0  # thalers, since little is left to luck by then
 
 @dataclass(frozen=True)
 class Answer:
-    """To a question about a card. Until it is sure, `holds` is the best guess."""
+    """The answer to a question about a card. Until it is sure, `holds` is the best guess."""
 
     holds: bool
     is_sure: bool = True
@@ -61,13 +60,13 @@ class Decision:
     needs: int = 0
 
 
-class Hearing:
+class CardTests:
     """All the tests of one card. They hold at every look, and for `cards` cards at once."""
 
     def __init__(
-        self, counts: CardStakes, has_text: bool, limits: Limits, players: int, cards: int
+        self, counts: CardStakes, has_ability: bool, limits: Limits, players: int, cards: int
     ) -> None:
-        self._counts, self._has_text, self._limits = counts, has_text, limits
+        self.counts, self._has_ability, self._limits = counts, has_ability, limits
         self._others, self._alpha = players - 1, simultaneous(cards * TESTS)
         self.is_neglected = ~self._is_often(counts.picked, limits.min_pick_rate, zones=2)
         self._is_bought_in_play = self._is_often(counts.bought_in_play)
@@ -94,11 +93,11 @@ class Hearing:
         return replace(found, is_borderline=is_borderline)
 
     def _faults(self) -> Iterator[tuple[str, dict[Reason, Answer]]]:
-        counts, limits, seldom = self._counts, self._limits, self.is_seldom_bought
+        counts, limits, seldom = self.counts, self._limits, self.is_seldom_bought
         reach = share_side(counts.reach, limits.min_reach, limits.reach_zone, self._alpha)
         yield OUT_OF_REACH, {"reach": ~Answer.of(reach)}
 
-        most, last = limits.max_gain, counts.gain.by_stage[STAGES].lead
+        most, last = limits.max_gain, counts.gain.by_stage[THIRDS].lead
         gain = self._is_over(counts.gain.in_play.lead, most, Ask.GAIN)
         last_gain = self._is_over(last, most, Ask.GAIN, LAST_ROUND_SPREAD)
         chance_stake = self._is_over(counts.chance_stake, limits.max_stake, Ask.CHANCE_GAIN)
@@ -115,8 +114,8 @@ class Hearing:
         text = self._is_over(counts.text.in_play.lead, limits.min_text, Ask.TEXT)
         chance_text = self._is_over(counts.chance_text.lead, limits.min_text, Ask.CHANCE_TEXT)
         weak: dict[Reason, Answer] = {
-            "text": Answer(self._has_text) & ~seldom & ~text,
-            "text at a chance": Answer(self._has_text) & seldom & ~chance_text,
+            "text": Answer(self._has_ability) & ~seldom & ~text,
+            "text at a chance": Answer(self._has_ability) & seldom & ~chance_text,
             "pick rate": self.is_neglected & ~self._pays_at_a_chance,
         }
         yield WEAK, weak
@@ -131,7 +130,7 @@ class Hearing:
 
 
 def agreement(one: Judged, other: Judged) -> Agreement | None:
-    """Between two players' verdicts on a card. None while either is undecided."""
+    """Whether two players' verdicts on a card agree. None while either is undecided."""
     if UNCLEAR in (one["verdict"], other["verdict"]):
         return None
     return "agreed" if one["verdict"] == other["verdict"] else "depends on skill"

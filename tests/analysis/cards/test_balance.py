@@ -1,12 +1,9 @@
-import statistics
-
 import pytest
 
 from highbohn_sim.analysis.cards.balance import pairs
-from highbohn_sim.analysis.cards.balance.robustness import _summarise
-from highbohn_sim.game.engine.answers import THIRD_FIELD
+from highbohn_sim.analysis.cards.balance.run import robustness_of
 from highbohn_sim.game.rules import load_rules
-from highbohn_sim.stats.estimates import half_width
+from highbohn_sim.stats.estimates import with_estimates
 from tests.analysis.tools import analyse, near, prepare
 
 
@@ -48,18 +45,8 @@ def test_games_go_to_the_values_that_still_need_them():
     gifts = result["third_field"]["gift"]
     assert 500 < result["games"] < 20_000
     for value in result["third_field"]["purchase"], *gifts.values():
-        assert half_width(value["margin"]) <= 0.3
+        assert with_estimates(value["margin"]).half_width <= 0.3
     assert gifts["late"]["samples"] <= 500 < gifts["early"]["samples"]
-
-
-def test_no_purchase_is_measured_twice():
-    plan = prepare("balance", precision=0.1).experiments
-    assert plan.wanted["purchase"] == plan.wanted["ability"] == {THIRD_FIELD}
-    blank = [name for name, card in load_rules().buildings.items() if card.is_blank]
-    result = analyse("balance", cards=blank, games=40)
-    purchases = [card["purchase"]["margin"]["value"] for card in result["cards"]]
-    leads = [card["lead"]["value"] for card in result["cards"]]
-    assert leads == pytest.approx([each - statistics.median(purchases) for each in purchases])
 
 
 @pytest.mark.parametrize(
@@ -67,8 +54,8 @@ def test_no_purchase_is_measured_twice():
     [(None, 0.2, 0.15), (0.5, 0.5, 0.5), (0.1, 0.2, 0.15), (0.02, 0.06, 0.06)],
 )
 def test_gifts_are_measured_coarsely_unless_far_more_is_asked(asked, early, middle):
-    widths = prepare("balance", precision=asked).experiments.coarser
-    assert widths == pytest.approx({"early": early, "middle": middle, "late": early})
+    widths = prepare("balance", precision=asked).grant_widths
+    assert widths == pytest.approx([early, middle, early])
 
 
 def test_the_third_field_is_worth_less_as_the_game_goes_on():
@@ -138,7 +125,7 @@ def test_robustness_measures_each_variant_apart(three_abilities):
 )
 def test_a_verdict_holds_only_if_every_variant_agrees(verdict, elsewhere, holds, contradicted_by):
     seen = [{"variant": "3 players", "value": None, "verdict": elsewhere}]
-    summary = _summarise("3 Jail", verdict, seen)
+    summary = robustness_of("3 Jail", verdict, seen)
     assert (summary["holds"], summary["contradicted_by"]) == (holds, contradicted_by)
 
 

@@ -2,6 +2,7 @@ import pytest
 
 from highbohn_sim.analysis.cards.editions import Comparison
 from highbohn_sim.game.rules import load_rules
+from highbohn_sim.stats.estimates import with_estimates
 from tests.analysis.cards.test_rebalance import SMALL, bonus
 from tests.analysis.tools import analyse
 
@@ -14,7 +15,7 @@ def comparison(tmp_path_factory):
     changes = [bonus("1 Bank", 20), "bonus={1=15}", "buildings.2 Bank.price=2"]
     given = {"max_stake": 5, "max_gain": 6, "games": 800, "seed": 1}
     result = analyse("whatif", rules=str(base), base=str(base), set=changes, **given)
-    cards = result["variants"][0]["cards"]
+    cards = with_estimates(result["variants"][0]["cards"])
     sides = ({"cards": cards[side]} for side in ("before", "after"))
     return Comparison(*sides, result["limits"], "balanced")
 

@@ -1,19 +1,23 @@
 """The buying guide: which tips are tried, which are kept, and the files that it becomes."""
 
-import copy
-from dataclasses import astuple
-
 import pytest
 
-from highbohn_sim.analysis.cards.balance.guide import Tip, TipTrials, following, judge, suggest_tips
+from highbohn_sim.analysis.cards.balance.guide import (
+    Tip,
+    TipGames,
+    TipTrials,
+    following,
+    judge,
+    suggest_tips,
+)
 from highbohn_sim.analysis.cards.balance.guide_report import kept, strategy_file
-from highbohn_sim.analysis.cards.budgets import TipGames, tip_games_for
 from highbohn_sim.analysis.describing import describe_duel
 from highbohn_sim.api.launch import Machines, start
 from highbohn_sim.game.rules import load_rules
 from highbohn_sim.players.loading.loader import MAX_WISHES, load_strategy
 from highbohn_sim.simulation.duels import DuelTally, duel_job
 from highbohn_sim.simulation.job import TableRules
+from highbohn_sim.stats.estimates import as_json, with_estimates
 from tests.analysis.tools import a_runner, analyse, near, prepare
 
 # `basic` never buys a building, so a tip to buy one is worth just what the card scores.
@@ -32,7 +36,7 @@ def table_of(settings=PLANTED):
 
 def guide_from(*tips, strategy="basic", games=GAMES):
     with a_runner() as runner:
-        return TipTrials(runner, table_of(), load_strategy(strategy), 1, games).guide(tips)
+        return as_json(TipTrials(runner, table_of(), load_strategy(strategy), 1, games).guide(tips))
 
 
 def outcomes(guide):
@@ -41,7 +45,9 @@ def outcomes(guide):
 
 def saved(guide, folder):
     path = folder / "buying-guide.toml"
-    path.write_text(strategy_file({"reproduce": "a\nb", "strategy": "basic"}, guide), "utf-8")
+    path.write_text(
+        strategy_file({"reproduce": "a\nb", "strategy": "basic"}, with_estimates(guide)), "utf-8"
+    )
     return path
 
 
@@ -87,7 +93,7 @@ def test_the_followers_figures_are_the_paired_differences():
     with a_runner() as runner:
         played = runner.play_one(duel_job(table, 1, [follower, player], [player] * 3), 200)
     paired = describe_duel(played.totals.read(DuelTally), ["with", "without"], table)
-    alone = judge(played, 4, 0.05)
+    alone, paired = as_json([judge(played, 4, 0.05), paired])
     assert alone["changes_play"]
     assert alone["gain"] == pytest.approx(paired["margin_difference"], abs=0.01)
     assert alone["win_share_gain"]["value"] == pytest.approx(paired["difference"]["value"])
@@ -111,10 +117,10 @@ def test_the_saved_file_is_the_player_that_was_measured(tmp_path):
 
 def test_tips_get_games_in_proportion():
     quick, slow = load_strategy("balanced"), load_strategy("built-in/expert")
-    full = tip_games_for(quick)
-    assert tip_games_for(quick, 10**6) == full
-    assert tip_games_for(quick, 400).each * 10 == full.each > 5 * tip_games_for(slow).each
-    assert not any(astuple(tip_games_for(quick, 100)))
+    full = TipGames.usual(quick)
+    assert TipGames.usual(quick, 10**6) == full
+    assert TipGames.usual(quick, 400).each * 10 == full.each > 5 * TipGames.usual(slow).each
+    assert not any(TipGames.usual(quick, 100))
 
 
 def test_a_tip_says_what_its_entries_do():
@@ -160,17 +166,18 @@ def test_redrawing_writes_the_strategy_file_again(run):
     [("too strong", {"buy"}), ("too weak", {"avoid"}), ("out of reach", set())],
 )
 def test_no_tip_goes_against_a_verdict(run, verdict, actions):
-    data = copy.deepcopy(run.data) | {"third_field": None}
+    data = with_estimates(run.data) | {"third_field": None}
     data["cards"] = [card | {"verdict": verdict} for card in data["cards"]]
     assert {tip.action for tip in suggest_tips(data)} == actions
 
 
 def test_the_tips_fit_into_one_strategy_file(run):
-    bank = next(card for card in run.data["cards"] if card["card"] == "1 Bank")
+    data = with_estimates(run.data)
+    bank = next(card for card in data["cards"] if card["card"] == "1 Bank")
     kinds = [{"verdict": "too weak"}, {"has_ability": False}, {"too_late": "middle"}]
     kinds += [{"too_late": "late"}]
     cards = [bank | {"verdict": "fair", "card": f"{n} Bank"} | kinds[n % 4] for n in range(60)]
-    entries = [entry for tip in suggest_tips(run.data | {"cards": cards}) for entry in tip.entries]
+    entries = [entry for tip in suggest_tips(data | {"cards": cards}) for entry in tip.entries]
     assert 40 < len(entries) <= MAX_WISHES
 
 

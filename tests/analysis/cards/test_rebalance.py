@@ -1,6 +1,7 @@
 import pytest
 
-from highbohn_sim.analysis.adapt import Player
+from highbohn_sim.analysis.adapt import adapt
+from highbohn_sim.analysis.cards.rebalance import measuring
 from highbohn_sim.analysis.cards.rebalance.edits import (
     LEVERS,
     STRONGER,
@@ -130,28 +131,25 @@ def test_the_saved_file_is_the_start_with_the_reported_edits(highbohn, planted):
 
 
 def test_a_second_player_that_learns_is_trained_for_both_editions(monkeypatch):
-    trained, adapted = {}, Player.adapted
-
-    def noting(self, runner, table_rules):
-        recipe = trained[self.recipe.name, table_rules.key] = adapted(self, runner, table_rules)
-        return recipe
-
-    monkeypatch.setattr(Player, "adapted", noting)
+    trained = []
+    monkeypatch.setattr(
+        measuring, "adapt", lambda *given: trained.append(adapt(*given)) or trained[-1]
+    )
     result = rebalance(bonus("1 Bank", 20), confirm="expert", cards="1 Bank", games=100)
     second = result["confirmation"]
     assert (second["strategy"], second["training_games"]) == ("expert", 240)
     assert (
         second["before"]["cards"][1]["stake"]["low"] > second["after"]["cards"][1]["stake"]["high"]
     )
-    assert len({r.weights.digest for (name, _), r in trained.items() if name == "expert"}) == 2
+    assert len({recipe.weights.digest for recipe in trained}) == len(trained) == 2
 
 
 def test_training_that_was_saved_is_not_done_again(tmp_path):
     table_rules, expert = TableRules(load_rules("highbohn", SMALL), 4), load_built_in("expert")
     with a_runner() as runner:
-        first = Player(expert, 1, 240, tmp_path).adapted(runner, table_rules)
+        first = adapt(runner, expert, table_rules, 1, 240, tmp_path)
         spent = runner.checkpoint.cpu_seconds
-        assert Player(expert, 1, 240, tmp_path).adapted(runner, table_rules).key == first.key
+        assert adapt(runner, expert, table_rules, 1, 240, tmp_path).key == first.key
         assert runner.checkpoint.cpu_seconds == spent
 
 

@@ -3,12 +3,9 @@
 import numpy as np
 import pytest
 
-from highbohn_sim.analysis import study as options
 from highbohn_sim.analysis.cards.seats import CAUSES
 from highbohn_sim.analysis.describing import judge_seat
-from highbohn_sim.analysis.study import run
-from highbohn_sim.runs.inputs import Inputs
-from highbohn_sim.stats.estimates import exact
+from highbohn_sim.stats.estimates import as_json, exact
 from highbohn_sim.stats.paired import contrast
 from tests.analysis.tools import analyse, covers, interval, summed
 
@@ -79,7 +76,7 @@ def test_a_cause_that_the_rules_lack_is_not_played():
     given = {"rules": "bohnanza", "set": "game.equal_turns=true"}
     assert len(analyse("seats", games=4, **given)["experiments"]) == 1
     edge = causes_of(1, **given)["edge"]
-    assert edge["extra_turns"] == edge["first_pick"] == exact(0.0)
+    assert edge["extra_turns"] == edge["first_pick"] == as_json(exact(0.0))
 
 
 def test_the_interval_of_a_part_covers_its_truth():
@@ -96,17 +93,6 @@ def test_the_interval_of_a_part_covers_its_truth():
         ]
         hits += covers(contrast(sides, (0.5, -0.5, 0.5, -0.5), 1, 0.7), 0.125)
     assert 0.92 < hits / 400 < 0.99
-
-
-def test_a_default_study_resumes_with_the_steps_that_it_began_with():
-    def commands(inputs):
-        return [step.command for step, _ in run.Study(options.Options(), inputs).steps]
-
-    new = Inputs()
-    assert (
-        commands(new) == commands(Inputs(dict(new.origins))) == ["tournament", "balance", "seats"]
-    )
-    assert commands(Inputs({"working_folder": "."})) == ["tournament", "balance"]
 
 
 def test_robustness_skips_a_table_that_a_seat_list_is_too_short_for():

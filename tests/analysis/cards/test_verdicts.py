@@ -5,13 +5,14 @@ import shlex
 import numpy as np
 import pytest
 
-from highbohn_sim.analysis.cards.experiments import Evidence, beaten_by, lead_of, suggestion
+from highbohn_sim.analysis.cards.balance.run import suggestion
+from highbohn_sim.analysis.cards.grants import GrantTally, beaten_by, gift_values
 from highbohn_sim.analysis.cards.options import Limits
 from highbohn_sim.analysis.cards.stakes import Ask, CardStakes
-from highbohn_sim.analysis.cards.verdicts import Hearing, agreement
+from highbohn_sim.analysis.cards.verdicts import CardTests, agreement
 from highbohn_sim.game.rules import load_rules
 from highbohn_sim.simulation.job import TableRules
-from tests.analysis.tools import covers, interval, summed
+from tests.analysis.tools import interval, summed
 
 FAIR_CARD = {
     "reach": 0.8, "picked": 0.7, "in_play": 0.5, "last": 0.06, "stake": 0.5, "gain": 0.9,
@@ -21,7 +22,7 @@ SHARES = "reach", "picked", "in_play", "last"
 SKIPPED = {"picked": 0.001, "in_play": 0.001, "last": 0, "stake": 0, "gain": None, "text": None}
 
 
-def hear(has_text=True, games=40_000, **figures):
+def card_with(has_ability=True, games=40_000, **figures):
     """Two players, so that a lead is a margin. A figure of None was never measured."""
     counts = CardStakes()
     totals = {
@@ -37,7 +38,7 @@ def hear(has_text=True, games=40_000, **figures):
             made = summed(values + (0 if name in SHARES else np.resize([3, -3], games)))
             for field in "deals", "x", "n", "xx", "xn", "nn":
                 setattr(totals[name], field, getattr(made, field))
-    return Hearing(counts, has_text, Limits(), players=2, cards=32)
+    return CardTests(counts, has_ability, Limits(), players=2, cards=32)
 
 
 @pytest.mark.parametrize(
@@ -50,10 +51,10 @@ def hear(has_text=True, games=40_000, **figures):
         ({"last_gain": 3}, "too strong", "last round"),
         ({"last_gain": None, "last": 0}, "fair", None),
         ({"text": 0.1}, "too weak", "text"),
-        ({"text": 0, "has_text": False}, "fair", None),
+        ({"text": 0, "has_ability": False}, "fair", None),
         ({"chance_gain": -2, "chance_text": 0}, "fair", None),  # its buyers choose their moment
         (SKIPPED, "too weak", "pick rate"),
-        (SKIPPED | {"has_text": False}, "too weak", "pick rate"),
+        (SKIPPED | {"has_ability": False}, "too weak", "pick rate"),
         (SKIPPED | {"chance_gain": 0.8}, "fair", None),
         (SKIPPED | {"chance_gain": 0.8, "chance_text": 0}, "too weak", "text at a chance"),
         (SKIPPED | {"chance_gain": 2, "chance_stake": 1.6}, "too strong", "stake at a chance"),
@@ -63,7 +64,7 @@ def hear(has_text=True, games=40_000, **figures):
     ],
 )
 def test_the_first_test_that_a_card_fails_gives_its_verdict(figures, verdict, reason):
-    decision = hear(**figures).decide()
+    decision = card_with(**figures).decide()
     assert (decision.verdict, decision.reason, decision.is_borderline) == (verdict, reason, False)
 
 
@@ -79,7 +80,7 @@ def test_the_first_test_that_a_card_fails_gives_its_verdict(figures, verdict, re
     ],
 )
 def test_a_card_at_a_limit_is_decided_and_borderline(figures, verdict, is_borderline):
-    decision = hear(**figures).decide()
+    decision = card_with(**figures).decide()
     assert (decision.verdict, decision.is_borderline) == (verdict, is_borderline)
 
 
@@ -94,18 +95,18 @@ def test_a_card_at_a_limit_is_decided_and_borderline(figures, verdict, is_border
     ],
 )
 def test_only_what_is_in_doubt_is_measured_further(figures, needs):
-    assert hear(games=5000, **figures).decide().needs == needs
+    assert card_with(games=5000, **figures).decide().needs == needs
 
 
 def test_a_card_is_misplayed_if_it_is_skipped_and_would_pay():
-    assert hear(**SKIPPED, chance_gain=0.8).is_misplayed.holds
-    assert not hear(**SKIPPED).is_misplayed.holds
-    assert not hear(chance_gain=0.8).is_misplayed.holds
+    assert card_with(**SKIPPED, chance_gain=0.8).is_misplayed.holds
+    assert not card_with(**SKIPPED).is_misplayed.holds
+    assert not card_with(chance_gain=0.8).is_misplayed.holds
 
 
 def test_being_beaten_comes_last():
-    assert hear().decide(is_beaten=True).verdict == "beaten by a cheaper card"
-    assert hear(text=0).decide(is_beaten=True).verdict == "too weak"
+    assert card_with().decide(is_beaten=True).verdict == "beaten by a cheaper card"
+    assert card_with(text=0).decide(is_beaten=True).verdict == "too weak"
 
 
 @pytest.mark.parametrize(
@@ -116,37 +117,16 @@ def test_two_players_agree_or_not(other, outcome):
     assert agreement({"verdict": "fair"}, {"verdict": other}) == outcome
 
 
-def card(worth, radius=0.05, kind="Jail", price=3, has_ability=True):
-    return Evidence(kind, price, has_ability, interval(worth, radius))
-
-
 def test_only_a_clearly_better_cheaper_card_of_its_type_beats_it():
-    cards = {
-        "own": card(2),
-        "better": card(2.5, price=2),
-        "maybe": card(2.05, price=1),
-        "dearer": card(5, price=4),
-        "other type": card(5, price=2, kind="Farm"),
-    }
-    assert beaten_by("own", cards) == ["better"]
+    worths = {"3 Jail": 2, "2 Jail": 2.5, "1 Jail": 2.05, "4 Jail": 5, "2 Farm": 5}
+    values = {name: interval(worth, 0.05) for name, worth in worths.items()}
+    assert beaten_by(load_rules(), "3 Jail", values) == ["2 Jail"]
 
 
-def test_a_blank_card_beats_a_harmful_one_whatever_its_purchase_value():
-    blank = {"blank": card(3, price=1, has_ability=False)}
-    assert beaten_by("own", {"own": card(-1), **blank}) == ["blank"]
-    assert beaten_by("own", {"own": card(2), **blank}) == []
-
-
-def test_the_lead_is_covered_whenever_the_cards_are():
-    rng = np.random.default_rng(1)
-    for _ in range(500):
-        truths = rng.normal(2, 1, rng.integers(1, 9))
-        radii = rng.uniform(0, 1, len(truths))
-        seen = truths + 0.999 * radii * rng.choice([-1, 1], len(truths))
-        cards = {
-            str(index): card(*pair) for index, pair in enumerate(zip(seen, radii, strict=True))
-        }
-        assert covers(lead_of("0", cards), truths[0] - np.median(truths))
+def test_a_blank_card_beats_a_harmful_one():
+    values = gift_values(GrantTally(), TableRules(load_rules(), 4))
+    assert beaten_by(load_rules(), "2 Jail", values | {"2 Jail": interval(-1, 0.05)}) == ["1 Jail"]
+    assert beaten_by(load_rules(), "2 Jail", values | {"2 Jail": interval(2, 0.05)}) == []
 
 
 def suggested(verdict, reason):

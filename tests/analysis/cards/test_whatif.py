@@ -5,13 +5,18 @@ import pytest
 
 from highbohn_sim.analysis.cards.whatif import run as whatif
 from highbohn_sim.analysis.cards.whatif.run import GAME_LENGTH, describe_changes, pilots_needed
-from highbohn_sim.simulation.blocks import BLOCKS
 from highbohn_sim.simulation.executors import Threads
-from highbohn_sim.simulation.runner import Runner
+from highbohn_sim.simulation.runner import BLOCKS, Runner
 from highbohn_sim.stats.estimates import half_width
 from tests.analysis.tools import analyse, covers, near, prepare, summed
 
 FLAT = 'buildings."1 Bank".ability={ kind = "end_bonus", thalers = 2 }'
+
+
+@pytest.fixture(autouse=True)
+def no_verdicts(monkeypatch):
+    """They take most of a run's time, and test_editions.py covers them."""
+    monkeypatch.setattr(whatif, "compare_cards", lambda *_: None)
 
 
 def changes_of(variant):
@@ -46,10 +51,8 @@ def test_a_number_of_games_that_a_pilot_chose_keeps_the_coverage():
     assert 0.905 < np.mean(covered) < 0.99
 
 
-@pytest.mark.slow
 def test_a_change_that_alters_few_games_needs_few(monkeypatch):
     monkeypatch.setattr(whatif, "usual_games", lambda task, recipes: 3200)
-    monkeypatch.setattr(whatif.Whatif, "_judge", lambda *_: None)
     table = {"strategies": "basic", "strategy": "basic"}
     assert analyse("whatif", set="game.draw=2", **table)["games"] == 3200
     paced = analyse("whatif", set=FLAT, **table)  # `basic` never buys it
@@ -97,7 +100,6 @@ def test_a_sweep_tries_each_value():
     assert cheap["low"] > printed["value"] == 0 > dear["high"]
 
 
-@pytest.mark.slow
 def test_what_tuning_gains_is_not_put_down_to_the_rule(tmp_path):
     """Nobody can afford a third field at either price, so the rule changes no game."""
     base = tmp_path / "dear.toml"
@@ -122,8 +124,8 @@ def test_a_player_that_learns_is_trained_on_each_rule_set(monkeypatch):
     options = {"strategy": "expert", "strategies": ["expert", "basic"], "rules": "bohnanza"}
     options |= {"set": "third_field.price=0", "games": 8}
     assert analyse("whatif", retune=True, **options)["training_games"] == 240
-    assert len({edition.recipe.weights.digest for edition in seated}) == 2
-    assert all(edition.recipe in edition.table.entrants for edition in seated)
+    assert len({edition.plan.recipe.weights.digest for edition in seated}) == 2
+    assert all(edition.plan.recipe in edition.table.entrants for edition in seated)
     assert any(prepare("whatif", **options).warnings_of_players())
     assert not any(prepare("whatif", retune=True, **options).warnings_of_players())
 

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
+from highbohn_sim.analysis.adapt import training
 from highbohn_sim.analysis.adapt.training import FILE, ROUND, Training
-from highbohn_sim.analysis.strategies.train import run as train
 from highbohn_sim.players.expert.weights import read_weights
 from highbohn_sim.players.loading.loader import load_strategy
 from tests.simulation.tools import PROGRAM, process, results
@@ -15,8 +15,8 @@ TRAIN = "train", "--games", 4 * ROUND, "--seed", 1, "--json"
 ONE_ROUND = "train", "--games", 40, "--seed", 1, "--json"
 DIES_IN_THE_THIRD_ROUND = """
 import os
-from highbohn_sim.commands.train import run, training
-run.SAVE_SECONDS = 0
+from highbohn_sim.analysis.adapt import training
+training.SAVE_SECONDS = 0
 play_round = training.Training.play_round
 training.Training.play_round = lambda s, r: os._exit(9) if s.done == 2 else play_round(s, r)
 """
@@ -56,13 +56,13 @@ def test_an_interrupted_run_resumes_and_a_damaged_checkpoint_is_named(
 ):
     play_round = Training.play_round
 
-    def press_ctrl_c(training, runner):
-        if training.done == 1:
+    def press_ctrl_c(self, runner):
+        if self.done == 1:
             signal.raise_signal(signal.SIGINT)
-        return play_round(training, runner)
+        return play_round(self, runner)
 
     with monkeypatch.context() as patch:
-        patch.setattr(train, "SAVE_SECONDS", 0)
+        patch.setattr(training, "SAVE_SECONDS", 0)
         patch.setattr(Training, "play_round", press_ctrl_c)
         assert highbohn(*TRAIN, "--out", "run").status == 130
     saved = Path("run", FILE).read_bytes()

@@ -1,15 +1,12 @@
 import json
 import math
 import shutil
-import tomllib
 from pathlib import Path
 
 import numpy as np
 import pytest
 
 from highbohn_sim.analysis.adapt.tuning import Optimiser, Space
-from highbohn_sim.analysis.strategies.tune.run import linked_file
-from highbohn_sim.players.loading.loader import load_strategy
 from highbohn_sim.players.loading.recipe import Recipe
 from highbohn_sim.strategy.params import Param
 from tests.analysis.tools import analyse
@@ -134,14 +131,6 @@ def test_a_small_budget_is_named_before_the_run_until_it_is_raised(highbohn, mon
     assert "Warning: A search of 82 games is small for 1 parameter" in outcome.err
     assert "is small for 1 parameter" in outcome.out
     assert "warnings" not in highbohn("resume", "run", "--games", 300, "--json").json
-
-
-def test_a_worse_result_says_so_in_its_file(tmp_path):
-    result = {"verdict": "worse", "strategy": "basic", "params": {}, "reproduce": "a\x01\nb"}
-    result["difference"] = {"value": -0.03, "low": -0.04, "high": -0.02}
-    (content,) = linked_file(load_strategy("basic"), result, tmp_path / "a.toml").values()
-    assert b"WORSE than basic: its win share differed by -3.0 points (-4.0 to -2.0)" in content
-    assert tomllib.loads(content.decode())["extends"] == "basic"
 
 
 @pytest.mark.parametrize("start", ["low.toml", "shy.py", "top\x01.toml"])

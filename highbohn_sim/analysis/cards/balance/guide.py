@@ -9,7 +9,7 @@ So the follower's own figures are paired differences, and no game need be played
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from highbohn_sim.analysis.cards.balance import (
     BuyingGuide,
@@ -20,7 +20,6 @@ from highbohn_sim.analysis.cards.balance import (
     PlayedTip,
     ThirdField,
 )
-from highbohn_sim.analysis.cards.budgets import TipGames
 from highbohn_sim.analysis.cards.results import STAGES, Card, Stage
 from highbohn_sim.analysis.cards.verdicts import BEATEN, FAIR, STRONG, UNCLEAR, WEAK
 from highbohn_sim.analysis.sections.claims import NOTABLE_GAIN, above, below, ranked
@@ -31,10 +30,12 @@ from highbohn_sim.players.loading.params import changes_in
 from highbohn_sim.players.loading.recipe import Recipe
 from highbohn_sim.report.parts import GUIDE_STRATEGY_FILE
 from highbohn_sim.report.words import GAIN
+from highbohn_sim.simulation.budgets import usual_games
 from highbohn_sim.simulation.duels import DuelTally, duel_job
 from highbohn_sim.simulation.job import TableRules, fresh_seed
 from highbohn_sim.simulation.outcomes import win_share
 from highbohn_sim.simulation.runner import Order, Runner
+from highbohn_sim.simulation.sequential import Heat, race
 from highbohn_sim.simulation.sums import Played
 from highbohn_sim.stats.estimates import Estimate, half_width, mean, simultaneous
 from highbohn_sim.words import listed
@@ -43,6 +44,19 @@ MOST_TO_BUY, MOST_TO_PASS = 4, 6  # cards with a tip of their own
 MOST_NAMED = 8  # by one tip
 THIRD_FIELD = "third field"
 
+HARMLESS = 0.1  # thalers a game. No number of games could show that a loss is exactly 0.
+ATTEMPTS = 3  # at a guide whose tips do not clash
+MEASURES = 2  # the margin and the win share
+TIP_GAMES_A_GAME = 3  # for each tip, under --games
+FEWEST_TIP_GAMES = 600  # fewer could show next to nothing
+
+_UNPLAYED: Followed = {
+    "outcome": "unproven",
+    "gain": None,
+    "win_share_gain": None,
+    "changes_play": None,
+    "games": 0,
+}
 _WHEN = {
     STAGES: "",
     STAGES[:1]: "in the first third",
@@ -169,19 +183,6 @@ def _best_pair(figures: Figures) -> Iterator[Tip]:
             return
 
 
-HARMLESS = 0.1  # thalers a game. No number of games could show that a loss is exactly 0.
-ATTEMPTS = 3  # at a guide whose tips do not clash
-MEASURES = 2  # the margin and the win share
-
-_UNPLAYED: Followed = {
-    "outcome": "unproven",
-    "gain": None,
-    "win_share_gain": None,
-    "changes_play": None,
-    "games": 0,
-}
-
-
 def following(recipe: Recipe, tips: Sequence[Tip]) -> Recipe:
     wishes = [Wish.model_validate(entry) for tip in tips for entry in tip.entries]
     return with_cards(recipe, wishes, GUIDE_STRATEGY_FILE)
@@ -203,22 +204,38 @@ def judge(played: Played, players: int, alpha: float) -> Followed:
     }
 
 
-def _is_settled(screened: Followed) -> bool:
-    return screened["outcome"] == "harmless" and half_width(screened["gain"]) <= HARMLESS
+def _is_open(screened: Followed) -> bool:
+    is_settled = screened["outcome"] == "harmless" and half_width(screened["gain"]) <= HARMLESS
+    return screened["outcome"] != "harmful" and not is_settled
 
 
-def _games_to_settle(screened: Followed, most: int) -> int:
+def _games_to_settle(screened: Followed | None, most: int) -> int:
     """They are played on other deals, so choosing their number here flatters no interval."""
-    gain = screened["gain"]
-    if not gain:
+    if not (screened and (gain := screened["gain"])):
         return most
     # A tip all but surely passes once the half-width is half its distance from a harmful loss.
     aim = min((HARMLESS + max(gain.low, 0)) / 2, HARMLESS)
     return min(round(screened["games"] * max(half_width(gain) / aim, 1) ** 2), most)
 
 
+class TipGames(NamedTuple):
+    screening: int  # for each tip
+    each: int  # the most for one that passes the screening
+    all_tips: int  # the most for all of those
+    together: int  # for each try at the whole guide
+
+    @staticmethod
+    def usual(recipe: Recipe, games: int | None = None) -> "TipGames":
+        most = usual_games("tips", [recipe])
+        each = min(most, games * TIP_GAMES_A_GAME) if games else most
+        each *= each >= FEWEST_TIP_GAMES
+        return TipGames(each // 8, each, each * 9, each)
+
+
 @dataclass
 class TipTrials:
+    """Plays tips, alone and then together, to find those that do no harm."""
+
     runner: Runner
     table_rules: TableRules
     recipe: Recipe
@@ -250,14 +267,19 @@ class TipTrials:
 
     def _each_alone(self, tips: Sequence[Tip]) -> list[Followed]:
         """A short screening settles the plain cases, and shows what games the others need."""
-        found = self._play("Screening tips", [([tip], self.budget.screening) for tip in tips])
-        hopeful = [place for place, each in enumerate(found) if each["outcome"] != "harmful"]
-        most = min(self.budget.each, self.budget.all_tips // max(len(hopeful), 1))
-        left = [place for place in hopeful if not _is_settled(found[place])]
-        again = [([tips[place]], _games_to_settle(found[place], most)) for place in left]
-        for place, each in zip(left, self._play("Playing tips", again), strict=True):
-            found[place] = each
-        return found
+        found: dict[int, Followed] = {}
+
+        def play(places: list[int], heat: Heat) -> list[Followed]:
+            hopeful = sum(each["outcome"] != "harmful" for each in found.values())
+            most = min(heat.games, self.budget.all_tips // max(hopeful, 1))
+            guides = [([tips[place]], _games_to_settle(found.get(place), most)) for place in places]
+            found.update(zip(places, self._play(heat.name, guides), strict=True))
+            return [found[place] for place in places]
+
+        budget = self.budget
+        heats = Heat("Screening tips", budget.screening), Heat("Playing tips", budget.each)
+        race(range(len(tips)), heats, play, lambda done: [n for n, each in done if _is_open(each)])
+        return list(found.values())
 
     def _together(self, tips: Sequence[Tip], found: list[Followed]) -> Followed | None:
         """While the harmless tips do harm together, the half that gained least is marked."""

@@ -1,10 +1,12 @@
 """Which cards are worth more together: all pairs are screened, and the best measured afresh."""
 
 import itertools
-from collections.abc import Collection, Sequence
+from dataclasses import replace
 
 from highbohn_sim.analysis.cards.balance import CardPair, Pairs
-from highbohn_sim.analysis.cards.experiments import blank_cards
+from highbohn_sim.analysis.cards.grants import MOMENTS, grant, moment_in
+from highbohn_sim.analysis.cards.judging import JudgingPlan
+from highbohn_sim.analysis.sections.claims import ranked
 from highbohn_sim.compiled import Record, Row, bits, rarely, row, scratch, wipe
 from highbohn_sim.game.engine.chance import Stream, derive
 from highbohn_sim.game.engine.game import Step
@@ -12,17 +14,22 @@ from highbohn_sim.game.engine.table import progress
 from highbohn_sim.game.rules.build import Names
 from highbohn_sim.game.rules.limits import RANKS
 from highbohn_sim.game.rules.tables import MAX_CARDS, type_of
-from highbohn_sim.players.loading.recipe import Recipe
-from highbohn_sim.simulation.copies import MOMENTS, grant, moment_in
+from highbohn_sim.simulation.budgets import usual_games
 from highbohn_sim.simulation.deals import Setup, Work, deal, play_on, seat_players
-from highbohn_sim.simulation.job import Job, Loop, TableRules, fresh_seed
+from highbohn_sim.simulation.job import Loop, fresh_seed
 from highbohn_sim.simulation.outcomes import Outcome
 from highbohn_sim.simulation.rollouts import copy_game, play_out
 from highbohn_sim.simulation.runner import Runner
+from highbohn_sim.simulation.sequential import Heat, race
 from highbohn_sim.simulation.sums import Sum, add
 from highbohn_sim.stats.estimates import mean, simultaneous
 
-# There is an option for each card: the set of later cards to pair it with.
+MOST_SCREENING = 20_000  # games
+CONFIRMING = 6  # times the games of the screening
+FINALISTS = 10
+RULEBOOK_PAIR = {"4 Farm", "3 Jail"}  # is always measured again
+
+Pair = tuple[int, int]
 
 
 class PairTally(Record):
@@ -36,7 +43,54 @@ class _Known(Record):
     lead: Row[Row[int]] = row(2 * MAX_CARDS, 2 * MAX_CARDS)
 
 
+def study_pairs(runner: Runner, plan: JudgingPlan, games: int | None) -> Pairs:
+    """`synergy` is the margin gained by an early grant of both, less that of each alone."""
+    cards, others = Names.of(plan.rule_set).cards, plan.table_rules.players - 1
+    able = [card for card, name in cards.items() if not plan.rule_set.buildings[name].is_blank]
+    candidates = [
+        (one, other)
+        for one, other in itertools.combinations(able, 2)
+        if type_of(one) != type_of(other) and {cards[one], cards[other]} & set(plan.cards)
+    ]
+    playouts = []
+
+    def play(pairs: list[Pair], heat: Heat) -> list[Sum]:
+        options = [sum(1 << b for a, b in pairs if a == card) for card in range(MAX_CARDS)]
+        job = replace(plan, seed=fresh_seed(plan.seed, heat.name)).job(PAIRS, options)
+        runner.begin(heat.name, heat.games)
+        played = runner.play_one(job, heat.games)
+        playouts.append(played.playouts)
+        leads = played.totals.read(PairTally).leads
+        return [leads[one][other] for one, other in pairs]
+
+    def finalists(screened: list[tuple[Pair, Sum]]) -> list[Pair]:
+        promise = {pair: total.x / total.n for pair, total in screened if total.n}
+        return [
+            pair
+            for place, pair in enumerate(sorted(promise, key=lambda pair: -promise[pair]))
+            if place < FINALISTS or {cards[card] for card in pair} == RULEBOOK_PAIR
+        ]
+
+    games = min(games or usual_games("pairs", [plan.recipe]), MOST_SCREENING)
+    heats = Heat("Screening pairs", games), Heat("Confirming pairs", games * CONFIRMING)
+    screened, confirmed = map(dict, race(candidates, heats, play, finalists))
+    rows: list[CardPair] = []
+    for pair, total in confirmed.items():
+        all_at_once = mean(total, others, alpha=simultaneous(len(confirmed)))
+        rows.append(
+            {
+                "cards": [cards[card] for card in pair],
+                "screened": mean(screened[pair], others),
+                "synergy": mean(total, others),
+                "confirmed": bool(all_at_once and all_at_once.low > 0),
+            }
+        )
+    best = ranked(rows, lambda row: row["synergy"])
+    return {"screened": len(candidates), "playouts": sum(playouts), "best": best}
+
+
 def play_pairs(setup: Setup, work: Work, tally: PairTally) -> None:
+    """The loop has an option for each card: the set of later cards to pair it with."""
     game, stream = work.game, scratch(Stream)
     for number in range(work.start, work.stop):
         seat_players(setup, work, number)
@@ -49,6 +103,9 @@ def play_pairs(setup: Setup, work: Work, tally: PairTally) -> None:
             play_on(setup, work, game)
         if game.step != Step.OVER and not setup.signal.stop:
             _try_pairs(setup, work, tally)
+
+
+PAIRS = Loop(play_pairs, PairTally)
 
 
 @rarely
@@ -80,69 +137,3 @@ def _lead(setup: Setup, work: Work, known: _Known, one: int, other: int) -> int:
         play_out(setup, work, seat.index, outcome)
         known.is_known[one][other], known.lead[one][other] = True, outcome.lead
     return known.lead[one][other]
-
-
-SCREENING_GAMES = 2_000
-CONFIRMING = 6  # times the games of the screening
-FINALISTS = 10
-RULEBOOK_PAIR = {"4 Farm", "3 Jail"}
-
-Pair = tuple[int, int]
-
-
-def study_pairs(
-    runner: Runner,
-    table_rules: TableRules,
-    seed: int,
-    recipe: Recipe,
-    named: Collection[str],
-    games: int | None,
-) -> Pairs:
-    """`synergy` is the lead gained by an early grant of both, less that of each alone."""
-    cards, blank = Names.of(table_rules.rule_set).cards, blank_cards(table_rules.rule_set)
-    others, games = table_rules.players - 1, min(games or SCREENING_GAMES, SCREENING_GAMES * 10)
-    candidates = [
-        (one, other)
-        for one, other in itertools.combinations([card for card in cards if card not in blank], 2)
-        if type_of(one) != type_of(other) and (cards[one] in named or cards[other] in named)
-    ]
-
-    def play(task: str, pairs: Sequence[Pair], games: int) -> tuple[PairTally, int]:
-        options = [
-            sum(1 << other for one, other in pairs if one == card) for card in range(MAX_CARDS)
-        ]
-        job = Job(
-            Loop(play_pairs, PairTally),
-            table_rules,
-            fresh_seed(seed, task),
-            (recipe,),
-            (0,) * table_rules.players,
-            options=tuple(options),
-        )
-        runner.begin(task, games)
-        played = runner.play_one(job, games)
-        return played.totals.read(PairTally), played.playouts
-
-    screened, playouts = play("Screening pairs", candidates, games)
-    first = {(one, other): mean(screened.leads[one][other], others) for one, other in candidates}
-    promise = {pair: estimate.value for pair, estimate in first.items() if estimate}
-    finalists = sorted(promise, key=lambda pair: -promise[pair])[:FINALISTS]
-    finalists += [
-        p for p in promise if {cards[p[0]], cards[p[1]]} == RULEBOOK_PAIR and p not in finalists
-    ]
-    confirmed, more_playouts = play("Confirming pairs", finalists, games * CONFIRMING)
-
-    rows: list[CardPair] = []
-    for one, other in finalists:
-        total = confirmed.leads[one][other]
-        all_at_once = mean(total, others, alpha=simultaneous(len(finalists)))
-        rows.append(
-            {
-                "cards": [cards[one], cards[other]],
-                "screened": first[one, other],
-                "synergy": mean(total, others),
-                "confirmed": bool(all_at_once and all_at_once.low > 0),
-            }
-        )
-    rows.sort(key=lambda row: -row["synergy"].value if row["synergy"] else 0)
-    return {"screened": len(candidates), "playouts": playouts + more_playouts, "best": rows}

@@ -1,33 +1,37 @@
-"""What each building is worth, found by experiment."""
+"""What each building is worth, found by experiment, and whether that holds under other rules."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from highbohn_sim.analysis.base import Analysis
-from highbohn_sim.analysis.cards.balance import Figures, Misleading, Options, ThirdField
-from highbohn_sim.analysis.cards.balance.guide import TipTrials, suggest_tips
+from highbohn_sim.analysis.cards.balance import (
+    CardRobustness,
+    Figures,
+    Misleading,
+    Options,
+    Remeasured,
+    Robustness,
+)
+from highbohn_sim.analysis.cards.balance.guide import TipGames, TipTrials, suggest_tips
 from highbohn_sim.analysis.cards.balance.pairs import study_pairs
-from highbohn_sim.analysis.cards.balance.robustness import study_robustness, variants_of
-from highbohn_sim.analysis.cards.budgets import (
-    budget_for,
-    effort_for,
+from highbohn_sim.analysis.cards.grants import (
+    MIDDLE,
+    GrantTally,
+    describe_grants,
+    grants_to_compare,
+)
+from highbohn_sim.analysis.cards.judging import (
+    Effort,
+    JudgingPlan,
+    Verdicts,
     games_for,
-    grant_precisions,
-    tip_games_for,
+    judge_cards,
+    measure_grants,
 )
-from highbohn_sim.analysis.cards.experiments import (
-    EXPERIMENTS,
-    Experiments,
-    Measured,
-    blank_cards,
-    describe_values,
-    effect_of,
-    needed_to_compare,
-    suggestion,
-)
-from highbohn_sim.analysis.cards.judging import Trial, Verdicts, judge_cards
-from highbohn_sim.analysis.cards.results import STAGES, Card, Confirmation
-from highbohn_sim.analysis.cards.verdicts import agreement
+from highbohn_sim.analysis.cards.results import STAGES, Card, Confirmation, Judgement, Values
+from highbohn_sim.analysis.cards.stakes import THIRDS, describe_purchases, describe_stage
+from highbohn_sim.analysis.cards.verdicts import BAD, STRONG, UNCLEAR, agreement
 from highbohn_sim.analysis.describing import (
     describe_building,
     describe_game,
@@ -35,136 +39,184 @@ from highbohn_sim.analysis.describing import (
     describe_lineup,
 )
 from highbohn_sim.errors import InputError
-from highbohn_sim.files import fold
+from highbohn_sim.files import dotted, fold
+from highbohn_sim.files.names import shell_command
 from highbohn_sim.game.engine.answers import THIRD_FIELD
 from highbohn_sim.game.rules.build import Names
+from highbohn_sim.game.rules.limits import MAX_PLAYERS, MAX_THALERS, MIN_PLAYERS
 from highbohn_sim.players.loading.recipe import Recipe
 from highbohn_sim.runs.inputs import Inputs
+from highbohn_sim.simulation.budgets import usual_games
+from highbohn_sim.simulation.games import TableTally, table_job
 from highbohn_sim.simulation.job import TableRules
 from highbohn_sim.simulation.runner import Runner
-from highbohn_sim.stats.estimates import share, variance_of_mean
+from highbohn_sim.stats.estimates import mean, share, variance_of_mean
 
 FEW_CARDS_PART = 3  # of the usual games describe the table, in a run about named cards
 MISLEADING = 5  # cards
+GRANT_WIDTHS = 0.15, 0.5  # thalers in mid-game, for a heuristic and for a slower player
+# Only a grant in mid-game can sway a verdict, so the others are measured more coarsely.
+STAGES_WIDER = 4 / 3, 1, 4 / 3
+GRANTS_WIDER = 3  # than a precision that the user asks for, at most
+
+# What --robustness tries. The tie-break is left out, since it cannot move a margin.
+OTHER_STRATEGIES = ("balanced", "collector", "investor", "giver")
+OTHER_SETTINGS = {
+    "trading": (
+        "trading.favours=active", "trading.favours=partner", "trading.gifts=true",
+        "trading.gifts=false", "trading.deal_size=1", "trading.deal_size=2",
+    ),
+    "rulings": (
+        "rulings.one_field_per_kind=true", "rulings.one_field_per_kind=false",
+        "rulings.mixed_field_pays=host", "rulings.mixed_field_pays=guest",
+        "third_field.from_start=true", "third_field.from_start=false",
+    ),
+}  # fmt: skip
+
+
+class Variant(NamedTuple):
+    kind: str
+    name: str
+    table_rules: TableRules
+    recipe: Recipe
 
 
 class Balance(Analysis):
     def __init__(self, options: Options, inputs: Inputs) -> None:
         self.options, self.table_rules = options, inputs.table_rules(options)
-        self.recipe, rule_set = inputs.strategy(options.strategy), self.table_rules.rule_set
-        self.recipes, self.names = [self.recipe], Names.of(rule_set)
-        named = [name for name in options.cards if fold(name) != fold("third field")]
-        named = [rule_set.card_name(name) for name in named]
+        self.recipes, rule_set = options.judges(inputs.strategy), self.table_rules.rule_set
+        self.recipe, self.names = self.recipes[0], Names.of(rule_set)
+        named = [rule_set.card_name(n) for n in options.cards if fold(n) != fold("third field")]
         self.cards = [name for name in rule_set.buildings if name in named or not options.cards]
-        self.with_third_field = len(named) < len(options.cards) or not options.cards
-        if rule_set.third_field.from_start:
-            self.with_third_field = False
-            if not self.cards:
-                raise InputError(
-                    "There is nothing to measure: everyone starts with the third field."
-                )
+        wants_field = len(named) < len(options.cards) or not options.cards
+        self.with_third_field = wants_field and not rule_set.third_field.from_start
+        if not (self.cards or self.with_third_field):
+            raise InputError("There is nothing to measure: everyone starts with the third field.")
         for name in "pairs", "robustness", "confirm":
             if getattr(options, name) and not self.cards:
                 raise InputError(f"--{name} is about buildings, and this run measures none.")
-        self.second = inputs.strategy(options.confirm) if options.confirm else None
-        if self.second and self.second.key == self.recipe.key:
-            raise InputError(
-                f"--confirm needs a second player, and {self.recipe.name} is the first. "
-                "Name another strategy."
-            )
-        self.variants = (
-            list(variants_of(self.table_rules, self.recipe, inputs)) if options.robustness else []
-        )
+        self.variants = list(self._variants(inputs)) if options.robustness else []
 
-        self.precision = options.precision
-        self.experiments = self._plan_experiments()
-
-    def _plan(self, named: Collection[str], most_games: int) -> Experiments:
-        """These experiments for the run's cards, and all for the third field."""
-        wanted = needed_to_compare(self.table_rules, self.cards)
-        cards = set(map(self.names.card, self.cards))
-        for name in EXPERIMENTS:
-            wanted[name] = wanted[name] | cards if name in named else wanted[name] - cards
-            if self.with_third_field:
-                wanted[name].add(THIRD_FIELD)
-        blank, seed = blank_cards(self.table_rules.rule_set), self.options.seed
-        return Experiments(
-            self.table_rules, seed, self.recipe, wanted, blank, most_games, self.precision
-        )
-
-    def _plan_experiments(self) -> Experiments:
-        """The cards' own purchases are left to the verdicts, which measure them anyway."""
-        games, precision, budget = self.options.games, self.precision, budget_for(self.recipe)
-        if games and not precision:
-            return self._plan(STAGES, games)
-        table_games = budget.table_games // (FEW_CARDS_PART if self.options.cards else 1)
-        most = games or (games_for(precision) if precision else budget.grant_games)
-        return replace(
-            self._plan(STAGES, most),
-            precision=precision or budget.grant_precision,
-            table_games=min(table_games, most) if precision else table_games,
-            coarser=grant_precisions(self.recipe, precision),
-        )
-
-    def _trial(self, recipe: Recipe) -> Trial:
-        options = self.options
-        effort = effort_for(recipe, options.games, self.precision)
-        return Trial(self.table_rules, recipe, options.seed, self.cards, options.limits, effort)
+        games, asked = options.games, options.precision
+        usual = GRANT_WIDTHS[self.recipe.kind != "heuristic"]
+        self.precision = asked or (None if games else usual)
+        self.grant_games = games or (games_for(asked) if asked else self._usual("grants"))
+        self.grant_widths = [usual * wider for wider in STAGES_WIDER] if self.precision else []
+        if asked:  # grants only describe, so they are finer than usual only if far more is asked
+            most = GRANTS_WIDER * asked
+            self.grant_widths = [max(min(width, most), asked) for width in self.grant_widths]
 
     def tables(self) -> Iterator[tuple[TableRules, Sequence[Recipe]]]:
-        yield self.table_rules, self.recipes
+        yield from ((self.table_rules, [recipe]) for recipe in self.recipes)
         yield from ((variant.table_rules, [variant.recipe]) for variant in self.variants)
-        if self.second:
-            yield self.table_rules, [self.second]
 
     def run(self, runner: Runner) -> Figures:
-        options, trial = self.options, self._trial(self.recipe)
-        measured = self.experiments.run(runner, "Measuring cards")
-        judged = judge_cards(runner, trial, "Judging cards", measured.values)
-        cards = self._describe_cards(measured, judged)
+        options, table_rules, plan = self.options, self.table_rules, self._plan(self.recipe)
+        # The quick part goes first, so that an interrupted run has its buy rates.
+        job = table_job(table_rules, options.seed, [self.recipe], True)
+        runner.begin("Counting purchases", self._table_games())
+        counted = runner.play_one(job, self._table_games())
+        items = [*map(self.names.card, self.cards), *[THIRD_FIELD] * self.with_third_field]
+        wanted = {(when, item) for when in range(THIRDS) for item in items}
+        wanted |= grants_to_compare(table_rules.rule_set, self.cards)
+        granted = measure_grants(
+            runner, plan, "Measuring gifts", wanted, self.grant_games, self.grant_widths
+        )
+        plan = replace(plan, with_third_field=self.with_third_field)
+        judged = judge_cards(runner, plan, grants=granted)
+        table, grants = counted.totals.read(TableTally), granted.totals.read(GrantTally)
+        cards = [self._card(each, table, judged, grants) for each in judged.cards.values()]
         result: Figures = {
-            "games": max(measured.games, judged.games),
-            "playouts": measured.playouts + judged.playouts,
+            "games": max(counted.games, granted.games, judged.games),
+            "playouts": judged.playouts,
             "strategy": self.recipe.name,
-            "precision": self.experiments.precision,
+            "precision": self.precision,
             "tolerance": options.tolerance,
-            "limits": trial.limits.stated(),
-            "lineup": describe_lineup(measured.table, self.experiments.table_job, self.examples),
+            "limits": plan.limits.stated(),
+            "lineup": describe_lineup(table, job, self.examples),
             "cards": cards,
             "types": judged.types,
             "confirmation": None,
-            "third_field": self._describe_third_field(measured) if self.with_third_field else None,
-            "misleading": _misleading(cards, self.table_rules.players),
-            "variance_saved": self._variance_saved(measured),
-            "game": describe_game(measured.table, self.table_rules.rule_set),
-            "health": describe_health(measured.table, self.table_rules, options.seat_tolerance),
+            "third_field": None,
+            "misleading": _misleading(cards, table_rules.players),
+            "variance_saved": self._variance_saved(grants),
+            "game": describe_game(table, table_rules.rule_set),
+            "health": describe_health(table, table_rules, options.seat_tolerance),
             "pairs": None,
             "robustness": None,
             "guide": None,
         }
-        if self.second and not runner.stopped:
-            result["confirmation"] = self._confirm(runner, self.second, cards)
+        if self.with_third_field:
+            result["third_field"] = {
+                "price": table_rules.rule_set.third_field.price,
+                "bought_by": share(table.entrants[0].third_field),
+                **self._values(THIRD_FIELD, False, judged, grants),
+            }
+        if options.confirm and not runner.stopped:
+            result["confirmation"] = self._confirm(runner, self.recipes[1], cards)
         if options.pairs and not runner.stopped:
-            result["pairs"] = study_pairs(
-                runner, self.table_rules, options.seed, self.recipe, self.cards, options.games
-            )
+            result["pairs"] = study_pairs(runner, plan, options.games)
         if not runner.stopped:
-            budget = tip_games_for(self.recipe, options.games)
-            trials = TipTrials(runner, self.table_rules, self.recipe, options.seed, budget)
+            budget = TipGames.usual(self.recipe, options.games)
+            trials = TipTrials(runner, table_rules, self.recipe, options.seed, budget)
             result["guide"] = trials.guide(suggest_tips(result))
         if options.robustness and not runner.stopped:
-            most_games = options.games or self.experiments.most_games // 2
-            result["robustness"] = study_robustness(
-                runner,
-                self.variants,
-                replace(self.experiments, most_games=most_games, table_games=0),
-                replace(trial, effort=trial.effort.for_verdicts_alone()),
-                {card["card"]: card["verdict"] for card in cards},
-            )
+            result["robustness"] = self._robustness(runner, cards)
         return result
 
+    def _usual(self, task: str) -> int:
+        return usual_games(task, [self.recipe])
+
+    def _table_games(self) -> int:
+        usual = self._usual("balance table") // (FEW_CARDS_PART if self.options.cards else 1)
+        if self.options.precision:
+            return min(usual, self.grant_games)
+        return self.options.games or usual
+
+    def _plan(self, recipe: Recipe) -> JudgingPlan:
+        options = self.options
+        effort = Effort.usual(recipe, options.games, options.precision)
+        return JudgingPlan(
+            self.table_rules, recipe, options.seed, self.cards, options.limits, effort, True
+        )
+
+    def _values(self, item: int, is_blank: bool, judged: Verdicts, grants: GrantTally) -> Values:
+        players, tolerance = self.table_rules.players, self.options.tolerance
+        stakes = judged.tally.items[item]
+        return {
+            **describe_purchases(stakes, players, is_blank),
+            "by_stage": {
+                name: describe_stage(stakes, when, players, is_blank)
+                for when, name in enumerate(STAGES)
+            },
+            **describe_grants(grants.items[item], players, is_blank, tolerance),
+        }
+
+    def _card(
+        self, judgement: Judgement, table: TableTally, judged: Verdicts, grants: GrantTally
+    ) -> Card:
+        name, rule_set = judgement["card"], self.table_rules.rule_set
+        card = self.names.card(name)
+        return {
+            **describe_building(table.cards[card], name, rule_set),
+            **judgement,
+            **self._values(card, rule_set.buildings[name].is_blank, judged, grants),
+            "try": suggestion(judgement, self.table_rules, self.recipe.argument),
+            "agreement": None,
+        }
+
+    def _variance_saved(self, grants: GrantTally) -> float | None:
+        """The share of the middle grants' variance that unrelated games would have had on top."""
+        paired = apart = 0.0
+        for card, name in self.names.cards.items():
+            if not self.table_rules.rule_set.buildings[name].is_blank:
+                counts = grants.items[card]
+                paired += variance_of_mean(counts.by_stage[MIDDLE].lead)
+                apart += variance_of_mean(counts.lead_with) + variance_of_mean(counts.lead_without)
+        return 1 - paired / apart if apart else None
+
     def _confirm(self, runner: Runner, recipe: Recipe, cards: list[Card]) -> Confirmation:
-        judged = judge_cards(runner, self._trial(recipe), f"Judging cards with {recipe.name}")
+        judged = judge_cards(runner, self._plan(recipe), f"Judging cards with {recipe.name}")
         for card in cards:
             card["agreement"] = agreement(card, judged.cards[card["card"]])
         return {
@@ -175,53 +227,83 @@ class Balance(Analysis):
             "types": judged.types,
         }
 
-    def _describe_cards(self, measured: Measured, judged: Verdicts) -> list[Card]:
-        rows: list[Card] = []
-        table_rules = self.table_rules
-        stakes = {name: judged.tally.cards[self.names.card(name)] for name in judged.cards}
-        for name, judgement in judged.cards.items():
-            card, counts = self.names.card(name), stakes[name]
-            values = describe_values(
-                measured.values.items[card],
-                counts.text,
-                counts.gain,
-                table_rules.players,
-                card in self.experiments.blank,
-                self.options.tolerance,
-            )
-            rows.append(
-                {
-                    **describe_building(measured.table.cards[card], name, table_rules.rule_set),
-                    **judgement,
-                    **values,
-                    "try": suggestion(judgement, table_rules, self.recipe.argument),
-                    "agreement": None,
-                }
-            )
-        return rows
+    def _variants(self, inputs: Inputs) -> Iterator[Variant]:
+        """The other assumptions that change anything."""
+        rules, recipe = self.table_rules, self.recipe
+        for name in OTHER_STRATEGIES:
+            if name != recipe.name:
+                yield Variant("strategy", name, rules, inputs.strategy(name))
+        by_seat = rules.rule_set.game.by_seat().values()
+        for size in range(MIN_PLAYERS, MAX_PLAYERS + 1):
+            if size != rules.players and all(size <= len(each) for each in by_seat):
+                yield Variant("players", f"{size} players", replace(rules, players=size), recipe)
+        for kind, settings in OTHER_SETTINGS.items():
+            for setting in settings:
+                if (changed := rules.with_settings([setting])).key != rules.key:
+                    yield Variant(kind, setting, changed, recipe)
 
-    def _describe_third_field(self, measured: Measured) -> ThirdField:
-        counts, players = measured.values.items[THIRD_FIELD], self.table_rules.players
+    def _robustness(self, runner: Runner, cards: list[Card]) -> Robustness:
+        """Each `value` is a gift in mid-game, or a blank card's purchase."""
+        seen: dict[str, list[Remeasured]] = {name: [] for name in self.cards}
+        usual, playouts = self._plan(self.recipe), 0
+        usual = replace(usual, effort=usual.effort.for_verdicts_alone(), with_types=False)
+        able = {
+            card["card"]: self.names.card(card["card"]) for card in cards if card["has_ability"]
+        }
+        wanted = grants_to_compare(usual.rule_set, able) | {(MIDDLE, n) for n in able.values()}
+        games = self.options.games or self.grant_games // 2
+        for _, variant, table_rules, recipe in self.variants:
+            plan = replace(usual, table_rules=table_rules, recipe=recipe)
+            granted = measure_grants(runner, plan, variant, wanted, games, self.grant_widths)
+            judged = judge_cards(runner, plan, f"{variant}, verdicts", granted)
+            playouts += judged.playouts
+            gifts = granted.totals.read(GrantTally).items
+            for name, card in judged.cards.items():
+                value = card["purchase"]["margin"]
+                if name in able:
+                    value = mean(gifts[able[name]].by_stage[MIDDLE].lead, table_rules.players - 1)
+                verdict, stake = card["verdict"], card["stake"]
+                seen[name].append(
+                    {"variant": variant, "value": value, "verdict": verdict, "stake": stake}
+                )
         return {
-            "price": self.table_rules.rule_set.third_field.price,
-            "bought_by": share(measured.table.entrants[0].third_field),
-            **describe_values(
-                counts, counts.ability, counts.purchase, players, False, self.options.tolerance
-            ),
+            "variants": [{"variant": each.name, "kind": each.kind} for each in self.variants],
+            "playouts": playouts,
+            "cards": [robustness_of(c["card"], c["verdict"], seen[c["card"]]) for c in cards],
         }
 
-    def _variance_saved(self, measured: Measured) -> float | None:
-        """The share of the middle grants' variance that unrelated games would have had on top."""
-        paired = apart = 0.0
-        for card in set(self.names.cards) - set(self.experiments.blank):
-            counts = measured.values.items[card]
-            paired += variance_of_mean(effect_of(counts, "middle").lead)
-            apart += variance_of_mean(counts.lead_with) + variance_of_mean(counts.lead_without)
-        return 1 - paired / apart if apart else None
+
+def robustness_of(name: str, verdict: str, seen: list[Remeasured]) -> CardRobustness:
+    values = [each["value"].value for each in seen if each["value"]]
+    others = [each for each in seen if each["verdict"] != verdict]
+    return {
+        "card": name,
+        "verdict": verdict,
+        "lowest": min(values, default=None),
+        "highest": max(values, default=None),
+        "holds": verdict != UNCLEAR and not others,
+        "contradicted_by": [
+            each["variant"] for each in others if UNCLEAR not in (verdict, each["verdict"])
+        ],
+        "by_variant": seen,
+    }
+
+
+def suggestion(judgement: Judgement, table_rules: TableRules, strategy: str) -> str | None:
+    """The smallest change that might mend a card. No price makes its ability earn more."""
+    name, verdict = judgement["card"], judgement["verdict"]
+    building = table_rules.rule_set.buildings[name]
+    key, figure = "price", building.price + (1 if verdict == STRONG else -1)
+    if judgement["reason"] in ("text", "text at a chance"):
+        key, figure = "points", building.scores + 1
+    if verdict not in BAD or (key == "price" and figure < 0) or figure > MAX_THALERS:
+        return None
+    flags = [*table_rules.flags(), *([] if strategy == "balanced" else ["--strategy", strategy])]
+    return shell_command("whatif", *flags, "--set", f"{dotted(('buildings', name, key))}={figure}")
 
 
 def _misleading(cards: list[Card], players: int) -> list[Misleading]:
-    """The cards whose owners' lead over a fair share is clearly not what buying them brought."""
+    """The cards whose owners' edge over a fair share is clearly not what buying them brought."""
     rows: list[Misleading] = []
     for card in cards:
         owners, caused = card["win_share_when_owned"], card["purchase"]["win_share"]

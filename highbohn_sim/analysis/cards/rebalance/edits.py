@@ -1,9 +1,9 @@
-"""An edition (the starting rules with some edits), and the single edits to try on a card."""
+"""An edition (the starting rules with some edits), and the edits to try on a card or a seat."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 from highbohn_sim.analysis.cards.results import Edit
 from highbohn_sim.command.options import inline
@@ -11,7 +11,7 @@ from highbohn_sim.errors import InputError
 from highbohn_sim.files import Key, dotted
 from highbohn_sim.game.rules import RuleSet
 from highbohn_sim.game.rules.effects import Ability, Trigger
-from highbohn_sim.game.rules.limits import MAX_THALERS
+from highbohn_sim.game.rules.limits import MAX_HAND, MAX_THALERS
 from highbohn_sim.game.rules.warnings import warnings_of
 from highbohn_sim.simulation.job import TableRules
 
@@ -23,9 +23,21 @@ _FIGURE_COST, _STEP_COST = 0.05, 0.02
 _LONGEST = 6  # steps; a greater edit costs no more
 _USUAL = {"amount": 1, "every": 1, "min_beans": 0, "min_thalers": 0}
 
+LEVERS = ("price", "points", "figures", "seats")
+STRONGER, WEAKER = 1, -1
+
+_NEW_LIMITS = (6, 4, 3, 2, 1)
+_NEAR, _FAR = (1, 2, 3), (5, 8, 13, 21)  # steps
+# Which way a figure makes its effect greater, if that is not upwards.
+_LESS_IS_MORE = ("every", "min_beans", "min_thalers")
+
+Figures = Iterator[tuple[str, Iterable[Any]]]  # a name, and the values to try
+
 
 @dataclass(frozen=True)
 class Edition:
+    """The starting rules with some edits."""
+
     start: TableRules
     changes: Changes = field(default_factory=dict)
 
@@ -93,19 +105,40 @@ def _steps(old: Any, new: Any) -> float:
     return abs(new - old) if isinstance(new, int) and isinstance(old, int) else 1
 
 
-LEVERS = ("price", "points", "figures", "seats")
-STRONGER, WEAKER = 1, -1
+class SeatRule(NamedTuple):
+    """A rule with a figure for each seat."""
 
-_NEW_LIMITS = (6, 4, 3, 2, 1)
-_NEAR, _FAR = (1, 2, 3), (5, 8, 13, 21)  # steps
-# Which way a figure makes its effect greater, if that is not upwards.
-_LESS_IS_MORE = ("every", "min_beans", "min_thalers")
+    name: str
+    step: float
+    worth: float  # a first guess at the win share that a step brings
+    most: int
 
-Figures = Iterator[tuple[str, Iterable[Any]]]  # a name, and the values to try
+    def moves(self, edition: Edition, edges: Sequence[float]) -> Iterator[Edition]:
+        """A leap to where all seats would be even, and one step for the outermost ones."""
+        yield self._moved(edition, [round(-edge / self.worth) for edge in edges])
+        yield self._moved(edition, [-(edge == max(edges)) for edge in edges])
+        yield self._moved(edition, [edge == min(edges) for edge in edges])
+        yield self._moved(edition, [edge < 0 for edge in edges])
+
+    def _moved(self, edition: Edition, steps: Sequence[int]) -> Edition:
+        figures = [now + n * self.step for now, n in zip(self._of(edition), steps, strict=True)]
+        lowest = min(figures) if self is HANDICAP else 0  # only its differences count
+        figures = [min(max(figure - lowest, 0), self.most) for figure in figures]
+        if figures == self._of(Edition(edition.start)):
+            return edition.without(("game", self.name))
+        whole = [int(figure) if figure == int(figure) else figure for figure in figures]
+        return edition.with_changes({("game", self.name): whole})
+
+    def _of(self, edition: Edition) -> list[float]:
+        game, players = edition.rule_set.game, edition.start.players
+        return list(game.hands if self is HAND else game.handicap or [0] * players)[:players]
+
+
+HANDICAP, HAND = SeatRule("handicap", 0.5, 0.033, MAX_THALERS), SeatRule("hand", 1, 0.03, MAX_HAND)
 
 
 def candidates(edition: Edition, card: str, way: int, levers: Collection[str]) -> Iterator[Edition]:
-    """Only valid rules, in which no effect has become idle."""
+    """The single edits of a card that give valid rules, in which no effect has become idle."""
     players = edition.start.players
     known = len(list(warnings_of(edition.rule_set, players)))
     for changes in _changes(edition.rule_set, card, way, levers):

@@ -2,22 +2,29 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import NamedTuple
 
-from highbohn_sim.analysis.cards.budgets import GLANCE, Effort, effort_for
-from highbohn_sim.analysis.cards.judging import Trial, judge_cards, play_grants
-from highbohn_sim.analysis.cards.options import Limits
+from highbohn_sim.analysis.adapt import adapt, training_games
+from highbohn_sim.analysis.cards.judging import (
+    GLANCE,
+    Effort,
+    JudgingPlan,
+    compare_with_cheaper,
+    judge_cards,
+)
 from highbohn_sim.analysis.cards.rebalance import Options
 from highbohn_sim.analysis.cards.rebalance.edits import STRONGER, WEAKER, Edition
 from highbohn_sim.analysis.cards.results import Judgement
-from highbohn_sim.analysis.cards.values import ValueTally
-from highbohn_sim.analysis.cards.verdicts import BAD, FAIR
+from highbohn_sim.analysis.cards.sections import text_of
 from highbohn_sim.analysis.describing import describe_game, describe_health
 from highbohn_sim.analysis.statistics import GameFigures, TableFigures
 from highbohn_sim.players.loading.recipe import Recipe
+from highbohn_sim.simulation.budgets import usual_games
 from highbohn_sim.simulation.games import TableTally, table_job
 from highbohn_sim.simulation.runner import Runner
+from highbohn_sim.simulation.sums import Played
 from highbohn_sim.stats.estimates import Estimate
 
 AIM = 0.2  # thalers inside every limit, since a card at the edge often fails on fresh deals
@@ -25,9 +32,16 @@ EDGE = 0.05  # so near to a limit, a verdict is a toss of a coin
 FAULT = 0.5  # what being over a limit counts, beside the distance
 SHARE = 4  # thalers that a whole share of the games counts as
 KEPT_REACH = 0.5  # by an edited card
+SEAT_GAMES = 60_000  # to confirm the seats with a heuristic
+DRIFT_GAMES = 3_000
+DRIFT_USED = 0.9  # of what is allowed, so that fresh deals bear it out
+
+Cards = dict[str, Judgement]
 
 
-class Room(NamedTuple):
+class Slack(NamedTuple):
+    """How far a card is inside the limits."""
+
     thalers: float  # to the nearest limit; negative beyond it
     way: int  # in which the card would get more
 
@@ -37,36 +51,105 @@ class Room(NamedTuple):
         return max(AIM - self.thalers, 0) + FAULT * beyond
 
 
-def room_of(card: Judgement, has_text: bool, limits: Limits) -> Room:
-    """From the estimates alone, so it ranks candidates long before their verdicts are sure."""
-    reach = Room(SHARE * _over(card["reach"], limits.min_reach), STRONGER)
-    if reach.thalers < 0:
-        return reach
-    chance, is_seldom = card["chance"], card["seldom_bought"]
-    gains = [chance["gain"]] if is_seldom else [card["purchase"]["margin"]]
-    gains.append(card["last_round"]["purchase"]["margin"])
-    stakes = [card["stake"], *([chance["stake"]] if is_seldom else [])]
-    text = chance["text"] if is_seldom else card["ability"]["margin"]
-    wanted = SHARE * _over(card["pick_rate"], limits.min_pick_rate)
-    if is_seldom:
-        wanted = max(wanted, _over(chance["gain"], limits.min_text))
-    return min(
-        reach,
-        Room(wanted, STRONGER),
-        Room(_over(text, limits.min_text) if has_text else math.inf, STRONGER),
-        Room(-EDGE if card["beaten_by"] else math.inf, STRONGER),
-        *(Room(limits.max_stake - stake.value, WEAKER) for stake in stakes if stake),
-        # A gain may rest on a handful of purchases, so only what is sure of it counts.
-        *(Room(limits.max_gain + AIM - gain.low, WEAKER) for gain in gains if gain),
-    )
+@dataclass
+class Evaluator:
+    """Measures editions with one player, all on the same deals."""
 
+    runner: Runner
+    options: Options
+    start: Recipe
+    seed: int
+    folder: Path | None
+    # The games behind the figures. Those that are asked for again count once.
+    played: dict[object, int] = field(default_factory=dict)
+    trained: dict[tuple[str, str], Recipe] = field(default_factory=dict)
 
-def _over(figure: Estimate | None, limit: float) -> float:
-    return figure.value - limit if figure else math.inf
+    def __post_init__(self) -> None:
+        self.recipe = self.start
 
+    def adapt_to(self, edition: Edition) -> None:
+        """A learned player is trained for the edition. Any other reads its cards as it is."""
+        rules, seed, games = edition.table_rules, self.options.seed, self.options.games
+        key = self.start.key, rules.key
+        if training_games(self.start, games) and key not in self.trained:
+            self.trained[key] = adapt(self.runner, self.start, rules, seed, games, self.folder)
+        self.recipe = self.trained.get(key, self.start)
 
-def needs_mending(card: Judgement, room: Room, with_edge: bool) -> bool:
-    return card["verdict"] in BAD or (with_edge and card["verdict"] == FAIR and room.thalers < EDGE)
+    def games(self, usual: int) -> int:
+        """This player's part of the games that a heuristic would get."""
+        own = max(usual * usual_games("rebalance", [self.recipe]) // SEAT_GAMES, 1)
+        return min(own, self.options.games or own)
+
+    def plan(self, edition: Edition, cards: Sequence[str]) -> JudgingPlan:
+        limits = self.options.limits
+        effort = Effort.usual(self.recipe).for_verdicts_alone().within(self.options.games)
+        return JudgingPlan(edition.table_rules, self.recipe, self.seed, cards, limits, effort)
+
+    def judge(self, edition: Edition, cards: Sequence[str], task: str) -> Cards:
+        return self._judge(self.plan(edition, cards), task)
+
+    def glance(
+        self, edition: Edition, cards: Sequence[str], games: int, task: str, with_grants: bool
+    ) -> Cards:
+        """Play so many games, decided or not. Only `with_grants` can a cheaper card beat one."""
+        plan, games = self.plan(edition, cards), self.games(games)
+        effort = Effort(min(GLANCE, games), games, games, plan.effort.grant_games)
+        grants = compare_with_cheaper(self.runner, plan, cards if with_grants else [])
+        return self._judge(replace(plan, effort=effort), task, grants)
+
+    def table(self, edition: Edition, games: int, task: str) -> TableFigures:
+        table_rules = edition.table_rules
+        self.runner.begin(task, games)
+        job = table_job(table_rules, self.seed, [self.recipe])
+        played = self.runner.play_one(job, games)
+        self._count(job.key, played.games)
+        tally = played.totals.read(TableTally)
+        return {
+            "game": describe_game(tally, table_rules.rule_set),
+            "health": describe_health(tally, table_rules, self.options.seat_tolerance),
+        }
+
+    def has_room_for(self, edition: Edition) -> bool:
+        return self.options.max_edits is None or len(edition.changes) <= self.options.max_edits
+
+    def is_recognisable(self, edition: Edition) -> bool:
+        before, after = (
+            self.table(each, self.games(DRIFT_GAMES), "Checking the game")["game"]
+            for each in (Edition(edition.start), edition)
+        )
+        most = DRIFT_USED * self.options.max_drift
+        return all(abs(drift) <= most for _, drift in drifts(before, after))
+
+    def slack(self, edition: Edition, card: Judgement) -> Slack:
+        """It goes by the estimates alone, to rank candidates long before any verdict is sure."""
+        limits, chance, is_seldom = self.options.limits, card["chance"], card["seldom_bought"]
+        reach = Slack(SHARE * _over(card["reach"], limits.min_reach), STRONGER)
+        if reach.thalers < 0:
+            return reach
+        gain = chance["gain"] if is_seldom else card["purchase"]["margin"]
+        gains = gain, card["last_round"]["purchase"]["margin"]
+        stakes = card["stake"], chance["stake"] if is_seldom else None
+        ability = None if edition.rule_set.buildings[card["card"]].is_blank else text_of(card)
+        wanted = SHARE * _over(card["pick_rate"], limits.min_pick_rate)
+        if is_seldom:
+            wanted = max(wanted, _over(chance["gain"], limits.min_text))
+        return min(
+            reach,
+            Slack(wanted, STRONGER),
+            Slack(_over(ability, limits.min_text), STRONGER),
+            Slack(-EDGE if card["beaten_by"] else math.inf, STRONGER),
+            *(Slack(limits.max_stake - stake.value, WEAKER) for stake in stakes if stake),
+            # A gain may rest on a handful of purchases, so only what is sure of it counts.
+            *(Slack(limits.max_gain + AIM - gain.low, WEAKER) for gain in gains if gain),
+        )
+
+    def _judge(self, plan: JudgingPlan, task: str, grants: Played | None = None) -> Cards:
+        verdicts = judge_cards(self.runner, plan, task, grants)
+        self._count((plan.table_rules.key, *plan.cards), verdicts.games)
+        return verdicts.cards
+
+    def _count(self, what: object, games: int) -> None:
+        self.played[what] = max(games, self.played.get(what, 0))
 
 
 def keeps_reach(before: Judgement, after: Judgement) -> bool:
@@ -82,87 +165,5 @@ def drifts(before: GameFigures, after: GameFigures) -> Iterator[tuple[str, float
             yield name, (new.value - old.value) / abs(old.value)
 
 
-SLOWER = 4  # a slow player gets so many times fewer games
-DRIFT_GAMES = 3_000
-DRIFT_USED = 0.9  # of what is allowed, so that fresh deals bear it out
-
-Cards = dict[str, Judgement]
-
-
-class Count:
-    """The games behind the figures. Those that are asked for again count once."""
-
-    def __init__(self) -> None:
-        self._games: dict[object, int] = {}
-
-    def note(self, what: object, games: int) -> None:
-        self._games[what] = max(games, self._games.get(what, 0))
-
-    @property
-    def games(self) -> int:
-        return sum(self._games.values())
-
-
-@dataclass
-class Bench:
-    runner: Runner
-    options: Options
-    recipe: Recipe
-    seed: int
-    count: Count
-
-    def games(self, usual: int, in_full: bool = False) -> int:
-        usual //= 1 if in_full or self.recipe.kind == "heuristic" else SLOWER
-        return min(usual, self.options.games or usual)
-
-    @property
-    def limits(self) -> Limits:
-        return self.options.limits
-
-    def trial(self, edition: Edition, cards: Sequence[str]) -> Trial:
-        effort = effort_for(self.recipe).for_verdicts_alone().within(self.options.games)
-        return Trial(edition.table_rules, self.recipe, self.seed, cards, self.limits, effort, False)
-
-    def judge(self, edition: Edition, cards: Sequence[str], task: str) -> Cards:
-        return self._hold(self.trial(edition, cards), task)
-
-    def glance(
-        self, edition: Edition, cards: Sequence[str], games: int, task: str, with_grants: bool
-    ) -> Cards:
-        """So many games, decided or not. Only `with_grants` can a cheaper card beat one."""
-        trial, games = self.trial(edition, cards), self.games(games)
-        effort = Effort(min(GLANCE, games), games, games, trial.effort.grant_games)
-        trial = replace(trial, effort=effort)
-        grants = play_grants(self.runner, trial, cards if with_grants else [])
-        return self._hold(trial, task, grants.totals.read(ValueTally))
-
-    def _hold(self, trial: Trial, task: str, grants: ValueTally | None = None) -> Cards:
-        verdicts = judge_cards(self.runner, trial, task, grants)
-        self.count.note((trial.table_rules.key, *trial.cards), verdicts.games)
-        return verdicts.cards
-
-    def room(self, edition: Edition, card: Judgement) -> Room:
-        return room_of(card, not edition.rule_set.buildings[card["card"]].is_blank, self.limits)
-
-    def table(self, edition: Edition, games: int, task: str, in_full: bool = False) -> TableFigures:
-        table_rules, games = edition.table_rules, self.games(games, in_full)
-        self.runner.begin(task, games)
-        job = table_job(table_rules, self.seed, [self.recipe])
-        played = self.runner.play_one(job, games)
-        self.count.note(job.key, played.games)
-        tally = played.totals.read(TableTally)
-        return {
-            "game": describe_game(tally, table_rules.rule_set),
-            "health": describe_health(tally, table_rules, self.options.seat_tolerance),
-        }
-
-    def has_room_for(self, edition: Edition) -> bool:
-        return self.options.max_edits is None or len(edition.changes) <= self.options.max_edits
-
-    def is_recognisable(self, edition: Edition) -> bool:
-        before, after = (
-            self.table(each, DRIFT_GAMES, "Checking the game")["game"]
-            for each in (Edition(edition.start), edition)
-        )
-        most = DRIFT_USED * self.options.max_drift
-        return all(abs(drift) <= most for _, drift in drifts(before, after))
+def _over(figure: Estimate | None, limit: float) -> float:
+    return figure.value - limit if figure else math.inf

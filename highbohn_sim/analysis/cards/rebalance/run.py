@@ -1,20 +1,26 @@
 """Searching for an edition, confirming it on fresh deals, and saving it as a rules file."""
 
 import textwrap
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from highbohn_sim.analysis.adapt import Player
+from highbohn_sim.analysis.adapt import training_games
+from highbohn_sim.analysis.adapt.training import refuse_debugging
 from highbohn_sim.analysis.base import Analysis
+from highbohn_sim.analysis.cards.editions import side_of
 from highbohn_sim.analysis.cards.judging import compare_cards
 from highbohn_sim.analysis.cards.rebalance import Check, Figures, Options, Problem, Result
 from highbohn_sim.analysis.cards.rebalance.edits import LEVERS, Edition
-from highbohn_sim.analysis.cards.rebalance.measuring import Bench, Count, drifts, keeps_reach
+from highbohn_sim.analysis.cards.rebalance.measuring import (
+    SEAT_GAMES,
+    Evaluator,
+    drifts,
+    keeps_reach,
+)
 from highbohn_sim.analysis.cards.rebalance.report import outcome
-from highbohn_sim.analysis.cards.rebalance.search import Search
-from highbohn_sim.analysis.cards.results import JudgedCard, Side
+from highbohn_sim.analysis.cards.rebalance.search import find_edition
 from highbohn_sim.analysis.cards.verdicts import BAD, FAIR
 from highbohn_sim.analysis.describing import UNFAIR
 from highbohn_sim.analysis.sections.heading import texts_of
@@ -25,71 +31,129 @@ from highbohn_sim.files.names import printable
 from highbohn_sim.game.rules import RULE_SETS, RuleSet, load_rules
 from highbohn_sim.game.rules.rule_set import derive
 from highbohn_sim.game.rules.writing import write_changes
+from highbohn_sim.players.loading.recipe import Recipe
 from highbohn_sim.report.words import PERCENT
 from highbohn_sim.runs.inputs import Inputs
 from highbohn_sim.simulation.job import TableRules, fresh_seed
 from highbohn_sim.simulation.runner import Runner
 from highbohn_sim.words import listed
 
-TABLE_GAMES = 60_000
+WIDTH = 98  # of a comment in the rules file
 
 
-def check(bench: Bench, player: Player, edition: Edition, cards: Collection[str]) -> Check:
-    runner, options = bench.runner, bench.options
-    seed, task = fresh_seed(options.seed, "confirmation"), f"Confirming with {player.recipe.name}"
-    editions, names = (Edition(edition.start), edition), list(edition.rule_set.buildings)
-    benches = [
-        replace(bench, recipe=player.adapted(runner, each.table_rules), seed=seed)
-        for each in editions
-    ]
-    old, new = (own.trial(each, names) for own, each in zip(benches, editions, strict=True))
-    judged = compare_cards(runner, old, new, task, cards)
+class Rebalance(Analysis):
+    searches = True
 
-    def side(place: int, cards: list[JudgedCard]) -> Side:
-        # With a slow player's usual part of the games, no seat could be shown to be fair.
-        in_full = player.training_games > 0 and editions[place] == edition
-        table = benches[place].table(editions[place], TABLE_GAMES, f"{task}: the seats", in_full)
-        return {"cards": cards, "seats": table["health"]["seats"], **table}
+    def __init__(self, options: Options, inputs: Inputs) -> None:
+        self.options, self.table_rules = options, inputs.table_rules(options)
+        rule_set = self.table_rules.rule_set
+        named = [rule_set.card_name(name) for name in options.cards]
+        self.levers = _levers(options.levers, with_seats=not named)
+        self.cards = [name for name in rule_set.buildings if name in named or not named]
+        if self.levers == ["seats"]:
+            if named:
+                raise InputError("--card needs a lever for cards: price, points or figures.")
+            self.cards = []
+        elif not self.cards and "seats" not in self.levers:
+            raise InputError("These rules have no buildings, so only --lever seats can edit them.")
+        self.recipes = options.judges(inputs.strategy)
 
-    return {
-        "strategy": player.recipe.name,
-        "training_games": player.training_games,
-        "before": side(0, judged["before"]),
-        "after": side(1, judged["after"]),
+    def warnings_of_players(self) -> Iterator[str]:
+        """A learned player is trained here, so no rules are new to it."""
+        return (warning for recipe in self.recipes for warning in recipe.warnings)
+
+    def use_folder(self, folder: Path, runner: Runner) -> None:
+        if any(recipe.kind == "learned" for recipe in self.recipes):
+            refuse_debugging(runner)
+        super().use_folder(folder, runner)
+
+    def run(self, runner: Runner) -> Figures:
+        options = self.options
+        evaluator = Evaluator(runner, options, self.recipes[0], options.seed, self.folder)
+        edition, tried = find_edition(evaluator, Edition(self.table_rules), self.cards, self.levers)
+        checks = [self._check(evaluator, recipe, edition) for recipe in self.recipes]
+        problems: list[Problem] = [
+            {"subject": subject, "strategy": found["strategy"], "problem": problem}
+            for found in checks
+            for subject, problem in self._problems(found, edition)
+        ]
+        return {
+            "games": sum(evaluator.played.values()),
+            "limits": options.limits.stated(),
+            "editable": self.cards,
+            "levers": self.levers,
+            "candidates": tried,
+            "edits": edition.edits(),
+            **checks[0],
+            "confirmation": checks[1] if checks[1:] else None,
+            "confirmed": not problems and not runner.stopped,
+            "unsolved": list(dict.fromkeys(problem["subject"] for problem in problems)),
+            "problems": problems,
+            "card_texts": {
+                "before": texts_of(self.table_rules.rule_set),
+                "after": texts_of(edition.rule_set),
+            },
+        }
+
+    def saved_files(self, record: Result, path: Path) -> dict[Path, bytes]:
+        return {path: rules_file(record, self.table_rules).encode()}
+
+    def _check(self, searched: Evaluator, recipe: Recipe, edition: Edition) -> Check:
+        """Measure the start and the edition on deals that the search never saw."""
+        seed, task = fresh_seed(searched.seed, "confirmation"), f"Confirming with {recipe.name}"
+        training, plans, tables = training_games(recipe, self.options.games), [], []
+        for each in Edition(edition.start), edition:
+            evaluator = replace(searched, start=recipe, seed=seed)
+            evaluator.adapt_to(each)
+            plans.append(evaluator.plan(each, list(each.rule_set.buildings)))
+            games = evaluator.games(SEAT_GAMES)
+            if training and each == edition:  # with its usual part, no seat could be shown fair
+                games = min(SEAT_GAMES, self.options.games or SEAT_GAMES)
+            tables.append(evaluator.table(each, games, f"{task}: the seats"))
+        cards = compare_cards(searched.runner, plans[0], plans[1], task, self.cards)
+        return {
+            "strategy": recipe.name,
+            "training_games": training,
+            "before": side_of(tables[0], cards["before"]),
+            "after": side_of(tables[1], cards["after"]),
+        }
+
+    def _problems(self, found: Check, edition: Edition) -> Iterator[tuple[str, str]]:
+        """Each problem with its subject. What was not to be mended counts only if it broke."""
+        before, after = found["before"], found["after"]
+        for old, new in zip(before["cards"], after["cards"], strict=True):
+            name, verdict = new["card"], new["verdict"]
+            is_broken = old["verdict"] == FAIR and verdict in BAD and not new["borderline"]
+            if verdict != FAIR and (name in self.cards or is_broken):
+                state = f"is {verdict}" if verdict in BAD else "is undecided"
+                yield name, f"{name} {state}{', though borderline' * new['borderline']}"
+            elif edition.keys_of(name) and not keeps_reach(old, new):
+                yield name, f"{name} has lost more than half of its reach"
+        was_fair = all(seat["verdict"] == "fair" for seat in before["seats"])
+        uneven = [
+            f"seat {seat['seat']} wins {PERCENT.phrase(seat['win_share'])}"
+            for seat in after["seats"]
+            if (seat["verdict"] != "fair" and "seats" in self.levers)
+            or (seat["is_unfair"] and was_fair)
+        ]
+        if uneven:
+            is_clear = any(seat["verdict"] in UNFAIR for seat in after["seats"])
+            yield (
+                "seats",
+                f"the seats are {'uneven' if is_clear else 'not clearly fair'}: {listed(uneven)}",
+            )
+        for name, drift in drifts(before["game"], after["game"]):
+            if abs(drift) > self.options.max_drift:
+                yield name, f"the mean {name} moved by {PERCENT.number(drift)}"
+
+
+def _levers(given: Sequence[str], with_seats: bool) -> list[str]:
+    named = {
+        match_name(word.strip(), LEVERS, "lever") for text in given for word in text.split(",")
     }
-
-
-def problems_of(
-    found: Check, edition: Edition, cards: Collection[str], with_seats: bool, max_drift: float
-) -> Iterator[tuple[str, str]]:
-    """Each with its subject. What was not to be mended counts only if the edits broke it."""
-    before, after = found["before"], found["after"]
-    for old, new in zip(before["cards"], after["cards"], strict=True):
-        name, verdict = new["card"], new["verdict"]
-        is_broken = old["verdict"] == FAIR and verdict in BAD and not new["borderline"]
-        if verdict != FAIR and (name in cards or is_broken):
-            state = f"is {verdict}" if verdict in BAD else "is undecided"
-            yield name, f"{name} {state}{', though borderline' * new['borderline']}"
-        elif edition.keys_of(name) and not keeps_reach(old, new):
-            yield name, f"{name} has lost more than half of its reach"
-    was_fair = all(seat["verdict"] == "fair" for seat in before["seats"])
-    uneven = [
-        f"seat {seat['seat']} wins {PERCENT.phrase(seat['win_share'])}"
-        for seat in after["seats"]
-        if (seat["verdict"] != "fair" and with_seats) or (seat["is_unfair"] and was_fair)
+    return [
+        lever for lever in LEVERS if (lever in named if named else with_seats or lever != "seats")
     ]
-    if uneven:
-        is_clear = any(seat["verdict"] in UNFAIR for seat in after["seats"])
-        yield (
-            "seats",
-            f"the seats are {'uneven' if is_clear else 'not clearly fair'}: {listed(uneven)}",
-        )
-    for name, drift in drifts(before["game"], after["game"]):
-        if abs(drift) > max_drift:
-            yield name, f"the mean {name} moved by {PERCENT.number(drift)}"
-
-
-WIDTH = 98
 
 
 def rules_file(record: Result, start: TableRules) -> str:
@@ -123,79 +187,3 @@ def _changes(parent: RuleSet, edition: RuleSet) -> dict[str, Any] | None:
         "game": changed(old["game"], new["game"]),
         "buildings": {card: changed(old["buildings"][card], cards[card]) for card in cards},
     }
-
-
-class Rebalance(Analysis):
-    searches = True
-
-    def __init__(self, options: Options, inputs: Inputs) -> None:
-        self.options, self.table_rules = options, inputs.table_rules(options)
-        rule_set = self.table_rules.rule_set
-        named = [rule_set.card_name(name) for name in options.cards]
-        self.levers = _levers(options.levers, with_seats=not named)
-        self.cards = [name for name in rule_set.buildings if name in named or not named]
-        if self.levers == ["seats"]:
-            if named:
-                raise InputError("--card needs a lever for cards: price, points or figures.")
-            self.cards = []
-        elif not self.cards and "seats" not in self.levers:
-            raise InputError("These rules have no buildings, so only --lever seats can edit them.")
-        self.recipes = inputs.strategies([options.strategy, *filter(None, [options.confirm])])
-        if len({recipe.key for recipe in self.recipes}) < len(self.recipes):
-            raise InputError(
-                f"--confirm needs a second player, and {self.recipes[0].name} is the first. "
-                "Name another strategy."
-            )
-        self.players = [Player(recipe, options.seed, options.games) for recipe in self.recipes]
-
-    def warnings_of_players(self) -> Iterator[str]:
-        """A learned player is trained here, so no rules are new to it."""
-        return (warning for recipe in self.recipes for warning in recipe.warnings)
-
-    def use_folder(self, folder: Path, runner: Runner) -> None:
-        for player in self.players:
-            player.use_folder(folder, runner)
-
-    def run(self, runner: Runner) -> Figures:
-        options, first = self.options, self.players[0]
-        tally = Count()
-        bench = Bench(runner, options, first.recipe, options.seed, tally)
-        search = Search(bench, first, self.cards, self.levers)
-        edition = search.run(Edition(self.table_rules))
-        checks = [check(bench, player, edition, self.cards) for player in self.players]
-        problems: list[Problem] = [
-            {"subject": subject, "strategy": found["strategy"], "problem": problem}
-            for found in checks
-            for subject, problem in problems_of(
-                found, edition, self.cards, "seats" in self.levers, options.max_drift
-            )
-        ]
-        return {
-            "games": tally.games,
-            "limits": options.limits.stated(),
-            "editable": self.cards,
-            "levers": self.levers,
-            "candidates": search.candidates,
-            "edits": edition.edits(),
-            **checks[0],
-            "confirmation": checks[1] if checks[1:] else None,
-            "confirmed": not problems and not runner.stopped,
-            "unsolved": list(dict.fromkeys(problem["subject"] for problem in problems)),
-            "problems": problems,
-            "card_texts": {
-                "before": texts_of(self.table_rules.rule_set),
-                "after": texts_of(edition.rule_set),
-            },
-        }
-
-    def saved_files(self, record: Result, path: Path) -> dict[Path, bytes]:
-        return {path: rules_file(record, self.table_rules).encode()}
-
-
-def _levers(given: Sequence[str], with_seats: bool) -> list[str]:
-    named = {
-        match_name(word.strip(), LEVERS, "lever") for text in given for word in text.split(",")
-    }
-    return [
-        lever for lever in LEVERS if (lever in named if named else with_seats or lever != "seats")
-    ]

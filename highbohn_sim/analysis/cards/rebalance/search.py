@@ -1,207 +1,248 @@
-"""The search for an edition: racing each faulty card's edits, and taking back needless ones."""
+"""The search for an edition: racing each faulty card's edits, and evening out the seats."""
 
-from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from highbohn_sim.analysis.adapt import Player
-from highbohn_sim.analysis.cards.rebalance.edits import Edition, candidates
+from highbohn_sim.analysis.cards.rebalance.edits import (
+    HAND,
+    HANDICAP,
+    Edition,
+    SeatRule,
+    candidates,
+)
 from highbohn_sim.analysis.cards.rebalance.measuring import (
     EDGE,
-    Bench,
     Cards,
-    Room,
+    Evaluator,
+    Slack,
     keeps_reach,
-    needs_mending,
 )
-from highbohn_sim.analysis.cards.rebalance.seats import Seating
-from highbohn_sim.analysis.cards.verdicts import BAD, BEATEN
+from highbohn_sim.analysis.cards.verdicts import BAD, BEATEN, FAIR
+from highbohn_sim.analysis.describing import POINT
+from highbohn_sim.errors import InputError
 from highbohn_sim.game.rules.parts import type_of
+from highbohn_sim.simulation.sequential import Heat, race
+from highbohn_sim.stats.estimates import Estimate, exact
 
-
-class Heat(NamedTuple):
-    runners: int | None  # the best so many take part
-    games: int
-    with_type: bool  # or else only the card itself is measured
-
-
-HEATS = (Heat(None, 1_500, False), Heat(5, 3_000, True), Heat(2, 9_000, True))
+PASSES = 2  # since a seat rule can move a card's verdict, and mending that card the seats
+MOST_ROUNDS = 5  # over the cards, in one pass
+# The first heat measures only the card itself, and the others its whole type.
+HEATS = Heat("heat 1", 1_500), Heat("heat 2", 3_000, 5), Heat("heat 3", 9_000, 2)
 FINAL = HEATS[-1]
 BUILT_ON = 3  # edits that get a second one, if none mends the card alone
 LATER = 0.5  # the weight of a fault in another card, if that can be mended in its turn
 
+TRYING, CHECKING = 12_000, 40_000  # games, for a seat rule
+SEAT_AIM = 0.6  # of the tolerance, which leaves room for the interval on fresh deals
+MOST_STEPS = 8  # in tuning one seat rule
 
-@dataclass(frozen=True)
-class Entry:
+
+def find_edition(
+    evaluator: Evaluator, edition: Edition, cards: Sequence[str], levers: Collection[str]
+) -> tuple[Edition, int]:
+    """Return the best edition that is found from this one, and how many were tried."""
+    card_search, seat_search = CardSearch(evaluator, cards, levers), SeatSearch(evaluator)
+    for _ in range(PASSES):
+        mended = card_search.mend_all(edition)
+        if mended == edition and edition.changes:
+            break
+        edition = seat_search.even_out(mended) if "seats" in levers else mended
+        if edition == mended:
+            break
+    return edition, len(card_search.tried | seat_search.tried)
+
+
+class Candidate(NamedTuple):
     edition: Edition
-    room: Room  # of the card that is being mended
+    slack: Slack  # of the card that is being mended
     score: float  # faults and edits together, so lower is better
 
 
 @dataclass
-class Mender:
-    bench: Bench
-    levers: Collection[str]
-    editable: Collection[str]
-    at_first: Cards
-    tried: set[str] = field(default_factory=set)
+class CardSearch:
+    """Mends faulty cards one at a time, each with the edits that win its race."""
 
-    def mend(self, edition: Edition, card: str, is_beaten: bool, task: str) -> Edition:
+    evaluator: Evaluator
+    cards: Sequence[str]
+    levers: Collection[str]
+    tried: set[str] = field(default_factory=set)
+    _at_first: Cards = field(default_factory=dict)
+    _raced: set[str] = field(default_factory=set)
+    _round: int = 0
+
+    def mend_all(self, start: Edition) -> Edition:
+        edition = start
+        for _ in range(MOST_ROUNDS if self.cards else 0):
+            before, edition = edition, self._play_round(edition)
+            if edition == before:
+                break
+        return edition if edition == start else self._take_back(edition)
+
+    def _play_round(self, edition: Edition) -> Edition:
+        """The worst card goes first, and each race starts from the edits made so far."""
+        self._round += 1
+        evaluator, task = self.evaluator, f"Round {self._round}"
+        evaluator.adapt_to(edition)
+        cards = evaluator.judge(edition, self.cards, f"{task}: judging cards")
+        self._at_first = self._at_first or cards
+        slack = {name: evaluator.slack(edition, card).thalers for name, card in cards.items()}
+        # A fair edition stays as it is, however near to a limit.
+        with_edge = bool(edition.changes) or any(c["verdict"] in BAD for c in cards.values())
+        for name in sorted(cards, key=slack.__getitem__):
+            verdict, buildings = cards[name]["verdict"], edition.rule_set.buildings
+            is_faulty = verdict in BAD or (with_edge and verdict == FAIR and slack[name] < EDGE)
+            # While its type stays as it is, a card's race would end as it did.
+            state = repr([name, *(buildings[each] for each in _type_of(edition, name))])
+            if is_faulty and state not in self._raced and not evaluator.runner.stopped:
+                self._raced.add(state)
+                edition = self._mend(edition, name, verdict == BEATEN, f"{task}: mending {name}")
+        return edition
+
+    def _mend(self, edition: Edition, card: str, is_beaten: bool, task: str) -> Edition:
         """The edition with the best edits of this card, or as it is if none helps."""
-        now = self._enter(edition, card, FINAL, task, True)
-        if not now or not now.room.fault:
+        now = self._measure(edition, card, FINAL, task)
+        if not now or not now.slack.fault:
             return edition
         first, finalists = self._race(self._next_to([now], card), card, is_beaten, task)
-        if not any(entry.room.thalers >= EDGE and entry.score < now.score for entry in finalists):
-            by_keys = {frozenset(entry.edition.changes): entry for entry in reversed(first)}
+        if not any(each.slack.thalers >= EDGE and each.score < now.score for each in finalists):
+            by_keys = {frozenset(each.edition.changes): each for each in reversed(first)}
             starts = _best(by_keys.values())[:BUILT_ON]
-            seen = {entry.edition.table_rules.key for entry in (now, *first)}
+            seen = {each.edition.table_rules.key for each in (now, *first)}
             seconds = [e for e in self._next_to(starts, card) if e.table_rules.key not in seen]
             finalists += self._race(seconds, card, is_beaten, f"{task} with two edits")[1]
-        best = _best([now, *finalists])[0]
-        return edition if self.bench.runner.stopped else best.edition
+        return edition if self.evaluator.runner.stopped else _best([now, *finalists])[0].edition
 
-    def take_back(self, edition: Edition) -> Edition:
+    def _take_back(self, edition: Edition) -> Edition:
         """Without each edit that no longer earns its cost, now that the others are made."""
         for card in edition.rule_set.buildings:
             keys, task = edition.keys_of(card), f"Trying {card} with fewer edits"
-            fewer = [edition.without(key) for key in keys] + [edition.without(*keys)] * (
-                len(keys) > 1
-            )
-            entries = [
-                entry
-                for each in ([edition, *fewer] if keys else [])
-                if (entry := self._enter(each, card, FINAL, task, True, later=1))
-            ]
-            allowed = (e for e in _best(entries) if self.bench.is_recognisable(e.edition))
-            if (best := next(allowed, None)) and not self.bench.runner.stopped:
-                edition = best.edition
+            tries = [edition, *(edition.without(key) for key in keys)] if keys else []
+            tries += [edition.without(*keys)] if keys[1:] else []
+            measured = _best(self._measure(each, card, FINAL, task, later=1) for each in tries)
+            best = next(self._recognisable(measured), edition)
+            edition = edition if self.evaluator.runner.stopped else best
         return edition
 
-    def _next_to(self, entries: Iterable[Entry], card: str) -> list[Edition]:
+    def _next_to(self, starts: Iterable[Candidate], card: str) -> list[Edition]:
         found = {
             each.table_rules.key: each
-            for entry in entries
-            for each in candidates(entry.edition, card, entry.room.way, self.levers)
-            if self.bench.has_room_for(each)
+            for start in starts
+            for each in candidates(start.edition, card, start.slack.way, self.levers)
+            if self.evaluator.has_room_for(each)
         }
         self.tried.update(found)
         return list(found.values())
 
     def _race(
         self, editions: Sequence[Edition], card: str, is_beaten: bool, task: str
-    ) -> tuple[list[Entry], list[Entry]]:
+    ) -> tuple[list[Candidate], list[Candidate]]:
         """The standings after the first heat and after the last."""
-        standings = []
-        for number, heat in enumerate(HEATS, 1):
-            runners: list[Edition] = []
-            for edition in editions:
-                if heat.runners is None or (
-                    len(runners) < heat.runners and self.bench.is_recognisable(edition)
-                ):
-                    runners.append(edition)
-            label, with_grants = f"{task}, heat {number}: edit", is_beaten or heat is FINAL
-            entries = (
-                self._enter(edition, card, heat, f"{label} {n} of {len(runners)}", with_grants)
-                for n, edition in enumerate(runners, 1)
-            )
-            standings.append(_best(filter(None, entries)))
-            editions = [entry.edition for entry in standings[-1]]
-        return standings[0], standings[-1]
 
-    def _enter(
+        def play(runners: list[Edition], heat: Heat) -> Iterator[Candidate | None]:
+            for number, edition in enumerate(runners, 1):
+                label = f"{task}, {heat.name}: edit {number} of {len(runners)}"
+                yield self._measure(edition, card, heat, label, is_beaten)
+
+        def standing(heat: list[tuple[Edition, Candidate | None]]) -> list[Candidate]:
+            return _best(result for _, result in heat)
+
+        heats = race(editions, HEATS, play, lambda heat: self._recognisable(standing(heat)))
+        return standing(heats[0]), standing(heats[-1])
+
+    def _recognisable(self, ranked: Iterable[Candidate]) -> Iterator[Edition]:
+        return filter(self.evaluator.is_recognisable, (each.edition for each in ranked))
+
+    def _measure(
         self,
         edition: Edition,
         card: str,
         heat: Heat,
         task: str,
-        with_grants: bool,
+        is_beaten: bool = False,
         later: float = LATER,
-    ) -> Entry | None:
+    ) -> Candidate | None:
         """None for an edit that prices the card out of the game."""
-        kin = [each for each in edition.rule_set.buildings if type_of(each) == type_of(card)]
-        names = kin if heat.with_type else [card]
-        cards = self.bench.glance(edition, names, heat.games, task, with_grants)
-        if edition.keys_of(card) and not keeps_reach(self.at_first[card], cards[card]):
+        names = [card] if heat is HEATS[0] else _type_of(edition, card)
+        cards = self.evaluator.glance(edition, names, heat.games, task, is_beaten or heat is FINAL)
+        if edition.keys_of(card) and not keeps_reach(self._at_first[card], cards[card]):
             return None
-        rooms = {name: self.bench.room(edition, cards[name]) for name in names}
+        slacks = {name: self.evaluator.slack(edition, cards[name]) for name in names}
         faults = sum(
-            room.fault * (later if name != card and name in self.editable else 1)
-            for name, room in rooms.items()
+            slack.fault * (later if name != card and name in self.cards else 1)
+            for name, slack in slacks.items()
         )
-        return Entry(edition, rooms[card], faults + edition.cost)
+        return Candidate(edition, slacks[card], faults + edition.cost)
 
 
-def _best(entries: Iterable[Entry]) -> list[Entry]:
-    return sorted(entries, key=lambda entry: entry.score)
+def _best(measured: Iterable[Candidate | None]) -> list[Candidate]:
+    return sorted(filter(None, measured), key=lambda candidate: candidate.score)
 
 
-MOST_ROUNDS = 5  # in one pass
-PASSES = 2  # since a seat rule can move a card's verdict, and mending that card the seats
+def _type_of(edition: Edition, card: str) -> list[str]:
+    """The cards of this one's type."""
+    return [each for each in edition.rule_set.buildings if type_of(each) == type_of(card)]
 
 
-class Search:
-    def __init__(
-        self, bench: Bench, player: Player, cards: Sequence[str], levers: Collection[str]
-    ) -> None:
-        self._bench, self._player, self._levers = replace(bench), player, levers
-        self._cards = cards if set(levers) - {"seats"} else []
-        self._mender = Mender(self._bench, levers, self._cards, {})
-        self._seating = Seating(self._bench)
-        self._raced: set[str] = set()
-        self._round = 0
+class SeatSearch:
+    """Evens out the seats, with as few seat rules as will do."""
 
-    @property
-    def candidates(self) -> int:
-        return len(self._mender.tried | self._seating.tried)
+    def __init__(self, evaluator: Evaluator) -> None:
+        self.evaluator, self.tolerance = evaluator, evaluator.options.seat_tolerance / POINT
+        self.tried: set[str] = set()
 
-    def run(self, edition: Edition) -> Edition:
-        for _ in range(PASSES):
-            mended = self._mend_cards(edition)
-            if mended != edition:
-                mended = self._mender.take_back(mended)
-            elif edition.changes:
+    def even_out(self, edition: Edition) -> Edition:
+        """Rules that nothing has touched are left alone unless a seat is clearly unfair."""
+        self.evaluator.adapt_to(edition)
+        allowed = self.tolerance * (SEAT_AIM if edition.changes else 1)
+        edges = self._edges(edition, CHECKING)
+        if all(abs(edge.value) - edge.half_width <= allowed for edge in edges):
+            return edition
+        found = [edition]
+        for plan in self._plans(edition.without(*(k for k in edition.changes if k[0] == "game"))):
+            if self.evaluator.has_room_for(plan) and self.evaluator.is_recognisable(plan):
+                found.append(plan)
+                if self._widest(plan) <= SEAT_AIM * self.tolerance:
+                    break
+        best = min(found, key=self._widest)
+        return edition if self.evaluator.runner.stopped else best
+
+    def _plans(self, edition: Edition) -> Iterator[Edition]:
+        """Those with one rule come first."""
+        yield (equal := edition.with_changes({("game", "equal_turns"): True}))
+        yield self._tune(edition, HANDICAP)
+        yield (hands := self._tune(edition, HAND))
+        yield (both := self._tune(equal, HANDICAP))
+        yield self._tune(equal, HAND)
+        yield self._tune(hands, HANDICAP)
+        yield self._tune(both, HAND)
+
+    def _tune(self, edition: Edition, rule: SeatRule) -> Edition:
+        for _ in range(MOST_STEPS):
+            tries = rule.moves(edition, [edge.value for edge in self._edges(edition, TRYING)])
+            best = min([edition, *filter(self._is_allowed, tries)], key=self._unevenness)
+            if best is edition:
                 break
-            edition = mended
-            if "seats" in self._levers:
-                self._adapt_to(mended)
-                edition = self._seating.even_out(mended)
-            if edition == mended:
-                break
+            edition = best
         return edition
 
-    def _adapt_to(self, edition: Edition) -> None:
-        self._bench.recipe = self._player.adapted(self._bench.runner, edition.table_rules)
+    def _is_allowed(self, edition: Edition) -> bool:
+        try:
+            self.tried.add(edition.table_rules.key)
+        except InputError:  # hands that the deck cannot fill
+            return False
+        return self.evaluator.has_room_for(edition)
 
-    def _mend_cards(self, edition: Edition) -> Edition:
-        for _ in range(MOST_ROUNDS if self._cards else 0):
-            mended = self._play_round(edition)
-            if mended == edition:
-                break
-            edition = mended
-        return edition
+    def _edges(self, edition: Edition, games: int) -> list[Estimate]:
+        table = self.evaluator.table(edition, self.evaluator.games(games), "Evening out the seats")
+        return [seat["edge"] or exact(0) for seat in table["health"]["seats"]]
 
-    def _play_round(self, edition: Edition) -> Edition:
-        """The worst card goes first, and each race starts from the edits made so far."""
-        self._round += 1
-        self._adapt_to(edition)
-        bench, task = self._bench, f"Round {self._round}"
-        cards = bench.judge(edition, self._cards, f"{task}: judging cards")
-        self._mender.at_first = self._mender.at_first or cards
-        rooms = {name: bench.room(edition, card) for name, card in cards.items()}
-        # A fair edition stays as it is, however near to a limit.
-        with_edge = bool(edition.changes) or any(c["verdict"] in BAD for c in cards.values())
-        for name in sorted(cards, key=lambda name: rooms[name].thalers):
-            if bench.runner.stopped or not needs_mending(cards[name], rooms[name], with_edge):
-                continue
-            if (race := _race_of(edition, name)) not in self._raced:
-                self._raced.add(race)
-                is_beaten = cards[name]["verdict"] == BEATEN
-                edition = self._mender.mend(edition, name, is_beaten, f"{task}: mending {name}")
-        return edition
+    def _unevenness(self, edition: Edition) -> float:
+        return sum(edge.value**2 for edge in self._edges(edition, TRYING))
 
-
-def _race_of(edition: Edition, card: str) -> str:
-    """While its type stays as it is, a card's race would end as it did."""
-    buildings = edition.rule_set.buildings
-    return repr([card, *(buildings[each] for each in buildings if type_of(each) == type_of(card))])
+    def _widest(self, edition: Edition) -> float:
+        """Only a plan that may be good enough gets the games to tell."""
+        widest = max(abs(edge.value) for edge in self._edges(edition, TRYING))
+        if widest > 2 * self.tolerance:
+            return widest
+        return max(abs(edge.value) for edge in self._edges(edition, CHECKING))

@@ -33,7 +33,7 @@ _HABITS: Sequence[Column[SeatAtPlay]] = (
     Column("Seat", lambda row: row["seat"]),
     Column("Turns", lambda row: row["turns"], FINE_MEAN),
     Column("Buildings", lambda row: row["buildings"], FINE_MEAN),
-    Column("Lead, in thalers", lambda row: row["lead"], GAIN),
+    Column("Margin, in thalers", lambda row: row["lead"], GAIN),
 )
 
 
@@ -76,11 +76,11 @@ def parts(data: Result) -> Iterator[Part]:
     )
     yield DataTable("What each seat gets in a game", seats, _HABITS, is_main=False)
     yield DataTable.of_values(
-        "Where each seat's lead comes from, in thalers",
+        "Where each seat's margin comes from, in thalers",
         ["Seat", *TITLES.values()],
         ([row["seat"], *(row["lead"][cause] for cause in CAUSES)] for row in data["causes"]),
         GAIN,
-        "The lead is the score less the mean of the other seats' scores.",
+        "The margin is the score less the mean of the other seats' scores.",
         is_main=False,
     )
 

@@ -12,13 +12,12 @@ from highbohn_sim.game.engine.game import WIN
 from highbohn_sim.game.rules.limits import MAX_PLAYERS
 from highbohn_sim.players.loading.recipe import Recipe
 from highbohn_sim.runs.inputs import Inputs, strategy_warnings
-from highbohn_sim.simulation.blocks import BLOCKS, play_blocks
 from highbohn_sim.simulation.budgets import usual_games
 from highbohn_sim.simulation.deals import Setup, Work, deal, play_on, seat_players
 from highbohn_sim.simulation.games import table_job
 from highbohn_sim.simulation.job import Job, Loop, TableRules
 from highbohn_sim.simulation.outcomes import Effect, count_ending
-from highbohn_sim.simulation.runner import Runner
+from highbohn_sim.simulation.runner import BLOCKS, Runner
 from highbohn_sim.simulation.sums import Played, Sum, add
 from highbohn_sim.stats.estimates import (
     SHARE_SPREAD,
@@ -142,7 +141,7 @@ class Seats(Analysis):
 
     def run(self, runner: Runner) -> Figures:
         runner.begin("Playing", self.games * len(self._jobs))
-        played = {way: play_blocks(runner, job, self.games) for way, job in self._jobs.items()}
+        played = {way: runner.play_blocks(job, self.games) for way, job in self._jobs.items()}
         paired = [n for n in range(BLOCKS) if all(each[n].games for each in played.values())]
         blocks = {way: [played[way][n].totals.read(SeatTally) for n in paired] for way in played}
         experiments = [self._describe(way, sum(played[way], Played())) for way in played]

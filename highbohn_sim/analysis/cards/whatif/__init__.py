@@ -36,23 +36,26 @@ class Change(TypedDict):
     size: float  # from 1 on, a player would notice it
 
 
-class Variant(TableFigures):
+class RuleSetFigures(TableFigures):
+    games: int
+    retuned: dict[str, float] | None  # the parameters that played
+
+
+class Variant(RuleSetFigures):
     value: str | None  # of a sweep
     differences: list[Edit]
-    retuned: dict[str, float] | None
-    games: int
     changes: list[Change]
     cards: JudgedCards | None  # none for the base's own value in a sweep
 
 
-class Figures(TableFigures):
-    games: int
+class Figures(RuleSetFigures):
+    """Its own figures are those of the base."""
+
     base: str
     strategy: str
     table: list[str]
     touched: list[str]
     sweep: str | None
-    retuned: dict[str, float] | None  # under the base
     training_games: int  # of a learned player, under each rule set
     limits: StatedLimits | None
     variants: list[Variant]

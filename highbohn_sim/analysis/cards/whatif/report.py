@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from highbohn_sim.analysis.cards import editions as page
-from highbohn_sim.analysis.cards.results import JudgedCard, Side
 from highbohn_sim.analysis.cards.whatif import Change, Result, Variant
 from highbohn_sim.analysis.sections.claims import known
 from highbohn_sim.analysis.sections.heading import VALUES, facts_of, rules_name
@@ -100,8 +99,11 @@ def parts(data: Result) -> Iterator[Part]:
 
 
 def _name(change: Change) -> str:
-    measure = change["measure"].removeprefix("seat ")
-    return f"{change['subject']} {measure}".strip()
+    return f"{change['subject']} {_measure(change)}".strip()
+
+
+def _measure(change: Change) -> str:
+    return change["measure"].removeprefix("seat ").replace("winning margin", "winner's lead")
 
 
 def _kind(change: Change) -> str:
@@ -131,7 +133,7 @@ def _opening(data: Result, variant: Variant) -> str:
 
 def _moved(change: Change) -> Finding:
     figure, step = _UNITS[change["unit"]]
-    measure, subject = change["measure"].removeprefix("seat "), change["subject"]
+    measure, subject = _measure(change), change["subject"]
     what = f"The {_SPELT_OUT.get(measure, measure)}{subject and ' of '}{subject}"
     return Finding(
         f"{what} {'rises' if known(change['change']).value > 0 else 'falls'} from "
@@ -184,14 +186,12 @@ def _health_table(data: Result) -> DataTable:
 
 def _comparison(data: Result, variant: Variant) -> page.Comparison | None:
     """None for the base's own value in a sweep."""
-
-    def side(figures: TableFigures, cards: list[JudgedCard]) -> Side:
-        game, health = figures["game"], figures["health"]
-        return {"cards": cards, "seats": health["seats"], "game": game, "health": health}
-
     if not (variant["cards"] and data["limits"]):
         return None
-    before, after = side(data, variant["cards"]["before"]), side(variant, variant["cards"]["after"])
+    before, after = (
+        page.side_of(data, variant["cards"]["before"]),
+        page.side_of(variant, variant["cards"]["after"]),
+    )
     where = f" with {_swept(data, variant)}" if data["sweep"] else ""
     return page.Comparison(before, after, data["limits"], data["strategy"], where)
 

@@ -5,7 +5,7 @@ Without --against, it plays against balanced and against itself.
 
 from typing import Annotated, TypedDict
 
-from highbohn_sim.analysis.results import Heading
+from highbohn_sim.analysis.results import Heading, Stretch
 from highbohn_sim.command.options import Against, Option, PlayOptions, Saves
 from highbohn_sim.stats.estimates import Estimate
 
@@ -19,15 +19,6 @@ class Options(PlayOptions):
         Option("A learned player to go on from, such as expert.", "STRATEGY", "--from", "nothing"),
     ] = None
     against: Against = []
-
-
-class Stretch(TypedDict):
-    """Some rounds of training games against the opponents, in which the learner also explores."""
-
-    games: int  # played by the end of it
-    win_share: Estimate | None
-    margin: Estimate | None  # its lead over the mean of the others
-    vetoes: float | None  # in a game
 
 
 class Figures(TypedDict):

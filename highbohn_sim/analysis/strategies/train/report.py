@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 
+from highbohn_sim.analysis.results import Stretch
 from highbohn_sim.analysis.sections.heading import fair_share
 from highbohn_sim.analysis.sections.rows import named
-from highbohn_sim.analysis.strategies.train import Result, Stretch
+from highbohn_sim.analysis.strategies.train import Result
 from highbohn_sim.report.charts import Curve, Curves, Panel
 from highbohn_sim.report.parts import Column, CsvRows, DataTable, Finding, Part
 from highbohn_sim.report.words import COUNT, GAIN, MEAN, PERCENT, POINTS, WHOLE_PERCENT, opponents
@@ -12,13 +13,13 @@ from highbohn_sim.report.words import COUNT, GAIN, MEAN, PERCENT, POINTS, WHOLE_
 _COLUMNS: Sequence[Column[Stretch]] = (
     Column("Games", lambda row: row["games"], COUNT),
     Column("Win share", lambda row: row["win_share"], PERCENT),
-    Column("Lead", lambda row: row["margin"], GAIN),
+    Column("Margin", lambda row: row["margin"], GAIN),
     Column("Vetoes", lambda row: row["vetoes"], MEAN),
 )
 _EXPLORING = "While it trains it also tries odd moves, so it wins less than it could."
 MEANINGS = {
     "Fresh deals": "The finished player is measured on deals that its training never saw.",
-    "Lead": "A player's score less the average of the others.",
+    "Margin": "A player's score less the average of the others.",
 }
 
 
@@ -39,7 +40,7 @@ def parts(data: Result) -> Iterator[Part]:
             f"On fresh deals, the trained player wins {PERCENT.phrase(data['win_share'])} "
             f"against {against}.",
             f"A fair share is {WHOLE_PERCENT.number(1 / data['players'])}. "
-            f"Its lead over the others is {GAIN.phrase(data['margin'])}.",
+            f"Its margin over the others is {GAIN.phrase(data['margin'])}.",
         )
     else:
         yield Finding("The training stopped before its result was confirmed on fresh deals.")

@@ -7,7 +7,7 @@ from typing import Annotated, TypedDict
 
 from pydantic import Field
 
-from highbohn_sim.analysis.results import Heading, JudgedDuel
+from highbohn_sim.analysis.results import Generation, Heading, JudgedDuel
 from highbohn_sim.command.options import Against, Argument, Option, PlayOptions, Saves, Texts
 from highbohn_sim.stats.estimates import Estimate
 
@@ -24,15 +24,6 @@ class Options(PlayOptions):
         float, Option("The first steps, as a share of each range.", "SHARE"), Field(ge=1e-6, le=1)
     ] = 0.12
     generations: Annotated[int, Option("Rounds of the search.", "N"), Field(ge=1, le=10_000)] = 24
-
-
-class Generation(TypedDict):
-    generation: int
-    games: int
-    opponents: int
-    win_share: float
-    best_win_share: float
-    margin: float  # the candidates' lead over the mean of the others
 
 
 class Change(TypedDict):

@@ -1,31 +1,20 @@
 """Better parameters for a strategy, confirmed on fresh deals and saved as a strategy file."""
 
-import contextlib
-import os
-from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
-
-import tomli_w
 
 from highbohn_sim.analysis.adapt.tuning import (
     CHAMPIONS,
-    Search,
+    ParameterSearch,
     budget_warnings,
-    limits_of,
     load_optimisers,
+    tunable,
 )
 from highbohn_sim.analysis.base import Analysis
 from highbohn_sim.analysis.describing import describe_duel, fill_seats, verdict_on
+from highbohn_sim.analysis.strategies.saving import strategy_files
 from highbohn_sim.analysis.strategies.tune import Change, Figures, Options, Result
 from highbohn_sim.errors import InputError
-from highbohn_sim.files import match_name
-from highbohn_sim.files.names import printable
-from highbohn_sim.players.expert.weights import SUFFIX, pack
-from highbohn_sim.players.loading.loader import sure_name
-from highbohn_sim.players.loading.params import LARGEST, changes_in
-from highbohn_sim.players.loading.plug_ins import with_data_files
-from highbohn_sim.players.loading.recipe import Layer, Recipe
+from highbohn_sim.players.loading.recipe import Recipe
 from highbohn_sim.report.words import POINTS
 from highbohn_sim.runs.inputs import Inputs
 from highbohn_sim.simulation.budgets import usual_games
@@ -36,8 +25,6 @@ from highbohn_sim.simulation.outcomes import share_change
 from highbohn_sim.simulation.runner import Order, Runner
 from highbohn_sim.stats.estimates import simultaneous
 
-PARENTS_FOLDER = "tuned-from"
-
 _VERDICTS = {
     "better": "On fresh deals this played better than {}",
     "worse": "WARNING: on fresh deals this played WORSE than {}",
@@ -45,81 +32,8 @@ _VERDICTS = {
 _NO_GAIN = "On fresh deals this was not shown to play better than {}"
 
 
-def linked_file(
-    start: Recipe, result: Result, path: Path, changed: Sequence[str] = ()
-) -> dict[Path, bytes]:
-    """It extends the start where that lies, and so follows later edits to it."""
-    parent = sure_name(start.origin)
-    if Path(parent).is_absolute():
-        with contextlib.suppress(ValueError):  # no relative path leads to another drive
-            parent = Path(os.path.relpath(parent, path.parent.resolve())).as_posix()
-    params = {name: start.params[name] for name in changed} | result["params"]
-    return {path: _strategy_file({"extends": parent, "params": params}, result)}
-
-
-def standalone_files(start: Recipe, result: Result, path: Path) -> dict[Path, bytes]:
-    """It needs nothing outside its folder: the user's files that it builds on are copied."""
-    own = [layer for layer in start.layers if layer.path or layer.data]
-    base = sure_name(start.layers[-len(own) - 1].module.rpartition(".")[2])
-    cards = _cards(own.pop()) if own and not own[-1].path else []
-    files: dict[Path, bytes] = {}
-    parent = ""
-    for number, layer in enumerate(own, 1):
-        copies = _copies(layer, f"../{parent}" if parent else base)
-        folder = path.parent / PARENTS_FOLDER / str(number)
-        files |= {folder / name: content for name, content in copies.items()}
-        parent = f"{number}/{next(iter(copies))}"
-    content = {
-        "extends": f"{PARENTS_FOLDER}/{parent}" if parent else base,
-        "idea": printable(start.idea),
-        "params": {k: v for k, v in (start.params | result["params"]).items() if abs(v) <= LARGEST},
-    }
-    if start.weights:
-        content["weights"] = path.with_suffix(SUFFIX).name
-        files[path.with_suffix(SUFFIX)] = pack(start.weights)
-    return files | {path: _strategy_file(content | ({"cards": cards} if cards else {}), result)}
-
-
-def _copies(layer: Layer, parent: str) -> dict[str, bytes]:
-    """The layer's files by name, its own first."""
-    if not layer.path:
-        return {"cards.toml": tomli_w.dumps({"extends": parent, "cards": _cards(layer)}).encode()}
-    source = f"{layer.files[layer.module]}\n\nEXTENDS = {parent!r}  # its parent, from here\n"
-    texts = {layer.module: source} | {n: t for n, t in layer.files.items() if n != layer.module}
-    copies = {name: text.encode() for name, text in texts.items()}
-    for path, content in with_data_files(layer).data_files.items():
-        if Path(path).is_relative_to(layer.folder):
-            copies.setdefault(Path(path).relative_to(layer.folder).as_posix(), content)
-    return copies
-
-
-def _cards(layer: Layer) -> list[dict[str, Any]]:
-    wishes = layer.data["cards"]
-    return [{key: value for key, value in wish.items() if value is not None} for wish in wishes]
-
-
-def _strategy_file(content: dict[str, Any], result: Result) -> bytes:
-    verdict = _VERDICTS.get(result["verdict"], _NO_GAIN).format(result["strategy"])
-    comments = (
-        f"Made by: {result['reproduce']}",
-        f"{verdict}: its win share differed by {POINTS.phrase(result['difference'])}.",
-    )
-    return (
-        "".join(f"# {printable(line)}\n" for line in comments) + tomli_w.dumps(content)
-    ).encode()
-
-
 SEARCH, CONFIRM = 0.82, 0.06  # shares of the games; the rest shows which parameters mattered
 CHECKED = 6  # parameters
-
-
-def tunable(recipe: Recipe, only: list[str]) -> list[str]:
-    limits = {name: limits_of(spec) for name, spec in recipe.declared.items() if spec.tuned}
-    names = [name for name, (low, high) in limits.items() if low < high]
-    if not names:
-        raise InputError(f"{recipe.name} has no parameters to tune. Declare some with param(...).")
-    chosen = [match_name(name, names, "parameter") for each in only for name in each.split(",")]
-    return list(dict.fromkeys(chosen)) or names
 
 
 class Tune(Analysis):
@@ -139,19 +53,16 @@ class Tune(Analysis):
         self.warnings = budget_warnings(self.names, int(self.games * SEARCH))
         load_optimisers()
 
-    def use_folder(self, folder: Path, runner: Runner) -> None:
-        self._folder = folder.absolute()
-
     def saved_files(self, record: Result, path: Path) -> dict[Path, bytes]:
-        if path.parent == self._folder and Path(self.start.origin).is_absolute():
-            return standalone_files(self.start, record, path)
-        given = changes_in(self.options.strategy)  # with its name, so in no file
-        changed = [match_name(name, self.start.params, "parameter") for name in given]
-        return linked_file(self.start, record, path, changed)
+        verdict = _VERDICTS.get(record["verdict"], _NO_GAIN).format(record["strategy"])
+        comment = f"{verdict}: its win share differed by {POINTS.phrase(record['difference'])}."
+        start, params, command = self.start, record["params"], record["reproduce"]
+        saved = start.with_params(params)
+        return strategy_files(start, saved, path, self.folder, command, comment, params)
 
     def run(self, runner: Runner) -> Figures:
         options, players = self.options, self.table_rules.players
-        search = Search(
+        search = ParameterSearch(
             self.table_rules,
             self.start,
             self.names,
@@ -162,8 +73,7 @@ class Tune(Analysis):
             options.spread,
             options.champions or not options.against,
         )
-        runner.begin("Tuning", search.games)
-        tuned = search.run(runner)
+        tuned = search.run(runner, "Tuning")
 
         suspects = sorted(search.credit, key=lambda name: -search.credit[name])[:CHECKED]
         rivals = [
