@@ -12,7 +12,6 @@ from highbohn_sim.game.rules import RULE_SETS, load_rules
 from highbohn_sim.game.rules.build import check_players
 from highbohn_sim.players.expert.weights import Weights, nearest_weights
 from highbohn_sim.players.loading.catalogue import strength_of
-from highbohn_sim.players.loading.data_files import fingerprints_of, with_files_for
 from highbohn_sim.players.loading.loader import load_strategy
 from highbohn_sim.players.loading.recipe import Recipe
 from highbohn_sim.simulation.job import TableRules, digest, distinct
@@ -61,7 +60,6 @@ class Inputs:
         self.origins = origins or {"working_folder": str(Path.cwd())}
         self.recipes: dict[str, Recipe] = {}
         self._fingerprints: dict[str, str] = {}
-        self._tables: dict[str, TableRules] = {}
 
     def at_home(self) -> contextlib.AbstractContextManager[None]:
         """If that run's working folder has gone, the project has probably moved to this one."""
@@ -89,7 +87,6 @@ class Inputs:
             rule_set, options.players, find_name(name, RULE_SETS) or name, settings
         )
         self._fingerprints[" ".join(["The rules", name, *settings])] = table_rules.key
-        self._tables[table_rules.key] = table_rules
         return table_rules
 
     def describe_strategies(self) -> list[dict[str, Any]]:
@@ -108,18 +105,10 @@ class Inputs:
         """Anything else that must not change."""
         self._fingerprints[what] = digest(data)
 
-    def fingerprints(self, before: dict[str, str] | None = None) -> dict[str, str]:
-        """Of plug-ins' data files and choices, only those that were noted `before`, if given."""
-        details: dict[str, str] = {}
-        for name, recipe in self.recipes.items():
-            for table in self._tables.values():
-                with self.at_home():
-                    complete = with_files_for(recipe, table.rule_set, table.players)
-                details |= fingerprints_of(complete, name)
-        noted = {what: each for what, each in details.items() if before is None or what in before}
-        return self._fingerprints | noted
+    def fingerprints(self) -> dict[str, str]:
+        return dict(self._fingerprints)
 
     def changed_since(self, before: dict[str, str]) -> str | None:
         """The first input whose fingerprint is not as it was."""
-        now = self.fingerprints(before)
+        now = self._fingerprints
         return next((what for what in before | now if before.get(what) != now.get(what)), None)

@@ -88,7 +88,7 @@ class Cluster:
         return max(self._threads, 1)  # an adaptive cluster starts workers only for waiting tasks
 
     def submit(self, job: Job, start: int, stop: int, deliver: Deliver) -> None:
-        arguments = sys.version_info[:2], build(), pickle.dumps(job.with_files), start, stop
+        arguments = sys.version_info[:2], build(), pickle.dumps(job), start, stop
         names = {"task": TASK, "arguments": pickle.dumps(arguments)}
         try:
             future = self._client.submit(eval, CALL, names, key=f"highbohn-{uuid.uuid4().hex}")

@@ -14,7 +14,6 @@ from highbohn_sim.compiled import Record
 from highbohn_sim.errors import InputError
 from highbohn_sim.files.names import flags_for, shell_command
 from highbohn_sim.game.rules import RuleSet
-from highbohn_sim.players.loading.data_files import with_files_for
 from highbohn_sim.players.loading.recipe import Recipe
 from highbohn_sim.simulation.deals import MAX_ENTRANTS, MAX_POOL
 
@@ -124,12 +123,6 @@ class Job:
         deals = self.seed, self.first_deal, self.stride, self.in_order
         loop = self.loop.play.__name__, self.loop.tally.dtype.descr
         return digest([loop, self.table_rules.key, players, deals, self.options])
-
-    @cached_property
-    def with_files(self) -> "Job":
-        """For another machine: with every data file that its plug-ins read."""
-        rules = self.table_rules.rule_set, self.table_rules.players
-        return replace(self, entrants=tuple(with_files_for(each, *rules) for each in self.entrants))
 
     def replay_command(self, game: int, seating: Sequence[int]) -> str:
         """The command that shows this job's game, counted from 1, given who sat where."""

@@ -13,7 +13,6 @@ from highbohn_sim.files.names import printable
 from highbohn_sim.players.expert.weights import SUFFIX, pack
 from highbohn_sim.players.loading.loader import sure_name
 from highbohn_sim.players.loading.params import LARGEST, changes_in
-from highbohn_sim.players.loading.plug_ins import with_data_files
 from highbohn_sim.players.loading.recipe import Layer, Recipe
 
 PARENTS_FOLDER = "tuned-from"
@@ -85,10 +84,7 @@ def _copies(layer: Layer, parent: str) -> dict[str, bytes]:
     source = f"{layer.files[layer.module]}\n\nEXTENDS = {parent!r}  # its parent, from here\n"
     texts = {layer.module: source} | {n: t for n, t in layer.files.items() if n != layer.module}
     copies = {name: text.encode() for name, text in texts.items()}
-    for path, content in with_data_files(layer).data_files.items():
-        if Path(path).is_relative_to(layer.folder):
-            copies.setdefault(Path(path).relative_to(layer.folder).as_posix(), content)
-    return copies
+    return copies | {name: data for name, data in layer.data_files.items() if name not in copies}
 
 
 def _cards(layer: Layer) -> list[dict[str, Any]]:

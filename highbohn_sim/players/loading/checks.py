@@ -20,18 +20,41 @@ from highbohn_sim.players.loading.recipe import HOOKS
 from highbohn_sim.strategy.params import Params, bean, building_type, card, param
 
 NOT_THE_USERS = PACKAGE, *(Path(sysconfig.get_path(name)) for name in ("stdlib", "purelib"))
+ENTRIES = (*HOOKS, "prepare")
+# Each with the names that people write in its place.
+SETTINGS = {
+    "EXTENDS": ("EXTEND", "PARENT"),
+    "PARAMS": ("PARAM", "PARAMETERS"),
+    "PLAN": (),
+    "DATA_FILES": (),
+}
+UNSEEDED = "random", "secrets", "numpy.random"
+SIZES = {"me.hand.cards": "me.hand.size", "table.turned_up": "table.turned_up_count"}
+GO_THROUGH = "len", "enumerate", "list", "zip", "min", "max"
+
+# A line, and what is wrong with it.
+Mistakes = Iterator[tuple[int, str]]
 
 
-def is_installed(path: Path) -> bool:
-    """Whether the file belongs to this package, to Python or to a library."""
-    return bool({"site-packages", "dist-packages"} & set(path.parts)) or any(
-        path.is_relative_to(home) for home in NOT_THE_USERS
-    )
+def refuse_mistakes(sources: dict[ModuleType, str]) -> None:
+    """The first module is the plug-in, and the others are the user's files that it imports."""
+    trees = {module: ast.parse(source) for module, source in sources.items()}
+    plug_in = next(iter(trees))
+    for module, tree in trees.items():
+        checks = [_unseeded, _stray_declarations, _memory_defaults, _whole_rows]
+        checks += [_hooks, _records, _settings] if module is plug_in else []
+        for check in checks:
+            for line, problem in check(module, tree):
+                raise StrategyError(f"{module.__file__}, line {line}: {problem}")
+    _refuse_recursion(plug_in)
 
 
 def is_users(file: str) -> bool:
     """Whether this is a Python file outside this package and the installed libraries."""
-    return Path(file).suffix.lower() == ".py" and not is_installed(Path(file))
+    path = Path(file)
+    if path.suffix.lower() != ".py" or {"site-packages", "dist-packages"} & set(path.parts):
+        return False
+    return not any(path.is_relative_to(home) for home in NOT_THE_USERS)
 
 
 def where(error: BaseException, fallback: Path | str) -> str:
@@ -63,7 +86,7 @@ def _helper(error: BaseException) -> str:
     return f", in {called.name}" if is_named else ""
 
 
-def refuse_recursion(plug_in: ModuleType) -> None:
+def _refuse_recursion(plug_in: ModuleType) -> None:
     for name in HOOKS:
         try:
             graphlib.TopologicalSorter(_calls_from(vars(plug_in).get(name))).prepare()
@@ -103,29 +126,6 @@ def _globals_read(code: CodeType, namespace: dict[str, Any]) -> Iterator[Any]:
     for inner in code.co_consts:
         if isinstance(inner, CodeType):
             yield from _globals_read(inner, namespace)
-
-
-ENTRIES = (*HOOKS, "prepare")
-SETTINGS = {"EXTENDS": ("EXTEND", "PARENT"), "PARAMS": ("PARAM", "PARAMETERS"), "PLAN": ()}
-UNSEEDED = "random", "secrets", "numpy.random"
-SIZES = {"me.hand.cards": "me.hand.size", "table.turned_up": "table.turned_up_count"}
-GO_THROUGH = "len", "enumerate", "list", "zip", "min", "max"
-
-# A line, and what is wrong with it.
-Mistakes = Iterator[tuple[int, str]]
-
-
-def refuse_mistakes(sources: dict[ModuleType, str]) -> None:
-    """The first module is the plug-in, and the others are the user's files that it imports."""
-    trees = {module: ast.parse(source) for module, source in sources.items()}
-    plug_in = next(iter(trees))
-    for module, tree in trees.items():
-        checks = [_unseeded, _stray_declarations, _memory_defaults, _whole_rows]
-        checks += [_hooks, _records, _settings] if module is plug_in else []
-        for check in checks:
-            for line, problem in check(module, tree):
-                raise StrategyError(f"{module.__file__}, line {line}: {problem}")
-    refuse_recursion(plug_in)
 
 
 def _value(module: ModuleType, node: ast.AST) -> Any:
@@ -249,5 +249,8 @@ def _settings(module: ModuleType, tree: ast.Module) -> Mistakes:
                 yield _line(tree, name), f"write {name} as {setting}."
     if not isinstance(vars(module).get("EXTENDS", ""), str):
         yield _line(tree, "EXTENDS"), 'EXTENDS is a name or a path in quotes, such as "basic".'
+    files = vars(module).get("DATA_FILES", ())
+    if not isinstance(files, list | tuple) or not all(isinstance(each, str) for each in files):
+        yield _line(tree, "DATA_FILES"), 'DATA_FILES lists paths in quotes, as in ["table.csv"].'
     if not {*ENTRIES, *SETTINGS} & vars(module).keys():
         yield 1, "this file has no hook. If it holds helpers, start its name with an underscore."

@@ -25,87 +25,7 @@ from highbohn_sim.players.loading.recipe import Layer
 from highbohn_sim.strategy.helpers import Stage
 
 NUMBER = types.Integer | types.Boolean | types.Float
-
-
-def describe(given: Any) -> str:
-    """A numba type in plain words."""
-    if isinstance(given, RecordType):
-        return f"a {given.name}"
-    words = {
-        types.Boolean: "True or False",
-        types.Integer: "a whole number",
-        types.Float: "a fraction",
-        types.UnicodeType: "text",
-        types.BaseTuple: "a tuple",
-        types.List: "a list",
-        types.Generator: "a generator",
-        RowType: "a row",
-    }
-    plain = types.unliteral(given)
-    return next((word for kind, word in words.items() if isinstance(plain, kind)), str(plain))
-
-
-@register_rewrite("after-inference")
-class _Strictness(Rewrite):  # type: ignore[misc]
-    """Rewrites nothing. This is numba's way to look at a function once its types are known."""
-
-    def match(self, function: Any, block: Any, type_of: Any, calls: Any) -> bool:
-        if is_plug_ins(function.func_id.func):
-            for statement in block.body:
-                for problem in _problems(statement, type_of):
-                    raise errors.TypingError(problem, loc=statement.loc)
-        return False
-
-
-@checks_plug_ins
-def _problems(statement: Any, type_of: Any) -> Iterator[str]:
-    if isinstance(statement, ir.SetAttr):
-        yield from _assignment(statement, type_of)
-    elif isinstance(statement, ir.Print):
-        for given in (type_of[each.name] for each in statement.args):
-            if isinstance(given, RecordType | RowType):
-                yield f"print takes numbers and text, not {describe(given)}, except under --debug"
-    elif isinstance(statement, ir.Assign) and getattr(statement.value, "op", "") == "call":
-        yield from _call(statement.value, type_of)
-
-
-def _assignment(statement: Any, type_of: Any) -> Iterator[str]:
-    record, given = type_of[statement.target.name], type_of[statement.value.name]
-    if isinstance(record, RecordType) and not record.record.sealed:
-        kind = getattr(record.record.layouts[statement.attr], "kind", None)
-        if kind is None:
-            yield f"{statement.attr} cannot be assigned as a whole; set its items"
-        elif not isinstance(given, NUMBER) or (kind != "f" and isinstance(given, types.Float)):
-            yield f"{statement.attr} cannot hold {describe(given)}"
-
-
-def _call(call: Any, type_of: Any) -> Iterator[str]:
-    callee, arguments = type_of[call.func.name], [type_of[each.name] for each in call.args]
-    if isinstance(callee, types.Dispatcher):
-        function = callee.dispatcher.py_func
-    else:
-        function = getattr(callee, "typing_key", None)
-    if function is str and any(isinstance(each, types.Float) for each in arguments):
-        yield 'a fraction cannot go into text, except under --debug; write print("x", x)'
-    if inspect.isfunction(function) and function.__module__.startswith("highbohn_sim."):
-        signature = inspect.signature(function)
-        keywords = {name: type_of[each.name] for name, each in call.kws}
-        for name, given in signature.bind_partial(*arguments, **keywords).arguments.items():
-            if wanted := _misfit(given, signature.parameters[name].annotation):
-                usage = f"{function.__name__}({', '.join(signature.parameters)})"
-                hint = "; yours is my_seat(table, me)" if wanted == "a Seat" else ""
-                yield f"{usage} needs {wanted} as {name}, not {describe(given)}{hint}"
-
-
-def _misfit(given: Any, annotation: Any) -> str:
-    """What is needed instead, if the argument does not fit."""
-    if annotation is int and not isinstance(given, types.Integer | types.Boolean):
-        return "a whole number"
-    is_record = isinstance(annotation, type) and issubclass(annotation, Record)
-    fits = is_record and isinstance(given, RecordType) and issubclass(given.record, annotation)
-    return "" if fits or not is_record else f"a {annotation.__name__}"
-
-
+RECORDS = Table, Seat, Field, Player, Hand, Quote, Offer, Rules, Card
 ANSI = re.compile(r"\x1b\[[0-9;]*m")
 NOISE = re.compile(
     r"Failed in nopython|^No implementation of|^There are \d+ cand|^-? ?Of which|^Overload"
@@ -152,7 +72,109 @@ PLAIN_TYPES = {
 }
 
 
-def place_of(error: Exception, layer: Layer, first_line: int) -> str:
+def compile_hook(
+    hook: Callable[..., Any],
+    decision: Decision,
+    layer: Layer,
+    params: type,
+    memory: type,
+) -> int:
+    """The address of the hook's machine code. A user's hook gets every index checked."""
+    arguments, name = (Table, Player, params, memory), decision.name.lower()
+    if not layer.path:
+        return native(hook, arguments).address
+    try:
+        code = native(hook, arguments, checked=True)
+    except Exception as error:
+        place = _place_of(error, layer, hook.__code__.co_firstlineno)
+        cause = _cause_of(error, _fields(params, memory))
+        raise StrategyError(f"{place}: hook {name} does not compile: {cause}") from error
+    if problem := _wrong_answer(hook, decision, types.unliteral(code.returns)):
+        line = hook.__code__.co_firstlineno
+        raise StrategyError(f"{layer.path}, line {line}: hook {name} {problem}.")
+    return code.address
+
+
+def _describe(given: Any) -> str:
+    """A numba type in plain words."""
+    if isinstance(given, RecordType):
+        return f"a {given.name}"
+    words = {
+        types.Boolean: "True or False",
+        types.Integer: "a whole number",
+        types.Float: "a fraction",
+        types.UnicodeType: "text",
+        types.BaseTuple: "a tuple",
+        types.List: "a list",
+        types.Generator: "a generator",
+        RowType: "a row",
+    }
+    plain = types.unliteral(given)
+    return next((word for kind, word in words.items() if isinstance(plain, kind)), str(plain))
+
+
+@register_rewrite("after-inference")
+class _Strictness(Rewrite):  # type: ignore[misc]
+    """Rewrites nothing. This is numba's way to look at a function once its types are known."""
+
+    def match(self, function: Any, block: Any, type_of: Any, calls: Any) -> bool:
+        if is_plug_ins(function.func_id.func):
+            for statement in block.body:
+                for problem in _problems(statement, type_of):
+                    raise errors.TypingError(problem, loc=statement.loc)
+        return False
+
+
+@checks_plug_ins
+def _problems(statement: Any, type_of: Any) -> Iterator[str]:
+    if isinstance(statement, ir.SetAttr):
+        yield from _assignment(statement, type_of)
+    elif isinstance(statement, ir.Print):
+        for given in (type_of[each.name] for each in statement.args):
+            if isinstance(given, RecordType | RowType):
+                yield f"print takes numbers and text, not {_describe(given)}, except under --debug"
+    elif isinstance(statement, ir.Assign) and getattr(statement.value, "op", "") == "call":
+        yield from _call(statement.value, type_of)
+
+
+def _assignment(statement: Any, type_of: Any) -> Iterator[str]:
+    record, given = type_of[statement.target.name], type_of[statement.value.name]
+    if isinstance(record, RecordType) and not record.record.sealed:
+        kind = getattr(record.record.layouts[statement.attr], "kind", None)
+        if kind is None:
+            yield f"{statement.attr} cannot be assigned as a whole; set its items"
+        elif not isinstance(given, NUMBER) or (kind != "f" and isinstance(given, types.Float)):
+            yield f"{statement.attr} cannot hold {_describe(given)}"
+
+
+def _call(call: Any, type_of: Any) -> Iterator[str]:
+    callee, arguments = type_of[call.func.name], [type_of[each.name] for each in call.args]
+    if isinstance(callee, types.Dispatcher):
+        function = callee.dispatcher.py_func
+    else:
+        function = getattr(callee, "typing_key", None)
+    if function is str and any(isinstance(each, types.Float) for each in arguments):
+        yield 'a fraction cannot go into text, except under --debug; write print("x", x)'
+    if inspect.isfunction(function) and function.__module__.startswith("highbohn_sim."):
+        signature = inspect.signature(function)
+        keywords = {name: type_of[each.name] for name, each in call.kws}
+        for name, given in signature.bind_partial(*arguments, **keywords).arguments.items():
+            if wanted := _misfit(given, signature.parameters[name].annotation):
+                usage = f"{function.__name__}({', '.join(signature.parameters)})"
+                hint = "; yours is my_seat(table, me)" if wanted == "a Seat" else ""
+                yield f"{usage} needs {wanted} as {name}, not {_describe(given)}{hint}"
+
+
+def _misfit(given: Any, annotation: Any) -> str:
+    """What is needed instead, if the argument does not fit."""
+    if annotation is int and not isinstance(given, types.Integer | types.Boolean):
+        return "a whole number"
+    is_record = isinstance(annotation, type) and issubclass(annotation, Record)
+    fits = is_record and isinstance(given, RecordType) and issubclass(given.record, annotation)
+    return "" if fits or not is_record else f"a {annotation.__name__}"
+
+
+def _place_of(error: Exception, layer: Layer, first_line: int) -> str:
     """The innermost line in the user's files that the error names."""
     files = {Path(name).name: Path(layer.path).parent / name for name in reversed(layer.files)}
     names = "|".join(map(re.escape, files))
@@ -161,7 +183,7 @@ def place_of(error: Exception, layer: Layer, first_line: int) -> str:
     return f"{files[found[1]]}, line {found[2]}" if found else f"{layer.path}, line {first_line}"
 
 
-def cause_of(error: Exception, records: dict[str, list[str]]) -> str:
+def _cause_of(error: Exception, records: dict[str, list[str]]) -> str:
     """`records` gives the fields of each kind of record, for a misspelt one."""
     lines = (line.strip() for line in ANSI.sub("", str(error)).splitlines())
     cause = next((line for line in lines if line and not NOISE.search(line)), type(error).__name__)
@@ -187,32 +209,6 @@ def cause_of(error: Exception, records: dict[str, list[str]]) -> str:
     return cause.rstrip(".") + "."
 
 
-RECORDS = Table, Seat, Field, Player, Hand, Quote, Offer, Rules, Card
-
-
-def compile_hook(
-    hook: Callable[..., Any],
-    decision: Decision,
-    layer: Layer,
-    params: type,
-    memory: type,
-) -> int:
-    """The address of the hook's machine code. A user's hook gets every index checked."""
-    arguments, name = (Table, Player, params, memory), decision.name.lower()
-    if not layer.path:
-        return native(hook, arguments).address
-    try:
-        code = native(hook, arguments, checked=True)
-    except Exception as error:
-        place = place_of(error, layer, hook.__code__.co_firstlineno)
-        cause = cause_of(error, _fields(params, memory))
-        raise StrategyError(f"{place}: hook {name} does not compile: {cause}") from error
-    if problem := _wrong_answer(hook, decision, types.unliteral(code.returns)):
-        line = hook.__code__.co_firstlineno
-        raise StrategyError(f"{layer.path}, line {line}: hook {name} {problem}.")
-    return code.address
-
-
 def _fields(params: type[Record], memory: type[Record]) -> dict[str, list[str]]:
     codes = {each.__name__: list(each.__members__) for each in (Ability, Ending, Stage)}
     return codes | {each.__name__: list(each.layouts) for each in (*RECORDS, params, memory)}
@@ -231,4 +227,4 @@ def _wrong_answer(hook: Callable[..., Any], decision: Decision, returns: Any) ->
     if isinstance(returns, types.Integer):
         return f"answers with a NumPy {returns}; put int(...) around it"
     wanted = "True or False" if is_yes_or_no else "a whole number"
-    return f"answers with {describe(returns)}, not {wanted}"
+    return f"answers with {_describe(returns)}, not {wanted}"

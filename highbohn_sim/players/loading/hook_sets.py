@@ -68,7 +68,9 @@ def build_hook_set(
     recipe: Recipe, rule_set: RuleSet, rules: Rules, plain: bool = False, guarded: bool = False
 ) -> HookSet:
     """Compile or load the hooks and prepare the parameters. `plain` leaves the hooks as Python."""
-    parts, hook_set = prepare_layers(recipe, rule_set, rules), HookSet()
+    parts, hook_set = list[_Part](), HookSet()
+    for layer in recipe.layers:
+        parts.append(_part(Context(recipe, layer, rule_set), rules, parts))
     _lay_out_memories(parts, recipe)
     codes: dict[object, int] = {}  # one built-in function may serve many hooks, and is slow to find
     for decision in Decision:
@@ -96,13 +98,6 @@ def build_hook_set(
             if not part.layer.path and not _asks_parent(function):
                 break  # nothing can reach the older hooks, so they need no compiling
     return hook_set
-
-
-def prepare_layers(recipe: Recipe, rule_set: RuleSet, rules: Rules) -> list[_Part]:
-    parts: list[_Part] = []
-    for layer in recipe.layers:
-        parts.append(_part(Context(recipe, layer, rule_set), rules, parts))
-    return parts
 
 
 def _asks_parent(function: Callable[..., Any]) -> bool:

@@ -2,6 +2,8 @@
 
 import atexit
 import contextlib
+import glob
+import hashlib
 import importlib
 import shutil
 import sys
@@ -9,26 +11,208 @@ import tempfile
 import threading
 import uuid
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
-from pathlib import Path, PurePosixPath
-from types import CodeType, ModuleType
-from typing import Any
+from pathlib import Path
+from types import CodeType, FunctionType, ModuleType
+from typing import Any, NamedTuple
 
+import numpy as np
 from numba.core.dispatcher import Dispatcher
 
-from highbohn_sim.compiled.marks import PLUG_IN_MARK
+from highbohn_sim.compiled.digests import captured_by
+from highbohn_sim.compiled.marks import PLUG_IN_MARK, is_plug_ins
 from highbohn_sim.errors import StrategyError
-from highbohn_sim.files import read_text
+from highbohn_sim.files import quoted, read_text
 from highbohn_sim.players.loading.checks import is_users, refuse_mistakes, what, where
-from highbohn_sim.players.loading.fingerprints import (
-    choices_of,
-    fingerprint_of,
-    functions_of,
-    names_in,
-)
-from highbohn_sim.players.loading.recipe import Layer
-from highbohn_sim.players.loading.watching import DataFiles
+from highbohn_sim.players.loading.recipe import HOOKS, Layer
+
+MODULE_NAME = "plug_in"  # while the file runs, and so the __module__ of its own classes
+
+
+class _Import(NamedTuple):
+    """One reading of a plug-in."""
+
+    folder: Path
+    modules: dict[str, ModuleType]  # the user's own, by name
+
+
+_lock = threading.RLock()
+_imports: dict[str, _Import] = {}  # by `Layer.reading`
+_homes: dict[type, tuple[ModuleType, str]] = {}  # each user's class: its module and that source
+
+
+def import_plug_in(path: Path) -> tuple[Layer, ModuleType]:
+    """Run the file, refuse its mistakes, and note all that it consists of."""
+    with _lock:
+        source, module = read_text(path), ModuleType(MODULE_NAME)
+        module.__file__ = str(path)
+        reading = _Import(path.parent, {MODULE_NAME: module})
+        try:
+            with _importing_from(*reading):
+                exec(compile(source, str(path), "exec", dont_inherit=True), vars(module))
+        except (Exception, SystemExit) as error:
+            message = f"{where(error, path)}: cannot be imported: {what(error)}."
+            raise StrategyError(message) from error
+        helpers = [each for each in reading.modules.values() if each is not module]
+        own = {module: source} | {
+            each: read_text(file) for each in helpers if (file := _file_of(each))
+        }
+        for each in own:
+            _make_compilable(each, list(own))
+        refuse_mistakes(own)
+        for each, text in own.items():
+            _homes.update((cls, (each, text)) for cls in _classes_of(each))
+            vars(each)[PLUG_IN_MARK] = True
+        files = {_file_name(each, path): text for each, text in own.items()}
+        data_files = _read_data_files(path, getattr(module, "DATA_FILES", ()))
+        fingerprint = _fingerprint(files, data_files, list(own))
+        layer = Layer(path.name, str(path), files, data_files, fingerprint, uuid.uuid4().hex)
+        _imports[layer.reading] = reading
+        return layer, module
+
+
+def module_of(layer: Layer) -> ModuleType:
+    """The layer's module. On a cluster's worker it is first unpacked from the layer."""
+    if not layer.path:
+        return importlib.import_module(layer.module)
+    return _import_of(layer).modules[MODULE_NAME]
+
+
+@contextlib.contextmanager
+def running(layer: Layer) -> Iterator[None]:
+    """Let the plug-in's Python code import its files, as it could while it was imported."""
+    with _lock, _importing_from(*_import_of(layer)):
+        yield
+
+
+def identity(cls: type) -> object:
+    """Equal for all copies of a class. A file runs once as a parent and again when imported."""
+    return (_homes[cls][1], cls.__qualname__) if cls in _homes else cls
+
+
+def home_of(cls: type) -> ModuleType | None:
+    """The user's file that defines the class."""
+    return _homes[cls][0] if cls in _homes else None
+
+
+def _import_of(layer: Layer) -> _Import:
+    with _lock:
+        if layer.reading not in _imports:
+            _imports[layer.reading] = _unpack(layer)
+        return _imports[layer.reading]
+
+
+def _unpack(layer: Layer) -> _Import:
+    folder = Path(tempfile.mkdtemp(prefix="highbohn-")).resolve()
+    atexit.register(shutil.rmtree, folder, ignore_errors=True)
+    sources = {name: text.encode() for name, text in layer.files.items()}
+    for name, content in (sources | layer.data_files).items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(content)
+    again = import_plug_in(folder / layer.module)[0]
+    if again.fingerprint != layer.fingerprint:
+        raise StrategyError(
+            f"{layer.path} gives other constants or functions when it is imported again."
+        )
+    return _imports.pop(again.reading)
+
+
+def _read_data_files(plug_in: Path, patterns: Sequence[str]) -> dict[str, bytes]:
+    """The files that DATA_FILES names, by their paths from the plug-in's folder."""
+    contents: dict[str, bytes] = {}
+    for pattern in patterns:
+        source, path = f"{plug_in}: DATA_FILES: {quoted(pattern)}", Path(pattern)
+        if path.anchor or ".." in path.parts:
+            raise StrategyError(f"{source} must be a path in the strategy's folder, from there.")
+        names = [pattern, *sorted(glob.glob(pattern, root_dir=plug_in.parent, recursive=True))]  # noqa: PTH207
+        try:
+            files = {name: file for name in names if (file := plug_in.parent / name).is_file()}
+            contents |= {Path(name).as_posix(): file.read_bytes() for name, file in files.items()}
+        except OSError as error:
+            raise StrategyError(f"{source} cannot be read ({error.strerror}).") from None
+        if not files:
+            raise StrategyError(f"{source} names no file in the strategy's folder.")
+    return contents
+
+
+def _fingerprint(files: dict[str, str], data_files: dict[str, bytes], own: list[ModuleType]) -> str:
+    """A digest of the user's files, and of the values that compiling would freeze.
+
+    A file may work those out as it is imported. Run folders store the digest, so it must not depend
+    on this package's version, or on Python's.
+    """
+    names = {*HOOKS, "prepare"} | _names_read(own)
+    imported = [
+        value for each in own for value in vars(each).values() if isinstance(value, ModuleType)
+    ]
+    values = {
+        (name, _as_text(vars(each)[name], name, ()))
+        for each in own + imported
+        for name in names & vars(each).keys()
+        if not name.startswith("__")
+    }
+    data = {name: hashlib.sha256(content).hexdigest() for name, content in data_files.items()}
+    parts = sorted(files.items()), sorted(data.items()), sorted(each for each in values if each[1])
+    return hashlib.sha256(repr(parts).encode()).hexdigest()
+
+
+def _as_text(value: Any, name: str, within: tuple[object, ...]) -> str:
+    """Empty for a library's function under its own name, and for what may show its address."""
+    if isinstance(value, np.ndarray):
+        return repr(value.tolist())
+    if isinstance(value, tuple | list):
+        return repr([_as_text(each, "", within) for each in value])
+    if isinstance(value, FunctionType) and is_plug_ins(value) and value not in within:
+        code, captured = value.__code__, captured_by(value).items()
+        enclosed = [each for key, each in captured if key.startswith(("enclosed ", "default "))]
+        place = Path(code.co_filename).name, code.co_name, code.co_firstlineno
+        return f"{place}{_as_text(enclosed, '', (*within, value))}"
+    if isinstance(value, ModuleType):
+        return value.__name__ if PLUG_IN_MARK in vars(value) else ""
+    if callable(value):
+        return "" if (called := str(getattr(value, "__name__", name))) == name else called
+    return repr(value) if isinstance(value, int | float | str | np.generic) else ""
+
+
+def _names_read(own: list[ModuleType]) -> set[str]:
+    """The globals and attributes that the user's functions mention."""
+    functions: list[Any] = [
+        getattr(value, "py_func", value)
+        for module in own
+        for value in vars(module).values()
+        if isinstance(value, FunctionType | Dispatcher)
+    ]
+    codes = [each.__code__ for each in functions if any(each.__globals__ is vars(m) for m in own)]
+    for code in codes:
+        codes += [inner for inner in code.co_consts if isinstance(inner, CodeType)]
+    return {name for code in codes for name in code.co_names}
+
+
+def _classes_of(module: ModuleType) -> list[type]:
+    classes = (each for each in vars(module).values() if isinstance(each, type))
+    return [cls for cls in classes if cls.__module__ == module.__name__]
+
+
+def _file_name(module: ModuleType, plug_in: Path) -> str:
+    """Where the module's file must lie, from the plug-in's folder, to be imported by its name."""
+    if module.__file__ == str(plug_in):
+        return plug_in.name
+    stem = module.__name__.replace(".", "/")
+    return f"{stem}/__init__.py" if hasattr(module, "__path__") else f"{stem}.py"
+
+
+def _make_compilable(module: ModuleType, own: list[ModuleType]) -> None:
+    """Compiled code reads no global list, and would not check the indices under an @njit."""
+    read = _names_read(own)
+    for name, value in list(vars(module).items()):
+        if isinstance(value, Dispatcher):
+            setattr(module, name, value.py_func)
+        elif name in read and not name.startswith("__"):
+            setattr(module, name, _frozen(value))
+
+
+def _frozen(value: Any) -> Any:
+    return tuple(map(_frozen, value)) if type(value) in (list, tuple) else value
 
 
 class _FromSource(SourceFileLoader):
@@ -56,7 +240,7 @@ class _Finder:
 
 
 @contextlib.contextmanager
-def importing_from(folder: Path, own: dict[str, ModuleType]) -> Iterator[None]:
+def _importing_from(folder: Path, own: dict[str, ModuleType]) -> Iterator[None]:
     """`own` holds the user's modules by name, and gains those that are imported meanwhile.
 
     Those are read anew, even if a notebook has imported them. All are forgotten again afterwards,
@@ -79,20 +263,20 @@ def importing_from(folder: Path, own: dict[str, ModuleType]) -> Iterator[None]:
         leaving = [
             name
             for name, each in fresh.items()
-            if name in own or is_users(file_of(each)) or _lies_in(folder, name, each)
+            if name in own or is_users(_file_of(each)) or _lies_in(folder, name, each)
         ]
         own.update((name, sys.modules.pop(name)) for name in leaving)
         sys.modules.update(hidden)
 
 
-def file_of(module: object) -> str:
+def _file_of(module: object) -> str:
     # Some libraries' lazy modules start importing if they are asked for an attribute.
     return str(getattr(module, "__dict__", {}).get("__file__") or "")
 
 
 def _lies_in(folder: Path, name: str, module: object) -> bool:
     """Whether the module is what `import name` finds in this folder."""
-    place, file = f"{folder}/{name.replace('.', '/')}", file_of(module)
+    place, file = f"{folder}/{name.replace('.', '/')}", _file_of(module)
     if file and folder.name not in file:  # quickly, since there are thousands
         return False
     if not file:  # a folder without __init__.py, or a module built into Python
@@ -104,172 +288,3 @@ def _folders_of(module: object) -> list[str]:
     with contextlib.suppress(KeyError, TypeError):
         return list(vars(module)["__path__"])
     return []
-
-
-MODULE_NAME = "plug_in"  # while the file runs, and so the __module__ of its own classes
-
-
-@dataclass
-class _Import:
-    """One reading of a plug-in."""
-
-    folder: Path
-    modules: dict[str, ModuleType]  # the user's own, by name
-    data: DataFiles = field(default_factory=DataFiles)
-    copied_to: Path | None = None  # on a worker, what stands for the root of the user's disk
-
-
-_lock = threading.RLock()
-_imports: dict[str, _Import] = {}
-_homes: dict[type, tuple[ModuleType, str]] = {}  # each user's class: its module and that source
-
-
-def import_plug_in(path: Path) -> tuple[Layer, ModuleType]:
-    with _lock:
-        source, module = read_text(path), ModuleType(MODULE_NAME)
-        module.__file__ = str(path)
-        reading = _Import(path.parent, {MODULE_NAME: module})
-        try:
-            with _inside(reading):
-                exec(compile(source, str(path), "exec", dont_inherit=True), vars(module))
-        except (Exception, SystemExit) as error:
-            message = f"{where(error, path)}: cannot be imported: {what(error)}."
-            raise StrategyError(message) from error
-        helpers = [each for each in reading.modules.values() if each is not module]
-        own = {module: source} | {
-            each: read_text(file) for each in helpers if (file := file_of(each))
-        }
-        for each in own:
-            _make_compilable(each, list(own))
-        refuse_mistakes(own)
-        for each, text in own.items():
-            _homes.update((cls, (each, text)) for cls in _classes_of(each))
-            vars(each)[PLUG_IN_MARK] = True
-            reading.data.contents.pop(Path(file_of(each)).as_posix(), None)
-        files = {_file_name(each, path): text for each, text in own.items()}
-        layer = Layer(
-            path.name,
-            str(path),
-            files,
-            fingerprint_of(files, list(own)),
-            choices=choices_of(list(own)),
-            reading=uuid.uuid4().hex,
-            folder=path.parent.as_posix(),
-        )
-        _imports[layer.reading] = reading
-        return with_data_files(layer), module
-
-
-def module_of(layer: Layer) -> ModuleType:
-    """The layer's module. On a cluster's worker it is first unpacked from the layer."""
-    if not layer.path:
-        return importlib.import_module(layer.module)
-    return _import_of(layer).modules[MODULE_NAME]
-
-
-@contextlib.contextmanager
-def running(layer: Layer) -> Iterator[None]:
-    """Let the plug-in's Python code find its files, as it did while it was imported."""
-    with _lock:
-        reading = _import_of(layer)
-        with _working_folder(layer, reading.copied_to), _inside(reading):
-            yield
-
-
-def with_data_files(layer: Layer) -> Layer:
-    """The layer with all that its code has read so far."""
-    if not layer.path:
-        return layer
-    with _lock:
-        reading = _import_of(layer)
-        if reading.copied_to:
-            return layer
-        data = reading.data
-        return replace(layer, data_files=dict(data.contents), working_folder=data.working_folder)
-
-
-@contextlib.contextmanager
-def _inside(reading: _Import) -> Iterator[None]:
-    with reading.data.watching(reading.folder), importing_from(reading.folder, reading.modules):
-        yield
-
-
-def _import_of(layer: Layer) -> _Import:
-    with _lock:
-        if layer.reading not in _imports:
-            _imports[layer.reading] = _unpack(layer)
-        reading = _imports[layer.reading]
-        if reading.copied_to:  # a later job may bring files that only its rules call for
-            _copy_files(layer, reading.copied_to)
-        return reading
-
-
-def _unpack(layer: Layer) -> _Import:
-    root = Path(tempfile.mkdtemp(prefix="highbohn-")).resolve()
-    atexit.register(shutil.rmtree, root, ignore_errors=True)
-    _copy_files(layer, root)
-    with _working_folder(layer, root):
-        again = import_plug_in(_below(root, layer.folder) / layer.module)[0]
-    if (again.fingerprint, again.choices) != (layer.fingerprint, layer.choices):
-        raise StrategyError(
-            f"{layer.path} gives other constants or functions when it is imported again."
-        )
-    return replace(_imports.pop(again.reading), copied_to=root)
-
-
-def _copy_files(layer: Layer, root: Path) -> None:
-    sources = {f"{layer.folder}/{name}": text.encode() for name, text in layer.files.items()}
-    for name, content in (sources | layer.data_files).items():
-        if not (file := _below(root, name)).exists():
-            file.parent.mkdir(parents=True, exist_ok=True)
-            file.write_bytes(content)
-
-
-def _working_folder(layer: Layer, root: Path | None) -> contextlib.AbstractContextManager[None]:
-    if not (root and layer.working_folder):
-        return contextlib.nullcontext()
-    folder = _below(root, layer.working_folder)
-    folder.mkdir(parents=True, exist_ok=True)
-    return contextlib.chdir(folder)
-
-
-def _below(root: Path, absolute: str) -> Path:
-    """Copies lie as the originals do, so that every relative path between them holds."""
-    return root.joinpath(*PurePosixPath(absolute).parts[1:])
-
-
-def identity(cls: type) -> object:
-    """Equal for all copies of a class. A file runs once as a parent and again when imported."""
-    return (_homes[cls][1], cls.__qualname__) if cls in _homes else cls
-
-
-def home_of(cls: type) -> ModuleType | None:
-    """The user's file that defines the class."""
-    return _homes[cls][0] if cls in _homes else None
-
-
-def _classes_of(module: ModuleType) -> list[type]:
-    classes = (each for each in vars(module).values() if isinstance(each, type))
-    return [cls for cls in classes if cls.__module__ == module.__name__]
-
-
-def _file_name(module: ModuleType, plug_in: Path) -> str:
-    """Where the module's file must lie, from the plug-in's folder, to be imported by its name."""
-    if module.__file__ == str(plug_in):
-        return plug_in.name
-    stem = module.__name__.replace(".", "/")
-    return f"{stem}/__init__.py" if hasattr(module, "__path__") else f"{stem}.py"
-
-
-def _make_compilable(module: ModuleType, own: list[ModuleType]) -> None:
-    """Compiled code reads no global list, and would not check the indices under an @njit."""
-    read = {name for each in own for f in functions_of(each) for name in names_in(f.__code__)}
-    for name, value in list(vars(module).items()):
-        if isinstance(value, Dispatcher):
-            setattr(module, name, value.py_func)
-        elif name in read and not name.startswith("__"):
-            setattr(module, name, _frozen(value))
-
-
-def _frozen(value: Any) -> Any:
-    return tuple(map(_frozen, value)) if type(value) in (list, tuple) else value

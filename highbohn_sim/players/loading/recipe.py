@@ -12,7 +12,6 @@ if TYPE_CHECKING:  # the expert is loaded like any other strategy, so it imports
     from highbohn_sim.players.expert.weights import Weights
 
 HOOKS = tuple(decision.name.lower() for decision in Decision)
-BUILT_IN_LABEL = "highbohn_sim.strategy.builtin."
 
 # How a strategy decides, which a built-in one states as KIND. Its children inherit that.
 Kind = Literal["heuristic", "learned", "lookahead"]
@@ -20,28 +19,22 @@ Kind = Literal["heuristic", "learned", "lookahead"]
 
 @dataclass(frozen=True)
 class Layer:
-    """One Python module of hooks: built in, or a user's file with the files that it imports."""
+    """One Python module of hooks: built in, or a user's file with the files that it needs."""
 
     module: str  # a built-in module's full name, or the file's name
     path: str = ""  # where a user's file was found, for messages
-    files: dict[str, str] = field(default_factory=dict)  # by path from that file's folder
-    fingerprint: str = ""
-    data: Any = None  # for the module's `prepare`, such as a file's list of cards
-    # The rest is for a user's file. Stored runs know it by `fingerprint`, which holds none of this.
-    choices: str = ""  # a digest of which function each name stands for
-    reading: str = field(default="", compare=False)  # new each time that the file is imported
-    folder: str = ""  # the file's. These three are absolute paths with forward slashes.
+    # The sources and the DATA_FILES of a user's file, by their paths from its folder.
+    files: dict[str, str] = field(default_factory=dict)
     data_files: dict[str, bytes] = field(default_factory=dict, repr=False)
-    working_folder: str = ""  # if it opened a data file by a relative path
-
-    @property
-    def identity(self) -> str:
-        """Stored runs know a built-in layer by this label, wherever its module lies."""
-        return self.fingerprint if self.path else BUILT_IN_LABEL + self.module.rpartition(".")[2]
+    fingerprint: str = ""
+    reading: str = field(default="", compare=False)  # new each time that the file is imported
+    data: Any = None  # for the module's `prepare`, such as a file's list of cards
 
 
 @dataclass(frozen=True)
 class Recipe:
+    """A strategy: its layers of hooks and the values of its parameters."""
+
     name: str
     idea: str
     origin: str  # a built-in name, or the absolute path of the file
@@ -74,6 +67,8 @@ class Recipe:
     def key(self) -> str:
         """Equal for two recipes that play alike, whatever they are called."""
         # A built-in's source may change without its play changing, so the run's probe checks that.
-        parts = [(layer.identity, layer.data) for layer in self.layers]
+        parts = [
+            (each.fingerprint if each.path else each.module, each.data) for each in self.layers
+        ]
         parts += [("weights", self.weights.digest)] if self.weights else []
         return hashlib.sha256(repr((parts, sorted(self.params.items()))).encode()).hexdigest()

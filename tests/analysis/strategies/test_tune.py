@@ -37,6 +37,7 @@ def quote(table, me, params, memory):
 
 HELPER = """
 from pathlib import Path
+DATA_FILES = ["most.txt"]
 MOST = float(Path(__file__).with_name("most.txt").read_text())
 """
 

@@ -1,13 +1,13 @@
-"""What a plug-in imports and reads is part of it: in play, on a worker and when a run resumes."""
+"""What a plug-in imports or names is part of it: in play, on a worker and on resuming."""
 
 import pickle
 import shutil
 import sys
-from pathlib import Path
 
 import pytest
 
 from highbohn_sim.compiled import cache
+from highbohn_sim.errors import InputError
 from highbohn_sim.game.rules import load_rules
 from highbohn_sim.players.loading import plug_ins
 from highbohn_sim.players.loading.loader import load_strategy
@@ -22,11 +22,6 @@ PREPARES = (
 )
 WAYS = {
     "at import": (PICKS.format("int((HERE / 'keen.txt').read_text())"), "_keen()", "keen.txt"),
-    "by a relative path": (
-        PREPARES.format("int(Path('own/keen.txt').read_text())"),
-        "params.keen",
-        "keen.txt",
-    ),
     "in prepare": (
         PREPARES.format("int((HERE / 'data' / f'{rules.players}.txt').read_text())"),
         "params.keen",
@@ -44,7 +39,8 @@ WAYS = {
 def keen(request, plug_in, write):
     """Writes own/mine.py. Sets whether it buys, in the file that it reads, and names that file."""
     top, condition, file = WAYS[request.param]
-    plug_in(BUYS_IF.format(condition), top, name="own/mine.py")
+    named = f"DATA_FILES = [{file.replace('4', '*')!r}]\n"
+    plug_in(BUYS_IF.format(condition), named + top, name="own/mine.py")
     return lambda value: write(f"own/{file}", "KEEN = " * file.endswith(".py") + str(value))
 
 
@@ -58,12 +54,10 @@ def test_a_change_takes_effect(keen, play, purchases):
 def test_a_worker_gets_the_file(keen, play, purchases, monkeypatch):
     keen(1)
     job = table_job(TableRules(load_rules("highbohn"), 4), 1, [load_strategy("own/mine.py")])
-    sent = pickle.dumps(job.with_files)
+    sent = pickle.dumps(job)
     shutil.rmtree("own")
     monkeypatch.setattr(plug_ins, "_imports", {})
-    home = Path.cwd()
     assert purchases(play(*pickle.loads(sent).entrants, "basic"))
-    assert Path.cwd() == home
 
 
 def simulate(highbohn, file):
@@ -71,12 +65,12 @@ def simulate(highbohn, file):
 
 
 def test_resume_and_replay_notice_a_change(keen, highbohn, no_report):
-    file = keen(0)
+    keen(0)
     simulate(highbohn, "own/mine.py")
     keen(1)
     for run in highbohn("resume", "run", "--games", 12), highbohn("replay", "run", "--game", 1):
         assert run.status == 2
-        assert f"{file.removeprefix('own/')}, which is read by mine.py" in " ".join(run.err.split())
+        assert "The strategy own/mine.py" in " ".join(run.err.split())
     keen(0)
     assert highbohn("resume", "run", "--games", 12).status == 0
 
@@ -86,13 +80,22 @@ def test_and_a_choice_that_no_file_made(plug_in, highbohn, no_report, monkeypatc
     monkeypatch.setenv("KEEN", "yes")
     run = highbohn("resume", "run", "--games", 12)
     assert run.status == 2
-    assert "The choice of functions in mine.py" in run.err
+    assert "The strategy mine.py" in run.err
 
 
-def test_a_log_that_it_writes_is_no_part_of_it(plug_in, highbohn, no_report):
-    logs = "print(1, file=(log := open('log.txt', 'a')))\nlog.close()\nPath('log.txt').read_text()"
-    simulate(highbohn, plug_in("return WAIT", TOP + logs))
-    assert highbohn("resume", "run", "--games", 12).status == 0
+@pytest.mark.parametrize(
+    ("named", "cause"),
+    [
+        (["absent.csv"], '"absent.csv" names no file'),
+        (["."], '"." names no file'),
+        (["../table.csv"], "must be a path in the strategy's folder"),
+        (["/table.csv"], "must be a path in the strategy's folder"),
+        ("table.csv", "line 3: DATA_FILES lists paths"),
+    ],
+)
+def test_a_bad_list_is_refused(plug_in, named, cause):
+    with pytest.raises(InputError, match=cause):
+        load_strategy(plug_in("return WAIT", f"DATA_FILES = {named!r}"))
 
 
 def test_prepare_meets_the_helper_that_the_file_imported(plug_in, write, play, purchases):

@@ -24,6 +24,9 @@ EXTENDS = "balanced"
 # To change the parent's parameters, name them here. `highbohn strategies show balanced` lists them.
 PARAMS: dict[str, float] = {}
 
+# Name any files that this one reads, from its folder, so that they count as part of the strategy.
+DATA_FILES: list[str] = []
+
 
 # A hook is a function that is named after a question. The others are buy, pay, name_type, bury,
 # reorder, plant_more, next_bean, make_room, place, quote, accept and order_draw.
