@@ -85,13 +85,8 @@ def describe_seats(
 
 
 def judge_seat(edge: Estimate | None, tolerance: float) -> SeatVerdict:
-    if edge is None:
-        return "undecided"
-    if edge.low > tolerance:
-        return "ahead"
-    if edge.high < -tolerance:
-        return "behind"
-    return "fair" if -tolerance <= edge.low and edge.high <= tolerance else "undecided"
+    names: dict[str, SeatVerdict] = {"better": "ahead", "worse": "behind", "equivalent": "fair"}
+    return names.get(verdict_on(edge, tolerance), "undecided")
 
 
 def _estimates(section: type, tally: TableTally) -> dict[str, Estimate | None]:

@@ -48,3 +48,14 @@ def test_bad_input(highbohn, arguments, message):
     outcome = highbohn("rules", *arguments.split())
     assert (outcome.status, outcome.out) == (2, "")
     assert message in outcome.err
+
+
+def test_no_key_path_or_name_is_broken_at_the_end_of_a_line(highbohn, monkeypatch):
+    file = Path("a-folder-with-a-long-name/" * 4, "mine.toml")
+    file.parent.mkdir(parents=True)
+    file.write_text("beans.blue.count = 18")
+    assert str(file) in highbohn("rules", "check", file).out.split()
+    monkeypatch.setenv("COLUMNS", "30")
+    params = highbohn("strategies", "show", "balanced", "--json").json["params"]
+    words = highbohn("strategies", "show", "balanced").out.split()
+    assert {param["name"] for param in params} <= set(words)

@@ -1,6 +1,5 @@
 """Searching for an edition, confirming it on fresh deals, and saving it as a rules file."""
 
-import textwrap
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -32,6 +31,7 @@ from highbohn_sim.game.rules import RULE_SETS, RuleSet, load_rules
 from highbohn_sim.game.rules.rule_set import derive
 from highbohn_sim.game.rules.writing import write_changes
 from highbohn_sim.players.loading.recipe import Recipe
+from highbohn_sim.report.terminal import wrap
 from highbohn_sim.report.words import PERCENT
 from highbohn_sim.runs.inputs import Inputs
 from highbohn_sim.simulation.job import TableRules, fresh_seed
@@ -161,7 +161,7 @@ def rules_file(record: Result, start: TableRules) -> str:
     settings = [f"{edit['key']}={inline(edit['after'])}" for edit in record["edits"]]
     edition = start.rule_set.with_settings(settings)
     summary = f"For {record['players']} players. {' '.join(f.text for f in outcome(record))}"
-    lines = f"Found by: {record['reproduce']}", *textwrap.wrap(printable(summary), WIDTH)
+    lines = f"Found by: {record['reproduce']}", *wrap(summary, WIDTH)
     comments = "".join(f"# {printable(line)}\n" for line in lines)
     if start.source in RULE_SETS:
         parent = load_rules(start.source)

@@ -1,7 +1,6 @@
 """Showing a rule set or what a file changes in one, as text or as cards to print."""
 
 import os
-import textwrap
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -13,6 +12,7 @@ from highbohn_sim.files.text import write_atomically
 from highbohn_sim.game.rules import RuleSet
 from highbohn_sim.game.rules.loading import load_rules, printed_ancestor
 from highbohn_sim.game.rules.warnings import overlaps_of, warnings_of
+from highbohn_sim.report.terminal import wrap
 from highbohn_sim.version import FORMAT
 from highbohn_sim.words import counted
 
@@ -101,9 +101,7 @@ def _written(value: Any) -> str:
 def _wrap(text: str, first: str = "", indent: int | None = None) -> list[str]:
     rest = " " * min(len(first) if indent is None else indent, WIDTH // 2)
     width = max(WIDTH, len(first) + WIDTH // 4)
-    return textwrap.wrap(
-        text, width, initial_indent=first, subsequent_indent=rest, break_on_hyphens=False
-    )
+    return wrap(text, width, first, rest)
 
 
 def print_cards(rules: RuleSet, printed: RuleSet, file: str) -> list[str]:

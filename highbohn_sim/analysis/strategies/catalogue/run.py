@@ -1,12 +1,12 @@
 """Listing, showing, starting and checking strategies."""
 
 import math
-import textwrap
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
+from rich.cells import cell_len
 from rich.console import Console
 from rich.table import Table
 from rich.text import Text
@@ -35,6 +35,7 @@ from highbohn_sim.players.loading.loader import (
     user_strategies,
 )
 from highbohn_sim.players.loading.recipe import Recipe
+from highbohn_sim.report.terminal import wrap
 from highbohn_sim.runs.inputs import Inputs
 from highbohn_sim.simulation.batch import play_batch, seating_of
 from highbohn_sim.simulation.budgets import hurried
@@ -78,7 +79,7 @@ def show_strategy(options: Show, say: Say) -> Answer:
 
 
 def _strategy_lines(data: Mapping[str, Any]) -> Iterator[str]:
-    yield from (*textwrap.wrap(f"{data['name']}: {data['idea']}", 80), "")
+    yield from (*wrap(f"{data['name']}: {data['idea']}"), "")
     if data["params"]:
         yield from _table(
             ("Parameter", "Value", "Range", "Meaning"), map(_param_row, data["params"])
@@ -97,13 +98,14 @@ def _param_row(param: dict[str, Any]) -> tuple[str, ...]:
 
 def _table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> list[str]:
     table = Table(box=None, pad_edge=False, header_style=None)
-    for heading in headings:
-        table.add_column(heading, overflow="fold")
-    for row in rows:
-        table.add_row(*(Text(printable(cell)) for cell in row))
+    cells = [list(map(printable, row)) for row in rows]
+    for column in zip(headings, *cells, strict=True):  # wide enough that no name is broken
+        table.add_column(column[0], min_width=max(map(cell_len, " ".join(column).split())))
+    for row in cells:
+        table.add_row(*map(Text, row))
     console = Console(force_jupyter=False)
     with console.capture() as captured:
-        console.print(table)
+        console.print(table, crop=False)
     return captured.get().splitlines()
 
 
