@@ -17,7 +17,7 @@ LOSSES = [
 ]
 
 # These runs of the last release are only drawn again, which is quicker than playing them.
-STORED = {name: name for name in ("review", "tune", "train", "seats", "rebalance")}
+STORED = {name: name for name in ("review", "tune", "train", "seats")}
 STORED["study"] = "editions"
 
 RUNS = {
@@ -34,6 +34,14 @@ RUNS = {
         "confirm": "basic",
     },
     "whatif": {"set": ['buildings."2 Farm".price=20'], "games": 320},
+    "rebalance": {
+        "set": ["buildings.1 Bank.points=21"],
+        "cards": ["1 Bank"],
+        "confirm": "basic",
+        "levers": "points",
+        "max_drift": 1,
+        "games": 150,
+    },
     "whatif sweep": {"sweep": "third_field.price=1,3,9", "games": 320},
 }
 

@@ -86,9 +86,9 @@ def test_each_strategy_has_its_report(tab, run_of):
 
 
 def test_a_study_holds_one_game_to_watch(tab, run_of):
-    run = run_of("study")
+    run = run_of("study of hostile names")
     tab.open(run.folder / "report.html", DESK)
-    best = run.data["steps"][-1]["ranking"][0]  # of the tournament
+    best = max(run.data["steps"][0]["lineup"], key=lambda row: row["win_share"]["value"])
     game = "document.querySelector('#game iframe').contentDocument"
     tab.evaluate(
         f"{game}.dispatchEvent(new KeyboardEvent('keydown', {{key: 'End', bubbles: true}}))"

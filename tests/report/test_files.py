@@ -14,6 +14,10 @@ import pytest
 from PIL import Image
 
 from highbohn_sim.analysis.reports import summary_html, tables_of, write_report
+from highbohn_sim.report.charts import Grid, Tile
+from highbohn_sim.report.drawing.charts import draw
+from highbohn_sim.report.parts import CardTexts
+from highbohn_sim.report.words import GAIN
 from tests.report import hostile
 
 CHARTS = {
@@ -64,6 +68,14 @@ def test_a_chart_shows_the_figures_and_the_fair_share(run_of):
         (y,) = (float(text.get("y")) for text in texts if text.text == row["strategy"])
         beside = [text.text for text in texts if abs(float(text.get("y")) - y) < 2]
         assert beside == [row["strategy"], f"{row['win_share']['value']:.1%}"]
+
+
+@pytest.mark.parametrize("columns", [2, 10, 12])
+def test_a_narrow_tile_keeps_its_figure_rather_than_its_interval(columns):
+    tiles = [[Tile(0.79, ["+0.79", "±0.38"])] * columns]
+    layout = {"rows": ["2 General Store"], "columns": ["a"] * columns, "tiles": tiles}
+    _, svg = draw(Grid(name="", title="", note="", unit=GAIN, axis="", **layout), CardTexts())
+    assert svg.count("0.79</text>") == columns
 
 
 def test_every_table_is_flat_and_saved(any_run):

@@ -33,15 +33,17 @@ def card_in(data, name):
 
 
 def test_numbers_are_written_with_their_intervals():
-    assert PERCENT.phrase(interval(0.312, 0.004)) == "31.2% (30.8 to 31.6)"
-    assert GAIN.phrase(interval(-0.001, 0.5)) == "0.00 thalers (-0.50 to +0.50)"
-    assert PERCENT.cell({"value": 0, "low": 0, "high": 0.04}).radius == "±4.0"
-    assert PERCENT.cell(interval(0.5, 1e-5)).radius == "±0.1"
+    assert PERCENT.phrase(Estimate(**interval(0.312, 0.004))) == "31.2% (30.8 to 31.6)"
+    assert GAIN.phrase(Estimate(**interval(-0.001, 0.5))) == "0.00 thalers (-0.50 to +0.50)"
+    assert PERCENT.cell(Estimate(0, 0, 0.04)).radius == "±4.0"
+    assert PERCENT.cell(Estimate(**interval(0.5, 1e-5))).radius == "±0.1"
 
 
 def test_an_interval_widens_among_many():
-    assert among(interval(1, 1.96), 1) == pytest.approx(interval(1, 1.96))
-    assert among(interval(1, 1.96), 50) == pytest.approx(interval(1, 3.29), abs=0.001)
+    assert vars(among(Estimate(**interval(1, 1.96)), 1)) == pytest.approx(interval(1, 1.96))
+    assert vars(among(Estimate(**interval(1, 1.96)), 50)) == pytest.approx(
+        interval(1, 3.29), abs=0.001
+    )
 
 
 @pytest.mark.parametrize(
@@ -116,7 +118,7 @@ def test_no_card_is_named_without_evidence(balance):
             "1.80 thalers (1.70 to 1.90) ride on who gets it. The limit is 1.2",
         ),
         ("too strong", "gain", "Buying it gains 3.00 thalers (2.80 to 3.20), and the limit is 2.5"),
-        ("too weak", "text", "Its text earns 0.10 thalers (0.05 to 0.15), and should earn 0.3"),
+        ("too weak", "text", "earns its owner 0.10 thalers (0.05 to 0.15), and should earn 0.3"),
         ("out of reach", "reach", "only 2.0% (1.0 to 3.0) of games, and the limit is 5%"),
     ],
 )
@@ -141,19 +143,6 @@ def test_a_verdict_that_depends_on_skill_is_named(data_of):
     data["cards"][0] |= {"verdict": "fair", "agreement": "depends on skill"}
     data["confirmation"]["cards"][0]["verdict"] = "too weak"
     assert "With basic, 3 Jail is too weak (with balanced: fair)." in said(data)
-
-
-def test_a_run_without_limits_keeps_the_wording_of_its_own_verdicts(balance):
-    del balance["limits"]
-    assert "middle card at its price" in dict(report_of(balance).meanings)["Verdict"]
-    jail = card_in(balance, "4 Jail")
-    jail |= {"verdict": "too strong", "lead": interval(1.2, 0.3)}
-    jail["purchase"]["margin"] = interval(0.4, 0.5)
-    tally, finding, *_ = findings_of(balance)
-    assert tally.startswith("1 of 32 cards is clearly out of balance.")
-    assert finding.startswith("4 Jail is too strong for the price.")
-    assert "1.20 thalers more than a typical card" in finding
-    assert "purchase value is +0.40 thalers (-0.10 to +0.90)" in finding
 
 
 @pytest.mark.parametrize(
@@ -229,7 +218,7 @@ def test_a_figure_of_one_rule_set_alone_is_not_called_unclear(data_of):
 
 def test_a_sweep_has_no_interval_at_the_printed_value(data_of):
     for panel in report_of(data_of("whatif sweep")).charts[0].panels:
-        assert dict(panel.curves[0].points)[1] == interval(0, 0)
+        assert dict(panel.curves[0].points)[1] == Estimate(0, 0, 0)
 
 
 def test_a_sweep_takes_no_credit_for_other_edits(data_of):

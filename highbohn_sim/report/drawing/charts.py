@@ -238,13 +238,15 @@ def _grid(chart: Grid) -> ChartFigure:
     for (y, x), shade in np.ndenumerate(shades):
         tile, ink = chart.tiles[y][x], SOFT if np.isnan(shade) else _ink_on(SHADES(norm(shade)))
         figure.mark_cards(Bbox.from_bounds(x - 0.5, y - 0.5, 1, 1), axes.transData, tile.about)
-        shown = [line for line in tile.lines if line]
+        # A narrow tile has small type and no plus sign, and only as many lines as fit it.
+        is_narrow = width < 28
+        whole = (line.removeprefix("+" * is_narrow) for line in tile.lines if line)
+        shown = list(itertools.takewhile(lambda line: width_of(line, FINE) < width - 1, whole))
         for place, line in enumerate(shown):
-            letters = SMALL if line == tile.lines[0] else FINE
             down = (place - (len(shown) - 1) / 2) * 10 * len(chart.rows) / tall
-            if width_of(line, letters) < width - 1:
-                style: Look = {"ha": "center", "va": "center_baseline", "in_layout": False}
-                axes.text(x, y + down, line, size=letters, color=ink, **style)
+            letters = SMALL if line == tile.lines[0] and not is_narrow else FINE
+            style: Look = {"ha": "center", "va": "center_baseline", "in_layout": False}
+            axes.text(x, y + down, line, size=letters, color=ink, **style)
 
     steps = np.linspace(low, high, 25)
     key.pcolormesh(steps, [0, 1], [(steps[1:] + steps[:-1]) / 2], cmap=SHADES, norm=norm)
