@@ -1,4 +1,4 @@
-"""Large counts as people type them."""
+"""Numbers as people type them, and those whose point or comma could mean two things."""
 
 import re
 from decimal import Decimal
@@ -13,6 +13,9 @@ _GROUPED = re.compile(r"[1-9]\d{0,2}(?:[, '\u00a0\u202f]\d{3})+(?!\d)|\d+(?:_\d+
 _COUNT = re.compile(r"(\d+)|(\d+(?:\.\d+)?) ?(?:([km])|e\+?(\d{1,15}))")
 _POWERS = {"k": 3, "m": 6}
 _TWO_READINGS = re.compile(r"\+?([1-9]\d{0,2})[.,](\d{3})")
+_NUMBER = r"[-+]?\d[\d._]*+"
+_LISTED = re.compile(rf"(?<![\w.]){_NUMBER}(?:\s*+,\s*+{_NUMBER})++")
+_COMMA_NUMBER = re.compile(r"(?<![\w.])[-+]?\d++,\d++(?!\.)")
 
 
 class Doubtful(float):
@@ -37,6 +40,18 @@ def both_readings(value: object) -> str | None:
         return None
     small, large = f"{found[1]}.{found[2]}".rstrip("0").rstrip("."), found[1] + found[2]
     return f"{found[0]} could mean {small} or {large}. Write a whole number with digits only."
+
+
+def refuse_decimal_commas(text: str, source: str, by_line: bool = False) -> None:
+    """In a list whose other commas have a space beside them, 1,5 may be one number or two."""
+    for listed in _LISTED.finditer(text):
+        if re.search(r"\s", listed[0]) and (found := _COMMA_NUMBER.search(listed[0])):
+            line = text.count("\n", 0, listed.start() + found.start()) + 1
+            one, two = found[0].replace(",", "."), found[0].replace(",", ", ")
+            raise InputError(
+                f"{source}{f', line {line}' if by_line else ''}: {found[0]} could mean one number "
+                f"or two. Write {one} for a decimal, or {two} with a space for two numbers."
+            )
 
 
 def parse_count(text: str) -> int:

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from highbohn_sim.errors import InputError
-from highbohn_sim.files.counts import both_readings, read_float
+from highbohn_sim.files.counts import both_readings, read_float, refuse_decimal_commas
 from highbohn_sim.files.names import quoted
 from highbohn_sim.files.text import read_text
 
@@ -51,6 +51,7 @@ def parse_toml(text: str, source: str) -> dict[str, Any]:
     except ValueError:  # Python refuses to convert a number of thousands of digits.
         raise InputError(f"{source}: {_TOO_LONG}") from None
     _check_size(data, source, depth=0)
+    refuse_decimal_commas(code, source, by_line=True)
     return data
 
 

@@ -17,7 +17,7 @@ from highbohn_sim.files import (
     quoted,
     whole_number_keys,
 )
-from highbohn_sim.files.counts import both_readings
+from highbohn_sim.files.counts import both_readings, refuse_decimal_commas
 from highbohn_sim.files.model import respell
 from highbohn_sim.files.names import suggest
 from highbohn_sim.files.toml import MAX_NESTING
@@ -100,6 +100,7 @@ def parse_setting(setting: str) -> TomlTable:
 def parse_sweep(text: str) -> tuple[str, list[str]]:
     """The key and the distinct values of a `--sweep KEY=A,B,C`."""
     key, _, listed = text.partition("=")
+    refuse_decimal_commas(listed, f"--sweep {quoted(text)}")
     values, depth = [""], 0
     for part in re.split(r"([,{}\[\]])", listed):
         depth += (part in ("{", "[")) - (part in ("}", "]"))
@@ -121,6 +122,7 @@ def _value(text: str, source: str) -> Any:
     if text.lower() in ("true", "false"):
         return text.lower() == "true"
     if text.startswith(("{", "[")):
+        refuse_decimal_commas(text, source)
         text = _BARE_WORD.sub(_quote_word, text)
     try:
         # Inside a list, a comment or a second line after the value cannot pass unnoticed.

@@ -4,6 +4,7 @@ from hypothesis import strategies as st
 
 from highbohn_sim.errors import InputError
 from highbohn_sim.game.rules import load_rules
+from highbohn_sim.game.rules.changes import parse_sweep
 
 HIGHBOHN = load_rules()
 
@@ -65,6 +66,34 @@ def test_settings_apply_in_order_and_only_their_outcome_is_judged():
 def test_a_bad_setting_is_refused(setting, cause):
     with pytest.raises(InputError, match=f"^--set.*{cause}"):
         HIGHBOHN.with_settings([setting])
+
+
+@pytest.mark.parametrize("figures", ["0, 1, 1,5, 2", "0,5 ,1 ,2", "0, 1,\n-1,5"])
+def test_a_decimal_comma_in_a_list_is_refused(house, figures):
+    both = r"-?\d,5 could mean one number or two\. Write -?\d\.5 "
+    with pytest.raises(
+        InputError, match=rf"house\.toml, line {2 + figures.count(chr(10))}: {both}"
+    ):
+        house(f"[game]  # 1,5, 2\nhandicap = [{figures}]")
+    with pytest.raises(InputError, match=f"^--set.*: {both}"):
+        HIGHBOHN.with_settings([f"game.handicap=[{figures}]"])
+    for sweep in f"third_field.price={figures}", f"game.handicap=[0,0,0],[{figures}]":
+        with pytest.raises(InputError, match=f"^--sweep.*: {both}"):
+            parse_sweep(sweep)
+
+
+@pytest.mark.parametrize(
+    ("figures", "handicap"),
+    [
+        ("0,1,2,3", (0, 1, 2, 3)),
+        ("\n0,1,2,3,\n", (0, 1, 2, 3)),
+        ("0, 1, 1.5, 2", (0, 1, 1.5, 2)),
+        ("0,1.5,2, 3", (0, 1.5, 2, 3)),
+    ],
+)
+def test_a_list_with_one_reading_is_taken(house, figures, handicap):
+    assert house(f"game.handicap = [{figures}]").game.handicap == handicap
+    assert HIGHBOHN.with_settings([f"game.handicap=[{figures}]"]).game.handicap == handicap
 
 
 def every_key(table, start=""):
