@@ -22,7 +22,7 @@ from highbohn_sim.files.model import respell
 from highbohn_sim.files.names import suggest
 from highbohn_sim.files.toml import MAX_NESTING
 from highbohn_sim.game.rules import limits
-from highbohn_sim.game.rules.effects import ABILITY_KINDS, Ability, Trigger
+from highbohn_sim.game.rules.effects import KINDS, Ability, Trigger
 from highbohn_sim.game.rules.figures import TABLE_SIZES
 from highbohn_sim.game.rules.parts import (
     TYPE_ALIASES,
@@ -254,21 +254,26 @@ def _effects(building: TomlTable, new: object, beans: TomlTable, at: Key) -> lis
 
 
 def _effect(old: TomlTable, new: object, beans: TomlTable, at: Key) -> TomlTable:
+    """A whole effect replaces the old one. Keys that are too few for that are changes to it."""
     keys = [] if isinstance(new, str) else list(_table(new, at))
     has_kind, has_when = (find_name(key, keys) is not None for key in ("kind", "when"))
     if has_kind and has_when:
         raise BadKey(at, "has both kind and when. Make it two effects, or drop one key.")
     if isinstance(new, str) or has_kind or ("kind" in old and not has_when):
-        return _ability(old if "kind" in old else _NO_ABILITY, new, beans, at)
+        alone = _ability(_NO_ABILITY, new, beans, at)
+        kind = KINDS.get(str(alone["kind"]))
+        is_whole = kind and (has_kind or isinstance(new, str)) and alone.keys() >= set(kind.needs)
+        keeps_figures = "kind" in old and (isinstance(new, Edit) or not is_whole)
+        return _ability(old, new, beans, at) if keeps_figures else alone
     given = _with_bean_spelt(_keys(new, Trigger.model_fields, at), beans)
-    return given if "kind" in old else old | given
+    return given if "kind" in old or given.keys() >= {"when", "do"} else old | given
 
 
 def _ability(old: TomlTable, new: object, beans: TomlTable, at: Key) -> TomlTable:
     given = _keys({"kind": new} if isinstance(new, str) else new, Ability.model_fields, at)
     kind = given.pop("kind", old["kind"])
     if isinstance(kind, str):
-        kind = find_name(kind, ABILITY_KINDS) or kind
+        kind = find_name(kind, KINDS) or kind
     ability = dict(old) if kind == old["kind"] else {"kind": kind}
     _update(ability, _with_bean_spelt(given, beans), at)
     bean = ability.get("bean")

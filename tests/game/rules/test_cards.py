@@ -113,6 +113,28 @@ def test_an_emptied_list_can_be_filled_by_number():
     assert rules.describe("1 Bank") == rules.describe("2 Bank")
 
 
+TRIGGER = "when=harvest,by=rival,bean=red,do=score,limit=2"
+TOLL = "kind=harvest_toll,bean=red,limit=2"
+
+
+@pytest.mark.parametrize(
+    ("old", "change", "new"),
+    [
+        (TRIGGER, "={when=gift,do=draw}", "when=gift,do=draw"),
+        (TRIGGER, "={limit=3,when=gift}", "when=gift,by=rival,bean=red,do=score,limit=3"),
+        (TRIGGER, ".do=draw", "when=harvest,by=rival,bean=red,do=draw,limit=2"),
+        (TOLL, "={kind=harvest_toll,bean=soy}", "kind=harvest_toll,bean=soy"),
+        (TOLL, "={bean=soy}", "kind=harvest_toll,bean=soy,limit=2"),
+        ("kind=extra_field,bean=red", "=extra_field", "kind=extra_field"),
+    ],
+)
+def test_a_whole_effect_replaces_the_old_one_and_a_part_changes_it(old, change, new):
+    changed = load_rules(
+        settings=[effects(old, "kind=peek"), f"buildings.1 Bank.effects.1{change}"]
+    )
+    assert changed == load_rules(settings=[effects(new, "kind=peek")])
+
+
 def test_a_change_from_a_default_has_its_before():
     settings = ["game.equal_turns=true", "buildings.2 Bank.points=3"]
     assert load_rules().differences(load_rules(settings=settings)) == [
