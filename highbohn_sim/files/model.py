@@ -100,7 +100,7 @@ def explain(error: ValidationError, data: object, source: str) -> str:
         ": ".join(filter(None, [source, key, _problem(found)]))
         for key, found in by_key.items()
         # Of a union's complaints, those that reach further into the value are the relevant ones.
-        if not any(other.startswith((f"{key}.", f"{key}[")) for other in by_key)
+        if not any(other.startswith(f"{key}.") for other in by_key)
     ]
     if len(lines) > _MOST_PROBLEMS:
         lines[_MOST_PROBLEMS:] = [f"... and {len(lines) - _MOST_PROBLEMS} more."]
@@ -112,7 +112,7 @@ def _key(details: ErrorDetails, value: Any) -> str:
     key = ""
     for part in details["loc"]:
         if isinstance(value, list | tuple) and isinstance(part, int) and part < len(value):
-            key, value = f"{key}[{part + 1}]", value[part]
+            key, value = f"{key}.{part + 1}", value[part]
         elif isinstance(value, dict):
             table = {str(name): item for name, item in value.items()}
             if (name := find_name(str(part), table)) is not None:

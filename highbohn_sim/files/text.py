@@ -28,14 +28,17 @@ RETRY_SECONDS = (0.01, 0.03, 0.1, 0.3, 1.0, 2.0) if sys.platform == "win32" else
 
 def read_text(path: str | Path) -> str:
     """The file's text, with plain newlines and no byte-order mark."""
-    fitting = from_bytes(_read_bytes(Path(path)), cp_isolation=list(_ENCODINGS), threshold=_MESS)
+    fitting = from_bytes(
+        read_bytes(Path(path), MAX_BYTES), cp_isolation=list(_ENCODINGS), threshold=_MESS
+    )
     found = min(fitting, key=lambda each: _ENCODINGS[each.encoding], default=None)
     if found is None or "\0" in str(found):
         raise InputError(f"{path}: this is not a text file. Save it as plain text in UTF-8.")
     return re.sub(r"\r*\n|\r", "\n", str(found).strip("\ufeff\x1a"))
 
 
-def _read_bytes(path: Path) -> bytes:
+def read_bytes(path: Path, most: int) -> bytes:
+    """The bytes of an ordinary file that has at most so many."""
     if "\0" in str(path):
         raise InputError(f"{str(path)!r} is not a possible file name.")
     try:
@@ -45,13 +48,13 @@ def _read_bytes(path: Path) -> bytes:
         if not stat.S_ISREG(mode):
             raise InputError(f"{path}: a device or pipe may never end. Name an ordinary file.")
         with path.open("rb") as file:
-            raw = file.read(MAX_BYTES + 1)
+            raw = file.read(most + 1)
     except FileNotFoundError:
         raise InputError(f"{path}: no such file.") from None
     except OSError as error:
         raise InputError(f"{path}: cannot be read ({error.strerror}).") from None
-    if len(raw) > MAX_BYTES:
-        raise InputError(f"{path}: the file is larger than the limit of {MAX_BYTES:,} bytes.")
+    if len(raw) > most:
+        raise InputError(f"{path}: the file is larger than the limit of {most:,} bytes.")
     return raw
 
 

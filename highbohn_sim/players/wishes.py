@@ -52,7 +52,7 @@ def prepare(rules: Rules, params: Params, context: Context) -> None:
     lines = context.layer.data["cards"]
     params.wish_count = len(lines)
     for number, (line, wish) in enumerate(zip(lines, params.wishes, strict=False), 1):
-        source = f"{context.layer.data['file']}: cards, entry {number}"
+        source = f"{context.layer.data['file']}: cards.{number}"
         wish.buy = line["buy"] is not None
         wish.cards = _cards(line["buy"] if wish.buy else line["avoid"], context.rule_set, source)
         stages = line["stage"] or STAGES

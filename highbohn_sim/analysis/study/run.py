@@ -28,7 +28,7 @@ class Study(Analysis):
         inputs.note("The study file", self.file.model_dump())
         self.steps: list[tuple[PlayOptions, Analysis]] = []
         for number, step in enumerate(self.file.steps, 1):
-            source = f"{options.file}: steps[{number}]" if options.file else "study"
+            source = f"{options.file}: steps.{number}" if options.file else "study"
             for each in self._expand(step, options, source):
                 if len(self.steps) == MAX_STEPS:
                     raise InputError(f"{source}: a study has at most {MAX_STEPS} steps in all.")

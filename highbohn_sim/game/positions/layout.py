@@ -76,11 +76,11 @@ class _Layout:
         with at("discard"):
             discards = [self._take(bean) for bean in self._counted(written.discard or {})]
         for seat, owned in seats:
-            with at(f"seats[{seat.index + 1}]"):
+            with at(f"seats.{seat.index + 1}"):
                 self._lock(seat, owned.locked)
                 self._check_totals(seat, owned)
         for seat, owned in seats:
-            with at(f"seats[{seat.index + 1}].hand_size"):
+            with at(f"seats.{seat.index + 1}.hand_size"):
                 self._fill_up_hand(seat, owned.hand_size)
         with at("deck_size"):
             deck += self._guess(written.deck_size, len(deck))
@@ -158,7 +158,7 @@ class _Layout:
         table.turned_up_count = len(names)
 
     def _fill_seat(self, seat: Seat, owned: SeatFile) -> None:
-        game, notation, key = self.game, self.notation, f"seats[{seat.index + 1}]"
+        game, notation, key = self.game, self.notation, f"seats.{seat.index + 1}"
         with at(f"{key}.buildings"):
             for name in owned.buildings:
                 self._build(seat, notation.card(name))

@@ -11,6 +11,7 @@ from highbohn_sim.errors import InputError
 from highbohn_sim.files import (
     BadKey,
     Key,
+    dotted,
     find_name,
     match_keys,
     parse_toml,
@@ -231,12 +232,28 @@ def _change_buildings(rules: TomlTable, changes: object, removed_types: set[str]
             )
             building.pop("ability", None)
         if "ability" in given:
+            given["ability"] = _sole_ability(
+                building, given["ability"], rules["beans"], (*at, "ability")
+            )
             building.pop("effects", None)
-            old, new = building.get("ability", _NO_ABILITY), given["ability"]
-            given["ability"] = _ability(old, new, rules["beans"], (*at, "ability"))
         building.update(given)
     for card in [card for card in buildings if type_of(card) in removed_types]:
         del buildings[card]
+
+
+def _sole_ability(building: TomlTable, new: object, beans: TomlTable, at: Key) -> TomlTable:
+    first, *others = _effects_of(building)
+    if "kind" in first and not others:
+        return _ability(first, new, beans, at)
+    if isinstance(new, dict) and not find_name("kind", map(str, new)):
+        key = dotted(("effects", 1, next(iter(new), "limit")))
+        problem = "this card has a list of effects, and no single ability."
+        raise BadKey(at, f"{problem} Change an effect by its number, as in {key}.")
+    return _ability(_NO_ABILITY, new, beans, at)
+
+
+def _effects_of(building: TomlTable) -> list[TomlTable]:
+    return list(building.get("effects") or [building.get("ability", _NO_ABILITY)])
 
 
 def _effects(building: TomlTable, new: object, beans: TomlTable, at: Key) -> list[TomlTable]:
@@ -245,7 +262,7 @@ def _effects(building: TomlTable, new: object, beans: TomlTable, at: Key) -> lis
         return [_effect({}, each, beans, (*at, number)) for number, each in enumerate(new, 1)]
     if not isinstance(new, dict) or not all(str(key).strip().isdigit() for key in new):
         raise BadKey(at, 'must be a list in [ ], as in [{ kind = "peek" }].')
-    effects = list(building.get("effects") or [building.get("ability", _NO_ABILITY)])
+    effects = _effects_of(building)
     for number, change in whole_number_keys(new, at).items():
         if not 1 <= number <= len(effects):
             raise BadKey((*at, number), f"the card's effects run from 1 to {len(effects)}.")

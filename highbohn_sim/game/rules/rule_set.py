@@ -234,7 +234,7 @@ def _check_buildings(
     for card, building in buildings.items():
         if card not in possible:
             raise BadKey(("buildings", card), f"unknown card. {suggest(card, possible)}")
-        for number, effect in enumerate(building.effects, 1):
+        for number, effect in enumerate(building.listed or building.effects, 1):
             if effect.bean is not None:
                 place: Key = ("ability",) if building.ability else ("effects", number)
                 _check_bean(("buildings", card, *place, "bean"), effect.bean, beans)

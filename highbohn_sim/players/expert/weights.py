@@ -14,6 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from highbohn_sim.errors import InputError
+from highbohn_sim.files.text import read_bytes
 from highbohn_sim.game.rules import Building, RuleSet, load_rules
 from highbohn_sim.game.rules.build import Names
 from highbohn_sim.players.expert.layout import CONTEXTS, GREED, NAMED_AXES, VALUE, Layout
@@ -181,12 +182,7 @@ def _as_steps(name: str, values: Any) -> Any:
 
 
 def read_weights(path: Path) -> Weights:
-    try:
-        if not path.is_file() or path.stat().st_size > _MOST_BYTES:
-            raise InputError(f"{path}: there is no such weights file.")
-        return unpack(path.read_bytes(), str(path))
-    except OSError as error:
-        raise InputError(f"{path}: cannot be read ({error.strerror}).") from None
+    return unpack(read_bytes(path, _MOST_BYTES), str(path))
 
 
 def unpack(content: bytes, source: str) -> Weights:

@@ -228,7 +228,7 @@ def _from_toml(path: Path, children: tuple[str | Path, ...]) -> Recipe:
     parent = _parent(file.extends, path, children)
     for number, wish in enumerate(file.cards, 1):
         if (wish.buy is None) == (wish.avoid is None):
-            raise InputError(f"{path}: cards, entry {number}: give either buy or avoid.")
+            raise InputError(f"{path}: cards.{number}: give either buy or avoid.")
     recipe = with_cards(parent, file.cards, path.name)
     recipe = replace(recipe, name=path.stem, idea=file.idea or parent.idea, origin=str(path))
     if file.weights is not None:

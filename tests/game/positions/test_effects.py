@@ -26,7 +26,7 @@ def test_points_and_uses_go_on_from_the_file():
 @pytest.mark.parametrize(
     ("keys", "message"),
     [
-        ({"used": {"1 Bank": 3}}, "seats[1].used: the 1 Bank is used 0 to 2 times, not 3."),
+        ({"used": {"1 Bank": 3}}, "seats.1.used: the 1 Bank is used 0 to 2 times, not 3."),
         ({"used": {"1 Bank": [1, 1]}}, "has 1 effect with a limit"),
         ({"used": {"2 Bank": 1}}, "has no 2 Bank whose effect has a limit"),
         ({"used": {"1 Bank": 1, "1 bank": 1}}, "given twice"),

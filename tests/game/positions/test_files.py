@@ -154,7 +154,7 @@ def test_rules_come_from_beside_the_file_or_from_the_options(highbohn):
             "too many red cards.*only 8",
         ),
         ([seat(first="8 red")], {"deck": ["red"]}, "deck: too many red"),
-        ([seat("2 Farm"), seat("2 Farm")], {}, r"seats\[2\].buildings: seat 1 owns the 2 Farm too"),
+        ([seat("2 Farm"), seat("2 Farm")], {}, r"seats\.2.buildings: seat 1 owns the 2 Farm too"),
         ([seat("2 Farm", "3 Farm")], {}, "one card of a type"),
         ([seat("1 Farm"), seat("2 Farm"), seat("3 Farm")], {}, "only 2 of a type"),
         ([seat(first="1 red", second="1 red")], {}, "fields.second: .*only one field"),

@@ -135,6 +135,18 @@ def test_a_whole_effect_replaces_the_old_one_and_a_part_changes_it(old, change, 
     assert changed == load_rules(settings=[effects(new, "kind=peek")])
 
 
+@pytest.mark.parametrize("written", [[TRIGGER], [TOLL, "kind=peek"]])
+def test_a_card_with_a_list_has_no_ability_to_change(written):
+    with pytest.raises(InputError, match=r"list of effects.* as in effects\.1\.limit"):
+        load_rules(settings=[effects(*written), "buildings.1 Bank.ability.limit=1"])
+
+
+@pytest.mark.parametrize(("slip", "key"), [("do=tkae", "do"), ("do=take,from=x", "from")])
+def test_errors_number_an_effect_as_a_setting_does(slip, key):
+    with pytest.raises(InputError, match=rf'"1 Bank"\.effects\.2\.{key}: '):
+        load_rules(settings=[effects("kind=peek", f"when=gift,{slip}")])
+
+
 def test_a_change_from_a_default_has_its_before():
     settings = ["game.equal_turns=true", "buildings.2 Bank.points=3"]
     assert load_rules().differences(load_rules(settings=settings)) == [

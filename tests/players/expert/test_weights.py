@@ -55,7 +55,8 @@ HARMS = {
         lambda c: with_body(c, lambda body: body.replace(weights_file._layout().encode(), b"0")),
         "another layout",
     ),
-    "missing": (None, "no such weights file"),
+    "missing": (None, "no such file"),
+    "oversized": (lambda c: c + bytes(20_000_000), "larger than the limit of 20,000,000 bytes"),
 }
 
 
