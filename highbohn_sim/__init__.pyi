@@ -256,7 +256,7 @@ def train(
 
 def balance(
     *,
-    strategy: Name | None = "balanced",
+    strategy: Name | None = "built-in/balanced",
     max_stake: float | None = 1.2,
     max_gain: float | None = 2.5,
     min_text: float | None = 0.3,
@@ -283,7 +283,7 @@ def balance(
     It plays until every card is decided. Each game is copied many times over.
 
     Args:
-        strategy: Plays every seat while cards are measured. [default: balanced]
+        strategy: Plays every seat while cards are measured. [default: built-in/balanced]
         max_stake: The most that may ride on a card in a game. [default: 1.2]
         max_gain: The most that buying a card may gain. [default: 2.5]
         min_text: The least that a card's ability must earn. [default: 0.3]
@@ -342,7 +342,7 @@ def seats(
 
 def whatif(
     *strategies: Name | Sequence[Name],
-    strategy: Name | None = "balanced",
+    strategy: Name | None = "built-in/balanced",
     max_stake: float | None = 1.2,
     max_gain: float | None = 2.5,
     min_text: float | None = 0.3,
@@ -367,7 +367,7 @@ def whatif(
 
     Args:
         strategies: Built-in names, names in ./strategies, or .toml or .py files.
-        strategy: Plays every seat while cards are measured. [default: balanced]
+        strategy: Plays every seat while cards are measured. [default: built-in/balanced]
         max_stake: The most that may ride on a card in a game. [default: 1.2]
         max_gain: The most that buying a card may gain. [default: 2.5]
         min_text: The least that a card's ability must earn. [default: 0.3]
@@ -390,7 +390,7 @@ def whatif(
 
 def rebalance(
     *,
-    strategy: Name | None = "balanced",
+    strategy: Name | None = "built-in/balanced",
     max_stake: float | None = 1.2,
     max_gain: float | None = 2.5,
     min_text: float | None = 0.3,
@@ -418,7 +418,7 @@ def rebalance(
     any one measurement plays.
 
     Args:
-        strategy: Plays every seat while cards are measured. [default: balanced]
+        strategy: Plays every seat while cards are measured. [default: built-in/balanced]
         max_stake: The most that may ride on a card in a game. [default: 1.2]
         max_gain: The most that buying a card may gain. [default: 2.5]
         min_text: The least that a card's ability must earn. [default: 0.3]

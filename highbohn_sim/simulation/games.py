@@ -14,13 +14,15 @@ from highbohn_sim.game.engine.scoring import in_points
 from highbohn_sim.game.engine.table import Ending
 from highbohn_sim.game.rules.limits import MAX_KINDS, MAX_PLAYERS
 from highbohn_sim.game.rules.tables import MAX_CARDS, type_of
+from highbohn_sim.players.loading.loader import sure_name
 from highbohn_sim.players.loading.recipe import Recipe
 from highbohn_sim.simulation.deals import MAX_ENTRANTS, Setup, Work, deal, play_on, seat_players
 from highbohn_sim.simulation.job import Job, Loop, TableRules, distinct
 from highbohn_sim.simulation.outcomes import add_points, in_steps
 from highbohn_sim.simulation.sums import MAX_MARKS, MarkedTally, Sample, Sum, add, mark
 
-MIXED_TABLE = "balanced", "collector", "investor", "farmer", "stewer"  # if nobody is named
+# The strategies that play if nobody is named.
+MIXED_TABLE = tuple(map(sure_name, ("balanced", "collector", "investor", "farmer", "stewer")))
 
 SCORES = 100  # so many steps from 0 up have a bin each, and any other score is marked
 TENTHS = 10  # of the game; one more bin holds the purchases after the last turn

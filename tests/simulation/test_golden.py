@@ -7,7 +7,7 @@ import json
 import os
 from pathlib import Path
 
-from highbohn_sim.players.loading.loader import FIRST_HEURISTICS
+from highbohn_sim.players.loading.loader import HEURISTICS
 from highbohn_sim.simulation.job import digest
 from highbohn_sim.version import RULES_VERSION
 from tests.analysis.tools import a_runner, prepare
@@ -15,8 +15,9 @@ from tests.analysis.tools import a_runner, prepare
 UPDATE = bool(os.environ.get("UPDATE_GOLDEN"))
 DIGESTS = Path(__file__).with_name("digests.json")
 
+OTHERS = [name for name in HEURISTICS if name != "shrewd"]
 PLAYED = {
-    "all heuristics": ("tournament", {"strategies": list(FIRST_HEURISTICS), "games": 600}),
+    "all heuristics": ("tournament", {"strategies": OTHERS, "games": 600}),
     "shrewd": ("simulate", {"strategies": ["shrewd", "balanced"], "games": 200}),
     "three players": ("simulate", {"players": 3, "rules": "bohnanza", "games": 60}),
     "five players": ("simulate", {"players": 5, "rules": "cognac", "games": 200}),

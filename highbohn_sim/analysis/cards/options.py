@@ -44,7 +44,7 @@ _THALERS = Field(ge=0, le=1000)
 class LimitOptions(PlayOptions):
     """The options of any command that judges cards."""
 
-    strategy: Player = "balanced"
+    strategy: Player = "built-in/balanced"
     max_stake: Annotated[
         float, Option("The most that may ride on a card in a game.", "THALERS"), _THALERS
     ] = Limits.max_stake

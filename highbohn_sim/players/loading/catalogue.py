@@ -8,10 +8,9 @@ from typing import Any
 
 from highbohn_sim.compiled.cache import PACKAGE
 from highbohn_sim.errors import InputError
-from highbohn_sim.files import find_name, fold, quoted, read_toml
+from highbohn_sim.files import fold, quoted, read_toml
 from highbohn_sim.players.loading.loader import (
     BUILT_IN,
-    RESERVED,
     SUFFIXES,
     USER_FOLDER,
     load_built_in,
@@ -21,16 +20,14 @@ from highbohn_sim.players.loading.loader import (
 from highbohn_sim.players.loading.recipe import Recipe
 
 MEASURED = PACKAGE / "players" / "strength.toml"
+TEMPLATES = Path(__file__).parent / "templates"
+NAME = re.compile(r"[^\W_][\w-]{0,39}")
 
 
 def strength_of(recipe: Recipe) -> float | None:
     """Its share of wins against three `balanced`. Any change to a built-in makes that unknown."""
     share = read_toml(MEASURED).get(recipe.origin)
     return share if share is not None and recipe.key == load_built_in(recipe.origin).key else None
-
-
-TEMPLATES = Path(__file__).parent / "templates"
-NAME = re.compile(r"[^\W_][\w-]{0,39}")
 
 
 def catalogue() -> list[dict[str, Any]]:
@@ -90,8 +87,6 @@ def _check_name(name: str) -> None:
             f"{quoted(name)} cannot name a strategy. Use up to 40 letters, digits, - and _, "
             f"starting with a letter or digit. The file goes to {USER_FOLDER}/."
         )
-    if built_in := find_name(name, RESERVED):
-        raise InputError(f"{built_in} is a built-in strategy. Choose another name.")
     for file in user_strategies():
         if fold(file.stem) == fold(name):
             raise InputError(f"{file} exists already. Choose another name.")

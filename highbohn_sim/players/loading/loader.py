@@ -19,7 +19,18 @@ from highbohn_sim.players.loading.plug_ins import MODULE_NAME, import_plug_in, m
 from highbohn_sim.players.loading.recipe import Layer, Recipe
 from highbohn_sim.strategy.params import Params
 
+HEURISTICS = (
+    "balanced", "collector", "investor", "hoarder", "stewer", "farmer", "shark", "giver", "loner",
+    "basic", "random", "shrewd",
+)  # fmt: skip
+BUILT_IN = (*HEURISTICS, "lookahead", "expert")
+PREFIX = "built-in/"  # a user's file hides a built-in of its name, except after this
+USER_FOLDER = Path("strategies")
+SUFFIXES = (".toml", ".py")
+TUNED = PACKAGE / "players" / "tuned"
+MAX_FILES = MAX_ANCESTORS - 4  # the guard and the built-in ancestors take the rest
 MAX_WISHES = 64
+USUAL_PARENT = f"{PREFIX}balanced"
 
 Stage = Literal["early", "middle", "late"]
 
@@ -36,26 +47,11 @@ class Wish(Model):
 
 
 class StrategyFile(Model):
-    extends: str = "balanced"
+    extends: str = USUAL_PARENT
     idea: str | None = None
     weights: str | None = None  # a path from this file
     params: dict[str, Any] = Field(default_factory=dict)  # checked against their declarations
     cards: Annotated[list[Wish], Field(max_length=MAX_WISHES)] = Field(default_factory=list)
-
-
-FIRST_HEURISTICS = (  # those of 0.1.0
-    "balanced", "collector", "investor", "hoarder", "stewer", "farmer", "shark", "giver", "loner",
-    "basic", "random",
-)  # fmt: skip
-HEURISTICS = (*FIRST_HEURISTICS, "shrewd")
-BUILT_IN = (*HEURISTICS, "lookahead", "expert")
-# A user's file may have had any later name first, so only those of 0.1.0 are kept from files.
-RESERVED = (*FIRST_HEURISTICS, "lookahead")
-PREFIX = "built-in/"  # before a name, it passes over the user's files
-USER_FOLDER = Path("strategies")
-SUFFIXES = (".toml", ".py")
-TUNED = PACKAGE / "players" / "tuned"
-MAX_FILES = MAX_ANCESTORS - 4  # the guard and the built-in ancestors take the rest
 
 
 def load_strategy(name: str | Path, argument: str | None = None) -> Recipe:
@@ -63,19 +59,17 @@ def load_strategy(name: str | Path, argument: str | None = None) -> Recipe:
     word = str(name)
     source, changes = split_changes(word)
     recipe = with_values(_load_named(source, _find(source, None), ()), changes_in(word), word)
-    prefix = PREFIX if source.startswith(PREFIX) and recipe.origin in BUILT_IN else ""
-    return replace(recipe, name=prefix + recipe.name + changes, argument=argument or word)
+    if source.startswith(PREFIX) and recipe.origin in BUILT_IN:
+        # Results show the prefix only where it is needed.
+        is_hidden = find_name(recipe.name, [file.stem for file in user_strategies()])
+        recipe = replace(recipe, name=sure_name(recipe.name)) if is_hidden else recipe
+        word = recipe.name + changes
+    return replace(recipe, name=recipe.name + changes, argument=argument or word)
 
 
 def sure_name(origin: str) -> str:
-    """What names this strategy whatever files the user has."""
-    return PREFIX + origin if origin in BUILT_IN and origin not in RESERVED else origin
-
-
-def plainest_name(built_in: str) -> str:
-    """Its own name, unless one of the user's files has that now."""
-    is_hidden = find_name(built_in, [file.stem for file in user_strategies()])
-    return sure_name(built_in) if is_hidden else built_in
+    """What names this strategy whatever files the user has. Defaults and saved files use it."""
+    return PREFIX + origin if origin in BUILT_IN else origin
 
 
 def hiding_warnings(name: str, file: Path) -> tuple[str, ...]:
@@ -115,8 +109,6 @@ def _find(name: str, child: Path | None) -> str | Path:
     namesakes = [file for file in files if fold(file.stem) == fold(chosen)]
     if not namesakes:
         return chosen
-    if built_in := find_name(chosen, RESERVED):
-        raise InputError(f"{namesakes[0]} is named like the built-in {built_in}. Rename it.")
     if rivals := [file for file in namesakes[1:] if file.parent == namesakes[0].parent]:
         raise InputError(
             f"Both {namesakes[0]} and {rivals[0]} are called {name}; give the path of one."
@@ -152,7 +144,7 @@ def _load(origin: str | Path, children: tuple[str | Path, ...]) -> Recipe:
     if origin.suffix.lower() == ".toml":
         return _from_toml(origin, children)
     layer, module = import_plug_in(origin)
-    parent = _parent(getattr(module, "EXTENDS", "balanced"), origin, children)
+    parent = _parent(getattr(module, "EXTENDS", USUAL_PARENT), origin, children)
     _refuse_namesakes(module, parent, origin)
     return _extend(parent, layer, module, origin.stem, str(origin))
 

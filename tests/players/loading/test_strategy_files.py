@@ -142,12 +142,6 @@ def test_a_name_finds_its_file_in_any_spelling(write):
         load_strategy("big-spender")
 
 
-def test_a_file_named_like_a_built_in_is_not_passed_over(write):
-    write("strategies/Shark.toml", 'extends = "shark"')
-    with pytest.raises(InputError, match=r"Shark\.toml is named like the built-in shark"):
-        load_strategy("shark")
-
-
 @pytest.mark.parametrize(
     "name", ["gone.py", "~nobody-here/a.py", "a\0.toml", "x" * 300 + ".py", ""]
 )

@@ -44,6 +44,7 @@ from highbohn_sim.files.names import shell_command
 from highbohn_sim.game.engine.answers import THIRD_FIELD
 from highbohn_sim.game.rules.build import Names
 from highbohn_sim.game.rules.limits import MAX_PLAYERS, MAX_THALERS, MIN_PLAYERS
+from highbohn_sim.players.loading.loader import sure_name
 from highbohn_sim.players.loading.recipe import Recipe
 from highbohn_sim.runs.inputs import Inputs
 from highbohn_sim.simulation.budgets import usual_games
@@ -60,7 +61,7 @@ STAGES_WIDER = 4 / 3, 1, 4 / 3
 GRANTS_WIDER = 3  # than a precision that the user asks for, at most
 
 # What --robustness tries. The tie-break is left out, since it cannot move a margin.
-OTHER_STRATEGIES = ("balanced", "collector", "investor", "giver")
+OTHER_STRATEGIES = tuple(map(sure_name, ("balanced", "collector", "investor", "giver")))
 OTHER_SETTINGS = {
     "trading": (
         "trading.favours=active", "trading.favours=partner", "trading.gifts=true",
@@ -230,9 +231,9 @@ class Balance(Analysis):
     def _variants(self, inputs: Inputs) -> Iterator[Variant]:
         """The other assumptions that change anything."""
         rules, recipe = self.table_rules, self.recipe
-        for name in OTHER_STRATEGIES:
-            if name != recipe.name:
-                yield Variant("strategy", name, rules, inputs.strategy(name))
+        for other in inputs.strategies(OTHER_STRATEGIES):
+            if other.name != recipe.name:
+                yield Variant("strategy", other.name, rules, other)
         by_seat = rules.rule_set.game.by_seat().values()
         for size in range(MIN_PLAYERS, MAX_PLAYERS + 1):
             if size != rules.players and all(size <= len(each) for each in by_seat):

@@ -10,6 +10,7 @@ from highbohn_sim.analysis.describing import POINT, describe_seats
 from highbohn_sim.compiled import Record, Row, row
 from highbohn_sim.game.engine.game import WIN
 from highbohn_sim.game.rules.limits import MAX_PLAYERS
+from highbohn_sim.players.loading.loader import sure_name
 from highbohn_sim.players.loading.recipe import Recipe
 from highbohn_sim.runs.inputs import Inputs, strategy_warnings
 from highbohn_sim.simulation.budgets import usual_games
@@ -116,7 +117,7 @@ def _weighed(
 class Seats(Analysis):
     def __init__(self, options: Options, inputs: Inputs) -> None:
         self.table_rules, self._tolerance = inputs.table_rules(options), options.seat_tolerance
-        self.recipes = inputs.strategies(options.strategies or ["balanced"])
+        self.recipes = inputs.strategies(options.strategies or [sure_name("balanced")])
         self.games = options.games or usual_games("seats", self.recipes)
         rule_set = self.table_rules.rule_set
         self._ways = [

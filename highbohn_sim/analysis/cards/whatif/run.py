@@ -23,6 +23,7 @@ from highbohn_sim.game.rules import RULE_SETS
 from highbohn_sim.game.rules.build import Names
 from highbohn_sim.game.rules.changes import parse_sweep
 from highbohn_sim.game.rules.loading import printed_ancestor
+from highbohn_sim.players.loading.loader import sure_name
 from highbohn_sim.players.loading.recipe import Recipe
 from highbohn_sim.runs.inputs import Inputs, strategy_warnings
 from highbohn_sim.simulation.budgets import usual_games
@@ -93,8 +94,9 @@ class Whatif(Analysis):
                 f"{self.base.rule_set.name}. Change something with --set, --rules or --sweep."
             )
         self.recipe = inputs.strategy(options.strategy)
-        mixed = dict.fromkeys([options.strategy, *MIXED_TABLE[1:], MIXED_TABLE[0]])
-        self.lineup = inputs.strategies(options.strategies or list(mixed)[: options.players])
+        usual = [*MIXED_TABLE[1:], MIXED_TABLE[0]]
+        mixed = [options.strategy, *(name for name in usual if name != sure_name(self.recipe.name))]
+        self.lineup = inputs.strategies(options.strategies or mixed[: options.players])
         self.recipes = [self.recipe, *self.lineup]
         self.games = options.games or usual_games("whatif", self.recipes)
         self.searches = options.retune

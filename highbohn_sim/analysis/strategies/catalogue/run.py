@@ -16,7 +16,6 @@ from highbohn_sim.command.answer import Answer, Say, warn
 from highbohn_sim.command.options import PlayOptions
 from highbohn_sim.compiled import copy, same
 from highbohn_sim.errors import StrategyError
-from highbohn_sim.files import find_name
 from highbohn_sim.files.names import printable
 from highbohn_sim.game.engine.alarms import ask_unless_asleep
 from highbohn_sim.game.engine.chance import Stream, random_bits
@@ -28,10 +27,9 @@ from highbohn_sim.game.rules import RULE_SETS
 from highbohn_sim.game.rules.limits import MAX_PLAYERS, MIN_PLAYERS
 from highbohn_sim.players.loading.catalogue import catalogue, describe, write_new
 from highbohn_sim.players.loading.loader import (
-    RESERVED,
     hiding_warnings,
-    load_built_in,
     load_strategy,
+    sure_name,
     user_strategies,
 )
 from highbohn_sim.players.loading.recipe import Recipe
@@ -62,7 +60,7 @@ BATCH = 60  # games, which make whole deals at each table size
 def list_strategies(options: List, say: Say) -> Answer:
     entries = catalogue()
     for file in user_strategies():
-        warn(say, () if find_name(file.stem, RESERVED) else hiding_warnings(file.stem, file))
+        warn(say, hiding_warnings(file.stem, file))
     rows = (
         (each["name"], each["file"] or "built in", each["idea"] or f"Broken: {each['error']}")
         for each in entries
@@ -231,7 +229,7 @@ def _load_twice(name: str) -> Recipe:
 
 def _job(recipe: Recipe, table_rules: TableRules, seed: int) -> Job:
     """`random` brings about odd positions and `basic` trades. The strategy has the other seats."""
-    others = (replace(load_built_in(name), argument=name) for name in ("random", "basic"))
+    others = (load_strategy(sure_name(name)) for name in ("random", "basic"))
     entrants = *others, recipe
     pool = (0, 1, *[2] * (table_rules.players - 2))
     return Job(TABLE, table_rules, seed, entrants, pool, options=(True,), guarded=True)

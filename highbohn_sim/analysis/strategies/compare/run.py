@@ -12,6 +12,7 @@ from highbohn_sim.analysis.strategies.compare.behaviour import (
     contrasts,
 )
 from highbohn_sim.errors import InputError
+from highbohn_sim.players.loading.loader import sure_name
 from highbohn_sim.runs.inputs import Inputs
 from highbohn_sim.simulation.budgets import usual_games
 from highbohn_sim.simulation.duels import DuelTally, duel_job
@@ -29,7 +30,7 @@ class Compare(Analysis):
         self.table_rules, self.tolerance = inputs.table_rules(options), options.tolerance
         self.contenders = inputs.strategies([options.a, options.b])
         self.opponents = fill_seats(
-            inputs.strategies(options.against or ["balanced"]), options.players
+            inputs.strategies(options.against or [sure_name("balanced")]), options.players
         )
         self.recipes = self.contenders + self.opponents
         self.job = duel_job(self.table_rules, options.seed, self.contenders, self.opponents)

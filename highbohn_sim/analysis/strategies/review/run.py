@@ -39,7 +39,7 @@ from highbohn_sim.errors import StrategyError
 from highbohn_sim.game.engine.player import Signal
 from highbohn_sim.game.rules.build import Names
 from highbohn_sim.game.rules.tables import MAX_CARDS
-from highbohn_sim.players.loading.loader import plainest_name
+from highbohn_sim.players.loading.loader import sure_name
 from highbohn_sim.runs.inputs import Inputs
 from highbohn_sim.simulation.batch import play_batch
 from highbohn_sim.simulation.budgets import review_games
@@ -86,8 +86,10 @@ class Review(Analysis):
     def __init__(self, options: Options, inputs: Inputs) -> None:
         self.table_rules, players = inputs.table_rules(options), options.players
         self._strategy = inputs.strategy(options.strategy)
-        self._judge = inputs.strategy(options.judge or plainest_name("expert"))
-        self._opponents = fill_seats(inputs.strategies(options.against or ["balanced"]), players)
+        self._judge = inputs.strategy(options.judge or sure_name("expert"))
+        self._opponents = fill_seats(
+            inputs.strategies(options.against or [sure_name("balanced")]), players
+        )
         self.recipes = [self._strategy, self._judge, *self._opponents]
         self.duel = duel_job(self.table_rules, options.seed, self.recipes[:2], self._opponents)
         table = [self._strategy, *self._opponents[: players - 1]]

@@ -19,7 +19,7 @@ from highbohn_sim.game.rules.tables import NONE
 from highbohn_sim.players.loading.loader import (
     HEURISTICS,
     load_built_in,
-    plainest_name,
+    sure_name,
 )
 from highbohn_sim.players.loading.recipe import Recipe
 from highbohn_sim.runs.inputs import Inputs
@@ -43,7 +43,7 @@ class Tournament(Analysis):
         self.table_rules, players = inputs.table_rules(options), options.players
         self._seat_tolerance = options.seat_tolerance
         self.recipes = distinct(
-            inputs.strategies(options.strategies or list(map(plainest_name, HEURISTICS)))
+            inputs.strategies(options.strategies or list(map(sure_name, HEURISTICS)))
         )
         if len(self.recipes) < 2:
             raise InputError("A tournament needs at least two different strategies.")

@@ -39,7 +39,7 @@ class Train(Analysis):
                 f"--from: {self.start.name} has learned nothing to go on from. "
                 "Name expert or a player that train has saved, or leave it out."
             )
-        named = inputs.strategies(options.against or ["balanced"])
+        named = inputs.strategies(options.against or [sure_name("balanced")])
         self.opponents = fill_seats(named, options.players)
         self.recipes = [*filter(None, [self.start]), *self.opponents]
         games = options.games or usual_games("adapt" if self.start else "train", self.recipes)

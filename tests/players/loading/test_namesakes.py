@@ -1,4 +1,4 @@
-"""A user's file keeps a name that a built-in strategy took later."""
+"""A user's file hides the built-in strategy of its name, except from the package's defaults."""
 
 import pytest
 
@@ -6,16 +6,14 @@ from highbohn_sim.analysis.strategies.tournament import Options
 from highbohn_sim.analysis.strategies.tournament.run import Tournament
 from highbohn_sim.compiled import same
 from highbohn_sim.errors import InputError
-from highbohn_sim.players.loading.loader import BUILT_IN, FIRST_HEURISTICS, RESERVED, load_strategy
+from highbohn_sim.players.loading.loader import HEURISTICS, load_strategy
 from highbohn_sim.runs.inputs import Inputs
 
-LATER = sorted(set(BUILT_IN) - set(RESERVED))
 OWN = {".toml": 'extends = "basic"', ".py": 'EXTENDS = "basic"'}
 pytestmark = pytest.mark.usefixtures("no_report")
 
 
-@pytest.mark.parametrize("name", LATER)
-@pytest.mark.parametrize("suffix", OWN)
+@pytest.mark.parametrize(("name", "suffix"), [("balanced", ".toml"), ("expert", ".py")])
 def test_the_name_means_the_users_file_with_a_warning(write, highbohn, name, suffix):
     write(f"strategies/{name.title()}{suffix}", OWN[suffix])
     write("strategies/child.toml", f'extends = "{name}"')
@@ -45,7 +43,29 @@ def roster(inputs):
 
 def test_a_default_tournament_passes_over_a_namesake(write):
     write("strategies/Shrewd.toml", OWN[".toml"])
-    assert roster(Inputs()) == [*FIRST_HEURISTICS, "built-in/shrewd"]
+    assert roster(Inputs()) == [*HEURISTICS[:-1], "built-in/shrewd"]
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        ("simulate",),
+        ("compare", "basic", "random"),
+        ("balance", "--card", "1 Bank"),
+        ("whatif", "--set", "game.draw=2"),
+        ("seats",),
+        ("simulate", "child.toml"),
+    ],
+    ids=lambda words: words[-1],
+)
+def test_a_default_means_the_built_in(write, highbohn, words):
+    for name in "balanced", "collector":
+        write(f"strategies/{name}.py", "raise SystemExit")
+    write("child.toml", 'idea = "Extends the usual parent."')
+    write("child.py", "PARAMS = {}")
+    run = highbohn(*words, "--games", 8)
+    assert run.status == 0, run.err
+    assert load_strategy("child.py").params == load_strategy("built-in/balanced").params
 
 
 def test_a_namesake_may_extend_the_built_in(write):
