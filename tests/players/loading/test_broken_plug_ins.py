@@ -239,3 +239,46 @@ def test_the_run_exits_with_2_and_its_replay_command_shows_that_game(plug_in, hi
     assert replay.status == 2
     assert "hook buy answered illegally with 77" in replay.err
     assert "Seat 3, turn 20" in replay.err
+
+
+@pytest.mark.parametrize(
+    ("body", "line"),
+    [
+        ("if me.seat:\n    x = 1\nreturn x", 3),
+        ("if me.seat:\n    x = 1\nelif table.turn:\n    x = 2\nx += 1\nreturn WAIT", 5),
+        ("for x in bits(me.seat):\n    pass\nreturn x", 3),
+        ("for n in range(3):\n    if n:\n        return x\n    x = n\nreturn WAIT", 3),
+        ("while True:\n    if me.seat:\n        break\n    x = 1\nreturn x", 5),
+        ("x: int\nif me.seat:\n    x = 1\nreturn sum([x for n in range(2)])", 4),
+        ("match me.seat:\n    case 1:\n        x = 1\nreturn x", 4),
+    ],
+)
+def test_a_variable_that_may_be_unset_is_refused(plug_in, body, line):
+    """On loading, and so whether the hook is then compiled or not."""
+    message = message_of(lambda: load_strategy(plug_in(body)))
+    assert f"mine.py, line {line + 3}: x is not set on every way" in message
+
+
+@pytest.mark.parametrize("flags", [[], ["--debug"]])
+def test_and_so_is_one_in_a_helper(plug_in, write, highbohn, flags):
+    write("_helper.py", "def answer(n):\n    if n > 99:\n        x = -2\n    return x\n")
+    file = plug_in("return _helper.answer(me.seat)", "import _helper")
+    run = highbohn("simulate", file, "--games", 4, *flags)
+    assert run.status == 2
+    assert "_helper.py, line 4: x is not set" in " ".join(run.err.split())
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "if me.seat:\n    x = 1\nelse:\n    x = 2\nreturn x",
+        "if me.seat:\n    x = 1\nelse:\n    return WAIT\nreturn x",
+        "for n in range(3):\n    if n:\n        x = n\n        break\nelse:\n    x = 0\nreturn x",
+        "while True:\n    if me.seat:\n        continue\n    x = 1\n    break\nreturn x",
+        "if (x := me.seat) and x > 1:\n    return x\nreturn sum([n for n in range(x)])",
+        "match me.seat:\n    case 1:\n        x = 1\n    case _:\n        x = 2\nreturn x",
+    ],
+)
+def test_a_variable_that_is_set_on_every_way_is_taken(plug_in, body):
+    top = "def prepare(rules, params):\n    if rules:\n        y = 1\n    return y"  # plain Python
+    assert load_strategy(plug_in(body, top)).is_plug_in
