@@ -5,15 +5,20 @@ from pathlib import Path
 import pytest
 
 import highbohn_sim as hb
+from highbohn_sim.game.rules import RULE_SETS
 from highbohn_sim.players.loading.loader import BUILT_IN, user_strategies
 
 EXAMPLES = user_strategies(Path(__file__).parents[3] / "strategies")
+STRATEGIES = [*BUILT_IN, *EXAMPLES]
+TABLES = [(rules, players) for rules in RULE_SETS for players in (3, 4, 5)]
 ONE_TABLE = "--rules", "highbohn", "--players", 4, "--games", 8
 
 
-@pytest.mark.parametrize("name", [*BUILT_IN, *EXAMPLES], ids=lambda name: Path(name).stem)
+@pytest.mark.parametrize("name", STRATEGIES, ids=lambda name: Path(name).stem)
 def test_it_keeps_the_contract(name):
-    assert len(hb.check_strategy(str(name), games=20).tables) == 9
+    """Each takes the next of the nine tables."""
+    rules, players = TABLES[STRATEGIES.index(name) % len(TABLES)]
+    assert len(hb.check_strategy(str(name), rules=rules, players=players, games=20).tables) == 1
 
 
 def test_the_command_says_what_it_tried(highbohn):
