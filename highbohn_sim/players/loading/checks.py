@@ -270,7 +270,7 @@ def _unset_variables(
     own = (each.__code__ for each in functions if each.__globals__ is vars(module))
     codes = {(code.co_name, code.co_firstlineno): code for code in own}
     for node in (node for node in ast.walk(tree) if isinstance(node, ast.FunctionDef)):
-        first_line = min(each.lineno for each in [node, *node.decorator_list])
+        first_line = (node.decorator_list[0] if node.decorator_list else node).lineno
         if code := codes.get((node.name, first_line)):
             given = {each.arg for each in ast.walk(node.args) if isinstance(each, ast.arg)}
             flow = _Flow()
@@ -296,7 +296,7 @@ class _Flow:
                 unset = self._loop(node, unset)
             elif isinstance(node, ast.Match):
                 unset, last = self._past(node.subject, unset), node.cases[-1]
-                ways = [self.through(c.body, self._past(c.pattern, unset)) for c in node.cases]
+                ways = [self._case(case, unset) for case in node.cases]
                 has_default = ast.unparse(last.pattern) == "_" and not last.guard
                 unset = (set() if has_default else unset).union(*ways)
             elif isinstance(node, ast.Try):
@@ -310,6 +310,10 @@ class _Flow:
             elif not isinstance(node, ast.AnnAssign) or node.value:
                 unset = self._past(node, unset)
         return unset
+
+    def _case(self, case: ast.match_case, unset: set[str]) -> set[str]:
+        unset = self._past(case.pattern, unset)
+        return self.through(case.body, self._past(case.guard, unset) if case.guard else unset)
 
     def _loop(self, node: ast.For | ast.While, unset: set[str]) -> set[str]:
         outer, self._at_break = self._at_break, set()
