@@ -16,7 +16,7 @@ from highbohn_sim.game.engine.building import build
 from highbohn_sim.game.engine.chance import Stream, derive, random_bits, random_fraction
 from highbohn_sim.game.engine.game import WIN, Game, Step
 from highbohn_sim.game.engine.market import on_offer, take_from_supply
-from highbohn_sim.game.engine.player import Player
+from highbohn_sim.game.engine.player import MAX_ANCESTORS, Hook, HookSet, Player
 from highbohn_sim.game.engine.table import Decision, all_seats
 from highbohn_sim.game.rules.limits import MAX_PLAYERS
 from highbohn_sim.game.rules.tables import NONE
@@ -98,7 +98,7 @@ def play_lessons(
 ) -> None:
     game, group = work.game, scratch(_Learners)
     group.lessons = lessons
-    group.params = viewed_as(Params, setup.entrants[0].hook_set.hooks[0][Decision.QUOTE].params)
+    group.params = viewed_as(Params, _experts_hook(setup.entrants[0].hook_set).params)
     for number in range(work.start, work.stop):
         seat_players(setup, work, number)
         deal(setup, work)
@@ -127,8 +127,17 @@ def _play_to(setup: Setup, work: Work, game: Game, steps: int) -> int:
     return game.step
 
 
+@rarely
+def _experts_hook(hook_set: HookSet) -> Hook:
+    """The expert quotes without its parent, so its hook is the last, behind any of the user's."""
+    depth = 0
+    while depth + 1 < MAX_ANCESTORS and hook_set.hooks[depth + 1][Decision.QUOTE].code:
+        depth += 1
+    return hook_set.hooks[depth][Decision.QUOTE]
+
+
 def _memory_of(player: Player) -> Memory:
-    return viewed_as(Memory, player.pages[player.hook_set.hooks[0][Decision.QUOTE].page])
+    return viewed_as(Memory, player.pages[_experts_hook(player.hook_set).page])
 
 
 @rarely

@@ -61,7 +61,7 @@ def refuse_debugging(runner: Runner) -> None:
 
 @dataclass
 class Training:
-    """Trains the expert under some rules, from what `start` has learned or from nothing."""
+    """Trains `start`, with its own cards and hooks, or else an expert that knows nothing."""
 
     table_rules: TableRules
     start: Recipe | None
@@ -75,10 +75,9 @@ class Training:
 
     def __post_init__(self) -> None:
         rule_set, start = self.table_rules.rule_set, self.start
-        expert = replace(load_built_in("expert"), name="learner", argument=sure_name("expert"))
-        self.learner = expert
+        learner = start or replace(load_built_in("expert"), argument=sure_name("expert"))
+        self.learner = replace(learner, name="learner")
         if start:
-            self.learner = expert.with_params({name: start.params[name] for name in expert.params})
             known = start.weights or nearest_weights(rule_set, self.table_rules.players)
             changed = map(Names.of(rule_set).card, rule_set.touched_cards(known.rule_set))
             exploring = Exploring(new_cards=sum(1 << card for card in changed))

@@ -9,7 +9,10 @@ from highbohn_sim.analysis.adapt import training
 from highbohn_sim.analysis.adapt.training import FILE, ROUND, Training
 from highbohn_sim.players.expert.weights import read_weights
 from highbohn_sim.players.loading.loader import load_strategy
+from tests.analysis.tools import analyse
 from tests.simulation.tools import PROGRAM, process, results
+
+pytestmark = pytest.mark.usefixtures("no_report")
 
 TRAIN = "train", "--games", 4 * ROUND, "--seed", 1, "--json"
 ONE_ROUND = "train", "--games", 40, "--seed", 1, "--json"
@@ -20,6 +23,17 @@ training.SAVE_SECONDS = 0
 play_round = training.Training.play_round
 training.Training.play_round = lambda s, r: os._exit(9) if s.done == 2 else play_round(s, r)
 """
+NEVER_TRADES = """
+from highbohn_sim.strategy import as_parent
+
+EXTENDS = "expert"
+
+
+def quote(table, me, params, memory):
+    as_parent(table, me)
+    for partner in range(table.players):
+        me.quote.margin[partner] = 99.0
+"""
 
 
 @pytest.fixture(scope="module")
@@ -28,7 +42,7 @@ def straight():
 
 
 @pytest.fixture
-def unbroken(straight, highbohn, no_report):
+def unbroken(straight, highbohn):
     if not straight:
         straight |= results(highbohn(*TRAIN, "--jobs", 1).json)
     return straight
@@ -73,24 +87,34 @@ def test_an_interrupted_run_resumes_and_a_damaged_checkpoint_is_named(
     assert results(highbohn("resume", "run", "--json").json) == unbroken
 
 
-@pytest.mark.usefixtures("no_report")
-@pytest.mark.slow
-def test_the_saved_player_works_in_other_commands_and_can_be_trained_on(highbohn):
+def test_the_saved_player_needs_no_other_file_and_can_be_tuned(highbohn):
     Path("strategies").mkdir()
     Path("strategies/expert.toml").write_text('extends = "basic"')  # which must not get in the way
-    words = "--from", "expert", "--against", "shark", "--save", "strategies/mine.toml"
-    data = highbohn(*ONE_ROUND, *words).json
-    assert (data["against"], data["self_play"]) == (["shark"] * 3, False)
+    Path("fussy.toml").write_text('extends = "built-in/expert"\ncards = [{avoid = "Jail"}]')
+    words = "--from", "fussy.toml", "--against", "shark", "--save", "strategies/mine.toml"
+    data = highbohn(*ONE_ROUND, *words, "--rules", "cognac", "--players", 3).json
+    assert (data["against"], data["self_play"]) == (["shark"] * 2, False)
     assert data["difference"]
+    assert "warnings" not in data
+    Path("fussy.toml").unlink()
     assert read_weights(Path("strategies/mine.weights")).made_by == data["reproduce"]
-    assert load_strategy("mine").weights.digest == data["weights"]
-    assert highbohn("compare", "mine", "built-in/expert", "--games", 8).status == 0
-    assert highbohn("replay", "mine").status == 0
-    tuned = highbohn("tune", "mine", "--games", 8, "--generations", 1, "--json").json
-    assert load_strategy(tuned["run"]["saved"]).weights.digest == data["weights"]
-    again = highbohn(*ONE_ROUND, "--from", "mine", "--rules", "cognac", "--players", 3).json
-    assert again["weights"] != data["weights"]
-    assert "warnings" not in again
+    tuned = highbohn("tune", "mine", "--games", 8, "--generations", 1, "--json", "--out", "run")
+    assert tuned.status == 0
+    for saved in load_strategy("mine"), load_strategy("run/tuned.toml"):
+        assert saved.weights.digest == data["weights"]
+        assert saved.layers[-1].data["cards"][0]["avoid"] == "Jail"
+
+
+def test_a_player_is_trained_and_saved_with_its_own_hooks_and_cards(highbohn):
+    Path("shy.py").write_text(NEVER_TRADES)
+    Path("mine.toml").write_text('extends = "shy.py"\ncards = [{avoid = "third field"}]')
+    data = highbohn(*ONE_ROUND, "--from", "mine.toml", "--save", "new.toml", "--out", "run").json
+    assert data["curve"][0]["vetoes"] == 0
+    assert data["curve"][0]["win_share"]["high"] < 0.25  # without trades, even the expert loses
+    for file in "new.toml", "run/trained.toml":
+        assert load_strategy(file).weights.digest == data["weights"]
+        game = analyse("simulate", strategies=file, games=2)["game"]
+        assert game["trades"]["value"] == game["third_fields"]["value"] == 0
 
 
 @pytest.mark.parametrize(
@@ -105,7 +129,6 @@ def test_the_saved_player_works_in_other_commands_and_can_be_trained_on(highbohn
         (["--debug"], "too slow"),
     ],
 )
-@pytest.mark.usefixtures("no_report")
 def test_bad_input_is_refused_and_nothing_is_lost(highbohn, words, cause):
     files = [Path("taken.toml"), Path("heavy.weights")]
     for file in files:

@@ -94,5 +94,5 @@ class Train(Analysis):
             f"against {opponents(record['against'])}."
         )
         weights = replace(weights, made_by=record["reproduce"])
-        saved = replace(start, weights=weights, idea=f"The expert, trained for {rules}.")
+        saved = replace(start, weights=weights, idea=f"{start.name}, trained for {rules}.")
         return strategy_files(start, saved, path, self.folder, record["reproduce"], comment)
