@@ -86,6 +86,8 @@ class Training:
         else:
             self.plan = Plan(watching=min(Plan.watching, math.ceil(self.rounds / 2)))
             self.student = Student(first_weights(self.seed))
+            known = self.weights
+        self.first_weights = known
 
     @property
     def weights(self) -> Weights:

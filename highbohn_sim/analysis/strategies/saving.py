@@ -29,12 +29,12 @@ def strategy_files(
     comment: str,
     stated: Collection[str] = (),
 ) -> Files:
-    """The files for `saved`, which is `start` with other weights or other `stated` parameters.
+    """The files for `saved`, which is `start` with other `stated` parameters, or else other weights.
 
     The copy in the run folder needs nothing outside it, and so does a trained player that fits
     into one file. Any other extends the start where that lies, and so follows later edits to it.
     """
-    is_trained = saved.weights is not start.weights
+    is_trained = not stated
     content, files = _standalone(saved, path)
     is_in_run = run_folder is not None and path.parent == run_folder.absolute()
     is_alone = Path(start.origin).is_absolute() and (is_in_run or (is_trained and not files))

@@ -5,11 +5,15 @@ from pathlib import Path
 
 import pytest
 
-from highbohn_sim.analysis.adapt import training
+from highbohn_sim.analysis.adapt import adapt, training
 from highbohn_sim.analysis.adapt.training import FILE, ROUND, Training
-from highbohn_sim.players.expert.weights import read_weights
+from highbohn_sim.analysis.reports import findings_of
+from highbohn_sim.game.rules import load_rules
+from highbohn_sim.players.expert.fitting import Student, first_weights
+from highbohn_sim.players.expert.weights import nearest_weights, read_weights
 from highbohn_sim.players.loading.loader import load_strategy
-from tests.analysis.tools import analyse
+from highbohn_sim.simulation.job import TableRules
+from tests.analysis.tools import a_runner, analyse
 from tests.simulation.tools import PROGRAM, process, results
 
 pytestmark = pytest.mark.usefixtures("no_report")
@@ -137,3 +141,21 @@ def test_bad_input_is_refused_and_nothing_is_lost(highbohn, words, cause):
     assert outcome.status == 2
     assert cause in outcome.err
     assert [file.read_text() for file in files] == ["mine", "mine"]
+
+
+def test_training_that_ends_worse_saves_its_start_and_says_so(highbohn, monkeypatch):
+    def forget_everything(self, *_):
+        self.student = Student(first_weights(1))
+
+    monkeypatch.setattr(Training, "run", forget_everything)
+    data = highbohn(
+        "train", "--from", "expert", "--games", 1600, "--out", "run", "--seed", 1, "--json"
+    ).json
+    assert data["kept_start"]
+    assert "keeps the weights of expert" in findings_of(data)[2]
+    shipped = nearest_weights(load_rules(), 4)
+    assert load_strategy("run/trained.toml").weights.digest == shipped.digest == data["weights"]
+    assert "training made it worse" in Path("run/trained.toml").read_text()
+    expert = load_strategy("expert")
+    with a_runner() as runner:
+        assert adapt(runner, expert, TableRules(load_rules(), 4), 1, 1600) is expert

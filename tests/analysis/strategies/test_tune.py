@@ -6,7 +6,9 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from highbohn_sim.analysis.adapt.tuning import Optimiser, Space
+from highbohn_sim.analysis.adapt.tuning import Optimiser, ParameterSearch, Space
+from highbohn_sim.analysis.reports import findings_of
+from highbohn_sim.players.loading.loader import load_strategy
 from highbohn_sim.players.loading.recipe import Recipe
 from highbohn_sim.strategy.params import Param
 from tests.analysis.tools import analyse
@@ -163,3 +165,38 @@ def test_resuming_a_finished_search_keeps_what_it_found(highbohn, monkeypatch):
     monkeypatch.setattr("highbohn_sim.analysis.adapt.tuning.FIRST_STEP", 5)
     assert highbohn("resume", "run", "--json").json["params"] == found["params"]
     assert Path("run/tuned.toml").read_bytes() == saved
+
+
+@pytest.fixture
+def ruinous_search(monkeypatch):
+    """Every search ends with a player that hardly ever trades."""
+    monkeypatch.setattr(
+        ParameterSearch, "run", lambda self, *_: self.start.with_params({"margin": 99}, "ruined")
+    )
+
+
+@pytest.mark.usefixtures("ruinous_search")
+def test_a_search_that_ends_worse_saves_its_start_and_says_so(highbohn):
+    words = "--only", "margin", "--rules", "bohnanza", "--games", 4000, "--save", "mine.toml"
+    found = highbohn("tune", "basic", *words, "--seed", 1, "--out", "run", "--json").json
+    assert (found["verdict"], found["kept_start"], found["changes"][0]["after"]) == (
+        "worse",
+        True,
+        99,
+    )
+    assert "keeps the original's parameters" in findings_of(found)[1]
+    for file in "mine.toml", "run/tuned.toml":
+        assert load_strategy(file).key == load_strategy("basic").key
+        assert "played worse" in Path(file).read_text()
+
+
+@pytest.mark.usefixtures("ruinous_search")
+def test_retuning_that_ends_worse_plays_the_start_and_says_so(highbohn):
+    words = "--rules", "bohnanza", "--set", "third_field.price=2", "--games", 240, "--seed", 1
+    plain, retuned = (
+        highbohn("whatif", "basic", "--strategy", "basic", *words, *more, "--json").json
+        for more in ([], ["--retune"])
+    )
+    assert (retuned["kept_start"], retuned["variants"][0]["kept_start"]) == (True, True)
+    assert retuned["variants"][0]["changes"] == plain["variants"][0]["changes"]
+    assert any(text.startswith("Adapting made basic worse") for text in findings_of(retuned))

@@ -50,6 +50,7 @@ class Check(TypedDict):
 
     strategy: str
     training_games: int  # for each edition
+    kept_start: bool  # on one of them or both, since training made the player worse
     before: Side
     after: Side
 

@@ -69,9 +69,9 @@ class Evaluator:
 
     def adapt_to(self, edition: Edition) -> None:
         """A learned player is trained for the edition. Any other reads its cards as it is."""
-        rules, seed, games = edition.table_rules, self.options.seed, self.options.games
-        key = self.start.key, rules.key
-        if training_games(self.start, games) and key not in self.trained:
+        rules, seed = edition.table_rules, self.options.seed
+        key, games = (self.start.key, rules.key), training_games(self.start, self.options.games)
+        if games and key not in self.trained:
             self.trained[key] = adapt(self.runner, self.start, rules, seed, games, self.folder)
         self.recipe = self.trained.get(key, self.start)
 

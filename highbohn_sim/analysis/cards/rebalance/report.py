@@ -100,7 +100,8 @@ def _bounds(data: Result) -> list[str]:
 
 def _player(check: Check) -> str:
     games = check["training_games"]
-    trained = f" (trained for {counted(games, 'game')} on each edition)" if games else ""
+    kept = ", but left as it was where that made it worse" * check["kept_start"]
+    trained = f" (trained for {counted(games, 'game')} on each edition{kept})" if games else ""
     return check["strategy"] + trained
 
 

@@ -114,6 +114,7 @@ class Rebalance(Analysis):
         return {
             "strategy": recipe.name,
             "training_games": training,
+            "kept_start": training > 0 and any(plan.recipe is recipe for plan in plans),
             "before": side_of(tables[0], cards["before"]),
             "after": side_of(tables[1], cards["after"]),
         }

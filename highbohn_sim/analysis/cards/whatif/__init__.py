@@ -39,6 +39,7 @@ class Change(TypedDict):
 class RuleSetFigures(TableFigures):
     games: int
     retuned: dict[str, float] | None  # the parameters that played
+    kept_start: bool  # since adapting the player made it worse
 
 
 class Variant(RuleSetFigures):

@@ -88,6 +88,15 @@ def parts(data: Result) -> Iterator[Part]:
             f"Only {data['strategy']} was retuned, with the same effort under each set of rules.",
             "The intervals cover the luck of the deal, and not the luck of the tuning.",
         )
+    kept = [f"under {data['base']}"] * data["kept_start"] + [
+        f"with {_swept(data, each)}" if data["sweep"] else "under the changed rules"
+        for each in variants
+        if each["kept_start"] and each["differences"]
+    ]
+    if kept:
+        yield Finding(
+            f"Adapting made {data['strategy']} worse {listed(kept)}.", "There it played as it was."
+        )
     if not data["sweep"] and (comparison := _comparison(data, variants[0])):
         yield from (comparison.card_chart(), comparison.seat_chart())
     yield from [_sweep_chart(data)] if data["sweep"] else _change_charts(variants[0])

@@ -181,7 +181,7 @@ class Whatif(Analysis):
     def _seat(self, runner: Runner, task: str, table_rules: TableRules) -> _Side:
         options, recipe = self.options, self.recipe
         if options.retune:
-            games = RETUNING * self.games
+            games = self.training or RETUNING * self.games
             recipe = adapt(runner, recipe, table_rules, options.seed, games, self.folder)
         lineup = [recipe if each.name == recipe.name else each for each in self.lineup]
         most = self._value_games if recipe.kind == "lookahead" else options.games or VERDICT_GAMES
@@ -238,6 +238,7 @@ class Whatif(Analysis):
             "game": describe_game(table, table_rules.rule_set),
             "health": describe_health(table, table_rules, self.options.seat_tolerance),
             "retuned": side.plan.recipe.params if self.tunes else None,
+            "kept_start": self.options.retune and side.plan.recipe is self.recipe,
         }
 
 

@@ -27,7 +27,8 @@ class Figures(TypedDict):
     against: list[str]
     self_play: bool
     curve: list[Stretch]
-    weights: str  # their digest
+    kept_start: bool  # since training made the player worse
+    weights: str  # the digest of those that are saved
     # On fresh deals.
     win_share: Estimate | None
     margin: Estimate | None

@@ -52,6 +52,8 @@ def parts(data: Result) -> Iterator[Part]:
             f"It is {verdict} than {data['start']}, which it started from.",
             f"In the same seats, its win share differs by {POINTS.phrase(change)}.",
         )
+    if data["kept_start"]:
+        yield Finding(f"The saved player therefore keeps the weights of {data['start']}.")
     curve = Curve("", [(each["games"], each["win_share"]) for each in data["curve"]])
     games = [each["games"] for each in data["curve"]]
     yield Curves(

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
+from highbohn_sim.analysis.adapt import CONFIRMING, confirm, ended_worse
 from highbohn_sim.analysis.adapt.training import ROUND, Training, refuse_debugging
 from highbohn_sim.analysis.base import Analysis
 from highbohn_sim.analysis.describing import fill_seats
@@ -16,13 +17,11 @@ from highbohn_sim.players.loading.loader import load_built_in, sure_name
 from highbohn_sim.report.words import PERCENT, opponents
 from highbohn_sim.runs.inputs import Inputs, strategy_warnings
 from highbohn_sim.simulation.budgets import usual_games
-from highbohn_sim.simulation.duels import DuelTally, duel_job
-from highbohn_sim.simulation.job import fresh_seed
 from highbohn_sim.simulation.outcomes import share_change, win_share
 from highbohn_sim.simulation.runner import Runner
 from highbohn_sim.stats.estimates import mean
 
-CONFIRMING, MOST_CONFIRMING = 0.05, 6_000  # a share of the games, and games
+MOST_CONFIRMING = 6_000  # games
 
 
 class Train(Analysis):
@@ -66,17 +65,15 @@ class Train(Analysis):
         )
         training.run(runner, "Training", self.folder)
         contenders = [training.player(), *filter(None, [self.start])]
-        job = duel_job(table_rules, fresh_seed(seed, "confirmation"), contenders, self.opponents)
-        runner.begin("Confirming on fresh deals", self.confirming * len(contenders))
-        played = runner.play_one(job, self.confirming)
-        tally = played.totals.read(DuelTally)
-        self._weights = training.weights
+        tally = confirm(runner, table_rules, seed, contenders, self.opponents, self.confirming)
+        self._weights = training.first_weights if ended_worse(tally) else training.weights
         return {
-            "games": training.done * ROUND + played.games * len(contenders),
+            "games": training.done * ROUND + tally.contenders[0].win.n * len(contenders),
             "start": self.start.name if self.start else None,
             "against": [recipe.name for recipe in self.opponents],
             "self_play": plays_itself,
             "curve": training.curve,
+            "kept_start": ended_worse(tally),
             "weights": self._weights.digest,
             "win_share": win_share(tally.contenders[0].win),
             "margin": mean(tally.contenders[0].lead, table_rules.players - 1),
@@ -93,6 +90,10 @@ class Train(Analysis):
             f"On fresh deals it won {PERCENT.phrase(record['win_share'])} "
             f"against {opponents(record['against'])}."
         )
-        weights = replace(weights, made_by=record["reproduce"])
-        saved = replace(start, weights=weights, idea=f"{start.name}, trained for {rules}.")
+        if record["kept_start"]:
+            comment = f"These are the weights of {start.name}, since training made it worse."
+            saved = replace(start, weights=weights)
+        else:
+            weights = replace(weights, made_by=record["reproduce"])
+            saved = replace(start, weights=weights, idea=f"{start.name}, trained for {rules}.")
         return strategy_files(start, saved, path, self.folder, record["reproduce"], comment)

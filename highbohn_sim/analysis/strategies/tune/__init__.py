@@ -39,7 +39,8 @@ class Figures(JudgedDuel):
     games: int
     strategy: str
     champions: bool
-    params: dict[str, float]
+    kept_start: bool  # since what the search found was worse
+    params: dict[str, float]  # as saved
     changes: list[Change]
     course: list[Generation]
 

@@ -51,6 +51,8 @@ def parts(data: Result) -> Iterator[Part]:
         yield Finding(verdict, difference_in_wins(data))
     else:
         yield Finding("The search stopped before its result was confirmed on fresh deals.")
+    if data["kept_start"]:
+        yield Finding("The saved file therefore keeps the original's parameters.")
     checked = ranked([row for row in data["changes"] if row["effect"]], lambda row: row["effect"])
     if checked:
         yield _what_mattered(checked)

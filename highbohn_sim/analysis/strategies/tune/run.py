@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from highbohn_sim.analysis.adapt import ended_worse
 from highbohn_sim.analysis.adapt.tuning import (
     CHAMPIONS,
     ParameterSearch,
@@ -27,7 +28,7 @@ from highbohn_sim.stats.estimates import simultaneous
 
 _VERDICTS = {
     "better": "On fresh deals this played better than {}",
-    "worse": "WARNING: on fresh deals this played WORSE than {}",
+    "worse": "These are the parameters of {}, since the tuned ones played worse on fresh deals",
 }
 _NO_GAIN = "On fresh deals this was not shown to play better than {}"
 
@@ -98,6 +99,7 @@ class Tune(Analysis):
         duel = describe_duel(
             confirmation, [f"{self.start.name}-tuned", self.start.name], self.table_rules
         )
+        saved = self.start if ended_worse(confirmation) else tuned
         measured = dict(zip(suspects, checks, strict=True))
         return {
             "games": search.played + 2 * sum(played.games for played in results),
@@ -106,7 +108,8 @@ class Tune(Analysis):
             "champions": search.keeps_champions,
             "verdict": verdict_on(duel["difference"], 0.0),
             **duel,
-            "params": {name: tuned.params[name] for name in self.names},
+            "kept_start": ended_worse(confirmation),
+            "params": {name: saved.params[name] for name in self.names},
             "changes": [
                 self._change(name, tuned, measured.get(name), len(suspects))
                 for name in sorted(self.names, key=lambda name: -search.credit.get(name, 0.0))
