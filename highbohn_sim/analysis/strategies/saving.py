@@ -29,7 +29,7 @@ def strategy_files(
     comment: str,
     stated: Collection[str] = (),
 ) -> Files:
-    """The files for `saved`, which is `start` with other `stated` parameters, or else other weights.
+    """The files for `saved`: `start` with other `stated` parameters, or else with other weights.
 
     The copy in the run folder needs nothing outside it, and so does a trained player that fits
     into one file. Any other extends the start where that lies, and so follows later edits to it.

@@ -32,12 +32,23 @@ def write_rules(rules: TomlTable) -> str:
     return "\n\n".join(blocks) + "\n"
 
 
-def write_changes(parent: str, changes: TomlTable) -> str:
-    """A file that changes some of its parent's `game` settings and `buildings`."""
-    cards = changes["buildings"].items()
-    tables = {"game": changes["game"]} | {f"buildings.{_key(name)}": card for name, card in cards}
+def write_changes(parent: str, old: TomlTable, new: TomlTable) -> str:
+    """A file that extends the parent, whose rules are `old`, with what differs in `new`."""
+    tables = {}
+    for section in SECTIONS:
+        before, after = old[section], new[section]
+        if section in ENTRY_KEYS:
+            for name in before | after:
+                entry = after.get(name, {"remove": True})
+                tables[f"{section}.{_key(name)}"] = _changed(before.get(name, {}), entry)
+        elif before != after:  # a bonus table is replaced whole
+            tables[section] = after if section == "bonus" else _changed(before, after)
     blocks = (_table(header, table) for header, table in tables.items() if table)
     return "\n\n".join([f"extends = {write_value(parent)}", *blocks]) + "\n"
+
+
+def _changed(old: TomlTable, new: TomlTable) -> TomlTable:
+    return {key: value for key, value in new.items() if old.get(key) != value}
 
 
 def _table(header: str, table: TomlTable) -> str:

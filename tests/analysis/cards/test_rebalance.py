@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 
 from highbohn_sim.analysis.adapt import adapt
@@ -9,6 +11,7 @@ from highbohn_sim.analysis.cards.rebalance.edits import (
     Edition,
     candidates,
 )
+from highbohn_sim.analysis.cards.rebalance.run import shortest_file
 from highbohn_sim.analysis.reports import findings_of
 from highbohn_sim.command.options import inline
 from highbohn_sim.game.rules import load_rules
@@ -118,16 +121,39 @@ def test_too_few_games_confirm_nothing():
     assert result["problems"][0]["problem"] == "1 Tipi is undecided"
 
 
-@pytest.mark.parametrize("planted", [[], SMALL], ids=["extending", "complete"])
-def test_the_saved_file_is_the_start_with_the_reported_edits(highbohn, planted):
-    planted = [*planted, "buildings.1 Bank.effects=[{kind=peek},{when=end,do=score,amount=20}]"]
-    words = [word for setting in planted for word in ("--set", setting)]
-    words += ["--card", "1 Bank", "--lever", "figures", "--games", 150, "--max-drift", 1]
-    run = highbohn("rebalance", *words, "--seed", 1, "--save", "mine.toml", "--json")
+@pytest.mark.usefixtures("no_report")
+def test_the_saved_file_is_the_short_start_with_the_reported_edits(highbohn):
+    Path("house.toml").write_text("[third_field]\nprice = 4\n")
+    planted = "buildings.1 Bank.effects=[{kind=peek},{when=end,do=score,amount=20}]"
+    words = "--rules", Path("house.toml").absolute(), "--set", planted, "--card", "1 Bank"
+    words += "--lever", "figures", "--games", 40, "--max-drift", 1, "--seed", 1
+    run = highbohn("rebalance", *words, "--save", "mine.toml", "--json")
     assert keys(run.json) == ['buildings."1 Bank".effects.2.amount']
     edits = [f"{edit['key']}={inline(edit['after'])}" for edit in run.json["edits"]]
-    assert load_rules("mine.toml").is_same_game(load_rules("highbohn", planted + edits))
+    assert load_rules("mine.toml").is_same_game(load_rules("house.toml", [planted, *edits]))
     assert findings_of(run.json)[0].startswith("The edition has 1 edit")
+    text = Path("mine.toml").read_text()
+    assert len(text.splitlines()) < 20
+    assert str(Path.cwd()) not in text
+
+
+@pytest.mark.parametrize(
+    ("parent", "settings"),
+    [
+        ("cognac", ["trading.gifts=false", "supply.4=2", "bonus={3=9}", "game.hand=[3,4,5,6]"]),
+        (
+            "highbohn",
+            ["beans.blue.count=18", "types.Farm.remove=true", "buildings.2 Bank.points=5"],
+        ),
+        ("bohnanza", ["beans.garden.remove=true", "beans.blue.beanometer={3=1,9=5}"]),
+    ],
+)
+def test_any_change_to_built_in_rules_gives_a_short_file(tmp_path, parent, settings):
+    rule_set, path = load_rules(parent, settings), tmp_path / "short.toml"
+    path.write_text(text := shortest_file(rule_set))
+    assert text.startswith(f'extends = "{parent}"')
+    assert len(text.splitlines()) < 25
+    assert load_rules(path).is_same_game(rule_set)
 
 
 def test_a_second_player_that_learns_is_trained_for_both_editions(monkeypatch):

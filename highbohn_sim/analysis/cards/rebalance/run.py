@@ -1,9 +1,10 @@
 """Searching for an edition, confirming it on fresh deals, and saving it as a rules file."""
 
+import contextlib
+import tomllib
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 from highbohn_sim.analysis.adapt import training_games
 from highbohn_sim.analysis.adapt.training import refuse_debugging
@@ -34,7 +35,7 @@ from highbohn_sim.players.loading.recipe import Recipe
 from highbohn_sim.report.terminal import wrap
 from highbohn_sim.report.words import PERCENT
 from highbohn_sim.runs.inputs import Inputs
-from highbohn_sim.simulation.job import TableRules, fresh_seed
+from highbohn_sim.simulation.job import fresh_seed
 from highbohn_sim.simulation.runner import Runner
 from highbohn_sim.words import listed
 
@@ -96,7 +97,18 @@ class Rebalance(Analysis):
         }
 
     def saved_files(self, record: Result, path: Path) -> dict[Path, bytes]:
-        return {path: rules_file(record, self.table_rules).encode()}
+        settings = [f"{edit['key']}={inline(edit['after'])}" for edit in record["edits"]]
+        edition = self.table_rules.rule_set.with_settings(settings)
+        summary = f"For {record['players']} players. {' '.join(f.text for f in outcome(record))}"
+        options = self.options  # people pass the file on, so it names no folder of the user's
+        files = options.model_dump(include={"rules", "strategy", "confirm"}, exclude_none=True)
+        names = {key: Path(file).name for key, file in files.items() if Path(file).is_absolute()}
+        lines = (
+            f"Found by: {options.model_copy(update=names).command_line()}",
+            *wrap(summary, WIDTH),
+        )
+        comments = "".join(f"# {printable(line)}\n" for line in lines)
+        return {path: (comments + shortest_file(edition)).encode()}
 
     def _check(self, searched: Evaluator, recipe: Recipe, edition: Edition) -> Check:
         """Measure the start and the edition on deals that the search never saw."""
@@ -157,34 +169,15 @@ def _levers(given: Sequence[str], with_seats: bool) -> list[str]:
     ]
 
 
-def rules_file(record: Result, start: TableRules) -> str:
-    """It needs no other file. Unless it can extend built-in rules, it states everything."""
-    settings = [f"{edit['key']}={inline(edit['after'])}" for edit in record["edits"]]
-    edition = start.rule_set.with_settings(settings)
-    summary = f"For {record['players']} players. {' '.join(f.text for f in outcome(record))}"
-    lines = f"Found by: {record['reproduce']}", *wrap(summary, WIDTH)
-    comments = "".join(f"# {printable(line)}\n" for line in lines)
-    if start.source in RULE_SETS:
-        parent = load_rules(start.source)
-        changes = _changes(parent, edition)
-        if changes is not None and derive(parent, [changes], "", "").is_same_game(edition):
-            return comments + write_changes(start.source, changes)
-    return comments + edition.to_toml()
-
-
-def _changes(parent: RuleSet, edition: RuleSet) -> dict[str, Any] | None:
-    """Those to the game's settings and to cards. None if the cards are not the same ones."""
-    old, new = parent.in_full(), edition.in_full()
-    if any(old[key] != new[key] for key in ("beans", "types")) or (
-        old["buildings"].keys() != new["buildings"].keys()
-    ):
-        return None
-
-    def changed(before: dict[str, Any], after: dict[str, Any]) -> dict[str, Any]:
-        return {key: value for key, value in after.items() if before.get(key) != value}
-
-    cards = changed(old["buildings"], new["buildings"])
-    return {
-        "game": changed(old["game"], new["game"]),
-        "buildings": {card: changed(old["buildings"][card], cards[card]) for card in cards},
-    }
+def shortest_file(rule_set: RuleSet) -> str:
+    """A rules file that needs no other: the changes to some built-in rules, or else everything."""
+    files = [rule_set.to_toml()]
+    for name in RULE_SETS:
+        parent = load_rules(name)
+        text = write_changes(name, parent.in_full(), rule_set.in_full())
+        changes = tomllib.loads(text)
+        del changes["extends"]
+        with contextlib.suppress(InputError):
+            if derive(parent, [changes], "", "").is_same_game(rule_set):
+                files.append(text)
+    return min(files, key=len)
