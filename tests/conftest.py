@@ -1,5 +1,7 @@
 import gc
 import json
+import os
+import signal
 from dataclasses import dataclass
 
 import pytest
@@ -8,6 +10,15 @@ from highbohn_sim import cli
 
 # Compiling and drawing make millions of objects, and the usual sweeps take 6% of the tests' time.
 gc.set_threshold(100_000)
+
+# A process that a script starts in the background inherits an ignored SIGINT, as do its children.
+signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _own_state_folder(tmp_path_factory):
+    """The aliases of the tests' folders stay out of the user's own."""
+    os.environ["XDG_STATE_HOME"] = str(tmp_path_factory.mktemp("state"))
 
 
 @dataclass

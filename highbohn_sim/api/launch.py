@@ -1,7 +1,6 @@
 """From a command's options, or from a run folder, to a run that is being played."""
 
 import logging
-import os
 import shutil
 from pathlib import Path
 from typing import Any
@@ -12,8 +11,9 @@ from highbohn_sim.api.run import Run
 from highbohn_sim.command.options import PlayOptions, new_seed
 from highbohn_sim.command.registry import COMMANDS, options_of
 from highbohn_sim.errors import InputError
+from highbohn_sim.files.paths import expand, shareable
 from highbohn_sim.runs import folder as folders
-from highbohn_sim.runs.inputs import Inputs
+from highbohn_sim.runs.inputs import Inputs, read_again, without_full_paths
 from highbohn_sim.runs.probe import probe
 from highbohn_sim.simulation.runner import Runner
 from highbohn_sim.version import FORMAT, RULES_VERSION, __version__
@@ -34,7 +34,7 @@ def start(
 ) -> Run:
     """Options that are None take their defaults. The run is marked partial if it is interrupted."""
     model = options_of(command)
-    given = {name: value for name, value in given.items() if value is not None}
+    given = without_full_paths({name: each for name, each in given.items() if each is not None})
     if "seed" not in given:
         stated = model.usual_seed(given)
         given["seed"] = new_seed() if stated is None else stated
@@ -43,8 +43,9 @@ def start(
     options, inputs = model.parse(given), Inputs()
     analysis = analysis_of(options, inputs)
     record = _new_record(options, analysis, inputs, check_save_path(save, model.saves))
-    wanted = None if out is None else Path(os.path.expanduser(out))  # noqa: PTH111
+    wanted = None if out is None else expand(out)
     with folders.new_folder(command, wanted) as folder, folders.locked(folder):
+        record["run"]["origins"] = inputs.origins(folder)
         return RunInProgress(folder, record, options, analysis, execution).finish()
 
 
@@ -57,12 +58,19 @@ def resume(run: str | Path, games: int | str | None, execution: Execution) -> Ru
             raise folders.damaged(folder, KeyError("command or run"))
         is_under_way = (afresh / folders.RUN_FILE).exists()
         record = folders.read_run(afresh) if is_under_way else stored
-        options, inputs = _options_to_resume(record, games), Inputs(record["run"]["origins"])
-        analysis = _read_again(options, inputs)
+
+        def read(inputs: Inputs) -> tuple[PlayOptions, Inputs, Analysis]:
+            options = type(asked).parse(without_full_paths(asked.model_dump()))
+            return options, inputs, analysis_of(options, inputs)
+
+        asked = _options_to_resume(record, games)
+        options, inputs, analysis = read_again(folder, record, read)
         place = afresh if is_under_way else folder
         if not _still_fits(record, analysis, inputs, execution):
             logging.getLogger(__name__).warning(AFRESH, folder / folders.EARLIER_FOLDER)
-            record, place = _new_record(options, analysis, inputs, record["run"]["save"]), afresh
+            save = record["run"]["save"] and shareable(expand(record["run"]["save"]))
+            record, place = _new_record(options, analysis, inputs, save), afresh
+            record["run"]["origins"] = inputs.origins(folder)
             shutil.rmtree(afresh, ignore_errors=True)
             afresh.mkdir()
         folders.remove_drafts(place)
@@ -82,19 +90,10 @@ def _new_record(
             "heading_only": True,
             "play_cpu_seconds": 0.0,
             "wall_seconds": 0.0,
-            "origins": inputs.origins,
             "fingerprints": inputs.fingerprints(),
             "save": save,
         },
     }
-
-
-def _read_again(options: PlayOptions, inputs: Inputs) -> Analysis:
-    with inputs.at_home():
-        try:
-            return analysis_of(options, inputs)
-        except InputError as error:
-            raise type(error)(f"The run's files no longer load in {Path.cwd()}: {error}") from error
 
 
 def _still_fits(record: Result, analysis: Analysis, inputs: Inputs, execution: Execution) -> bool:

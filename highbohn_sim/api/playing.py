@@ -14,6 +14,7 @@ from highbohn_sim.api.run import Run, write_report
 from highbohn_sim.command.options import MAX_JOBS, PlayOptions, Saves
 from highbohn_sim.errors import HighBohnError, InputError, OptionError
 from highbohn_sim.files.counts import both_readings
+from highbohn_sim.files.paths import expand, shareable
 from highbohn_sim.files.text import write_atomically
 from highbohn_sim.runs import folder as folders
 from highbohn_sim.runs.checkpoint import CheckpointFile
@@ -110,6 +111,8 @@ class RunInProgress:
             run.pop("heading_only", None)
             run.pop("raising_to", None)
             self._publish()
+        if runner.overflow:
+            raise HighBohnError(f"{runner.overflow} The games so far are in {self._home}.")
         return Run(record, self._home)
 
     def _play(self, runner: Runner) -> Result:
@@ -167,9 +170,11 @@ class RunInProgress:
         if saves:
             own = self._analysis.saved_files(result, self._folder.absolute() / saves.name)
             _write_all(own)
-            wanted = run["save"] and Path(run["save"])
+            wanted = run["save"] and expand(run["save"])
             is_saved = wanted and _write_if_free(self._analysis.saved_files(result, wanted))
-            run["saved"] = str(wanted if is_saved else self._home.absolute() / saves.name)
+            saved = wanted if is_saved else self._home.absolute() / saves.name
+            is_near = saved.is_relative_to(Path.cwd())
+            run["saved"] = str(saved.relative_to(Path.cwd()) if is_near else saved)
 
     @contextlib.contextmanager
     def _advice_on_failure(self) -> Iterator[None]:
@@ -208,7 +213,7 @@ def on_interrupt(runner: Runner, is_inline: bool) -> Iterator[None]:
 def check_save_path(save: str | Path | None, saves: Saves | None) -> str | None:
     if save is None or saves is None:
         return None
-    path = Path(os.path.expanduser(save)).absolute()  # noqa: PTH111
+    path = expand(save).absolute()
     if path.suffix.lower() != (suffix := Path(saves.name).suffix):
         raise InputError(f"--save {save}: a {saves.what}'s name must end in {suffix}.")
     if os.path.lexists(path):
@@ -218,7 +223,7 @@ def check_save_path(save: str | Path | None, saves: Saves | None) -> str | None:
     folder = next(parent for parent in path.parents if os.path.lexists(parent))
     if not folder.is_dir() or not os.access(folder, os.W_OK):
         raise InputError(f"--save {save}: cannot write to the folder {folder}.")
-    return str(path)
+    return shareable(path)
 
 
 def _write_if_free(files: dict[Path, bytes]) -> bool:

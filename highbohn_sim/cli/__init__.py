@@ -1,9 +1,13 @@
 """The `highbohn` command: parse, call, print. Heavy imports wait inside the commands."""
 
+import atexit
 import contextlib
 import errno
+import gc
+import io
 import os
 import sys
+import threading
 from typing import NoReturn, TextIO, cast
 
 from highbohn_sim.cli.output import FailSafeStream, prepare_streams, say
@@ -55,8 +59,21 @@ def main() -> NoReturn:
     for name in [name for name in os.environ if name.startswith("NUMBA_")]:
         del os.environ[name]  # numba acts on some as it is imported, and this process is ours alone
     prepare_streams()
+    status = FAILURE
+    atexit.register(lambda: _leave(status))  # first, so that it runs after a plug-in's own
     status = run()
-    for stream in sys.stdout, sys.stderr:
-        with contextlib.suppress(OSError):
-            stream.flush()
-    os._exit(status)  # a hook may be stuck on another thread, and all files are closed
+    sys.exit(status)
+
+
+def _leave(status: int) -> None:
+    """Close what a plug-in has left open, as Python may drop a buffer that only a cycle holds."""
+    files = [each for each in gc.get_objects() if issubclass(type(each), io.IOBase)]
+    # Outer layers go first, as they write to the inner ones.
+    inner = io.BufferedWriter, io.BufferedRandom, io.RawIOBase
+    files.sort(key=lambda file: (isinstance(file, inner), not isinstance(file, io.TextIOBase)))
+    for file in files:
+        with contextlib.suppress(OSError, ValueError):
+            if file.writable() and not isinstance(file, io.RawIOBase):
+                file.flush() if file.fileno() <= 2 else file.close()
+    if threading.active_count() > 1:  # a stuck hook or the compiler would crash in a normal ending
+        os._exit(status)

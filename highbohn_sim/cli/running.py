@@ -1,7 +1,6 @@
 """Starting, resuming or redrawing a run, with its progress, results and messages."""
 
 import contextlib
-import os
 import sys
 from collections.abc import Callable
 from dataclasses import replace
@@ -21,6 +20,7 @@ from highbohn_sim.cli.output import announcing_compiles, print_json, say
 from highbohn_sim.cli.progress import ProgressBar
 from highbohn_sim.command.answer import warn
 from highbohn_sim.command.registry import options_of
+from highbohn_sim.files.paths import expand
 from highbohn_sim.runs.folder import RUN_FILE, find_folder, resume_command
 
 
@@ -55,7 +55,7 @@ def _watch(
         folders.append(folder := Path(data["run"]["folder"]))
         say(f"Seed {data['seed']}.")
         warn(say, data.get("warnings", ()))
-        if out and folder != Path(os.path.expanduser(out)):  # noqa: PTH111
+        if out and folder != expand(out):
             say(f"{out} is not empty, so this run goes to {folder}.")
 
     def on_result(data: Result) -> None:
@@ -86,8 +86,8 @@ def _say_where(run: Run) -> None:
         say(f"Interrupted, so these results are partial. To finish: {run.resume_command}")
         raise typer.Exit(INTERRUPTED)
     wanted, saved = (run.data["run"].get(key) for key in ("save", "saved"))
-    if wanted and wanted != saved:
-        say(f"{wanted} is taken or cannot be written, so it is left alone.")
+    if wanted and expand(wanted) != Path(saved).absolute():
+        say(f"{expand(wanted)} is taken or cannot be written, so it is left alone.")
     if saved and (saves := options_of(run.data["command"]).saves):
         say(f"{saves.what.capitalize()}: {saved}")
     say(f"Report: {run.folder / 'report.html'}")

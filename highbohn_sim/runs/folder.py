@@ -15,6 +15,7 @@ import filelock
 
 from highbohn_sim.errors import InputError
 from highbohn_sim.files.names import shell_command
+from highbohn_sim.files.paths import expand, shareable
 from highbohn_sim.files.text import write_atomically
 from highbohn_sim.runs.migrate import migrate
 from highbohn_sim.version import FORMAT, __version__
@@ -149,7 +150,7 @@ def locked(folder: Path) -> Iterator[None]:
 
 def find_folder(run: str | Path) -> Path:
     """A run folder from its path, its run.json or report.html, or its name under reports/."""
-    path = Path(os.path.expanduser(run))  # noqa: PTH111
+    path = expand(run)
     path = path.parent if path.name in (RUN_FILE, "report.html") else path
     for folder in path, REPORTS / path:
         if os.path.isfile(folder / RUN_FILE):  # noqa: PTH113
@@ -159,14 +160,17 @@ def find_folder(run: str | Path) -> Path:
 
 
 def resume_command(folder: Path) -> str:
-    name = str(folder)
+    name = shareable(folder, Path.cwd()) if folder.is_absolute() else str(folder)
     return shell_command("resume", f"./{name}" if name.startswith("-") else name)
 
 
 def write_run(folder: Path, run: dict[str, Any]) -> None:
-    """This also puts the checksum into `run`, so that what is printed equals the file."""
-    run["run"]["checksum"] = _checksum(run)
-    write_atomically(folder / RUN_FILE, json.dumps(run, allow_nan=False).encode() + b"\n")
+    """The file gets no full path. The checksum goes into `run` too, as `--json` prints that."""
+    paths = {key: Path(run["run"][key]) for key in ("folder", "saved") if key in run["run"]}
+    shared = {key: shareable(path, Path.cwd()) for key, path in paths.items() if path.is_absolute()}
+    written = run | {"run": run["run"] | shared}
+    run["run"]["checksum"] = written["run"]["checksum"] = _checksum(written)
+    write_atomically(folder / RUN_FILE, json.dumps(written, allow_nan=False).encode() + b"\n")
 
 
 def read_run(folder: Path) -> dict[str, Any]:

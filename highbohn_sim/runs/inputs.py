@@ -1,22 +1,27 @@
 """The rules and strategies that a run reads, noted so that a resume can tell if they changed."""
 
 import contextlib
-from collections.abc import Iterable, Iterator, Sequence
+import os
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from highbohn_sim.command.options import PlayOptions
+from highbohn_sim.errors import InputError
 from highbohn_sim.files import find_name
 from highbohn_sim.files.names import shell_command
+from highbohn_sim.files.paths import alias_of, expand, shareable
 from highbohn_sim.game.rules import RULE_SETS, load_rules
 from highbohn_sim.game.rules.build import check_players
 from highbohn_sim.players.expert.weights import Weights, nearest_weights
 from highbohn_sim.players.loading.catalogue import strength_of
 from highbohn_sim.players.loading.loader import load_strategy
+from highbohn_sim.players.loading.params import split_changes
 from highbohn_sim.players.loading.recipe import Recipe
 from highbohn_sim.simulation.job import TableRules, digest, distinct
 from highbohn_sim.words import counted
 
+T = TypeVar("T")
 Seated = tuple[TableRules, Sequence[Recipe]]
 
 
@@ -53,18 +58,54 @@ def _unlearned(recipe: Recipe, table: TableRules, more: str) -> str:
     )
 
 
+def read_again(folder: Path, record: dict[str, Any], read: Callable[["Inputs"], T]) -> T:
+    """Read a stored run's inputs in its working folder, or wherever its project has moved to."""
+    origins, errors = record["run"]["origins"], list[InputError]()
+    homes = [expand(origins["working_folder"]), Path.cwd()]
+    if "from_run" in origins:
+        homes.insert(1, folder.resolve() / origins["from_run"])
+    for home in (each.resolve() for each in homes if each.is_dir()):
+        inputs = Inputs(home)
+        try:
+            with inputs.at_home():
+                return read(inputs)
+        except InputError as error:
+            errors.append(type(error)(f"The run's files no longer load in {home}: {error}"))
+    raise errors[0]
+
+
+def without_full_paths(value: Any) -> Any:
+    """Options, in which each file that was given by its full path has a name that can be shared."""
+    if isinstance(value, dict):
+        return {key: without_full_paths(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [without_full_paths(item) for item in value]
+    if not isinstance(value, str):
+        return value
+    name, changes = split_changes(value)
+    is_file = Path(name).is_absolute() and os.path.isfile(name)  # noqa: PTH113 (it never raises)
+    return shareable(Path(name), Path.cwd()) + changes if is_file else value
+
+
 class Inputs:
-    def __init__(self, origins: dict[str, str] | None = None) -> None:
-        """Given an earlier run's `origins`, names mean what they meant for that run."""
-        self._home = (origins or {}).get("working_folder")
-        self.origins = origins or {"working_folder": str(Path.cwd())}
+    """The rules and strategies that one run reads, with their fingerprints."""
+
+    def __init__(self, home: Path | None = None) -> None:
+        """`home` is the working folder of an earlier run, whose names are to mean the same."""
+        self._home = home or Path.cwd()
         self.recipes: dict[str, Recipe] = {}
         self._fingerprints: dict[str, str] = {}
 
+    def origins(self, folder: Path) -> dict[str, str]:
+        """Two ways back from a run folder to the working folder, neither of them a full path."""
+        origins = {"working_folder": alias_of(self._home)}
+        if (folder := folder.resolve()).is_relative_to(self._home):
+            origins["from_run"] = "../" * len(folder.relative_to(self._home).parts)
+        return origins
+
     def at_home(self) -> contextlib.AbstractContextManager[None]:
-        """If that run's working folder has gone, the project has probably moved to this one."""
-        is_there = self._home is not None and Path(self._home).is_dir()
-        return contextlib.chdir(str(self._home)) if is_there else contextlib.nullcontext()
+        is_here = self._home == Path.cwd()
+        return contextlib.nullcontext() if is_here else contextlib.chdir(self._home)
 
     def strategy(self, name: str) -> Recipe:
         if name not in self.recipes:

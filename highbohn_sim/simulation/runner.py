@@ -18,7 +18,7 @@ from highbohn_sim.errors import InputError
 from highbohn_sim.simulation.batch import Batch
 from highbohn_sim.simulation.executors import Executor
 from highbohn_sim.simulation.job import Job
-from highbohn_sim.simulation.sums import Played
+from highbohn_sim.simulation.sums import Played, TotalsOverflowError
 
 SAVE_SECONDS = 3.0
 BLOCKS = 40
@@ -81,6 +81,7 @@ class Runner:
     ) -> None:
         self.checkpoint = checkpoint or Checkpoint()
         self.stopped = False  # from then on `play` returns at once, with what there is
+        self.overflow: TotalsOverflowError | None = None  # if that is what stopped it
         self.plain = plain
         self.heading = ""  # goes before each task's name
         self.row_keeper: RowKeeper | None = None
@@ -112,6 +113,8 @@ class Runner:
             if self.row_keeper:
                 self.save()
             self._run(tails)
+        except TotalsOverflowError as error:
+            self.stopped, self.overflow = True, error
         except KeyboardInterrupt:
             self.stopped = True
         return [whole.played + tail.played for whole, tail in zip(wholes, tails, strict=True)]

@@ -13,6 +13,10 @@ from highbohn_sim.errors import HighBohnError
 T = TypeVar("T", bound=Record)
 
 
+class TotalsOverflowError(HighBohnError):
+    pass
+
+
 class Sample(Record):
     """The game that is being counted. Both numbers start at 1."""
 
@@ -117,7 +121,10 @@ class Totals:
         figures[own] += self.figures
         # Printed scores fit for 10^13 games, and scores of a million for half a million.
         if (figures[:, XX] < 0).any():
-            raise HighBohnError("The totals have outgrown 64 bits. Play fewer games.")
+            raise TotalsOverflowError(
+                "The scores are so large that the totals can hold no more games. "
+                "For a finished run, start a new one with fewer games."
+            )
         return Totals(places, figures)
 
 

@@ -1,5 +1,6 @@
 """Real signals to real processes."""
 
+import gzip
 import json
 import signal
 from pathlib import Path
@@ -76,3 +77,22 @@ def test_ctrl_c_while_compiling(highbohn):
         assert program.stderr.readline().startswith("Compiling")
         assert press_ctrl_c(program)["games"] == stored("run")["games"] == 0
     assert highbohn("resume", "run", "--games", 9, "--json").json["games"] == 9
+
+
+STILL_RUNNING = "import threading as t; t.Thread(target=t.Event().wait, daemon=True).start()"
+WRITING = """
+import atexit, gzip
+plain, packed = open("plain.txt", "w"), gzip.open("packed.gz", "wt")
+print("noted", file=plain)
+print("noted", file=packed)
+atexit.register(lambda: print("last", file=plain))
+"""
+
+
+@pytest.mark.parametrize("other_thread", ["", STILL_RUNNING])
+def test_what_a_plug_in_wrote_is_not_lost(highbohn, other_thread):
+    Path("writer.py").write_text(WRITING)
+    with process("-c", other_thread + PROGRAM, "strategies", "show", "writer.py") as program:
+        assert program.wait(PATIENCE) == 0
+    assert Path("plain.txt").read_text() == "noted\nlast\n"
+    assert gzip.decompress(Path("packed.gz").read_bytes()) == b"noted\n"

@@ -8,17 +8,18 @@ import numpy as np
 import pytest
 from scipy import stats
 
+from highbohn_sim import load_run
 from highbohn_sim.errors import HighBohnError
 from highbohn_sim.game.rules import load_rules
 from highbohn_sim.players.loading.loader import load_strategy
-from highbohn_sim.runs.checkpoint import Checkpoint
+from highbohn_sim.runs.checkpoint import CheckpointFile
 from highbohn_sim.simulation.batch import seating_of
 from highbohn_sim.simulation.duels import duel_job
 from highbohn_sim.simulation.executors import Threads
 from highbohn_sim.simulation.games import TableTally, mixed_job, table_job
 from highbohn_sim.simulation.job import TableRules
 from highbohn_sim.simulation.runner import Runner, stage_key
-from highbohn_sim.simulation.sums import Played, Sample, Sum, Totals, add
+from highbohn_sim.simulation.sums import XX, Played, Sample, Sum, Totals, add
 from tests.analysis.tools import a_runner, prepare, summed
 
 NAMES = "basic", "loner", "balanced", "random", "giver", "shark"
@@ -116,15 +117,28 @@ def test_the_totals_of_ten_billion_rich_games_fit_and_survive_saving(tmp_path):
     assert few.x / few.n > 300
     for _ in range(30):
         played += played
-    checkpoint = Checkpoint(tmp_path / "progress")
+    checkpoint = CheckpointFile(tmp_path / "progress")
     checkpoint.stages[stage_key(job, 0)] = played
     checkpoint.save()
-    saved = Checkpoint(tmp_path / "progress").stages[stage_key(job, 0)]
+    saved = CheckpointFile(tmp_path / "progress").stages[stage_key(job, 0)]
     assert saved.games > 10**10
     assert saved.totals.read(TableTally).score.xx == few.xx * 2**30
 
 
 def test_an_overflow_is_an_error_and_not_a_wrong_number():
     played = Played(1, 0, Totals(np.array([0]), np.array([[1, 1, 2**31, 1, 2**62, 2**31, 1]])))
-    with pytest.raises(HighBohnError, match="outgrown"):
+    with pytest.raises(HighBohnError, match="can hold no more games"):
         played + played
+
+
+def test_a_run_whose_totals_overflow_keeps_its_games_and_names_a_remedy(highbohn, after_batches):
+    def nearly_fill(runner):
+        (played,) = runner.checkpoint.stages.values()
+        played.totals.figures[0, XX] = 2**63 - 1
+
+    after_batches(3, nearly_fill)
+    outcome = highbohn("simulate", "basic", "--games", "1M", "--out", "run", "--jobs", 1, "--json")
+    assert outcome.status == 1
+    assert "start a new one with fewer games" in outcome.err
+    assert "resume" not in outcome.err
+    assert 0 < load_run("run").data["games"] < 10**6

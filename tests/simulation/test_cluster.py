@@ -231,8 +231,10 @@ def test_the_build_follows_the_code_but_not_its_line_endings(tmp_path, monkeypat
         "highbohn_sim.simulation.cluster.source_hash", cache.source_hash.__wrapped__
     )
     assert build() == here
-    (package / "players/basic.py").write_text("")
-    assert build() != here
+    for pattern in "basic.py", "network.py", "*.weights", "balanced.toml", "lessons.py":
+        before = build()
+        min(package.rglob(pattern)).write_text("")
+        assert build() != before, pattern
 
 
 def test_the_scheduler_freezes_or_dies(highbohn, empty, after_batches, monkeypatch):

@@ -1,7 +1,5 @@
 """Writing a tuned or trained player as a strategy file, which keeps all that it builds on."""
 
-import contextlib
-import os
 from collections.abc import Collection
 from pathlib import Path
 from typing import Any
@@ -10,6 +8,7 @@ import tomli_w
 
 from highbohn_sim.files import match_name
 from highbohn_sim.files.names import printable
+from highbohn_sim.files.paths import name_in
 from highbohn_sim.players.expert.weights import SUFFIX, pack
 from highbohn_sim.players.loading.loader import sure_name
 from highbohn_sim.players.loading.params import LARGEST, changes_in
@@ -54,10 +53,7 @@ def strategy_files(
 
 def _link(start: Recipe, path: Path) -> str:
     parent = sure_name(start.origin)
-    if Path(parent).is_absolute():
-        with contextlib.suppress(ValueError):  # no relative path leads to another drive
-            return Path(os.path.relpath(parent, path.parent.resolve())).as_posix()
-    return parent
+    return name_in(path.parent, Path(parent)) if Path(parent).is_absolute() else parent
 
 
 def _standalone(recipe: Recipe, path: Path) -> tuple[dict[str, Any], Files]:

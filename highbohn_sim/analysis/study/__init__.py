@@ -3,8 +3,6 @@
 With no file: tournament, balance and seats. Options given here override the file's.
 """
 
-import os
-from pathlib import Path
 from typing import Annotated, Any, TypedDict
 
 from pydantic import Field
@@ -20,6 +18,7 @@ from highbohn_sim.command.options import (
     Texts,
 )
 from highbohn_sim.files import Model, read_toml, validate
+from highbohn_sim.files.paths import expand
 
 MAX_STEPS = 200  # over all rule sets and table sizes
 USUAL_STEPS = "tournament", "balance", "seats"  # without a file
@@ -42,7 +41,7 @@ class StudyFile(Scope):
 def read_study(file: str | None) -> StudyFile:
     if file is None:
         return validate(StudyFile, {"steps": [{"command": c} for c in USUAL_STEPS]}, "study")
-    return validate(StudyFile, read_toml(Path(os.path.expanduser(file))), file)  # noqa: PTH111
+    return validate(StudyFile, read_toml(expand(file)), file)
 
 
 class Options(PlayOptions):

@@ -13,9 +13,10 @@ from highbohn_sim.command.options import PlayOptions
 from highbohn_sim.command.registry import COMMANDS, options_of
 from highbohn_sim.errors import InputError
 from highbohn_sim.files import fold, match_name, validate
+from highbohn_sim.files.paths import expand
 from highbohn_sim.players.loading.params import split_changes
 from highbohn_sim.players.loading.recipe import Recipe
-from highbohn_sim.runs.inputs import Inputs, strategy_warnings
+from highbohn_sim.runs.inputs import Inputs, strategy_warnings, without_full_paths
 from highbohn_sim.simulation.job import TableRules
 from highbohn_sim.simulation.runner import Runner
 
@@ -126,5 +127,5 @@ def _from_here(names: Any, file: str | None) -> Any:
     name, changes = split_changes(names or "")
     if not (file and Path(name).suffix):
         return names
-    beside = Path(os.path.expanduser(file)).parent / name.replace("\\", "/")  # noqa: PTH111
-    return f"{beside}{changes}" if os.path.lexists(beside) else names
+    beside = expand(file).parent / name.replace("\\", "/")
+    return without_full_paths(f"{beside}{changes}") if os.path.lexists(beside) else names

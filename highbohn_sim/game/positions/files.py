@@ -1,7 +1,6 @@
 """Position files: reading one and making its moves, and writing one that loads alike."""
 
 import json
-import os
 import textwrap
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -11,6 +10,7 @@ from highbohn_sim.compiled import has
 from highbohn_sim.errors import InputError
 from highbohn_sim.files import find_name, parse_toml, quoted, read_text, validate
 from highbohn_sim.files.names import printable
+from highbohn_sim.files.paths import expand, name_in, shareable
 from highbohn_sim.game.engine.game import Game
 from highbohn_sim.game.engine.table import Ending
 from highbohn_sim.game.positions.layout import lay_out
@@ -159,11 +159,7 @@ def _comment(text: str) -> list[str]:
 def _named_from(folder: Path | None, rules: str) -> str:
     if built_in := find_name(rules, RULE_SETS):
         return built_in
-    path = Path(rules).expanduser().resolve()
-    if folder is None or path.drive != folder.resolve().drive:
-        return path.as_posix()
-    relative = Path(os.path.relpath(path, folder.resolve())).as_posix()
-    return relative if path.suffix and relative[0] != "~" else f"./{relative}"
+    return name_in(folder, expand(rules)) if folder else shareable(expand(rules).resolve())
 
 
 def _lines(keys: dict[str, Any], *needed: str) -> Iterator[str]:

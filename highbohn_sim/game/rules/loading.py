@@ -7,6 +7,7 @@ from pathlib import Path
 from highbohn_sim.errors import InputError
 from highbohn_sim.files import BadKey, find_name, match_keys, parse_toml, quoted, read_text
 from highbohn_sim.files.names import suggest
+from highbohn_sim.files.paths import expand
 from highbohn_sim.game.rules.changes import SECTIONS
 from highbohn_sim.game.rules.rule_set import RuleSet, derive
 from highbohn_sim.game.rules.writing import NO_PARENT
@@ -34,8 +35,7 @@ def printed_ancestor(name_or_path: str) -> str:
 def _locate(name: str, folder: Path) -> Path:
     if built_in := find_name(name, RULE_SETS):
         return _BUILT_IN / f"{built_in}.toml"
-    # Unlike their pathlib twins, these two do not raise on a name that no file could have.
-    path = folder / os.path.expanduser(name.replace("\0", " "))  # noqa: PTH111
+    path = folder / expand(name.replace("\0", " "))
     if name and os.path.lexists(path):
         return path
     if path.suffix or len(Path(name).parts) > 1:

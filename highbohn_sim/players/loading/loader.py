@@ -13,6 +13,7 @@ from pydantic import Field
 from highbohn_sim.compiled.cache import PACKAGE, source_hash
 from highbohn_sim.errors import InputError, StrategyError
 from highbohn_sim.files import Model, find_name, fold, match_name, read_toml, validate
+from highbohn_sim.files.paths import expand
 from highbohn_sim.game.engine.player import MAX_ANCESTORS
 from highbohn_sim.players.loading.params import changes_in, split_changes, with_plan, with_values
 from highbohn_sim.players.loading.plug_ins import MODULE_NAME, import_plug_in, module_of
@@ -95,7 +96,7 @@ def _find(name: str, child: Path | None) -> str | Path:
     """A built-in name, or a file. A parent is first looked for beside its `child`."""
     beside = child.parent if child else Path()
     if Path(name).suffix.lower() in SUFFIXES:
-        path = beside / os.path.expanduser(name)  # noqa: PTH111 (pathlib raises for ~nobody)
+        path = beside / expand(name)
         if not os.path.lexists(path) and os.path.lexists(USER_FOLDER / name):
             path = USER_FOLDER / name
         return _real(path)

@@ -12,6 +12,7 @@ from highbohn_sim.command.options import new_seed
 from highbohn_sim.errors import InputError
 from highbohn_sim.files import parse_toml
 from highbohn_sim.files.names import shell_command
+from highbohn_sim.files.paths import expand
 from highbohn_sim.files.text import check_writable, write_atomically
 from highbohn_sim.game.engine.game import Step
 from highbohn_sim.game.engine.player import Signal
@@ -125,7 +126,7 @@ def _check_target(flag: str, name: str, *suffixes: str) -> Path:
 
 
 def _path_of(name: str) -> Path:
-    return Path(os.path.expanduser(name))  # noqa: PTH111
+    return expand(name)
 
 
 def _write(flag: str, name: str, content: bytes, signal: Signal) -> Path:

@@ -2,15 +2,15 @@
 
 import contextlib
 from dataclasses import dataclass, replace
-from pathlib import Path
 from typing import Any
 
 from highbohn_sim.command.options import PlayOptions, Strategies
 from highbohn_sim.errors import InputError
 from highbohn_sim.files import validate
+from highbohn_sim.files.paths import expand
 from highbohn_sim.game.rules import RULE_SETS
 from highbohn_sim.runs.folder import find_folder, read_run
-from highbohn_sim.runs.inputs import Inputs
+from highbohn_sim.runs.inputs import Inputs, read_again, without_full_paths
 from highbohn_sim.runs.probe import probe
 from highbohn_sim.simulation.budgets import usual_games
 from highbohn_sim.simulation.executors import Threads, all_cores
@@ -39,7 +39,7 @@ class _Table(PlayOptions):
 
 
 def series_of_options(given: dict[str, Any], inputs: Inputs | None = None) -> Series:
-    inputs, options = inputs or Inputs(), validate(_Table, given, "")
+    inputs, options = inputs or Inputs(), validate(_Table, without_full_paths(given), "")
     table_rules = inputs.table_rules(options)
     recipes = inputs.strategies(options.strategies or MIXED_TABLE[: options.players])
     games = options.games or usual_games("simulate", recipes)
@@ -55,8 +55,8 @@ def series_of_run(run: str) -> Series:
             "game's number means nothing there. Replay a simulate run, or seat the players "
             f"yourself: highbohn replay STRATEGY... --seed {record['seed']} --deal 1"
         )
-    inputs = Inputs(record["run"].get("origins"))
-    series = series_of_options({key: record["options"][key] for key in _Table.model_fields}, inputs)
+    given = {key: record["options"][key] for key in _Table.model_fields}
+    inputs, series = read_again(folder, record, lambda own: (own, series_of_options(given, own)))
     noted = record["run"]["fingerprints"]
     if record["version"] == __version__ and (changed := inputs.changed_since(noted)):
         raise InputError(f"{changed} changed after this run, {SAME_GAME}. Undo the change.")
@@ -69,7 +69,7 @@ def series_of_run(run: str) -> Series:
     games = series.games if record["partial"] else record["games"]
     with inputs.at_home():
         rules = series.rules
-        rules = rules if rules in RULE_SETS else str(Path(rules).expanduser().resolve())
+        rules = rules if rules in RULE_SETS else str(expand(rules).resolve())
     return Series(series.job, games, rules)
 
 

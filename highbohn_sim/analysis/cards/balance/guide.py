@@ -9,6 +9,7 @@ So the follower's own figures are paired differences, and no game need be played
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Literal, NamedTuple
 
 from highbohn_sim.analysis.cards.balance import (
@@ -24,6 +25,7 @@ from highbohn_sim.analysis.cards.results import STAGES, Card, Stage
 from highbohn_sim.analysis.cards.verdicts import BEATEN, FAIR, STRONG, UNCLEAR, WEAK
 from highbohn_sim.analysis.sections.claims import NOTABLE_GAIN, above, below, ranked
 from highbohn_sim.files import match_name
+from highbohn_sim.files.paths import shareable
 from highbohn_sim.game.engine.player import MAX_ANCESTORS
 from highbohn_sim.players.loading.loader import Wish, sure_name, with_cards
 from highbohn_sim.players.loading.params import changes_in
@@ -251,7 +253,7 @@ class TipTrials:
             {"tip": tip.words, "why": tip.why, **found[place], "cards": tip.entries}
             for place, tip in enumerate(tips)
         ]
-        params = self.recipe.params
+        origin, params = self.recipe.origin, self.recipe.params
         changed = [
             match_name(name, params, "parameter") for name in changes_in(self.recipe.argument)
         ]
@@ -260,7 +262,7 @@ class TipTrials:
             "together": together,
             "harmless_loss": HARMLESS,
             "games": self.games,
-            "extends": sure_name(self.recipe.origin),
+            "extends": shareable(Path(origin)) if Path(origin).is_absolute() else sure_name(origin),
             "params": {name: params[name] for name in changed},
         }
         return None if self.runner.stopped else guide

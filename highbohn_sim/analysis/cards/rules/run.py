@@ -8,6 +8,7 @@ from typing import Any
 from highbohn_sim.analysis.cards.rules import Check, Show
 from highbohn_sim.command.answer import Answer, Say, warn
 from highbohn_sim.errors import InputError
+from highbohn_sim.files.paths import expand
 from highbohn_sim.files.text import write_atomically
 from highbohn_sim.game.rules import RuleSet
 from highbohn_sim.game.rules.loading import load_rules, printed_ancestor
@@ -106,7 +107,7 @@ def _wrap(text: str, first: str = "", indent: int | None = None) -> list[str]:
 
 def print_cards(rules: RuleSet, printed: RuleSet, file: str) -> list[str]:
     """Return the names of the cards. An earlier PDF gives way, and no other file does."""
-    path, cards = Path(os.path.expanduser(file)), rules.changed_cards(printed)  # noqa: PTH111
+    path, cards = expand(file), rules.changed_cards(printed)
     if path.suffix.lower() != ".pdf":
         raise InputError(f"--cards {file}: the file's name must end in .pdf.")
     if not cards:

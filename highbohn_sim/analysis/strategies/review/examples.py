@@ -19,6 +19,7 @@ from highbohn_sim.analysis.strategies.second_opinion import (
 from highbohn_sim.compiled import bit, copy
 from highbohn_sim.errors import StrategyError
 from highbohn_sim.files.names import shell_command
+from highbohn_sim.files.paths import expand
 from highbohn_sim.files.text import write_atomically
 from highbohn_sim.game.engine.game import Deal, Game
 from highbohn_sim.game.engine.player import Offer, Signal
@@ -67,7 +68,7 @@ class ExampleFinder:
         self._rollouts = example_rollouts(games, [duel.entrants[each] for each in duel.pool])
         self.usual_rollouts = usual_rollouts(self._suspects, self._rollouts)
         # A resumed run is in its first working folder only while it reads its input.
-        self._rules = source if source in RULE_SETS else str(Path(source).expanduser().resolve())
+        self._rules = source if source in RULE_SETS else str(expand(source).resolve())
         self.folder: Path | None = None  # the run's
 
     def find(self, runner: Runner, job: Job, habit: Habit, games: Iterable[int]) -> list[Example]:
