@@ -17,7 +17,7 @@ RUNS = {
     for name, noted in outputs_of(release)["runs"].items()
 }
 # The runs whose games a later change of play has altered.
-PLAYED_OTHERWISE = {("0.1.0", "vetoes")}
+PLAYED_OTHERWISE = {("0.1.0", "vetoes"), ("0.2.0", "events")}
 # What CHANGELOG.md announces as gone from new results. Stored runs still hold it.
 REMOVED_KEYS = ("/lead",)
 

@@ -82,6 +82,8 @@ def test_ctrl_c_while_compiling(highbohn):
 STILL_RUNNING = "import threading as t; t.Thread(target=t.Event().wait, daemon=True).start()"
 WRITING = """
 import atexit, gzip
+EXTENDS = "basic"
+PARAMS = {"margin": 0.4}
 plain, packed = open("plain.txt", "w"), gzip.open("packed.gz", "wt")
 print("noted", file=plain)
 print("noted", file=packed)
