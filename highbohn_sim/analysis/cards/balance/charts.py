@@ -15,7 +15,7 @@ from highbohn_sim.analysis.cards.sections import (
     verdict_of,
     verdicts_table,
 )
-from highbohn_sim.analysis.cards.verdicts import BAD, BEATEN
+from highbohn_sim.analysis.cards.verdicts import BAD
 from highbohn_sim.analysis.sections.buildings import (
     DESCRIPTIVE,
     RANK_LABELS,
@@ -50,11 +50,6 @@ def items_of(data: Result) -> dict[str, Values]:
     """The cards by name, and then the third field."""
     cards: dict[str, Values] = {card["card"]: card for card in data["cards"]}
     return cards | {"Third field": data["third_field"]} if data["third_field"] else cards
-
-
-def short_verdict(verdict: str) -> str:
-    """Only a bad one is worth its room in a tile."""
-    return "beaten" if verdict == BEATEN else verdict if verdict in BAD else ""
 
 
 def _value_tile(card: Card) -> Tile:

@@ -42,17 +42,14 @@ def kept(guide: BuyingGuide) -> list[PlayedTip]:
     return [tip for tip in guide["tips"] if tip["outcome"] == "harmless"]
 
 
-def guide_page(
-    data: Result, guide: BuyingGuide, more: Sequence[DataTable] = (), cards: Iterable[Card] = ()
-) -> Guide:
-    """`more` tables may name further `cards`."""
+def guide_page(data: Result, guide: BuyingGuide) -> Guide:
     player, best_first = data["strategy"], ranked(kept(guide), lambda tip: tip["gain"])
     advice = [Finding(tip["tip"], f"{tip['why']} {_effect(tip, player)}") for tip in best_first]
     if whole := guide["together"]:
         advice.append(Finding(_TOGETHER[whole["outcome"]], _effect(whole, player)))
-    tables = [_dropped(guide), *more]
+    tables = [_dropped(guide)]
     cells = (each.cell(row).text for t in tables for row in t.rows for each in t.columns)
-    texts = _texts([*data["cards"], *cards], [*(tip["tip"] for tip in best_first), *cells])
+    texts = _texts(data["cards"], [*(tip["tip"] for tip in best_first), *cells])
     return Guide(
         TITLE,
         f"For {rules_name(data)}, {data['players']} players. Each tip was played by one {player} "
