@@ -15,7 +15,7 @@ from highbohn_sim.api.run import Run
 from highbohn_sim.command.answer import Answer, Say
 from highbohn_sim.command.registry import COMMANDS, TOOLS, help_of, tool_of, tool_options_of
 from highbohn_sim.errors import OptionError
-from highbohn_sim.players.loading.params import with_changes
+from highbohn_sim.players.loading.recipe import with_changes
 
 Name = str | os.PathLike[str]
 Settings = str | Sequence[str] | Mapping[str, Any]

@@ -9,7 +9,7 @@ from highbohn_sim.game.rules import RuleSet
 from highbohn_sim.game.rules.tables import THIRD
 from highbohn_sim.players.loading.hook_sets import Context
 from highbohn_sim.players.loading.loader import MAX_WISHES
-from highbohn_sim.players.loading.params import index_of
+from highbohn_sim.players.loading.recipe import index_of
 from highbohn_sim.strategy import (
     THIRD_FIELD,
     WAIT,

@@ -16,8 +16,7 @@ from highbohn_sim.game.rules.build import check_players
 from highbohn_sim.players.expert.weights import Weights, nearest_weights
 from highbohn_sim.players.loading.catalogue import strength_of
 from highbohn_sim.players.loading.loader import load_strategy
-from highbohn_sim.players.loading.params import split_changes
-from highbohn_sim.players.loading.recipe import Recipe
+from highbohn_sim.players.loading.recipe import Recipe, split_changes
 from highbohn_sim.simulation.job import TableRules, digest, distinct
 from highbohn_sim.words import counted
 

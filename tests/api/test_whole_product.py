@@ -10,7 +10,7 @@ import pytest
 
 import highbohn_sim as hb
 from highbohn_sim.players.loading.loader import load_strategy
-from highbohn_sim.players.loading.params import split_changes
+from highbohn_sim.players.loading.recipe import split_changes
 from tests.simulation.tools import results
 
 pytestmark = pytest.mark.usefixtures("highbohn")

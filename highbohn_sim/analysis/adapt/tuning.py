@@ -12,8 +12,7 @@ from highbohn_sim.analysis.results import Generation
 from highbohn_sim.errors import InputError
 from highbohn_sim.files import match_name
 from highbohn_sim.game.engine.game import WIN
-from highbohn_sim.players.loading.params import LARGEST
-from highbohn_sim.players.loading.recipe import Recipe
+from highbohn_sim.players.loading.recipe import LARGEST, Recipe
 from highbohn_sim.simulation.duels import DuelTally, duel_job
 from highbohn_sim.simulation.job import TableRules, fresh_seed
 from highbohn_sim.simulation.runner import Order, Runner

@@ -11,8 +11,7 @@ from highbohn_sim.files.names import printable
 from highbohn_sim.files.paths import name_in
 from highbohn_sim.players.expert.weights import SUFFIX, pack
 from highbohn_sim.players.loading.loader import sure_name
-from highbohn_sim.players.loading.params import LARGEST, changes_in
-from highbohn_sim.players.loading.recipe import Layer, Recipe
+from highbohn_sim.players.loading.recipe import LARGEST, Layer, Recipe, changes_in
 
 PARENTS_FOLDER = "tuned-from"
 

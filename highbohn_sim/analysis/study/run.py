@@ -14,8 +14,7 @@ from highbohn_sim.command.registry import COMMANDS, options_of
 from highbohn_sim.errors import InputError
 from highbohn_sim.files import fold, match_name, validate
 from highbohn_sim.files.paths import expand
-from highbohn_sim.players.loading.params import split_changes
-from highbohn_sim.players.loading.recipe import Recipe
+from highbohn_sim.players.loading.recipe import Recipe, split_changes
 from highbohn_sim.runs.inputs import Inputs, strategy_warnings, without_full_paths
 from highbohn_sim.simulation.job import TableRules
 from highbohn_sim.simulation.runner import Runner

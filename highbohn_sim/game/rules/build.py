@@ -8,8 +8,14 @@ from typing import Any
 from highbohn_sim.compiled import Codes
 from highbohn_sim.errors import InputError
 from highbohn_sim.game.rules import RuleSet
-from highbohn_sim.game.rules.figures import step_reached
-from highbohn_sim.game.rules.limits import MAX_PLAYERS, MAX_STEP, MAX_THALERS, MIN_PLAYERS, RANKS
+from highbohn_sim.game.rules.limits import (
+    MAX_PLAYERS,
+    MAX_STEP,
+    MAX_THALERS,
+    MIN_PLAYERS,
+    RANKS,
+    step_reached,
+)
 from highbohn_sim.game.rules.tables import (
     NONE,
     Ability,

@@ -24,7 +24,7 @@ from highbohn_sim.files.names import suggest
 from highbohn_sim.files.toml import MAX_NESTING
 from highbohn_sim.game.rules import limits
 from highbohn_sim.game.rules.effects import KINDS, Ability, Trigger
-from highbohn_sim.game.rules.figures import TABLE_SIZES
+from highbohn_sim.game.rules.limits import TABLE_SIZES
 from highbohn_sim.game.rules.parts import (
     TYPE_ALIASES,
     Game,

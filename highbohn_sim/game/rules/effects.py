@@ -12,7 +12,7 @@ from pydantic import Discriminator, Field, Tag, field_validator, model_validator
 
 from highbohn_sim.files import BadKey, Model, find_name, match_name
 from highbohn_sim.game.rules import limits
-from highbohn_sim.game.rules.figures import Beanometer, Figure, Points, Thalers
+from highbohn_sim.game.rules.limits import Beanometer, Figure, Points, Thalers
 from highbohn_sim.words import counted
 
 # What comes of two abilities of one player that set the same thing.

@@ -9,7 +9,7 @@ from pydantic import Field, model_validator
 from highbohn_sim.files import BadKey, Model, fold
 from highbohn_sim.game.rules import limits
 from highbohn_sim.game.rules.effects import Ability, Effect, Trigger
-from highbohn_sim.game.rules.figures import Beanometer, Exhaustions, HalfPoints, Points, Thalers
+from highbohn_sim.game.rules.limits import Beanometer, Exhaustions, HalfPoints, Points, Thalers
 from highbohn_sim.words import counted
 
 ORDINARY_FIELDS = ("first", "second", "third")

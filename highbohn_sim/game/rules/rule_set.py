@@ -15,7 +15,7 @@ from highbohn_sim.game.rules.changes import (
     merged,
     parse_setting,
 )
-from highbohn_sim.game.rules.figures import Bonus, Supply
+from highbohn_sim.game.rules.limits import Bonus, Supply
 from highbohn_sim.game.rules.parts import (
     ORDINARY_FIELDS,
     TYPE_ALIASES,

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from highbohn_sim.files import fold, quoted
 from highbohn_sim.game.rules.effects import KINDS, LATER, ONCE, SUM, Ability, Trigger
-from highbohn_sim.game.rules.figures import TABLE_SIZES, step_reached
+from highbohn_sim.game.rules.limits import TABLE_SIZES, step_reached
 from highbohn_sim.game.rules.parts import Building, type_of
 from highbohn_sim.game.rules.rule_set import RuleSet
 from highbohn_sim.words import counted

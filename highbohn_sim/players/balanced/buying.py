@@ -6,7 +6,6 @@ from highbohn_sim.game.engine.table import all_seats
 from highbohn_sim.game.rules.limits import MAX_FIELDS, MAX_THALERS
 from highbohn_sim.game.rules.tables import Per
 from highbohn_sim.players.balanced.appraisal import loss_of
-from highbohn_sim.players.balanced.effects import for_one_more, purchases_are_heard
 from highbohn_sim.players.balanced.last_round import last_harvest, last_purchase
 from highbohn_sim.players.balanced.params import Params
 from highbohn_sim.players.balanced.prospects import Memory, look_ahead, rounds_left
@@ -14,8 +13,10 @@ from highbohn_sim.players.balanced.valuation import (
     ability_worth,
     card_worth,
     for_bonus,
+    for_one_more,
     gain_by_waiting,
     one_more_field,
+    purchases_are_heard,
     spare_thaler,
     tipi_share,
     worth_with,

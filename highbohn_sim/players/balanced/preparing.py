@@ -1,9 +1,8 @@
 """The tables that `balanced` works out from the rules before play."""
 
 from highbohn_sim.compiled.cache import native
-from highbohn_sim.game.rules.tables import Effect
-from highbohn_sim.players.balanced.effects import DRAWN_CARD, TURNED_UP_CARD, more_cards
-from highbohn_sim.players.balanced.frequencies import cards_a_turn, frequency
+from highbohn_sim.game.rules.limits import MAX_STEP
+from highbohn_sim.game.rules.tables import Effect, When
 from highbohn_sim.players.balanced.params import (
     HORIZON,
     METERS,
@@ -14,11 +13,20 @@ from highbohn_sim.players.balanced.params import (
     SIZES,
     Params,
 )
-from highbohn_sim.players.balanced.prospects import NEW_FIELDS, TURN, outlook_index
-from highbohn_sim.strategy import Ability, Rules, bits, has
+from highbohn_sim.players.balanced.prospects import NEW_FIELDS, TURN, cards_a_turn, outlook_index
+from highbohn_sim.players.balanced.valuation import DRAWN_CARD, TURNED_UP_CARD, more_cards
+from highbohn_sim.strategy import NONE, Ability, Rules, bits, has
 
 # Thalers a bean, over all sizes of a stew.
 STEW_BREAKS_EVEN, GOOD_STEW = 0.28, 0.44
+
+# The rest is rounded from games of four `balanced` under the printed rules.
+# For each card that leaves the deck.
+HARVESTS, TRADES, GIFTS = 0.26, 0.21, 0.014
+KINDS_IN_A_TRADE = 2.3
+# The chances that a field grows by one more bean before it is harvested.
+SECOND_BEAN, BEST_GROWTH, BEYOND_FULL = 0.84, 0.81, 0.1
+GROWTH_BY_SHARE = 0.66  # for a bean of average count
 
 
 def prepare(rules: Rules, params: Params) -> None:
@@ -42,7 +50,7 @@ def prepare(rules: Rules, params: Params) -> None:
         for line in range(rules.cards[card].effects):
             effect = rules.effects[card][line]
             params.effect_worth[card][line] = _effect_worth(rules, params, effect)
-            params.frequency[card][line] = frequency(rules, effect)
+            params.frequency[card][line] = _frequency(rules, effect)
         params.ability_worth[card] = sum(params.effect_worth[card])
         params.unusual |= _is_unusual(rules, card) << card
     native(_fill_outlook).run(rules, params)
@@ -144,3 +152,44 @@ def _step_back(
         outlook[now + size] = outlook[pays + full] + outlook[now + size - full]
     packed = NEW_FIELDS + 2 * now // SIZES
     outlook[packed], outlook[packed + 1] = outlook[now + 1], outlook[now + 2] - outlook[now + 1]
+
+
+def _frequency(rules: Rules, effect: Effect) -> float:
+    """Times a round, or for a purchase, the share of all purchases that meet the conditions."""
+    cards, seats = cards_a_turn(rules), effect.by_owner + effect.by_rival * (rules.players - 1)
+    if effect.when == When.TURN_START:
+        return seats
+    if effect.when == When.HARVEST:
+        return HARVESTS * cards * seats * _share_of_harvests(rules, effect)
+    if effect.when == When.PURCHASE:
+        offers = [rules.cards[card] for card in bits(rules.all_cards)]
+        # Cheap cards are bought more often.
+        return sum(
+            1 / (2 + card.price)
+            for card in offers
+            if effect.bean in (NONE, card.coin) and card.price >= effect.min_thalers
+        ) / sum(1 / (2 + card.price) for card in offers)
+    share = 1.0 if effect.bean == NONE else rules.beans[effect.bean].count / rules.deck_size
+    if effect.when == When.GIFT:
+        return GIFTS * cards * seats * share * (rules.gifts and rules.max_deals > 0)
+    if effect.when == When.TRADE:
+        sides = rules.players if effect.by_rival else 2  # every trade has a rival in it
+        return min(TRADES * cards, rules.max_deals) * sides * min(KINDS_IN_A_TRADE * share, 1.0)
+    return 0.0
+
+
+def _share_of_harvests(rules: Rules, effect: Effect) -> float:
+    """Every kind is harvested about as often, since the common ones make larger fields."""
+    beans = range(rules.kinds) if effect.bean == NONE else [effect.bean]
+    return sum(_chance_to_qualify(rules, effect, bean) for bean in beans) / rules.kinds
+
+
+def _chance_to_qualify(rules: Rules, effect: Effect, bean: int) -> float:
+    meter, chance = rules.meters[bean], 1.0
+    growth = GROWTH_BY_SHARE * rules.kinds * rules.beans[bean].count / rules.deck_size
+    for size in range(1, min(rules.beans[bean].count, MAX_STEP) + 1):
+        if size >= effect.min_beans and meter.pays[size] >= effect.min_thalers:
+            return chance
+        step = SECOND_BEAN if size == 1 else min(growth, BEST_GROWTH)
+        chance *= step if size < meter.full else BEYOND_FULL
+    return 0.0

@@ -21,7 +21,6 @@ from highbohn_sim.compiled.lanes import above, keep, lanes
 from highbohn_sim.game.engine.table import trigger_at
 from highbohn_sim.game.rules.limits import MAX_FIELDS, MAX_KINDS
 from highbohn_sim.game.rules.tables import When
-from highbohn_sim.players.balanced.frequencies import cards_a_turn
 from highbohn_sim.players.balanced.params import HORIZON, METERS, RATES, ROUNDS, SIZES, Params
 from highbohn_sim.strategy import (
     NONE,
@@ -29,6 +28,7 @@ from highbohn_sim.strategy import (
     Ending,
     Player,
     Row,
+    Rules,
     Seat,
     Table,
     bit,
@@ -217,3 +217,7 @@ def _read_tolls(table: Table, seat: Seat, memory: Memory) -> None:
 
 def rounds_left(table: Table, memory: Memory) -> float:
     return memory.turns * table.rules.inverse[table.players]
+
+
+def cards_a_turn(rules: Rules) -> int:
+    return rules.turn_up + rules.draw * (rules.players if rules.everyone_draws else 1)

@@ -1,23 +1,22 @@
-"""What a building or the third field would be worth if it were bought now."""
+"""What a building or the third field would be worth if it were bought now.
 
-from highbohn_sim.compiled import inline, rarely
-from highbohn_sim.game.engine.table import effects_of
-from highbohn_sim.game.rules.limits import MAX_STEP
-from highbohn_sim.game.rules.tables import THIRD, Effect, When
-from highbohn_sim.players.balanced.effects import (
-    purchases_are_heard,
-    purchases_left,
-    through_owned_cards,
-    trigger_worth,
-    within_limit,
-)
+A printed ability has a parameter. Any other effect is worth how often it will act, times what it
+brings.
+"""
+
+from highbohn_sim.compiled import inline, lowest_bit, rarely
+from highbohn_sim.game.engine.table import card_of_trigger, effects_of, trigger_at
+from highbohn_sim.game.rules.limits import MAX_EFFECTS, MAX_STEP
+from highbohn_sim.game.rules.tables import THIRD, Action, Effect, Per, When
 from highbohn_sim.players.balanced.params import ROUNDS, Params
 from highbohn_sim.players.balanced.prospects import Memory, rounds_left
 from highbohn_sim.strategy import (
+    NONE,
     Ability,
     Seat,
     Table,
     bits,
+    cards_of_type,
     cards_with,
     cash,
     count_bits,
@@ -27,12 +26,19 @@ from highbohn_sim.strategy import (
     on_offer,
     points_of,
     price_for,
+    type_of,
 )
 
 TOLLED_STEW = 0.4  # what is left of a stew Saloon's worth once a rival takes a toll
 A_TOLL = 1.1  # the worth of a thaler that a toll takes
 USUAL_PRICE = 2.5
 MORE_PURCHASES = 0.25  # for each thaler of a discount
+
+# Shares of what a bean earns on a full field.
+DRAWN_CARD, TURNED_UP_CARD = 0.8, 0.9
+GLUT = 0.08  # how fast further cards lose their worth, since only so many can be planted
+USUAL_HAND = 2.5
+FIELD_RIPENS = 1.0  # rounds; a field that is started later than this before the end stays small
 
 
 def tipi_share(table: Table, seat: Seat) -> float:
@@ -116,10 +122,10 @@ def _effect_worth(
     elif ability == Ability.END_BONUS:
         worth = effect.amount
     elif ability == Ability.TRIGGERED:
-        return trigger_worth(table, seat, params, memory, card, line, 0.0)
+        return _trigger_worth(table, seat, params, memory, card, line, 0.0)
     elif ability == Ability.DISCOUNT:
         worth = _discount_worth(table, seat, params, memory, card, effect.thalers)
-    return within_limit(worth / A_TOLL, effect.limit) * A_TOLL if effect.limit else worth
+    return _within_limit(worth / A_TOLL, effect.limit) * A_TOLL if effect.limit else worth
 
 
 def _discount_worth(
@@ -128,7 +134,7 @@ def _discount_worth(
     """Later cards score their points for less, and some would not have been bought at all."""
     rounds, saving = rounds_left(table, memory), min(thalers, USUAL_PRICE)
     more = 1 + MORE_PURCHASES * saving
-    purchases = purchases_left(table, seat, card, rounds)
+    purchases = _purchases_left(table, seat, card, rounds)
     return purchases * (more * saving + (more - 1) * for_bonus(table, seat, params))
 
 
@@ -144,7 +150,7 @@ def gain_by_waiting(table: Table, seat: Seat, params: Params, memory: Memory, ca
         if effect.kind != Ability.TRIGGERED:
             gain -= now / rounds * (effect.when != When.END)
         elif effect.when != When.END:
-            gain += trigger_worth(table, seat, params, memory, card, line, 1.0) - now
+            gain += _trigger_worth(table, seat, params, memory, card, line, 1.0) - now
     return gain
 
 
@@ -183,5 +189,163 @@ def worth_with(
     cost = paid * (params.thrift + tipi_share(table, seat))
     cost += paid - points_of(table, card)
     if purchases_are_heard(table, seat):
-        cost -= through_owned_cards(table, seat, params, memory, card)
+        cost -= _through_owned_cards(table, seat, params, memory, card)
     return ability + for_bonus(table, seat, params) - cost
+
+
+@rarely
+def _trigger_worth(
+    table: Table, seat: Seat, params: Params, memory: Memory, card: int, line: int, wait: float
+) -> float:
+    """What a card's triggered effect would bring, if the card were bought in `wait` rounds."""
+    effect, left = table.rules.effects[card][line], rounds_left(table, memory)
+    rounds = max(left - wait, 0.0)
+    times = _times(table, seat, params, memory, card, line, rounds)
+    if effect.limit:
+        is_certain = effect.when != When.HARVEST and not When.TRADE <= effect.when <= When.PURCHASE
+        times = min(times, effect.limit) if is_certain else _within_limit(times, effect.limit)
+    # When it acts, on average, as a share of the time that is left.
+    then = 0.0 if effect.when == When.BOUGHT else 1.0 if effect.when == When.END else 0.5
+    then = min(wait / max(left, 1.0) * (1 - then) + then, 1.0)
+    amount = effect.amount * _counted(table, seat, params, effect, card, left, then)
+    if effect.action == Action.DRAW:
+        cards = times * amount
+        can_plant = (rounds > 1) * (1 - 0.5 / max(rounds, 1.0))
+        return more_cards(params, cards / max(rounds, 1.0), DRAWN_CARD) * rounds * can_plant
+    if effect.action == Action.TAKE:
+        spendable = params.coin * min(rounds * (1 - then) / 3, 1.0) * 0.5
+        return times * min(amount, 3.0 if effect.when == When.HARVEST else 20.0) * (1 + spendable)
+    return times * amount
+
+
+def more_cards(params: Params, cards: float, share: float) -> float:
+    """The worth of so many more cards in one round."""
+    return share * params.any_card * cards / (1 + GLUT * cards)
+
+
+def _within_limit(times: float, limit: int) -> float:
+    """About the mean of a count of chance events that is cut off at `limit`."""
+    mean, most = times * times, limit * limit
+    return min(times, limit) * (1 - mean * most / ((mean + most) * (mean + most)))
+
+
+def _times(
+    table: Table, seat: Seat, params: Params, memory: Memory, card: int, line: int, rounds: float
+) -> float:
+    effect, often = table.rules.effects[card][line], params.frequency[card][line]
+    if effect.when == When.BOUGHT or effect.when == When.END:
+        return 1.0
+    if effect.when == When.RESHUFFLE:
+        to_come = table.rules.exhaustions - table.exhausted - 1 + table.rules.equal_turns
+        return max(to_come, 0) * rounds / max(rounds_left(table, memory), rounds, 0.1)
+    if effect.when == When.HARVEST:
+        return often * max(rounds - FIELD_RIPENS, 0.0) + _ripening(table, seat, effect, rounds)
+    if effect.when == When.PURCHASE:
+        purchases = 0.0
+        for index in range(table.players):
+            if effect.by_owner if index == seat.index else effect.by_rival:
+                purchases += _purchases_left(table, table.seats[index], card, rounds)
+        return often * purchases
+    if effect.when == When.TURN_START:  # this turn has begun
+        turns = max(rounds * table.players - 1, 0.0)
+        first_own = (seat.index - table.active - 1) % table.players + 1
+        own = (int(turns) - first_own + table.players) // table.players
+        return effect.by_owner * own + effect.by_rival * (turns - own)
+    return often * max(rounds - 0.5 / table.players, 0.0)
+
+
+def _ripening(table: Table, seat: Seat, effect: Effect, rounds: float) -> float:
+    """How many of the fields now on the table will meet a harvest's conditions."""
+    fields, growth = 0.0, min(rounds, 1.5)
+    for index in range(table.players):
+        grower = table.seats[index]
+        if not (effect.by_owner if index == seat.index else effect.by_rival):
+            continue
+        for field in bits(grower.owned & ~grower.empty):
+            plot, chance = grower.fields[field], 1.0
+            if effect.bean != NONE and (plot.stew or plot.bean != effect.bean):
+                continue
+            for more in range(5):
+                pays = field_pays(table, grower, field, more)
+                if plot.size + more >= effect.min_beans and pays >= effect.min_thalers:
+                    fields += chance
+                    break
+                chance *= 0.45 * growth
+    return fields
+
+
+def _purchases_left(table: Table, seat: Seat, card: int, rounds: float) -> float:
+    """How many more buildings the seat is likely to buy, of other types than this card's."""
+    cards, types = on_offer(table, seat) & ~cards_of_type(type_of(card)), 0
+    while cards:
+        cards &= ~cards_of_type(type_of(lowest_bit(cards)))
+        types += 1
+    return types * min(0.3 + 0.06 * rounds, 0.65)
+
+
+def _counted(
+    table: Table, seat: Seat, params: Params, effect: Effect, card: int, rounds: float, then: float
+) -> float:
+    """How many times the amount will count, once the share `then` of the rounds has gone."""
+    if effect.per == Per.NONE:
+        return 1.0
+    if effect.per == Per.BUILDING:
+        count = seat.building_count + 1 + then * _purchases_left(table, seat, card, rounds)
+    elif effect.per == Per.FIELD:
+        count = count_bits(seat.owned) + then * min(0.1 * rounds, 0.8)
+    elif effect.per == Per.THALER:
+        count = cash(seat) - price_for(table, seat, card)
+        count += then * then * params.savings * (rounds + 1) / ROUNDS
+    else:
+        count = seat.hand_size + (USUAL_HAND - seat.hand_size) * min(then * rounds, 1.0)
+    if not then:
+        return float(int(count) // effect.every)
+    return max(count - 0.5 * (effect.every - 1), 0.0) / effect.every
+
+
+def purchases_are_heard(table: Table, seat: Seat) -> bool:
+    """Whether an effect on the table may count what the seat buys, or be set off by it."""
+    return has_ability(seat, Ability.TRIGGERED) | (table.listeners[When.PURCHASE] != 0)
+
+
+@rarely
+def _through_owned_cards(
+    table: Table, seat: Seat, params: Params, memory: Memory, card: int
+) -> float:
+    """What buying this card sets off on cards that are on the table, to the seat's advantage."""
+    paid, coin = price_for(table, seat, card), table.rules.cards[card].coin
+    worth = for_one_more(table, seat, params, memory, Per.BUILDING)
+    worth -= paid * for_one_more(table, seat, params, memory, Per.THALER)
+    for index in bits(table.listeners[When.PURCHASE]):
+        owner, is_own = table.seats[index], index == seat.index
+        for place in range(owner.trigger_count):
+            effect = trigger_at(table, owner, place)
+            if (
+                effect.when == When.PURCHASE
+                and (effect.by_owner if is_own else effect.by_rival)
+                and (effect.bean == NONE or effect.bean == coin)
+                and paid >= effect.min_thalers
+                and not (effect.limit and owner.fired[place] >= effect.limit)
+            ):
+                gain = effect.amount * _point_worth(params, effect)
+                worth += gain if is_own else -gain / (table.players - 1)
+    return worth
+
+
+@rarely
+def for_one_more(table: Table, seat: Seat, params: Params, memory: Memory, per: int) -> float:
+    """What the seat's own effects would bring for one more building, field or thaler."""
+    worth, rounds = 0.0, rounds_left(table, memory)
+    for place in range(seat.trigger_count):
+        effect, card = trigger_at(table, seat, place), card_of_trigger(seat, place)
+        if effect.kind == Ability.TRIGGERED and effect.per == per and effect.when != When.BOUGHT:
+            line = seat.triggers[place] % MAX_EFFECTS
+            times = _times(table, seat, params, memory, card, line, rounds)
+            if effect.limit:
+                times = min(times, effect.limit - seat.fired[place])
+            worth += times * effect.amount * _point_worth(params, effect) / effect.every
+    return worth
+
+
+def _point_worth(params: Params, effect: Effect) -> float:
+    return DRAWN_CARD * params.any_card if effect.action == Action.DRAW else 1.0

@@ -26,9 +26,8 @@ from highbohn_sim.game.rules import RuleSet
 from highbohn_sim.game.rules.tables import Rules
 from highbohn_sim.players.loading.checks import what, where
 from highbohn_sim.players.loading.compiler import compile_hook
-from highbohn_sim.players.loading.params import index_of
 from highbohn_sim.players.loading.plug_ins import home_of, identity, module_of, running
-from highbohn_sim.players.loading.recipe import Layer, Recipe
+from highbohn_sim.players.loading.recipe import Layer, Recipe, index_of
 from highbohn_sim.strategy.params import Params
 
 

@@ -15,9 +15,15 @@ from highbohn_sim.errors import InputError, StrategyError
 from highbohn_sim.files import Model, find_name, fold, match_name, read_toml, validate
 from highbohn_sim.files.paths import expand
 from highbohn_sim.game.engine.player import MAX_ANCESTORS
-from highbohn_sim.players.loading.params import changes_in, split_changes, with_plan, with_values
 from highbohn_sim.players.loading.plug_ins import MODULE_NAME, import_plug_in, module_of
-from highbohn_sim.players.loading.recipe import Layer, Recipe
+from highbohn_sim.players.loading.recipe import (
+    Layer,
+    Recipe,
+    changes_in,
+    split_changes,
+    with_plan,
+    with_values,
+)
 from highbohn_sim.strategy.params import Params
 
 HEURISTICS = (

@@ -29,8 +29,7 @@ from highbohn_sim.players.loading.loader import (
     load_strategy,
     user_strategies,
 )
-from highbohn_sim.players.loading.params import split_changes
-from highbohn_sim.players.loading.recipe import Recipe
+from highbohn_sim.players.loading.recipe import Recipe, split_changes
 from highbohn_sim.report.page import is_replay_page, render_replay
 from highbohn_sim.report.words import THALERS
 from highbohn_sim.runs.folder import REPORTS, RUN_FILE

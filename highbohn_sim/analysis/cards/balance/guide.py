@@ -28,8 +28,7 @@ from highbohn_sim.files import match_name
 from highbohn_sim.files.paths import shareable
 from highbohn_sim.game.engine.player import MAX_ANCESTORS
 from highbohn_sim.players.loading.loader import Wish, sure_name, with_cards
-from highbohn_sim.players.loading.params import changes_in
-from highbohn_sim.players.loading.recipe import Recipe
+from highbohn_sim.players.loading.recipe import Recipe, changes_in
 from highbohn_sim.report.parts import GUIDE_STRATEGY_FILE
 from highbohn_sim.report.words import GAIN
 from highbohn_sim.simulation.budgets import usual_games
