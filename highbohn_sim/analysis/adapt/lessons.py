@@ -1,6 +1,6 @@
 """Games in which entrant 0, an expert, explores and writes down what it should learn.
 
-A position's lesson is what its later positions were worth, by TD(λ). For the greed in its quotes a
+A position's lesson is what its later positions were worth, by TD(λ). For the markup in its quotes a
 whole game would be far too noisy, so each trading phase is played twice, with opposite noise.
 If it has no seat, it watches, and learns from all who play.
 """
@@ -20,7 +20,15 @@ from highbohn_sim.game.engine.player import MAX_ANCESTORS, Hook, HookSet, Player
 from highbohn_sim.game.engine.table import Decision, all_seats
 from highbohn_sim.game.rules.limits import MAX_PLAYERS
 from highbohn_sim.game.rules.tables import NONE
-from highbohn_sim.players.expert import sketch as sketches
+from highbohn_sim.players.expert import evaluator as evaluators
+from highbohn_sim.players.expert.evaluator import (
+    OWN,
+    RIVALS,
+    Evaluator,
+    list_features,
+    start,
+    survey,
+)
 from highbohn_sim.players.expert.features import Moment, just_afforded
 from highbohn_sim.players.expert.fitting import (
     BATCH_GAMES,
@@ -33,9 +41,8 @@ from highbohn_sim.players.expert.fitting import (
     as_word,
 )
 from highbohn_sim.players.expert.network import OUTPUTS, Features, as_chance
-from highbohn_sim.players.expert.params import Memory, Notebook, Params
+from highbohn_sim.players.expert.params import Exploration, Memory, Params
 from highbohn_sim.players.expert.planting import finish
-from highbohn_sim.players.expert.sketch import OWN, RIVALS, Sketch, list_features, start, survey
 from highbohn_sim.simulation.deals import Setup, Work, deal, play_on, seat_players
 from highbohn_sim.simulation.job import Job, Loop
 from highbohn_sim.simulation.outcomes import Effect, count_ending
@@ -48,12 +55,12 @@ class Exploring(NamedTuple):
 
     noise: int = 100  # thalers, on each figure of a quote
     trace: int = 700  # the λ of TD(λ)
-    whim: int = 30  # the chance of a purchase at random, or of none
+    epsilon: int = 30  # the chance of a purchase at random, or of none
     head_start: int = 50  # the chance that a player starts with a card
     new_cards: int = 0  # the set of cards that it has yet to learn, which come up more often
 
 
-NOISE, TRACE, WHIM, HEAD_START, NEW_CARDS = range(len(Exploring._fields))
+NOISE, TRACE, EPSILON, HEAD_START, NEW_CARDS = range(len(Exploring._fields))
 NEW_CARD_GAMES = 0.4  # the share in which someone starts with one of the new cards
 
 EXPLORING = 6  # the label of the random stream
@@ -88,13 +95,13 @@ class _Learners(Record):
     positions: Row[_Position] = row(MAX_POSITIONS)
 
 
-class Notebooks(Record):
-    real: Row[Notebook] = row(MAX_PLAYERS)
-    again: Row[Notebook] = row(MAX_PLAYERS)
+class Explorations(Record):
+    real: Row[Exploration] = row(MAX_PLAYERS)
+    again: Row[Exploration] = row(MAX_PLAYERS)
 
 
 def play_lessons(
-    setup: Setup, work: Work, tally: LessonTally, lessons: Lessons, books: Notebooks
+    setup: Setup, work: Work, tally: LessonTally, lessons: Lessons, books: Explorations
 ) -> None:
     game, group = work.game, scratch(_Learners)
     group.lessons = lessons
@@ -141,7 +148,7 @@ def _memory_of(player: Player) -> Memory:
 
 
 @rarely
-def _enrol(setup: Setup, work: Work, group: _Learners, books: Notebooks) -> None:
+def _enrol(setup: Setup, work: Work, group: _Learners, books: Explorations) -> None:
     game, table = work.game, work.game.table
     group.chance.state = derive(work.key, EXPLORING + 64 * work.sample.game)
     group.room, group.learners, group.count, group.vetoes = group.lessons.size + GAME_WORDS, 0, 0, 0
@@ -149,8 +156,8 @@ def _enrol(setup: Setup, work: Work, group: _Learners, books: Notebooks) -> None
         if not work.seating[seat]:
             group.learners |= bit(seat)
             memory = _memory_of(game.players[seat])
-            memory.is_training, memory.notebook = True, books.real[seat]
-            books.real[seat].whim = books.again[seat].whim = setup.options[WHIM] / 1000
+            memory.is_training, memory.exploration = True, books.real[seat]
+            books.real[seat].epsilon = books.again[seat].epsilon = setup.options[EPSILON] / 1000
         # Some start with a card, since one that is seldom within reach would never be valued.
         luck, cards = random_fraction(group.chance), 0
         if luck < setup.options[HEAD_START] / 1000:
@@ -166,37 +173,37 @@ def _enrol(setup: Setup, work: Work, group: _Learners, books: Notebooks) -> None
 
 
 @rarely
-def _value(group: _Learners, sketch: Sketch, game: Game, seat: int, moment: int) -> float:
-    start(sketch, game.table, game.players[seat], group.params, moment)
-    survey(sketch)
-    return finish(sketch) if moment == Moment.BEFORE_DRAWING else sketches.worth(sketch)
+def _value(group: _Learners, evaluator: Evaluator, game: Game, seat: int, moment: int) -> float:
+    start(evaluator, game.table, game.players[seat], group.params, moment)
+    survey(evaluator)
+    return finish(evaluator) if moment == Moment.BEFORE_DRAWING else evaluators.worth(evaluator)
 
 
 @rarely
 def _note_positions(group: _Learners, game: Game, seats: int, moment: int) -> None:
-    sketch = scratch(Sketch)
+    evaluator = scratch(Evaluator)
     for seat in bits(seats & group.learners):
-        _value(group, sketch, game, seat, moment)
-        _note_position(group, game, sketch)
+        _value(group, evaluator, game, seat, moment)
+        _note_position(group, game, evaluator)
 
 
 @rarely
-def _note_position(group: _Learners, game: Game, sketch: Sketch) -> None:
-    """The sketch's position, which has just been valued."""
+def _note_position(group: _Learners, game: Game, evaluator: Evaluator) -> None:
+    """The evaluator's position, which has just been valued."""
     features, lessons = scratch(Features), group.lessons
-    list_features(sketch, game.table, features)
+    list_features(evaluator, game.table, features)
     if group.count < MAX_POSITIONS and lessons.size + HEADING + features.count <= group.room:
-        position, outputs = group.positions[group.count], sketch.outputs.values
-        position.seat, position.start = sketch.viewpoint.seat, lessons.size
-        position.standing[OWN], position.standing[RIVALS] = sketch.own, sketch.rivals
-        position.forecast[OWN] = sketch.own + outputs[OWN]
-        position.forecast[RIVALS] = sketch.rivals + outputs[RIVALS]
-        position.standing[sketches.WIN], position.forecast[sketches.WIN] = (
+        position, outputs = group.positions[group.count], evaluator.outputs.values
+        position.seat, position.start = evaluator.observation.seat, lessons.size
+        position.standing[OWN], position.standing[RIVALS] = evaluator.own, evaluator.rivals
+        position.forecast[OWN] = evaluator.own + outputs[OWN]
+        position.forecast[RIVALS] = evaluator.rivals + outputs[RIVALS]
+        position.standing[evaluators.WIN], position.forecast[evaluators.WIN] = (
             0.0,
-            as_chance(outputs[sketches.WIN]),
+            as_chance(outputs[evaluators.WIN]),
         )
         group.count += 1
-        _write(lessons, sketch.viewpoint.context, features.active, features.count, 0.0)
+        _write(lessons, evaluator.observation.context, features.active, features.count, 0.0)
 
 
 def _write(lessons: Lessons, context: int, active: Row[int], count: int, target: float) -> None:
@@ -209,8 +216,8 @@ def _write(lessons: Lessons, context: int, active: Row[int], count: int, target:
 
 
 @rarely
-def _trade_twice(setup: Setup, work: Work, group: _Learners, books: Notebooks) -> None:
-    game, other, sketch = work.game, work.copy, scratch(Sketch)
+def _trade_twice(setup: Setup, work: Work, group: _Learners, books: Explorations) -> None:
+    game, other, evaluator = work.game, work.copy, scratch(Evaluator)
     noise = setup.options[NOISE] / 1000
     explores = noise > 0 and game.table.rules.max_deals > 0
     if explores:
@@ -220,19 +227,19 @@ def _trade_twice(setup: Setup, work: Work, group: _Learners, books: Notebooks) -
         _turn_page(books.real[seat], key, -noise)
         _turn_page(books.again[seat], key, noise)
         if explores:
-            _memory_of(other.players[seat]).notebook = books.again[seat]
+            _memory_of(other.players[seat]).exploration = books.again[seat]
     _play_to(setup, work, game, bit(Step.PLANT_SET_ASIDE))
     if explores:
         _play_to(setup, work, other, bit(Step.PLANT_SET_ASIDE))
     for seat in bits(group.learners):
         real, again = books.real[seat], books.again[seat]
         group.vetoes += real.vetoes
-        lead = _value(group, sketch, game, seat, Moment.BEFORE_DRAWING)
-        if just_afforded(sketch.viewpoint, sketch.game.table):
-            _note_position(group, game, sketch)
+        lead = _value(group, evaluator, game, seat, Moment.BEFORE_DRAWING)
+        if just_afforded(evaluator.observation, evaluator.game.table):
+            _note_position(group, game, evaluator)
         touched = real.touched | again.touched
         if explores and touched:
-            lead -= _value(group, sketch, other, seat, Moment.BEFORE_DRAWING) + VETO_COST * (
+            lead -= _value(group, evaluator, other, seat, Moment.BEFORE_DRAWING) + VETO_COST * (
                 real.vetoes - again.vetoes
             )
             lead = max(min(lead, LARGEST_LEAD), -LARGEST_LEAD)
@@ -240,17 +247,17 @@ def _trade_twice(setup: Setup, work: Work, group: _Learners, books: Notebooks) -
             _note_trials(group, again, touched, -lead)
 
 
-def _turn_page(notebook: Notebook, key: int, noise: float) -> None:
-    notebook.key, notebook.noise = key, noise
-    notebook.count = notebook.touched = notebook.vetoes = 0
+def _turn_page(exploration: Exploration, key: int, noise: float) -> None:
+    exploration.key, exploration.noise = key, noise
+    exploration.count = exploration.touched = exploration.vetoes = 0
 
 
-def _note_trials(group: _Learners, notebook: Notebook, touched: int, lead: float) -> None:
+def _note_trials(group: _Learners, exploration: Exploration, touched: int, lead: float) -> None:
     """Only figures that a deal touched can have made the difference."""
-    for number in range(notebook.count if abs(lead) > 1e-6 else 0):
-        trial = notebook.trials[number]
+    for number in range(exploration.count if abs(lead) > 1e-6 else 0):
+        trial = exploration.trials[number]
         if has(touched, trial.subject) and group.lessons.size + HEADING + trial.count <= group.room:
-            push = lead * trial.noise / abs(notebook.noise)
+            push = lead * trial.noise / abs(exploration.noise)
             _write(group.lessons, ~trial.context, trial.active, trial.count, push)
 
 
@@ -262,7 +269,7 @@ def _set_targets(group: _Learners, game: Game, seat: int, trace: float) -> None:
         total += game.results[other].halves
     own = game.results[seat].halves
     aims[OWN], aims[RIVALS] = own / 2, (total - own) / 2 / (players - 1)
-    aims[sketches.WIN] = game.results[seat].win / WIN
+    aims[evaluators.WIN] = game.results[seat].win / WIN
     for number in range(group.count - 1, -1, -1):
         position = group.positions[number]
         for output in range(OUTPUTS if position.seat == seat else 0):
@@ -277,7 +284,7 @@ class _LessonLoop(Loop):
         return BATCH_GAMES
 
     def outputs(self, job: Job) -> list[Any]:
-        return [Lessons(), Notebooks()]
+        return [Lessons(), Explorations()]
 
     def rows(self, job: Job, outputs: list[Any]) -> NDArray[Any]:
         return np.array(outputs[0].words.array[: outputs[0].size])

@@ -15,7 +15,7 @@ from highbohn_sim.analysis.results import Stretch
 from highbohn_sim.errors import InputError
 from highbohn_sim.files.text import write_atomically
 from highbohn_sim.game.rules.build import Names
-from highbohn_sim.players.expert.fitting import Student, first_weights
+from highbohn_sim.players.expert.fitting import Trainer, first_weights
 from highbohn_sim.players.expert.weights import Weights, nearest_weights
 from highbohn_sim.players.loading.loader import load_built_in, sure_name
 from highbohn_sim.players.loading.recipe import Recipe
@@ -36,7 +36,7 @@ SELF_PLAY, SELF_PLAY_EVERY = 60, 6
 
 _DAMAGE = OSError, ValueError, KeyError, EOFError, NotImplementedError, zipfile.BadZipFile
 
-WATCHING = Exploring(noise=0, trace=900, whim=0, head_start=300)
+WATCHING = Exploring(noise=0, trace=900, epsilon=0, head_start=300)
 
 
 @dataclass(frozen=True)
@@ -44,14 +44,14 @@ class Plan:
     """How to train. The rates fall over the run, from the first figure to the second."""
 
     value_rates: tuple[float, float] = (1e-3, 6e-5)
-    greed_rates: tuple[float, float] = (3e-5, 8e-6)
+    markup_rates: tuple[float, float] = (3e-5, 8e-6)
     exploring: Exploring = field(default_factory=Exploring)
     # Rounds in which it only watches. Knowing nothing, it would first learn never to trade.
     watching: int = 25
     keeping: float = 0.93  # the share of the averaged weights that outlasts a round
 
 
-ADAPTING = Plan(value_rates=(6e-4, 6e-5), greed_rates=(2.5e-5, 8e-6), watching=0)
+ADAPTING = Plan(value_rates=(6e-4, 6e-5), markup_rates=(2.5e-5, 8e-6), watching=0)
 
 
 def refuse_debugging(runner: Runner) -> None:
@@ -82,17 +82,17 @@ class Training:
             changed = map(Names.of(rule_set).card, rule_set.touched_cards(known.rule_set))
             exploring = Exploring(new_cards=sum(1 << card for card in changed))
             self.plan = replace(ADAPTING, exploring=exploring)
-            self.student = Student(known.for_rules(rule_set).as_floats())
+            self.trainer = Trainer(known.for_rules(rule_set).as_floats())
         else:
             self.plan = Plan(watching=min(Plan.watching, math.ceil(self.rounds / 2)))
-            self.student = Student(first_weights(self.seed))
+            self.trainer = Trainer(first_weights(self.seed))
             known = self.weights
         self.first_weights = known
 
     @property
     def weights(self) -> Weights:
         rules = self.table_rules
-        return Weights.rounded(self.student.average, rules.rule_set, rules.players)
+        return Weights.rounded(self.trainer.average, rules.rule_set, rules.players)
 
     def player(self) -> Recipe:
         return replace(self.learner, weights=self.weights)
@@ -121,9 +121,9 @@ class Training:
         played = runner.gather(self._orders(is_watching))
         if runner.stopped:
             return Totals()
-        rates = {"value": plan.value_rates, "greed": plan.greed_rates}
+        rates = {"value": plan.value_rates, "greed": plan.markup_rates}
         left = 1 - self.done / self.rounds
-        self.student.learn(
+        self.trainer.learn(
             [words for _, rows in played for words in rows],
             {name: last + (first - last) * left * left for name, (first, last) in rates.items()},
             min(plan.keeping, self.done / (self.done + 10)) if plan.watching else plan.keeping,
@@ -157,7 +157,7 @@ class Training:
     def _save(self, path: Path) -> None:
         notes = json.dumps({"rounds": self.rounds, "done": self.done, "curve": as_json(self.curve)})
         file = io.BytesIO()
-        np.savez(file, allow_pickle=False, notes=np.array(notes), **self.student.state())
+        np.savez(file, allow_pickle=False, notes=np.array(notes), **self.trainer.state())
         path.parent.mkdir(parents=True, exist_ok=True)
         write_atomically(path, file.getvalue())
 
@@ -167,7 +167,7 @@ class Training:
             with np.load(path, allow_pickle=False) as saved:
                 notes = with_estimates(json.loads(str(saved["notes"])))
                 if notes["rounds"] == self.rounds:
-                    for name, values in self.student.state().items():
+                    for name, values in self.trainer.state().items():
                         values[:] = saved[name]
                     self.done, self.curve = notes["done"], notes["curve"]
         except _DAMAGE as error:

@@ -243,12 +243,12 @@ def stored_worths(params: Params, memory: Memory) -> Floats:
 def quote(table: Table, me: Player, params: Params, memory: Memory) -> None:
     seat, terms, is_active = table.seats[me.seat], me.quote, me.seat == table.active
     appraise(table, me, params, memory, True)
-    greed = params.late_resale if memory.turns <= LAST_TURNS else 1.0
+    markup = params.late_resale if memory.turns <= LAST_TURNS else 1.0
     turned_up = 0
     for place in range(table.turned_up_count if is_active else 0):
         bean = table.turned_up[place]
         keeping = max(memory.held[bean], 0.0) + params.dump * min(memory.held[bean], 0.0)
-        terms.turned_up[place] = keeping + greed * params.resale_turned_up * memory.demand[bean]
+        terms.turned_up[place] = keeping + markup * params.resale_turned_up * memory.demand[bean]
         turned_up |= bit(bean)
     for place in range(seat.stored):
         terms.store[place] = stored_worth(params, memory, seat.store[place])
@@ -258,19 +258,19 @@ def quote(table: Table, me: Player, params: Params, memory: Memory) -> None:
     bid = params.bid_active if is_active else params.bid_passive
     worth = at_least(worth, nothing) * bid + at_most(worth, nothing) * params.dread
     put(terms.worth, worth + floats(memory.demand) * params.outbid)
-    _price_hand(table, me, params, memory, greed)
+    _price_hand(table, me, params, memory, markup)
     margin = params.margin_active if is_active else params.margin_passive
     put(terms.margin, at_least(floats(memory.envy) + margin, nothing))
 
 
 @inline
-def _price_hand(table: Table, me: Player, params: Params, memory: Memory, greed: float) -> None:
+def _price_hand(table: Table, me: Player, params: Params, memory: Memory, markup: float) -> None:
     """A bad card costs more the sooner it must be planted. One that never will be is for sale."""
     is_active = me.seat == table.active
     wanted_now = above(lanes(table.growers) & bit(table.active) & ~bit(me.seat), 0)
     resale = params.resale_active if is_active else params.resale
     shares = where(wanted_now, each(resale + params.asking), each(resale))
-    sale = floats(memory.demand) * shares * greed
+    sale = floats(memory.demand) * shares * markup
 
     chances = me.seat - table.active - 1 + (table.players if me.seat <= table.active else 0)
     urgency, any_card = (

@@ -1,10 +1,10 @@
 """Makes every decision from a learned value of the position, and has learned how hard to bargain.
 
-It tries each move on a sketch of the table, and takes the one whose outcome it values most.
+It tries each move on a copy of the table, and takes the one whose outcome it values most.
 """
 
 from highbohn_sim.game.engine.table import Decision
-from highbohn_sim.players.expert import banks, bargaining, buying, planting
+from highbohn_sim.players.expert import bargaining, buying, planting
 from highbohn_sim.players.expert.params import Memory, Params, prepare
 from highbohn_sim.strategy import Player, Table
 
@@ -12,7 +12,7 @@ KIND = "learned"
 
 
 def _decide(table: Table, me: Player, params: Params, memory: Memory) -> int:
-    """One function for all hooks, so that the sketch and the network are compiled once."""
+    """One function for all hooks, so that the evaluator and the network are compiled once."""
     decision = table.decision
     if decision == Decision.QUOTE:
         return bargaining.quote(table, me, params, memory)
@@ -33,10 +33,10 @@ def _decide(table: Table, me: Player, params: Params, memory: Memory) -> int:
     if decision == Decision.NAME_TYPE:
         return buying.name_type(table, me, params)
     if decision == Decision.BURY:
-        return banks.bury(table, me, params, memory)
+        return buying.bury(table, me, params, memory)
     if decision == Decision.REORDER:
-        return banks.reorder(table, me, params)
-    return banks.order_draw(table, me, params)
+        return buying.reorder(table, me, params)
+    return buying.order_draw(table, me, params)
 
 
 harvest = buy = pay = name_type = bury = reorder = plant_more = next_bean = _decide

@@ -1,30 +1,34 @@
-"""Buying, and harvesting in order to buy. After the last turn the sums are exact."""
+"""Buying cards, harvesting in order to buy, and using the Banks."""
 
 from highbohn_sim.compiled import rarely, scratch
 from highbohn_sim.compiled.vectors import above_zero, load
 from highbohn_sim.game.engine import market
+from highbohn_sim.game.engine.deck import move_in_hand
 from highbohn_sim.game.engine.fields import set_aside
 from highbohn_sim.game.engine.harvest import clear
 from highbohn_sim.game.engine.legal import choices
 from highbohn_sim.players.balanced.last_round import last_harvest, last_purchase
-from highbohn_sim.players.expert.features import paid_for
-from highbohn_sim.players.expert.params import Memory, Params
-from highbohn_sim.players.expert.planting import HOPELESS, prospect, take_up_bean
-from highbohn_sim.players.expert.sketch import (
-    Mark,
-    Sketch,
-    go_back,
+from highbohn_sim.players.expert.bargaining import Appraisal, appraise, harm_of
+from highbohn_sim.players.expert.evaluator import (
+    Evaluator,
+    Snapshot,
     moment_for,
-    open_sketch,
+    open_evaluator,
+    own_hand,
     own_seat,
-    set_mark,
+    restore,
     start,
     start_over,
     survey,
+    take_snapshot,
     worth,
 )
+from highbohn_sim.players.expert.features import Moment, paid_for
+from highbohn_sim.players.expert.params import Memory, Params
+from highbohn_sim.players.expert.planting import HOPELESS, plant_front_card, prospect, take_up_bean
 from highbohn_sim.strategy import (
     NONE,
+    PASS,
     THIRD_FIELD,
     WAIT,
     Ending,
@@ -37,58 +41,63 @@ from highbohn_sim.strategy import (
     field_pays,
     first,
     harvestable,
+    in_hand,
+    move_card,
     pick,
 )
 
 RELUCTANCE = 0.05  # against a harvest that could wait
 
+FRONT, REACH = 3, 12  # places in the hand: those that are planted soon, and those worth a look
+SALE = 1.5  # what a turned-up card sells for, as a share of what its buyer's gain costs
+
 
 @rarely
-def _outcome(sketch: Sketch, table: Table, me: Player, field: int, item: int) -> float:
+def _outcome(evaluator: Evaluator, table: Table, me: Player, field: int, item: int) -> float:
     """The worth of harvesting this field and then buying this item. Either may be NONE."""
-    game, seat = sketch.game, own_seat(sketch)
+    game, seat = evaluator.game, own_seat(evaluator)
     if field != NONE:
         clear(game, seat, field)
     if item != NONE:
         market.buy(game, seat, item)
-    sketch.viewpoint.affordable = seat.affordable
-    survey(sketch)
-    _pay_up(sketch)
-    take_up_bean(sketch)
+    evaluator.observation.affordable = seat.affordable
+    survey(evaluator)
+    _pay_up(evaluator)
+    take_up_bean(evaluator)
     for place in range(table.turned_up_count if me.seat == table.active else 0):
         if table.seats[me.seat].growing[table.turned_up[place]]:
             set_aside(seat, table.turned_up[place], False)
     most = HOPELESS
     if seat.third_field_price < table.seats[me.seat].third_field_price:
-        mark = scratch(Mark)
-        set_mark(sketch, mark)
-        most = prospect(sketch)
-        go_back(sketch, mark)
+        snapshot = scratch(Snapshot)
+        take_snapshot(evaluator, snapshot)
+        most = prospect(evaluator)
+        restore(evaluator, snapshot)
         if not market.buy(game, seat, THIRD_FIELD):
-            _pay_up(sketch)
-    return max(most, prospect(sketch)) + sketch.params.eagerness * (item != NONE)
+            _pay_up(evaluator)
+    return max(most, prospect(evaluator)) + evaluator.params.eagerness * (item != NONE)
 
 
 @rarely
-def _pay_up(sketch: Sketch) -> None:
-    game, seat = sketch.game, own_seat(sketch)
+def _pay_up(evaluator: Evaluator) -> None:
+    game, seat = evaluator.game, own_seat(evaluator)
     while game.window.owed:
         beans = above_zero(load(seat.thalers))
         has_choice = beans & beans - 1 and seat.spendable > game.window.owed
-        market.pay(game, seat, _least_missed(sketch, beans) if has_choice else first(beans))
+        market.pay(game, seat, _least_missed(evaluator, beans) if has_choice else first(beans))
 
 
-def _least_missed(sketch: Sketch, beans: int) -> int:
+def _least_missed(evaluator: Evaluator, beans: int) -> int:
     """Of this set of beans, the one whose thaler it would rather part with."""
-    seat, mark, owed = own_seat(sketch), scratch(Mark), sketch.game.window.owed
+    seat, snapshot, owed = own_seat(evaluator), scratch(Snapshot), evaluator.game.window.owed
     best, most = NONE, HOPELESS
-    set_mark(sketch, mark)
+    take_snapshot(evaluator, snapshot)
     for bean in bits(beans):
-        market.pay(sketch.game, seat, bean)
-        outcome = worth(sketch)
+        market.pay(evaluator.game, seat, bean)
+        outcome = worth(evaluator)
         best, most = bean if outcome > most else best, max(outcome, most)
-        go_back(sketch, mark)
-        sketch.game.window.owed = owed
+        restore(evaluator, snapshot)
+        evaluator.game.window.owed = owed
     return best
 
 
@@ -97,14 +106,14 @@ def buy(table: Table, me: Player, params: Params, memory: Memory) -> int:
     if table.ending >= Ending.LAST_CALL:
         return last_purchase(table, table.seats[me.seat])
     # A card that it never bought, or always did, would never be valued.
-    if memory.is_training and chance(me) < memory.notebook.whim:
+    if memory.is_training and chance(me) < memory.exploration.epsilon:
         return pick(me, choices(table)) if chance(me) < 0.5 else WAIT
-    sketch = scratch(Sketch)
-    start(sketch, table, me, params, moment_for(table, me.seat))
-    best, most = WAIT, _outcome(sketch, table, me, NONE, NONE)
+    evaluator = scratch(Evaluator)
+    start(evaluator, table, me, params, moment_for(table, me.seat))
+    best, most = WAIT, _outcome(evaluator, table, me, NONE, NONE)
     for item in bits(choices(table)):
-        start_over(sketch, table, me)
-        outcome = _outcome(sketch, table, me, NONE, item)
+        start_over(evaluator, table, me)
+        outcome = _outcome(evaluator, table, me, NONE, item)
         best, most = item if outcome > most else best, max(outcome, most)
     return best
 
@@ -124,33 +133,85 @@ def harvest(table: Table, me: Player, params: Params) -> int:
     seat = table.seats[me.seat]
     if table.ending >= Ending.LAST_CALL:
         return last_harvest(table, seat)
-    sketch, best, most = scratch(Sketch), WAIT, HOPELESS
+    evaluator, best, most = scratch(Evaluator), WAIT, HOPELESS
     for field in bits(harvestable(seat)):
         for card in bits(_paid_for_by(table, seat, field)):
             if most == HOPELESS:
-                start(sketch, table, me, params, moment_for(table, me.seat))
-                most = _outcome(sketch, table, me, NONE, NONE) + params.eagerness + RELUCTANCE
-            start_over(sketch, table, me)
-            outcome = _outcome(sketch, table, me, field, card)
+                start(evaluator, table, me, params, moment_for(table, me.seat))
+                most = _outcome(evaluator, table, me, NONE, NONE) + params.eagerness + RELUCTANCE
+            start_over(evaluator, table, me)
+            outcome = _outcome(evaluator, table, me, field, card)
             best, most = field if outcome > most else best, max(outcome, most)
     return best
 
 
 @rarely
 def pay(table: Table, me: Player, params: Params) -> int:
-    sketch = scratch(Sketch)
-    open_sketch(sketch, table, me, params)
-    sketch.game.window.owed = 1
-    return _least_missed(sketch, choices(table))
+    evaluator = scratch(Evaluator)
+    open_evaluator(evaluator, table, me, params)
+    evaluator.game.window.owed = 1
+    return _least_missed(evaluator, choices(table))
 
 
 @rarely
 def name_type(table: Table, me: Player, params: Params) -> int:
-    sketch, best, most = scratch(Sketch), 0, HOPELESS
+    evaluator, best, most = scratch(Evaluator), 0, HOPELESS
     for building_type in range(table.rules.types):
-        start(sketch, table, me, params, moment_for(table, me.seat))
-        sketch.game.table.for_sale &= ~cards_of_type(building_type)
-        survey(sketch)
-        outcome = worth(sketch)
+        start(evaluator, table, me, params, moment_for(table, me.seat))
+        evaluator.game.table.for_sale &= ~cards_of_type(building_type)
+        survey(evaluator)
+        outcome = worth(evaluator)
         best, most = building_type if outcome > most else best, max(outcome, most)
+    return best
+
+
+@rarely
+def bury(table: Table, me: Player, params: Params, memory: Memory) -> int:
+    """It will turn the card up itself, so it keeps one that beats the average."""
+    evaluator, appraisal = scratch(Evaluator), scratch(Appraisal)
+    start(evaluator, table, me, params, Moment.BEFORE_DRAWING)
+    survey(evaluator)
+    appraise(evaluator, appraisal)
+    total = top = 0.0
+    for bean in range(table.rules.kinds):
+        sale, gain = SALE * harm_of(evaluator, appraisal, bean), appraisal.gain[bean]
+        turned_up = max(gain, sale if sale else 0.3 * gain)
+        total += (table.unseen[bean] - in_hand(me, bean)) * turned_up
+        top = turned_up if bean == me.top_card else top
+    return top * (table.unseen_total - me.hand.size) < total
+
+
+def _after_move(evaluator: Evaluator, snapshot: Snapshot, source: int, target: int) -> float:
+    restore(evaluator, snapshot)
+    move_in_hand(own_hand(evaluator), source, target)
+    plant_front_card(evaluator)
+    return prospect(evaluator)
+
+
+@rarely
+def reorder(table: Table, me: Player, params: Params) -> int:
+    evaluator, snapshot, last = scratch(Evaluator), scratch(Snapshot), me.hand.size - 1
+    start(evaluator, table, me, params, Moment.BEFORE_TRADING)
+    survey(evaluator)
+    take_snapshot(evaluator, snapshot)
+    best, most = PASS, _after_move(evaluator, snapshot, 0, 0)
+    for source in range(min(me.hand.size, REACH)):
+        for target in (0, 1, last):
+            if target != source and (source < FRONT or target != last):
+                outcome = _after_move(evaluator, snapshot, source, target)
+                if outcome > most:
+                    best, most = move_card(source, target), outcome
+    return best
+
+
+@rarely
+def order_draw(table: Table, me: Player, params: Params) -> int:
+    evaluator, first_loose = scratch(Evaluator), me.hand.size - me.drawn
+    open_evaluator(evaluator, table, me, params)
+    best, most = first_loose, HOPELESS
+    for place in range(first_loose, me.hand.size):
+        move_in_hand(own_hand(evaluator), place, first_loose)
+        outcome = worth(evaluator)
+        best, most = place if outcome > most else best, max(outcome, most)
+        move_in_hand(own_hand(evaluator), first_loose, place)
     return best

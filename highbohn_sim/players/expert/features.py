@@ -26,7 +26,7 @@ from highbohn_sim.game.rules.limits import MAX_KINDS, MAX_THALERS, RANKS
 from highbohn_sim.game.rules.tables import MAX_CARDS, NONE, THIRD, Ability, type_of
 from highbohn_sim.players.expert import layout
 from highbohn_sim.players.expert.layout import Block
-from highbohn_sim.players.expert.network import Tally, note, note_if
+from highbohn_sim.players.expert.network import Accumulator, note, note_if
 from highbohn_sim.strategy import turns_left
 
 HAND_PLACES = 10  # cards further back are left out
@@ -44,8 +44,8 @@ class Moment(Codes):
     BEFORE_DRAWING = 2
 
 
-class Viewpoint(Record):
-    """What stays the same while a player weighs one decision."""
+class Observation(Record):
+    """The facts about a player and the time left that no move of one decision changes."""
 
     seat: int
     moment: int
@@ -56,7 +56,7 @@ class Viewpoint(Record):
     unseen: Row[int] = row(MAX_KINDS)  # by bean, as a level
 
 
-def look_around(view: Viewpoint, table: Table, seat: int, hand: Hand, moment: int) -> None:
+def observe(view: Observation, table: Table, seat: int, hand: Hand, moment: int) -> None:
     view.seat, view.moment, view.turns = seat, moment, int(turns_left(table))
     view.wait = seat - table.active + (table.players if seat <= table.active else 0)
     view.context, view.affordable = 0, table.seats[seat].affordable
@@ -71,68 +71,68 @@ def look_around(view: Viewpoint, table: Table, seat: int, hand: Hand, moment: in
 
 
 @inline
-def note_scene(tally: Tally, view: Viewpoint, table: Table) -> None:
+def note_scene(acc: Accumulator, view: Observation, table: Table) -> None:
     rules, passes = table.rules, max(table.rules.exhaustions - table.exhausted - 1, 0)
     own_turns = (view.turns - view.wait + table.players) // table.players
-    note(tally, layout.STAGE, view.moment, table.players - view.wait)
-    note(tally, layout.TURNS_LEFT, view.turns)
-    note(tally, layout.OWN_TURNS_LEFT, own_turns, view.moment)
-    note(tally, layout.NEXT_SHUFFLE, table.deck_size // (rules.turn_up + rules.draw), passes)
+    note(acc, layout.STAGE, view.moment, table.players - view.wait)
+    note(acc, layout.TURNS_LEFT, view.turns)
+    note(acc, layout.OWN_TURNS_LEFT, own_turns, view.moment)
+    note(acc, layout.NEXT_SHUFFLE, table.deck_size // (rules.turn_up + rules.draw), passes)
     for bean in range(rules.kinds):
-        note(tally, layout.UNSEEN, bean, view.unseen[bean])
-        note_if(passes > 0, tally, layout.DISCARDED, bean, table.discard[bean] // 3)
+        note(acc, layout.UNSEEN, bean, view.unseen[bean])
+        note_if(passes > 0, acc, layout.DISCARDED, bean, table.discard[bean] // 3)
 
 
 @inline
-def note_rival(tally: Tally, table: Table, rival: Seat, place: int) -> None:
+def note_rival(acc: Accumulator, table: Table, rival: Seat, place: int) -> None:
     """`place` counts from 0 for the rival who plays next after the viewer."""
     cards = on_offer(table, rival)
     for field in bits(rival.owned & ~rival.empty):
         plot = rival.fields[field]
         if plot.stew:
-            note(tally, layout.RIVAL_STEW, plot.size)
+            note(acc, layout.RIVAL_STEW, plot.size)
         else:
             buys = cards & table.rules.beans[plot.bean].buys != 0
             pay = payout(table, rival, rival.meter[plot.bean], plot.size)
-            note(tally, layout.RIVAL_FIELD, plot.bean, plot.size - 1)
-            note(tally, layout.RIVAL_NEED, need_of(table, rival, field), pay, buys)
-    _note_room(tally, layout.RIVAL_ROOM, rival)
-    note(tally, layout.RIVAL_HAND, place, rival.hand_size)
-    note(tally, layout.RIVAL_BUILDINGS, rival.building_count)
+            note(acc, layout.RIVAL_FIELD, plot.bean, plot.size - 1)
+            note(acc, layout.RIVAL_NEED, need_of(table, rival, field), pay, buys)
+    _note_room(acc, layout.RIVAL_ROOM, rival)
+    note(acc, layout.RIVAL_HAND, place, rival.hand_size)
+    note(acc, layout.RIVAL_BUILDINGS, rival.building_count)
     for card in bits(_with_effects(table, rival)):
-        note(tally, layout.RIVAL_CARD, card)
+        note(acc, layout.RIVAL_CARD, card)
     for bean in bits(above_zero(load(rival.thalers))):
         buys = cards & table.rules.beans[bean].buys != 0
-        note_if(buys, tally, layout.RIVAL_SAVINGS, bean, rival.thalers[bean] - 1)
+        note_if(buys, acc, layout.RIVAL_SAVINGS, bean, rival.thalers[bean] - 1)
 
 
 @inline
-def note_buildings(tally: Tally, view: Viewpoint, table: Table) -> None:
+def note_buildings(acc: Accumulator, view: Observation, table: Table) -> None:
     seat = table.seats[view.seat]
     cards = on_offer(table, seat)
-    note(tally, layout.BUILDINGS, seat.building_count)
+    note(acc, layout.BUILDINGS, seat.building_count)
     for card in bits(_with_effects(table, seat)):
-        note(tally, layout.CARD, card)
+        note(acc, layout.CARD, card)
     for ability in bits(seat.abilities):
-        note(tally, layout.ABILITY, ability)
+        note(acc, layout.ABILITY, ability)
     for card in bits(_first_of_each_type(cards)):
-        note(tally, layout.ON_OFFER, type_of(card), cards >> type_of(card) * RANKS & bit(RANKS) - 1)
+        note(acc, layout.ON_OFFER, type_of(card), cards >> type_of(card) * RANKS & bit(RANKS) - 1)
 
 
 @inline
-def note_purse(tally: Tally, view: Viewpoint, table: Table) -> None:
+def note_purse(acc: Accumulator, view: Observation, table: Table) -> None:
     seat = table.seats[view.seat]
-    note(tally, layout.CASH, seat.spendable, has(seat.owned, THIRD))
+    note(acc, layout.CASH, seat.spendable, has(seat.owned, THIRD))
     for place in range(seat.trigger_count if has_ability(seat, Ability.TRIGGERED) else 0):
         effect = trigger_at(table, seat, place)
         if effect.kind == Ability.TRIGGERED and not 0 < effect.limit <= seat.fired[place]:
             by = effect.by_owner + 2 * effect.by_rival - 1
-            note(tally, layout.TRIGGER, effect.when, by, effect.action - 1, effect.amount < 0)
+            note(acc, layout.TRIGGER, effect.when, by, effect.action - 1, effect.amount < 0)
     for card in bits(_first_of_each_type(on_offer(table, seat))):
         thalers, price = seat.thalers[table.rules.cards[card].coin], price_for(table, seat, card)
-        note(tally, layout.SAVINGS, type_of(card), thalers, max(price - 1, 0))
+        note(acc, layout.SAVINGS, type_of(card), thalers, max(price - 1, 0))
     for card in bits(just_afforded(view, table)):
-        note(tally, layout.JUST_AFFORDED, card)
+        note(acc, layout.JUST_AFFORDED, card)
 
 
 def _first_of_each_type(cards: int) -> int:
@@ -156,21 +156,21 @@ def _with_effects(table: Table, seat: Seat) -> int:
     return seat.buildings & ~table.blank & ~table.rules.with_ability[Ability.NONE]
 
 
-def just_afforded(view: Viewpoint, table: Table) -> int:
+def just_afforded(view: Observation, table: Table) -> int:
     """The cards that the player has had no chance to buy yet."""
     seat = table.seats[view.seat]
     return on_offer(table, seat) & seat.affordable & ~view.affordable
 
 
 @inline
-def note_farm(tally: Tally, view: Viewpoint, table: Table, hand: Hand) -> int:
+def note_farm(acc: Accumulator, view: Observation, table: Table, hand: Hand) -> int:
     """Return what the fields would pay, which comes up on the way."""
     seat, others = table.seats[view.seat], ~bit(view.seat)
-    near, misfit, misfits = _note_hand(tally, table, seat, hand)
+    near, misfit, misfits = _note_hand(acc, table, seat, hand)
     ripe, loss, total = harvestable(seat), 4, 0
     for field in bits(seat.stews):
         size = seat.fields[field].size
-        note(tally, layout.STEW, size)
+        note(acc, layout.STEW, size)
         total += payout(table, seat, seat.stew_meter, size)
     for field in bits(seat.owned & ~seat.empty & ~seat.stews):
         bean, size = seat.fields[field].bean, seat.fields[field].size
@@ -181,43 +181,43 @@ def note_farm(tally: Tally, view: Viewpoint, table: Table, hand: Hand) -> int:
         buys = on_offer(table, seat) & table.rules.beans[bean].buys != 0
         rivals, held = count_bits(table.growers[bean] & others), near >> 3 * bean & 7
         is_ripe = has(ripe, field)
-        note(tally, layout.FIELD, bean, size - 1)
-        note(tally, layout.FIELD_RIVALS, bean, rivals, buys)
-        note(tally, layout.FIELD_SUPPLY, need, pay, view.unseen[bean])
-        note(tally, layout.FIELD_HAND, need, pay, held)
-        note(tally, layout.FIELD_THREAT, need, pay, misfit, is_ripe)
-        note_if(size == 1, tally, layout.LONE, bean, not is_ripe, rivals > 0, held)
+        note(acc, layout.FIELD, bean, size - 1)
+        note(acc, layout.FIELD_RIVALS, bean, rivals, buys)
+        note(acc, layout.FIELD_SUPPLY, need, pay, view.unseen[bean])
+        note(acc, layout.FIELD_HAND, need, pay, held)
+        note(acc, layout.FIELD_THREAT, need, pay, misfit, is_ripe)
+        note_if(size == 1, acc, layout.LONE, bean, not is_ripe, rivals > 0, held)
         if buys:
             now = _top_rank(paid_for(table, seat, bean, pay))
             soon = _top_rank(paid_for(table, seat, bean, pay + 1))
-            note(tally, layout.FIELD_BUYS, bean, now, (need > 0) & (soon > now), max(need - 1, 0))
+            note(acc, layout.FIELD_BUYS, bean, now, (need > 0) & (soon > now), max(need - 1, 0))
         its_loss = ((size > 1) & (need > 0)) * (1 + (need < 3) + (need < 2))
         loss = min(loss, its_loss if has(ripe & ~seat.reserved, field) else loss)
         total += pay
-    note(tally, layout.MISFIT, misfit, loss, view.wait - 1, misfits)
-    _note_room(tally, layout.ROOM, seat)
+    note(acc, layout.MISFIT, misfit, loss, view.wait - 1, misfits)
+    _note_room(acc, layout.ROOM, seat)
     for place in range(seat.stored):
         bean = seat.store[place]
-        note(tally, layout.STORED, bean, table.growers[bean] & others != 0)
+        note(acc, layout.STORED, bean, table.growers[bean] & others != 0)
     return total
 
 
 @inline
-def _note_hand(tally: Tally, table: Table, seat: Seat, hand: Hand) -> tuple[int, int, int]:
+def _note_hand(acc: Accumulator, table: Table, seat: Seat, hand: Hand) -> tuple[int, int, int]:
     """Of the cards near the front: how many there are of each bean, in three bits each, the
     place of the first that would force a harvest, and how many would."""
     room, guest = count_bits(seat.empty & ~seat.reserved), seat.guest if seat.hosts else NONE
     near = seen = newcomers = 0
     before = NONE
-    note(tally, layout.HAND_SIZE, hand.size)
+    note(acc, layout.HAND_SIZE, hand.size)
     for place in range(min(hand.size, HAND_PLACES)):
         bean = hand.cards[place]
         is_grown = (seat.growing[bean] | seat.reserved_for[bean] != 0) | (bean == guest)
         is_wanted = table.growers[bean] & ~bit(seat.index) != 0
         follows = has(seen, bean) + (bean == before)
-        note(tally, layout.HAND_BEAN, bean, place)
-        note(tally, layout.HAND_FIT, place, max(2 * is_grown, room > 0), follows, is_wanted)
-        note(tally, layout.HAND_USE, bean, is_grown, is_wanted)
+        note(acc, layout.HAND_BEAN, bean, place)
+        note(acc, layout.HAND_FIT, place, max(2 * is_grown, room > 0), follows, is_wanted)
+        note(acc, layout.HAND_USE, bean, is_grown, is_wanted)
         near += (place < NEAR) << 3 * bean
         newcomers |= (is_grown + follows == 0) << place
         seen, before = seen | bit(bean), bean
@@ -228,16 +228,16 @@ def _note_hand(tally: Tally, table: Table, seat: Seat, hand: Hand) -> tuple[int,
 
 
 @inline
-def _note_room(tally: Tally, block: Block, seat: Seat) -> None:
+def _note_room(acc: Accumulator, block: Block, seat: Seat) -> None:
     plain, larger = ~seat.reserved, seat.owned & ~seat.empty & ~seat.lone
     empty, lone = count_bits(seat.empty & plain), count_bits(seat.lone & plain)
-    note(tally, block, empty, lone, count_bits(larger & plain))
+    note(acc, block, empty, lone, count_bits(larger & plain))
 
 
 @inline
-def note_lead(tally: Tally, over_best: float, over_second: float) -> None:
-    note(tally, layout.LEAD, 0, max(int(over_best + 10.5), 0))
-    note(tally, layout.LEAD, 1, max(int(over_second + 10.5), 0))
+def note_lead(acc: Accumulator, over_best: float, over_second: float) -> None:
+    note(acc, layout.LEAD, 0, max(int(over_best + 10.5), 0))
+    note(acc, layout.LEAD, 1, max(int(over_second + 10.5), 0))
 
 
 @inline

@@ -66,18 +66,18 @@ class Layers(Record):
 
 class Fit(Record):
     weights: Layers
-    slopes: Layers  # added up over a batch of lessons
+    gradients: Layers  # added up over a batch of lessons
     backwards: Row[Row[float]] = _floats(HIDDEN, WIDTH)  # `weights.hidden`, turned round
     row_squares: Row[Row[float]] = _floats(MAX_FEATURES, CONTEXTS + 1)
     squares: Row[float] = _floats(WIDTH + OUTPUTS + 1)
     touched: Row[int] = row(MAX_FEATURES)  # sets of contexts
-    is_greed: bool
+    is_markup: bool
     rate: float
     batch: int
     error: float  # the mean square, over the last pass
 
 
-class Course(Record):
+class Dataset(Record):
     """The lessons of one round of games."""
 
     size: int
@@ -97,34 +97,34 @@ class _Work(Record):
     errors: Row[float] = _floats(WIDTH)  # by output, and then zeros
 
 
-def study(fit: Fit, course: Course, order: Order) -> None:
+def train_epoch(fit: Fit, dataset: Dataset, order: Order) -> None:
     """One pass over this network's lessons, in a random order."""
-    _shuffle(fit, course, order)
+    _shuffle(fit, dataset, order)
     work, total = scratch(_Work), 0.0
     wipe(work)
-    _turn_round(fit)
+    _transpose(fit)
     for number in range(order.count):
-        total += _learn(fit, course, order.starts[number], work)
+        total += _learn(fit, dataset, order.starts[number], work)
         if (number + 1) % fit.batch == 0 or number + 1 == order.count:
             _step(fit)
     fit.error = total / max(order.count, 1)
 
 
-def _shuffle(fit: Fit, course: Course, order: Order) -> None:
+def _shuffle(fit: Fit, dataset: Dataset, order: Order) -> None:
     start = order.count = 0
-    while start < course.size:
-        if (course.words[start + CONTEXT] < 0) == fit.is_greed:
+    while start < dataset.size:
+        if (dataset.words[start + CONTEXT] < 0) == fit.is_markup:
             place = random_bits(order.chance) % (order.count + 1)
             order.starts[order.count] = order.starts[place]
             order.starts[place] = start
             order.count += 1
-        start += HEADING + course.words[start + COUNT]
+        start += HEADING + dataset.words[start + COUNT]
 
 
-def _learn(fit: Fit, course: Course, start: int, work: _Work) -> float:
-    """Add one lesson's slopes, and return its squared error."""
-    words, weights, slopes = course.words, fit.weights, fit.slopes
-    context = ~words[start + CONTEXT] if fit.is_greed else words[start + CONTEXT]
+def _learn(fit: Fit, dataset: Dataset, start: int, work: _Work) -> float:
+    """Add one lesson's gradients, and return its squared error."""
+    words, weights, gradients = dataset.words, fit.weights, fit.gradients
+    context = ~words[start + CONTEXT] if fit.is_markup else words[start + CONTEXT]
     first, stop = start + HEADING, start + HEADING + words[start + COUNT]
     sums = load(weights.rows[context][words[first]])
     for place in range(first + 1, stop):
@@ -136,25 +136,25 @@ def _learn(fit: Fit, course: Course, start: int, work: _Work) -> float:
         inputs = inputs + load(weights.hidden[unit]) * work.first[unit]
     hidden = clipped(inputs, 1.0 * TOP)
 
-    blame = hidden * 0.0
+    delta = hidden * 0.0
     for output in range(OUTPUTS):
         value = summed(hidden * load(weights.outputs[output])) + DIRECT * work.sums[output]
         error = _error(fit, output, value, words[start + TARGETS + output] / SCALE)
         work.errors[output] = error + _overshoot(work.sums[output])
-        save(slopes.outputs[output], load(slopes.outputs[output]) + hidden * error)
-        blame = blame + load(weights.outputs[output]) * error
-    blame = unless_clipped(blame, inputs, 1.0 * TOP)
-    save(work.hidden, blame)
-    save(slopes.biases, load(slopes.biases) + blame)
+        save(gradients.outputs[output], load(gradients.outputs[output]) + hidden * error)
+        delta = delta + load(weights.outputs[output]) * error
+    delta = unless_clipped(delta, inputs, 1.0 * TOP)
+    save(work.hidden, delta)
+    save(gradients.biases, load(gradients.biases) + delta)
     for unit in range(WIDTH):
-        save(slopes.hidden[unit], load(slopes.hidden[unit]) + blame * work.first[unit])
+        save(gradients.hidden[unit], load(gradients.hidden[unit]) + delta * work.first[unit])
     earlier = sums * 0.0
     for unit in range(HIDDEN):
         earlier = earlier + load(fit.backwards[unit]) * work.hidden[unit]
     earlier = unless_clipped(earlier, sums, 1.0 * TOP) + load(work.errors) * DIRECT
     for place in range(first, stop):
-        slope = slopes.rows[context][words[place]]
-        save(slope, load(slope) + earlier)
+        gradient = gradients.rows[context][words[place]]
+        save(gradient, load(gradient) + earlier)
         fit.touched[words[place]] |= 1 << context
     return work.errors[0] * work.errors[0]
 
@@ -165,49 +165,52 @@ def _overshoot(direct: float) -> float:
 
 
 def _error(fit: Fit, output: int, value: float, target: float) -> float:
-    if fit.is_greed:
+    if fit.is_markup:
         return -target
     return WIN_WEIGHT * (as_chance(value) - target) if output == OUTPUTS - 1 else value - target
 
 
 @inline
-def _scaled(slope: Vector, squares: Row[float], place: int, length: int, rate: float) -> Vector:
-    square = summed(slope * slope) / length
+def _scaled(gradient: Vector, squares: Row[float], place: int, length: int, rate: float) -> Vector:
+    square = summed(gradient * gradient) / length
     squares[place] = MEMORY * squares[place] + (1 - MEMORY) * square if squares[place] else square
-    return slope * (rate / float(np.sqrt(squares[place] + 1e-9)))
+    return gradient * (rate / float(np.sqrt(squares[place] + 1e-9)))
 
 
-def _descend(fit: Fit, weights: Row[float], slopes: Row[float], place: int) -> None:
+def _descend(fit: Fit, weights: Row[float], gradients: Row[float], place: int) -> None:
     save(
         weights,
-        load(weights) - _scaled(load(slopes), fit.squares, place, HIDDEN, fit.rate * OWN_STEP),
+        load(weights) - _scaled(load(gradients), fit.squares, place, HIDDEN, fit.rate * OWN_STEP),
     )
-    wipe(slopes)
+    wipe(gradients)
 
 
 def _step(fit: Fit) -> None:
-    weights, slopes = fit.weights, fit.slopes
+    weights, gradients = fit.weights, fit.gradients
     for feature in range(MAX_FEATURES):
         if fit.touched[feature]:
             _step_feature(fit, feature)
     for unit in range(WIDTH):
-        _descend(fit, weights.hidden[unit], slopes.hidden[unit], unit)
+        _descend(fit, weights.hidden[unit], gradients.hidden[unit], unit)
     for output in range(OUTPUTS):
-        _descend(fit, weights.outputs[output], slopes.outputs[output], WIDTH + output)
-    _descend(fit, weights.biases, slopes.biases, WIDTH + OUTPUTS)
-    _turn_round(fit)
+        _descend(fit, weights.outputs[output], gradients.outputs[output], WIDTH + output)
+    _descend(fit, weights.biases, gradients.biases, WIDTH + OUTPUTS)
+    _transpose(fit)
 
 
 def _step_feature(fit: Fit, feature: int) -> None:
     squares, together = fit.row_squares[feature], load(fit.backwards[0]) * 0.0
     for context in bits(fit.touched[feature]):
-        weights, slopes = fit.weights.rows[context][feature], fit.slopes.rows[context][feature]
+        weights, gradients = (
+            fit.weights.rows[context][feature],
+            fit.gradients.rows[context][feature],
+        )
         save(
             weights,
-            load(weights) - _scaled(load(slopes), squares, context, WIDTH, fit.rate * OWN_STEP),
+            load(weights) - _scaled(load(gradients), squares, context, WIDTH, fit.rate * OWN_STEP),
         )
-        together = together + load(slopes)
-        wipe(slopes)
+        together = together + load(gradients)
+        wipe(gradients)
     step = _scaled(together, squares, CONTEXTS, WIDTH, fit.rate)
     for context in range(CONTEXTS):
         weights = fit.weights.rows[context][feature]
@@ -215,7 +218,7 @@ def _step_feature(fit: Fit, feature: int) -> None:
     fit.touched[feature] = 0
 
 
-def _turn_round(fit: Fit) -> None:
+def _transpose(fit: Fit) -> None:
     for unit in range(WIDTH):
         for later in range(HIDDEN):
             fit.backwards[later][unit] = fit.weights.hidden[unit][later]
@@ -225,7 +228,7 @@ BATCHES = {"value": 128, "greed": 512}  # lessons for each step
 
 
 def first_weights(seed: int) -> Arrays:
-    """Small and random, and without any greed."""
+    """Small and random, and without any markup."""
     chance = np.random.Generator(np.random.PCG64(seed))
     arrays = {name: np.zeros(shape, np.float32) for name, shape in shapes().items()}
     for network, spread in ("value", 0.02), ("greed", 0.04):
@@ -234,19 +237,19 @@ def first_weights(seed: int) -> Arrays:
         arrays[f"{network}.hidden"][:] = chance.uniform(-0.25, 0.25, (WIDTH, HIDDEN))
         arrays[f"{network}.biases"][:] = 0.1
     arrays["value.outputs"][:] = chance.uniform(-0.2, 0.2, (OUTPUTS, HIDDEN))
-    # Units come in twins that cancel out. Outputs of zero would give the layers no slope to follow.
+    # Units come in twins that cancel out. Outputs of zero would give the layers no gradient.
     arrays["greed.hidden"][:, 1::2] = arrays["greed.hidden"][:, ::2]
     arrays["greed.outputs"][0] = np.resize([0.15, -0.15], HIDDEN)
     return arrays
 
 
-class Student:
+class Trainer:
     def __init__(self, start: Arrays) -> None:
         self._fits = {network: Fit() for network in LAYOUTS}
         self._orders = {network: Order() for network in LAYOUTS}
-        self._course = Course()
+        self._dataset = Dataset()
         for network, fit in self._fits.items():
-            fit.is_greed, fit.batch = network == "greed", BATCHES[network]
+            fit.is_markup, fit.batch = network == "greed", BATCHES[network]
         for name, values in self.weights.items():
             values[:] = start[name]
         # Each step adds noise, which the average over recent rounds is rid of.
@@ -281,15 +284,15 @@ class Student:
         self, lessons: Sequence[NDArray[Any]], rates: dict[str, float], keeping: float, key: int
     ) -> None:
         """`keeping` is the share of the average that stays."""
-        course, run = self._course, native(study).run
-        course.size = sum(map(len, lessons))
-        assert course.size <= ROUND_WORDS
-        np.concatenate(lessons, out=course.words.array[: course.size])
+        dataset, run = self._dataset, native(train_epoch).run
+        dataset.size = sum(map(len, lessons))
+        assert dataset.size <= ROUND_WORDS
+        np.concatenate(lessons, out=dataset.words.array[: dataset.size])
         with ThreadPoolExecutor(len(self._fits)) as threads:
             for number, (network, fit) in enumerate(self._fits.items()):
                 fit.rate, order = rates[network], self._orders[network]
                 order.chance.state = derive(key, number)
-                threads.submit(run, fit, course, order)
+                threads.submit(run, fit, dataset, order)
         for name, values in self.weights.items():
             self.average[name] *= np.float32(keeping)
             self.average[name] += values * np.float32(1 - keeping)

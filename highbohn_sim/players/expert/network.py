@@ -42,8 +42,8 @@ class Outputs(Record):
     values: Row[float] = row(OUTPUTS)
 
 
-class Tally(Record):
-    """Features, added up as they are noted.
+class Accumulator(Record):
+    """The sum of the active features' rows, which grows as each is noted.
 
     It stays in registers as long as it is a `scratch` that only `inline` functions get.
     """
@@ -56,47 +56,47 @@ class Tally(Record):
 
 
 @inline
-def open_tally(tally: Tally, network: Network, context: int) -> Tally:
-    tally.network, tally.context, tally.is_listing = network, context, False
-    wipe(tally.sums)
-    return tally
+def open_accumulator(acc: Accumulator, network: Network, context: int) -> Accumulator:
+    acc.network, acc.context, acc.is_listing = network, context, False
+    wipe(acc.sums)
+    return acc
 
 
 @inline
-def list_in(tally: Tally, features: Features) -> None:
+def list_in(acc: Accumulator, features: Features) -> None:
     """From now on, also append each feature to these, for a lesson."""
-    tally.is_listing, tally.listed = True, features
+    acc.is_listing, acc.listed = True, features
 
 
 @inline
-def add_part(tally: Tally, part: Sums) -> None:
-    save(tally.sums.values, load(tally.sums.values) + load(part.values))
+def add_part(acc: Accumulator, part: Sums) -> None:
+    save(acc.sums.values, load(acc.sums.values) + load(part.values))
 
 
 @inline
-def keep_part(part: Sums, tally: Tally) -> None:
-    save(part.values, load(tally.sums.values))
+def keep_part(part: Sums, acc: Accumulator) -> None:
+    save(part.values, load(acc.sums.values))
 
 
 @inline
-def note(tally: Tally, block: Block, a: int, b: int = 0, c: int = 0, d: int = 0) -> None:
+def note(acc: Accumulator, block: Block, a: int, b: int = 0, c: int = 0, d: int = 0) -> None:
     """Make one feature of the block active. A figure beyond its axis counts as the last."""
-    note_if(True, tally, block, a, b, c, d)
+    note_if(True, acc, block, a, b, c, d)
 
 
 @inline
 def note_if(
-    holds: bool, tally: Tally, block: Block, a: int, b: int = 0, c: int = 0, d: int = 0
+    holds: bool, acc: Accumulator, block: Block, a: int, b: int = 0, c: int = 0, d: int = 0
 ) -> None:
     """Adding a row of zeros costs less than a branch that is hard to predict."""
     start, along_a, along_b, along_c, along_d = block
     place = (min(a, along_a - 1) * along_b + min(b, along_b - 1)) * along_c + min(c, along_c - 1)
     feature = start + place * along_d + min(d, along_d - 1)
-    weights = tally.network.rows[tally.context][feature if holds else NOTHING]
-    save(tally.sums.values, load(tally.sums.values) + load(weights))
-    if tally.is_listing and holds:
-        tally.listed.active[tally.listed.count] = feature
-        tally.listed.count += 1
+    weights = acc.network.rows[acc.context][feature if holds else NOTHING]
+    save(acc.sums.values, load(acc.sums.values) + load(weights))
+    if acc.is_listing and holds:
+        acc.listed.active[acc.listed.count] = feature
+        acc.listed.count += 1
 
 
 @inline

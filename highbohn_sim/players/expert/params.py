@@ -1,4 +1,4 @@
-"""The expert's parameters, its networks, and what it notes for its teacher while it trains."""
+"""The expert's parameters, its networks, and the noise that it tries out while it trains."""
 
 import numpy as np
 
@@ -16,16 +16,18 @@ class Trial(Record):
     """One figure of a quote, asked a little higher or lower than usual."""
 
     context: int
-    subject: int  # what a deal must touch for it to matter, as in `Notebook.touched`
+    subject: int  # what a deal must touch for it to matter, as in `Exploration.touched`
     noise: float
     count: int
     active: Row[int] = row(TRIAL_FEATURES, dtype=np.int16)
 
 
-class Notebook(Record):
+class Exploration(Record):
+    """The noise that the expert tries out in one trading phase, and what came of it."""
+
     key: int  # decides the noise on each figure in this trading phase
     noise: float  # its size, with the opposite sign when the phase is played again
-    whim: float  # the chance of a purchase at random, or of none
+    epsilon: float  # the chance of a purchase at random, or of none
     vetoes: int
     touched: int  # the set of subjects that its deals have touched
     count: int
@@ -36,12 +38,12 @@ class Memory(strategy.Memory):
     turn: int
     vetoes: int  # in that turn
     is_training: bool
-    notebook: Notebook = link()
+    exploration: Exploration = link()
 
 
 class Params(strategy.Params):
     value: Network
-    greed: Network
+    markup: Network
     rivalry: float = param(0.8, 0, 1.5, "weight of the rivals' mean score against its own")
     win_worth: float = param(2.0, 0, 20, "thalers that a sure win is worth on top")
     eagerness: float = param(0.0, -1, 1, "added to the worth of buying now")
@@ -49,4 +51,4 @@ class Params(strategy.Params):
 
 def prepare(rules: Rules, params: Params, context: Context) -> None:
     weights = context.recipe.weights or nearest_weights(context.rule_set, rules.players)
-    weights.for_rules(context.rule_set).fill(params.value, params.greed)
+    weights.for_rules(context.rule_set).fill(params.value, params.markup)

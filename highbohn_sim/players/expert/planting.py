@@ -7,18 +7,18 @@ from highbohn_sim.game.engine.fields import obvious_field, plant, set_aside, sto
 from highbohn_sim.game.engine.harvest import clear
 from highbohn_sim.game.engine.table import Decision
 from highbohn_sim.game.rules.limits import MAX_FIELDS
-from highbohn_sim.players.expert.features import Moment
-from highbohn_sim.players.expert.params import Params
-from highbohn_sim.players.expert.sketch import (
-    Mark,
-    Sketch,
-    go_back,
+from highbohn_sim.players.expert.evaluator import (
+    Evaluator,
+    Snapshot,
     next_to_plant,
-    open_sketch,
+    open_evaluator,
     own_seat,
-    set_mark,
+    restore,
+    take_snapshot,
     worth,
 )
+from highbohn_sim.players.expert.features import Moment
+from highbohn_sim.players.expert.params import Params
 from highbohn_sim.strategy import (
     NONE,
     STORE,
@@ -62,9 +62,9 @@ def _ways(table: Table, seat: Seat, bean: int) -> int:
 
 
 @rarely
-def _follow(sketch: Sketch, bean: int, way: int) -> None:
+def _follow(evaluator: Evaluator, bean: int, way: int) -> None:
     """Plant one such bean that is set aside, or on a plain field all up to the next choice."""
-    game, seat, field = sketch.game, own_seat(sketch), way % MAX_FIELDS
+    game, seat, field = evaluator.game, own_seat(evaluator), way % MAX_FIELDS
     if way == IN_STORE:
         store(game, seat, bean, take_set_aside(seat, bean))
     elif IN_STEW <= way < AFTER_HARVEST:
@@ -81,104 +81,104 @@ def _follow(sketch: Sketch, bean: int, way: int) -> None:
 
 
 @rarely
-def plant_next(sketch: Sketch, only_worth: bool) -> float:
+def plant_next(evaluator: Evaluator, only_worth: bool) -> float:
     """Plant the next kind that is set aside, in the way that looks best at once.
 
     Return the outcome's worth if it came up on the way, or else HOPELESS. With `only_worth`, the
     last bean may be left in any of the ways that were tried.
     """
-    seat, mark = own_seat(sketch), scratch(Mark)
+    seat, snapshot = own_seat(evaluator), scratch(Snapshot)
     bean = next_to_plant(seat)
-    ways = _ways(sketch.game.table, seat, bean)
+    ways = _ways(evaluator.game.table, seat, bean)
     best, most, own, left = lowest_bit(ways), HOPELESS, 0.0, 0
     if not ways & ways - 1:
-        _follow(sketch, bean, best)
+        _follow(evaluator, bean, best)
         return most
-    set_mark(sketch, mark)
+    take_snapshot(evaluator, snapshot)
     while ways:
         way, ways = lowest_bit(ways), ways & ways - 1
-        _follow(sketch, bean, way)
-        outcome = worth(sketch)
+        _follow(evaluator, bean, way)
+        outcome = worth(evaluator)
         if outcome > most:
-            best, most, own, left = way, outcome, sketch.own, seat.aside_beans
+            best, most, own, left = way, outcome, evaluator.own, seat.aside_beans
         if ways:
-            go_back(sketch, mark)
+            restore(evaluator, snapshot)
     if only_worth and not left:
         seat.aside_beans = 0
     elif best != way:
-        go_back(sketch, mark)
-        _follow(sketch, bean, best)
-    sketch.own = own
+        restore(evaluator, snapshot)
+        _follow(evaluator, bean, best)
+    evaluator.own = own
     return most
 
 
 @inline
-def _settle(sketch: Sketch, only_worth: bool) -> float:
+def _settle(evaluator: Evaluator, only_worth: bool) -> float:
     """Plant all that is set aside, and return the outcome's worth."""
     most = HOPELESS
-    while own_seat(sketch).aside_beans:
-        most = plant_next(sketch, only_worth)
-    return worth(sketch) if most == HOPELESS else most
+    while own_seat(evaluator).aside_beans:
+        most = plant_next(evaluator, only_worth)
+    return worth(evaluator) if most == HOPELESS else most
 
 
-def plant_front_card(sketch: Sketch) -> None:
-    seat = own_seat(sketch)
-    sketch.game.table.planted += 1
-    set_aside(seat, take_from_hand(sketch.game, seat, 0), False)
+def plant_front_card(evaluator: Evaluator) -> None:
+    seat = own_seat(evaluator)
+    evaluator.game.table.planted += 1
+    set_aside(seat, take_from_hand(evaluator.game, seat, 0), False)
 
 
-def _may_plant_more(sketch: Sketch) -> bool:
-    seat, is_time = own_seat(sketch), sketch.viewpoint.moment == Moment.BEFORE_TRADING
-    return is_time and seat.hand_size > 0 and sketch.game.table.planted < seat.plant_limit
+def _may_plant_more(evaluator: Evaluator) -> bool:
+    seat, is_time = own_seat(evaluator), evaluator.observation.moment == Moment.BEFORE_TRADING
+    return is_time and seat.hand_size > 0 and evaluator.game.table.planted < seat.plant_limit
 
 
 @rarely
-def prospect(sketch: Sketch) -> float:
-    """The worth of planting what it must, and in phase 1 what pays. This spoils the sketch."""
+def prospect(evaluator: Evaluator) -> float:
+    """The worth of planting what it must, and in phase 1 what pays. This spoils the evaluator."""
     most = HOPELESS
-    while _may_plant_more(sketch):
-        most = max(most, _settle(sketch, False))
-        plant_front_card(sketch)
-    return max(most, _settle(sketch, True))
+    while _may_plant_more(evaluator):
+        most = max(most, _settle(evaluator, False))
+        plant_front_card(evaluator)
+    return max(most, _settle(evaluator, True))
 
 
 @rarely
-def finish(sketch: Sketch) -> float:
-    """Plant what is set aside, and value that position, whose outputs the sketch then holds."""
-    while own_seat(sketch).aside_beans:
-        plant_next(sketch, False)
-    return worth(sketch)
+def finish(evaluator: Evaluator) -> float:
+    """Plant what is set aside, and value that position, whose outputs the evaluator then holds."""
+    while own_seat(evaluator).aside_beans:
+        plant_next(evaluator, False)
+    return worth(evaluator)
 
 
-def take_up_bean(sketch: Sketch) -> None:
+def take_up_bean(evaluator: Evaluator) -> None:
     """The bean that is being planted joins those that wait, if it is the player's own."""
-    table = sketch.game.table
-    if table.bean != NONE and table.planter == sketch.viewpoint.seat:
-        set_aside(own_seat(sketch), table.bean, not table.may_store)
+    table = evaluator.game.table
+    if table.bean != NONE and table.planter == evaluator.observation.seat:
+        set_aside(own_seat(evaluator), table.bean, not table.may_store)
 
 
 @rarely
-def _best_way(sketch: Sketch, bean: int, ways: int) -> tuple[int, float]:
-    mark, best, most = scratch(Mark), 0, HOPELESS
-    set_mark(sketch, mark)
+def _best_way(evaluator: Evaluator, bean: int, ways: int) -> tuple[int, float]:
+    snapshot, best, most = scratch(Snapshot), 0, HOPELESS
+    take_snapshot(evaluator, snapshot)
     for way in bits(ways):
-        _follow(sketch, bean, way)
-        outcome = prospect(sketch)
+        _follow(evaluator, bean, way)
+        outcome = prospect(evaluator)
         best, most = way if outcome > most else best, max(outcome, most)
-        go_back(sketch, mark)
+        restore(evaluator, snapshot)
     return best, most
 
 
 @rarely
 def place(table: Table, me: Player, params: Params) -> int:
     """This also answers `make_room`, where every way starts with a harvest."""
-    sketch, seat = scratch(Sketch), table.seats[me.seat]
+    evaluator, seat = scratch(Evaluator), table.seats[me.seat]
     ways = _ways(table, seat, table.bean) & ~(0 if table.may_store else bit(IN_STORE))
     way = lowest_bit(ways)
     if ways & ways - 1:
-        open_sketch(sketch, table, me, params)
-        take_up_bean(sketch)
-        way = _best_way(sketch, table.bean, ways)[0]
+        open_evaluator(evaluator, table, me, params)
+        take_up_bean(evaluator)
+        way = _best_way(evaluator, table.bean, ways)[0]
     if way == IN_STORE or table.decision == Decision.MAKE_ROOM:
         return STORE if way == IN_STORE else way - AFTER_HARVEST
     return (0, AS_STEW, HARVEST_FIRST)[way // MAX_FIELDS] + way % MAX_FIELDS
@@ -186,21 +186,21 @@ def place(table: Table, me: Player, params: Params) -> int:
 
 @rarely
 def plant_more(table: Table, me: Player, params: Params) -> int:
-    sketch = scratch(Sketch)
-    open_sketch(sketch, table, me, params)
-    without = worth(sketch)
-    plant_front_card(sketch)
-    return prospect(sketch) > without
+    evaluator = scratch(Evaluator)
+    open_evaluator(evaluator, table, me, params)
+    without = worth(evaluator)
+    plant_front_card(evaluator)
+    return prospect(evaluator) > without
 
 
 @rarely
 def next_bean(table: Table, me: Player, params: Params) -> int:
-    seat, sketch = table.seats[me.seat], scratch(Sketch)
+    seat, evaluator = table.seats[me.seat], scratch(Evaluator)
     best, most = next_to_plant(seat), HOPELESS
     if seat.growing[best] | seat.reserved_for[best]:
         return best
-    open_sketch(sketch, table, me, params)
+    open_evaluator(evaluator, table, me, params)
     for bean in bits(seat.aside_beans):
-        outcome = _best_way(sketch, bean, _ways(table, seat, bean))[1]
+        outcome = _best_way(evaluator, bean, _ways(table, seat, bean))[1]
         best, most = bean if outcome > most else best, max(outcome, most)
     return best

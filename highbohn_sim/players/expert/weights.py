@@ -17,10 +17,10 @@ from highbohn_sim.errors import InputError
 from highbohn_sim.files.text import read_bytes
 from highbohn_sim.game.rules import Building, RuleSet, load_rules
 from highbohn_sim.game.rules.build import Names
-from highbohn_sim.players.expert.layout import CONTEXTS, GREED, NAMED_AXES, VALUE, Layout
+from highbohn_sim.players.expert.layout import CONTEXTS, MARKUP, NAMED_AXES, VALUE, Layout
 from highbohn_sim.players.expert.network import HIDDEN, OUTPUTS, UNIT, WEIGHT_BITS, WIDTH, Network
 
-LAYOUTS = {"value": VALUE, "greed": GREED}
+LAYOUTS = {"value": VALUE, "greed": MARKUP}  # by the networks' names in a file
 Arrays = dict[str, NDArray[Any]]  # by names such as "value.rows"
 
 # For each part of a network: what stands for 1, and the largest weight that keeps sums in range.
@@ -86,8 +86,8 @@ class Weights:
             arrays[f"{network}.rows"] = _moved(arrays[f"{network}.rows"], layout, likes)
         return replace(self, arrays=arrays, rule_set=rule_set)
 
-    def fill(self, value: Network, greed: Network) -> None:
-        for name, network in ("value", value), ("greed", greed):
+    def fill(self, value: Network, markup: Network) -> None:
+        for name, network in ("value", value), ("greed", markup):
             rows, hidden, biases, outputs = (self.arrays[f"{name}.{part}"] for part in SCALES)
             network.rows.array[:, : rows.shape[1]] = rows
             network.pairs.array[:] = (

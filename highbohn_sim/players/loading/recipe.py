@@ -1,4 +1,4 @@
-"""A strategy as plain data that can be sent to another machine, and the setting of its parameters."""
+"""A strategy as plain data that can be sent to another machine, and changes to its parameters."""
 
 import contextlib
 import hashlib

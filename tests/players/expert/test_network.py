@@ -9,7 +9,7 @@ from highbohn_sim.players.expert.fitting import (
     HEADING,
     SCALE,
     TARGETS,
-    Student,
+    Trainer,
     first_weights,
 )
 from highbohn_sim.players.expert.network import DIRECT_TO, UNIT, Network, Outputs, Sums, run
@@ -27,6 +27,6 @@ def test_training_on_huge_scores_keeps_the_sums_within_their_range():
     start, lesson = first_weights(1), np.zeros(HEADING + 1, np.int16)
     start["value.rows"][:, 0, 0] = DIRECT_TO - 1
     lesson[CONTEXT], lesson[COUNT], lesson[TARGETS] = 0, 1, 60 * SCALE
-    student = Student(start)
-    student.learn([np.tile(lesson, 20_000)], {"value": 0.01, "greed": 0.0}, 0.0, 1)
-    assert student.weights["value.rows"][0, 0, 0] < DIRECT_TO - 1
+    trainer = Trainer(start)
+    trainer.learn([np.tile(lesson, 20_000)], {"value": 0.01, "greed": 0.0}, 0.0, 1)
+    assert trainer.weights["value.rows"][0, 0, 0] < DIRECT_TO - 1

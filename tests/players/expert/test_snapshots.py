@@ -1,4 +1,4 @@
-"""A mark copies only part of each seat, which must be all that the expert's moves change."""
+"""A snapshot copies only part of each seat, which must be all that the expert's moves change."""
 
 import pytest
 
@@ -8,19 +8,19 @@ from highbohn_sim.game.engine.fields import set_aside
 from highbohn_sim.game.engine.player import Signal
 from highbohn_sim.game.engine.table import Table
 from highbohn_sim.game.rules import load_rules
+from highbohn_sim.players.expert.evaluator import (
+    Evaluator,
+    Snapshot,
+    own_hand,
+    own_seat,
+    restore,
+    start,
+    survey,
+    take_snapshot,
+)
 from highbohn_sim.players.expert.features import Moment
 from highbohn_sim.players.expert.params import Params
 from highbohn_sim.players.expert.planting import prospect
-from highbohn_sim.players.expert.sketch import (
-    Mark,
-    Sketch,
-    go_back,
-    own_hand,
-    own_seat,
-    set_mark,
-    start,
-    survey,
-)
 from highbohn_sim.players.loading.loader import load_strategy
 from highbohn_sim.simulation.batch import prepare
 from highbohn_sim.simulation.deals import Work, play_on, start_game
@@ -40,20 +40,20 @@ def games_between_turns(rule_set):
         yield work.game
 
 
-@pytest.mark.parametrize("rule_set", [load_rules("cognac"), *map(random_rules, range(4))])
+@pytest.snapshot.parametrize("rule_set", [load_rules("cognac"), *map(random_rules, range(4))])
 def test_going_back_restores_every_seat(rule_set):
-    params, sketch, mark, before = Params(), Sketch(), Mark(), Table()
+    params, evaluator, snapshot, before = Params(), Evaluator(), Snapshot(), Table()
     for game in games_between_turns(rule_set):
-        table, me = sketch.game.table, game.players[game.table.active]
-        start(sketch, game.table, me, params, Moment.BEFORE_TRADING)
-        survey(sketch)
+        table, me = evaluator.game.table, game.players[game.table.active]
+        start(evaluator, game.table, me, params, Moment.BEFORE_TRADING)
+        survey(evaluator)
         copy(before, table)
-        set_mark(sketch, mark)
-        market.buy(sketch.game, own_seat(sketch), THIRD_FIELD)
+        take_snapshot(evaluator, snapshot)
+        market.buy(evaluator.game, own_seat(evaluator), THIRD_FIELD)
         for bean in range(min(4, table.rules.kinds)):
-            set_aside(own_seat(sketch), bean, False)
-        prospect(sketch)
-        assert not same(own_seat(sketch), before.seats[me.seat])
-        go_back(sketch, mark)
+            set_aside(own_seat(evaluator), bean, False)
+        prospect(evaluator)
+        assert not same(own_seat(evaluator), before.seats[me.seat])
+        restore(evaluator, snapshot)
         assert all(map(same, table.seats, before.seats))
-        assert list(own_hand(sketch).cards)[:10] == list(me.hand.cards)[:10]
+        assert list(own_hand(evaluator).cards)[:10] == list(me.hand.cards)[:10]
