@@ -232,7 +232,7 @@ def _add_up_purse(evaluator: Evaluator, sums: Sums) -> None:
 
 @rarely
 def worth(evaluator: Evaluator) -> float:
-    """Of the evaluator as it stands, in thalers. Beans that are still set aside count for nothing."""
+    """The worth of the copy, in thalers. Beans that are still set aside count for nothing."""
     params, seat, outputs = evaluator.params, own_seat(evaluator), evaluator.outputs.values
     purse = evaluator.purse
     if (

@@ -134,7 +134,7 @@ def _may_plant_more(evaluator: Evaluator) -> bool:
 
 @rarely
 def prospect(evaluator: Evaluator) -> float:
-    """The worth of planting what it must, and in phase 1 what pays. This spoils the evaluator."""
+    """The worth of planting what it must, and in phase 1 what pays. This spoils the copy."""
     most = HOPELESS
     while _may_plant_more(evaluator):
         most = max(most, _settle(evaluator, False))

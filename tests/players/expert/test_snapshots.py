@@ -40,7 +40,7 @@ def games_between_turns(rule_set):
         yield work.game
 
 
-@pytest.snapshot.parametrize("rule_set", [load_rules("cognac"), *map(random_rules, range(4))])
+@pytest.mark.parametrize("rule_set", [load_rules("cognac"), *map(random_rules, range(4))])
 def test_going_back_restores_every_seat(rule_set):
     params, evaluator, snapshot, before = Params(), Evaluator(), Snapshot(), Table()
     for game in games_between_turns(rule_set):
