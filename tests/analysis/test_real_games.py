@@ -51,8 +51,8 @@ def test_a_copy_on_other_streams_is_seldom_called_different():
     assert alarms <= 17  # of 120, where 6 are expected
 
 
-@pytest.mark.slow
-def test_a_copy_on_other_streams_is_seldom_called_different_with_early_stopping():
+def test_a_copy_on_other_streams_is_seldom_called_different_with_early_stopping(monkeypatch):
+    monkeypatch.setattr("highbohn_sim.analysis.strategies.compare.run.PRECISION", 1)  # stop at will
     verdicts, scores_covered = [], 0
     with a_runner() as runner:
         for seed in range(25):

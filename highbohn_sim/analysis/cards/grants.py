@@ -52,10 +52,7 @@ def grant_options(wanted: Collection[Grant]) -> tuple[int, ...]:
 def play_grants(setup: Setup, work: Work, tally: GrantTally) -> None:
     game, stream = work.game, scratch(Stream)
     for number in range(work.start, work.stop):
-        seat_players(setup, work, number)
-        deal(setup, work)
-        game.pause_at_turns = True
-        stream.state = derive(work.key, MOMENTS)
+        deal_for_grants(setup, work, number, stream)
         next_stage, moment = 0, moment_in(stream, 0)
         while next_stage < THIRDS and game.step != Step.OVER and not setup.signal.stop:
             play_on(setup, work, game)
@@ -66,6 +63,15 @@ def play_grants(setup: Setup, work: Work, tally: GrantTally) -> None:
 
 
 GRANTS = Loop(play_grants, GrantTally)
+
+
+@rarely
+def deal_for_grants(setup: Setup, work: Work, number: int, stream: Stream) -> None:
+    """Start a game that pauses at each turn, and the stream that picks its moments."""
+    seat_players(setup, work, number)
+    deal(setup, work)
+    work.game.pause_at_turns = True
+    stream.state = derive(work.key, MOMENTS)
 
 
 def moment_in(stream: Stream, third: int) -> float:

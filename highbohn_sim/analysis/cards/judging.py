@@ -3,7 +3,7 @@
     plan = JudgingPlan(table_rules, recipe, seed, ["4 Jail"], Limits(), Effort.usual(recipe))
     judge_cards(runner, plan).cards["4 Jail"]["verdict"]
 
-Plans with the same seed play the same deals. `plan.coarse()` is some ten times quicker.
+Plans with the same seed play the same deals.
 """
 
 import math
@@ -116,12 +116,6 @@ class JudgingPlan:
     def job(self, loop: Loop, options: Sequence[int]) -> Job:
         seats = (0,) * self.table_rules.players
         return Job(loop, self.table_rules, self.seed, (self.recipe,), seats, options=tuple(options))
-
-    def coarse(self) -> "JudgingPlan":
-        """With wider zones, and no more games than the verdicts need."""
-        effort = self.effort.for_verdicts_alone()
-        effort = replace(effort, grant_games=min(effort.grant_games, effort.least_games))
-        return replace(self, limits=self.limits.coarse(), effort=effort)
 
 
 @dataclass(frozen=True)
@@ -320,8 +314,10 @@ def _describe_types(plan: JudgingPlan, tally: StakeTally) -> list[TypeStake]:
 
 
 def _glance(plan: JudgingPlan) -> JudgingPlan:
-    coarse, games = plan.coarse(), max(plan.effort.most_games // UNTOUCHED_PART, 1)
-    return replace(coarse, effort=coarse.effort.within(games))
+    """With wider zones, and no more games than those need."""
+    effort = plan.effort.within(max(plan.effort.most_games // UNTOUCHED_PART, 1))
+    effort = replace(effort, grant_games=min(effort.grant_games, effort.least_games))
+    return replace(plan, limits=plan.limits.coarse(), effort=effort)
 
 
 def _judge(

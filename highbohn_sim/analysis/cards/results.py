@@ -2,7 +2,6 @@
 
 from typing import Any, Literal, TypedDict, get_args
 
-from highbohn_sim.analysis.results import Building
 from highbohn_sim.analysis.statistics import Seat, TableFigures
 from highbohn_sim.stats.estimates import Estimate
 
@@ -86,12 +85,15 @@ class Edit(TypedDict):
     after: Any
 
 
-class JudgedCard(Judgement):
+class CardVerdict(Judgement):
+    has_ability: bool
+
+
+class JudgedCard(CardVerdict):
     price: int
     points: int
     paid_in: str
     text: str
-    has_ability: bool
     zone: float  # so near to a limit, its verdict may be either
 
 
@@ -115,28 +117,3 @@ class Gifts(TypedDict):
 
 class Values(Purchases, Gifts):
     by_stage: dict[Stage, BuyersGains]
-
-
-_Advice = TypedDict("_Advice", {"try": str | None})
-
-
-class Card(Building, Values, Judged, _Advice):
-    agreement: Agreement | None
-
-
-class Confirmation(TypedDict):
-    """The verdicts of a second player."""
-
-    strategy: str
-    games: int
-    playouts: int
-    cards: list[Judgement]
-    types: list[TypeStake]
-
-
-class CardVerdicts(TypedDict):
-    strategy: str
-    limits: StatedLimits | None
-    cards: list[Card]
-    types: list[TypeStake]
-    confirmation: Confirmation | None

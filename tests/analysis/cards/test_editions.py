@@ -1,6 +1,6 @@
 import pytest
 
-from highbohn_sim.analysis.cards.editions import Comparison
+from highbohn_sim.analysis.cards.sections import Comparison
 from highbohn_sim.game.rules import load_rules
 from highbohn_sim.stats.estimates import with_estimates
 from tests.analysis.cards.test_rebalance import SMALL, bonus

@@ -85,7 +85,7 @@ def test_only_the_named_lever_is_used():
 
 
 def test_with_one_edit_the_worse_card_gets_it_and_the_other_is_unsolved():
-    result = rebalance(bonus("1 Bank", 30), bonus("1 Tipi", 12), max_edits=1)
+    result = rebalance(bonus("1 Bank", 30), bonus("1 Tipi", 12), max_edits=1, levers="figures")
     assert keys(result) == ['buildings."1 Bank".ability.thalers']
     assert not result["confirmed"]
     assert "1 Tipi is too strong" in [each["problem"] for each in result["problems"]]
@@ -98,10 +98,11 @@ def test_no_card_is_priced_out_of_reach():
     assert result["unsolved"] == ["1 Bank"]
 
 
-@pytest.mark.slow
 def test_the_game_stays_recognisable():
     """The mend would take a fifth off the mean score."""
-    result = rebalance(bonus("1 Bank", 20), max_drift=0.1, cards="1 Bank")
+    result = rebalance(
+        bonus("1 Bank", 20), max_drift=0.1, cards="1 Bank", levers="figures", games=60
+    )
     old, new = (result[side]["game"]["score"]["value"] for side in ("before", "after"))
     assert abs(new / old - 1) <= 0.1
     assert result["unsolved"] == ["1 Bank"]
@@ -161,7 +162,7 @@ def test_a_second_player_that_learns_is_trained_for_both_editions(monkeypatch):
     monkeypatch.setattr(
         measuring, "adapt", lambda *given: trained.append(adapt(*given)) or trained[-1]
     )
-    result = rebalance(bonus("1 Bank", 20), confirm="expert", cards="1 Bank", games=100)
+    result = rebalance(bonus("1 Bank", 20), confirm="expert", cards="1 Bank", games=60)
     second = result["confirmation"]
     assert (second["strategy"], second["training_games"]) == ("expert", 240)
     assert (

@@ -5,6 +5,8 @@ import pytest
 
 from highbohn_sim.analysis.cards.whatif import run as whatif
 from highbohn_sim.analysis.cards.whatif.run import GAME_LENGTH, describe_changes, pilots_needed
+from highbohn_sim.players.loading.loader import load_strategy
+from highbohn_sim.simulation.budgets import usual_games
 from highbohn_sim.simulation.executors import Threads
 from highbohn_sim.simulation.runner import BLOCKS, Runner
 from highbohn_sim.stats.estimates import half_width
@@ -163,3 +165,16 @@ def test_games_that_an_interrupt_left_unplayed_are_no_change():
     assert {(row["after"], row["change"]) for row in result["variants"][0]["changes"]} == {
         (None, None)
     }
+
+
+@pytest.mark.parametrize(
+    "task", ["whatif", "tune", "train", "adapt", "rebalance", "verdicts", "pairs"]
+)
+def test_lookahead_gets_a_small_part_of_any_default_budget(task):
+    quick, slow = (usual_games(task, [load_strategy(name)]) for name in ("basic", "lookahead"))
+    assert 0 < slow <= quick / 40
+
+
+def test_the_slowest_player_sets_the_default_size():
+    assert prepare("whatif", set=FLAT, strategies=["basic", "lookahead"]).games == 80
+    assert prepare("tune", strategy="basic", against="lookahead").games == 2_400

@@ -18,7 +18,8 @@ from tests.simulation.tools import PROGRAM, process, results
 
 pytestmark = pytest.mark.usefixtures("no_report")
 
-TRAIN = "train", "--games", 4 * ROUND, "--seed", 1, "--json"
+SHORT = "--rules", "bohnanza", "--set", "game.exhaustions=1"  # for quick games
+TRAIN = "train", "--games", 4 * ROUND, *SHORT, "--seed", 1, "--json"
 ONE_ROUND = "train", "--games", 40, "--seed", 1, "--json"
 DIES_IN_THE_THIRD_ROUND = """
 import os
@@ -102,7 +103,7 @@ def test_the_saved_player_needs_no_other_file_and_can_be_tuned(highbohn):
     assert "warnings" not in data
     Path("fussy.toml").unlink()
     assert read_weights(Path("strategies/mine.weights")).made_by == data["reproduce"]
-    tuned = highbohn("tune", "mine", "--games", 8, "--generations", 1, "--json", "--out", "run")
+    tuned = highbohn("tune", "mine", *SHORT, "--games", 8, "--generations", 1, "--out", "run")
     assert tuned.status == 0
     for saved in load_strategy("mine"), load_strategy("run/tuned.toml"):
         assert saved.weights.digest == data["weights"]

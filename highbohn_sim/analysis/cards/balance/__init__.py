@@ -8,18 +8,17 @@ from typing import Annotated, Literal, TypedDict
 from pydantic import Field
 
 from highbohn_sim.analysis.cards.options import JudgingOptions
-from highbohn_sim.analysis.cards.results import Agreement as Agreement
 from highbohn_sim.analysis.cards.results import (
-    CardVerdicts,
+    Agreement,
+    Judged,
+    Judgement,
     Stage,
+    StatedLimits,
+    TypeStake,
     Values,
 )
-from highbohn_sim.analysis.cards.results import Judged as Judged
-from highbohn_sim.analysis.cards.results import Judgement as Judgement
-from highbohn_sim.analysis.cards.results import StatedLimits as StatedLimits
-from highbohn_sim.analysis.cards.results import TypeStake as TypeStake
-from highbohn_sim.analysis.results import Building as Building
-from highbohn_sim.analysis.results import Entrant, Heading
+from highbohn_sim.analysis.cards.results import CardVerdicts as CardVerdicts
+from highbohn_sim.analysis.results import Building, Entrant, Heading
 from highbohn_sim.analysis.statistics import TableFigures
 from highbohn_sim.command.options import SEAT_TOLERANCE, Option, SeatTolerance, Texts
 from highbohn_sim.stats.estimates import Estimate
@@ -44,6 +43,23 @@ class Options(JudgingOptions):
     pairs: Annotated[bool, Option("Find cards that are worth more together.")] = False
     robustness: Annotated[bool, Option("Repeat with other strategies, sizes and rulings.")] = False
     seat_tolerance: SeatTolerance = SEAT_TOLERANCE
+
+
+_Advice = TypedDict("_Advice", {"try": str | None})
+
+
+class Card(Building, Values, Judged, _Advice):
+    agreement: Agreement | None
+
+
+class Confirmation(TypedDict):
+    """The verdicts of a second player."""
+
+    strategy: str
+    games: int
+    playouts: int
+    cards: list[Judgement]
+    types: list[TypeStake]
 
 
 class ThirdField(Values):
@@ -135,7 +151,12 @@ class BuyingGuide(TypedDict):
     params: dict[str, float]
 
 
-class Figures(TableFigures, CardVerdicts):
+class Figures(TableFigures):
+    strategy: str
+    limits: StatedLimits | None
+    cards: list[Card]
+    types: list[TypeStake]
+    confirmation: Confirmation | None
     games: int
     playouts: int
     precision: float | None

@@ -14,6 +14,7 @@ from typing import Literal, NamedTuple
 
 from highbohn_sim.analysis.cards.balance import (
     BuyingGuide,
+    Card,
     Entry,
     Figures,
     Followed,
@@ -21,7 +22,7 @@ from highbohn_sim.analysis.cards.balance import (
     PlayedTip,
     ThirdField,
 )
-from highbohn_sim.analysis.cards.results import STAGES, Card, Stage
+from highbohn_sim.analysis.cards.results import STAGES, Stage
 from highbohn_sim.analysis.cards.verdicts import BEATEN, FAIR, STRONG, UNCLEAR, WEAK
 from highbohn_sim.analysis.sections.claims import NOTABLE_GAIN, above, below, ranked
 from highbohn_sim.files import match_name

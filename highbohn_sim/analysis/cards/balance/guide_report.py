@@ -5,8 +5,14 @@ from collections.abc import Iterable, Iterator, Sequence
 
 import tomli_w
 
-from highbohn_sim.analysis.cards.balance import BuyingGuide, Entry, Followed, PlayedTip, Result
-from highbohn_sim.analysis.cards.results import Card
+from highbohn_sim.analysis.cards.balance import (
+    BuyingGuide,
+    Card,
+    Entry,
+    Followed,
+    PlayedTip,
+    Result,
+)
 from highbohn_sim.analysis.cards.sections import verdict_of
 from highbohn_sim.analysis.sections.claims import ranked
 from highbohn_sim.analysis.sections.heading import rules_name
@@ -47,9 +53,7 @@ def guide_page(data: Result, guide: BuyingGuide) -> Guide:
     advice = [Finding(tip["tip"], f"{tip['why']} {_effect(tip, player)}") for tip in best_first]
     if whole := guide["together"]:
         advice.append(Finding(_TOGETHER[whole["outcome"]], _effect(whole, player)))
-    tables = [_dropped(guide)]
-    cells = (each.cell(row).text for t in tables for row in t.rows for each in t.columns)
-    texts = _texts(data["cards"], [*(tip["tip"] for tip in best_first), *cells])
+    texts = _texts(data["cards"], (tip["tip"] for tip in guide["tips"] if tip["games"]))
     return Guide(
         TITLE,
         f"For {rules_name(data)}, {data['players']} players. Each tip was played by one {player} "
@@ -57,7 +61,7 @@ def guide_page(data: Result, guide: BuyingGuide) -> Guide:
         f"than {guide['harmless_loss']:g} thalers a game. Its gain is on the other players, beyond "
         f"what {player} does anyway, so a sound tip may gain nothing.",
         advice or [Finding("No tip was shown to be harmless.", _too_few(guide))],
-        [table for table in (*tables, texts) if table.rows],
+        [table for table in (_dropped(guide), texts) if table.rows],
         f"The tips' 95% intervals hold all at once. {GUIDE_STRATEGY_FILE} holds the guide as a "
         f"strategy. {CAUTION}",
         strategy_file(data, guide),

@@ -4,18 +4,18 @@ import itertools
 from dataclasses import replace
 
 from highbohn_sim.analysis.cards.balance import CardPair, Pairs
-from highbohn_sim.analysis.cards.grants import MOMENTS, grant, moment_in
+from highbohn_sim.analysis.cards.grants import deal_for_grants, grant, moment_in
 from highbohn_sim.analysis.cards.judging import JudgingPlan
 from highbohn_sim.analysis.sections.claims import ranked
 from highbohn_sim.compiled import Record, Row, bits, rarely, row, scratch, wipe
-from highbohn_sim.game.engine.chance import Stream, derive
+from highbohn_sim.game.engine.chance import Stream
 from highbohn_sim.game.engine.game import Step
 from highbohn_sim.game.engine.table import progress
 from highbohn_sim.game.rules.build import Names
 from highbohn_sim.game.rules.limits import RANKS
 from highbohn_sim.game.rules.tables import MAX_CARDS, type_of
 from highbohn_sim.simulation.budgets import usual_games
-from highbohn_sim.simulation.deals import Setup, Work, deal, play_on, seat_players
+from highbohn_sim.simulation.deals import Setup, Work, play_on
 from highbohn_sim.simulation.job import Loop, fresh_seed
 from highbohn_sim.simulation.outcomes import Outcome
 from highbohn_sim.simulation.rollouts import copy_game, play_out
@@ -93,10 +93,7 @@ def play_pairs(setup: Setup, work: Work, tally: PairTally) -> None:
     """The loop has an option for each card: the set of later cards to pair it with."""
     game, stream = work.game, scratch(Stream)
     for number in range(work.start, work.stop):
-        seat_players(setup, work, number)
-        deal(setup, work)
-        game.pause_at_turns = True
-        stream.state = derive(work.key, MOMENTS)
+        deal_for_grants(setup, work, number, stream)
         moment = moment_in(stream, 0)
         play_on(setup, work, game)
         while game.step != Step.OVER and progress(game.table) < moment:

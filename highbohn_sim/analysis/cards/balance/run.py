@@ -6,7 +6,9 @@ from typing import NamedTuple
 
 from highbohn_sim.analysis.base import Analysis
 from highbohn_sim.analysis.cards.balance import (
+    Card,
     CardRobustness,
+    Confirmation,
     Figures,
     Misleading,
     Options,
@@ -29,7 +31,7 @@ from highbohn_sim.analysis.cards.judging import (
     judge_cards,
     measure_grants,
 )
-from highbohn_sim.analysis.cards.results import STAGES, Card, Confirmation, Judgement, Values
+from highbohn_sim.analysis.cards.results import STAGES, Judgement, Values
 from highbohn_sim.analysis.cards.stakes import THIRDS, describe_purchases, describe_stage
 from highbohn_sim.analysis.cards.verdicts import BAD, STRONG, UNCLEAR, agreement
 from highbohn_sim.analysis.describing import (

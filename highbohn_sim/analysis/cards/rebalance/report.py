@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Literal
 
-from highbohn_sim.analysis.cards import editions as page
+from highbohn_sim.analysis.cards import sections
 from highbohn_sim.analysis.cards.rebalance import Check, Result
 from highbohn_sim.analysis.cards.verdicts import BAD, FAIR
 from highbohn_sim.analysis.sections.rows import health_rows, named
@@ -12,7 +12,7 @@ from highbohn_sim.words import counted, listed
 
 MOST_PROBLEMS = 12
 _SIDES: tuple[Literal["before", "after"], ...] = "before", "after"
-MEANINGS = page.MEANINGS | {
+MEANINGS = sections.MEANINGS | {
     "Confirmed": "On deals that the search never saw, every card that could be edited is fair, so "
     "are the seats if they could be, nothing else was broken, and the game's length, trades and "
     "mean score stayed within --max-drift."
@@ -31,7 +31,11 @@ def tables(data: Result) -> CsvRows:
     for edit in data["edits"]:
         yield (
             "edits",
-            {**edit, "before": page.figure(edit["before"]), "after": page.figure(edit["after"])},
+            {
+                **edit,
+                "before": sections.figure(edit["before"]),
+                "after": sections.figure(edit["after"]),
+            },
         )
     yield from named("problems", data["problems"])
     for check in _checks(data):
@@ -47,14 +51,17 @@ def parts(data: Result) -> Iterator[Part]:
     yield DataTable.of_values(
         "The edits",
         ["Key", "Before", "After"],
-        ([e["key"], page.figure(e["before"]), page.figure(e["after"])] for e in data["edits"]),
+        (
+            [e["key"], sections.figure(e["before"]), sections.figure(e["after"])]
+            for e in data["edits"]
+        ),
         note="The keys are those that --set takes.",
     )
     for check in _checks(data):
         is_first, player = check is data, check["strategy"]
         before, after = check["before"], check["after"]
         where = "" if is_first else f" with {player}"
-        comparison = page.Comparison(
+        comparison = sections.Comparison(
             before, after, data["limits"], player, where, "" if is_first else "second-"
         )
         if data["edits"] and not data["partial"]:
@@ -63,7 +70,7 @@ def parts(data: Result) -> Iterator[Part]:
         yield comparison.card_chart()
         yield comparison.seat_chart()
         yield from comparison.card_tables()
-        yield page.health_table(
+        yield sections.health_table(
             [before, after], ["Before", "After"], f"{player} plays every seat.", where
         )
 

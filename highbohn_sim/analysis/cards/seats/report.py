@@ -1,6 +1,7 @@
 """Whether the seats are fair, and where their edges come from."""
 
 from collections.abc import Iterator, Sequence
+from typing import Literal
 
 from highbohn_sim.analysis.cards.seats import CAUSES, Cause, Experiment, Result, SeatAtPlay
 from highbohn_sim.analysis.sections.claims import differ, ranked
@@ -8,8 +9,8 @@ from highbohn_sim.analysis.sections.heading import facts_of
 from highbohn_sim.analysis.sections.health import in_words, seat_chart, seat_finding, seat_table
 from highbohn_sim.analysis.sections.rows import named
 from highbohn_sim.report.charts import Dot, Dots
-from highbohn_sim.report.parts import Column, CsvRows, DataTable, Finding, Part
-from highbohn_sim.report.words import FINE_MEAN, GAIN, PERCENT, POINTS, opponents
+from highbohn_sim.report.parts import Column, CsvRows, DataTable, Finding, Part, Value
+from highbohn_sim.report.words import FINE_MEAN, GAIN, PERCENT, POINTS, Unit, opponents
 from highbohn_sim.words import listed
 
 TITLES: dict[Cause, str] = {
@@ -29,6 +30,7 @@ MEANINGS = {
     "The rest": "The edge that is left without either: playing earlier in each round, and any "
     "handicap or starting hand of that seat.",
 }
+_MARGIN = "In thalers. The margin is the score less the mean of the other seats' scores."
 _HABITS: Sequence[Column[SeatAtPlay]] = (
     Column("Seat", lambda row: row["seat"]),
     Column("Turns", lambda row: row["turns"], FINE_MEAN),
@@ -62,7 +64,9 @@ def parts(data: Result) -> Iterator[Part]:
     yield seat_chart(data, seats)
     if _is_split(data):
         yield _cause_chart(data)
-        yield _cause_table(data)
+        yield _cause_table(
+            data, "edge", "edge", POINTS, "In points of win share over a fair share."
+        )
     yield seat_table(seats, tolerance)
     yield DataTable.of_values(
         "Win shares in each experiment",
@@ -75,14 +79,7 @@ def parts(data: Result) -> Iterator[Part]:
         f"All on the same deals, played by {opponents(data['table'])}.",
     )
     yield DataTable("What each seat gets in a game", seats, _HABITS, is_main=False)
-    yield DataTable.of_values(
-        "Where each seat's margin comes from, in thalers",
-        ["Seat", *TITLES.values()],
-        ([row["seat"], *(row["lead"][cause] for cause in CAUSES)] for row in data["causes"]),
-        GAIN,
-        "The margin is the score less the mean of the other seats' scores.",
-        is_main=False,
-    )
+    yield _cause_table(data, "lead", "margin", GAIN, _MARGIN, is_main=False)
 
 
 def _is_split(data: Result) -> bool:
@@ -153,14 +150,17 @@ def _cause_chart(data: Result) -> Dots:
     )
 
 
-def _cause_table(data: Result) -> DataTable:
-    return DataTable.of_values(
-        "Where each seat's edge comes from",
-        ["Seat", "Edge", *TITLES.values()],
-        (
-            [seat["seat"], seat["edge"], *(row["edge"][cause] for cause in CAUSES)]
-            for seat, row in zip(data["seats"], data["causes"], strict=True)
-        ),
-        POINTS,
-        "In points of win share over a fair share. The three parts add up to the edge.",
-    )
+def _cause_table(
+    data: Result,
+    key: Literal["edge", "lead"],
+    name: str,
+    unit: Unit,
+    note: str,
+    is_main: bool = True,
+) -> DataTable:
+    rows: list[list[Value]] = [
+        [seat["seat"], seat[key], *(row[key][cause] for cause in CAUSES)]
+        for seat, row in zip(data["seats"], data["causes"], strict=True)
+    ]
+    title, headings = f"Where each seat's {name} comes from", ["Seat", "In all", *TITLES.values()]
+    return DataTable.of_values(title, headings, rows, unit, note, is_main)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from highbohn_sim.analysis.cards import editions as page
+from highbohn_sim.analysis.cards import sections
 from highbohn_sim.analysis.cards.whatif import Change, Result, Variant
 from highbohn_sim.analysis.sections.claims import known
 from highbohn_sim.analysis.sections.heading import VALUES, facts_of, rules_name
@@ -49,7 +49,7 @@ _NOTICEABLE = {
     "Noticeable": "A clear change of at least 3 points in a win share, 10 points in a buy "
     "rate, half a thaler or one turn. A smaller clear change is called small.",
 }
-MEANINGS = VALUES | _NOTICEABLE | page.MEANINGS
+MEANINGS = VALUES | _NOTICEABLE | sections.MEANINGS
 
 
 def title(data: Result) -> str:
@@ -132,7 +132,7 @@ def _opening(data: Result, variant: Variant) -> str:
         swept = _swept(data, variant)
         return f"Setting {swept}" if is_alone else f"{playing}, at {swept},"
     edits = [
-        (e["key"], page.figure(e["before"]), page.figure(e["after"]))
+        (e["key"], sections.figure(e["before"]), sections.figure(e["after"]))
         for e in variant["differences"]
     ]
     if len(edits) > MOST_EDITS or any(len(text) > 40 for edit in edits for text in edit[1:]):
@@ -190,19 +190,21 @@ def _change_tables(data: Result, variant: Variant) -> Iterator[DataTable]:
 def _health_table(data: Result) -> DataTable:
     sides: list[TableFigures] = [data, *data["variants"]]
     after = (f"With {each['value']}" if data["sweep"] else "After" for each in data["variants"])
-    return page.health_table(sides, ["Before", *after], f"The table is {listed(data['table'])}.")
+    return sections.health_table(
+        sides, ["Before", *after], f"The table is {listed(data['table'])}."
+    )
 
 
-def _comparison(data: Result, variant: Variant) -> page.Comparison | None:
+def _comparison(data: Result, variant: Variant) -> sections.Comparison | None:
     """None for the base's own value in a sweep."""
     if not (variant["cards"] and data["limits"]):
         return None
     before, after = (
-        page.side_of(data, variant["cards"]["before"]),
-        page.side_of(variant, variant["cards"]["after"]),
+        sections.side_of(data, variant["cards"]["before"]),
+        sections.side_of(variant, variant["cards"]["after"]),
     )
     where = f" with {_swept(data, variant)}" if data["sweep"] else ""
-    return page.Comparison(before, after, data["limits"], data["strategy"], where)
+    return sections.Comparison(before, after, data["limits"], data["strategy"], where)
 
 
 def _change_charts(variant: Variant) -> Iterator[Dots]:
