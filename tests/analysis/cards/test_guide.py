@@ -12,7 +12,8 @@ from highbohn_sim.analysis.cards.balance.guide import (
 )
 from highbohn_sim.analysis.cards.balance.guide_report import kept, strategy_file
 from highbohn_sim.analysis.describing import describe_duel
-from highbohn_sim.api.launch import Machines, start
+from highbohn_sim.api.launch import start
+from highbohn_sim.api.playing import Execution
 from highbohn_sim.game.rules import load_rules
 from highbohn_sim.players.loading.loader import MAX_WISHES, load_strategy
 from highbohn_sim.simulation.duels import DuelTally, duel_job
@@ -135,7 +136,7 @@ def test_a_tip_says_what_its_entries_do():
 def run(tmp_path_factory):
     rules = ['buildings."1 Bank"={price=1, points=9}', PLANTED[1]]
     options = {"set": rules, "cards": ["1 Bank", "1 Jail", "third field"], "games": 800, "seed": 1}
-    return start("balance", options, Machines(jobs=1), tmp_path_factory.mktemp("guide") / "out")
+    return start("balance", options, Execution(jobs=1), tmp_path_factory.mktemp("guide") / "out")
 
 
 def test_the_page_gives_only_harmless_tips_and_the_texts_of_their_cards(run):

@@ -100,13 +100,7 @@ class Rebalance(Analysis):
         settings = [f"{edit['key']}={inline(edit['after'])}" for edit in record["edits"]]
         edition = self.table_rules.rule_set.with_settings(settings)
         summary = f"For {record['players']} players. {' '.join(f.text for f in outcome(record))}"
-        options = self.options  # people pass the file on, so it names no folder of the user's
-        files = options.model_dump(include={"rules", "strategy", "confirm"}, exclude_none=True)
-        names = {key: Path(file).name for key, file in files.items() if Path(file).is_absolute()}
-        lines = (
-            f"Found by: {options.model_copy(update=names).command_line()}",
-            *wrap(summary, WIDTH),
-        )
+        lines = f"Found by: {record['reproduce']}", *wrap(summary, WIDTH)
         comments = "".join(f"# {printable(line)}\n" for line in lines)
         return {path: (comments + shortest_file(edition)).encode()}
 
