@@ -12,10 +12,12 @@ from highbohn_sim.errors import StrategyError
 from highbohn_sim.game.engine.chance import derive
 from highbohn_sim.game.engine.game import EVENT_SIZE, Game, Log, Pause, Step
 from highbohn_sim.game.engine.player import Signal, ask
+from highbohn_sim.game.engine.setup import sit_down
 from highbohn_sim.game.engine.table import Ending
 from highbohn_sim.game.events.sentences import Replay
 from highbohn_sim.game.events.transcript import Event, Transcript
 from highbohn_sim.game.positions.notation import Notation
+from highbohn_sim.game.positions.position import Position, game_of
 from highbohn_sim.game.positions.view import view_of
 from highbohn_sim.game.rules import RuleSet, load_rules
 from highbohn_sim.simulation.batch import seating_of, set_up
@@ -48,11 +50,19 @@ class Stepper:
     def is_over(self) -> bool:
         return self.game.step == Step.OVER
 
-    def start(self, number: int) -> None:
-        """Deal the job's game of this number, counted from 1."""
+    def start(self, number: int, position: Position | None = None) -> None:
+        """Deal the job's game of this number, counted from 1, or seat its players at `position`."""
         self.work.start, self._log.count = number - 1, 0
         self.transcript = Transcript(self.notation.names)
         start_game(self.setup, self.work)
+        if position:
+            hook_sets = [self.game.players[seat].hook_set for seat in range(self.setup.players)]
+            copy(self.game, game_of(position))
+            self.game.table.rules, self._log.count = self.setup.rules, 0
+            self.game.recording, self.game.log = True, self._log
+            for seat, hook_set in enumerate(hook_sets):
+                sit_down(self.game, seat, hook_set)
+                self.game.players[seat].signal = self.setup.signal
         self.game.pause_at_turns = True  # the log holds any one turn, but not any game
 
     def play_on(self) -> bool:

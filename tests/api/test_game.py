@@ -1,8 +1,13 @@
 """A game that is driven from Python."""
 
+import pickle
 import random
+import subprocess
+import sys
 from collections import Counter
+from pathlib import Path
 
+import numpy as np
 import pytest
 
 import highbohn_sim as hb
@@ -14,6 +19,7 @@ from highbohn_sim.game.engine.legal import is_legal, legal_answers, usual_form
 from highbohn_sim.game.engine.table import Decision
 
 EVERYONE = [1, 2, 3, 4]
+AT_THE_TABLE = Path(__file__).parents[2] / "configs" / "positions" / "at-the-table.toml"
 
 
 def finish(game):
@@ -47,6 +53,7 @@ def test_the_defaults_play_the_game_of_replay(highbohn, seats, manual):
     assert game.events == told
     assert game.scores == [event["score"] for event in told if event["event"] == "score"]
     assert game.question is None
+    assert game.winners == told[-1]["seats"]
 
 
 def test_the_listed_answers_are_those_that_the_engine_takes():
@@ -152,3 +159,81 @@ def test_a_view_holds_only_its_own_hand():
 def test_bad_options_are_named(options):
     with pytest.raises(hb.InputError, match=next(iter(options))):
         hb.Game("balanced", **options)
+
+
+@pytest.mark.parametrize("start", [{"deal": 2}, {"position": AT_THE_TABLE}])
+def test_a_pickled_game_plays_on_alike(start):
+    game = hb.Game("random", "balanced", seed=3, manual=[1, 2], **start)
+    for count in range(30):
+        question = game.question
+        game.answer(question.answers[0] if question.answers else {"worth": {"red": 2}})
+        game = game.copy(seen_by=2, seed=4) if count == 20 else game
+    loaded = pickle.loads(pickle.dumps(game))
+    assert (loaded.seed, loaded.question, loaded.winners) == (3, game.question, [])
+    assert finish(loaded).events == finish(game).events
+
+
+def test_a_game_goes_to_another_process_with_its_plug_in(highbohn):
+    Path("mine.py").write_text("def plant_more(table, me, params, memory):\n    return True\n")
+    game = hb.Game("mine.py", seed=1, manual=1)
+    saved = pickle.dumps(game)
+    Path("mine.py").unlink()
+    program = (
+        "import pickle, sys\ngame = pickle.load(sys.stdin.buffer)\n"
+        "while not game.over:\n    game.answer(game.question.default)\nprint(game.scores)"
+    )
+    other = subprocess.run(
+        [sys.executable, "-c", program], input=saved, capture_output=True, check=True
+    )
+    assert other.stdout.decode().strip() == str(finish(game).scores)
+
+
+def test_a_pickle_that_would_be_another_game_is_refused():
+    game = first_stop("buy")
+    game._stepper.transcript.events[0]["deck"].reverse()
+    with pytest.raises(hb.InputError, match="would not be the same game"):
+        pickle.loads(pickle.dumps(game))
+
+
+@pytest.mark.parametrize(
+    ("kind", "plain", "from_numpy"),
+    [
+        ("plant_more", True, np.True_),
+        ("accept", False, np.False_),
+        ("buy", "pass", np.str_("pass")),
+        ("quote", {"margin": {2: 9.5}}, {"margin": {np.int64(2): np.float32(9.5)}}),
+    ],
+)
+def test_an_answer_may_come_from_numpy(kind, plain, from_numpy):
+    game = first_stop(kind, seat=1)
+    twin = game.copy()
+    game.answer(plain)
+    twin.answer(from_numpy)
+    assert twin.events == game.events
+    assert twin.question == game.question
+
+
+def test_a_game_starts_from_a_position_with_its_rules_and_moves(highbohn):
+    Path("late.toml").write_text(
+        'rules = "cognac"\nset = ["buildings.1 Tipi.price=2"]\nplayers = 3\n'
+        'moves = ["final harvest"]\n[[seats]]\nthalers = {red = 2}\n[[seats]]\nlocked = 2\n'
+    )
+    game = hb.Game("balanced", position="late.toml", manual=1, set={"game.handicap": [0, 0, 9]})
+    assert game.view(1)["players"] == 3
+    assert {"buy 1 Tipi", "buy 2 Tipi"} <= set(game.question.answers)
+    assert "buy 3 Tipi" not in game.question.answers
+    game.answer("pass")
+    assert (game.scores, game.winners) == ([2, 2, 9], [3])
+    with pytest.raises(hb.InputError, match="holds its own cards"):
+        hb.Game(position="late.toml", deal=2)
+    Path("over.toml").write_text('moves = ["end"]')
+    with pytest.raises(hb.InputError, match="game is over"):
+        hb.Game(position="over.toml")
+
+
+def test_a_game_prints_the_table_that_the_asked_seat_sees():
+    game = first_stop("buy", seat=2)
+    hands = [line.split(maxsplit=1)[1] for line in str(game).splitlines() if " hand " in line]
+    assert ["unknown" in hand for hand in hands] == [True, False, True, True]
+    assert str(game).endswith("Seat 2: Do you buy something?")
+    assert str(finish(game)).startswith(f"The game is over. Seat {game.winners[0]} wins.")

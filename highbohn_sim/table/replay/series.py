@@ -32,14 +32,14 @@ class Series:
     rules: str  # their name, or their file's path from the working folder
 
 
-class _Table(PlayOptions):
+class SeriesOptions(PlayOptions):
     """Those options of `simulate` that decide its games."""
 
     strategies: Strategies = []
 
 
 def series_of_options(given: dict[str, Any], inputs: Inputs | None = None) -> Series:
-    inputs, options = inputs or Inputs(), validate(_Table, without_full_paths(given), "")
+    inputs, options = inputs or Inputs(), validate(SeriesOptions, without_full_paths(given), "")
     table_rules = inputs.table_rules(options)
     recipes = inputs.strategies(options.strategies or MIXED_TABLE[: options.players])
     games = options.games or usual_games("simulate", recipes)
@@ -55,7 +55,7 @@ def series_of_run(run: str) -> Series:
             "game's number means nothing there. Replay a simulate run, or seat the players "
             f"yourself: highbohn replay STRATEGY... --seed {record['seed']} --deal 1"
         )
-    given = {key: record["options"][key] for key in _Table.model_fields}
+    given = {key: record["options"][key] for key in SeriesOptions.model_fields}
     inputs, series = read_again(folder, record, lambda own: (own, series_of_options(given, own)))
     noted = record["run"]["fingerprints"]
     if record["version"] == __version__ and (changed := inputs.changed_since(noted)):
