@@ -15,7 +15,7 @@ from highbohn_sim.command.options import MAX_JOBS, PlayOptions, Saves
 from highbohn_sim.errors import HighBohnError, InputError, OptionError
 from highbohn_sim.files.counts import both_readings
 from highbohn_sim.files.paths import expand, shareable
-from highbohn_sim.files.text import write_atomically
+from highbohn_sim.files.text import check_writable, write_atomically
 from highbohn_sim.runs import folder as folders
 from highbohn_sim.runs.checkpoint import CheckpointFile
 from highbohn_sim.runs.probe import probe
@@ -220,9 +220,7 @@ def check_save_path(save: str | Path | None, saves: Saves | None) -> str | None:
         raise InputError(f"--save {save}: that file exists. Choose another name, or delete it.")
     if saves.beside and os.path.lexists(other := path.with_suffix(saves.beside)):
         raise InputError(f"--save {save}: {other.name} exists. Choose another name, or delete it.")
-    folder = next(parent for parent in path.parents if os.path.lexists(parent))
-    if not folder.is_dir() or not os.access(folder, os.W_OK):
-        raise InputError(f"--save {save}: cannot write to the folder {folder}.")
+    check_writable(path, f"--save {save}")
     return shareable(path)
 
 

@@ -12,7 +12,7 @@ MISSING = "-"
 class Cell:
     text: str
     span: str = ""  # the interval, as "low to high"
-    radius: str = ""  # its longer arm, where space is short
+    radius: str = ""  # where space is short: its longer arm, or else its far end
     is_number: bool = False
 
 
@@ -47,7 +47,13 @@ class Unit:
             return self.cell(value)
         radius = max(max(value - low, high - value) * self.scale, 10**-self.digits)
         span = f"{self.digits_of(low)} to {self.digits_of(high)}"
-        return Cell(self.number(value), span, f"±{radius:.{self.digits}f}", True)
+        short = f"±{radius:.{self.digits}f}"
+        # Near an end of its range, a figure less or plus its longer arm would lie outside.
+        if not self.signed and low >= 0 and 2 * value < high:
+            short = f"<{self.digits_of(max(high, 10**-self.digits / self.scale))}"
+        elif not self.signed and self.symbol == "%" and high <= 1 < 2 * value - low:
+            short = f">{self.digits_of(min(low, 1 - 10**-self.digits / self.scale))}"
+        return Cell(self.number(value), span, short, True)
 
     def phrase(self, figure: Estimate | float | None) -> str:
         """As in "1.20 thalers (1.10 to 1.30)", or without an interval too narrow to show."""

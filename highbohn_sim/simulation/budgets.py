@@ -9,6 +9,7 @@ KINDS: tuple[Kind, ...] = get_args(Kind)  # the fastest first
 FEW_PLAYOUTS: dict[str, float] = {"playouts": 2}
 
 SEAT_COST: dict[Kind, int] = {"heuristic": 1, "learned": 50, "lookahead": 100}  # for each playout
+USUAL_PLAYOUTS = 400
 FEWEST_GAMES = 8
 REVIEW_GAMES = 12_000
 # For each game of a review, the table plays about so many, and the judge as good as so many.
@@ -18,7 +19,7 @@ _GAMES = {  # for a heuristic, a learned player and lookahead
     "simulate": (200_000, 20_000, 100),
     "simulate events": (5_000, 5_000, 100),
     "compare": (1_000_000, 60_000, 400),
-    "tournament": (600_000, 40_000, 2_000),
+    "tournament": (600_000, 40_000, 400),
     "tournament styles": (160, 80, 4),  # of each strategy, with each other one looking on
     "seats": (40_000, 6_000, 40),  # in each way
     "whatif": (80_000, 8_000, 80),  # under each rule set
@@ -35,7 +36,7 @@ _GAMES = {  # for a heuristic, a learned player and lookahead
     "grants": (5_000, 300, 2),
     "pairs": (2_000, 200, 1),
     "tips": (12_000, 1_800, 0),  # for each tip
-    "advice": (8_000, 1_800, 40),  # playouts of all options together, if they were whole games
+    "advice": (8_000, 1_800, 10),  # rollouts of all options together, if they were whole games
     "chances": (20_000, 8_000, 8_000),  # rollouts for the graph on a game's page
     "mistakes": (600, 600, 600),  # the most rollouts of either move, to confirm one on that page
 }
@@ -48,7 +49,13 @@ def cost_of(recipe: Recipe) -> float:
 
 
 def usual_games(task: str, recipes: Iterable[Recipe]) -> int:
-    return _GAMES[task][max(KINDS.index(recipe.kind) for recipe in recipes)]
+    """The figures for `lookahead` are for its usual playouts, and change in step with those."""
+    slowest = max(recipes, key=cost_of)
+    games = _GAMES[task][KINDS.index(slowest.kind)]
+    if slowest.kind != "lookahead":
+        return games
+    scaled = round(games * USUAL_PLAYOUTS * SEAT_COST["lookahead"] / cost_of(slowest))
+    return min(max(scaled, min(games, FEWEST_GAMES)), _GAMES[task][KINDS.index("learned")])
 
 
 def review_games(table: Sequence[Recipe], judge: Recipe, is_always_asked: bool) -> int:

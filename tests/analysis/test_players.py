@@ -24,6 +24,11 @@ def test_the_slowest_player_sets_the_budget():
     assert budgets == [200_000, 20_000, 100]
 
 
+@pytest.mark.parametrize(("playouts", "games"), [(0, 20_000), (40, 1000), (800, 50), (10**5, 8)])
+def test_lookahead_gets_as_many_games_as_its_playouts_allow(playouts, games):
+    assert usual_games("simulate", [load_strategy(f"lookahead:playouts={playouts}")]) == games
+
+
 @pytest.mark.parametrize(
     "line",
     [

@@ -3,6 +3,8 @@
 import pytest
 
 from highbohn_sim.analysis.strategies.tournament.run import clear_gaps, find_cycles, group_alike
+from highbohn_sim.report.words import PERCENT
+from highbohn_sim.stats.estimates import Estimate
 from tests.analysis.tools import analyse, interval
 
 
@@ -48,6 +50,14 @@ def test_games_that_run_out_early_give_ordinary_intervals():
 def test_compare_is_undecided_at_a_low_cap():
     result = analyse("compare", a="balanced", b="basic", games=7)
     assert (result["verdict"], result["games"]) == ("undecided", 6)
+
+
+@pytest.mark.parametrize(
+    ("estimate", "shown"),
+    [((0, 0, 0.019), "<1.9"), ((0.99, 0.97, 0.998), ">97.0"), ((0.25, 0.23, 0.27), "±2.0")],
+)
+def test_a_share_is_never_shown_to_reach_beyond_0_or_100_percent(estimate, shown):
+    assert PERCENT.cell(Estimate(*estimate)).radius == shown
 
 
 def test_compare_survives_a_perfect_score():
