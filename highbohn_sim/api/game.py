@@ -123,7 +123,7 @@ class Game:
         else:
             wanted = usual_form(table, me, self._stepper.game.answer)
             default = next((words for words, code in answers.items() if code == wanted), "")
-        text = question_in_words(table.decision, self.view(me.seat + 1))
+        text = question_in_words(self._stepper.game, self._stepper.notation.names)
         kind = Decision(table.decision).name.lower()
         return Question(me.seat + 1, kind, text, list(answers), default)
 

@@ -1,5 +1,6 @@
 """A game that is driven from Python."""
 
+import functools
 import pickle
 import random
 import subprocess
@@ -40,6 +41,11 @@ def wander(deal, **options):
 
 
 def first_stop(kind, seat=None):
+    return _first_stop(kind, seat).copy()
+
+
+@functools.cache
+def _first_stop(kind, seat):
     cheap = [f"buildings.{card}.price=1" for card in ("2 Bank", "3 Bank", "4 Bank")]
     stops = (game for deal in range(1, 30) for game in wander(deal, set=cheap))
     return next(g for g in stops if g.question.kind == kind and seat in (None, g.question.seat))
@@ -146,6 +152,16 @@ def test_a_proposed_deal_survives_a_fresh_deal():
     assert count > 10
 
 
+def test_a_question_names_what_it_is_about():
+    for kind, named in {"bury": "top_card", "place": "planting"}.items():
+        game = first_stop(kind)
+        assert f"the {game.view(game.question.seat)[named]} " in game.question.text
+    game = first_stop("accept")
+    offer = game.view(game.question.seat)["offer"]
+    gives, gets = (" and ".join(offer[lot]) or "nothing" for lot in ("gives", "gets"))
+    assert game.question.text == f"Do you give {gives} to seat {offer['partner']} for {gets}?"
+
+
 def test_a_view_holds_only_its_own_hand():
     view = first_stop("bury", seat=2).view(3)
     assert ["hand" in seat for seat in view["seats"]] == [False, False, True, False]
@@ -190,7 +206,7 @@ def test_a_game_goes_to_another_process_with_its_plug_in(highbohn):
 
 def test_a_pickle_that_would_be_another_game_is_refused():
     game = first_stop("buy")
-    game._stepper.transcript.events[0]["deck"].reverse()
+    game._stepper.transcript.events.reverse()
     with pytest.raises(hb.InputError, match="would not be the same game"):
         pickle.loads(pickle.dumps(game))
 

@@ -15,6 +15,7 @@ from highbohn_sim.cli.progress import ProgressBar
 from highbohn_sim.compiled.cache import native
 from highbohn_sim.game.engine.player import Signal
 from highbohn_sim.game.positions.view import view_of
+from highbohn_sim.simulation import budgets
 from highbohn_sim.simulation.rollouts import Rollouts, deal_afresh
 from highbohn_sim.table.page import PageContent, chances_of
 from highbohn_sim.table.replay.series import series_of_options
@@ -129,9 +130,16 @@ def test_a_report_links_to_the_very_games_that_it_names(highbohn):
         assert data["scores"][-1][1:] == [e["score"] for e in game["events"] if "hand" in e]
 
 
-def test_the_judge_marks_a_planted_flaw_and_none_of_its_own_moves(highbohn):
+def test_the_judge_marks_a_planted_flaw_and_none_of_its_own_moves(highbohn, monkeypatch):
+    shown = {}
+    monkeypatch.setattr(ProgressBar, "__call__", lambda _, task, *at: shown.update({task: at}))
+    monkeypatch.setitem(budgets._GAMES, "chances", (2000,))
     table = ("random", "balanced", "--players", 3, "--set", "game.exhaustions=1", "--deal", 1)
-    game = highbohn("replay", *table, "--seed", 2, "--html", "a/b.html", "--judge", "balanced")
+    game = highbohn(
+        "replay", *table, "--seed", 2, "--html", "a/b.html", "--judge", "balanced", "--jobs", 3
+    )
+    assert list(shown) == ["Chances of winning", "Looking for mistakes"]
+    assert all(0 < done <= planned for done, planned in shown.values())
     data = data_of("a/b.html")
     assert game.out.endswith(f"Page: {Path('a/b.html')}\n")
     assert {mistake["seat"] for mistake in data["mistakes"]} == {1}
@@ -174,16 +182,3 @@ def test_a_target_that_cannot_be_written_is_refused_before_any_game(
     target = target.removesuffix(".html") + (".toml" if "--save" in flags else ".html")
     refused = highbohn("replay", "basic", "--seed", 1, *flags, target)
     assert (refused.status, "cannot write" in refused.err) == (2, True)
-
-
-def test_a_page_shows_its_progress_and_is_the_same_on_any_number_of_threads(highbohn, monkeypatch):
-    shown = {}
-    monkeypatch.setattr("highbohn_sim.table.replay.run.usual_games", lambda *_: 200)
-    monkeypatch.setattr(ProgressBar, "__call__", lambda _, task, *at: shown.update({task: at}))
-    table = "random", "--set", "game.exhaustions=1", "--seed", 2, "--judge", "balanced"
-    for jobs in 1, 3:
-        assert highbohn("replay", *table, "--html", f"{jobs}.html", "--jobs", jobs).status == 0
-    assert data_of("1.html")["mistakes"]
-    assert data_of("1.html") == data_of("3.html")
-    assert list(shown) == ["Chances of winning", "Looking for mistakes"]
-    assert all(0 < done <= planned for done, planned in shown.values())

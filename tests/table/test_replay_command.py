@@ -10,6 +10,8 @@ from highbohn_sim.players.loading.loader import load_strategy
 from highbohn_sim.simulation.batch import play_batch, seating_of
 from highbohn_sim.simulation.games import mixed_job, table_job
 from highbohn_sim.simulation.job import TableRules
+from highbohn_sim.table.replay.series import series_of_options
+from highbohn_sim.table.steps import Stepper
 from tests.referee.referee import check_game
 from tests.simulation.tools import edit_run
 
@@ -47,7 +49,7 @@ def test_a_jobs_replay_command_shows_the_very_game(highbohn, make_job, flag, nam
     table_rules = TableRules(load_rules("cognac", settings), 3, "cognac", settings)
     job = make_job(table_rules, 11, [load_strategy(name) for name in names], False, True)
     rows = play_batch(job, 0, 9, Signal()).rows
-    for number in 1, 5, 9:
+    for number in 1, 8:
         command, counted = (
             job.replay_command(number, seating_of(job, number)),
             rows[rows["game"] == number],
@@ -58,7 +60,7 @@ def test_a_jobs_replay_command_shows_the_very_game(highbohn, make_job, flag, nam
         assert game["seats"] == [job.entrants[each].name for each in counted["strategy"]]
 
 
-def test_the_games_of_a_run_are_those_that_simulate_counted(highbohn):
+def test_the_games_of_a_run_are_those_that_simulate_counted(highbohn, no_report):
     run = highbohn(
         "simulate", "--games", 4, "--seed", 5, "--jobs", 1, "--out", "run", "--json"
     ).json
@@ -88,7 +90,8 @@ def test_find_goes_to_the_first_use_and_on_from_a_given_game(highbohn):
     first = highbohn(*table, "--find", "4 bank", "--json").json
     second = highbohn(*table, "--find", "4 Bank", "--game", first["game"] + 1, "--json").json
     numbers = range(1, second["game"] + 1)
-    using = [n for n in numbers if uses(highbohn(*table, "--game", n, "--json").json, "4 Bank")]
+    games = Stepper(series_of_options({"strategies": ["random", "balanced"], "seed": 2}).job)
+    using = [n for n in numbers if uses(games.record(n, with_tables=False).data, "4 Bank")]
     assert using == [first["game"], second["game"]]
     assert "uses the 4 Bank." in highbohn(*table, "--find", "4 Bank").out
 

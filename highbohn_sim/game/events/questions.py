@@ -17,7 +17,6 @@ from highbohn_sim.game.engine.game import Game
 from highbohn_sim.game.engine.legal import usual_form
 from highbohn_sim.game.engine.player import Offer
 from highbohn_sim.game.engine.table import Decision, Field, Table
-from highbohn_sim.game.positions.view import View
 from highbohn_sim.game.rules.build import Names
 from highbohn_sim.game.rules.limits import MAX_KINDS
 from highbohn_sim.game.rules.tables import NONE
@@ -40,12 +39,20 @@ _QUESTIONS = {
 }
 
 
-def question_in_words(decision: int, view: View) -> str:
-    """`view` is that of the seat that is asked."""
-    hand, offer = view["seats"][view["seat"] - 1]["hand"], view["offer"] or {}
-    lots = {lot: listed(offer.get(lot) or ["nothing"]) for lot in ("gives", "gets")}
-    return _QUESTIONS[Decision(decision)].format_map(
-        view | offer | lots | {"front": listed(hand[:1])}
+def question_in_words(game: Game, names: Names) -> str:
+    """The pending decision, as it is put to the decider."""
+    table, me = game.table, game.players[game.table.decider]
+
+    def lot(beans: Iterable[int]) -> str:
+        return listed(names.beans[bean] for bean in beans if bean != NONE) or "nothing"
+
+    return _QUESTIONS[Decision(table.decision)].format(
+        top_card=lot([me.top_card]),
+        front=lot([me.hand.cards[0]]),
+        planting=lot([table.bean]),
+        partner=me.offer.partner + 1,
+        gives=lot(me.offer.gives),
+        gets=lot(me.offer.gets),
     )
 
 
