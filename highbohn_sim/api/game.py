@@ -16,6 +16,7 @@ from highbohn_sim.errors import InputError
 from highbohn_sim.files import find_name, match_name, quoted, validate
 from highbohn_sim.files.counts import MAX_COUNT
 from highbohn_sim.files.names import printable, suggest
+from highbohn_sim.files.paths import expand
 from highbohn_sim.game.engine.legal import legal_answers, usual_form
 from highbohn_sim.game.engine.player import Player
 from highbohn_sim.game.engine.setup import ask_everything
@@ -84,8 +85,9 @@ class Game:
                 raise InputError("deal: a position holds its own cards. To vary them, give a seed.")
             options = validate(SeriesOptions, given, "")
             size = None if players is None else options.players
-            path = Path(position).expanduser()
-            start = load_position(path, self.seed, given.get("rules"), options.set, size)
+            start = load_position(
+                expand(position), self.seed, given.get("rules"), options.set, size
+            )
             if start.table.ending == Ending.OVER:
                 raise InputError(f"{position}: this game is over, so it cannot be played on.")
             settings, written = [*start.settings, *options.set], start.written

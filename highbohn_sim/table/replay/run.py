@@ -117,19 +117,15 @@ def _check(options: Options) -> None:
 
 
 def _check_target(flag: str, name: str, *suffixes: str) -> Path:
-    path = _path_of(name)
+    path = expand(name)
     if path.suffix.lower() not in suffixes:
         raise InputError(f"{flag} {name}: the file's name must end in {suffixes[0]}.")
     check_writable(path, f"{flag} {name}")
     return path
 
 
-def _path_of(name: str) -> Path:
-    return expand(name)
-
-
 def _write(flag: str, name: str, content: bytes, signal: Signal) -> Path:
-    path = _path_of(name)
+    path = expand(name)
     if signal.stop:  # the work was cut short, so an earlier file is better
         raise KeyboardInterrupt
     try:
@@ -204,7 +200,7 @@ def _one_step(options: Options, job: Job, number: int, rules: str, signal: Signa
             else f"--step: this game is over at step {step}, so give an earlier one."
         )
     heading = f"Step {step} of {'deal' if job.in_order else 'game'} {number}, with seed {job.seed}."
-    folder = _path_of(options.save).parent if options.save else Path()
+    folder = expand(options.save).parent if options.save else Path()
     text = position_text(game, moment.notation, rules, job.table_rules.settings, heading, folder)
     data = {"format": FORMAT, "seed": job.seed, "step": step, "position": parse_toml(text, "")}
     if options.save is None:

@@ -1,4 +1,4 @@
-"""One game of each rule set, to be read. UPDATE_GOLDEN=1 pytest tests/game/events writes them anew."""
+"""One game of each rule set, to be read. With UPDATE_GOLDEN=1 the test writes them anew."""
 
 import os
 from pathlib import Path
