@@ -133,7 +133,7 @@ def test_a_report_links_to_the_very_games_that_it_names(highbohn):
 def test_the_judge_marks_a_planted_flaw_and_none_of_its_own_moves(highbohn, monkeypatch):
     shown = {}
     monkeypatch.setattr(ProgressBar, "__call__", lambda _, task, *at: shown.update({task: at}))
-    monkeypatch.setitem(budgets._GAMES, "chances", (2000,))
+    monkeypatch.setitem(budgets._GAMES, "chances", (6000,))
     table = ("random", "balanced", "--players", 3, "--set", "game.exhaustions=1", "--deal", 1)
     game = highbohn(
         "replay", *table, "--seed", 2, "--html", "a/b.html", "--judge", "balanced", "--jobs", 3
