@@ -250,13 +250,13 @@ def describe_duel(
                 "strategy": name,
                 "win_share": wins(effect.win),
                 "score": within(thalers(effect.score), score_floor(table_rules.rule_set)),
-                "margin": thalers(effect.lead, players - 1),
+                "margin": thalers(effect.margin, players - 1),
             }
             for name, effect in zip(names, tally.contenders, strict=True)
         ],
         "difference": change(tally.difference.win),
         "score_difference": thalers(tally.difference.score),
-        "margin_difference": thalers(tally.difference.lead, players - 1),
+        "margin_difference": thalers(tally.difference.margin, players - 1),
         "parts_difference": {part: thalers(getattr(parts, part)) for part in SCORE_PARTS},
     }
 

@@ -191,4 +191,4 @@ def _worth(table: Table, me: Player, params: Params, option: Option, key: int) -
     imagine(game, table, me, params.policy, key)
     game.table.seats[me.seat].barred |= option.refused
     play_imagined(game, params.policy, option.answer, outcome)
-    return outcome.lead / (table.players - 1) + params.win_worth * outcome.win / WIN
+    return outcome.margin / (table.players - 1) + params.win_worth * outcome.win / WIN

@@ -29,7 +29,7 @@ class Outcome(Record):
     """How a game ended for one seat, before the handicaps, which cancel out of a difference."""
 
     score: int
-    lead: int  # over the mean of the others, times their number
+    margin: int  # its score less the mean of the others, times the number of the others
     win: int
 
 
@@ -37,7 +37,7 @@ class Effect(Record):
     """The sums of many outcomes, or of their differences."""
 
     score: Sum
-    lead: Sum
+    margin: Sum
     win: Sum
 
 
@@ -66,7 +66,7 @@ class Outcomes:
         return self._mean("score", 1, SPREAD, any_look, ALPHA)
 
     def margin(self, any_look: bool = False, alpha: float = ALPHA) -> Estimate:
-        return self._mean("lead", self.players - 1, SPREAD, any_look, alpha)
+        return self._mean("margin", self.players - 1, SPREAD, any_look, alpha)
 
     def win_share(self, any_look: bool = False) -> Estimate:
         return _known((win_share_at_any_look if any_look else win_share)(self._sums("win")))
@@ -93,9 +93,9 @@ def _known(estimate: Estimate | None) -> Estimate:
 def note_outcome(outcome: Outcome, game: Game, seat: int) -> None:
     result = game.results[seat]
     outcome.score, outcome.win = result.score, result.win
-    outcome.lead = result.score * game.table.players
+    outcome.margin = result.score * game.table.players
     for other in range(game.table.players):
-        outcome.lead -= game.results[other].score
+        outcome.margin -= game.results[other].score
 
 
 def in_steps(game: Game, halves: int) -> int:
@@ -111,17 +111,17 @@ def add_points(total: Sum, sample: Sample, game: Game, halves: int, n: int = 1) 
 def count_ending(effect: Effect, sample: Sample, game: Game, seat: int) -> None:
     """With the handicaps."""
     result = game.results[seat]
-    lead = result.halves * game.table.players
+    margin = result.halves * game.table.players
     for other in range(game.table.players):
-        lead -= game.results[other].halves
+        margin -= game.results[other].halves
     add_points(effect.score, sample, game, result.halves)
-    add_points(effect.lead, sample, game, lead)
+    add_points(effect.margin, sample, game, margin)
     add(effect.win, sample, result.win)
 
 
 def count_difference(effect: Effect, sample: Sample, one: Outcome, other: Outcome) -> None:
     add(effect.score, sample, one.score - other.score)
-    add(effect.lead, sample, one.lead - other.lead)
+    add(effect.margin, sample, one.margin - other.margin)
     add(effect.win, sample, one.win - other.win)
 
 

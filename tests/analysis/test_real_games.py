@@ -47,7 +47,7 @@ def test_a_copy_on_other_streams_is_seldom_called_different():
             difference = runner.play_one(job, 80).totals.read(DuelTally).difference
             assert difference.win.xx > 0
             alarms += not covers(share_change(difference.win), 0)
-            alarms += not covers(mean(difference.lead), 0)
+            alarms += not covers(mean(difference.margin), 0)
     assert alarms <= 17  # of 120, where 6 are expected
 
 

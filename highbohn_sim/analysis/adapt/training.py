@@ -149,7 +149,7 @@ class Training:
         """Rounds in which it only watched have no place on the curve."""
         if wins := win_share(tally.learner.win):
             games, vetoes = self.done * ROUND, ratio(tally.vetoes)
-            margin = mean(tally.learner.lead, self.table_rules.players - 1)
+            margin = mean(tally.learner.margin, self.table_rules.players - 1)
             self.curve.append(
                 {"games": games, "win_share": wins, "margin": margin, "vetoes": vetoes}
             )

@@ -135,7 +135,7 @@ class ParameterSearch:
         effects = [played.totals.read(DuelTally).contenders[0] for played in results]
         wins = np.array([ratio(effect.win, WIN) or 0.0 for effect in effects])
         leads = np.array(
-            [ratio(effect.lead, self.table_rules.players - 1) or 0.0 for effect in effects]
+            [ratio(effect.margin, self.table_rules.players - 1) or 0.0 for effect in effects]
         )
         if not runner.stopped:
             self.course.append(

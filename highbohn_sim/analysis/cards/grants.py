@@ -117,10 +117,10 @@ def _try_grants(setup: Setup, work: Work, tally: GrantTally, when: int, sixth: i
             _play_grant(setup, work, item, False, real)
             counts = tally.items[item]
             count_difference(counts.by_stage[when], work.sample, real, blank)
-            add(counts.lead_by_sixth[sixth], work.sample, real.lead - blank.lead)
+            add(counts.lead_by_sixth[sixth], work.sample, real.margin - blank.margin)
             if when == MIDDLE:
-                add(counts.lead_with, work.sample, real.lead)
-                add(counts.lead_without, work.sample, blank.lead)
+                add(counts.lead_with, work.sample, real.margin)
+                add(counts.lead_without, work.sample, blank.margin)
         items &= ~slot
 
 
@@ -170,7 +170,7 @@ def gift_values(tally: GrantTally, table_rules: TableRules) -> dict[str, Estimat
     return {
         name: exact(0.0)
         if rule_set.buildings[name].is_blank
-        else mean(tally.items[card].by_stage[MIDDLE].lead, others, alpha=alpha)
+        else mean(tally.items[card].by_stage[MIDDLE].margin, others, alpha=alpha)
         for card, name in cards.items()
     }
 

@@ -190,7 +190,7 @@ def measure_grants(
         tally, needs = played.totals.read(GrantTally), {}
         for when, item in wanted:
             effect = tally.items[item].by_stage[when]
-            excess = half_width(mean(effect.lead, others)) / widths[when]
+            excess = half_width(mean(effect.margin, others)) / widths[when]
             if excess > 1 and not (item in blank and is_nothing(effect)):
                 needs[when, item] = math.ceil(min(played.games * excess**2, most))
         if not needs:
@@ -255,7 +255,7 @@ def _too_wide(plan: JudgingPlan, counts: CardStakes, games: int) -> int:
     is_rare = _repeats(counts, Ask.GAIN) == MOST_FUTURES - 1
     if not precision or games >= games_for(precision) / (2 if is_rare else 1):
         return 0
-    leads = {Ask.GAIN: counts.gain.in_play.lead, Ask.TEXT: counts.text.in_play.lead}
+    leads = {Ask.GAIN: counts.gain.in_play.margin, Ask.TEXT: counts.text.in_play.margin}
     return sum(ask for ask, total in leads.items() if half_width(mean(total, others)) > precision)
 
 
@@ -280,7 +280,7 @@ def _describe(plan: JudgingPlan, name: str, tests: CardTests, cheaper: list[str]
         "pick_rate": share(counts.picked),
         "stake": mean(counts.stake, players - 1),
         "chance": {
-            "gain": mean(counts.chance_gain.lead, players - 1),
+            "gain": mean(counts.chance_gain.margin, players - 1),
             "text": describe_effect(counts.chance_text, players, is_blank)["margin"],
             "stake": mean(counts.chance_stake, players - 1),
         },

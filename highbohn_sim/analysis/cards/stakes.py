@@ -113,19 +113,19 @@ STAKES = Loop(play_stakes, StakeTally)
 
 
 def is_nothing(effect: Effect) -> bool:
-    return not (effect.lead.xx or effect.score.xx or effect.win.xx)
+    return not (effect.margin.xx or effect.score.xx or effect.win.xx)
 
 
 def describe_effect(effect: Effect, players: int, is_blank: bool = False) -> Gain:
     """A blank card that changed no game is worth exactly nothing. Any other may be lucky."""
-    if is_blank and effect.lead.n and is_nothing(effect):
+    if is_blank and effect.margin.n and is_nothing(effect):
         zero = exact(0.0)
-        return {"score": zero, "margin": zero, "win_share": zero, "samples": effect.lead.n}
+        return {"score": zero, "margin": zero, "win_share": zero, "samples": effect.margin.n}
     return {
         "score": mean(effect.score),
-        "margin": mean(effect.lead, players - 1),
+        "margin": mean(effect.margin, players - 1),
         "win_share": share_change(effect.win),
-        "samples": effect.lead.n,
+        "samples": effect.margin.n,
     }
 
 
@@ -240,7 +240,7 @@ def _count_purchases(work: Work, tally: StakeTally, seen: _Seen) -> None:
         note_outcome(ends.bought, work.game, ends.seat)
         _count_endings(work, tally.items[ends.card], ends)
         if ends.asked & Ask.TYPE_GAIN:
-            lead = ends.bought.lead - ends.type_refused.lead
+            lead = ends.bought.margin - ends.type_refused.margin
             add(tally.types[type_of(ends.card)], work.sample, lead, 0)
 
 
@@ -251,12 +251,12 @@ def _count_endings(work: Work, counts: CardStakes, ends: _Endings) -> None:
         count_difference(counts.chance_text, work.sample, ends.bought, ends.blank)
     if asked & Ask.CHANCE_GAIN:
         count_difference(counts.chance_gain, work.sample, ends.bought, ends.refused)
-        add(counts.chance_stake, work.sample, ends.bought.lead - ends.refused.lead, 0)
+        add(counts.chance_stake, work.sample, ends.bought.margin - ends.refused.margin, 0)
     if asked & Ask.TEXT:
         _count_buyer(counts.text, work, ends.stage, ends.bought, ends.blank)
     if asked & Ask.GAIN:
         _count_buyer(counts.gain, work, ends.stage, ends.bought, ends.refused)
-        add(counts.stake, work.sample, ends.bought.lead - ends.refused.lead, 0)
+        add(counts.stake, work.sample, ends.bought.margin - ends.refused.margin, 0)
 
 
 @rarely

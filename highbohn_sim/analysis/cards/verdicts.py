@@ -72,7 +72,7 @@ class CardTests:
         self._is_bought_in_play = self._is_often(counts.bought_in_play)
         self.is_seldom_bought = self.is_neglected | ~self._is_bought_in_play
         self._pays_at_a_chance = self._is_over(
-            counts.chance_gain.lead, limits.min_text, Ask.CHANCE_GAIN
+            counts.chance_gain.margin, limits.min_text, Ask.CHANCE_GAIN
         )
         self.is_misplayed = self.is_neglected & self._pays_at_a_chance
 
@@ -97,11 +97,11 @@ class CardTests:
         reach = share_side(counts.reach, limits.min_reach, limits.reach_zone, self._alpha)
         yield OUT_OF_REACH, {"reach": ~Answer.of(reach)}
 
-        most, last = limits.max_gain, counts.gain.by_stage[THIRDS].lead
-        gain = self._is_over(counts.gain.in_play.lead, most, Ask.GAIN)
+        most, last = limits.max_gain, counts.gain.by_stage[THIRDS].margin
+        gain = self._is_over(counts.gain.in_play.margin, most, Ask.GAIN)
         last_gain = self._is_over(last, most, Ask.GAIN, LAST_ROUND_SPREAD)
         chance_stake = self._is_over(counts.chance_stake, limits.max_stake, Ask.CHANCE_GAIN)
-        chance_gain = self._is_over(counts.chance_gain.lead, most, Ask.CHANCE_GAIN)
+        chance_gain = self._is_over(counts.chance_gain.margin, most, Ask.CHANCE_GAIN)
         strong: dict[Reason, Answer] = {
             "stake": self._is_over(counts.stake, limits.max_stake, Ask.GAIN),
             "gain": self._is_bought_in_play & gain,
@@ -111,8 +111,8 @@ class CardTests:
         }
         yield STRONG, strong
 
-        text = self._is_over(counts.text.in_play.lead, limits.min_text, Ask.TEXT)
-        chance_text = self._is_over(counts.chance_text.lead, limits.min_text, Ask.CHANCE_TEXT)
+        text = self._is_over(counts.text.in_play.margin, limits.min_text, Ask.TEXT)
+        chance_text = self._is_over(counts.chance_text.margin, limits.min_text, Ask.CHANCE_TEXT)
         weak: dict[Reason, Answer] = {
             "text": Answer(self._has_ability) & ~seldom & ~text,
             "text at a chance": Answer(self._has_ability) & seldom & ~chance_text,

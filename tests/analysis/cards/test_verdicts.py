@@ -27,9 +27,9 @@ def card_with(has_ability=True, games=40_000, **figures):
     counts = CardStakes()
     totals = {
         "reach": counts.reach, "picked": counts.picked, "in_play": counts.bought_in_play,
-        "last": counts.bought_last, "stake": counts.stake, "gain": counts.gain.in_play.lead,
-        "last_gain": counts.gain.by_stage[3].lead, "text": counts.text.in_play.lead,
-        "chance_gain": counts.chance_gain.lead, "chance_text": counts.chance_text.lead,
+        "last": counts.bought_last, "stake": counts.stake, "gain": counts.gain.in_play.margin,
+        "last_gain": counts.gain.by_stage[3].margin, "text": counts.text.in_play.margin,
+        "chance_gain": counts.chance_gain.margin, "chance_text": counts.chance_text.margin,
         "chance_stake": counts.chance_stake,
     }  # fmt: skip
     for name, figure in (FAIR_CARD | figures).items():

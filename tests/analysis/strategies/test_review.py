@@ -72,9 +72,9 @@ def test_reviewing_the_judge_itself_finds_nothing(judge):
 def test_with_every_kind_handed_over_it_plays_the_judges_own_games(strategy, judge):
     analysis = prepare("review", strategy=strategy, judge=judge, seed=2)
     with a_runner() as runner:
-        behind = runner.play_one(analysis.duel, 24).totals.read(DuelTally).difference.lead
+        behind = runner.play_one(analysis.duel, 24).totals.read(DuelTally).difference.margin
         (handed,) = analysis.hand_over(runner, [EVERY_HABIT], 24)
-    assert (handed.gain.lead.x, handed.gain.lead.xx) == (-behind.x, behind.xx)
+    assert (handed.gain.margin.x, handed.gain.margin.xx) == (-behind.x, behind.xx)
     assert behind.x
 
 
@@ -85,7 +85,7 @@ def test_being_watched_changes_no_game(strategy):
     with a_runner() as runner:
         for watched in 0, EVERY_HABIT:
             played = runner.play_one(analysis.job(watched, [EVERY_HABIT]), 20)
-            lead = played.totals.read(ReviewTally).gains[0].lead
+            lead = played.totals.read(ReviewTally).gains[0].margin
             leads.append((lead.x, lead.xx))
     assert leads[0] == leads[1] != (0, 0)
 

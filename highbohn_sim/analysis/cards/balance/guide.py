@@ -192,7 +192,7 @@ def following(recipe: Recipe, tips: Sequence[Tip]) -> Recipe:
 
 def judge(played: Played, players: int, alpha: float) -> Followed:
     totals = played.totals.read(DuelTally).contenders[0]
-    gain, wins = mean(totals.lead, players - 1, alpha=alpha), win_share(totals.win, alpha)
+    gain, wins = mean(totals.margin, players - 1, alpha=alpha), win_share(totals.win, alpha)
     if not (gain and wins):
         return _UNPLAYED
     wins = wins.shifted(-1 / players)
@@ -201,7 +201,7 @@ def judge(played: Played, players: int, alpha: float) -> Followed:
         "outcome": "harmful" if min(gain.high, wins.high) < 0 else outcome,
         "gain": gain,
         "win_share_gain": wins,
-        "changes_play": bool(totals.lead.xx),
+        "changes_play": bool(totals.margin.xx),
         "games": played.games,
     }
 

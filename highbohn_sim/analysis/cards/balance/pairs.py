@@ -40,7 +40,7 @@ class _Known(Record):
     """Leads from this position, since pairs share blanks. Those stand from MAX_CARDS on."""
 
     is_known: Row[Row[bool]] = row(2 * MAX_CARDS, 2 * MAX_CARDS)
-    lead: Row[Row[int]] = row(2 * MAX_CARDS, 2 * MAX_CARDS)
+    margin: Row[Row[int]] = row(2 * MAX_CARDS, 2 * MAX_CARDS)
 
 
 def study_pairs(runner: Runner, plan: JudgingPlan, games: int | None) -> Pairs:
@@ -132,5 +132,5 @@ def _lead(setup: Setup, work: Work, known: _Known, one: int, other: int) -> int:
         grant(game, seat, one % MAX_CARDS, one >= MAX_CARDS)
         grant(game, seat, other % MAX_CARDS, other >= MAX_CARDS)
         play_out(setup, work, seat.index, outcome)
-        known.is_known[one][other], known.lead[one][other] = True, outcome.lead
-    return known.lead[one][other]
+        known.is_known[one][other], known.margin[one][other] = True, outcome.margin
+    return known.margin[one][other]

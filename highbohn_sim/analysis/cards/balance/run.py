@@ -214,7 +214,7 @@ class Balance(Analysis):
         for card, name in self.names.cards.items():
             if not self.table_rules.rule_set.buildings[name].is_blank:
                 counts = grants.items[card]
-                paired += variance_of_mean(counts.by_stage[MIDDLE].lead)
+                paired += variance_of_mean(counts.by_stage[MIDDLE].margin)
                 apart += variance_of_mean(counts.lead_with) + variance_of_mean(counts.lead_without)
         return 1 - paired / apart if apart else None
 
@@ -264,7 +264,7 @@ class Balance(Analysis):
             for name, card in judged.cards.items():
                 value = card["purchase"]["margin"]
                 if name in able:
-                    value = mean(gifts[able[name]].by_stage[MIDDLE].lead, table_rules.players - 1)
+                    value = mean(gifts[able[name]].by_stage[MIDDLE].margin, table_rules.players - 1)
                 verdict, stake = card["verdict"], card["stake"]
                 seen[name].append(
                     {"variant": variant, "value": value, "verdict": verdict, "stake": stake}

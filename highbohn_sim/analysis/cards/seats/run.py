@@ -96,7 +96,7 @@ def split_edges(
     splits: list[Split] = []
     for seat in range(players):
         wins = {way: [each.seats[seat].win for each in blocks[way]] for way in ways}
-        leads = {way: [each.seats[seat].lead for each in blocks[way]] for way in ways}
+        leads = {way: [each.seats[seat].margin for each in blocks[way]] for way in ways}
         split: Split = {"seat": seat + 1, "edge": {}, "lead": {}}
         for cause, weights in weights_of(ways).items():
             share = _weighed(wins, weights, WIN, SHARE_SPREAD)
@@ -162,7 +162,7 @@ class Seats(Analysis):
         seats: list[SeatAtPlay] = [
             {
                 **seat,
-                "lead": mean(each.lead, self.table_rules.players - 1),
+                "lead": mean(each.margin, self.table_rules.players - 1),
                 "turns": amount(each.turns, spread=1),
                 "buildings": amount(each.buildings, spread=1),
             }

@@ -229,7 +229,7 @@ class Whatif(Analysis):
                     by_stage = gifts.totals.read(GrantTally).items[card].by_stage
                     effects |= {f"{stage} gift": by_stage[n] for n, stage in enumerate(STAGES)}
                 for measure, effect in effects.items():
-                    block[Figure(f"{measure} value", name, THALERS, others)] = effect.lead
+                    block[Figure(f"{measure} value", name, THALERS, others)] = effect.margin
 
     def _describe(self, side: _Side) -> RuleSetFigures:
         table, table_rules = side.played.totals.read(TableTally), side.plan.table_rules

@@ -116,7 +116,7 @@ class Review(Analysis):
         costly = [each for each in habits if each["cost"] and each["cost"].low > 0]
         self._add_examples(runner, costly)
         return {
-            "games": max(each.gain.lead.n for each in handed) if runner.stopped else self.games,
+            "games": max(each.gain.margin.n for each in handed) if runner.stopped else self.games,
             "strategy": self._strategy.name,
             "judge": self._judge.name,
             "against": [recipe.name for recipe in self._opponents],
@@ -152,7 +152,7 @@ class Review(Analysis):
 
     def _gain(self, effect: Effect, alpha: float = ALPHA) -> Gain:
         return {
-            "gain": mean(effect.lead, self.table_rules.players - 1, alpha=alpha),
+            "gain": mean(effect.margin, self.table_rules.players - 1, alpha=alpha),
             "win_gain": share_change(effect.win, alpha),
         }
 
@@ -180,7 +180,7 @@ class Review(Analysis):
                 "examples": [],
             }
             for kind, habit, (gain, tally) in finalists
-            if gain.lead.n
+            if gain.margin.n
         ]
         return ranked(rows, lambda each: each["cost"])
 
@@ -208,8 +208,8 @@ class Review(Analysis):
 
 def _costliest(found: list[tuple[int, Measured]]) -> list[int]:
     """The habits whose cost is more than half its standard error."""
-    costs = {habit: ratio(each.gain.lead) or 0.0 for habit, each in found}
-    costly = [h for h, each in found if costs[h] > variance_of_mean(each.gain.lead) ** 0.5 / 2]
+    costs = {habit: ratio(each.gain.margin) or 0.0 for habit, each in found}
+    costly = [h for h, each in found if costs[h] > variance_of_mean(each.gain.margin) ** 0.5 / 2]
     return sorted(costly, key=lambda habit: -costs[habit])
 
 

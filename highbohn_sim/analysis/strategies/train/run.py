@@ -76,7 +76,7 @@ class Train(Analysis):
             "kept_start": ended_worse(tally),
             "weights": self._weights.digest,
             "win_share": win_share(tally.contenders[0].win),
-            "margin": mean(tally.contenders[0].lead, table_rules.players - 1),
+            "margin": mean(tally.contenders[0].margin, table_rules.players - 1),
             "score": mean(tally.contenders[0].score),
             "difference": share_change(tally.difference.win),
         }
