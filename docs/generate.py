@@ -113,7 +113,7 @@ def json_keys() -> Iterator[str]:
     yield from [
         "### Shared parts",
         "",
-        "These names are no keys. They stand for the keys below.",
+        "The bold names above stand for these groups of keys.",
         "",
     ]
     for part in sorted(shared, key=lambda part: part.__name__):

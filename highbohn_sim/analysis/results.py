@@ -17,7 +17,7 @@ class StrategyUsed(TypedDict):
     idea: str
     params: dict[str, float]
     source_hash: str
-    strength: float | None  # its win share against three balanced, if that is known
+    strength: float | None  # its win share against three balanced, if it is an unchanged built-in
 
 
 class Heading(TypedDict):
@@ -27,11 +27,11 @@ class Heading(TypedDict):
     command: str
     seed: int
     players: int
-    games: int
-    partial: bool
-    reproduce: str
+    games: int  # those that were played
+    partial: bool  # whether the run was interrupted
+    reproduce: str  # a command line that gives these results again
     options: dict[str, Any]
-    rules: dict[str, Any]
+    rules: dict[str, Any]  # the whole rule set
     strategies: list[StrategyUsed]
     warnings: NotRequired[list[str]]  # only if there are any
 
@@ -56,8 +56,8 @@ class Rival(TypedDict):
     """For one such rival in one game."""
 
     strategy: str
-    outscores: Estimate | None
-    standing: str
+    outscores: Estimate | None  # the share of games in which it scores more than that rival
+    standing: str  # "ahead", "behind" or "unclear"
     trades: Estimate | None
     gifts: Estimate | None
 
@@ -73,8 +73,8 @@ class TypicalGame(TypedDict):
 
 
 class Habits(TypedDict):
-    score_counts: list[int]  # of 0, 1, 2 and so on; empty if such a list cannot hold the scores
-    scores: list[ScoreCount]  # each that occurred
+    score_counts: list[int]  # games with a score of 0, 1, 2 and so on; empty if it cannot hold them
+    scores: list[ScoreCount]  # each score that occurred
     buys: list[Purchases]
     grows: list[Crop]
     rivals: list[Rival]
@@ -98,10 +98,10 @@ class Entrant(Standing):
     """A strategy at a table."""
 
     seats_played: int
-    parts: dict[ScorePart, Estimate | None]
+    parts: dict[ScorePart, Estimate | None]  # the parts of its score
     trades: Estimate | None
     gifts: Estimate | None
-    third_field: Estimate | None
+    third_field: Estimate | None  # the share of games in which it buys one
     portrait: Habits
 
 
@@ -111,33 +111,33 @@ class Building(TypedDict):
     rank: int
     price: int
     has_ability: bool
-    text: str
-    afford_rate: Estimate | None
-    buy_rate: Estimate | None
-    bought_at: Estimate | None
-    buys_by_tenth: list[float]
+    text: str  # its ability in words
+    afford_rate: Estimate | None  # the share of games in which anyone could buy it
+    buy_rate: Estimate | None  # the share of games in which anyone did
+    bought_at: Estimate | None  # the share of the game that had passed by then
+    buys_by_tenth: list[float]  # by tenth of the game, and then in the last buying round
     uses_per_game: float
     uses_when_owned: Estimate | None
-    win_share_when_owned: Estimate | None
+    win_share_when_owned: Estimate | None  # describes its owners, and is not what the card caused
     score_when_owned: Estimate | None
 
 
 class Contender(Standing):
-    margin: Estimate | None  # its score less the mean of the others'
+    margin: Estimate | None
 
 
 class Duel(TypedDict):
     """Differences are the first contender's figure less the second's."""
 
     contenders: list[Contender]
-    difference: Estimate | None
+    difference: Estimate | None  # in win share, the first contender's less the second's
     score_difference: Estimate | None
     margin_difference: Estimate | None
     parts_difference: dict[ScorePart, Estimate | None]
 
 
 class JudgedDuel(Duel):
-    verdict: str
+    verdict: str  # "better", "worse" or "undecided", and in compare also "equivalent"
     against: list[str]
 
 

@@ -45,8 +45,8 @@ class Seat(TypedDict):
     seat: int
     win_share: Estimate | None
     score: Estimate | None
-    edge: Estimate | None  # over a fair share
-    is_unfair: bool  # ahead or behind
+    edge: Estimate | None  # its win share less a fair share
+    is_unfair: bool  # whether it is ahead or behind
     verdict: SeatVerdict
 
 

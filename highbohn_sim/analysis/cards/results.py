@@ -13,7 +13,7 @@ class Gain(TypedDict):
     """What one change to a game brought the player."""
 
     score: Estimate | None
-    margin: Estimate | None  # the score less the mean of the others'
+    margin: Estimate | None
     win_share: Estimate | None
     samples: int
 
@@ -40,7 +40,7 @@ class AtAChance(TypedDict):
     """Margins, had the first player who could buy the card done so."""
 
     gain: Estimate | None
-    text: Estimate | None
+    text: Estimate | None  # the ability value
     stake: Estimate | None
 
 
@@ -48,11 +48,11 @@ class Judged(TypedDict):
     """A verdict, and what it rests on."""
 
     verdict: str
-    reason: Reason | None
+    reason: Reason | None  # the test that it failed
     borderline: bool
-    misplayed: bool  # the player skips it, and should not
-    seldom_bought: bool  # so that it is judged at a chance
-    beaten_by: list[str]
+    misplayed: bool  # whether the player skips it, and should not
+    seldom_bought: bool  # if so, it is judged at its chance
+    beaten_by: list[str]  # the cheaper cards that beat it
     reach: Estimate | None
     pick_rate: Estimate | None
     stake: Estimate | None
@@ -75,7 +75,7 @@ class StatedLimits(TypedDict):
     min_text: float
     min_reach: float
     min_pick_rate: float
-    zone: float
+    zone: float  # in thalers; so near to a limit, either verdict is right
     reach_zone: float
 
 
@@ -92,9 +92,9 @@ class CardVerdict(Judgement):
 class JudgedCard(CardVerdict):
     price: int
     points: int
-    paid_in: str
+    paid_in: str  # the bean whose thalers buy it
     text: str
-    zone: float  # so near to a limit, its verdict may be either
+    zone: float  # the zone that it was judged with, in thalers
 
 
 class JudgedCards(TypedDict):
@@ -110,10 +110,10 @@ class Side(TableFigures):
 class Gifts(TypedDict):
     """What being handed the card brought a player."""
 
-    gift: dict[Stage, Gain]
-    gift_by_sixth: list[Estimate | None]
-    too_late: Stage | None
+    gift: dict[Stage, Gain]  # its gift value, by stage
+    gift_by_sixth: list[Estimate | None]  # the margin of a gift, by sixth of the game
+    too_late: Stage | None  # the stage from which a gift is clearly worth less than the tolerance
 
 
 class Values(Purchases, Gifts):
-    by_stage: dict[Stage, BuyersGains]
+    by_stage: dict[Stage, BuyersGains]  # the purchases in each third of the game

@@ -48,7 +48,7 @@ _Advice = TypedDict("_Advice", {"try": str | None})
 
 
 class Card(Building, Values, Judged, _Advice):
-    agreement: Agreement | None
+    agreement: Agreement | None  # of the two players, with --confirm
 
 
 class Confirmation(TypedDict):
@@ -63,24 +63,24 @@ class Confirmation(TypedDict):
 
 class ThirdField(Values):
     price: int
-    bought_by: Estimate | None
+    bought_by: Estimate | None  # the share of players who buy it
 
 
 class Misleading(TypedDict):
     card: str
-    owners_edge: Estimate
-    purchase_win_share: Estimate
+    owners_edge: Estimate  # its owners' win share less a fair share
+    purchase_win_share: Estimate  # what buying it really brought
 
 
 class CardPair(TypedDict):
     cards: list[str]
-    screened: Estimate | None
+    screened: Estimate | None  # the first, rough measurement of the synergy
     synergy: Estimate | None
     confirmed: bool
 
 
 class Pairs(TypedDict):
-    screened: int
+    screened: int  # how many pairs were tried
     playouts: int
     best: list[CardPair]
 
@@ -102,7 +102,7 @@ class CardRobustness(TypedDict):
     verdict: str
     lowest: float | None
     highest: float | None
-    holds: bool
+    holds: bool  # whether every variant gives the same verdict
     contradicted_by: list[str]
     by_variant: list[Remeasured]
 
@@ -129,7 +129,7 @@ class Followed(TypedDict):
     """What following some advice brought one player, in a game."""
 
     outcome: Outcome
-    gain: Estimate | None  # in margin
+    gain: Estimate | None  # in the follower's margin
     win_share_gain: Estimate | None
     changes_play: bool | None
     games: int
@@ -143,8 +143,8 @@ class PlayedTip(Followed):
 
 class BuyingGuide(TypedDict):
     tips: list[PlayedTip]
-    together: Followed | None  # the harmless ones
-    harmless_loss: float
+    together: Followed | None  # all the harmless tips at once
+    harmless_loss: float  # the most thalers that a harmless tip may cost
     games: int
     extends: str  # this and `params` name the measuring player in a strategy file
     params: dict[str, float]
@@ -162,8 +162,8 @@ class Figures(TableFigures):
     tolerance: float
     lineup: list[Entrant]
     third_field: ThirdField | None
-    misleading: list[Misleading]
-    variance_saved: float | None
+    misleading: list[Misleading]  # the cards whose owners' win share gives a false picture
+    variance_saved: float | None  # the share saved by playing both copies from one position
     pairs: Pairs | None
     robustness: Robustness | None
     guide: BuyingGuide | None

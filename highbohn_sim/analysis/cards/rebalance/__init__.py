@@ -49,22 +49,22 @@ class Check(TypedDict):
     """One player's measurement of both editions, on deals that the search never saw."""
 
     strategy: str
-    training_games: int  # for each edition
-    kept_start: bool  # on one of them or both, since training made the player worse
+    training_games: int  # a learned player's, for each edition
+    kept_start: bool  # whether it stayed as it was on an edition, since training made it worse
     before: Side
     after: Side
 
 
 class Figures(Check):
-    games: int
+    games: int  # those of the search, without playouts and training
     limits: StatedLimits
-    editable: list[str]  # cards
+    editable: list[str]  # the cards that it could edit
     levers: list[str]
-    candidates: int
+    candidates: int  # how many editions it tried
     edits: list[Edit]
-    confirmation: Check | None
-    confirmed: bool
-    unsolved: list[str]
+    confirmation: Check | None  # the same for the player of --confirm
+    confirmed: bool  # whether the run finished with nothing unsolved
+    unsolved: list[str]  # the subjects of the problems that are left
     problems: list[Problem]
     card_texts: dict[str, dict[str, str]]  # by edition, then by card
 

@@ -28,11 +28,11 @@ class Split(TypedDict):
 
     seat: int
     edge: dict[Cause, Estimate | None]  # in win share
-    lead: dict[Cause, Estimate | None]  # in thalers
+    lead: dict[Cause, Estimate | None]  # in the seat's margin
 
 
 class SeatAtPlay(Seat):
-    lead: Estimate | None  # over the mean of the others, in thalers
+    lead: Estimate | None  # the seat's margin
     turns: Estimate | None
     buildings: Estimate | None
 

@@ -32,19 +32,19 @@ class Change(TypedDict):
     before: float | None
     after: float | None
     change: Estimate | None
-    clear: bool
-    size: float  # from 1 on, a player would notice it
+    clear: bool  # whether it stands out from luck, among all changes at once
+    size: float  # in steps that a player would notice
 
 
 class RuleSetFigures(TableFigures):
     games: int
     retuned: dict[str, float] | None  # the parameters that played
-    kept_start: bool  # since adapting the player made it worse
+    kept_start: bool  # whether the player stayed as it was, since adapting made it worse
 
 
 class Variant(RuleSetFigures):
-    value: str | None  # of a sweep
-    differences: list[Edit]
+    value: str | None  # the swept key's value
+    differences: list[Edit]  # how its rules differ from the base
     changes: list[Change]
     cards: JudgedCards | None  # none for the base's own value in a sweep
 
@@ -55,7 +55,7 @@ class Figures(RuleSetFigures):
     base: str
     strategy: str
     table: list[str]
-    touched: list[str]
+    touched: list[str]  # the cards that the change affects
     sweep: str | None
     training_games: int  # of a learned player, under each rule set
     limits: StatedLimits | None

@@ -44,7 +44,7 @@ class Contrast(TypedDict):
 class Figures(JudgedDuel):
     games: int
     tolerance: float
-    course: list[Look]
+    course: list[Look]  # the difference at each look along the way
     habit_games: int  # the first of the games, in which the habits were counted
     habits: list[Contrast]  # the clear ones first, and then by size
 

@@ -22,8 +22,8 @@ class Options(PlayOptions):
 
 
 class Gain(TypedDict):
-    gain: Estimate | None
-    win_gain: Estimate | None
+    gain: Estimate | None  # in margin
+    win_gain: Estimate | None  # in win share
 
 
 class Kind(TypedDict):
@@ -40,7 +40,7 @@ class Example(TypedDict):
     step: int
     turn: int
     seat: int
-    made: str
+    made: str  # the move that it made
     better: str
     cost: Estimate
     playouts: int  # of each of the two moves
@@ -50,8 +50,8 @@ class CostlyHabit(TypedDict):
     habit: str
     kind: str
     text: str
-    cost: Estimate | None  # a game
-    turns: Estimate | None  # of a game, in which it shows
+    cost: Estimate | None  # in thalers a game
+    turns: Estimate | None  # the turns of a game in which it shows
     cards: list[str]  # those that it concerns most often, if it is about buildings
     examples: list[Example]
 

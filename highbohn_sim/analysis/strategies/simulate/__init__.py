@@ -32,8 +32,8 @@ class Options(PlayOptions):
 class Figures(TableFigures):
     games: int
     deals: int
-    table: list[str]
-    lineup: list[Entrant]
+    table: list[str]  # the strategies that were seated
+    lineup: list[Entrant]  # one for each distinct strategy
     seats: list[Seat]
     buildings: list[Building]
 

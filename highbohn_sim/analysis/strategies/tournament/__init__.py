@@ -25,7 +25,7 @@ class Ranked(Entrant):
 
 class Invasion(TypedDict):
     strategy: str
-    verdict: str
+    verdict: str  # "resists", "invaded" or "undecided"
     invaded_by: list[str]
 
 
@@ -39,14 +39,14 @@ class Contrast(TypedDict):
 
 class Figures(TableFigures):
     games: int
-    mixed_games: int
+    mixed_games: int  # those at mixed tables, which give the ranking, game and health
     ranking: list[Ranked]
-    matrix: dict[str, dict[str, Estimate | None]]  # by the lone strategy, then by the table's
-    invasion_margin: float
+    matrix: dict[str, dict[str, Estimate | None]]  # win shares, by lone strategy, then by table
+    invasion_margin: float  # how far above a fair share an invader must be
     invasions: list[Invasion]
-    cycles: list[list[str]]
+    cycles: list[list[str]]  # lists in which each strategy is invaded by the next
     styles: list[Contrast]
-    near_copy: float
+    near_copy: float  # two whose difference is clearly below this are near copies
 
 
 class Result(Heading, Figures):

@@ -27,10 +27,10 @@ class Figures(TypedDict):
     against: list[str]
     self_play: bool
     curve: list[Stretch]
-    kept_start: bool  # since training made the player worse
+    kept_start: bool  # whether the start was saved, since training made it worse
     weights: str  # the digest of those that are saved
     # On fresh deals.
-    win_share: Estimate | None
+    win_share: Estimate | None  # on fresh deals, as are margin and score
     margin: Estimate | None
     score: Estimate | None
     difference: Estimate | None  # in win share, over the player that it started from

@@ -32,14 +32,14 @@ class Change(TypedDict):
     before: float
     after: float
     effect: Estimate | None  # the win share that is lost by setting this one parameter back
-    mattered: bool
+    mattered: bool  # whether that effect is clear
 
 
 class Figures(JudgedDuel):
     games: int
     strategy: str
     champions: bool
-    kept_start: bool  # since what the search found was worse
+    kept_start: bool  # whether the start was saved, since the search ended worse
     params: dict[str, float]  # as saved
     changes: list[Change]
     course: list[Generation]
