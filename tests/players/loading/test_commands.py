@@ -22,7 +22,7 @@ def test_the_list_survives_broken_and_noisy_files(write, highbohn):
     bad, good, shark = entries[-3:]
     assert (good["idea"], good["error"]) == ("Talks.", None)
     assert "line 1" in bad["error"]
-    assert "Rename it" in shark["error"]
+    assert "is empty" in shark["error"]
 
 
 def test_an_idea_stays_text(write, highbohn):
