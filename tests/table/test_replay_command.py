@@ -75,7 +75,7 @@ def test_the_games_of_a_run_are_those_that_simulate_counted(highbohn, no_report)
     record = json.loads(Path("run/run.json").read_text())
     changes = {
         "The engine or a strategy changed": {"options": record["options"] | {"seed": 6}},
-        "The rules cognac changed": {"options": record["options"] | {"rules": "cognac"}},
+        "The rules highbohn changed": {"options": record["options"] | {"rules": "cognac"}},
         "is a tournament run": {"command": "tournament"},
     }
     for message, change in changes.items():
