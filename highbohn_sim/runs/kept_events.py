@@ -13,7 +13,7 @@ from highbohn_sim.game.engine.events import Planting
 from highbohn_sim.game.engine.table import Ending
 from highbohn_sim.game.engine.trading import IN_HAND, IN_STORE, TURNED_UP
 from highbohn_sim.game.rules.build import Names
-from highbohn_sim.game.rules.limits import MAX_FIELDS
+from highbohn_sim.game.rules.limits import MAX_FIELDS, MAX_PLAYERS
 from highbohn_sim.game.rules.tables import NONE
 from highbohn_sim.simulation.job import Job
 
@@ -26,7 +26,8 @@ _FIGURES = {
     Kind.ORDERED_CARD: "bean", Kind.HARVEST: "field beans", Kind.YIELD: "bean thalers",
     Kind.TOLL: "other card bean", Kind.BUY: "card thalers", Kind.PAY: "bean",
     Kind.NAME_TYPE: "type", Kind.CLOSE_TYPE: "type", Kind.ABILITY: "card",
-    Kind.POINTS: "card points", Kind.TAKE: "card bean",
+    Kind.POINTS: "card points", Kind.TAKE: "card bean", Kind.FORFEIT: "card bean",
+    Kind.DISCARD: "card bean", Kind.STEAL: "card bean", Kind.KEEP: "card bean field",
 }  # fmt: skip
 # Notes that add to the event before them, and that event. Those of a list stand in for it.
 _LISTED = {
@@ -36,7 +37,7 @@ _LISTED = {
 }
 _SUMMED = {Kind.YIELD: Kind.HARVEST, Kind.PAY: Kind.THIRD_FIELD}
 _NOBODYS = Kind.DECK_CARD, Kind.PHASE, Kind.EXHAUSTED, Kind.CLOSE_TYPE, Kind.ENDING
-_NAMED_AS = _LISTED | {Kind.FINAL_HARVEST: Kind.ENDING}
+_NAMED_AS = _LISTED | {Kind.FINAL_HARVEST: Kind.ENDING, Kind.FORFEIT: Kind.PAY}
 
 EVENTS = [kind.name.lower() for kind in Kind if kind not in _NAMED_AS]
 DETAILS = [
@@ -146,6 +147,9 @@ class _Log:
         self._detail(Kind.ENDING, 0, {Ending.LAST_CALL: "last_call"})
         self._detail(Kind.ENDING, 0, {Ending.LAST_ROUND: "last_round"})
         self._detail(Kind.FINAL_HARVEST, 0, {0: "final_harvest"})
+        thefts = self._at[Kind.STEAL]
+        places, victims = np.divmod(self._figures[2][thefts], MAX_PLAYERS)
+        self.columns["place"][thefts], self.columns["other"][thefts] = places, victims
         plantings = self._at[Kind.PLANT]
         self.columns["field"][plantings[self._figures[2][plantings] == Planting.STORE]] = NONE
 
@@ -160,7 +164,7 @@ class _Log:
 
     def _add_harvests(self) -> None:
         columns, thalers, harvests = self.columns, self.columns["thalers"], self._at[Kind.HARVEST]
-        thalers[self._is(Kind.PAY, Kind.TOLL, Kind.TAKE)] = 1
+        thalers[self._is(Kind.PAY, Kind.TOLL, Kind.TAKE, Kind.FORFEIT)] = 1
         for part, whole in _SUMMED.items():
             thalers[self._at[whole]] = 0
             np.add.at(thalers, self._opener[self._at[part]], thalers[self._at[part]])

@@ -17,7 +17,8 @@ from highbohn_sim.game.engine.fields import can_store, fields_for, plain_fields,
 from highbohn_sim.game.engine.harvest import harvestable
 from highbohn_sim.game.engine.market import buyable, can_buy_third_field, on_offer, price_for
 from highbohn_sim.game.engine.player import Memory, Player, as_parent
-from highbohn_sim.game.engine.scoring import score, standing
+from highbohn_sim.game.engine.points import score
+from highbohn_sim.game.engine.scoring import standing
 from highbohn_sim.game.engine.table import (
     Ending,
     Field,

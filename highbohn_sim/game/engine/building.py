@@ -56,6 +56,8 @@ def _fold_in(game: Game, seat: Seat, effect: Effect) -> None:
         seat.turn_up += effect.cards
     elif kind == Ability.DISCOUNT:
         seat.discount += effect.thalers
+        seat.floored_discount += effect.thalers if effect.min_price else 0
+        seat.min_price = max(seat.min_price, effect.min_price)
         for bean in range(game.table.rules.kinds):
             change_purse(game.table, seat, bean, 0)
         game.afforded |= seat.affordable & game.table.for_sale & ~seat.barred

@@ -19,13 +19,13 @@ from highbohn_sim.game.engine.harvest import harvest
 from highbohn_sim.game.engine.market import buy, name_type, pay
 from highbohn_sim.game.engine.table import Decision, Seat
 from highbohn_sim.game.engine.turn import (
+    finish_planting,
     pick_up_front_card,
     pick_up_set_aside,
     start_phase,
     start_trading,
 )
 from highbohn_sim.game.rules.limits import MAX_KINDS
-from highbohn_sim.game.rules.tables import NONE
 
 
 @inline
@@ -65,7 +65,7 @@ def place(game: Game, seat: Seat, answer: int) -> int:
         is_stew = answer >= AS_STEW
         fault = plant(game, seat, table.bean, answer - AS_STEW if is_stew else answer, is_stew)
     if not fault:
-        table.bean, game.step = NONE, game.planting_step
+        finish_planting(game, seat, answer != STORE)
     return fault
 
 

@@ -21,6 +21,7 @@ def reshuffle(game: Game) -> None:
         table.discard[bean] = 0
     table.deck_size = table.full_deck = size
     table.unseen_total += size
+    game.shuffles += 1
     if game.recording:
         record(game, EventKind.SHUFFLE, 0)
         for place in range(size):

@@ -38,6 +38,10 @@ class EventKind(Codes):
     FINAL_HARVEST = 26
     POINTS = 27  # card, points
     TAKE = 28  # card, bean
+    FORFEIT = 29  # card, bean: a thaler that an effect makes the seat pay
+    DISCARD = 30  # card, bean
+    STEAL = 31  # card, bean, the victim plus MAX_PLAYERS times the place in its hand
+    KEEP = 32  # card, bean, field
 
 
 class Planting(Codes):

@@ -137,6 +137,20 @@ def add_bean(game: Game, seat: Seat, bean: int, field: int) -> None:
 
 
 @rarely
+def regrow(game: Game, seat: Seat, field: int, size: int) -> None:
+    """So many beans of a field that was just harvested have stayed in it."""
+    plot = seat.fields[field]
+    plot.size = size
+    seat.empty &= ~bit(field)
+    seat.lone |= (size == 1) << field
+    seat.growing[plot.bean] |= bit(field)
+    seat.hosts |= has(seat.host_beans, plot.bean) << field & ~seat.reserved
+    game.table.growers[plot.bean] |= bit(seat.index)
+    fields_changed(game, seat, True)
+    _note_growth(game.table, seat, field, seat.meter[plot.bean])
+
+
+@rarely
 def _add_to_stew(game: Game, seat: Seat, bean: int, field: int) -> None:
     plot = seat.fields[field]
     if not plot.stew:

@@ -119,6 +119,7 @@ class Game(Record):
     room_sought: bool
     to_plant: int  # the set of seats with cards set aside
     drawer: int  # who is drawing in phase 4
+    held_before: int  # the cards that it has held since before this draw
     last_draw: int
     draw_changed: bool
     pause: int
@@ -130,6 +131,8 @@ class Game(Record):
     recording: bool
     log: Log = link()
     shuffle_key: int
+    shuffles: int
+    thefts: Stream  # picks the cards that are stolen
     never_harvest: int  # sets of seats whose strategies need not be asked
     never_veto: int
     takes_obvious: int  # ...or only where a bean's place is in doubt

@@ -1,13 +1,22 @@
 """Harvests: protection and payouts."""
 
 from highbohn_sim.compiled import bit, bits, count_bits, has, inline, rarely, scratch
+from highbohn_sim.game.engine.actions import Moment
 from highbohn_sim.game.engine.answers import Fault
 from highbohn_sim.game.engine.events import EventKind, count_use, record
-from highbohn_sim.game.engine.fields import meter_of, metered, owns_field, payout, stop_growing
+from highbohn_sim.game.engine.fields import (
+    fields_for,
+    meter_of,
+    metered,
+    owns_field,
+    payout,
+    regrow,
+    stop_growing,
+)
 from highbohn_sim.game.engine.game import Game
 from highbohn_sim.game.engine.table import Field, Seat, Table, effects_of, has_ability
 from highbohn_sim.game.engine.thalers import gain, gain_locked
-from highbohn_sim.game.engine.triggers import Moment, fire, guests_among, moment_of
+from highbohn_sim.game.engine.triggers import fire, moment_of
 from highbohn_sim.game.rules.tables import NONE, Ability, When
 
 
@@ -40,13 +49,14 @@ def harvest(game: Game, seat: Seat, field: int) -> int:
     return Fault.NONE
 
 
-def clear(game: Game, seat: Seat, field: int) -> None:
-    """Harvest the field, protected or not."""
+def clear(game: Game, seat: Seat, field: int, whole: bool = False) -> None:
+    """Harvest the field, protected or not. If it must go `whole`, no effect keeps a bean in it."""
     table, plot = game.table, seat.fields[field]
     meter = meter_of(seat, plot)
     thalers = payout(table, seat, meter, plot.size)
+    needs_room = table.listeners[When.HARVEST] != 0 and (whole or _needs_room(table, seat))
     record(game, EventKind.HARVEST, seat.index, field, plot.size, plot.stew != 0)
-    coins = 0
+    coins = kept = 0
     if plot.stew:
         coins = _clear_stew(game, seat, plot, thalers)
         seat.stews &= ~bit(field)
@@ -54,18 +64,20 @@ def clear(game: Game, seat: Seat, field: int) -> None:
         _clear_beans(game, seat, plot, thalers)
         stop_growing(table, seat, field)
     if table.listeners[When.HARVEST]:
-        _announce(game, seat, field, thalers, coins)
+        kept = _announce(game, seat, field, thalers, coins, needs_room)
     if meter != plot.bean or thalers != metered(table, meter, plot.size):
         _count_better_pay(game, seat, plot, meter, thalers)
     plot.size = plot.guests = plot.stew = 0
     seat.empty |= bit(field)
     seat.full &= ~bit(field)
+    if kept:
+        regrow(game, seat, field, kept)
 
 
 @inline
 def _clear_beans(game: Game, seat: Seat, plot: Field, thalers: int) -> None:
     table = game.table
-    guests_paid = guests_among(table, plot, thalers) if plot.guests else 0
+    guests_paid = _guests_among(table, plot, thalers) if plot.guests else 0
     table.discard[plot.bean] += plot.size - plot.guests
     table.discard[plot.guest] += plot.guests
     _earn(game, seat, plot.bean, thalers - guests_paid)
@@ -96,12 +108,27 @@ def _clear_stew(game: Game, seat: Seat, plot: Field, thalers: int) -> int:
 
 
 @rarely
-def _announce(game: Game, seat: Seat, field: int, thalers: int, coins: int) -> None:
+def _needs_room(table: Table, seat: Seat) -> bool:
+    """Whether the seat is planting a bean that has no field."""
+    is_planting = table.bean != NONE and table.planter == seat.index
+    return is_planting and not fields_for(table, seat, table.bean)
+
+
+@rarely
+def _announce(
+    game: Game, seat: Seat, field: int, thalers: int, coins: int, needs_room: bool
+) -> int:
+    """Return how many beans stay in the field."""
     plot, moment = seat.fields[field], scratch(Moment)
     moment_of(moment, When.HARVEST, seat.index)
-    moment.beans, moment.coins = 0 if plot.stew else bit(plot.bean), coins
-    moment.field, moment.size, moment.thalers, moment.taken = field, plot.size, thalers, thalers
+    moment.field, moment.size, moment.thalers, moment.coins = field, plot.size, thalers, coins
+    if not plot.stew:
+        moment.beans, moment.shuffles = bit(plot.bean), game.shuffles
+        moment.guests = plot.guests - _guests_among(game.table, plot, thalers)
+        moment.hosts = plot.size - thalers - moment.guests
+        moment.keepable = 0 if needs_room else plot.size - 1
     fire(game, moment)
+    return moment.kept
 
 
 def _beanometer_card(table: Table, seat: Seat, bean: int) -> int:
@@ -128,3 +155,10 @@ def _count_lone_harvest(game: Game, seat: Seat, bean: int) -> None:
         count_use(game, seat, seat.card_with[Ability.NO_PROTECTION])
     else:
         count_use(game, seat, _beanometer_card(game.table, seat, bean))
+
+
+def _guests_among(table: Table, plot: Field, thalers: int) -> int:
+    """How many of the first `thalers` cards to leave a mixed field are guests."""
+    if table.rules.guests_pay_first:
+        return min(thalers, plot.guests)
+    return max(thalers - (plot.size - plot.guests), 0)

@@ -1,13 +1,14 @@
 """Buying buildings and the third field."""
 
 from highbohn_sim.compiled import bit, has, rarely, scratch
+from highbohn_sim.game.engine.actions import Moment
 from highbohn_sim.game.engine.answers import THIRD_FIELD, Fault
 from highbohn_sim.game.engine.building import add_field, build
 from highbohn_sim.game.engine.events import EventKind, count_use, record
 from highbohn_sim.game.engine.game import Game
 from highbohn_sim.game.engine.table import Seat, Table, all_seats, has_ability, progress
 from highbohn_sim.game.engine.thalers import change_purse
-from highbohn_sim.game.engine.triggers import Moment, fire, moment_of
+from highbohn_sim.game.engine.triggers import fire, moment_of
 from highbohn_sim.game.engine.windows import card_sold, wake
 from highbohn_sim.game.rules.tables import (
     MAX_CARDS,
@@ -27,7 +28,9 @@ def on_offer(table: Table, seat: Seat) -> int:
 
 def price_for(table: Table, seat: Seat, card: int) -> int:
     """What the card costs this seat, after its discounts."""
-    return max(table.rules.cards[card].price - seat.discount, 0)
+    price = table.rules.cards[card].price
+    price = max(price - seat.floored_discount, min(price, seat.min_price))
+    return max(price - (seat.discount - seat.floored_discount), 0)
 
 
 def buyable(table: Table, seat: Seat) -> int:

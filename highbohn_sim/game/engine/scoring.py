@@ -5,6 +5,7 @@ from highbohn_sim.game.engine.events import EventKind, count_use, record
 from highbohn_sim.game.engine.fields import meter_of, payout
 from highbohn_sim.game.engine.game import WIN, Game
 from highbohn_sim.game.engine.harvest import clear
+from highbohn_sim.game.engine.points import end_points, score, with_handicap
 from highbohn_sim.game.engine.table import (
     Ending,
     Seat,
@@ -14,29 +15,8 @@ from highbohn_sim.game.engine.table import (
     trigger_at,
 )
 from highbohn_sim.game.engine.thalers import cash
-from highbohn_sim.game.engine.triggers import amount_of, announce
-from highbohn_sim.game.rules.tables import Ability, Action, TieBreak, When
-
-
-def end_points(table: Table, seat: Seat, place: int) -> int:
-    """What the seat's triggered effect at this place would score if the game ended now."""
-    effect = trigger_at(table, seat, place)
-    return (
-        amount_of(seat, effect) if effect.when == When.END and effect.action == Action.SCORE else 0
-    )
-
-
-def score(table: Table, seat: Seat) -> int:
-    """The seat's score if the game ended now, without its fields and its handicap."""
-    total = cash(seat) + seat.building_points + seat.extra + table.rules.bonus[seat.building_count]
-    for place in range(seat.trigger_count):
-        total += end_points(table, seat, place)
-    return total
-
-
-def with_handicap(seat: Seat, points: int) -> int:
-    """In half points."""
-    return 2 * points + int(2 * seat.handicap)
+from highbohn_sim.game.engine.triggers import announce
+from highbohn_sim.game.rules.tables import Ability, TieBreak, When
 
 
 def in_points(halves: int) -> float:
@@ -68,7 +48,7 @@ def final_harvest(game: Game) -> None:
     for _ in range(table.players):
         seat = table.seats[index]
         for field in bits(seat.owned & ~seat.empty):
-            clear(game, seat, field)
+            clear(game, seat, field, True)
         index = next_seat(table, index)
 
 

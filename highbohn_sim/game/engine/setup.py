@@ -12,7 +12,7 @@ from highbohn_sim.game.engine.table import Decision, Seat
 from highbohn_sim.game.rules.tables import FIRST, NONE, SECOND, Rules
 
 # Labels of the random streams that a game's key gives.
-SHUFFLES, BROKER, SEATS = 1, 2, 16
+SHUFFLES, BROKER, THEFTS, SEATS = 1, 2, 7, 16
 
 
 def set_table(game: Game, rules: Rules) -> None:
@@ -61,6 +61,7 @@ def ask_everything(game: Game, seats: int) -> None:
 
 def seed_streams(game: Game, key: int) -> None:
     game.shuffle_key = derive(key, SHUFFLES)
+    game.thefts.state = derive(key, THEFTS)
     game.talks.chance.state = derive(key, BROKER)
     for seat in range(game.table.players):
         game.players[seat].chance.state = derive(key, SEATS + seat)

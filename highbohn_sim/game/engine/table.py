@@ -87,6 +87,8 @@ class Seat(Record, sealed=True):
     draw: int
     turn_up: int
     discount: int
+    floored_discount: int  # the part of it that takes no price below...
+    min_price: int  # ...this
     tipi_every: int  # of its latest cash bonus
     store_room: int
     guest: int
@@ -118,6 +120,7 @@ class Seat(Record, sealed=True):
     trigger_count: int
     triggers: Row[int] = row(MAX_TYPES * MAX_EFFECTS, dtype=np.int16)
     fired: Row[int] = row(MAX_TYPES * MAX_EFFECTS, dtype=np.int8)  # where there is a limit
+    fired_this_turn: Row[int] = row(MAX_TYPES * MAX_EFFECTS, dtype=np.int8)  # the same for a turn
 
 
 class Table(Record, sealed=True):
@@ -152,6 +155,7 @@ class Table(Record, sealed=True):
     closing: int  # cards that leave the game once the others have had their chance
     sold: Row[int] = row(MAX_TYPES, dtype=np.int8)  # by type
     listeners: Row[int] = row(len(When), dtype=np.int8)  # by moment: seats with an effect then
+    has_turn_counts: bool  # whether any seat's `fired_this_turn` holds anything
     own_markets: bool  # for an experiment: a card that is bought stays for sale to the others
 
     seats: Row[Seat] = row(MAX_PLAYERS)

@@ -34,6 +34,12 @@ def change_purse(table: Table, seat: Seat, bean: int, thalers: int) -> None:
     )
     seat.within_reach |= kind.buys if seat.growing[bean] else 0
     seat.affordable = (
-        seat.affordable & ~kind.buys
-        | kind.affords[min(seat.thalers[bean] + seat.discount, MAX_THALERS)]
+        seat.affordable & ~kind.buys | kind.affords[buys_up_to(seat, seat.thalers[bean])]
     )
+
+
+def buys_up_to(seat: Seat, thalers: int) -> int:
+    """The highest printed price that so many thalers pay, with the seat's discounts."""
+    price = thalers + seat.discount
+    is_below_floor = price - seat.floored_discount < seat.min_price
+    return min(price - seat.floored_discount * is_below_floor, MAX_THALERS)

@@ -1,12 +1,13 @@
 """Handing cards over. The broker finds the deals, and positions name theirs."""
 
 from highbohn_sim.compiled import bit, inline, rarely, scratch
+from highbohn_sim.game.engine.actions import Moment
 from highbohn_sim.game.engine.deck import take_from_hand
 from highbohn_sim.game.engine.events import EventKind, record
 from highbohn_sim.game.engine.fields import set_aside
 from highbohn_sim.game.engine.game import Game
 from highbohn_sim.game.engine.table import Seat
-from highbohn_sim.game.engine.triggers import Moment, fire, moment_of
+from highbohn_sim.game.engine.triggers import fire, moment_of
 from highbohn_sim.game.rules.limits import MAX_STORE, MAX_TURNED_UP
 from highbohn_sim.game.rules.tables import NONE, When
 

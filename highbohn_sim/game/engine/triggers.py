@@ -1,12 +1,10 @@
-"""Triggered effects: who hears of a moment, in which order, and what their cards then do.
+"""Triggered effects: who hears of a moment, in which order, and whom their cards then act on.
 
 What an effect does is never announced, so it sets off no other effect.
 """
 
 from highbohn_sim.compiled import (
-    Record,
     bit,
-    count_bits,
     has,
     inline,
     lowest_bit,
@@ -14,28 +12,19 @@ from highbohn_sim.compiled import (
     scratch,
     wipe,
 )
-from highbohn_sim.game.engine.deck import draw_card, exhaust
-from highbohn_sim.game.engine.events import EventKind, count_use, record
-from highbohn_sim.game.engine.game import Game, Step
-from highbohn_sim.game.engine.table import Field, Seat, Table, card_of_trigger, trigger_at
-from highbohn_sim.game.engine.thalers import cash, gain, gain_locked
-from highbohn_sim.game.rules.tables import NONE, Ability, Action, Effect, Per, When
-
-
-class Moment(Record):
-    """Something that a player has just done."""
-
-    when: int
-    actor: int
-    actors: int  # a set of seats, since both sides make a trade
-    beans: int  # the set of beans that it concerns
-    thalers: int  # a harvest's yield, or the price paid
-    card: int  # that was bought
-    # A harvest.
-    field: int
-    size: int
-    taken: int  # how many of its cards have become thalers
-    coins: int  # the set of a stew's thalers that are still the harvester's
+from highbohn_sim.game.engine.actions import Moment, act
+from highbohn_sim.game.engine.events import count_use
+from highbohn_sim.game.engine.game import Game
+from highbohn_sim.game.engine.points import amount_of, leading_rival
+from highbohn_sim.game.engine.table import (
+    Seat,
+    Table,
+    all_seats,
+    card_of_trigger,
+    next_seat,
+    trigger_at,
+)
+from highbohn_sim.game.rules.tables import NONE, Ability, Effect, To, When
 
 
 def moment_of(moment: Moment, when: int, actor: int) -> None:
@@ -50,6 +39,30 @@ def announce(game: Game, when: int, actor: int) -> None:
         moment = scratch(Moment)
         moment_of(moment, when, actor)
         fire(game, moment)
+
+
+@inline
+def announce_in_passing(game: Game, when: int, actor: int, beans: int) -> None:
+    """For a moment after which the turn goes straight on, with no chance to harvest or buy."""
+    if game.table.listeners[when]:
+        _fire_in_passing(game, when, actor, beans)
+
+
+@rarely
+def _fire_in_passing(game: Game, when: int, actor: int, beans: int) -> None:
+    moment = scratch(Moment)
+    moment_of(moment, when, actor)
+    moment.beans = beans
+    fire(game, moment)
+    game.window.to_harvest = game.window.to_buy = 0
+
+
+@inline
+def reset_turn_counts(table: Table) -> None:
+    if table.has_turn_counts:
+        table.has_turn_counts = False
+        for index in range(table.players):
+            wipe(table.seats[index].fired_this_turn)
 
 
 @rarely
@@ -75,125 +88,51 @@ def _is_toll(effect: Effect) -> bool:
 
 def _try(game: Game, seat: Seat, place: int, effect: Effect, moment: Moment) -> None:
     card = card_of_trigger(seat, place)
-    is_spent = effect.limit > 0 and seat.fired[place] >= effect.limit
-    if (
-        not is_spent
-        and _holds(seat, card, effect, moment)
-        and _act(game, seat, card, effect, moment)
-    ):
+    if is_spent(seat, place, effect) or not _holds(seat, card, effect, moment):
+        return
+    table, acted, index = game.table, False, seat.index
+    picked_up = table.phase == 1 and table.bean != NONE and table.planter == seat.index
+    amount = amount_of(seat, effect, picked_up)
+    targets = targets_of(table, seat.index, effect, moment.actors)
+    for _ in range(table.players):
+        if has(targets, index):
+            acted |= act(game, seat, table.seats[index], card, effect, amount, moment)
+        index = next_seat(table, index)
+    if acted:
         seat.fired[place] += effect.limit > 0
+        seat.fired_this_turn[place] += effect.per_turn > 0
+        table.has_turn_counts |= effect.per_turn > 0
         count_use(game, seat, card)
+
+
+def is_spent(seat: Seat, place: int, effect: Effect) -> bool:
+    """Whether the seat's effect at this place has reached its limit, for the game or this turn."""
+    in_game = 0 < effect.limit <= seat.fired[place]
+    return in_game or 0 < effect.per_turn <= seat.fired_this_turn[place]
+
+
+def actors_heard(owner: int, effect: Effect, actors: int) -> int:
+    """Those of a set of seats whose deeds the effect waits for."""
+    return actors & (bit(owner) * effect.by_owner | ~bit(owner) * effect.by_rival)
+
+
+def targets_of(table: Table, owner: int, effect: Effect, actors: int) -> int:
+    """The set of seats that the effect's action befalls."""
+    if effect.to == To.ACTOR:
+        return actors_heard(owner, effect, actors)
+    if effect.to == To.RIVALS:
+        return all_seats(table) & ~bit(owner)
+    return bit(leading_rival(table, owner) if effect.to == To.LEADER else owner)
 
 
 def _holds(seat: Seat, card: int, effect: Effect, moment: Moment) -> bool:
     if moment.when == When.BOUGHT or moment.when == When.END:
         return moment.when == When.END or (card == moment.card and seat.index == moment.actor)
-    by_owner = effect.by_owner and has(moment.actors, seat.index)
     return (
-        (by_owner or (effect.by_rival and moment.actors & ~bit(seat.index) != 0))
-        and (effect.bean == NONE or has(moment.beans, effect.bean))
+        actors_heard(seat.index, effect, moment.actors) != 0
+        and (effect.bean == NONE or moment.beans & effect.beans != 0)
         and moment.size >= effect.min_beans
         and moment.thalers >= effect.min_thalers
         and card != moment.card
         and (effect.kind != Ability.STEW_TOLL or moment.coins != 0)
     )
-
-
-def amount_of(seat: Seat, effect: Effect, picked_up: bool = False) -> int:
-    """A front card that is `picked_up` belongs to the hand until it is planted."""
-    count = 1
-    if effect.per == Per.BUILDING:
-        count = seat.building_count
-    elif effect.per == Per.FIELD:
-        count = count_bits(seat.owned)
-    elif effect.per == Per.THALER:
-        count = cash(seat)
-    elif effect.per == Per.HAND_CARD:
-        count = seat.hand_size + picked_up
-    return effect.amount * (count // effect.every)
-
-
-@rarely
-def _act(game: Game, seat: Seat, card: int, effect: Effect, moment: Moment) -> bool:
-    """Return whether it made a difference. Points at the end are the scoring's business."""
-    table = game.table
-    picked_up = table.phase == 1 and table.bean != NONE and table.planter == seat.index
-    amount, acted = amount_of(seat, effect, picked_up), False
-    if effect.action == Action.CLOSE_TYPE:
-        game.window.namer = bit(seat.index)
-    elif effect.action == Action.SCORE:
-        acted = amount != 0 and moment.when != When.END
-        if acted:
-            seat.extra += amount
-            record(game, EventKind.POINTS, seat.index, card, amount)
-    elif effect.action == Action.DRAW:
-        acted = _draw(game, seat, card, amount)
-    elif moment.when == When.HARVEST:
-        for _ in range(min(amount, moment.size)):
-            acted |= _take_from_harvest(game, seat, card, moment)
-    else:
-        acted = _take_discards(game, seat, card, amount)
-    return acted
-
-
-def _draw(game: Game, seat: Seat, card: int, count: int) -> bool:
-    table, before = game.table, seat.hand_size
-    while seat.hand_size < before + count and table.deck_size:
-        draw_card(game, seat, card)
-        if not table.deck_size:
-            exhaust(game)
-    if game.step == Step.TRADE and table.rules.max_deals:
-        game.talks.to_quote |= bit(seat.index)
-    return seat.hand_size > before
-
-
-def _take_discards(game: Game, seat: Seat, card: int, count: int) -> bool:
-    for taken in range(count):
-        bean = _most_discarded(game.table)
-        if bean == NONE:
-            return taken > 0
-        gain(game, seat, bean, 1)
-        record(game, EventKind.TAKE, seat.index, card, bean)
-    return count > 0
-
-
-def _take_from_harvest(game: Game, seat: Seat, card: int, moment: Moment) -> bool:
-    table = game.table
-    harvester = table.seats[moment.actor]
-    if not moment.beans:
-        return _take_from_stew(game, seat, harvester, card, moment)
-    plot = harvester.fields[moment.field]
-    is_guest = guests_among(table, plot, moment.taken + 1) > guests_among(table, plot, moment.taken)
-    bean = plot.guest if is_guest else plot.bean
-    if moment.taken == plot.size or not table.discard[bean]:  # an effect's draw may have reshuffled
-        return False
-    moment.taken += 1
-    gain(game, seat, bean, 1)
-    record(game, EventKind.TOLL, seat.index, harvester.index, card, bean)
-    return True
-
-
-def _take_from_stew(game: Game, seat: Seat, harvester: Seat, card: int, moment: Moment) -> bool:
-    if not moment.coins:
-        return False
-    bean = lowest_bit(moment.coins)
-    moment.coins &= ~bit(bean)
-    gain_locked(harvester, bean, -1)
-    gain_locked(seat, bean, 1)
-    record(game, EventKind.TOLL, seat.index, harvester.index, card, bean)
-    return seat.index != harvester.index
-
-
-def _most_discarded(table: Table) -> int:
-    best, most = NONE, 0
-    for bean in range(table.rules.kinds):
-        if table.discard[bean] > most:
-            best, most = bean, table.discard[bean]
-    return best
-
-
-def guests_among(table: Table, plot: Field, thalers: int) -> int:
-    """How many of the first `thalers` cards to leave a mixed field are guests."""
-    if table.rules.guests_pay_first:
-        return min(thalers, plot.guests)
-    return max(thalers - (plot.size - plot.guests), 0)

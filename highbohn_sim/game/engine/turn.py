@@ -35,7 +35,7 @@ from highbohn_sim.game.engine.table import (
     progress,
 )
 from highbohn_sim.game.engine.trading import keep_turned_up
-from highbohn_sim.game.engine.triggers import announce
+from highbohn_sim.game.engine.triggers import announce, announce_in_passing, reset_turn_counts
 from highbohn_sim.game.engine.windows import is_open, open_window, wake
 from highbohn_sim.game.rules.tables import NONE, Ability, When
 
@@ -55,15 +55,15 @@ def turn_up(game: Game) -> None:
 
 
 def draw(game: Game, seat: Seat) -> int:
-    """Return by how many cards the hand grew, which counts those of effects too."""
-    table, before, drawn = game.table, seat.hand_size, 0
+    """Return how many new cards the hand now has at its back, which counts those of effects too."""
+    table, game.held_before, drawn = game.table, seat.hand_size, 0
     while drawn < seat.draw and table.deck_size:
         draw_card(game, seat, NONE)
         drawn += 1
         _see_to_the_deck(game)
     if drawn > table.rules.draw:
         count_use(game, seat, seat.card_with[Ability.EXTRA_DRAW])
-    return seat.hand_size - before
+    return seat.hand_size - game.held_before
 
 
 def _see_to_the_deck(game: Game) -> None:
@@ -153,6 +153,7 @@ def start_turn(game: Game) -> bool:
     table = game.table
     table.turn += 1
     table.phase = table.planted = 0
+    reset_turn_counts(table)
     if not game.past_halfway and progress(table) >= 0.5:
         note_halfway(game)
     record(game, EventKind.TURN, table.active)
@@ -219,7 +220,7 @@ def _place_bean(game: Game) -> bool:
         if field == NONE or not has(game.takes_obvious, seat.index):
             return _ask(table, Decision.PLACE, seat.index)
         add_bean(game, seat, table.bean, field)
-        table.bean, game.step = NONE, game.planting_step
+        finish_planting(game, seat, True)
         return False
     if not game.room_sought:  # a purchase may make room
         game.room_sought = True
@@ -227,6 +228,14 @@ def _place_bean(game: Game) -> bool:
         open_window(game)
         return False
     return _ask(table, Decision.PLACE if can_store(table, seat) else Decision.MAKE_ROOM, seat.index)
+
+
+@inline
+def finish_planting(game: Game, seat: Seat, is_on_a_field: bool) -> None:
+    bean = game.table.bean
+    game.table.bean, game.step = NONE, game.planting_step
+    if is_on_a_field:
+        announce_in_passing(game, When.PLANT, seat.index, bit(bean))
 
 
 def start_trading(game: Game) -> None:
@@ -288,7 +297,9 @@ def _plant_set_aside(game: Game) -> bool:
         asked = _place_bean(game)
         if table.bean != NONE:
             return asked
-    game.step, game.drawer = Step.LAST_CALL if table.ending else Step.DRAW, table.active
+    game.step, game.drawer = Step.DRAW, table.active
+    if table.ending:
+        end_turn(game)
     return False
 
 
@@ -329,10 +340,12 @@ def _next_drawer(game: Game) -> None:
 
 
 def end_turn(game: Game) -> None:
+    announce_in_passing(game, When.TURN_END, game.table.active, 0)
     if game.table.turn == game.table.last_turn:
         game.table.ending = Ending.LAST_TURN
     if game.table.ending:
         game.step = Step.LAST_CALL
+        reset_turn_counts(game.table)
     else:
         game.table.active = next_seat(game.table, game.table.active)
         game.step = Step.START_TURN

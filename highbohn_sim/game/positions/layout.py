@@ -13,7 +13,8 @@ from highbohn_sim.game.engine.deck import add_to_hand, reshuffle
 from highbohn_sim.game.engine.fields import owns_field, plant, set_aside, store
 from highbohn_sim.game.engine.game import Game
 from highbohn_sim.game.engine.market import add_third_field, take_from_supply
-from highbohn_sim.game.engine.scoring import in_points, score, with_handicap
+from highbohn_sim.game.engine.points import score, with_handicap
+from highbohn_sim.game.engine.scoring import in_points
 from highbohn_sim.game.engine.setup import seed_streams, set_table
 from highbohn_sim.game.engine.table import Ending, Seat, Table, has_ability
 from highbohn_sim.game.engine.thalers import cash, change_purse, gain_locked

@@ -7,7 +7,8 @@ from typing import Any
 from highbohn_sim.compiled import bits
 from highbohn_sim.game.engine.game import Game
 from highbohn_sim.game.engine.player import Player
-from highbohn_sim.game.engine.scoring import in_points, score, with_handicap
+from highbohn_sim.game.engine.points import score, with_handicap
+from highbohn_sim.game.engine.scoring import in_points
 from highbohn_sim.game.engine.table import Decision, Ending, Seat, Table
 from highbohn_sim.game.engine.thalers import cash
 from highbohn_sim.game.positions.notation import FROM_STORE, Notation, write_buildings, write_uses

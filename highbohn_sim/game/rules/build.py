@@ -25,11 +25,18 @@ from highbohn_sim.game.rules.tables import (
     Per,
     Rules,
     TieBreak,
+    To,
     When,
 )
 
 # The figures of an effect that are written as words.
-_CODES: dict[str, type[Codes]] = {"kind": Ability, "when": When, "action": Action, "per": Per}
+_CODES: dict[str, type[Codes]] = {
+    "kind": Ability,
+    "when": When,
+    "action": Action,
+    "per": Per,
+    "to": To,
+}
 
 
 @dataclass(frozen=True)
@@ -76,7 +83,7 @@ def build_tables(rule_set: RuleSet, players: int) -> Rules:
         card.price, card.points = building.price, building.scores
         card.effects = len(building.effects)
         for effect, row in zip(building.effects, rules.effects[index], strict=False):
-            figures = effect.row()
+            figures: dict[str, Any] = effect.row() | {"bean": effect.beans}
             if steps := figures.pop("beanometer", None):
                 row.meter = next(meters)
                 _fill_meter(rules.meters[row.meter], steps)
@@ -126,7 +133,9 @@ def _fill_meter(meter: Meter, steps: Mapping[int, int]) -> None:
 def _fill_effect(
     row: Effect, figures: dict[str, Any], building_type: str, rule_set: RuleSet, names: Names
 ) -> None:
-    row.bean = names.beans.index(figures.pop("bean")) if "bean" in figures else NONE
+    beans = [names.beans.index(bean) for bean in figures.pop("bean")]
+    row.bean = beans[0] if beans else NONE
+    row.beans = sum(1 << bean for bean in beans or range(len(names.beans)))
     for key, figure in figures.items():
         setattr(row, key, _CODES[key][figure.upper()] if key in _CODES else figure)
     if row.kind == Ability.EXTRA_FIELD:

@@ -362,4 +362,6 @@ def _bean(name: str, beans: Mapping[str, Any]) -> str:
 
 def _with_bean_spelt(given: TomlTable, beans: TomlTable) -> TomlTable:
     bean = given.get("bean")
+    if isinstance(bean, list) and all(isinstance(each, str) for each in bean):
+        return given | {"bean": list(dict.fromkeys(_bean(each, beans) for each in bean))}
     return given | {"bean": _bean(bean, beans)} if isinstance(bean, str) else given

@@ -5,6 +5,7 @@ that it takes, their limits, its sentence and the figures of its row in the engi
 it goes by the same name in capitals.
 """
 
+import re
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Annotated, Any, Literal, NamedTuple, Self
 
@@ -125,7 +126,10 @@ KINDS = {
         sets=("the cards turned up", SUM),
     ),
     "discount": Kind(
-        "Later buildings cost {thalers} less.", ("thalers",), sets=("a discount", SUM)
+        "Later buildings cost {thalers} less{min_price}.",
+        ("thalers",),
+        ("min_price",),
+        sets=("a discount", SUM),
     ),
 }
 ABILITY_KINDS = tuple(KINDS)
@@ -135,7 +139,7 @@ class Moment(NamedTuple):
     """A value of `when`. Its words are filled in by `Trigger._occasion`."""
 
     words: str
-    conditions: tuple[str, ...] = ()  # that mean something then, besides `limit`
+    conditions: tuple[str, ...] = ()  # that mean something then, besides the limits
     has_actor: bool = True  # whether it is one player's doing, so that `by` means something
     comes_once: bool = False
 
@@ -143,6 +147,7 @@ class Moment(NamedTuple):
 MOMENTS = {
     "bought": Moment("When you buy this card", has_actor=False, comes_once=True),
     "turn_start": Moment("At the start of {turn}"),
+    "plant": Moment("Whenever {who} plant{s} {card}", ("bean",)),
     "harvest": Moment(
         "Whenever {who} harvest{s} {crop}{paying}", ("bean", "min_beans", "min_thalers")
     ),
@@ -150,6 +155,7 @@ MOMENTS = {
     "gift": Moment("Whenever {who} make{s} a gift{including}", ("bean",)),
     "purchase": Moment("Whenever {who} buy{s} {building}{costing}", ("bean", "min_thalers")),
     "reshuffle": Moment("Whenever the discards are reshuffled", has_actor=False),
+    "turn_end": Moment("At the end of {turn}"),
     "end": Moment("At the end of the game", has_actor=False, comes_once=True),
 }
 
@@ -161,18 +167,35 @@ class Action(NamedTuple):
     unit: str
     opposite: str = ""  # the words for a negative amount, if it may have one
     never_at: Mapping[str, str] = {}  # by moment: why it could not happen then
+    needs: Mapping[str, str] = {}  # keys that it allows only one value of
 
 
 ACTIONS = {
-    "score": Action("score {amount}", "point", opposite="lose {amount}"),
+    "score": Action("{whom}score{s} {amount}", "point", opposite="{whom}lose{s} {amount}"),
     "take": Action(
-        "take {amount} from {pile}",
+        "{whom}take{s} {amount} from {pile}",
         "thaler",
         never_at={"reshuffle": "a thaler is a discarded card, and a reshuffle leaves none"},
     ),
     "draw": Action(
-        "draw {amount}", "card", never_at={"end": "nobody draws once the game has ended"}
+        "{whom}draw{s} {amount}", "card", never_at={"end": "nobody draws once the game has ended"}
     ),
+    "pay": Action("{whom}pay{s} {amount}", "thaler"),
+    "discard": Action("{whom}discard{s} {amount} from the back of the hand", "card"),
+    "steal": Action("take {amount} at random from the hand of {victim}", "card"),
+    "keep": Action(
+        "{amount} that would be discarded stay{one} in the field",
+        "bean",
+        needs={"when": "harvest", "by": "owner", "to": "owner"},
+    ),
+}
+
+# By value of `to`: whom the action befalls.
+_TARGETS = {
+    "owner": "you",
+    "actor": "that player",
+    "rivals": "each rival",
+    "leader": "the leading rival",
 }
 
 # By value of `per`: what is counted, and where.
@@ -195,23 +218,31 @@ if TYPE_CHECKING:  # which cannot read the choices from the tables
     _Do = str
     _Per = str
     _By = str
+    _To = str
 else:
-    _When, _Do, _Per, _By = (Literal[*table] for table in (MOMENTS, ACTIONS, COUNTS, _ACTORS))
+    _When, _Do, _Per = Literal[*MOMENTS], Literal[*ACTIONS], Literal[*COUNTS]
+    _By, _To = Literal[*_ACTORS], Literal[*_TARGETS]
 
 
 class Trigger(Model):
-    """An effect that waits for a moment, and then does something for the card's owner."""
+    """An effect that waits for a moment, and then does something for or to a player."""
 
     when: _When
     by: _By = "owner"
-    bean: str | None = None
+    bean: str | tuple[str, ...] | None = None  # of several, any will do
     min_beans: Annotated[int, Field(ge=0, le=limits.MAX_DECK)] = 0
     min_thalers: Thalers = 0
     do: _Do
+    to: _To = "owner"
     amount: Points = 1
     per: _Per | None = None
     every: Figure = 1
     limit: Figure | None = None
+    per_turn: Figure | None = None
+
+    @property
+    def beans(self) -> tuple[str, ...]:
+        return (self.bean,) if isinstance(self.bean, str) else self.bean or ()
 
     @model_validator(mode="after")
     def _check_sense(self) -> Self:
@@ -225,12 +256,24 @@ class Trigger(Model):
             raise BadKey(("by",), f'this could never fire: "{self.when}" is no rival\'s doing.')
         if reason := action.never_at.get(self.when):
             raise BadKey(("do",), f"this could never fire: {reason}.")
+        for key, value in action.needs.items():
+            if getattr(self, key) != value:
+                raise BadKey((key,), f'"{self.do}" works only with {key} = "{value}".')
+        if self.to == "actor" and not moment.has_actor:
+            raise BadKey(("to",), f'there is no actor: "{self.when}" is no one player\'s doing.')
+        if self.do == "steal" and self.befalls_only_owner:
+            problem = 'say whose hand it steals from: "leader", "rivals", or "actor" with `by`.'
+            raise BadKey(("to",), problem)
         if self.amount == 0 or (self.amount < 0 and not action.opposite):
             least = "above or below 0" if action.opposite else "at least 1"
             raise BadKey(("amount",), f"must be {least}, not {self.amount}.")
         if self.every > 1 and not self.per:
             raise BadKey(("every",), 'says how many of `per` count once. Add per = "thaler", say.')
         return self
+
+    @property
+    def befalls_only_owner(self) -> bool:
+        return self.to == "owner" or (self.to, self.by) == ("actor", "owner")
 
     def row(self) -> dict[str, Any]:
         """Its figures in the engine's tables, with names in place of indices."""
@@ -240,19 +283,21 @@ class Trigger(Model):
         return {"kind": "triggered", "action": self.do, **keys, **heard}
 
     def describe(self) -> str:
-        limit = None if MOMENTS[self.when].comes_once else self.limit
-        return f"{self._occasion()}, {self._outcome()}{_times_a_game(limit)}."
+        limits = "" if MOMENTS[self.when].comes_once else _at_most(self.limit, self.per_turn)
+        return f"{self._occasion()}, {self._outcome()}{limits}."
 
     def _occasion(self) -> str:
-        (who, turn), bean, least = _ACTORS[self.by], self.bean, self.min_thalers
+        (who, turn), least = _ACTORS[self.by], self.min_thalers
+        bean = " or ".join(self.beans)
         size = f"{self.min_beans} or more " if self.min_beans > 1 else ""
-        kind = f"{bean.removesuffix(' beans').removesuffix(' bean')} " if bean else ""
+        kind = re.sub(r" beans?(?= or |$)", "", bean) + " " * bool(bean)
         coin = f"{bean} thaler" if bean else "thaler"
         paid_in = f" with {coin}s" if bean else ""
         return MOMENTS[self.when].words.format(
             who=who,
             turn=turn,
             s="" if self.by == "owner" else "s",
+            card=f"{'an' if re.match('[aeiou]', kind, re.I) else 'a'} {kind}bean",
             crop=f"{size}{kind}beans" if size or bean else "a field",
             paying=f" for at least {counted(least, 'thaler')}" if least else "",
             including=f" that includes {kind}beans" if bean else "",
@@ -263,7 +308,11 @@ class Trigger(Model):
     def _outcome(self) -> str:
         action = ACTIONS[self.do]
         deed = (action.words if self.amount > 0 else action.opposite).format(
+            whom="" if self.befalls_only_owner else f"{_TARGETS[self.to]} ",
+            s="" if self.befalls_only_owner else "s",
+            victim=_TARGETS[self.to],
             amount=counted(abs(self.amount), action.unit),
+            one="s" if self.amount == 1 else "",
             pile="that field's discards" if self.when == "harvest" else "the discard pile",
         )
         if not self.per:
@@ -285,6 +334,11 @@ class Ability(Model):
     worth: Figure | None = None
     unprotected: bool = False
     limit: Figure | None = None
+    min_price: Thalers | None = None
+
+    @property
+    def beans(self) -> tuple[str, ...]:
+        return () if self.bean is None else (self.bean,)
 
     @field_validator("kind")
     @classmethod
@@ -334,16 +388,21 @@ class Ability(Model):
             thalers=counted(self.thalers or 0, "thaler"),
             cards=counted(self.cards or 0, "card"),
             more_cards=counted(self.cards or 0, "more card"),
-            limit=_times_a_game(self.limit),
+            limit=_at_most(self.limit),
+            min_price=f", but at least {self.min_price}" if self.min_price else "",
             every=self.every,
             worth=self.worth,
             unprotected=", and a single one is never protected" if self.unprotected else "",
         )
 
 
-def _times_a_game(limit: int | None) -> str:
-    times = {1: "once", 2: "twice"}.get(limit or 0, f"{limit} times")
-    return f", at most {times} a game" if limit else ""
+def _at_most(in_a_game: int | None, in_a_turn: int | None = None) -> str:
+    limits = [
+        {1: "once", 2: "twice"}.get(times, f"{times} times") + f" a {span}"
+        for times, span in ((in_a_turn, "turn"), (in_a_game, "game"))
+        if times
+    ]
+    return f", at most {' and '.join(limits)}" if limits else ""
 
 
 def _form_of(effect: object) -> str:

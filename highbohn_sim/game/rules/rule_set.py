@@ -158,7 +158,7 @@ class RuleSet(Model):
 
         def context(rules: RuleSet, card: str) -> list[object]:
             building, paid_in = rules.buildings[card], rules.types[type_of(card)].bean
-            acts_on = [rules.beans.get(effect.bean or "") for effect in building.effects]
+            acts_on = [rules.beans[bean] for effect in building.effects for bean in effect.beans]
             return [building, paid_in, rules.beans[paid_in], acts_on]
 
         return [
@@ -235,9 +235,9 @@ def _check_buildings(
         if card not in possible:
             raise BadKey(("buildings", card), f"unknown card. {suggest(card, possible)}")
         for number, effect in enumerate(building.listed or building.effects, 1):
-            if effect.bean is not None:
+            for bean in effect.beans:
                 place: Key = ("ability",) if building.ability else ("effects", number)
-                _check_bean(("buildings", card, *place, "bean"), effect.bean, beans)
+                _check_bean(("buildings", card, *place, "bean"), bean, beans)
 
 
 def _check_totals(buildings: Mapping[str, Building], turn_up: int) -> None:

@@ -56,6 +56,8 @@ class When(Codes):
     PURCHASE = 6
     RESHUFFLE = 7
     END = 8
+    PLANT = 9
+    TURN_END = 10
 
 
 class Action(Codes):
@@ -64,6 +66,19 @@ class Action(Codes):
     TAKE = 2
     DRAW = 3
     CLOSE_TYPE = 4
+    PAY = 5
+    DISCARD = 6
+    STEAL = 7
+    KEEP = 8
+
+
+class To(Codes):
+    """Whom an action befalls."""
+
+    OWNER = 0
+    ACTOR = 1
+    RIVALS = 2
+    LEADER = 3
 
 
 class Per(Codes):
@@ -109,7 +124,8 @@ class Effect(Record, sealed=True):
 
     kind: int
     when: int
-    bean: int
+    bean: int  # the first, if it lists several
+    beans: int  # the set of those that it lists, or of all
     # A standing effect.
     meter: int
     field: int
@@ -117,6 +133,7 @@ class Effect(Record, sealed=True):
     thalers: int
     cards: int
     worth: int
+    min_price: int
     unprotected: bool
     # A triggered effect.
     by_owner: bool
@@ -124,7 +141,9 @@ class Effect(Record, sealed=True):
     min_beans: int
     min_thalers: int
     limit: int
+    per_turn: int
     action: int
+    to: int
     amount: int
     per: int
     every: int

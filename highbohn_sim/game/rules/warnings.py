@@ -192,15 +192,18 @@ def _why_ability_is_idle(rules: RuleSet, card: str, ability: Ability) -> str | N
             return "only one card is drawn at a time"
         case "discount" | "end_bonus" if not ability.thalers:
             return "its thalers are 0"
-        case "discount" if not any(each.price for name, each in cards.items() if name != card):
-            return "its owner can buy no other building that costs anything"
+        case "discount" if all(
+            each.price <= (ability.min_price or 0) for name, each in cards.items() if name != card
+        ):
+            least = f"more than {ability.min_price}" if ability.min_price else "anything"
+            return f"its owner can buy no other building that costs {least}"
     return None
 
 
 def _draws_more(cards: Cards) -> bool:
     effects = (effect for building in cards.values() for effect in building.effects)
     at_reshuffle = any(
-        isinstance(each, Trigger) and (each.when, each.do) == ("reshuffle", "draw")
+        isinstance(each, Trigger) and each.when == "reshuffle" and each.do in ("draw", "steal")
         for each in effects
     )
     return at_reshuffle or bool(_abilities(cards, "extra_draw"))
@@ -221,9 +224,9 @@ def _why_no_purchase(
     prices = [
         building.price
         for name, building in (rules.buildings if sells_more else _beside(rules, card)).items()
-        if name != card and trigger.bean in (None, rules.types[type_of(name)].bean)
+        if name != card and rules.types[type_of(name)].bean in (trigger.beans or rules.beans)
     ]
-    paid_in = f" with {trigger.bean} thalers" if trigger.bean else ""
+    paid_in = f" with {' or '.join(trigger.beans)} thalers" if trigger.beans else ""
     if not prices:
         return f"no later building can be bought{paid_in}"
     if max(prices) < trigger.min_thalers:
@@ -232,8 +235,8 @@ def _why_no_purchase(
 
 
 def _why_no_harvest(rules: RuleSet, cards: Cards, trigger: Trigger) -> str | None:
-    field = f"field of {trigger.bean}" if trigger.bean else "field"
-    harvests = list(_harvests(rules, cards, trigger.bean))
+    field = f"field of {' or '.join(trigger.beans)}" if trigger.beans else "field"
+    harvests = [each for bean in trigger.beans or [None] for each in _harvests(rules, cards, bean)]
     large = [each for each in harvests if each.size >= trigger.min_beans]
     if not large:
         return f"no {field} can hold more than {counted(max(h.size for h in harvests), 'bean')}"
@@ -243,6 +246,8 @@ def _why_no_harvest(rules: RuleSet, cards: Cards, trigger: Trigger) -> str | Non
     leaves = any(each.thalers if each.is_stew else each.size > each.thalers for each in paying)
     if trigger.do == "take" and not leaves:
         return "every card of such a harvest becomes a thaler, which leaves none to take"
+    if trigger.do == "keep" and all(h.is_stew or h.size <= max(h.thalers, 1) for h in paying):
+        return "no such harvest discards a bean that could stay"
     return None
 
 

@@ -3,7 +3,8 @@
 from highbohn_sim.compiled import bit, inline, lowest_bit, rarely
 from highbohn_sim.game.engine.fields import payout
 from highbohn_sim.game.engine.table import all_seats
-from highbohn_sim.game.rules.limits import MAX_FIELDS, MAX_THALERS
+from highbohn_sim.game.engine.thalers import buys_up_to
+from highbohn_sim.game.rules.limits import MAX_FIELDS
 from highbohn_sim.game.rules.tables import Per
 from highbohn_sim.players.balanced.appraisal import loss_of
 from highbohn_sim.players.balanced.last_round import last_harvest, last_purchase
@@ -159,7 +160,7 @@ def harvest(table: Table, me: Player, params: Params, memory: Memory) -> int:
         if has(seat.full, field):
             return field
         plot, thalers = seat.fields[field], field_pays(table, seat, field)
-        purse = min(seat.thalers[plot.bean] + thalers + seat.discount, MAX_THALERS)
+        purse = buys_up_to(seat, seat.thalers[plot.bean] + thalers)
         cards = items & ~memory.harmful & table.rules.beans[plot.bean].affords[purse]
         if cards and not plot.stew and _is_worth_hurrying(table, me, params, memory, field, cards):
             return field

@@ -23,7 +23,7 @@ from highbohn_sim.game.engine.fields import fields_for, plant, set_aside
 from highbohn_sim.game.engine.game import Game
 from highbohn_sim.game.engine.harvest import clear
 from highbohn_sim.game.engine.player import Hand
-from highbohn_sim.game.engine.scoring import score
+from highbohn_sim.game.engine.points import score
 from highbohn_sim.game.engine.table import all_seats, has_ability
 from highbohn_sim.game.rules.limits import MAX_PLAYERS
 from highbohn_sim.game.rules.tables import THIRD, Ability, When

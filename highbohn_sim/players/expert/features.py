@@ -22,7 +22,8 @@ from highbohn_sim.game.engine.harvest import harvestable
 from highbohn_sim.game.engine.market import on_offer, price_for
 from highbohn_sim.game.engine.player import Hand
 from highbohn_sim.game.engine.table import Seat, Table, has_ability, trigger_at
-from highbohn_sim.game.rules.limits import MAX_KINDS, MAX_THALERS, RANKS
+from highbohn_sim.game.engine.thalers import buys_up_to
+from highbohn_sim.game.rules.limits import MAX_KINDS, RANKS
 from highbohn_sim.game.rules.tables import MAX_CARDS, NONE, THIRD, Ability, type_of
 from highbohn_sim.players.expert import layout
 from highbohn_sim.players.expert.layout import Block
@@ -148,7 +149,7 @@ def _top_rank(cards: int) -> int:
 
 def paid_for(table: Table, seat: Seat, bean: int, thalers: int) -> int:
     """The set of cards that the seat could buy with so many more thalers of this bean."""
-    purse = min(seat.thalers[bean] + thalers + seat.discount, MAX_THALERS)
+    purse = buys_up_to(seat, seat.thalers[bean] + thalers)
     return table.rules.beans[bean].affords[purse] & on_offer(table, seat)
 
 
