@@ -13,7 +13,8 @@ from highbohn_sim.errors import StrategyError
 from highbohn_sim.game.engine.fields import meter_of, payout
 from highbohn_sim.game.engine.game import WIN, Game
 from highbohn_sim.game.engine.player import Signal
-from highbohn_sim.game.engine.scoring import in_points, score, with_handicap
+from highbohn_sim.game.engine.points import score, with_handicap
+from highbohn_sim.game.engine.scoring import in_points
 from highbohn_sim.game.engine.table import Ending, Field, Seat, Table
 from highbohn_sim.game.events.sentences import (
     SCORE_PARTS,
@@ -168,8 +169,8 @@ _PHASES = {
 
 class Told(TypedDict):
     text: str
-    seat: NotRequired[int]
-    secret: NotRequired[str]  # what that seat hears in place of the text
+    seats: NotRequired[list[int]]
+    secret: NotRequired[str]  # what those seats hear in place of the text
 
 
 class StepTeller:
@@ -199,7 +200,8 @@ class StepTeller:
         sentences = self._teller.tell(group)
         if in_public := _in_public(group):
             text = f"Seat {event['seat']} {in_public}."
-            return [{"text": text, "seat": event["seat"], "secret": " ".join(sentences)}]
+            seats = [event["seat"], *([event["from"]] if event["event"] == "steal" else [])]
+            return [{"text": text, "seats": seats, "secret": " ".join(sentences)}]
         return [{"text": sentence} for sentence in sentences]
 
     def _new_chapter(self, event: Event, events: list[Event]) -> str | None:
@@ -224,6 +226,9 @@ def _in_public(group: list[Event]) -> str | None:
         case "draw":
             cause = f", by the {event['card']}" if "card" in event else ""
             return f"draws {counted(len(group), 'card')}{cause}"
+        case "steal":
+            cards = counted(len(group), "card")
+            return f"steals {cards} from seat {event['from']}, by the {event['card']}"
         case "peek":
             choice = "puts it at the bottom" if event["buried"] else "leaves it there"
             return f"looks at the top card of the deck and {choice}"

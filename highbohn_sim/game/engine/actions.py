@@ -97,7 +97,7 @@ def _pay(game: Game, seat: Seat, card: int) -> bool:
 
 
 def _discard(game: Game, seat: Seat, card: int) -> bool:
-    if not seat.hand_size:
+    if not seat.hand_size or game.is_sketch:
         return False
     bean = _lose_card(game, seat, seat.hand_size - 1)
     game.table.discard[bean] += 1
@@ -106,13 +106,14 @@ def _discard(game: Game, seat: Seat, card: int) -> bool:
 
 
 def _steal(game: Game, thief: Seat, victim: Seat, card: int) -> bool:
-    if thief.index == victim.index or not victim.hand_size:
+    if thief.index == victim.index or not victim.hand_size or game.is_sketch:
         return False
     place = random_below(game.thefts, victim.hand_size)
     bean = _lose_card(game, victim, place)
     add_to_hand(game, thief, bean)
     game.table.unseen[bean] += 1  # nobody else has seen it
     game.table.unseen_total += 1
+    game.results[victim.index].robbed += 1
     _ask_for_new_quote(game, thief)
     record(game, EventKind.STEAL, thief.index, card, bean, victim.index + MAX_PLAYERS * place)
     return True

@@ -99,6 +99,7 @@ class Result(Record):
     trades: int
     gifts: int
     third_field: int
+    robbed: int  # cards that were stolen from it
     halfway: int  # its standing at the halfway point, in half points
     traded_with: Row[int] = row(MAX_PLAYERS)
     gave_to: Row[int] = row(MAX_PLAYERS)
@@ -128,6 +129,7 @@ class Game(Record):
     answered: bool
     answer: int
     fault: int
+    is_sketch: bool  # a player's own copy of the table, whose hands hold no real cards
     recording: bool
     log: Log = link()
     shuffle_key: int

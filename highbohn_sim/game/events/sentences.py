@@ -54,6 +54,15 @@ class Teller:
             case "take":
                 thalers = _thalers(Counter(beans))
                 return f"takes {thalers} from the discard pile, by the {event['card']}"
+            case "pay":
+                return f"pays {_thalers(Counter(beans))}, by the {event['card']}"
+            case "discard":
+                return f"discards {_some(beans)}, by the {event['card']}"
+            case "steal":
+                return f"steals {_some(beans)} from seat {event['from']}, by the {event['card']}"
+            case "keep":
+                self._fields[event["seat"], event["field"]] += beans
+                return f"keeps {_some(beans)} in the field, by the {event['card']}"
             case "trade" if event["give"]:
                 give, take, partner = _lot(event["give"]), event["take"], event["partner"]
                 if take:
@@ -71,8 +80,8 @@ def by_sentence(events: list[Event], marked: str | None = None) -> Iterator[list
 
 
 def _sentence_key(event: Event) -> object:
-    if event["event"] in ("turn_up", "draw", "take"):
-        return event["event"], event["seat"], event.get("card")
+    if event["event"] in ("turn_up", "draw", "take", "pay", "discard", "steal", "keep"):
+        return event["event"], event["seat"], event.get("card"), event.get("from")
     return event if event["event"] == "plant" else object()
 
 

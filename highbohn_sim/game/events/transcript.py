@@ -10,6 +10,7 @@ from highbohn_sim.game.engine.scoring import in_points
 from highbohn_sim.game.engine.table import Ending
 from highbohn_sim.game.engine.trading import IN_HAND, IN_STORE
 from highbohn_sim.game.rules.build import Names
+from highbohn_sim.game.rules.limits import MAX_PLAYERS
 from highbohn_sim.game.rules.tables import NONE
 
 Event = dict[str, Any]
@@ -26,6 +27,9 @@ _KEYS: dict[int, tuple[str | None, ...]] = {
     EventKind.VETO: ("seat",),
     EventKind.POINTS: ("seat", "card", "points"),
     EventKind.TAKE: ("seat", "card", "bean"),
+    EventKind.FORFEIT: ("seat", "card", "bean"),
+    EventKind.DISCARD: ("seat", "card", "bean"),
+    EventKind.KEEP: ("seat", "card", "bean", "field"),
     EventKind.EXHAUSTED: (None, "count", "final"),
     EventKind.BUY: ("seat", "card", "price"),
     EventKind.NAME_TYPE: ("seat", "type"),
@@ -33,7 +37,7 @@ _KEYS: dict[int, tuple[str | None, ...]] = {
     EventKind.ABILITY: ("seat", "card"),
     EventKind.ENDING: (None, "stage"),
 }
-_KINDS = [kind.name.lower() for kind in EventKind]
+_KINDS = ["pay" if kind == EventKind.FORFEIT else kind.name.lower() for kind in EventKind]
 
 
 class Transcript:
@@ -48,6 +52,7 @@ class Transcript:
             **dict.fromkeys(("buried", "final"), bool),
             "bean": names.beans.__getitem__,
             "card": names.cards.__getitem__,
+            "field": names.fields.__getitem__,
             "type": names.types.__getitem__,
             "stage": lambda ending: Ending(ending).name.lower(),
         }
@@ -115,6 +120,11 @@ class Transcript:
     def _draw(self, seat: int, bean: int, card: int, _: int) -> None:
         cause = {} if card == NONE else {"card": self._names.cards[card]}
         self._add("draw", seat=seat, bean=self._beans[bean], **cause)
+
+    def _steal(self, seat: int, card: int, bean: int, source: int) -> None:
+        place, victim = divmod(source, MAX_PLAYERS)
+        theft = self._add("steal", seat=seat, **{"from": victim + 1}, card=self._names.cards[card])
+        theft.update(bean=self._beans[bean], place=place + 1)
 
     def _order_draw(self, seat: int, *_: int) -> None:
         self._open = self._add("order_draw", seat=seat, cards=[])

@@ -19,6 +19,7 @@ from highbohn_sim.game.engine.setup import seed_streams, set_table
 from highbohn_sim.game.engine.table import Ending, Seat, Table, has_ability
 from highbohn_sim.game.engine.thalers import cash, change_purse, gain_locked
 from highbohn_sim.game.positions.notation import (
+    USES,
     Crop,
     Notation,
     PositionFile,
@@ -163,8 +164,9 @@ class _Layout:
         with at(f"{key}.buildings"):
             for name in owned.buildings:
                 self._build(seat, notation.card(name))
-        with at(f"{key}.used"):
-            read_uses(self.table, seat, notation, owned.used)
+        for uses in USES:
+            with at(f"{key}.{uses}"):
+                read_uses(self.table, seat, notation, uses, getattr(owned, uses))
         seat.extra = owned.extra
         self._fill_fields(seat, owned.fields, key)
         with at(f"{key}.hand"):

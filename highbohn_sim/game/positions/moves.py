@@ -308,6 +308,9 @@ def make_move(position: Position, move: str) -> None:
         copy(position.game, before)
         position.named = named
         raise
+    for index, count in position.named.items():  # effects may have taken some of those cards
+        robbed = position.game.results[index].robbed - before.results[index].robbed
+        position.named[index] = min(max(count - robbed, 0), position.table.seats[index].hand_size)
 
 
 def _make(position: Position, move: str) -> None:

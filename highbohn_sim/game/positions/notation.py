@@ -54,6 +54,7 @@ class SeatFile(_WithPiles):
     aside: list[str] = []
     extra: int = pydantic.Field(0, ge=-MAX_EXTRA, le=MAX_EXTRA)
     used: dict[str, int | list[int]] = {}
+    used_this_turn: dict[str, int | list[int]] = {}
     # These follow from the rest. They are accepted, and checked, because `--json` prints them.
     cash: int | None = None
     handicap: float | None = None
@@ -210,38 +211,45 @@ class Notation:
 Uses = int | list[int]  # a list where a card has several effects with a limit
 
 
-def _limited(table: Table, seat: Seat) -> dict[int, list[int]]:
-    """By card: the places of its effects that have a limit, in the order listed."""
+# By the key that counts them: the limit on an effect's uses, and the seat's row of those.
+USES = {"used": ("limit", "fired"), "used_this_turn": ("per_turn", "fired_this_turn")}
+
+
+def _limited(table: Table, seat: Seat, key: str) -> dict[int, list[int]]:
+    """By card: the places of its effects that have such a limit, in the order listed."""
     places: dict[int, list[int]] = {}
     for place in sorted(range(seat.trigger_count), key=lambda place: seat.triggers[place]):
-        if trigger_at(table, seat, place).limit:
+        if getattr(trigger_at(table, seat, place), USES[key][0]):
             places.setdefault(card_of_trigger(seat, place), []).append(place)
     return places
 
 
-def write_uses(table: Table, seat: Seat, notation: Notation) -> dict[str, Uses]:
+def write_uses(table: Table, seat: Seat, notation: Notation, key: str) -> dict[str, Uses]:
     uses: dict[str, Uses] = {}
-    for card, places in _limited(table, seat).items():
-        counts = [seat.fired[place] for place in places]
+    for card, places in _limited(table, seat, key).items():
+        counts = [getattr(seat, USES[key][1])[place] for place in places]
         uses[notation.names.cards[card]] = counts if counts[1:] else counts[0]
     return uses
 
 
-def read_uses(table: Table, seat: Seat, notation: Notation, uses: Mapping[str, Uses]) -> None:
-    limited, cards = _limited(table, seat), [notation.card(name) for name in uses]
+def read_uses(
+    table: Table, seat: Seat, notation: Notation, key: str, uses: Mapping[str, Uses]
+) -> None:
+    limited, cards = _limited(table, seat, key), [notation.card(name) for name in uses]
     require(len(set(cards)) == len(cards), "a card is given twice. Keep one")
     for card, given in zip(cards, uses.values(), strict=True):
         name, counts = notation.names.cards[card], [given] if isinstance(given, int) else given
-        require(card in limited, f"this seat has no {name} whose effect has a limit")
+        require(card in limited, f"this seat has no {name} whose effect has a {USES[key][0]}")
         effects = counted(len(limited[card]), "effect")
         require(
             len(counts) == len(limited[card]),
-            f"the {name} has {effects} with a limit. Give one count for each",
+            f"the {name} has {effects} with a {USES[key][0]}. Give one count for each",
         )
         for place, count in zip(limited[card], counts, strict=True):
-            limit = trigger_at(table, seat, place).limit
+            limit = getattr(trigger_at(table, seat, place), USES[key][0])
             require(0 <= count <= limit, f"the {name} is used 0 to {limit} times, not {count}")
-            seat.fired[place] = count
+            getattr(seat, USES[key][1])[place] = count
+            table.has_turn_counts |= key == "used_this_turn"
 
 
 def write_buildings(seat: Seat, notation: Notation) -> list[str]:

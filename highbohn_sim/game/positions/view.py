@@ -11,7 +11,13 @@ from highbohn_sim.game.engine.points import score, with_handicap
 from highbohn_sim.game.engine.scoring import in_points
 from highbohn_sim.game.engine.table import Decision, Ending, Seat, Table
 from highbohn_sim.game.engine.thalers import cash
-from highbohn_sim.game.positions.notation import FROM_STORE, Notation, write_buildings, write_uses
+from highbohn_sim.game.positions.notation import (
+    FROM_STORE,
+    USES,
+    Notation,
+    write_buildings,
+    write_uses,
+)
 from highbohn_sim.game.rules.tables import NONE
 from highbohn_sim.words import counted, listed
 
@@ -94,7 +100,7 @@ def _seat(table: Table, seat: Seat, notation: Notation) -> View:
         "store": notation.write_beans(list(seat.store)[: seat.stored]),
         "aside": aside,
         "extra": seat.extra,
-        "used": write_uses(table, seat, notation),
+        **{key: write_uses(table, seat, notation, key) for key in USES},
         "cash": cash(seat),
         "handicap": in_points(with_handicap(seat, 0)),
         "score": in_points(with_handicap(seat, score(table, seat))),

@@ -168,6 +168,7 @@ class Action(NamedTuple):
     opposite: str = ""  # the words for a negative amount, if it may have one
     never_at: Mapping[str, str] = {}  # by moment: why it could not happen then
     needs: Mapping[str, str] = {}  # keys that it allows only one value of
+    is_harmful: bool = False  # to those whom it befalls
 
 
 ACTIONS = {
@@ -180,9 +181,11 @@ ACTIONS = {
     "draw": Action(
         "{whom}draw{s} {amount}", "card", never_at={"end": "nobody draws once the game has ended"}
     ),
-    "pay": Action("{whom}pay{s} {amount}", "thaler"),
-    "discard": Action("{whom}discard{s} {amount} from the back of the hand", "card"),
-    "steal": Action("take {amount} at random from the hand of {victim}", "card"),
+    "pay": Action("{whom}pay{s} {amount}", "thaler", is_harmful=True),
+    "discard": Action(
+        "{whom}discard{s} {amount} from the back of the hand", "card", is_harmful=True
+    ),
+    "steal": Action("take {amount} at random from the hand of {victim}", "card", is_harmful=True),
     "keep": Action(
         "{amount} that would be discarded stay{one} in the field",
         "bean",
@@ -274,6 +277,12 @@ class Trigger(Model):
     @property
     def befalls_only_owner(self) -> bool:
         return self.to == "owner" or (self.to, self.by) == ("actor", "owner")
+
+    @property
+    def helps_owner(self) -> bool:
+        """Whether more of it makes a stronger card."""
+        is_welcome = self.amount > 0 and not ACTIONS[self.do].is_harmful
+        return is_welcome == self.befalls_only_owner
 
     def row(self) -> dict[str, Any]:
         """Its figures in the engine's tables, with names in place of indices."""

@@ -134,6 +134,7 @@ def _first_step(table: Table, seat: Seat, harvest_first: bool) -> int:
     """A card, THIRD_FIELD, HARVEST or PASS. `harvest_first` decides between equal plans."""
     game, plans = scratch(Game), scratch(_Plans)
     wipe(game)
+    game.is_sketch = True
     later = game.table.seats[seat.index]
     plans.steps[0], plans.length[0], count = 0, 0, 1
     best, most, tried = PASS, -1e9, 0

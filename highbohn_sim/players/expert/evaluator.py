@@ -109,7 +109,7 @@ def start_over(evaluator: Evaluator, table: Table, me: Player) -> None:
         copy(game.table.seats[index], table.seats[index])
     copy(game.players[me.seat].hand, me.hand)
     wipe(game.window)
-    game.recording, game.step, game.table.deck_size = False, 0, 0
+    game.is_sketch, game.recording, game.step, game.table.deck_size = True, False, 0, 0
 
 
 @inline
@@ -166,7 +166,7 @@ def plant_for_rival(evaluator: Evaluator, rival: Seat) -> None:
     while rival.aside_beans:
         bean = next_to_plant(rival)
         while not fields_for(table, rival, bean):
-            clear(game, rival, _ripest(table, rival))
+            clear(game, rival, _ripest(table, rival), True)
         fields = fields_for(table, rival, bean)
         field = lowest_bit(fields & ~rival.empty if fields & ~rival.empty else fields)
         for _ in range(rival.aside[bean]):
@@ -321,8 +321,11 @@ def restore(evaluator: Evaluator, snapshot: Snapshot) -> None:
 
 @inline
 def _earners(evaluator: Evaluator) -> int:
-    """The rivals who can gain from the player's own moves."""
-    return evaluator.game.table.listeners[When.HARVEST] & ~bit(evaluator.observation.seat)
+    """The rivals who can gain or lose by the player's own moves."""
+    table = evaluator.game.table
+    if table.rules.with_ability[Ability.TRIGGERED] and table.listeners[When.HARVEST]:
+        return rivals_of(evaluator)
+    return table.listeners[When.HARVEST] & rivals_of(evaluator)
 
 
 @inline
@@ -339,3 +342,4 @@ def _copy_all_but_beans(target: Seat, source: Seat) -> None:
     save(target.locked_thalers, load(source.locked_thalers))
     if has_ability(source, Ability.TRIGGERED):
         save(target.fired, load(source.fired))
+        save(target.fired_this_turn, load(source.fired_this_turn))

@@ -3,7 +3,13 @@
 from highbohn_sim.compiled import bit, inline, lowest_bit, rarely, scratch
 from highbohn_sim.game.engine.answers import AS_STEW, HARVEST_FIRST
 from highbohn_sim.game.engine.deck import take_from_hand
-from highbohn_sim.game.engine.fields import obvious_field, plant, set_aside, store, take_set_aside
+from highbohn_sim.game.engine.fields import (
+    obvious_field,
+    plant,
+    set_aside,
+    store,
+    take_set_aside,
+)
 from highbohn_sim.game.engine.harvest import clear
 from highbohn_sim.game.engine.table import Decision
 from highbohn_sim.game.rules.limits import MAX_FIELDS
@@ -72,7 +78,7 @@ def _follow(evaluator: Evaluator, bean: int, way: int) -> None:
         plant(game, seat, bean, field, True)
     else:
         if way >= AFTER_HARVEST:
-            clear(game, seat, field)
+            clear(game, seat, field, not fields_for(game.table, seat, bean))
         while seat.aside[bean] and has(plain_fields(game.table, seat, bean), field):
             take_set_aside(seat, bean)
             plant(game, seat, bean, field, False)

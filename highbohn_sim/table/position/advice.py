@@ -15,7 +15,8 @@ from highbohn_sim.game.engine.fields import plain_fields, stew_fields
 from highbohn_sim.game.engine.game import Game
 from highbohn_sim.game.engine.harvest import harvestable
 from highbohn_sim.game.engine.legal import choices
-from highbohn_sim.game.engine.scoring import in_points, with_handicap
+from highbohn_sim.game.engine.points import with_handicap
+from highbohn_sim.game.engine.scoring import in_points
 from highbohn_sim.game.engine.table import Decision, Ending, Seat, Table, first_in_order
 from highbohn_sim.game.events.questions import answer_in_words
 from highbohn_sim.game.positions.moves import OF_A_SEAT, make_move

@@ -14,9 +14,11 @@ CONDITIONS = {
     "purchase": ("bean", "min_thalers"),
     "reshuffle": (),
     "end": (),
+    "plant": ("bean",),
+    "turn_end": (),
 }
 DOERS = ("owner", "rival", "anyone")
-ACTIONS = ("score", "take", "draw")
+ACTIONS = ("score", "take", "draw", "pay", "discard", "steal", "keep")
 COUNTS = ("building", "field", "thaler", "hand_card")
 
 
@@ -43,22 +45,28 @@ def ability(chance, beans, kinds):
         "end_bonus": {"thalers": few},
         "extra_draw": {"cards": 1 + few % 3},
         "extra_turn_up": {"cards": 1},
-        "discount": {"thalers": 1 + few % 2},
+        "discount": {"thalers": 1 + few % 2} | ({"min_price": few - 3} if few > 3 else {}),
     }
     return {"kind": kind, **figures.get(kind, {})}
 
 
 def actions_at(when):
-    return [do for do in ACTIONS if (when, do) not in (("reshuffle", "take"), ("end", "draw"))]
+    barred = {"reshuffle": "take", "end": "draw"}.get(when)
+    return [do for do in ACTIONS if do != barred and (do != "keep" or when == "harvest")]
 
 
 def triggered(chance, beans):
     when = chance.choice(list(CONDITIONS))
     effect = {"when": when, "do": chance.choice(actions_at(when))}
-    if CONDITIONS[when] or when == "turn_start":
-        effect["by"] = chance.choice(DOERS)
+    if effect["do"] != "keep":
+        targets = ["rivals", "leader"]
+        if CONDITIONS[when] or when.startswith("turn_"):
+            effect["by"] = chance.choice(DOERS)
+            targets += ["actor"] * (effect["by"] != "owner")
+        if effect["do"] == "steal" or chance.random() < 0.4:
+            effect["to"] = chance.choice(targets)
     figures = {
-        "bean": chance.choice(beans),
+        "bean": chance.choice([chance.choice(beans), chance.sample(beans, min(len(beans), 2))]),
         "min_beans": chance.randint(2, 4),
         "min_thalers": chance.randint(1, 2),
     }
@@ -72,6 +80,8 @@ def triggered(chance, beans):
         0.3 if effect["do"] == "score" else 0.7
     ):
         effect["limit"] = chance.randint(1, 4)
+    if when not in ("bought", "end") and chance.random() < 0.25:
+        effect["per_turn"] = chance.randint(1, 2)
     return effect
 
 

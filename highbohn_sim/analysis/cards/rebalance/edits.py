@@ -191,10 +191,12 @@ def _limits(now: int | None, way: int) -> Iterable[int]:
 def _trigger_figures(effect: Trigger, way: int) -> Figures:
     """An amount keeps its sign, and less of a harmful effect makes a stronger card."""
     sign = 1 if effect.amount > 0 else -1
-    way *= sign
+    way *= 1 if effect.helps_owner else -1
     yield "amount", [sign * each for each in _ladder(abs(effect.amount), way, 1, MAX_THALERS, 1)]
     if effect.when not in ("bought", "end"):
         yield "limit", _limits(effect.limit, way)
+    if effect.per_turn:
+        yield "per_turn", _limits(effect.per_turn, way)
     for name in _LESS_IS_MORE:
         if now := getattr(effect, name) if name != "every" or effect.per else 0:
             yield name, _ladder(now, -way, 1, MAX_THALERS, 6 if name == "every" else 2)

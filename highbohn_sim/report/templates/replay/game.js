@@ -56,5 +56,5 @@ const knows = (viewer, seat) => viewer === ALL_HANDS || viewer === seat;
 const handOf = (table, seat, viewer) =>
   table[`${seat} hand`].map((bean) => (knows(viewer, seat) ? bean : null));
 const toldAt = (step, viewer) => game.steps[step].told
-  .map((told) => (told.secret && knows(viewer, told.seat) ? told.secret : told.text));
+  .map((told) => (told.seats?.some((seat) => knows(viewer, seat)) ? told.secret : told.text));
 const mistakesFor = (viewer) => game.mistakes.filter((mistake) => knows(viewer, mistake.seat));
