@@ -4,7 +4,7 @@ Rules are plain tables here. Names are resolved and tables merged; `RuleSet` the
 """
 
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from typing import Any
 
 from highbohn_sim.errors import InputError
@@ -23,7 +23,7 @@ from highbohn_sim.files.model import respell
 from highbohn_sim.files.names import suggest
 from highbohn_sim.files.toml import MAX_NESTING
 from highbohn_sim.game.rules import limits
-from highbohn_sim.game.rules.effects import KINDS, Ability, Trigger
+from highbohn_sim.game.rules.effects import KINDS, Ability, Trigger, unknown_part
 from highbohn_sim.game.rules.limits import TABLE_SIZES
 from highbohn_sim.game.rules.parts import (
     TYPE_ALIASES,
@@ -56,8 +56,8 @@ _NO_ABILITY = {"kind": "none"}
 
 MAX_SWEEP = 24
 _PART = re.compile(r"""\s*+(?:"([^"]*)"\s*|'([^']*)'\s*|([^.=]+))([.=])""")
-# A shell takes the quotes out of {kind="store",cards=2}, so a bare word in a table is text.
-_BARE_WORD = re.compile(r"""("[^"]*"|'[^']*')|(?<==)\s*+([^\W\d][^,{}="']*)""")
+# A shell takes the quotes out of {kind="store",cards=2}, so a bare word that is no key is text.
+_BARE_WORD = re.compile(r"""("[^"]*"|'[^']*')|(?<=[=,\[])\s*+([^\W\d][^,{}\[\]="']*+)(?!=)""")
 
 
 class Edit(dict[str, Any]):
@@ -282,12 +282,12 @@ def _effect(old: TomlTable, new: object, beans: TomlTable, at: Key) -> TomlTable
         is_whole = kind and (has_kind or isinstance(new, str)) and alone.keys() >= set(kind.needs)
         keeps_figures = "kind" in old and (isinstance(new, Edit) or not is_whole)
         return _ability(old, new, beans, at) if keeps_figures else alone
-    given = _with_bean_spelt(_keys(new, Trigger.model_fields, at), beans)
+    given = _with_bean_spelt(_effect_keys(new, Trigger.model_fields, at), beans)
     return given if "kind" in old or given.keys() >= {"when", "do"} else old | given
 
 
 def _ability(old: TomlTable, new: object, beans: TomlTable, at: Key) -> TomlTable:
-    given = _keys({"kind": new} if isinstance(new, str) else new, Ability.model_fields, at)
+    given = _effect_keys({"kind": new} if isinstance(new, str) else new, Ability.model_fields, at)
     kind = given.pop("kind", old["kind"])
     if isinstance(kind, str):
         kind = find_name(kind, KINDS) or kind
@@ -343,6 +343,13 @@ def _entries(changes: object, section: str, spell: Callable[[str], str]) -> dict
         name: _keys(given, [*ENTRY_KEYS[section], "remove"], (section, name))
         for name, given in respell(table, spell, (section,)).items()
     }
+
+
+def _effect_keys(effect: object, known: Collection[str], at: Key) -> TomlTable:
+    for key in _table(effect, at):
+        if not find_name(key, known):
+            raise BadKey((*at, key), unknown_part("key", key, known))
+    return _keys(effect, known, at)
 
 
 def _keys(value: object, known: Iterable[str], at: Key) -> TomlTable:

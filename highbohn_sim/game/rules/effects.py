@@ -6,12 +6,13 @@ it goes by the same name in capitals.
 """
 
 import re
-from collections.abc import Mapping
-from typing import TYPE_CHECKING, Annotated, Any, Literal, NamedTuple, Self
+from collections.abc import Collection, Mapping
+from typing import Annotated, Any, NamedTuple, Self
 
-from pydantic import Discriminator, Field, Tag, field_validator, model_validator
+from pydantic import AfterValidator, Discriminator, Field, Tag, model_validator
 
-from highbohn_sim.files import BadKey, Model, find_name, match_name
+from highbohn_sim.files import BadKey, Model, find_name
+from highbohn_sim.files.names import quoted, suggest
 from highbohn_sim.game.rules import limits
 from highbohn_sim.game.rules.limits import Beanometer, Figure, Points, Thalers
 from highbohn_sim.words import counted
@@ -216,29 +217,35 @@ _ACTORS = {
 }
 
 
-if TYPE_CHECKING:  # which cannot read the choices from the tables
-    _When = str
-    _Do = str
-    _Per = str
-    _By = str
-    _To = str
-else:
-    _When, _Do, _Per = Literal[*MOMENTS], Literal[*ACTIONS], Literal[*COUNTS]
-    _By, _To = Literal[*_ACTORS], Literal[*_TARGETS]
+def unknown_part(noun: str, given: str, known: Collection[str]) -> str:
+    guess = suggest(given, known)
+    return (
+        f"unknown {noun} {quoted(given)}. {guess + ' ' if guess.endswith('?') else ''}"
+        f"There are: {', '.join(known)}. docs/how-to/add-an-effect.md shows how to add one."
+    )
+
+
+def _one_of(noun: str, known: Collection[str]) -> AfterValidator:
+    def spell(given: str) -> str:
+        if not (name := find_name(given, known)):
+            raise BadKey((), unknown_part(noun, given, known))
+        return name
+
+    return AfterValidator(spell)
 
 
 class Trigger(Model):
     """An effect that waits for a moment, and then does something for or to a player."""
 
-    when: _When
-    by: _By = "owner"
+    when: Annotated[str, _one_of("moment", MOMENTS)]
+    by: Annotated[str, _one_of("actor", _ACTORS)] = "owner"
     bean: str | tuple[str, ...] | None = None  # of several, any will do
     min_beans: Annotated[int, Field(ge=0, le=limits.MAX_DECK)] = 0
     min_thalers: Thalers = 0
-    do: _Do
-    to: _To = "owner"
+    do: Annotated[str, _one_of("action", ACTIONS)]
+    to: Annotated[str, _one_of("target", _TARGETS)] = "owner"
     amount: Points = 1
-    per: _Per | None = None
+    per: Annotated[str, _one_of("count", COUNTS)] | None = None
     every: Figure = 1
     limit: Figure | None = None
     per_turn: Figure | None = None
@@ -255,6 +262,8 @@ class Trigger(Model):
             if suited and getattr(self, key) and self.when not in suited:
                 problem = f'this could never hold at "{self.when}".'
                 raise BadKey((key,), f"{problem} It goes with: {', '.join(suited)}.")
+        if self.bean == ():
+            raise BadKey(("bean",), "the list is empty. Name a bean, or leave the key out.")
         if self.by == "rival" and not moment.has_actor:
             raise BadKey(("by",), f'this could never fire: "{self.when}" is no rival\'s doing.')
         if reason := action.never_at.get(self.when):
@@ -334,7 +343,7 @@ class Trigger(Model):
 class Ability(Model):
     """An effect that goes by the name of its kind. Figures that it does not use are None."""
 
-    kind: str
+    kind: Annotated[str, _one_of("ability", KINDS)]
     bean: str | None = None
     beanometer: Beanometer | None = None
     thalers: Thalers | None = None
@@ -348,11 +357,6 @@ class Ability(Model):
     @property
     def beans(self) -> tuple[str, ...]:
         return () if self.bean is None else (self.bean,)
-
-    @field_validator("kind")
-    @classmethod
-    def _known_kind(cls, kind: str) -> str:
-        return match_name(kind, KINDS, "ability")
 
     @model_validator(mode="after")
     def _check_figures(self) -> Self:

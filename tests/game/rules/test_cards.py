@@ -42,6 +42,15 @@ def effects(*written):
             "when=end,do=score,per=hand_card,every=2",
             "At the end of the game, score 1 point for every 2 cards in your hand.",
         ),
+        (
+            "kind=discount,thalers=1,min_price=1",
+            "Later buildings cost 1 thaler less, but at least 1.",
+        ),
+        (
+            "when=plant,bean=[Blue,chili],do=pay,to=leader,per_turn=1,limit=3",
+            "Whenever you plant a blue or chili bean, the leading rival pays 1 thaler, "
+            "at most once a turn and 3 times a game.",
+        ),
         ("kind=extra_turn_up,cards=2", "Turn up 2 more cards in phase 2."),
     ],
 )
@@ -75,6 +84,14 @@ def test_the_text_of_points(points, text):
         (effects("kind=peek,when=end"), "both kind and when"),
         (effects("kind=peek,limit=1"), "does not use this figure"),
         (effects("kind=discount"), "needs thalers"),
+        (effects("when=plant,do=burn"), "discard, steal, keep. docs/how-to/add-an-effect.md"),
+        (effects("when=dusk,do=pay"), "There are: bought, turn_start, plant,"),
+        (effects("when=plant,do=pay,counter=1"), "limit, per_turn. docs/how-to/add-an-effect.md"),
+        (effects("when=plant,do=steal"), "say whose hand"),
+        (effects("when=plant,do=keep"), 'only with when = "harvest"'),
+        (effects("when=end,do=pay,to=actor"), "there is no actor"),
+        (effects("when=plant,do=pay,bean=[]"), "the list is empty"),
+        (effects("when=plant,do=pay,bean=[red,bleu]"), 'Did you mean "blue"?'),
         (effects("kind=extra_draw,cards=9"), "at most 8"),
         (effects(*["kind=peek"] * 9), "there are 9, and a card holds at most 8"),
         (effects(*["kind=extra_field"] * 2), 'at most one "extra_field"'),
