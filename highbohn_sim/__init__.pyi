@@ -289,7 +289,7 @@ def balance(
         min_text: The least that a card's ability must earn. [default: 0.3]
         min_reach: The least share of games in which someone can buy a card. [default: 0.05]
         confirm: Judge the cards with this second player too.
-        cards: Only this card, or "third field". Or several.
+        cards: Only this card or type, or "third field". Or several.
         precision: The wanted half-width. Gifts are coarser. [default: what the verdicts need]
         tolerance: A gift that is worth less than this comes too late. [default: 0.5]
         pairs: Find cards that are worth more together.
@@ -424,7 +424,7 @@ def rebalance(
         min_text: The least that a card's ability must earn. [default: 0.3]
         min_reach: The least share of games in which someone can buy a card. [default: 0.05]
         confirm: Judge the cards with this second player too.
-        cards: Edit only this card. Or several.
+        cards: Edit only this card or type. Or several.
         levers: What may change, of price,points,figures,seats. By default all, but with `cards`
             not the seats.
         max_edits: The most edits to make. [default: no limit]

@@ -124,6 +124,7 @@ def describe_building(counts: CardTally, name: str, rule_set: RuleSet) -> Buildi
     rank, building_type = rule_set.rank_and_type(name)
     return {
         "card": name,
+        "name": rule_set.shown(name),
         "type": building_type,
         "rank": rank,
         "price": building.price,

@@ -7,7 +7,13 @@ from typing import TYPE_CHECKING, Any, Protocol, cast
 
 from highbohn_sim import report as media
 from highbohn_sim.analysis.results import Heading, steps_of
-from highbohn_sim.analysis.sections.heading import EVERY_RUN, assumptions, card_texts, facts_of
+from highbohn_sim.analysis.sections.heading import (
+    EVERY_RUN,
+    assumptions,
+    card_texts,
+    facts_of,
+    own_names,
+)
 from highbohn_sim.analysis.sections.rows import estimate_keys, flattened
 from highbohn_sim.command.registry import module_of
 from highbohn_sim.files.names import printable
@@ -49,7 +55,7 @@ def report_of(result: Stored) -> Report:
     parts = wording.parts(result) if heading["games"] else [_NO_GAMES]
     warnings = (Finding("Warning:", text) for text in heading.get("warnings", []))
     return replace(
-        Report.of([*parts, *warnings]),
+        Report.of([*parts, *warnings]).with_names(own_names(heading)),
         title=wording.title(result),
         facts=getattr(wording, "facts", facts_of)(heading),
         cards=card_texts(heading),
@@ -62,9 +68,13 @@ def report_of(result: Stored) -> Report:
 
 
 def rows_of(result: Stored) -> CsvRows:
+    names = own_names(cast(Heading, result))
     estimates = estimate_keys(module_of(result["command"]).Result)
     for name, row in _wording(result).tables(with_estimates(result)) if result["games"] else ():
-        yield name, dict(flattened(row, estimates))
+        cells = dict(flattened(row, estimates))
+        if names and "card" in cells:
+            cells.setdefault("name", names.get(str(cells["card"]), cells["card"]))
+        yield name, cells
 
 
 def write_report(

@@ -107,6 +107,7 @@ class Entrant(Standing):
 
 class Building(TypedDict):
     card: str
+    name: str  # its own name, or else `card`
     type: str
     rank: int
     price: int

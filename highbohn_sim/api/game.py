@@ -29,6 +29,7 @@ from highbohn_sim.game.positions.view import View, position_lines, seat_view, vi
 from highbohn_sim.simulation.job import Job
 from highbohn_sim.table.replay.series import SeriesOptions, as_replayed, series_of_options
 from highbohn_sim.table.steps import Stepper
+from highbohn_sim.words import with_names
 
 Figures = dict[str, Any]
 
@@ -212,7 +213,8 @@ class Game:
             if question and number != question.seat and seat["hand"]:
                 seat["hand"] = [f"{len(seat['hand'])} unknown"]
         asked = ["", *wrap(str(question))] if question else []
-        return "\n".join(map(printable, [*position_lines(view), *asked]))
+        lines = with_names([*position_lines(view), *asked], notation.rule_set.own_names)
+        return "\n".join(map(printable, lines))
 
     def __repr__(self) -> str:
         turn = self._stepper.game.table.turn

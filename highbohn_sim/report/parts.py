@@ -1,6 +1,5 @@
 """What a report is made of, whatever it is shown on."""
 
-import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from operator import itemgetter
@@ -10,14 +9,13 @@ from highbohn_sim.files.names import printable
 from highbohn_sim.report.charts import Chart
 from highbohn_sim.report.words import MISSING, Cell, Unit
 from highbohn_sim.stats.estimates import Estimate
+from highbohn_sim.words import card_pattern, with_names
 
 
 class CardTexts:
     def __init__(self, texts: Mapping[str, str] | None = None) -> None:
         self._texts = {printable(name): printable(text) for name, text in (texts or {}).items()}
-        names = "|".join(map(re.escape, sorted(self._texts, key=len, reverse=True))) or "(?!)"
-        # Not the end of a longer figure, as in "0.3 Bank".
-        self._pattern = re.compile(rf"(?<!\w)(?<!\d[.,])({names})(?!\w)")
+        self._pattern = card_pattern(self._texts)
 
     def pieces(self, words: str) -> Iterator[tuple[str, str | None]]:
         """The words cut up, so that each card's name is a piece, and comes with its text."""
@@ -185,6 +183,23 @@ class Report:
             guide=next((part for part in every if isinstance(part, Guide)), None),
             game=next((part for part in every if isinstance(part, GameToWatch)), None),
         )
+
+    def with_names(self, names: Mapping[str, str]) -> "Report":
+        """With the cards that have a name of their own called by it."""
+
+        def table_named(table: DataTable) -> DataTable:
+            columns = [
+                replace(each, value=lambda row, own=each.value: with_names(own(row), names))  # type: ignore[misc]
+                for each in with_names(list(table.columns), names)
+            ]
+            title, note = with_names((table.title, table.note), names)
+            return DataTable(title, table.rows, columns, note, table.is_main)
+
+        named = with_names(self, names, but=("steps", "strategy"))
+        for part in named, named.guide, *named.portraits:
+            if part and names:
+                part.tables[:] = map(table_named, part.tables)  # type: ignore[index]
+        return named
 
     def shortened(self) -> "Report":
         return replace(

@@ -56,6 +56,8 @@ def _work_out(data: Any) -> None:
         data["verdict"] = side if data["is_unfair"] else "undecided"
     if "seats_played" in data and "parts" in data:
         data["parts"].setdefault("handicap", {"value": 0.0, "low": 0.0, "high": 0.0})
+    if "card" in data and ("rank" in data or "reach" in data):
+        data.setdefault("name", data["card"])
     if "score_counts" in data:
         counts = enumerate(data["score_counts"])
         data.setdefault("scores", [{"score": score, "games": n} for score, n in counts if n])

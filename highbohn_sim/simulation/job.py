@@ -42,7 +42,7 @@ class TableRules:
         """Names, and figures for another number of players, change nothing."""
         elsewhere = tuple(f".{players}" for players in (3, 4, 5) if players != self.players)
         return self.players == other.players and all(
-            key.startswith(("supply", "game.exhaustions")) and key.endswith(elsewhere)
+            key.endswith(elsewhere if key.startswith(("supply", "game.exhaustions")) else ".name")
             for key, _, _ in self.rule_set.differences(other.rule_set)
         )
 

@@ -37,7 +37,7 @@ from highbohn_sim.simulation.job import Job, fresh_seed
 from highbohn_sim.simulation.outcomes import Outcomes
 from highbohn_sim.simulation.rollouts import Rollouts
 from highbohn_sim.table.steps import Moment, heading_of, moments
-from highbohn_sim.words import counted, listed
+from highbohn_sim.words import counted, listed, with_names
 
 Parts = dict[str, Any]
 
@@ -55,7 +55,7 @@ def box_of(rule_set: RuleSet, names: Names) -> Parts:
         ],
         "cards": [
             {
-                "name": name,
+                "name": rule_set.shown(name),
                 "type": type_of(card),
                 "rank": rule_set.rank_and_type(name)[0],
                 "price": rule_set.buildings[name].price,
@@ -279,6 +279,7 @@ class PageContent:
         rule_set, players = job.table_rules.rule_set, job.table_rules.players
         heading, names = heading_of(job, number), Names.of(rule_set)
         self._teller = StepTeller(heading["seats"], rule_set.game.equal_turns)
+        self._own_names = rule_set.own_names
         self._turns: list[tuple[int, Game]] = []  # each as it begins, with its step
         self._outcome: list[dict[str, Any]] = []
         self.data: dict[str, Any] = box_of(rule_set, names) | {
@@ -308,7 +309,8 @@ class PageContent:
             if not moment.is_new:
                 continue
             game, events, told = moment.game, moment.events[told:], len(moment.events)
-            sentences, table = teller.tell(events), table or TableChanges(game, names)
+            sentences = with_names(teller.tell(events), self._own_names)
+            table = table or TableChanges(game, names)
             changes = table.since_last(chapter=teller.chapter, active=teller.active)
             self.data["steps"].append({"told": sentences, "changes": changes})
             if changes.get("turn"):
@@ -348,5 +350,5 @@ class PageContent:
 
     def add_mistakes(self, mistakes: Iterable[MarkedMistake], note: str) -> None:
         """The note says who found them, and how."""
-        found = [asdict(mistake) for mistake in sorted(set(mistakes))]
+        found = with_names([asdict(each) for each in sorted(set(mistakes))], self._own_names)
         self.data |= {"mistakes": found, "is_judged": True, "mistakes_note": note}

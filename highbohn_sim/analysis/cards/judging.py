@@ -270,6 +270,7 @@ def _describe(plan: JudgingPlan, name: str, tests: CardTests, cheaper: list[str]
     is_judged = decision.verdict not in (OUT_OF_REACH, UNCLEAR)
     return {
         "card": name,
+        "name": plan.rule_set.shown(name),
         "verdict": decision.verdict,
         "reason": decision.reason,
         "borderline": decision.is_borderline,

@@ -61,6 +61,7 @@ class Judged(TypedDict):
 
 class Judgement(Judged, Purchases):
     card: str
+    name: str  # its own name, or else `card`
 
 
 class TypeStake(TypedDict):

@@ -32,18 +32,18 @@ class Layout(TypedDict):
 
 
 def grid_of(cards: Sequence[Card], tile: Callable[[Card], Tile]) -> Layout:
+    def labelled(card: Card) -> Tile:
+        own = tile(card)
+        name = [card["name"]] if card["name"] != card["card"] else []
+        return replace(own, lines=[*own.lines, *name], about=card["card"])
+
     types = by_type(cards)
     word = "Price" if all(card["price"] == card["rank"] for card in cards) else "Card"
     return {
         "rows": list(types),
         "columns": [f"{word} {rank}" for rank in RANKS],
         "tiles": [
-            [
-                replace(tile(ranks[rank]), about=ranks[rank]["card"])
-                if rank in ranks
-                else Tile(None, ())
-                for rank in RANKS
-            ]
+            [labelled(ranks[rank]) if rank in ranks else Tile(None, ()) for rank in RANKS]
             for ranks in types.values()
         ],
     }
@@ -54,7 +54,7 @@ def panels_of(
 ) -> list[Panel]:
     return [
         Panel(
-            name,
+            name + "".join(map(_own_name, ranks.values())),
             [curve(RANK_LABELS[rank - 1], card) for rank, card in ranks.items()],
             unit,
             [card["card"] for card in ranks.values()],
@@ -83,3 +83,7 @@ def purchases_chart(cards: Sequence[Building]) -> Curves:
 def uses_of(card: Building) -> Estimate | None:
     """A card without an ability has no uses to count."""
     return card["uses_when_owned"] if card["has_ability"] else None
+
+
+def _own_name(card: Building) -> str:
+    return "" if card["name"] == card["card"] else f", {card['rank']}: {card['name']}"

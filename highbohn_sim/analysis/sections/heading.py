@@ -46,7 +46,18 @@ def card_texts(result: Heading) -> CardTexts:
         for edition, texts in _editions(step, is_alone=step is result):
             for card, text in texts.items():
                 readings.setdefault(card, {}).setdefault(text, {})[edition] = None
-    return CardTexts({card: _together(each) for card, each in readings.items()})
+    names = own_names(result)
+    texts = {card: _together(each) for card, each in readings.items()}
+    return CardTexts({names.get(card, card): text for card, text in texts.items()})
+
+
+def own_names(result: Heading) -> dict[str, str]:
+    """Those of the cards that have one. In a study, a card may go by several."""
+    names: dict[str, dict[str, None]] = {}
+    for step in steps_of(result):
+        for card, building in step["rules"]["buildings"].items():
+            names.setdefault(card, {})[building.get("name", card)] = None
+    return {card: " or ".join(each) for card, each in names.items() if list(each) != [card]}
 
 
 def _editions(step: Any, is_alone: bool) -> Iterable[Edition]:

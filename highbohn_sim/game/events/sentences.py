@@ -2,14 +2,14 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import groupby
 from typing import Any
 
 from highbohn_sim.game.events.transcript import Event
 from highbohn_sim.game.positions.view import View, seat_lines, tell_winners, with_counts, wrap
 from highbohn_sim.game.rules.limits import MAX_DECK
-from highbohn_sim.words import counted, listed
+from highbohn_sim.words import counted, listed, with_names
 
 STAGES = {
     "last_call": "Last chance to harvest and buy",
@@ -194,8 +194,10 @@ class Replay:
         return list(self.data["events"])
 
 
-def narrate(replay: Replay, marked: str | None = None) -> Iterator[str]:
+def narrate(replay: Replay, marked: str | None, names: Mapping[str, str]) -> Iterator[str]:
     """The lines of the story. Each use of the `marked` card's ability is pointed out."""
+    texts = {names.get(card, card): text for card, text in replay.texts.items()}
+    replay, marked = with_names((replace(replay, texts=texts), marked), names, but=("data",))
     yield from _heading(replay)
     teller, (_, *chapters) = Teller(replay.texts, replay.equal_turns), _chapters(replay.events)
     tables, turn = iter(replay.tables), 0

@@ -48,7 +48,7 @@ _SETTINGS = {
 ENTRY_KEYS = {
     "beans": ["count", "beanometer"],
     "types": ["bean"],
-    "buildings": ["price", "points", "ability", "effects"],
+    "buildings": ["name", "price", "points", "ability", "effects"],
 }
 SECTIONS = (*_SETTINGS, "supply", "bonus", *ENTRY_KEYS)
 _MOST_ENTRIES = 2 * limits.MAX_TYPES * limits.RANKS  # Every card removed, and as many added.
@@ -209,12 +209,13 @@ def _change_buildings(rules: TomlTable, changes: object, removed_types: set[str]
     possible = possible_cards([*rules["types"], *sorted(removed_types)])
 
     def spell(name: str) -> str:
-        card = find_name(name, possible, card_aliases())
+        own_names = {str(each["name"]): card for card, each in buildings.items() if "name" in each}
+        card = find_name(name, possible, own_names | card_aliases())
         if card is None:
             raise BadKey(
                 ("buildings", name),
                 f"unknown card. {suggest(name, possible)} "
-                f"A card's name is a rank from 1 to {limits.RANKS} and one of the types.",
+                f"A card goes by a rank from 1 to {limits.RANKS} and one of the types.",
             )
         return card
 

@@ -31,6 +31,7 @@ class BuildingType(Model):
 class Building(Model):
     """A card. One named effect, or none, is kept as `ability`, and all else as a list."""
 
+    name: str | None = None  # Shown in place of its rank and type.
     price: Thalers
     points: Points | None = None  # Its price, unless given.
     ability: Ability | None = None

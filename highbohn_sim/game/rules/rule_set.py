@@ -1,13 +1,13 @@
 """A complete set of rules, with the checks that span its tables and the ways to compare two."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from typing import Any, Self
 
 from pydantic import ValidationInfo, field_validator, model_validator
 
 from highbohn_sim.errors import InputError
 from highbohn_sim.files import BadKey, Key, Model, dotted, fold, match_name, quoted, validate
-from highbohn_sim.files.names import suggest
+from highbohn_sim.files.names import find_name, suggest
 from highbohn_sim.game.rules import limits
 from highbohn_sim.game.rules.changes import (
     SECTIONS,
@@ -80,7 +80,23 @@ class RuleSet(Model):
         return match_name(text, self.types, "building type", TYPE_ALIASES)
 
     def card_name(self, text: str) -> str:
-        return match_name(text, self.buildings, "card", card_aliases())
+        """The card's rank and type, as in "3 Bank", from any spelling or from its own name."""
+        by_name = {name: card for card, name in self.own_names.items()}
+        return match_name(text, self.buildings, "card", by_name | card_aliases())
+
+    def cards_named(self, texts: Iterable[str]) -> list[str]:
+        """In the order of the rules. A type stands for all of its cards."""
+        types = {text: find_name(text, self.types, TYPE_ALIASES) for text in texts}
+        named = {found or self.card_name(text) for text, found in types.items()}
+        return [card for card in self.buildings if named & {card, type_of(card)}]
+
+    @property
+    def own_names(self) -> dict[str, str]:
+        """Those of the cards that have one."""
+        return {card: each.name for card, each in self.buildings.items() if each.name}
+
+    def shown(self, card: str) -> str:
+        return self.buildings[card].name or card
 
     def rank_and_type(self, card: str) -> tuple[int, str]:
         card = self.card_name(card)
@@ -145,7 +161,7 @@ class RuleSet(Model):
         def face(rules: RuleSet, card: str) -> tuple[object, ...]:
             building = rules.buildings[card]
             paid_in = rules.types[type_of(card)].bean
-            return building.price, paid_in, building.scores, building.effects
+            return building.name, building.price, paid_in, building.scores, building.effects
 
         return [
             card
@@ -159,7 +175,12 @@ class RuleSet(Model):
         def context(rules: RuleSet, card: str) -> list[object]:
             building, paid_in = rules.buildings[card], rules.types[type_of(card)].bean
             acts_on = [rules.beans[bean] for effect in building.effects for bean in effect.beans]
-            return [building, paid_in, rules.beans[paid_in], acts_on]
+            return [
+                building.model_copy(update={"name": None}),
+                paid_in,
+                rules.beans[paid_in],
+                acts_on,
+            ]
 
         return [
             card
@@ -231,9 +252,15 @@ def _check_buildings(
     buildings: Mapping[str, Building], types: Collection[str], beans: Collection[str]
 ) -> None:
     possible = possible_cards(types)
+    taken = {fold(each): each for each in (*possible, *types, "third field")}
     for card, building in buildings.items():
         if card not in possible:
             raise BadKey(("buildings", card), f"unknown card. {suggest(card, possible)}")
+        if building.name is not None:
+            key = "buildings", card, "name"
+            _check_name(key, building.name)
+            if (other := taken.setdefault(fold(building.name), card)) != card:
+                raise BadKey(key, f"that already names the {other}. Choose another name.")
         for number, effect in enumerate(building.listed or building.effects, 1):
             for bean in effect.beans:
                 place: Key = ("ability",) if building.ability else ("effects", number)
@@ -279,10 +306,11 @@ def _check_names(section: str, names: Collection[str], limit: int) -> None:
         raise BadKey((section,), f"there are {len(names)}, and the limit is {limit}. Remove some.")
     seen: dict[str, str] = {}
     for name in names:
-        if not (name.isprintable() and fold(name) and len(name) <= limits.MAX_NAME):
-            raise BadKey(
-                (section, name),
-                f"a name needs 1 to {limits.MAX_NAME} printable characters. Rename it.",
-            )
+        _check_name((section, name), name)
         if (other := seen.setdefault(fold(name), name)) != name:
             raise BadKey((section, name), f"this is the same name as {quoted(other)}. Keep one.")
+
+
+def _check_name(key: Key, name: str) -> None:
+    if not (name.isprintable() and fold(name) and len(name) <= limits.MAX_NAME):
+        raise BadKey(key, f"a name needs 1 to {limits.MAX_NAME} printable characters. Rename it.")

@@ -15,7 +15,7 @@ from highbohn_sim.game.rules.effects import KINDS, LATER, ONCE, SUM, Ability, Tr
 from highbohn_sim.game.rules.limits import TABLE_SIZES, step_reached
 from highbohn_sim.game.rules.parts import Building, type_of
 from highbohn_sim.game.rules.rule_set import RuleSet
-from highbohn_sim.words import counted
+from highbohn_sim.words import counted, with_names
 
 Cards = Mapping[str, Building]
 
@@ -57,7 +57,8 @@ class Overlap(NamedTuple):
 
 def warnings_of(rules: RuleSet, players: int | None = None) -> list[str]:
     """Sentences for people. Without `players` they cover every table size."""
-    return [*_near_misses(rules), *_cards_out_of_reach(rules), *_idle_effects(rules, players)]
+    of_cards = [*_cards_out_of_reach(rules), *_idle_effects(rules, players)]
+    return [*_near_misses(rules), *with_names(of_cards, rules.own_names)]
 
 
 def overlaps_of(rules: RuleSet, cards: Iterable[str] | None = None) -> Iterator[Overlap]:

@@ -5,7 +5,7 @@ import itertools
 import math
 import statistics
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import is_dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -48,6 +48,7 @@ from highbohn_sim.report.drawing.text import (
 from highbohn_sim.report.parts import CardTexts
 from highbohn_sim.report.words import COUNT, Unit
 from highbohn_sim.stats.estimates import Estimate
+from highbohn_sim.words import with_texts
 
 
 def _mark(colour: str, shape: str) -> Look:
@@ -82,21 +83,8 @@ def draw(chart: Chart, cards: CardTexts) -> tuple[bytes, str]:
         if fonts.missing:  # an SVG is shown with its reader's fonts, but a PNG would have boxes
             noted = replace(chart, note=f"{chart.note} {NO_FONT}")
             codes = {ord(letter): f"[U+{ord(letter):04X}]" for letter in fonts.missing}
-            figure = _figure(_translated(noted, codes))
+            figure = _figure(with_texts(noted, lambda text: text.translate(codes)))
         return figure.png(), svg
-
-
-def _translated(part: Any, table: Mapping[int, str]) -> Any:
-    """A chart, or a part of one, with `str.translate` applied to every text in it."""
-    if isinstance(part, str):
-        return part.translate(table)
-    if isinstance(part, list | tuple):
-        return [_translated(each, table) for each in part]
-    if isinstance(part, dict):
-        return {key: _translated(each, table) for key, each in part.items()}
-    if is_dataclass(part) and not isinstance(part, type | Unit | Estimate):
-        return replace(part, **_translated(vars(part), table))
-    return part
 
 
 @functools.singledispatch

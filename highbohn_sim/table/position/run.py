@@ -13,7 +13,7 @@ from highbohn_sim.game.rules.warnings import warnings_of
 from highbohn_sim.report.words import PERCENT, Unit
 from highbohn_sim.table.position import Options
 from highbohn_sim.version import FORMAT
-from highbohn_sim.words import counted, listed
+from highbohn_sim.words import counted, listed, with_names
 
 OF_ADVICE = "about", "trade", "seat", "games", "strategy", "jobs"
 WIN_GAP, THALER_GAP = Unit(1, 100, signed=True), Unit(1, signed=True)
@@ -41,10 +41,11 @@ def position(options: Options, say: Say) -> Answer:
     reached = load_position(Path(options.file), seed, options.rules, options.set, options.players)
     warn(say, warnings_of(reached.notation.rule_set, reached.table.players))
     view = {"format": FORMAT, "seed": seed} | position_view(reached)
-    lines = list(position_lines(known_view(reached)))
+    names = reached.notation.rule_set.own_names
+    lines = list(position_lines(with_names(known_view(reached), names)))
     if options.advise:
         view["advice"] = advice = _advice(reached, options, say)
-        lines += advice_lines(advice)
+        lines += advice_lines(with_names(advice, names))
     return Answer(view, lines)
 
 

@@ -75,7 +75,8 @@ def replay(options: Options, say: Say) -> Answer:
             return _one_step(options, job, number, series.rules, signal)
         played = Stepper(job, signal).record(number)
         if options.html is None or isinstance(played.error, KeyboardInterrupt):
-            return Answer(played.data, narrate(played, marked=card), played.error)
+            story = narrate(played, card, job.table_rules.rule_set.own_names)
+            return Answer(played.data, story, played.error)
         page = _page(job, number, judge, options.jobs or all_cores(), signal, say)
         path = _write("--html", options.html, render_replay(page), signal)
         found = {"html": str(path), "chances": page["chances"], "mistakes": page["mistakes"]}

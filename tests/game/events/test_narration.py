@@ -52,7 +52,7 @@ def test_any_game_is_told_in_80_columns_and_taking_tables_does_not_change_it(rul
     games = recorder(rules, "random", "basic", "balanced")
     replay = games.record(2)
     assert replay.events == games.record(2, with_tables=False).events
-    lines = list(narrate(replay))
+    lines = list(narrate(replay, None, {}))
     assert max(map(len, lines)) <= 80
     for word, kind in ("harvests", "harvest"), ("buys the", "buy"):
         told = sum(bool(re.match(rf"  Seat \d {word}", line)) for line in lines)

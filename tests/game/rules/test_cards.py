@@ -71,7 +71,10 @@ def test_the_text_of_points(points, text):
         (effects("do=score"), "when: missing"),
         (effects("when=harvest,do=score,limt=2"), 'Did you mean "limit"?'),
         (effects("when=harvest,do=score,bean=rde"), 'no bean "rde"'),
-        (effects("when=end,do=score,bean=red"), 'could never hold at "end". It goes with: plant, harvest'),
+        (
+            effects("when=end,do=score,bean=red"),
+            'could never hold at "end". It goes with: plant, harvest',
+        ),
         (effects("when=trade,do=score,min_beans=2"), "It goes with: plant, harvest."),
         (effects("when=end,by=rival,do=score"), "no rival's doing"),
         (effects("when=end,do=draw"), "nobody draws once the game has ended"),

@@ -27,7 +27,8 @@ class Options(JudgingOptions):
     command = "balance"
 
     cards: Annotated[
-        Texts, Option('Only this card, or "third field". Repeatable.', "CARD", flag="--card")
+        Texts,
+        Option('Only this card or type, or "third field". Repeatable.', "CARD", flag="--card"),
     ] = []
     precision: Annotated[
         float | None,

@@ -89,8 +89,8 @@ class Balance(Analysis):
         self.options, self.table_rules = options, inputs.table_rules(options)
         self.recipes, rule_set = options.judges(inputs.strategy), self.table_rules.rule_set
         self.recipe, self.names = self.recipes[0], Names.of(rule_set)
-        named = [rule_set.card_name(n) for n in options.cards if fold(n) != fold("third field")]
-        self.cards = [name for name in rule_set.buildings if name in named or not options.cards]
+        named = [each for each in options.cards if fold(each) != fold("third field")]
+        self.cards = rule_set.cards_named(named if options.cards else rule_set.buildings)
         wants_field = len(named) < len(options.cards) or not options.cards
         self.with_third_field = wants_field and not rule_set.third_field.from_start
         if not (self.cards or self.with_third_field):

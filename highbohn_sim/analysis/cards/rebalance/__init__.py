@@ -18,7 +18,9 @@ class Options(JudgingOptions):
     command = "rebalance"
     saves = Saves("rules file", "edition.toml")
 
-    cards: Annotated[Texts, Option("Edit only this card. Repeatable.", "CARD", flag="--card")] = []
+    cards: Annotated[
+        Texts, Option("Edit only this card or type. Repeatable.", "CARD", flag="--card")
+    ] = []
     levers: Annotated[
         Texts,
         Option(

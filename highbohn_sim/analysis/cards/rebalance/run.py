@@ -48,9 +48,9 @@ class Rebalance(Analysis):
     def __init__(self, options: Options, inputs: Inputs) -> None:
         self.options, self.table_rules = options, inputs.table_rules(options)
         rule_set = self.table_rules.rule_set
-        named = [rule_set.card_name(name) for name in options.cards]
+        named = rule_set.cards_named(options.cards)
         self.levers = _levers(options.levers, with_seats=not named)
-        self.cards = [name for name in rule_set.buildings if name in named or not named]
+        self.cards = named or list(rule_set.buildings)
         if self.levers == ["seats"]:
             if named:
                 raise InputError("--card needs a lever for cards: price, points or figures.")

@@ -15,7 +15,7 @@ from highbohn_sim.game.rules.loading import load_rules, printed_ancestor
 from highbohn_sim.game.rules.warnings import overlaps_of, warnings_of
 from highbohn_sim.report.terminal import wrap
 from highbohn_sim.version import FORMAT
-from highbohn_sim.words import counted
+from highbohn_sim.words import counted, with_names
 
 WIDTH = 80
 SETTINGS = ("game", "supply", "bonus", "third_field", "rulings", "trading")
@@ -76,7 +76,9 @@ def printed_lines(cards: Sequence[str], file: str) -> list[str]:
 
 def card_lines(rules: RuleSet, cards: Sequence[str]) -> Iterator[str]:
     prices = {
-        card: f"{rules.buildings[card].price} {rules.types[rules.rank_and_type(card)[1]].bean}"
+        rules.shown(
+            card
+        ): f"{rules.buildings[card].price} {rules.types[rules.rank_and_type(card)[1]].bean}"
         for card in cards
     }
     if prices:
@@ -125,7 +127,8 @@ def print_cards(rules: RuleSet, printed: RuleSet, file: str) -> list[str]:
         building, bean = rules.buildings[card], rules.types[rules.rank_and_type(card)[1]].bean
         price = counted(building.price, f"{bean} thaler") if building.price else "Free"
         effects = [effect.describe() for effect in building.effects] or ["No ability."]
-        faces.append(Face(card, price, building.scores, effects, rules.name))
+        footer = f"{card} in {rules.name}" if building.name else rules.name
+        faces.append(Face(rules.shown(card), price, building.scores, effects, footer))
     try:
         if os.path.lexists(path) and not _is_pdf(path):
             raise InputError(f"--cards {file}: that exists, and is no PDF. Choose another name.")
@@ -164,7 +167,7 @@ def check_rules(options: Check, say: Say) -> Answer:
     rule_set, base = load_rules(options.file, options.set), printed_ancestor(options.file)
     printed = load_rules(base)
     changes, cards = printed.differences(rule_set), rule_set.changed_cards(printed)
-    overlaps = [overlap.describe() for overlap in overlaps_of(rule_set)]
+    overlaps = with_names([each.describe() for each in overlaps_of(rule_set)], rule_set.own_names)
     warnings = warnings_of(rule_set)
     data = {
         "format": FORMAT,
