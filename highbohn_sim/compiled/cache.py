@@ -12,11 +12,12 @@ import pickle
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import filelock
 import llvmlite
 import numba
 import numpy as np
@@ -35,6 +36,7 @@ from highbohn_sim.compiled.translate import translate
 from highbohn_sim.files.text import write_atomically
 
 PACKAGE = Path(__file__).parent.parent
+WAIT_SECONDS = 120
 UNUSED_SECONDS = 30 * 24 * 3600
 DIGEST_SIZE = 32
 
@@ -108,17 +110,28 @@ def native(
         if key not in _loaded:
             folder = cache_folder()
             path = folder and folder / f"{key[:40]}.code"
-            result = _read(path, checked) if path else None
-            if result is None:
-                for announce in on_compile:
-                    announce()
-                result = translate(function, arguments, checked)
-                if path:
-                    _write(path, result)
+            with _one_process_at_a_time(path):
+                result = _read(path, checked) if path else None
+                if result is None:
+                    for announce in on_compile:
+                        announce()
+                    result = translate(function, arguments, checked)
+                    if path:
+                        _write(path, result)
             address = result.library.get_pointer_to_function(result.fndesc.llvm_func_name)
             CALLABLES[address] = result.entry_point
             _loaded[key] = Native(result.entry_point, address, result.signature.return_type), result
         return _loaded[key][0]
+
+
+@contextlib.contextmanager
+def _one_process_at_a_time(path: Path | None) -> Iterator[None]:
+    """A second process waits for the first one's code, though not for ever."""
+    with contextlib.ExitStack() as stack:
+        if path and not path.exists():
+            with contextlib.suppress(OSError):  # which a timeout is too
+                stack.enter_context(filelock.FileLock(path.with_suffix(".lock"), WAIT_SECONDS))
+        yield
 
 
 def _read(path: Path, checked: bool) -> Any:
@@ -144,6 +157,9 @@ def _write(path: Path, result: Any) -> None:
     payload = serialize.dumps(result._reduce())
     with contextlib.suppress(OSError):  # a full disk costs the next run time, and nothing else
         write_atomically(path, hashlib.sha256(payload).digest() + payload)
-        for other in path.parent.glob("*.code"):
-            if time.time() - other.stat().st_mtime > UNUSED_SECONDS:
+        for other in path.parent.iterdir():
+            if (
+                other.suffix in (".code", ".lock")
+                and time.time() - other.stat().st_mtime > UNUSED_SECONDS
+            ):
                 other.unlink()

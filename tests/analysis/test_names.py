@@ -1,6 +1,7 @@
 """A card with a name of its own goes by it wherever people read, and by its rank in JSON."""
 
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -10,7 +11,7 @@ from highbohn_sim.game.rules import load_rules
 
 SIX_IDEAS = Path(__file__).parents[2] / "configs" / "rules" / "six-ideas.toml"
 NAME = "=Toll <b>$Bridge$"
-NAMED = "--set", f"buildings.1 Jail.name={json.dumps(NAME)}"
+NAMED = "--set", f"buildings.1 Jail={{name={json.dumps(NAME)},price=0,points=2}}"  # a sure sale
 
 
 def test_a_name_or_a_type_is_taken_wherever_a_card_is():
@@ -40,9 +41,14 @@ def test_a_report_calls_it_by_its_name_and_keeps_that_as_text(highbohn):
     assert "<b>$" not in page
     assert "1 Jail" not in " ".join(run.findings)
     assert "Bridge" in Path("run/limits.svg").read_text()
-    assert "Bridge" in Path("run/value-grid.svg").read_text()
     assert f"'{NAME}" in Path("run/cards.csv").read_text()
     assert all("name" in table for table in run.tables.values() if "card" in table)
+
+
+def test_a_chart_that_places_cards_by_type_and_rank_names_it_too(highbohn):
+    highbohn("simulate", "balanced", *NAMED, "--games", 40, "--seed", 1, "--out", "run")
+    for chart in "buy-rates", "purchases-over-time":
+        assert re.search(r"<text[^>]*>[^<]*Bridge", Path(f"run/{chart}.svg").read_text()), chart
 
 
 def test_a_game_and_a_position_call_it_by_its_name(highbohn):

@@ -36,8 +36,7 @@ class Pause(Codes):
     """Where `play` returns early. It does so with the answer given but not yet carried out."""
 
     NEVER = 0
-    EACH_PURCHASE = 1
-    EACH_DECISION = 2
+    EACH_DECISION = 1
 
 
 class Window(Record):

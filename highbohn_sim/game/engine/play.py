@@ -29,9 +29,6 @@ def play(game: Game) -> bool:
             continue
         else:
             game.answer = ask(table, game.players[table.decider])
-            if game.pause and table.decision == Decision.BUY and game.answer >= 0:
-                game.answered = True
-                return True
         _obey(game, apply(game, game.answer))
     return False
 
