@@ -2,10 +2,22 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from typing import NamedTuple
 
+from tests.referee.fouls import require
 from tests.referee.player import Harvest, Player
 
 NOBODYS_DOING = ("bought", "reshuffle", "end")
+
+
+class Clearing(NamedTuple):
+    """A harvest, with what decides whether its cards can be taken or kept."""
+
+    harvest: Harvest  # tolls and kept beans come out of its lists
+    shuffles: int  # so far in the game
+    final: bool
+    cramped: bool  # no field took some bean that the harvester has set aside
+    front_fits: bool  # some field took the front card, or that cannot be the one being planted
 
 
 @dataclass
@@ -16,7 +28,7 @@ class Moment:
     size: int = 0
     thalers: int = 0
     card: str | None = None  # the one just bought
-    harvest: Harvest | None = None  # tolls take their cards out of its lists
+    clearing: Clearing | None = None
 
 
 class Effects:
@@ -27,6 +39,8 @@ class Effects:
         self.events = events
         self.draw = draw
         self.times = Counter()  # by effect, for its limit
+        self.times_this_turn = Counter()
+        self.losses = Counter()  # by player, the hand cards discarded and stolen
         self.seen = Counter()  # what came up, such as ("harvest", "take") or ("unmet", "bean")
 
     def fire(self, moment):
@@ -36,6 +50,7 @@ class Effects:
                 self.seen["unmet", *unmet] += 1
             if not unmet and self.act(owner, effect, moment):
                 self.times[effect] += 1
+                self.times_this_turn[effect] += 1
                 owner.uses[effect.card] += 1
                 self.note(effect)
 
@@ -61,7 +76,7 @@ class Effects:
             ]
             return tolls + [(owner, e) for owner, e in waiting if not e.kind]
         if moment.when == "end":
-            return sorted(waiting, key=lambda pair: pair[1].do == "score")
+            return sorted(waiting, key=lambda pair: pair[1].is_counted_last)
         return waiting
 
     def unmet_conditions(self, owner, effect, moment):
@@ -72,61 +87,183 @@ class Effects:
         }
         conditions = {
             effect.by: moment.when in NOBODYS_DOING or doers[effect.by],
-            "bean": effect.bean in (None, *moment.beans),
+            "bean": not effect.beans or any(bean in effect.beans for bean in moment.beans),
             "min_beans": moment.size >= effect.min_beans,
             "min_thalers": moment.thalers >= effect.min_thalers,
             "limit": effect.limit is None or self.times[effect] < effect.limit,
-            "stew": effect.kind != "stew_toll" or moment.harvest.stew,
+            "per_turn": effect.per_turn is None or self.times_this_turn[effect] < effect.per_turn,
+            "stew": effect.kind != "stew_toll" or moment.clearing.harvest.stew,
         }
         return [name for name, is_met in conditions.items() if not is_met]
 
     def act(self, owner, effect, moment):
         """Whether it came to anything."""
-        amount = effect.amount * (owner.count(effect.per) // effect.every if effect.per else 1)
-        if effect.do == "draw":
-            return self.draw(owner, amount, effect.card)
-        if effect.do == "score":
-            return self.score(owner, effect, amount)
-        take = self.toll if moment.harvest else self.take
-        return sum(take(owner, effect.card, moment) for _ in range(amount))
+        amount, changes = owner.amount_of(effect), []
+        for player in self.befallen(owner, effect, moment):
+            if effect.do == "score":
+                changes.append(self.score(player, effect, amount))
+            elif effect.do == "draw":
+                changes.append(self.draw(player, amount, effect.card))
+            else:
+                changes += [self.move_one(owner, player, effect, moment) for _ in range(amount)]
+        return any(changes)
 
-    def score(self, owner, effect, points):
-        if points and effect.when != "end":
-            self.events.take("points", seat=owner.seat, card=effect.card, points=points)
+    def befallen(self, owner, effect, moment):
+        everyone = self.table.clockwise_from(owner)
+        rivals = everyone[1:]
+        if effect.to == "actor":
+            named = {"owner": [owner], "rival": rivals, "anyone": everyone}[effect.by]
+            return [player for player in named if player in moment.makers]
+        if effect.to == "leader":
+            points = [rival.standing() for rival in rivals]
+            self.seen["leader", "tie"] += points.count(max(points)) > 1
+            return [rivals[points.index(max(points))]]
+        return {"owner": [owner], "rivals": rivals}[effect.to]
+
+    def move_one(self, owner, player, effect, moment):
+        """Moves one thaler or card, and tells whether that changed anything."""
+        card = effect.card
+        match effect.do:
+            case "take":
+                return (
+                    self.toll(player, card, moment) if moment.clearing else self.take(player, card)
+                )
+            case "pay":
+                return self.pay(player, card)
+            case "discard":
+                return self.discard(player, card)
+            case "steal":
+                return self.steal(owner, player, card)
+            case "keep":
+                return self.keep(owner, card, moment)
+        raise ValueError(f"the referee knows no action {effect.do}")
+
+    # Points and thalers
+
+    def score(self, player, effect, points):
+        if points and not effect.is_counted_last:
+            self.events.take("points", seat=player.seat, card=effect.card, points=points)
         if effect.kind == "cash_bonus":
-            owner.tipi += points
+            player.tipi += points
         else:
-            owner.points += points
+            player.points += points
         return points != 0
 
-    def take(self, owner, card, _moment):
-        pile = +self.table.discard
-        if pile:
-            bean = max(self.table.rules.commonest_first(pile), key=pile.get)
-            self.events.take("take", seat=owner.seat, card=card, bean=bean)
-            self.table.discard[bean] -= 1
-            owner.thalers[bean] += 1
-        return bool(pile)
+    def most_of(self, pile):
+        return max(self.table.rules.commonest_first(+pile), key=pile.get, default=None)
 
-    def toll(self, owner, card, moment):
-        harvest, (harvester,) = moment.harvest, moment.makers
+    def take(self, player, card):
+        if bean := self.most_of(self.table.discard):
+            self.events.take("take", seat=player.seat, card=card, bean=bean)
+            self.table.discard[bean] -= 1
+            player.thalers[bean] += 1
+        return bool(bean)
+
+    def pay(self, player, card):
+        bean = self.most_of(player.thalers)
+        if not bean:
+            return self.idle("pay", "only locked thalers" if +player.locked else "empty purse")
+        self.events.take("pay", seat=player.seat, card=card, bean=bean)
+        player.thalers[bean] -= 1
+        self.table.discard[bean] += 1
+        return True
+
+    # Hand cards
+
+    def discard(self, player, card):
+        if not self.can_lose_a_card(player, "discard", seat=player.seat, card=card):
+            return False
+        bean = player.lose_card(len(player.hand) - 1)
+        self.events.take("discard", seat=player.seat, card=card, bean=bean)
+        self.table.discard[bean] += 1
+        self.losses[player] += 1
+        return True
+
+    def steal(self, owner, victim, card):
+        if victim is owner:
+            return self.idle("steal", "from itself")
+        told = {"seat": owner.seat, "from": victim.seat, "card": card}
+        if not self.can_lose_a_card(victim, "steal", **told):
+            return False
+        event = self.events.take("steal", **told)
+        bean, place = event["bean"], event["place"]
+        require(place >= 1, "places count from 1")
+        # A front card that is being planted has no place. If both readings fit, they name
+        # neighbours of one kind, and the same hand is left.
+        victim.begun = {b for b in victim.begun if victim.hand[b:][place - 1 : place] == [bean]}
+        require(victim.begun, "the stolen card does not lie at that place")
+        self.seen["steal", "behind the front card"] += victim.begun == {True}
+        owner.hand.append(victim.lose_card(place - 1 + max(victim.begun)))
+        self.losses[victim] += 1
+        return True
+
+    def can_lose_a_card(self, player, action, **told):
+        if not player.hand:
+            return self.idle(action, "empty hand")
+        if len(player.hand) == 1 and self.has_begun(player, action, **told):
+            return self.idle(action, "only the front card")
+        return True
+
+    def has_begun(self, player, kind, **told):
+        """Whether the front card is being planted, which would rule out this event.
+
+        Where that is open, the event settles it, and the game is held to the answer from then on.
+        """
+        if len(player.begun) > 1:
+            player.begun = {not self.events.is_next(kind, **told)}
+        return True in player.begun
+
+    # The cards of a harvest
+
+    def toll(self, player, card, moment):
+        harvest, (harvester,) = moment.clearing.harvest, moment.makers
         cards = harvest.thalers if harvest.stew else harvest.rest
-        # An earlier effect's draw may have shuffled the field's cards into a new deck.
-        if not cards or not (harvest.stew or self.table.discard[cards[0]]):
+        if not cards or (not harvest.stew and self.table.shuffles > moment.clearing.shuffles):
             return False
         bean = cards.pop(0)
-        told = {"seat": owner.seat, "from": harvester.seat, "card": card, "bean": bean}
+        told = {"seat": player.seat, "from": harvester.seat, "card": card, "bean": bean}
         self.events.take("toll", **told, locked=harvest.stew)
         (harvester.locked if harvest.stew else self.table.discard)[bean] -= 1
-        (owner.locked if harvest.stew else owner.thalers)[bean] += 1
-        return not (harvest.stew and owner is harvester)
+        (player.locked if harvest.stew else player.thalers)[bean] += 1
+        return not (harvest.stew and player is harvester)
+
+    def keep(self, owner, card, moment):
+        clearing, harvest = moment.clearing, moment.clearing.harvest
+        plot = owner.fields[harvest.field]
+        tolled = moment.size - moment.thalers - len(harvest.rest) - len(plot.beans)
+        no_own_kind = "only guests" if harvest.rest else "tolled" if tolled else "no discards"
+        bars = {
+            "final harvest": clearing.final,
+            "stew": harvest.stew,
+            no_own_kind: not harvest.stew and harvest.kind not in harvest.rest,
+            "last card": len(plot.beans) + 1 == moment.size,
+            "shuffled": self.table.shuffles > clearing.shuffles,
+            "no room in phase 3": clearing.cramped,
+        }
+        if barred := [reason for reason, holds in bars.items() if holds]:
+            return self.idle("keep", barred[0]) if len(barred) == 1 else False
+        told = {"seat": owner.seat, "card": card, "bean": harvest.kind, "field": harvest.field}
+        if not clearing.front_fits and self.has_begun(owner, "keep", **told):
+            return self.idle("keep", "no room in phase 1")
+        self.events.take("keep", **told)
+        harvest.rest.remove(harvest.kind)
+        self.table.discard[harvest.kind] -= 1
+        plot.beans.append(harvest.kind)
+        return True
+
+    # What came up
+
+    def idle(self, action, reason):
+        self.seen[action, reason] += 1
+        return False
 
     def note(self, effect):
         if effect.kind:
             self.seen["kind", effect.kind] += 1
             return
         self.seen.update([(effect.when, effect.do), (effect.when, effect.by)])
-        self.seen[effect.do, effect.per] += 1
-        for condition in "bean", "min_beans", "min_thalers", "limit":
+        self.seen.update([(effect.do, effect.per), (effect.do, "to " + effect.to)])
+        self.seen["bean", "list"] += len(effect.beans) > 1
+        for condition in "bean", "min_beans", "min_thalers", "limit", "per_turn":
             if getattr(effect, condition):
                 self.seen[effect.when, condition] += 1

@@ -16,6 +16,10 @@ KEYS = {
     "draw": {"seat", "bean"},
     "points": {"seat", "card", "points"},
     "take": {"seat", "card", "bean"},
+    "pay": {"seat", "card", "bean"},
+    "discard": {"seat", "card", "bean"},
+    "steal": {"seat", "from", "card", "bean", "place"},
+    "keep": {"seat", "card", "bean", "field"},
     "order_draw": {"seat", "cards"},
     "exhausted": {"count", "final"},
     "harvest": {"seat", "field", "beans", "thalers", "locked"},
@@ -47,6 +51,9 @@ class Events:
         self._next = next(self._unread, self._end)
         event = self._next[1]
         self.coming = None if event is None else event.get("event", "")
+
+    def is_next(self, kind, **values):
+        return self.coming == kind and values.items() <= self._next[1].items()
 
     def take(self, kind, **due):
         """The next event, which must be of this kind and have these values."""

@@ -1,10 +1,12 @@
 """One player's beans and buildings: planting, harvesting and the score."""
 
 from collections import Counter
+from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import product
 from typing import NamedTuple
 
-from tests.referee.fouls import require
+from tests.referee.fouls import Illegal, require
 from tests.referee.rules import pays
 
 
@@ -24,6 +26,7 @@ class Field:
 class Harvest(NamedTuple):
     """A cleared field. Both lists are in the order in which cards become thalers."""
 
+    field: str
     kind: str | None
     stew: bool
     thalers: list[str]
@@ -35,6 +38,9 @@ class Player:
         self.seat = seat
         self.rules = rules
         self.hand = []
+        self.settled = 0  # in the own draw: the hand cards that the 3 Bank may not move
+        # Whether the front card is being planted. No event tells, so both may be possible.
+        self.begun = {False}
         self.fields = {"first": Field(), "second": Field()}
         if rules.third_field_from_start:
             self.fields["third"] = Field()
@@ -75,6 +81,20 @@ class Player:
             "hand_card": len(self.hand),
         }[what]
 
+    def amount_of(self, effect):
+        return effect.amount * (self.count(effect.per) // effect.every if effect.per else 1)
+
+    def price_of(self, card):
+        discounts = [effect for effect in self.effects if effect.kind == "discount"]
+        floored = [effect for effect in discounts if effect.min_price is not None]
+        floor = min(card.price, max((effect.min_price for effect in floored), default=0))
+        price = max(floor, card.price - sum(effect.thalers for effect in floored))
+        return max(0, price - sum(e.thalers for e in discounts if e not in floored))
+
+    def lose_card(self, index):
+        self.settled -= index < self.settled
+        return self.hand.pop(index)
+
     def field(self, name):
         require(name in self.fields, "the player has no such field")
         return self.fields[name]
@@ -96,18 +116,32 @@ class Player:
             self._store(bean)
             return
         plot = self.field(name)
+        self._check_planting(bean, plot, how)
+        plot.beans.append(bean)
+        plot.stew = how == "stew"
+        if how != "plain":
+            self.uses[self.ability(how).card] += 1
+        if plot.card:
+            self.uses[plot.card] += 1
+
+    def has_room_for(self, bean):
+        """Whether some field takes the bean as it stands. A store is no field."""
+        for plot, how in product(self.fields.values(), ("plain", "guest", "stew")):
+            with suppress(Illegal):
+                self._check_planting(bean, plot, how)
+                return True
+        return False
+
+    def _check_planting(self, bean, plot, how):
         if plot.only:
             require(bean == plot.only and how == "plain", "this field takes only its own bean")
         if how == "guest":
-            self._join_host(bean, plot)
+            self._check_guest(bean, plot)
         elif how == "stew":
-            self._join_stew(bean, plot)
+            self._check_stew(bean, plot)
         else:
             require(how == "plain", "a bean is planted as plain, guest, stew or store")
             self._check_plain(bean, plot)
-        plot.beans.append(bean)
-        if plot.card:
-            self.uses[plot.card] += 1
 
     def _check_plain(self, bean, plot):
         if plot.beans:
@@ -116,22 +150,18 @@ class Player:
             grown = [other.kind for other in self.fields.values() if not other.only]
             require(bean not in grown, "a player grows a kind on only one field (R1)")
 
-    def _join_host(self, bean, plot):
+    def _check_guest(self, bean, plot):
         farm = self.ability("guest")
         require(farm, "a guest needs a card such as the 2 Farm")
         require(bean == farm.bean, f"only {farm.bean} can be a guest")
         require(plot.kind not in (None, bean), "a guest joins a field of another kind")
         require(self.rules.deck[plot.kind] >= farm.cards, "the host's kind has too few cards")
         require(set(plot.beans) <= {plot.kind, bean}, "a field never holds two kinds of guest")
-        self.uses[farm.card] += 1
 
-    def _join_stew(self, bean, plot):
-        saloon = self.ability("stew")
-        require(saloon, "a stew needs a card such as the 3 Saloon")
+    def _check_stew(self, bean, plot):
+        require(self.ability("stew"), "a stew needs a card such as the 3 Saloon")
         require(plot.stew or len(plot.beans) == 1, "a stew starts from a lone bean")
         require(bean not in plot.beans, "a stew holds no kind twice")
-        plot.stew = True
-        self.uses[saloon.card] += 1
 
     def _store(self, bean):
         require(len(self.store) < self.total("store", "cards"), "no store has room")
@@ -150,7 +180,7 @@ class Player:
         beans = self._in_paying_order(plot)
         self.fields[name] = Field(only=plot.only, card=plot.card)
         # The slice is R8: never more thalers than cards.
-        return Harvest(plot.kind, plot.stew, thalers=beans[:worth], rest=beans[worth:])
+        return Harvest(name, plot.kind, plot.stew, thalers=beans[:worth], rest=beans[worth:])
 
     def _check_protection(self, plot):
         if len(plot.beans) > 1 or all(len(other.beans) < 2 for other in self.fields.values()):
@@ -187,6 +217,11 @@ class Player:
         return hosts + guests if self.rules.mixed_field_pays == "host" else guests + hosts
 
     # The end
+
+    def standing(self):
+        """The points that decide who leads: the score if it were counted now."""
+        to_come = sum(self.amount_of(effect) for effect in self.effects if effect.is_counted_last)
+        return self.score()["score"] + to_come
 
     def score(self):
         """The parts of the score, under the keys of the `score` event."""

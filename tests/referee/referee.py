@@ -7,7 +7,7 @@ takes the events that the rules call for next, so a missing event is as much a f
 from collections import Counter
 
 from tests.referee.cards import ABILITY_CARDS, printed
-from tests.referee.effects import Effects, Moment
+from tests.referee.effects import Clearing, Effects, Moment
 from tests.referee.events import Events
 from tests.referee.fouls import Foul, Illegal, require, require_equal
 from tests.referee.rules import Rules
@@ -75,6 +75,7 @@ class Referee:
     def turn(self):
         self.at_any_time()
         self.events.take("turn", seat=self.active.seat)
+        self.effects.times_this_turn.clear()
         if self.rules.equal_turns and not self.table.deck:
             self.effects.seen["turn_start", "no deck"] += 1
             self.reshuffle()
@@ -87,6 +88,7 @@ class Referee:
         self.plant_what_was_set_aside()
         if not self.play_stops:
             self.draw()
+        self.effects.fire(Moment("turn_end", [self.active]))
 
     def bank(self):
         if self.events.coming == "peek":
@@ -131,8 +133,11 @@ class Referee:
                 active.uses[active.ability("plant_limit").card] += 1
             require(active.hand, "the hand is empty")
             require_equal(event["bean"], active.hand.pop(0), "the front card")
-            active.plant(event["bean"], event["field"], event["as"])
+            active.begun = {False}
+            self.plant(active, event)
         self.events.take("phase", phase=2)
+        require(False in active.begun, "a card that a player has begun to plant is planted")
+        active.begun = {False}
         require(planted or not active.hand, "the front card must be planted")
 
     def limit_of_the_next_planting(self):
@@ -142,9 +147,16 @@ class Referee:
         """
         limit = self.active.plant_limit()
         while self.events.coming in AT_ANY_TIME:
+            if self.active.hand:
+                self.active.begun.add(True)
             self.harvest_or_buy(self.events.take(self.events.coming))
             limit = max(limit, self.active.plant_limit())
         return limit if self.events.coming == "plant" else None
+
+    def plant(self, player, event):
+        player.plant(event["bean"], event["field"], event["as"])
+        if event["as"] != "store":
+            self.effects.fire(Moment("plant", [player], (event["bean"],)))
 
     def turn_up_and_trade(self):
         """Phase 2, up to the event that ends it."""
@@ -180,7 +192,7 @@ class Referee:
                 if bean in player.out_of_a_store:
                     require(event["as"] != "store", "a bean out of a store must be planted")
                     player.out_of_a_store.remove(bean)
-                player.plant(bean, event["field"], event["as"])
+                self.plant(player, event)
         self.at_any_time()
 
     def draw(self):
@@ -189,18 +201,22 @@ class Referee:
         self.at_any_time()
         everyone = self.table.clockwise_from(self.active)
         for player in everyone if self.rules.everyone_draws else [self.active]:
-            held = len(player.hand)
+            player.settled = len(player.hand)
+            losses = self.effects.losses[player]
             count = self.rules.draw + player.total("extra_draw", "cards")
             self.take_from_deck("draw", player, count, player.hand)
             if self.events.coming == "order_draw":
-                self.order_draw(player, held)
+                self.order_draw(player)
+                self.effects.seen["order_draw", "after a loss"] += (
+                    self.effects.losses[player] > losses
+                )
 
-    def order_draw(self, player, held):
-        drawn, bank = player.hand[held:], player.ability("order_draw")
+    def order_draw(self, player):
+        drawn, bank = player.hand[player.settled :], player.ability("order_draw")
         ordered = self.events.take("order_draw", seat=player.seat)["cards"]
         require(bank, "ordering the drawn cards needs a card such as the 3 Bank")
         require_equal(sorted(ordered), sorted(drawn), "the cards just drawn")
-        player.hand[held:] = ordered
+        player.hand[player.settled :] = ordered
         if ordered != drawn:
             player.uses[bank.card] += 1
 
@@ -215,10 +231,10 @@ class Referee:
                 if not self.table.deck:
                     self.exhaustion(by_an_effect=card is not None)
 
-    def draw_for_an_effect(self, owner, count, card):
-        held = len(owner.hand)
-        self.take_from_deck("draw", owner, count, owner.hand, card)
-        return len(owner.hand) > held
+    def draw_for_an_effect(self, player, count, card):
+        held = len(player.hand)
+        self.take_from_deck("draw", player, count, player.hand, card)
+        return len(player.hand) > held
 
     def exhaustion(self, by_an_effect):
         self.exhaustions += 1
@@ -272,14 +288,18 @@ class Referee:
         else:
             self.table.buy_third_field(self.table.player(event["seat"]), event["paid"])
 
-    def harvest(self, event, protection=True):
+    def harvest(self, event, final=False):
         player = self.table.player(event["seat"])
-        harvest = self.table.harvest(player, event["field"], protection)
+        # Judged by the fields as they stand before the harvest.
+        cramped = any(not player.has_room_for(bean) for bean in player.set_aside)
+        front_fits = True not in player.begun or player.has_room_for(player.hand[0])
+        harvest = self.table.harvest(player, event["field"], protection=not final)
         size, thalers = len(harvest.thalers + harvest.rest), len(harvest.thalers)
         require_equal(event["beans"], size, "the beans in the field")
         require_equal(event["thalers"], dict(Counter(harvest.thalers)), "the yield")
         require_equal(event["locked"], harvest.stew, "whether the yield is locked")
-        moment = Moment("harvest", [player], (harvest.kind,), size, thalers, harvest=harvest)
+        clearing = Clearing(harvest, self.table.shuffles, final, cramped, front_fits)
+        moment = Moment("harvest", [player], (harvest.kind,), size, thalers, clearing=clearing)
         self.effects.fire(moment)
 
     def buy(self, event):
@@ -312,10 +332,11 @@ class Referee:
     def ending(self):
         players = self.table.clockwise_from(self.active)
         self.events.take("ending", stage="last_call")
+        self.effects.times_this_turn.clear()
         self.once_round(players)
         self.events.take("ending", stage="final_harvest")
         while any(plot.beans for player in players for plot in player.fields.values()):
-            self.harvest(self.events.take("harvest"), protection=False)
+            self.harvest(self.events.take("harvest"), final=True)
         self.events.take("ending", stage="last_round")
         self.once_round(players)
         self.effects.fire(Moment("end", [self.active]))

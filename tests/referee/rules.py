@@ -19,21 +19,30 @@ class Effect:
 
     card: str
     kind: str | None = None
-    bean: str | None = None
+    bean: str | None = None  # of a named ability
+    beans: tuple[str, ...] = ()  # those that meet the `bean` condition
     beanometer: dict[int, int] = field(default_factory=dict)
     unprotected: bool = False
     thalers: int = 0
     cards: int = 0
     worth: int = 0
+    min_price: int | None = None
     when: str | None = None
     by: str = "owner"
     min_beans: int = 0
     min_thalers: int = 0
     limit: int | None = None
+    per_turn: int | None = None
     do: str | None = None
+    to: str = "owner"
     amount: int = 1
     per: str | None = None
     every: int = 1
+
+    @property
+    def is_counted_last(self):
+        """Whether it gives its own owner points at the end."""
+        return (self.when, self.do, self.to) == ("end", "score", "owner")
 
 
 class Card(NamedTuple):
@@ -58,6 +67,8 @@ def pays(steps, count):
 def read_effect(card, written):
     effect = Effect(card, **TRIGGERS.get(written.get("kind"), {}) | written)
     effect.beanometer = numbered(effect.beanometer)
+    if effect.bean:
+        effect.beans = tuple(effect.bean) if isinstance(effect.bean, list) else (effect.bean,)
     if effect.kind == "end_bonus":
         effect.amount = effect.thalers
     return effect

@@ -13,6 +13,7 @@ class Table:
         self.active = self.players[0]
         self.deck = []  # top card first
         self.discard = Counter(rules.deck)  # until the first shuffle
+        self.shuffles = 0
         self.turned_up = []
         self.for_sale = set(rules.cards)
         self.sales = Counter()  # by type
@@ -28,6 +29,7 @@ class Table:
         require_equal(Counter(deck), +self.discard, "the make-up of the new deck")
         self.deck = list(deck)
         self.discard = Counter()
+        self.shuffles += 1
 
     def count_the_cards(self):
         found = Counter(self.deck + self.turned_up) + self.discard
@@ -62,7 +64,7 @@ class Table:
         of_its_type = self.rules.types[card.type]
         require(of_its_type.isdisjoint(player.buildings), "a player owns one card of a type")
         require(name in self.for_sale, "the card is not for sale")
-        price = max(0, card.price - player.total("discount", "thalers"))
+        price = player.price_of(card)
         self._pay(player, {card.bean: price})
         player.build(name)
         self.for_sale.remove(name)
