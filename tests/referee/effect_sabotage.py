@@ -1,10 +1,12 @@
 """Ways to break a legal game under house rules, in the manner of `sabotage.py`."""
 
+from functools import partial
 from itertools import pairwise
 
 from tests.referee.sabotage import change, drop, find, insert_after, next_seat, stage
 
 SABOTAGES = {}
+EFFECT_EVENTS = ("points", "take", "toll", "draw", "pay", "discard", "steal", "keep")
 
 
 def sabotage(function):
@@ -13,7 +15,11 @@ def sabotage(function):
 
 
 def by_an_effect(event):
-    return event["event"] in ("points", "take", "toll", "draw") and "card" in event
+    return event["event"] in EFFECT_EVENTS and "card" in event
+
+
+def another_kind(event):
+    return {"bean": "kind1" if event["bean"] == "kind0" else "kind0"}
 
 
 def double(game, kind):
@@ -21,14 +27,29 @@ def double(game, kind):
     return index is not None and insert_after(game, index, dict(game["events"][index]))
 
 
-def swap_effects(game, differ):
-    """Exchanges the first two neighbouring events of effects that differ in this way."""
+def swap(game, suit):
+    """Exchanges the first two neighbouring events that suit."""
     events = game["events"]
     told = [index for index, event in enumerate(events) if event["event"] != "ability"]
     for a, b in pairwise(told):
-        if by_an_effect(events[a]) and by_an_effect(events[b]) and differ(events[a], events[b]):
+        if suit(events[a], events[b]):
             events[a], events[b] = events[b], events[a]
             return True
+    return False
+
+
+def swap_effects(game, differ):
+    return swap(game, lambda a, b: by_an_effect(a) and by_an_effect(b) and differ(a, b))
+
+
+def keep_after(game, suits):
+    """A seat that has kept a bean before also keeps one at a harvest that suits."""
+    cards = {}
+    for index, event in enumerate(game["events"]):
+        if event["event"] == "keep":
+            cards[event["seat"]] = event
+        elif event["event"] == "harvest" and event["seat"] in cards and suits(index, event):
+            return insert_after(game, index, cards[event["seat"]] | {"field": event["field"]})
     return False
 
 
@@ -87,10 +108,7 @@ def doubled_take(game):
 
 @sabotage
 def take_of_another_bean(game):
-    def other_kind(event):
-        return {"bean": "kind1" if event["bean"] == "kind0" else "kind0"}
-
-    return change(game, "take", other_kind)
+    return change(game, "take", another_kind)
 
 
 @sabotage
@@ -137,6 +155,93 @@ def wrong_price(game):
 @sabotage
 def points_counted_as_buildings(game):
     return move_a_point(game, "extra", "buildings")
+
+
+@sabotage
+def effect_before_its_planting(game):
+    return swap(game, lambda a, b: a["event"] == "plant" and by_an_effect(b))
+
+
+@sabotage
+def effect_put_off_to_the_next_turn(game):
+    return swap(game, lambda a, b: by_an_effect(a) and b["event"] == "turn")
+
+
+# Paying, discarding, stealing and keeping
+
+for kind in "pay", "discard", "steal", "keep":
+    SABOTAGES[f"dropped_{kind}"] = partial(drop, kind=kind)
+    SABOTAGES[f"doubled_{kind}"] = partial(double, kind=kind)
+    SABOTAGES[f"{kind}_of_another_bean"] = partial(change, kind=kind, new_values=another_kind)
+
+
+@sabotage
+def another_seat_pays(game):
+    return change(game, "pay", lambda event: {"seat": next_seat(game, event["seat"])})
+
+
+@sabotage
+def another_seat_discards(game):
+    return change(game, "discard", lambda event: {"seat": next_seat(game, event["seat"])})
+
+
+@sabotage
+def theft_from_another_seat(game):
+    return change(game, "steal", lambda event: {"from": next_seat(game, event["from"])})
+
+
+@sabotage
+def theft_from_beyond_the_hand(game):
+    return change(game, "steal", lambda _: {"place": 400})
+
+
+@sabotage
+def stolen_card_ordered_by_the_bank(game):
+    events = game["events"]
+    for index, event in enumerate(events):
+        if event["event"] == "steal":
+            rest = (e for e in events[index:] if e["event"] in ("order_draw", "phase"))
+            order = next(rest, {})
+            if order.get("seat") == event["from"]:
+                order["cards"] = [*order["cards"], event["bean"]]
+                return True
+    return False
+
+
+@sabotage
+def bean_kept_on_another_field(game):
+    return change(game, "keep", lambda e: {"field": "second" if e["field"] == "first" else "first"})
+
+
+@sabotage
+def bean_of_a_stew_kept(game):
+    return keep_after(game, lambda _, harvest: harvest["locked"])
+
+
+@sabotage
+def lone_bean_kept(game):
+    return keep_after(game, lambda _, harvest: harvest["beans"] == 1)
+
+
+@sabotage
+def bean_kept_at_the_final_harvest(game):
+    final = stage(game, "final_harvest")
+    return keep_after(game, lambda index, _: index > final)
+
+
+@sabotage
+def discarded_card_lost(game):
+    """The next deck lacks a card that an effect sent to the discard pile."""
+    index = find(game, "discard")
+    if index is None:
+        return False
+    bean = game["events"][index]["bean"]
+    for event in game["events"][index:]:
+        if event["event"] == "shuffle" and bean in event["deck"]:
+            event["deck"] = list(event["deck"])
+            event["deck"].remove(bean)
+            return True
+    return False
 
 
 # Seat rules

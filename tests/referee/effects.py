@@ -16,7 +16,7 @@ class Clearing(NamedTuple):
     harvest: Harvest  # tolls and kept beans come out of its lists
     shuffles: int  # so far in the game
     final: bool
-    cramped: bool  # no field took some bean that the harvester has set aside
+    misfits: set[str]  # the beans set aside that may be being planted, and that no field took
     front_fits: bool  # some field took the front card, or that cannot be the one being planted
 
 
@@ -40,7 +40,6 @@ class Effects:
         self.draw = draw
         self.times = Counter()  # by effect, for its limit
         self.times_this_turn = Counter()
-        self.losses = Counter()  # by player, the hand cards discarded and stolen
         self.seen = Counter()  # what came up, such as ("harvest", "take") or ("unmet", "bean")
 
     def fire(self, moment):
@@ -99,6 +98,7 @@ class Effects:
     def act(self, owner, effect, moment):
         """Whether it came to anything."""
         amount, changes = owner.amount_of(effect), []
+        tied = effect.to == "leader" and len(self.leaders(owner)) > 1
         for player in self.befallen(owner, effect, moment):
             if effect.do == "score":
                 changes.append(self.score(player, effect, amount))
@@ -106,6 +106,7 @@ class Effects:
                 changes.append(self.draw(player, amount, effect.card))
             else:
                 changes += [self.move_one(owner, player, effect, moment) for _ in range(amount)]
+        self.seen["leader", "tie"] += tied and any(changes)
         return any(changes)
 
     def befallen(self, owner, effect, moment):
@@ -115,10 +116,13 @@ class Effects:
             named = {"owner": [owner], "rival": rivals, "anyone": everyone}[effect.by]
             return [player for player in named if player in moment.makers]
         if effect.to == "leader":
-            points = [rival.standing() for rival in rivals]
-            self.seen["leader", "tie"] += points.count(max(points)) > 1
-            return [rivals[points.index(max(points))]]
+            return self.leaders(owner)[:1]
         return {"owner": [owner], "rivals": rivals}[effect.to]
+
+    def leaders(self, owner):
+        """The rivals with the most points, clockwise from the owner."""
+        points = {rival: rival.standing() for rival in self.table.clockwise_from(owner)[1:]}
+        return [rival for rival in points if points[rival] == max(points.values())]
 
     def move_one(self, owner, player, effect, moment):
         """Moves one thaler or card, and tells whether that changed anything."""
@@ -176,7 +180,6 @@ class Effects:
         bean = player.lose_card(len(player.hand) - 1)
         self.events.take("discard", seat=player.seat, card=card, bean=bean)
         self.table.discard[bean] += 1
-        self.losses[player] += 1
         return True
 
     def steal(self, owner, victim, card):
@@ -194,7 +197,6 @@ class Effects:
         require(victim.begun, "the stolen card does not lie at that place")
         self.seen["steal", "behind the front card"] += victim.begun == {True}
         owner.hand.append(victim.lose_card(place - 1 + max(victim.begun)))
-        self.losses[victim] += 1
         return True
 
     def can_lose_a_card(self, player, action, **told):
@@ -238,13 +240,17 @@ class Effects:
             no_own_kind: not harvest.stew and harvest.kind not in harvest.rest,
             "last card": len(plot.beans) + 1 == moment.size,
             "shuffled": self.table.shuffles > clearing.shuffles,
-            "no room in phase 3": clearing.cramped,
         }
         if barred := [reason for reason, holds in bars.items() if holds]:
             return self.idle("keep", barred[0]) if len(barred) == 1 else False
         told = {"seat": owner.seat, "card": card, "bean": harvest.kind, "field": harvest.field}
         if not clearing.front_fits and self.has_begun(owner, "keep", **told):
-            return self.idle("keep", "no room in phase 1")
+            return self.idle("keep", "no room for the front card")
+        if misfits := owner.picked & clearing.misfits:
+            if owner.picked == misfits or not self.events.is_next("keep", **told):
+                owner.picked = misfits
+                return self.idle("keep", "no room for a bean set aside")
+            owner.picked -= misfits
         self.events.take("keep", **told)
         harvest.rest.remove(harvest.kind)
         self.table.discard[harvest.kind] -= 1

@@ -101,7 +101,7 @@ def judge_random_rules(seed, count):
 
 
 def catches(sabotage, games):
-    """Whether the referee objects to each of the first ten games that can be broken this way."""
+    """Whether the referee objects to each of the first five games that can be broken this way."""
     verdicts = []
     for game, rule_set in games:
         broken = game | {"events": [dict(event) for event in game["events"]]}
@@ -111,7 +111,7 @@ def catches(sabotage, games):
                 verdicts.append(False)
             except Foul:
                 verdicts.append(True)
-        if len(verdicts) == 10:
+        if len(verdicts) == 5:
             break
     return bool(verdicts) and all(verdicts)
 

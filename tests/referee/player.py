@@ -39,6 +39,7 @@ class Player:
         self.rules = rules
         self.hand = []
         self.settled = 0  # in the own draw: the hand cards that the 3 Bank may not move
+        self.lost = set()  # in the own draw: whether effects took "settled" or "loose" cards
         # Whether the front card is being planted. No event tells, so both may be possible.
         self.begun = {False}
         self.fields = {"first": Field(), "second": Field()}
@@ -46,6 +47,7 @@ class Player:
             self.fields["third"] = Field()
         self.store = []
         self.set_aside = []
+        self.picked = {None}  # those of them that may be being planted; None for none
         self.out_of_a_store = []  # those among the cards set aside that may not be stored
         self.buildings = []
         self.effects = []  # in the order of purchase, and then as listed
@@ -92,6 +94,7 @@ class Player:
         return max(0, price - sum(e.thalers for e in discounts if e not in floored))
 
     def lose_card(self, index):
+        self.lost.add("settled" if index < self.settled else "loose")
         self.settled -= index < self.settled
         return self.hand.pop(index)
 

@@ -184,9 +184,14 @@ class Referee:
         """Phase 3. It ends when nothing is left to plant."""
         for player in self.table.clockwise_from(self.active):
             while player.set_aside:
-                self.at_any_time()
+                while self.events.coming in AT_ANY_TIME:
+                    if None in player.picked:
+                        player.picked.update(player.set_aside)
+                    self.harvest_or_buy(self.events.take(self.events.coming))
                 event = self.events.take("plant", seat=player.seat)
                 bean = event["bean"]
+                require(player.picked & {None, bean}, "only a lack of room stops a bean being kept")
+                player.picked = {None}
                 require(bean in player.set_aside, "phase 3 plants only cards that were set aside")
                 player.set_aside.remove(bean)
                 if bean in player.out_of_a_store:
@@ -201,15 +206,11 @@ class Referee:
         self.at_any_time()
         everyone = self.table.clockwise_from(self.active)
         for player in everyone if self.rules.everyone_draws else [self.active]:
-            player.settled = len(player.hand)
-            losses = self.effects.losses[player]
+            player.settled, player.lost = len(player.hand), set()
             count = self.rules.draw + player.total("extra_draw", "cards")
             self.take_from_deck("draw", player, count, player.hand)
             if self.events.coming == "order_draw":
                 self.order_draw(player)
-                self.effects.seen["order_draw", "after a loss"] += (
-                    self.effects.losses[player] > losses
-                )
 
     def order_draw(self, player):
         drawn, bank = player.hand[player.settled :], player.ability("order_draw")
@@ -217,6 +218,7 @@ class Referee:
         require(bank, "ordering the drawn cards needs a card such as the 3 Bank")
         require_equal(sorted(ordered), sorted(drawn), "the cards just drawn")
         player.hand[player.settled :] = ordered
+        self.effects.seen.update(("order_draw", f"{which} card lost") for which in player.lost)
         if ordered != drawn:
             player.uses[bank.card] += 1
 
@@ -291,20 +293,23 @@ class Referee:
     def harvest(self, event, final=False):
         player = self.table.player(event["seat"])
         # Judged by the fields as they stand before the harvest.
-        cramped = any(not player.has_room_for(bean) for bean in player.set_aside)
+        misfits = {bean for bean in player.picked if bean and not player.has_room_for(bean)}
         front_fits = True not in player.begun or player.has_room_for(player.hand[0])
         harvest = self.table.harvest(player, event["field"], protection=not final)
         size, thalers = len(harvest.thalers + harvest.rest), len(harvest.thalers)
         require_equal(event["beans"], size, "the beans in the field")
         require_equal(event["thalers"], dict(Counter(harvest.thalers)), "the yield")
         require_equal(event["locked"], harvest.stew, "whether the yield is locked")
-        clearing = Clearing(harvest, self.table.shuffles, final, cramped, front_fits)
+        clearing = Clearing(harvest, self.table.shuffles, final, misfits, front_fits)
         moment = Moment("harvest", [player], (harvest.kind,), size, thalers, clearing=clearing)
         self.effects.fire(moment)
 
     def buy(self, event):
         player, card = self.table.player(event["seat"]), event["card"]
+        discounts = player.total("discount", "thalers")
         price = self.table.buy(player, card)
+        floored = price > max(0, self.rules.cards[card].price - discounts)
+        self.effects.seen["discount", "min_price"] += floored
         require_equal(event["price"], price, "the price")
         for when in "bought", "purchase":
             bean = self.rules.cards[card].bean

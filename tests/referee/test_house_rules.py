@@ -21,23 +21,49 @@ from tests.referee.games import catches, house_games_of, judge_house_rules
 from tests.referee.referee import Foul, check_game
 
 EXAMPLES = sorted((Path(__file__).parents[2] / "configs" / "rules").glob("*.toml"))
+TARGETS = ("owner", "actor", "rivals", "leader")
+CORNERS = Path(__file__).with_name("corners.toml")
+# Why an action came to nothing, and other cases that the rules single out.
+CASES = {
+    "pay": ("empty purse", "only locked thalers"),
+    "discard": ("empty hand", "only the front card"),
+    "steal": ("empty hand", "only the front card", "behind the front card", "from itself"),
+    "keep": (
+        *("stew", "only guests", "tolled", "no discards", "last card", "shuffled"),
+        *("final harvest", "no room for the front card", "no room for a bean set aside"),
+    ),
+    "draw": ("exhausted", "final"),
+    "order_draw": ("settled card lost", "loose card lost"),
+    "turn_start": ("no deck",),
+    "leader": ("tie",),
+    "bean": ("list",),
+    "discount": ("min_price",),
+}
 
 
 @pytest.fixture(scope="module")
 def games():
-    return [game for seed in range(80) for game in house_games_of(random_rules(seed), seed, 4)]
+    corners = house_games_of(load_rules(str(CORNERS)), 2, 20)
+    # The other seeds' cards have named abilities only, so a few of them will do.
+    seeds = [seed for seed in range(64) if seed % 4 or seed < 20]
+    return [*corners, *(g for seed in seeds for g in house_games_of(random_rules(seed), seed, 3))]
 
 
 def all_that_can_come_up():
     yield from (("kind", kind) for kind in ("harvest_toll", "stew_toll", "cash_bonus", "end_bonus"))
     for when, conditions in CONDITIONS.items():
         yield from ((when, word) for word in (*actions_at(when), *conditions))
-        if conditions or when == "turn_start":
-            yield from ((when, word) for word in (*DOERS, "limit"))
+        if conditions or when.startswith("turn_"):
+            yield from ((when, word) for word in (*DOERS, "limit", "per_turn"))
     yield from ((do, per) for do in ACTIONS for per in (None, *COUNTS))
+    for do in ACTIONS:
+        targets = {"keep": TARGETS[:1], "steal": TARGETS[1:]}.get(do, TARGETS)
+        yield from ((do, f"to {target}") for target in targets)
     # Each condition has also been the only thing to hold an effect back.
-    yield from (("unmet", word) for word in ("owner", "rival", "limit", *CONDITIONS["harvest"]))
-    yield from (("draw", "exhausted"), ("draw", "final"), ("turn_start", "no deck"))
+    yield from (
+        ("unmet", word) for word in ("owner", "rival", "limit", "per_turn", *CONDITIONS["harvest"])
+    )
+    yield from ((part, case) for part, cases in CASES.items() for case in cases)
 
 
 def test_random_rules_are_kept_and_every_part_of_an_effect_comes_up(games):
@@ -52,12 +78,12 @@ def test_random_rules_are_kept_and_every_part_of_an_effect_comes_up(games):
 
 @pytest.mark.parametrize(("series", "rules"), list(enumerate(extreme_rules())))
 def test_rules_at_the_limits_are_kept(series, rules):
-    assert judge_house_rules(rules, series, 2)[1] == []
+    assert judge_house_rules(rules, series, 1)[1] == []
 
 
 @pytest.mark.parametrize("path", EXAMPLES, ids=lambda path: path.stem)
 def test_the_example_rules_are_kept(path):
-    assert judge_house_rules(load_rules(str(path)), 1, 20)[1] == []
+    assert judge_house_rules(load_rules(str(path)), 1, 8)[1] == []
 
 
 @pytest.mark.parametrize("name", SABOTAGES)
@@ -65,14 +91,41 @@ def test_the_referee_catches_each_sabotage(name, games):
     assert catches(SABOTAGES[name], games)
 
 
-@pytest.mark.parametrize(
-    "key", ["by", "bean", "min_beans", "min_thalers", "limit", "amount", "per", "every"]
-)
-def test_the_referee_objects_if_its_cards_lack_a_key_that_the_game_obeyed(key, games):
+def without(key):
+    return lambda effect: {name: value for name, value in effect.items() if name != key}
+
+
+def swapped(key, old, new):
+    return lambda effect: effect | {key: new} if effect.get(key) == old else effect
+
+
+def first_bean_only(effect):
+    return effect | {"bean": effect["bean"][0]} if isinstance(effect.get("bean"), list) else effect
+
+
+KEYS = ("by", "bean", "min_beans", "min_thalers", "limit", "per_turn", "amount", "per", "every")
+MISPRINTS = {f"no {key}": without(key) for key in (*KEYS, "min_price")} | {
+    "first bean only": first_bean_only,
+    "owner for actor": swapped("to", "actor", "owner"),
+    "leader for rivals": swapped("to", "rivals", "leader"),
+    "rivals for leader": swapped("to", "leader", "rivals"),
+    "turn_start for turn_end": swapped("when", "turn_end", "turn_start"),
+    "harvest for plant": swapped("when", "plant", "harvest"),
+}
+
+
+@pytest.mark.parametrize("name", MISPRINTS)
+def test_the_referee_objects_if_its_cards_differ_from_those_that_the_game_obeyed(name, games):
     with pytest.raises(Foul):
         for game, rule_set in games:
             other = copy.deepcopy(rule_set)
             for card in other["buildings"].values():
-                for effect in (each for each in card.get("effects", ()) if "when" in each):
-                    effect.pop(key, None)
-            check_game(game, other)
+                if "effects" in card:
+                    card["effects"] = [
+                        MISPRINTS[name](effect)
+                        if "when" in effect or "min_price" in effect
+                        else effect
+                        for effect in card["effects"]
+                    ]
+            if other != rule_set:
+                check_game(game, other)

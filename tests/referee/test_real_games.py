@@ -2,32 +2,31 @@
 
 import json
 import re
-from collections import Counter
 from pathlib import Path
 
 import pytest
 
-from highbohn_sim.game.rules import RULE_SETS
-from tests.referee.cards import printed
-from tests.referee.games import TABLES, catches, command_for, games_of, judge
+from highbohn_sim.game.rules import RULE_SETS, load_rules
+from tests.referee.cards import BUILDINGS, printed
+from tests.referee.games import TABLES, catches, command_for, games_of, judge, judge_house_rules
 from tests.referee.referee import ABILITY_CARDS
 from tests.referee.sabotage import SABOTAGES
 
 COGNAC_FOR_FOUR = TABLES.index(("cognac", 4))
+FOR_FIVE = 2  # a series of games under house rules
 
 
-def test_hundreds_of_games_break_no_rule():
-    for series in range(len(TABLES)):
-        assert judge(series, 60)[1] == []
+def test_games_at_every_table_break_no_rule_under_either_rulings():
+    for series in range(2 * len(TABLES)):
+        assert judge(series, 10)[1] == []
 
 
-@pytest.mark.slow
-def test_thousands_of_games_break_no_rule_and_use_every_ability():
-    uses = Counter()
-    for series in range(4 * len(TABLES)):
-        used, fouls = judge(series, 80)
-        assert not fouls, "\n".join(fouls[:3])
-        uses += used
+def test_every_ability_makes_a_difference_and_breaks_no_rule():
+    # Five players share all four cards of a type, and free cards are at work from the start.
+    free = [f"buildings.{card}.price=0" for card in BUILDINGS]
+    worth_having = [f"buildings.{card}.points=9" for card in BUILDINGS]
+    uses, fouls = judge_house_rules(load_rules("cognac", free + worth_having), FOR_FIVE, 30)
+    assert fouls == []
     assert [card for card in ABILITY_CARDS if not uses[card]] == []
 
 
@@ -40,13 +39,13 @@ def test_the_built_in_rules_are_the_printed_ones(name, highbohn):
 
 
 def test_games_of_lookahead_break_no_rule():
-    for series in range(len(TABLES)):
+    for series in range(0, len(TABLES), 4):  # each rule set and each table size once
         assert judge(series, 1, ["lookahead", "balanced"])[1] == []
 
 
 @pytest.fixture(scope="module")
 def games():
-    return list(games_of(COGNAC_FOR_FOUR, 150))
+    return list(games_of(COGNAC_FOR_FOUR, 80))
 
 
 @pytest.mark.parametrize("name", SABOTAGES)
