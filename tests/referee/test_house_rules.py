@@ -6,13 +6,14 @@ from pathlib import Path
 
 import pytest
 
-from highbohn_sim.game.rules import load_rules
+from highbohn_sim.game.rules import RuleSet, load_rules
 from tests.game.engine.house_rules import (
     ACTIONS,
     CONDITIONS,
     COUNTS,
     DOERS,
     actions_at,
+    by_players,
     extreme_rules,
     random_rules,
 )
@@ -41,12 +42,54 @@ CASES = {
 }
 
 
+def targets_of(do):
+    return {"keep": TARGETS[:1], "steal": TARGETS[1:]}.get(do, TARGETS)
+
+
+def effect_in_rotation(when, do, number):
+    """The other parts of an effect take turns as `number` grows."""
+
+    def pick(choices):
+        return choices[number % len(choices)]
+
+    effect, targets = {"when": when, "do": do}, targets_of(do)
+    if do != "keep" and (CONDITIONS[when] or when.startswith("turn_")):
+        effect["by"] = pick(DOERS)
+    if effect.get("by", "owner") == "owner":
+        targets = [target for target in targets if target != "actor"]
+    effect["to"] = pick(targets)
+    if per := pick((None, *COUNTS)):
+        effect["per"] = per
+    if when not in ("bought", "end"):
+        effect |= {"limit": 2, "per_turn": 1}
+    figures = {"bean": ["blue", "chili", "cognac"], "min_beans": 2, "min_thalers": 1}
+    if do != "keep" and (condition := pick((None, *CONDITIONS[when]))):
+        effect[condition] = figures[condition]
+    return effect
+
+
+def rules_in_rotation(shift):
+    """Every action at every moment, on cards that five players all buy, most of them at once."""
+    rules = load_rules("cognac").to_dict()
+    pairs = [(when, do) for when in CONDITIONS for do in actions_at(when)]
+    effects = [effect_in_rotation(*pair, number) for number, pair in enumerate(pairs, shift)]
+    cards = list(rules["buildings"])
+    rules["name"] = f"rotation{shift}"
+    rules["buildings"] = {
+        card: {"price": int("Jail" in card), "points": 50, "effects": effects[n :: len(cards)]}
+        for n, card in enumerate(cards)
+    }
+    rules["game"]["exhaustions"] = by_players(2)
+    return RuleSet.from_dict(rules)
+
+
 @pytest.fixture(scope="module")
 def games():
-    corners = house_games_of(load_rules(str(CORNERS)), 2, 20)
-    # The other seeds' cards have named abilities only, so a few of them will do.
-    seeds = [seed for seed in range(64) if seed % 4 or seed < 20]
-    return [*corners, *(g for seed in seeds for g in house_games_of(random_rules(seed), seed, 3))]
+    # A series' number is its seed, and those with a remainder of 2 by 3 are for five players.
+    series = [(load_rules(str(CORNERS)), 2, 12)]
+    series += [(rules_in_rotation(shift), 2 + 3 * shift, 3) for shift in range(5)]
+    series += [(random_rules(seed), seed, 3) for seed in range(32)]
+    return [game for each in series for game in house_games_of(*each)]
 
 
 def all_that_can_come_up():
@@ -57,8 +100,7 @@ def all_that_can_come_up():
             yield from ((when, word) for word in (*DOERS, "limit", "per_turn"))
     yield from ((do, per) for do in ACTIONS for per in (None, *COUNTS))
     for do in ACTIONS:
-        targets = {"keep": TARGETS[:1], "steal": TARGETS[1:]}.get(do, TARGETS)
-        yield from ((do, f"to {target}") for target in targets)
+        yield from ((do, f"to {target}") for target in targets_of(do))
     # Each condition has also been the only thing to hold an effect back.
     yield from (
         ("unmet", word) for word in ("owner", "rival", "limit", "per_turn", *CONDITIONS["harvest"])

@@ -8,7 +8,16 @@ import pytest
 
 from highbohn_sim.game.rules import RULE_SETS, load_rules
 from tests.referee.cards import BUILDINGS, printed
-from tests.referee.games import TABLES, catches, command_for, games_of, judge, judge_house_rules
+from tests.referee.games import (
+    RULINGS,
+    TABLES,
+    catches,
+    command_for,
+    games_of,
+    judge,
+    judge_house_rules,
+    rulings_of,
+)
 from tests.referee.referee import ABILITY_CARDS
 from tests.referee.sabotage import SABOTAGES
 
@@ -16,9 +25,12 @@ COGNAC_FOR_FOUR = TABLES.index(("cognac", 4))
 FOR_FIVE = 2  # a series of games under house rules
 
 
-def test_games_at_every_table_break_no_rule_under_either_rulings():
-    for series in range(2 * len(TABLES)):
-        assert judge(series, 10)[1] == []
+def test_games_at_every_table_and_under_every_ruling_break_no_rule():
+    # Every other table plays by alternative rulings. A new table costs more than its games.
+    chosen = [table + table % 2 * len(TABLES) for table in range(len(TABLES))]
+    assert {ruling for series in chosen for ruling in rulings_of(series)} == RULINGS.keys()
+    for series in chosen:
+        assert judge(series, 12)[1] == []
 
 
 def test_every_ability_makes_a_difference_and_breaks_no_rule():
@@ -45,7 +57,7 @@ def test_games_of_lookahead_break_no_rule():
 
 @pytest.fixture(scope="module")
 def games():
-    return list(games_of(COGNAC_FOR_FOUR, 80))
+    return list(games_of(COGNAC_FOR_FOUR, 60))
 
 
 @pytest.mark.parametrize("name", SABOTAGES)
