@@ -91,7 +91,7 @@ class Game:
             )
             if start.table.ending == Ending.OVER:
                 raise InputError(f"{position}: this game is over, so it cannot be played on.")
-            settings, written = [*start.settings, *options.set], start.written
+            settings, written = list(start.settings), start.written
             given |= {"rules": start.source, "players": start.table.players, "set": settings}
         job = as_replayed(series_of_options(given).job, in_order=True, plain=False)
         seats = list(manual) if isinstance(manual, Iterable) else [manual]
@@ -142,7 +142,7 @@ class Game:
 
     @property
     def events(self) -> list[Event]:
-        """All that has happened so far, secrets included."""
+        """All that has happened so far, with the secrets that `copy(seen_by=…)` has not hidden."""
         return copying.deepcopy(self._stepper.transcript.events)
 
     def view(self, seat: int) -> View:
@@ -178,8 +178,9 @@ class Game:
 
     def _deal_afresh(self, seen_by: int, seed: int) -> None:
         viewer, seed = self._index(seen_by, "seen_by"), _whole_in("seed", seed, 0, MAX_SEED)
+        self._history += (("_deal_afresh", (seen_by, seed)),)
+        self._stepper.transcript.hide_from(viewer + 1)
         if not self.over:
-            self._history += (("_deal_afresh", (seen_by, seed)),)
             self._stepper.deal_afresh(viewer, seed)
 
     def __copy__(self) -> Self:

@@ -140,6 +140,29 @@ def test_a_fresh_deal_keeps_the_view_and_hides_the_rest(kind, step):
         assert held == table.unseen[bean]
 
 
+def test_a_fresh_deal_leaves_no_secret_in_the_events():
+    settings = [f"buildings.{card}.price=0" for card in ("2 Bank", "3 Bank", "1 Farm")]
+    settings += ["buildings.1 Farm.effects=[{when=turn_start,do=steal,to=leader}]"]
+    hidden = set()
+    for deal in 1, 2, 3:
+        game = hb.Game("random", seed=2, deal=deal, set=settings, manual=1)
+        while game.view(1)["turn"] < 16 or (deal == 3 and not game.over):
+            game.answer(game.question.default)
+        events = game.events
+        for seat in EVERYONE:
+            for true, told in zip(events, game.copy(seen_by=seat).events, strict=True):
+                kind = true["event"]
+                is_secret = kind in ("shuffle", "deal", "peek", "draw", "order_draw", "steal")
+                if is_secret and seat not in (true.get("seat"), true.get("from")):
+                    (key,) = true.keys() & {"deck", "cards", "bean"}
+                    assert told == true | {key: None if key == "bean" else [None] * len(true[key])}
+                    hidden.add(kind)
+                else:
+                    assert told == true
+        assert game.events == events
+    assert hidden == {"shuffle", "deal", "peek", "draw", "order_draw", "steal"}
+
+
 def test_a_proposed_deal_survives_a_fresh_deal():
     for count, game in enumerate(g for g in wander(1) if g.question.kind == "accept"):
         seat = game.question.seat

@@ -37,6 +37,11 @@ _KEYS: dict[int, tuple[str | None, ...]] = {
     EventKind.ABILITY: ("seat", "card"),
     EventKind.ENDING: (None, "stage"),
 }
+# By event: the key of the cards that only its seats see.
+_SECRETS = {
+    "shuffle": "deck", "deal": "cards", "peek": "bean", "draw": "bean", "order_draw": "cards",
+    "steal": "bean",
+}  # fmt: skip
 _KINDS = ["pay" if kind == EventKind.FORFEIT else kind.name.lower() for kind in EventKind]
 
 
@@ -63,6 +68,14 @@ class Transcript:
         other._open = copy.deepcopy(self._open)
         other.events = [other._open if event is self._open else event for event in self.events]
         return other
+
+    def hide_from(self, seat: int) -> None:
+        """Put None in place of each card that this seat, counted from 1, has not seen."""
+        for place, event in enumerate(self.events):
+            key = _SECRETS.get(event["event"])
+            if key and seat not in (event.get("seat"), event.get("from")):
+                hidden = [None] * len(event[key]) if isinstance(event[key], list) else None
+                self.events[place] = event | {key: hidden}
 
     def take(self, notes: Iterable[Note]) -> None:
         for kind, seat, *figures in notes:

@@ -1,5 +1,6 @@
 """Position files: reading one and making its moves, and writing one that loads alike."""
 
+import contextlib
 import json
 import textwrap
 from collections.abc import Iterator, Sequence
@@ -42,17 +43,15 @@ def load_position(
     if players is not None:
         check_players(players)
         written = written.model_copy(update={"players": players})
-    if rules is None:
-        with at(f"{path}: rules"):
-            rule_set = load_rules(_beside(path, written.rules))
-    else:
-        rule_set = load_rules(rules)
+    source = str(_beside(path, written.rules)) if rules is None else rules
+    with at(f"{path}: rules") if rules is None else contextlib.nullcontext():
+        rule_set = load_rules(source)
     with at(f"{path}: set"):
         rule_set = rule_set.with_settings(written.set)
     rule_set = rule_set.with_settings(settings)
     with at(str(path)):
         position = play_through(written, rule_set, seed)
-    position.source = rules or str(_beside(path, written.rules))
+    position.source, position.settings = source, (*written.set, *settings)
     return position
 
 
@@ -86,11 +85,12 @@ def play_through(written: PositionFile, rule_set: RuleSet, seed: int = 0) -> Pos
 
 
 def position_view(position: Position) -> View:
-    """The table, and the keys that say how far play has come."""
+    """The table, its rules, and the keys that say how far play has come. It loads in any folder."""
     table, names = position.table, position.notation.names
     keys: View = {"turn": table.turn + (table.phase == 0), "full_deck": table.full_deck}
+    keys["rules"] = _named_from(None, position.source)
     if position.settings:
-        keys["set"] = position.settings
+        keys["set"] = list(position.settings)
     if position.banks_used and not table.planted and table.phase == 1:
         keys["banks_done"] = [verb for verb, each in BANKS.items() if each in position.banks_used]
     if table.phase == 4 and position.drawer is not None and table.ending < Ending.LAST_CALL:

@@ -49,16 +49,13 @@ class Position:
     guessed_discards: Counter[int] = field(default_factory=Counter)
     guessed_at: int = 0  # exhaustions
     gaps: list[str] = field(default_factory=list)  # warnings of what a real game would have
-    source: str = "highbohn"  # what names its rules on a command line
+    # What names its rules on a command line: as for `--rules`, and as for `--set`.
+    source: str = "highbohn"
+    settings: Sequence[str] = ()
 
     @property
     def table(self) -> Table:
         return self.game.table
-
-    @property
-    def settings(self) -> list[str]:
-        """The file's own changes to its rules."""
-        return self.written.set if self.written else []
 
     def seat(self, number: int) -> Seat:
         players = self.table.players

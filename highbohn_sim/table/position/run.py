@@ -1,11 +1,11 @@
 """From a position file to the table after its moves, and to advice as text."""
 
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Any
 
 from highbohn_sim.command.answer import Answer, Say, warn
 from highbohn_sim.errors import InputError
+from highbohn_sim.files.paths import expand
 from highbohn_sim.game.positions.files import known_view, load_position, position_view
 from highbohn_sim.game.positions.position import Position
 from highbohn_sim.game.positions.view import position_lines, wrap
@@ -38,7 +38,7 @@ def position(options: Options, say: Say) -> Answer:
     if options.about and options.trade:
         raise InputError("--trade names the decision by itself, so leave out --about.")
     seed = options.seed
-    reached = load_position(Path(options.file), seed, options.rules, options.set, options.players)
+    reached = load_position(expand(options.file), seed, options.rules, options.set, options.players)
     warn(say, warnings_of(reached.notation.rule_set, reached.table.players))
     view = {"format": FORMAT, "seed": seed} | position_view(reached)
     names = reached.notation.rule_set.own_names
@@ -58,7 +58,7 @@ def _advice(reached: Position, options: Options, say: Say) -> dict[str, Any]:
     from highbohn_sim.table.position.advice import advise
 
     recipe = load_strategy(options.strategy) if options.strategy else load_built_in("expert")
-    rule_set, settings = reached.notation.rule_set, (*reached.settings, *options.set)
+    rule_set, settings = reached.notation.rule_set, tuple(reached.settings)
     table = TableRules(rule_set, reached.table.players, reached.source, settings)
     warnings = [*reached.gaps, *strategy_warnings([(table, [recipe])])]
     warn(say, warnings)

@@ -82,6 +82,7 @@ def test_the_tables_of_real_games_load_again_from_their_json(highbohn):
     for table in tables:
         table |= {"format": 1, "seed": 0, "phase": 1}
         Path("table.json").write_text(json.dumps(table))
+        del table["rules"]  # a view has their name, and the output their file
         assert highbohn("position", "table.json", *flags).json.items() >= table.items()
 
 

@@ -145,6 +145,29 @@ def test_rules_come_from_beside_the_file_or_from_the_options(highbohn):
     ) == (3, 2, 2)
 
 
+@pytest.mark.parametrize("flags", [(), ("--rules", "cases/cognac.toml")])
+def test_the_json_carries_its_rules_to_another_folder(highbohn, monkeypatch, flags):
+    Path("cases").mkdir()
+    Path("cases/cognac.toml").write_text("third_field.from_start = true")
+    Path("cases/table.toml").write_text('rules = "cognac.toml"\nset = ["beans.blue.count=19"]')
+    printed = highbohn("position", "cases/table.toml", *flags, "--set=beans.red.count=9", "--json")
+    assert printed.json["set"] == ["beans.blue.count=19", "beans.red.count=9"]
+    assert len(printed.json["seats"][0]["fields"]) == 3
+    assert str(Path.cwd()) not in printed.out
+    Path("far/away").mkdir(parents=True)
+    monkeypatch.chdir("far/away")
+    Path("saved.json").write_text(printed.out)
+    assert highbohn("position", "saved.json", "--json").json == printed.json
+
+
+def test_a_file_may_be_named_from_the_home_folder(highbohn, monkeypatch):
+    Path("home").mkdir()
+    Path("home/table.toml").write_text("players = 5")
+    for variable in "HOME", "USERPROFILE":
+        monkeypatch.setenv(variable, str(Path("home").absolute()))
+    assert highbohn("position", "~/table.toml", "--json").json["players"] == 5
+
+
 @pytest.mark.parametrize(
     ("seats", "keys", "cause"),
     [
