@@ -25,5 +25,4 @@ def buy(table: Table, me: Player, params: Params, memory: Memory) -> int:
     return as_parent_without(table, me, _shunned(table))
 
 
-def harvest(table: Table, me: Player, params: Params, memory: Memory) -> int:
-    return as_parent_without(table, me, _shunned(table))
+harvest = buy  # so that it never harvests to pay for a card that it shuns

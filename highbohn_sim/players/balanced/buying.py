@@ -105,7 +105,8 @@ def _choose(table: Table, seat: Seat, params: Params, memory: Memory, cards: int
     for card in bits(cards):
         own = ability_worth(table, seat, params, memory, card)
         worth = worth_with(table, seat, params, memory, card, own)
-        memory.harmful |= params.unusual & (worth < HARMFUL) << card
+        if worth < HARMFUL:
+            memory.harmful |= params.unusual & bit(card)
         if worth > most:
             best, most, ability = card, worth, own
     is_unusual = best != NONE and has(params.unusual, best)

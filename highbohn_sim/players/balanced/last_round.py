@@ -57,7 +57,7 @@ def last_harvest(table: Table, seat: Seat) -> int:
     for field in bits(harvestable(seat)):
         if 0 < field_pays(table, seat, field) < least:
             best, least = field, field_pays(table, seat, field)
-    may_wait = best != PASS and _acting_on_harvests(table, seat) != 0
+    may_wait = best != PASS and buyable(table, seat) != 0 and _acting_on_harvests(table, seat) != 0
     return PASS if may_wait and 0 <= _first_step(table, seat, True) < HARVEST else best
 
 

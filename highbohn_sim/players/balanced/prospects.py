@@ -76,8 +76,6 @@ class Memory(strategy.Memory):
 
     stamp: int
     count_due: int  # the turn
-    harmful: int  # the set of cards that it will not value again until...
-    review_due: int  # ...this turn
     market: int  # the cards that were not on offer when it last looked
     unbuilt: int  # and those that it did not own
     coins: int  # the set of beans whose thalers could still buy a card
@@ -99,6 +97,8 @@ class Memory(strategy.Memory):
     lone: int
     stews: int
     plots: Row[Plot] = row(MAX_FIELDS)
+    harmful: int  # the set of cards that it will not value again until...
+    review_due: int  # ...this turn
 
 
 def outlook_index(turns: int, meter: int, bonus: int, level: int) -> int:
@@ -122,7 +122,7 @@ def _count_cards(table: Table, me: Player, params: Params, memory: Memory) -> No
     own_turns = int((memory.turns - 1 - wait + table.players) * rules.inverse[table.players] + 1e-9)
     # Once a round will do until the end is in sight.
     memory.count_due = table.turn + (wait if memory.turns > HORIZON else 1)
-    if table.turn >= memory.review_due:
+    if params.unusual and table.turn >= memory.review_due:
         memory.harmful, memory.review_due = 0, table.turn + memory.turns // 3
     memory.reach = min(own_turns * rules.plant_limit, NEAR)
     left = rounds_left(table, memory) * (1 / ROUNDS)
@@ -130,7 +130,7 @@ def _count_cards(table: Table, me: Player, params: Params, memory: Memory) -> No
     _note_scores(table, seat, params, memory)
     if memory.market != ~on_offer(table, seat):
         _read_market(table, seat, memory)
-    may_change = params.unusual & rules.acting_at[When.HARVEST]  # such as one with a limit
+    may_change = params.unusual & rules.acting_at[When.HARVEST]  # as a limited one does
     if memory.toll_takers != table.listeners[When.HARVEST] or may_change:
         _read_tolls(table, seat, memory)
     memory.stew_liking = params.stew_liking - params.stew_fear * memory.stews_are_tolled

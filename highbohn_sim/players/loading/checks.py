@@ -4,6 +4,7 @@ import ast
 import dis
 import graphlib
 import inspect
+import re
 import sysconfig
 import traceback
 from collections.abc import Iterator
@@ -31,6 +32,7 @@ SETTINGS = {
 UNSEEDED = "random", "secrets", "numpy.random"
 SIZES = {"me.hand.cards": "me.hand.size", "table.turned_up": "table.turned_up_count"}
 GO_THROUGH = "len", "enumerate", "list", "zip", "min", "max"
+NO_NEXT_STEP = "RETURN_VALUE", "RETURN_CONST", "RAISE", "RERAISE", "JUMP_FORWARD", "JUMP_BACKWARD"
 
 # A line, and what is wrong with it.
 Mistakes = Iterator[tuple[int, str]]
@@ -46,10 +48,13 @@ def refuse_mistakes(sources: dict[ModuleType, str]) -> None:
         for check in checks:
             for line, problem in check(module, tree):
                 raise StrategyError(f"{module.__file__}, line {line}: {problem}")
-    functions = _compiled_functions(plug_in)
-    for module, tree in trees.items():
-        for line, problem in _unset_variables(module, tree, functions):
-            raise StrategyError(f"{module.__file__}, line {line}: {problem}")
+    for function in _compiled_functions(plug_in):
+        code = function.__code__
+        for line, name in sorted(_unset_reads(code)):
+            raise StrategyError(
+                f"{code.co_filename}, line {line}: {name} is not set on every way to this line. "
+                "Give it a value before the `if` or the loop that sets it."
+            )
 
 
 def is_users(file: str) -> bool:
@@ -89,13 +94,13 @@ def _helper(error: BaseException) -> str:
     return f", in {called.name}" if is_named else ""
 
 
-def _compiled_functions(plug_in: ModuleType) -> set[FunctionType]:
+def _compiled_functions(plug_in: ModuleType) -> list[FunctionType]:
     """The user's functions that hooks can reach. Recursion among them is refused."""
-    functions: set[FunctionType] = set()
+    functions: list[FunctionType] = []
     for name in HOOKS:
         calls = _calls_from(vars(plug_in).get(name))
         try:
-            functions.update(graphlib.TopologicalSorter(calls).static_order())
+            functions += graphlib.TopologicalSorter(calls).static_order()
         except graphlib.CycleError as error:
             code = error.args[1][0].__code__
             raise StrategyError(
@@ -133,6 +138,27 @@ def _globals_read(code: CodeType, namespace: dict[str, Any]) -> Iterator[Any]:
     for inner in code.co_consts:
         if isinstance(inner, CodeType):
             yield from _globals_read(inner, namespace)
+
+
+def _unset_reads(code: CodeType) -> Iterator[tuple[int, str]]:
+    """Each line that may read a variable before it is set, where compiled code would read 0."""
+    steps = list(dis.get_instructions(code))
+    places = {step.offset: place for place, step in enumerate(steps)}
+    given = inspect.getargs(code)
+    for name in {*code.co_varnames, *code.co_cellvars} - {*given.args, given.varargs, given.varkw}:
+        reached = [0]  # the steps to which some way leads without setting it
+        for place in reached:
+            step = steps[place]
+            # One step may handle two variables, as STORE_FAST_LOAD_FAST does.
+            verbs = re.findall(r"(LOAD|STORE)_(?:FAST(?!_AND_CLEAR)|DEREF|CLOSURE)", step.opname)
+            names = step.argval if isinstance(step.argval, tuple) else (step.argval,)
+            uses = [verb for verb, each in zip(verbs, names, strict=False) if each == name]
+            if uses[:1] == ["LOAD"]:
+                yield (step.positions and step.positions.lineno) or code.co_firstlineno, name
+            elif not uses:
+                ahead = [] if step.opname.startswith(NO_NEXT_STEP) else [place + 1]
+                ahead += [places[step.argval]] if step.opcode in dis.hasjrel else []
+                reached += [each for each in ahead if each not in reached]
 
 
 def _value(module: ModuleType, node: ast.AST) -> Any:
@@ -261,84 +287,3 @@ def _settings(module: ModuleType, tree: ast.Module) -> Mistakes:
         yield _line(tree, "DATA_FILES"), 'DATA_FILES lists paths in quotes, as in ["table.csv"].'
     if not {*ENTRIES, *SETTINGS} & vars(module).keys():
         yield 1, "this file has no hook. If it holds helpers, start its name with an underscore."
-
-
-def _unset_variables(
-    module: ModuleType, tree: ast.Module, functions: set[FunctionType]
-) -> Mistakes:
-    """Compiled code would read 0 where Python raises an error."""
-    own = (each.__code__ for each in functions if each.__globals__ is vars(module))
-    codes = {(code.co_name, code.co_firstlineno): code for code in own}
-    for node in (node for node in ast.walk(tree) if isinstance(node, ast.FunctionDef)):
-        first_line = (node.decorator_list[0] if node.decorator_list else node).lineno
-        if code := codes.get((node.name, first_line)):
-            given = {each.arg for each in ast.walk(node.args) if isinstance(each, ast.arg)}
-            flow = _Flow()
-            flow.through(node.body, {*code.co_varnames, *code.co_cellvars} - given)
-            for name in flow.too_early:
-                advice = "Give it a value before the `if` or the loop that sets it."
-                yield name.lineno, f"{name.id} is not set on every way to this line. {advice}"
-
-
-class _Flow:
-    """Follows which variables may be unset. Where no way leads, such as after a return, none is."""
-
-    def __init__(self) -> None:
-        self.too_early: list[ast.Name] = []
-        self._at_break: set[str] = set()
-
-    def through(self, statements: list[ast.stmt], unset: set[str]) -> set[str]:
-        for node in statements:
-            if isinstance(node, ast.If):
-                unset = self._past(node.test, unset)
-                unset = self.through(node.body, unset) | self.through(node.orelse, unset)
-            elif isinstance(node, ast.For | ast.While):
-                unset = self._loop(node, unset)
-            elif isinstance(node, ast.Match):
-                unset, last = self._past(node.subject, unset), node.cases[-1]
-                ways = [self._case(case, unset) for case in node.cases]
-                has_default = ast.unparse(last.pattern) == "_" and not last.guard
-                unset = (set() if has_default else unset).union(*ways)
-            elif isinstance(node, ast.Try):
-                ways = [self.through(each.body, unset - {each.name}) for each in node.handlers]
-                unset = self.through(node.body + node.orelse, unset).union(*ways)
-                unset = self.through(node.finalbody, unset)
-            elif isinstance(node, ast.Return | ast.Raise | ast.Break | ast.Continue):
-                self._at_break |= unset if isinstance(node, ast.Break) else set()
-                self._past(node, unset)
-                unset = set()
-            elif not isinstance(node, ast.AnnAssign) or node.value:
-                unset = self._past(node, unset)
-        return unset
-
-    def _case(self, case: ast.match_case, unset: set[str]) -> set[str]:
-        unset = self._past(case.pattern, unset)
-        return self.through(case.body, self._past(case.guard, unset) if case.guard else unset)
-
-    def _loop(self, node: ast.For | ast.While, unset: set[str]) -> set[str]:
-        outer, self._at_break = self._at_break, set()
-        head = node.iter if isinstance(node, ast.For) else node.test
-        unset = self._past(head, unset)
-        self.through(node.body, self._past(getattr(node, "target", head), unset))
-        at_break, self._at_break = self._at_break, outer
-        is_endless = isinstance(head, ast.Constant) and head.value
-        return at_break | self.through(node.orelse, set() if is_endless else unset)
-
-    def _past(self, node: ast.AST, unset: set[str]) -> set[str]:
-        """Note what a plain statement or an expression reads too early."""
-        parts = list(ast.walk(node))
-        names = [each for each in parts if isinstance(each, ast.Name)]
-        stored = {each.id for each in names if isinstance(each.ctx, ast.Store)}
-        # Definitions, imports and patterns hold the names that they set as text.
-        stored |= {vars(each).get("asname") or vars(each).get("name", "") for each in parts}
-        read = [each for each in names if isinstance(each.ctx, ast.Load)]
-        if isinstance(node, ast.AugAssign) and isinstance(node.target, ast.Name):
-            read.append(node.target)
-        # A comprehension or a lambda has variables of its own, and := sets one on the way.
-        inner = {each.arg for each in parts if isinstance(each, ast.arg)}
-        for each in parts:
-            if isinstance(each, ast.comprehension | ast.NamedExpr):
-                inner |= {name.id for name in ast.walk(each.target) if isinstance(name, ast.Name)}
-        if not isinstance(node, ast.FunctionDef | ast.With):
-            self.too_early += [each for each in read if each.id in unset - inner]
-        return unset - stored
