@@ -43,7 +43,7 @@ def refuse_mistakes(sources: dict[ModuleType, str]) -> None:
     trees = {module: ast.parse(source) for module, source in sources.items()}
     plug_in = next(iter(trees))
     for module, tree in trees.items():
-        checks = [_unseeded, _stray_declarations, _memory_defaults, _whole_rows]
+        checks = [_unseeded, _stray_declarations, _memory_defaults, _whole_rows, _data_files]
         checks += [_hooks, _records, _settings] if module is plug_in else []
         for check in checks:
             for line, problem in check(module, tree):
@@ -282,8 +282,11 @@ def _settings(module: ModuleType, tree: ast.Module) -> Mistakes:
                 yield _line(tree, name), f"write {name} as {setting}."
     if not isinstance(vars(module).get("EXTENDS", ""), str):
         yield _line(tree, "EXTENDS"), 'EXTENDS is a name or a path in quotes, such as "basic".'
+    if not {*ENTRIES, *SETTINGS} & vars(module).keys():
+        yield 1, "this file has no hook. If it holds helpers, start its name with an underscore."
+
+
+def _data_files(module: ModuleType, tree: ast.Module) -> Mistakes:
     files = vars(module).get("DATA_FILES", ())
     if not isinstance(files, list | tuple) or not all(isinstance(each, str) for each in files):
         yield _line(tree, "DATA_FILES"), 'DATA_FILES lists paths in quotes, as in ["table.csv"].'
-    if not {*ENTRIES, *SETTINGS} & vars(module).keys():
-        yield 1, "this file has no hook. If it holds helpers, start its name with an underscore."

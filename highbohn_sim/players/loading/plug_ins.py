@@ -10,7 +10,7 @@ import sys
 import tempfile
 import threading
 import uuid
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
@@ -64,7 +64,7 @@ def import_plug_in(path: Path) -> tuple[Layer, ModuleType]:
             _homes.update((cls, (each, text)) for cls in _classes_of(each))
             vars(each)[PLUG_IN_MARK] = True
         files = {_file_name(each, path): text for each, text in own.items()}
-        data_files = _read_data_files(path, getattr(module, "DATA_FILES", ()))
+        data_files = _read_data_files(path, own)
         fingerprint = _fingerprint(files, data_files, list(own))
         layer = Layer(path.name, str(path), files, data_files, fingerprint, uuid.uuid4().hex)
         _imports[layer.reading] = reading
@@ -117,10 +117,10 @@ def _unpack(layer: Layer) -> _Import:
     return _imports.pop(again.reading)
 
 
-def _read_data_files(plug_in: Path, patterns: Sequence[str]) -> dict[str, bytes]:
-    """The files that DATA_FILES names, by their paths from the plug-in's folder."""
+def _read_data_files(plug_in: Path, own: Iterable[ModuleType]) -> dict[str, bytes]:
+    """The files that any DATA_FILES names, by their paths from the plug-in's folder."""
     contents: dict[str, bytes] = {}
-    for pattern in patterns:
+    for pattern in (name for module in own for name in vars(module).get("DATA_FILES", ())):
         source, path = f"{plug_in}: DATA_FILES: {quoted(pattern)}", Path(pattern)
         if path.anchor or ".." in path.parts:
             raise StrategyError(f"{source} must be a path in the strategy's folder, from there.")
