@@ -6,7 +6,7 @@ from unittest.mock import Mock
 import pytest
 
 from benchmarks.new_cards import judge
-from highbohn_sim.game.engine import triggers
+from highbohn_sim.game.engine import actions
 from highbohn_sim.game.engine.player import Signal
 from highbohn_sim.game.rules import load_rules
 from highbohn_sim.players.balanced import buying, last_round
@@ -100,8 +100,8 @@ def test_the_last_harvest_waits_for_a_card_that_rewards_it(amount, answer):
     [
         (
             "effects=[{when=turn_start,do=take,amount=50,per=thaler}]",
-            triggers,
-            "_most_discarded",
+            actions,
+            "_take_discard",
             200,
         ),
         ("price=0,points=-20,effects=[]", last_round, "_follow", 0),
