@@ -48,7 +48,7 @@ def test_a_report_calls_it_by_its_name_and_keeps_that_as_text(highbohn):
 def test_a_chart_that_places_cards_by_type_and_rank_names_it_too(highbohn):
     highbohn("simulate", "balanced", *NAMED, "--games", 40, "--seed", 1, "--out", "run")
     for chart in "buy-rates", "purchases-over-time":
-        assert re.search(r"<text[^>]*>[^<]*Bridge", Path(f"run/{chart}.svg").read_text()), chart
+        assert re.search(r"<text[^>]*>[^<]*=To", Path(f"run/{chart}.svg").read_text()), chart
 
 
 def test_a_game_and_a_position_call_it_by_its_name(highbohn):

@@ -197,7 +197,7 @@ class Replay:
 def narrate(replay: Replay, marked: str | None, names: Mapping[str, str]) -> Iterator[str]:
     """The lines of the story. Each use of the `marked` card's ability is pointed out."""
     texts = {names.get(card, card): text for card, text in replay.texts.items()}
-    replay, marked = with_names((replace(replay, texts=texts), marked), names, but=("data",))
+    replay, marked = with_names((replace(replay, texts=texts), marked), names)
     yield from _heading(replay)
     teller, (_, *chapters) = Teller(replay.texts, replay.equal_turns), _chapters(replay.events)
     tables, turn = iter(replay.tables), 0

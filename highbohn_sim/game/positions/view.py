@@ -121,7 +121,8 @@ def wrap(text: str, first: str = "", rest: str | None = None) -> list[str]:
 
 def listing(label: str, items: Iterable[str], separator: str = ",") -> list[str]:
     """Lines that break between the items. None if there are no items."""
-    text = f"{separator} ".join(item.replace(" ", _GLUE) for item in items)
+    room = WIDTH - len(label) - len(separator)  # a longer item breaks between its words
+    text = f"{separator} ".join(i.replace(" ", _GLUE) if len(i) <= room else i for i in items)
     return [line.replace(_GLUE, " ") for line in wrap(text, label)]
 
 

@@ -229,6 +229,7 @@ def _grid(chart: Grid) -> ChartFigure:
         # A narrow tile has small type and no plus sign, and only as many lines as fit it.
         is_narrow = width < 28
         whole = (line.removeprefix("+" * is_narrow) for line in tile.lines if line)
+        whole = (shortened(line, FINE, width - 2) if line == tile.about else line for line in whole)
         shown = list(itertools.takewhile(lambda line: width_of(line, FINE) < width - 1, whole))
         for place, line in enumerate(shown):
             down = (place - (len(shown) - 1) / 2) * 10 * len(chart.rows) / tall

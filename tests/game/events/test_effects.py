@@ -30,7 +30,8 @@ def test_the_handicap_is_told_in_80_columns(highbohn):
     story = highbohn("replay", "--seed=1", *settings, "--find=1 Bank").out
     assert "points   -2.5 handicap" in story
     assert re.search(r"Extra  Handicap  Score.*\n.*\n.*\n  Seat 3 .* 1\.5 +\d+\.5 ", story)
-    assert max(map(len, story.splitlines())) <= 80
+    # A setting is never broken, since it may be copied.
+    assert max(len(line) for line in story.splitlines() if "effects=" not in line) <= 80
 
 
 def test_with_equal_turns_the_last_round_is_announced(highbohn):
