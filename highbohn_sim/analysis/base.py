@@ -1,22 +1,33 @@
 """What every command that plays games has in common."""
 
 import abc
-from collections.abc import Iterator, Mapping, Sequence
-from functools import cached_property
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, cast
 
-from highbohn_sim.analysis.examples import Examples
 from highbohn_sim.command.options import PlayOptions
 from highbohn_sim.command.registry import module_of
+from highbohn_sim.errors import StrategyError
+from highbohn_sim.game.engine.player import Signal
 from highbohn_sim.game.rules.warnings import warnings_of
+from highbohn_sim.players.loading.loader import sure_name
 from highbohn_sim.players.loading.recipe import Recipe
 from highbohn_sim.runs.inputs import Inputs, strategy_warnings
+from highbohn_sim.simulation.batch import seating_of
+from highbohn_sim.simulation.executors import wait_for
 from highbohn_sim.simulation.games import mixed_job
 from highbohn_sim.simulation.job import Job, TableRules, distinct
 from highbohn_sim.simulation.runner import Runner
+from highbohn_sim.table.page import MarkedMistake, PageContent
 
 Result = dict[str, Any]
+
+# The pages may take only a small part of a run's time. A playout is half a game.
+FEWEST_PAGES, GAMES_A_PAGE = 10, 1000
+GAMES_FOR_GRAPHS, GAMES_A_PLAYOUT = 1000, 40
+FEWEST_PLAYOUTS, MOST_PLAYOUTS = 500, 20_000  # for one page's graph
 
 
 class Analysis(abc.ABC):
@@ -29,7 +40,7 @@ class Analysis(abc.ABC):
     searches = False  # another version may then find something else, so a finished run is kept
 
     @cached_property
-    def examples(self) -> Examples:
+    def examples(self) -> "Examples":
         """`run` adds each game that its result names."""
         return Examples()
 
@@ -69,6 +80,12 @@ def analysis_of(options: PlayOptions, inputs: Inputs) -> Analysis:
     return cast(Analysis, own(options, inputs))
 
 
+def seat_opponents(inputs: Inputs, names: Sequence[str], players: int) -> list[Recipe]:
+    """Those of `--against`. The last fills the other seats. With too many, each deal draws some."""
+    opponents = inputs.strategies(names or [sure_name("balanced")])
+    return opponents + opponents[-1:] * (players - 1 - len(opponents))
+
+
 def heading(options: PlayOptions, analysis: Analysis) -> Result:
     """The keys that every result starts with."""
     return {
@@ -96,3 +113,64 @@ def all_warnings(analysis: Analysis) -> list[str]:
         for warning, where in found.items()
     )
     return [*of_rules, *dict.fromkeys(analysis.warnings_of_players()), *analysis.warnings]
+
+
+@dataclass
+class _Example:
+    job: Job
+    game: int
+    mistakes: list[MarkedMistake] = field(default_factory=list)
+    is_featured: bool = False
+
+
+class Examples:
+    """The games that a report names, each of which gets a page in the run folder.
+
+    A game goes by the command that replays it, which is all that a result holds of it.
+    """
+
+    def __init__(self) -> None:
+        self._games: dict[str, _Example] = {}
+
+    def add(self, job: Job, game: int, mistakes: Iterable[MarkedMistake] = ()) -> str:
+        """The job's game of this number, counted from 1. Return its command."""
+        command = job.replay_command(game, seating_of(job, game))
+        self._games.setdefault(command, _Example(job, game)).mistakes += mistakes
+        return command
+
+    def take_over(self, other: "Examples") -> None:
+        for example in other._games.values():
+            self.add(example.job, example.game, example.mistakes)
+
+    def feature(self, command: str) -> None:
+        """This game gets a finer graph."""
+        self._games[command].is_featured = True
+
+    def pages(self, games: int) -> Iterator[tuple[str, dict[str, object]]]:
+        """Each command with its page's data, for a run of so many games."""
+        ranked = sorted(self._games.items(), key=lambda x: not (x[1].is_featured or x[1].mistakes))
+        chosen, signal = ranked[: FEWEST_PAGES + games // GAMES_A_PAGE], Signal()
+        try:
+            for command, example in chosen:
+                playouts = _playouts(games, 2 if example.is_featured else len(chosen))
+                if data := wait_for(partial(_page, example, playouts, signal)):
+                    yield command, data
+        finally:
+            signal.stop = True
+
+
+def _playouts(games: int, pages: int) -> int:
+    share = min(max(games // GAMES_A_PLAYOUT // pages, FEWEST_PLAYOUTS), MOST_PLAYOUTS)
+    return share if games >= GAMES_FOR_GRAPHS else 0
+
+
+def _page(example: _Example, playouts: int, signal: Signal) -> dict[str, object] | None:
+    try:
+        page = PageContent(example.job, example.game, signal)
+    except StrategyError:  # the results stand, and the report shows the game's command
+        return None
+    if playouts:
+        page.add_chances(playouts)
+    if example.mistakes:
+        page.add_mistakes(example.mistakes, "Only the report's examples are marked.")
+    return page.data

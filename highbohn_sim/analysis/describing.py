@@ -4,28 +4,26 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import cast
 
-from highbohn_sim.analysis.examples import Examples
+from highbohn_sim.analysis.base import Examples
 from highbohn_sim.analysis.results import (
     SCORE_PARTS,
     Building,
     Duel,
     Entrant,
-    Habits,
-    Rival,
-    ScorePart,
-    TypicalGame,
-)
-from highbohn_sim.analysis.statistics import (
     GameFigures,
+    Habits,
     Health,
     Kind,
+    Rival,
+    ScorePart,
     Seat,
     SeatVerdict,
+    TableFigures,
+    TypicalGame,
     statistics_of,
 )
 from highbohn_sim.game.rules import RuleSet
 from highbohn_sim.game.rules.build import Names
-from highbohn_sim.players.loading.recipe import Recipe
 from highbohn_sim.simulation.duels import DuelTally
 from highbohn_sim.simulation.games import (
     CardTally,
@@ -102,21 +100,13 @@ def _estimates(section: type, tally: TableTally) -> dict[str, Estimate | None]:
     }
 
 
-def describe_game(tally: TableTally, rule_set: RuleSet) -> GameFigures:
-    figures = cast(GameFigures, _estimates(GameFigures, tally))
-    figures["score"] = within(figures["score"], score_floor(rule_set))
-    return figures
-
-
-def describe_health(tally: TableTally, table_rules: TableRules, seat_tolerance: float) -> Health:
-    seats = describe_seats(list(tally.seats), table_rules, seat_tolerance)
-    judged = {"seats": seats, "seat_tolerance": seat_tolerance / POINT}
-    return cast(Health, judged | _estimates(Health, tally))
-
-
-def describe_buildings(tally: TableTally, rule_set: RuleSet) -> list[Building]:
-    cards = Names.of(rule_set).cards
-    return [describe_building(tally.cards[card], name, rule_set) for card, name in cards.items()]
+def describe_table(tally: TableTally, table_rules: TableRules, tolerance: float) -> TableFigures:
+    """The seats' `tolerance` is in points."""
+    game = _estimates(GameFigures, tally)
+    game["score"] = within(game["score"], score_floor(table_rules.rule_set))
+    seats = describe_seats(list(tally.seats), table_rules, tolerance)
+    health = {"seats": seats, "seat_tolerance": tolerance / POINT} | _estimates(Health, tally)
+    return {"game": cast(GameFigures, game), "health": cast(Health, health)}
 
 
 def describe_building(counts: CardTally, name: str, rule_set: RuleSet) -> Building:
@@ -260,8 +250,3 @@ def describe_duel(
         "margin_difference": thalers(tally.difference.margin, players - 1),
         "parts_difference": {part: thalers(getattr(parts, part)) for part in SCORE_PARTS},
     }
-
-
-def fill_seats(opponents: list[Recipe], players: int) -> list[Recipe]:
-    """The last one fills the remaining seats. With too many, each deal draws some."""
-    return opponents + opponents[-1:] * (players - 1 - len(opponents))

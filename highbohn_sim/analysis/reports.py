@@ -1,9 +1,9 @@
 """A result in words, tables and charts, by way of its command's `report` module."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Protocol, cast
+from typing import Any, Protocol, cast, get_args, get_origin, get_type_hints, is_typeddict
 
 from highbohn_sim import report as media
 from highbohn_sim.analysis.results import Heading, steps_of
@@ -14,14 +14,10 @@ from highbohn_sim.analysis.sections.heading import (
     facts_of,
     own_names,
 )
-from highbohn_sim.analysis.sections.rows import estimate_keys, flattened
 from highbohn_sim.command.registry import module_of
 from highbohn_sim.files.names import printable
-from highbohn_sim.report.parts import CsvRows, Finding, Part, Replays, Report
-from highbohn_sim.stats.estimates import with_estimates
-
-if TYPE_CHECKING:
-    import pandas as pd
+from highbohn_sim.report.parts import NO_ESTIMATE, CsvRows, Finding, Part, Replays, Report
+from highbohn_sim.stats.estimates import Estimate, with_estimates
 
 Stored = Mapping[str, Any]  # any command's result, fresh or as run.json holds it
 
@@ -39,10 +35,6 @@ class CommandReport(Protocol):
     def parts(self, result: Stored) -> Iterable[Part]: ...
 
     def tables(self, result: Stored) -> CsvRows: ...
-
-
-def _wording(result: Stored) -> CommandReport:
-    return cast(CommandReport, module_of(result["command"], "report"))
 
 
 def report_of(result: Stored) -> Report:
@@ -92,17 +84,38 @@ def print_summary(result: Stored) -> None:
     print_report(report_of(result))
 
 
-def tables_of(result: Stored) -> "dict[str, pd.DataFrame]":
-    from highbohn_sim.report.exports import frames_of
-
-    return frames_of(rows_of(result))
-
-
 def findings_of(result: Stored) -> list[str]:
     return [printable(finding.text) for finding in report_of(result).findings]
 
 
-def summary_html(result: Stored) -> str:
-    from highbohn_sim.report.page import render_summary
+def estimate_keys(kind: Any) -> set[str]:
+    """The keys, at any depth of this type, under which a null stands for an estimate."""
+    if is_typeddict(kind):
+        hints = get_type_hints(kind)
+    elif get_origin(kind) is dict:
+        names, values = get_args(kind)
+        hints = dict.fromkeys(get_args(names), values)
+    else:
+        hints = {}
+    own = {key for key, hint in hints.items() if hint == Estimate | None}
+    return own.union(*map(estimate_keys, [*hints.values(), *get_args(kind)]))
 
-    return render_summary(report_of(result))
+
+def flattened(
+    row: Mapping[str, object], estimates: Collection[str], prefix: str = ""
+) -> Iterator[tuple[str, object]]:
+    """An estimate takes three columns even if it is null, so that they are always the same."""
+    for key, given in row.items():
+        name, value = prefix + key, NO_ESTIMATE if given is None and key in estimates else given
+        if isinstance(value, Estimate):
+            yield name, value.value
+            yield f"{name}_low", value.low
+            yield f"{name}_high", value.high
+        elif isinstance(value, dict):
+            yield from flattened(value, estimates, f"{name}_")
+        else:
+            yield name, ", ".join(value) if isinstance(value, list) else value
+
+
+def _wording(result: Stored) -> CommandReport:
+    return cast(CommandReport, module_of(result["command"], "report"))

@@ -8,10 +8,11 @@ from typing import TYPE_CHECKING, Any
 
 from highbohn_sim.analysis import reports
 from highbohn_sim.analysis.base import Result
-from highbohn_sim.analysis.reports import findings_of, summary_html, tables_of
+from highbohn_sim.analysis.reports import findings_of, report_of, rows_of
 from highbohn_sim.errors import InputError
 from highbohn_sim.files import match_name
 from highbohn_sim.files.text import write_atomically
+from highbohn_sim.report.exports import by_file
 from highbohn_sim.report.parts import Replays
 from highbohn_sim.runs import folder as folders
 from highbohn_sim.runs.folder import (
@@ -74,7 +75,9 @@ class Run:
     @cached_property
     def tables(self) -> "dict[str, pd.DataFrame]":
         """By the names of their CSV files."""
-        return tables_of(self.data)
+        import pandas as pd  # slow to load
+
+        return {name: pd.DataFrame(rows) for name, rows in by_file(rows_of(self.data)).items()}
 
     @property
     def findings(self) -> list[str]:
@@ -129,7 +132,9 @@ class Run:
         return f"<{self.data['command']} run of {self.data['games']:,} games in {self.folder}>"
 
     def _repr_html_(self) -> str:
-        return summary_html(self.data)
+        from highbohn_sim.report.page import render_summary
+
+        return render_summary(report_of(self.data))
 
 
 def load_run(folder: str | os.PathLike[str]) -> Run:

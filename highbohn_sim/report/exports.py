@@ -1,4 +1,4 @@
-"""A report for other programs: its rows as CSV or for pandas, and its buying guide as Markdown."""
+"""A report for other programs: its rows as CSV, and its buying guide as Markdown."""
 
 import csv
 import io
@@ -6,13 +6,9 @@ import math
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING
 
 from highbohn_sim.files.names import printable
 from highbohn_sim.report.parts import CsvRows, DataTable, Guide, Report
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 _FORMULA_STARTS = ("=", "+", "-", "@")
 # Markup, and what would make a bare address a link.
@@ -24,12 +20,6 @@ def by_file(rows: CsvRows) -> dict[str, list[Mapping[str, object]]]:
     for name, row in rows:
         tables[name].append(row)
     return tables
-
-
-def frames_of(rows: CsvRows) -> "dict[str, pd.DataFrame]":
-    import pandas as pd  # slow to load
-
-    return {name: pd.DataFrame(table) for name, table in by_file(rows).items()}
 
 
 def csv_of(rows: Sequence[Mapping[str, object]]) -> bytes:

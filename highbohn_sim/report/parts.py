@@ -1,5 +1,6 @@
 """What a report is made of, whatever it is shown on."""
 
+import math
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from operator import itemgetter
@@ -8,7 +9,7 @@ from typing import Any, Generic, TypeVar
 from highbohn_sim.files.names import printable
 from highbohn_sim.report.charts import Chart
 from highbohn_sim.report.words import MISSING, Cell, Unit
-from highbohn_sim.stats.estimates import Estimate
+from highbohn_sim.stats.estimates import Estimate, exact
 from highbohn_sim.words import card_pattern, with_names
 
 
@@ -49,6 +50,7 @@ Note = tuple[str, str]  # a term, and what is said about it
 
 LONG_TABLE = 15  # rows
 GUIDE_STRATEGY_FILE = "buying-guide.toml"
+NO_ESTIMATE = exact(math.nan)  # fills an estimate's three columns of a CSV file with nothing
 
 
 @dataclass(frozen=True)
@@ -129,7 +131,6 @@ class Portrait:
     record: str
     habits: Sequence[tuple[str, str]]
     replays: Sequence[tuple[str, str, Watch]]  # a label, a remark and the game
-    tables: Sequence[DataTable]
 
 
 @dataclass(frozen=True)
@@ -196,7 +197,7 @@ class Report:
             return DataTable(title, table.rows, columns, note, table.is_main)
 
         named = with_names(self, names, but=("steps", "strategy"))
-        for part in named, named.guide, *named.portraits:
+        for part in named, named.guide:
             if part and names:
                 part.tables[:] = map(table_named, part.tables)  # type: ignore[index]
         return named
@@ -206,7 +207,6 @@ class Report:
             self,
             charts=[chart for chart in self.charts if chart.is_main],
             tables=self.tables[:1] + [t for t in self.tables[1:] if t.is_main and not t.is_long],
-            portraits=[replace(portrait, tables=()) for portrait in self.portraits],
         )
 
 
@@ -218,3 +218,12 @@ CsvRows = Iterable[tuple[str, Mapping[str, object]]]
 
 # The data of each example game's page, with the command that replays the game.
 Replays = Iterable[tuple[str, Mapping[str, object]]]
+
+
+def without(row: Mapping[str, object], *keys: str) -> dict[str, object]:
+    """For the keys that get tables of their own."""
+    return {key: value for key, value in row.items() if key not in keys}
+
+
+def named(name: str, rows: Sequence[Mapping[str, object]], *left_out: str) -> CsvRows:
+    return ((name, without(row, *left_out)) for row in rows)

@@ -5,8 +5,7 @@ from typing import get_args, get_origin, get_type_hints, is_typeddict
 import pytest
 
 from highbohn_sim import load_run
-from highbohn_sim.analysis.reports import report_of, rows_of
-from highbohn_sim.analysis.sections.rows import estimate_keys, flattened
+from highbohn_sim.analysis.reports import estimate_keys, flattened, report_of, rows_of
 from highbohn_sim.command.registry import COMMANDS, module_of
 from highbohn_sim.game.rules import load_rules
 from tests.analysis.tools import analyse

@@ -6,6 +6,7 @@ import json
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 from xml.etree import ElementTree
 
 import matplotlib as mpl
@@ -13,7 +14,8 @@ import pandas as pd
 import pytest
 from PIL import Image
 
-from highbohn_sim.analysis.reports import summary_html, tables_of, write_report
+from highbohn_sim.analysis.reports import write_report
+from highbohn_sim.api.run import Run
 from highbohn_sim.report.charts import Grid, Tile
 from highbohn_sim.report.drawing.charts import draw
 from highbohn_sim.report.parts import CardTexts
@@ -91,7 +93,7 @@ def test_an_estimate_becomes_three_columns_even_if_it_is_missing(run_of):
     data = copy.deepcopy(run_of("balance").data)
     for card in data["cards"]:
         card["purchase"]["margin"] = None
-    cards, gift = tables_of(data)["cards"], data["cards"][1]["gift"]["middle"]["margin"]
+    cards, gift = Run(data, Path()).tables["cards"], data["cards"][1]["gift"]["middle"]["margin"]
     assert list(cards.filter(like="gift_middle_margin").loc[1]) == list(gift.values())
     missing = cards[["purchase_margin", "purchase_margin_low", "purchase_margin_high"]]
     assert missing.isna().all(axis=None)
@@ -139,8 +141,8 @@ def test_names_stay_text_in_charts_markdown_notebooks_and_file_names(run_of):
     assert hostile.STRATEGY in labels_in(run.folder / "step-01-win-shares.svg")
     guide = (run.folder / "buying-guide.md").read_text("utf-8")
     assert r"=1+1 \<b\>\$^\$ \[red\]" in guide
-    assert "<script>" not in guide + summary_html(run.data)
-    assert "&lt;script&gt;" in summary_html(run.data)
+    assert "<script>" not in guide + run._repr_html_()
+    assert "&lt;script&gt;" in run._repr_html_()
     assert hostile.STRATEGY in set(run.lineup["strategy"])
     for name in set(contents(run.folder)) - {"0-README.txt"}:
         assert set(name) <= set("abcdefghijklmnopqrstuvwxyz0123456789-_.")

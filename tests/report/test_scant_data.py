@@ -8,7 +8,8 @@ from dataclasses import replace
 import pytest
 
 from highbohn_sim.analysis.base import analysis_of, heading
-from highbohn_sim.analysis.reports import findings_of, print_summary, tables_of, write_report
+from highbohn_sim.analysis.reports import findings_of, print_summary, write_report
+from highbohn_sim.api.run import Run
 from highbohn_sim.command.registry import options_of
 from highbohn_sim.runs.inputs import Inputs
 from highbohn_sim.simulation.executors import Threads
@@ -78,7 +79,7 @@ def test_a_run_can_stop_anywhere(name, tmp_path, capsys):
     for data in partial:
         print_summary(data)
         assert "PARTIAL" in capsys.readouterr().out
-        assert bool(tables_of(data)) == bool(data["games"])
+        assert bool(Run(data, tmp_path).tables) == bool(data["games"])
     write_report(partial[len(partial) // 2], tmp_path)
     assert "These results are partial" in (tmp_path / "report.html").read_text("utf-8")
 

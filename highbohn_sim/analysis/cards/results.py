@@ -2,7 +2,7 @@
 
 from typing import Any, Literal, TypedDict, get_args
 
-from highbohn_sim.analysis.statistics import Seat, TableFigures
+from highbohn_sim.analysis.results import Seat, TableFigures
 from highbohn_sim.stats.estimates import Estimate
 
 Stage = Literal["early", "middle", "late"]

@@ -21,8 +21,8 @@ from highbohn_sim.analysis.cards.verdicts import (
     UNCLEAR,
     WEAK,
 )
+from highbohn_sim.analysis.results import TableFigures
 from highbohn_sim.analysis.sections import health
-from highbohn_sim.analysis.statistics import TableFigures
 from highbohn_sim.report.charts import Dot, Dots, Gauge, Gauges, Reading
 from highbohn_sim.report.parts import Column, DataTable, Finding
 from highbohn_sim.report.words import FINE_MEAN, GAIN, PERCENT, POINTS, WHOLE_PERCENT

@@ -6,6 +6,7 @@ from typing import TypedDict, TypeVar
 
 from highbohn_sim.analysis.results import Building
 from highbohn_sim.report.charts import Curve, Curves, Panel, Tile
+from highbohn_sim.report.parts import CsvRows
 from highbohn_sim.report.words import PERCENT, Unit
 from highbohn_sim.stats.estimates import Estimate, exact
 
@@ -87,3 +88,9 @@ def uses_of(card: Building) -> Estimate | None:
 
 def _own_name(card: Building) -> str:
     return "" if card["name"] == card["card"] else f", {card['rank']}: {card['name']}"
+
+
+def purchase_rows(cards: Sequence[Building]) -> CsvRows:
+    for card in cards:
+        for tenth, bought in enumerate(card["buys_by_tenth"], 1):
+            yield "buys_by_tenth", {"card": card["card"], "tenth": tenth, "bought": bought}

@@ -5,19 +5,19 @@ from dataclasses import replace
 from typing import Any, cast
 
 from highbohn_sim.analysis.describing import POINT, UNFAIR
-from highbohn_sim.analysis.results import Heading
-from highbohn_sim.analysis.sections.claims import among, known, ranked
-from highbohn_sim.analysis.sections.heading import fair_share, table_flags
-from highbohn_sim.analysis.statistics import (
+from highbohn_sim.analysis.results import (
     GameFigures,
+    Heading,
     Health,
     Seat,
     TableFigures,
     statistics_of,
 )
+from highbohn_sim.analysis.sections.claims import among, known, ranked
+from highbohn_sim.analysis.sections.heading import fair_share, table_flags
 from highbohn_sim.files.names import shell_command
 from highbohn_sim.report.charts import Dot, Dots
-from highbohn_sim.report.parts import Column, DataTable, Finding, Part, Value
+from highbohn_sim.report.parts import Column, CsvRows, DataTable, Finding, Part, Value, without
 from highbohn_sim.report.words import PERCENT, POINTS, THALERS, WHOLE_PERCENT
 from highbohn_sim.words import listed
 
@@ -116,3 +116,9 @@ def _closeness(health: Health, game: GameFigures) -> Iterator[Finding]:
             f"{THALERS.phrase(health['winning_margin'])} on average; the top scores tie in "
             f"{PERCENT.phrase(health['tied_scores'])}.",
         )
+
+
+def health_rows(figures: TableFigures, **which: str) -> CsvRows:
+    yield from (("seats", {**which, **seat}) for seat in figures["health"]["seats"])
+    yield "game", {**which, **figures["game"]}
+    yield "health", {**which, **without(figures["health"], "seats")}

@@ -1,33 +1,39 @@
 """The sections on strategies: side by side, one by one, and two on the same deals."""
 
+import math
 from collections.abc import Iterator, Sequence
 from typing import Literal
 
 from highbohn_sim.analysis.results import (
     SCORE_PARTS,
     Contender,
-    Crop,
     Entrant,
     Heading,
     JudgedDuel,
     Purchases,
-    Rival,
     ScorePart,
     Standing,
     games_with_score,
 )
 from highbohn_sim.analysis.sections.claims import (
-    NOTABLE_GAIN,
     NOTABLE_SHARE,
-    above,
-    below,
     known,
     leaders,
     ranked,
 )
 from highbohn_sim.analysis.sections.heading import fair_share
 from highbohn_sim.report.charts import Dot, Dots, Spread, Spreads, Stack, Stacks
-from highbohn_sim.report.parts import Column, DataTable, Finding, Part, Portrait, Watch
+from highbohn_sim.report.parts import (
+    Column,
+    CsvRows,
+    DataTable,
+    Finding,
+    Part,
+    Portrait,
+    Watch,
+    named,
+    without,
+)
 from highbohn_sim.report.words import (
     FINE_MEAN,
     GAIN,
@@ -38,7 +44,6 @@ from highbohn_sim.report.words import (
     WHOLE_PERCENT,
     opponents,
 )
-from highbohn_sim.stats.estimates import Estimate
 from highbohn_sim.words import listed
 
 PART_TITLES: dict[ScorePart, str] = {
@@ -51,6 +56,9 @@ PART_TITLES: dict[ScorePart, str] = {
 }
 
 MOST_LEADERS = 3  # in a headline
+MOST_NAMED = 5  # cards, beans or partners in a strategy's report
+
+_STANDINGS = {"ahead": "Beats", "behind": "Loses to", "unclear": "No clear edge over"}
 
 RESULTS: Sequence[Column[Standing]] = (
     Column("Strategy", lambda row: row["strategy"]),
@@ -139,26 +147,6 @@ def score_parts(lineup: Sequence[Entrant], is_main: bool = True) -> Iterator[Par
     )
 
 
-MOST_NAMED, MOST_LISTED = 3, 8
-
-_STANDINGS = {"ahead": "Beats", "behind": "Loses to", "unclear": "No clear edge over"}
-_RIVALS: Sequence[Column[Rival]] = (
-    Column("Rival", lambda row: row["strategy"]),
-    Column("Outscores it", lambda row: row["outscores"], PERCENT),
-    Column("Trades", lambda row: row["trades"], FINE_MEAN),
-    Column("Gifts to it", lambda row: row["gifts"], FINE_MEAN),
-)
-_BUYS: Sequence[Column[Purchases]] = (
-    Column("Card", lambda row: row["card"]),
-    Column("In games", lambda row: row["rate"], WHOLE_PERCENT),
-    Column("Game gone", lambda row: row["bought_at"], WHOLE_PERCENT),
-)
-_GROWS: Sequence[Column[Crop]] = (
-    Column("Bean", lambda row: row["bean"]),
-    Column("Thalers", lambda row: row["thalers"], FINE_MEAN),
-)
-
-
 def portraits(data: Heading, lineup: Sequence[Entrant]) -> Iterator[Portrait]:
     ideas = {each["name"]: each["idea"] for each in data["strategies"]}
     for row in lineup:
@@ -168,69 +156,57 @@ def portraits(data: Heading, lineup: Sequence[Entrant]) -> Iterator[Portrait]:
 
 def _portrait(row: Entrant, idea: str) -> Portrait:
     seen = row["portrait"]
-    buys = sorted((buy for buy in seen["buys"] if buy["rate"]), key=lambda buy: -buy["rate"])
-    grows, rivals = (
-        ranked(seen["grows"], lambda row: row["thalers"]),
-        ranked(seen["rivals"], lambda row: row["outscores"]),
+    crops = listed(
+        f"{crop['bean']} ({MEAN.cell(crop['thalers']).text})"
+        for crop in ranked(seen["grows"], lambda crop: crop["thalers"])[:MOST_NAMED]
     )
     habits = [
-        *_standings(row["strategy"], rivals),
-        ("Buys", _buying(buys, row)),
-        ("Grows", _growing(grows)),
-        ("Trades", _dealing(row, rivals, "trades", "with")),
-        ("Gives", _dealing(row, rivals, "gifts", "to")),
+        *_standings(row),
+        ("Buys", _buying(row)),
+        ("Grows", f"Its largest earnings, in thalers a game, are from {crops}."),
+        ("Trades", _dealing(row, "trades", "with")),
+        ("Gives", _dealing(row, "gifts", "to")),
     ]
     replays = [
         (f"A typical {outcome}", f"It scores {game['score']}.", Watch(game["command"]))
         for outcome, game in (("win", seen["typical_win"]), ("loss", seen["typical_loss"]))
         if game
     ]
-    tables = [
-        DataTable("Against each rival", rivals, _RIVALS, "For each such rival in a game."),
-        DataTable("What it buys most, and when", buys[:MOST_LISTED], _BUYS),
-        DataTable("What its harvests earn in a game", grows, _GROWS),
-    ]
     record = f"Wins {PERCENT.phrase(row['win_share'])}, scores {THALERS.phrase(row['score'])}"
-    return Portrait(row["strategy"], idea, record, habits, replays, [t for t in tables if t.rows])
+    return Portrait(row["strategy"], idea, record, habits, replays)
 
 
-def _standings(name: str, rivals: list[Rival]) -> Iterator[tuple[str, str]]:
-    by_standing: dict[str, list[str]] = {standing: [] for standing in _STANDINGS}
-    for rival in (rival for rival in rivals if rival["strategy"] != name):
+def _standings(row: Entrant) -> Iterator[tuple[str, str]]:
+    rivals: dict[str, list[str]] = {standing: [] for standing in _STANDINGS}
+    for rival in ranked(row["portrait"]["rivals"], lambda rival: rival["outscores"]):
         share = known(rival["outscores"]).value
         standing = rival["standing"] if abs(share - 0.5) >= NOTABLE_SHARE else "unclear"
-        by_standing[standing].append(f"{rival['strategy']} ({WHOLE_PERCENT.number(share)})")
-    for standing, label in _STANDINGS.items():
-        if by_standing[standing]:
-            yield label, f"{listed(by_standing[standing], 24)}."
+        if rival["strategy"] != row["strategy"]:
+            rivals[standing].append(f"{rival['strategy']} ({WHOLE_PERCENT.number(share)})")
+    return ((_STANDINGS[key], f"{listed(names, 24)}.") for key, names in rivals.items() if names)
 
 
-def _buying(buys: list[Purchases], row: Entrant) -> str:
-    third = f"The third field in {WHOLE_PERCENT.number(known(row['third_field']).value)} of games."
+def _buying(row: Entrant) -> str:
+    def favourite(buy: Purchases) -> str:
+        gone = known(buy["bought_at"])
+        stage = "early" if gone < 1 / 3 else "mid-game" if gone < 2 / 3 else "late"
+        return f"{buy['card']} ({WHOLE_PERCENT.number(buy['rate'])}, {stage})"
+
+    buys = sorted((buy for buy in row["portrait"]["buys"] if buy["rate"]), key=lambda b: -b["rate"])
+    third = f"The third field in {WHOLE_PERCENT.cell(row['third_field']).text} of games."
     if not buys:
         return f"No buildings. {third}"
-    favourites = (
-        f"{buy['card']} ({WHOLE_PERCENT.number(buy['rate'])}, {_stage(known(buy['bought_at']))})"
-        for buy in buys[:MOST_NAMED]
-    )
     total = MEAN.number(sum(buy["rate"] for buy in buys))
-    return f"{total} buildings a game, led by {listed(favourites)}. {third}"
+    return f"{total} buildings a game, led by {listed(map(favourite, buys[:MOST_NAMED]))}. {third}"
 
 
-def _stage(progress: float) -> str:
-    return "early" if progress < 1 / 3 else "mid-game" if progress < 2 / 3 else "late"
-
-
-def _growing(grows: list[Crop]) -> str:
-    crops = (f"{g['bean']} ({MEAN.number(known(g['thalers']).value)})" for g in grows[:MOST_NAMED])
-    return f"Its largest earnings, in thalers a game, are from {listed(crops)}."
-
-
-def _dealing(row: Entrant, rivals: list[Rival], what: Literal["trades", "gifts"], link: str) -> str:
+def _dealing(row: Entrant, what: Literal["trades", "gifts"], link: str) -> str:
     if not (times := known(row[what]).value):
         return "Never, in these games."
-    rates = {r["strategy"]: known(r[what]).value for r in ranked(rivals, lambda r: r[what])}
-    each = [f"{name} ({FINE_MEAN.number(rate)})" for name, rate in rates.items() if rate]
+    rivals = ranked(row["portrait"]["rivals"], lambda rival: rival[what])
+    each = [
+        f"{r['strategy']} ({FINE_MEAN.number(x)})" for r in rivals if (x := known(r[what]).value)
+    ]
     return (
         f"{MEAN.number(times)} times a game. "
         f"For each game together, it was most often {link} {listed(each[:MOST_NAMED])}."
@@ -250,17 +226,15 @@ def duel_parts(heading: Heading, data: JudgedDuel) -> Iterator[Part]:
     a, b = (each["strategy"] for each in contenders)
     if data["score_difference"] is None:
         return
-    sources = [
-        Dot(PART_TITLES[part], gap)
-        for part in SCORE_PARTS
-        if (gap := known(data["parts_difference"][part])).value or part == "cash"
-    ]
-    yield _where_from(a, b, data["score_difference"], sources)
     against = f"Each against {opponents(data['against'])}, on the same deals."
     yield win_chart(heading, contenders, against)
     margin = Column[Contender]("Margin", lambda row: row["margin"], GAIN)
     yield DataTable("Side by side", contenders, [*RESULTS, margin], against)
-    rows = [*sources, Dot("Whole score", data["score_difference"])]
+    rows = [
+        Dot(PART_TITLES[part], gap)
+        for part in SCORE_PARTS
+        if (gap := known(data["parts_difference"][part])).value or part == "cash"
+    ] + [Dot("Whole score", data["score_difference"])]
     note = f"The score of {a} less that of {b}."
     yield Dots(
         name="score-sources",
@@ -276,11 +250,21 @@ def duel_parts(heading: Heading, data: JudgedDuel) -> Iterator[Part]:
     yield DataTable.of_values("Where the difference comes from", headings, gaps, GAIN, note)
 
 
-def _where_from(a: str, b: str, total: Estimate, sources: list[Dot]) -> Finding:
-    clear = above(sources, lambda row: row.estimate, NOTABLE_GAIN)
-    clear += below(sources, lambda row: row.estimate, -NOTABLE_GAIN)
-    gaps = listed(f"{row.label} {GAIN.number(known(row.estimate).value)}" for row in clear)
-    return Finding(
-        f"The score of {a} differs by {GAIN.phrase(total)} from that of {b}.",
-        f"The clear differences are {gaps}." if clear else "No part of the score clearly differs.",
-    )
+def lineup_rows(name: str, lineup: Sequence[Entrant]) -> CsvRows:
+    for row in lineup:
+        who, habits = {"strategy": row["strategy"]}, row["portrait"]
+        yield name, without(row, "portrait")
+        for score, games in games_with_score(habits).items():
+            yield "scores", {**who, "score": score, "games": games}
+        for buy in habits["buys"]:
+            when = math.nan if buy["bought_at"] is None else buy["bought_at"]
+            yield "buys", {**who, **buy, "bought_at": when}
+        yield from (("grows", {**who, **crop}) for crop in habits["grows"])
+        for rival in habits["rivals"]:
+            yield "rivals", {**who, "rival": rival["strategy"], **rival, **who}
+
+
+def duel_rows(duel: JudgedDuel) -> CsvRows:
+    keys = "verdict", "difference", "score_difference", "margin_difference", "parts_difference"
+    yield from named("contenders", duel["contenders"])
+    yield "difference", {key: duel.get(key) for key in keys}

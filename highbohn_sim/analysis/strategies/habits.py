@@ -1,5 +1,7 @@
 """Habits: the ways in which an answer or a deal can differ from the one that a judge prefers."""
 
+from typing import Self
+
 from highbohn_sim.compiled import Codes, bit, has, rarely
 from highbohn_sim.game.engine.answers import (
     AS_STEW,
@@ -18,52 +20,59 @@ from highbohn_sim.game.rules.tables import NONE
 
 
 class Habit(Codes):
-    """Those of one kind of decision stand together."""
+    """Each has a code, and a text that goes on from "It". Those of one kind stand together."""
 
-    GIVES_AWAY = 0
-    PAYS_TOO_MUCH = 1
-    POOR_SWAP = 2
-    POOR_GIFT = 3
-    WRONG_DEAL = 4
-    VETOES = 5
-    NO_DEAL_ON_TURN = 6
-    NO_DEAL_OFF_TURN = 7
-    KEEPS_A_BURDEN = 8
-    NO_GIFT = 9
+    text: str
 
-    HOLDS_BACK = 10
-    PLANTS_TOO_SOON = 11
-    PLANTS_OVER = 12
-    WRONG_ORDER = 13
-    CLEARS_TO_PLANT = 14
-    PLANTS_ON = 15
-    STORES = 16
-    NO_STORING = 17
-    STEWS = 18
-    NO_STEW = 19
-    WRONG_FIELD = 20
+    def __new__(cls, code: int, text: str = "") -> Self:
+        habit = int.__new__(cls, code)
+        habit._value_, habit.text = code, text
+        return habit
 
-    CLEARS_LARGER = 21
-    CLEARS_SMALLER = 22
-    CLEARS_WRONG_BEAN = 23
-    HARVESTS_EARLY = 24
-    HARVESTS_LATE = 25
-    LEAVES_FULL = 26
+    GIVES_AWAY = 0, "gives beans away that it could keep or sell"
+    PAYS_TOO_MUCH = 1, "pays too much in trades, giving more cards or getting fewer than it could"
+    POOR_SWAP = 2, "makes trades that it would be better off without"
+    POOR_GIFT = 3, "takes gifts that it would be better off without"
+    WRONG_DEAL = 4, "trades the wrong beans, or with the wrong partner"
+    VETOES = 5, "refuses deals, and ends up without a trade"
+    NO_DEAL_ON_TURN = 6, "misses trades on its own turn"
+    NO_DEAL_OFF_TURN = 7, "misses trades on its rivals' turns"
+    KEEPS_A_BURDEN = 8, "keeps beans that it should give away"
+    NO_GIFT = 9, "misses beans that it could have had for nothing"
 
-    NO_BUILDING = 27
-    BUYS_TOO_SOON = 28
-    WRONG_BUILDING = 29
-    NO_THIRD_FIELD = 30
-    BUYS_THIRD_FIELD = 31
-    NO_HARVEST_TO_BUY = 32
-    WRONG_THALER = 33
-    WRONG_TYPE = 34
+    HOLDS_BACK = 10, "keeps a card in hand that it should plant too"
+    PLANTS_TOO_SOON = 11, "plants one more card from its hand when it should keep it"
+    PLANTS_OVER = 12, "plants one more card from its hand although no field has room"
+    WRONG_ORDER = 13, "plants its traded and turned-up beans in the wrong order"
+    CLEARS_TO_PLANT = 14, "clears a field for a bean that already has a place"
+    PLANTS_ON = 15, "plants a bean at once when it should clear a field first"
+    STORES = 16, "puts a bean into its store that it should plant"
+    NO_STORING = 17, "plants a bean that it should put into its store"
+    STEWS = 18, "puts a bean into a stew when there is a better place"
+    NO_STEW = 19, "passes up the chance to put a bean into a stew"
+    WRONG_FIELD = 20, "picks the wrong field for a bean"
 
-    BURIES = 35
-    NO_BURYING = 36
-    NO_REORDERING = 37
-    WRONG_REORDERING = 38
-    WRONG_DRAW_ORDER = 39
+    CLEARS_LARGER = 21, "clears its larger field when the smaller would do"
+    CLEARS_SMALLER = 22, "clears its smaller field when the larger should go"
+    CLEARS_WRONG_BEAN = 23, "clears the wrong one of two fields of the same size"
+    HARVESTS_EARLY = 24, "harvests a field before it has to"
+    HARVESTS_LATE = 25, "puts off a harvest that it should make now"
+    LEAVES_FULL = 26, "leaves a field standing that can pay no more"
+
+    NO_BUILDING = 27, "passes up a building that it can pay for"
+    BUYS_TOO_SOON = 28, "buys a building when it should keep its thalers"
+    WRONG_BUILDING = 29, "buys one building when it could make a better purchase"
+    NO_THIRD_FIELD = 30, "passes up the third field"
+    BUYS_THIRD_FIELD = 31, "buys the third field when it should not"
+    NO_HARVEST_TO_BUY = 32, "passes up a purchase that a harvest would pay for"
+    WRONG_THALER = 33, "pays for the third field with the wrong thalers"
+    WRONG_TYPE = 34, "names the wrong type to leave the game"
+
+    BURIES = 35, "puts a top card under the deck that it should keep"
+    NO_BURYING = 36, "keeps a top card that it should put under the deck"
+    NO_REORDERING = 37, "leaves its hand as it is when it should move a card"
+    WRONG_REORDERING = 38, "moves the wrong card within its hand"
+    WRONG_DRAW_ORDER = 39, "takes the cards that it draws in the wrong order"
 
 
 TRADING = bit(Habit.HOLDS_BACK) - 1

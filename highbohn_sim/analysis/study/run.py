@@ -8,7 +8,7 @@ from typing import Any
 
 from highbohn_sim.analysis.base import Analysis, Result, analysis_of, heading
 from highbohn_sim.analysis.study import MAX_STEPS, Options, Scope, read_study
-from highbohn_sim.analysis.study.steps import game_to_watch, numbered
+from highbohn_sim.analysis.study.report import game_to_watch, numbered
 from highbohn_sim.command.options import PlayOptions
 from highbohn_sim.command.registry import COMMANDS, options_of
 from highbohn_sim.errors import InputError

@@ -67,7 +67,7 @@ SHADES = LinearSegmentedColormap.from_list(
 ).with_extremes(bad=EMPTY)
 
 NO_FONT = "U+ gives the number of a letter that no installed font has."
-WIDEST_LABEL = 150
+WIDEST_LABEL, MOST_LINES = 150, 3  # a longer label is shortened
 AXIS = 28  # the points that a scale and its name take
 RARE = 0.005  # of the commonest value; a histogram may end before rarer ones
 MOST_BINS, MOST_MARKS = 80, 12  # of a histogram, and on a curve
@@ -335,10 +335,12 @@ def _rows(
     chart: Dots | Stacks | Spreads, figures: Sequence[str], height: int, legend: Mapping[str, Look]
 ) -> tuple[ChartFigure, Axes]:
     """Names on the left, figures on the right, and a scale between them."""
-    figure = ChartFigure(chart, height * len(figures) + AXIS + 6, legend)
-    axes = figure.add_subplot(ylim=(len(figures) - 0.5, -0.5), yticks=[])
     labels = [row.label for row in chart.rows]
-    _label_rows(figure, axes, dict(enumerate(labels)), TEXT, WIDEST_LABEL)
+    needed = [len(wrapped(label, TEXT, WIDEST_LABEL)) for label in labels]
+    lines = max((count for count in needed if count <= MOST_LINES), default=1)
+    figure = ChartFigure(chart, max(height, 12 * lines + 2) * len(labels) + AXIS + 6, legend)
+    axes = figure.add_subplot(ylim=(len(figures) - 0.5, -0.5), yticks=[])
+    _label_rows(figure, axes, dict(enumerate(labels)), TEXT, WIDEST_LABEL, lines)
     right = max(width_of(text, TEXT) for text in figures) + 6
     for y, text in enumerate(figures):
         _beside(axes, (1, y), right, text, TEXT)

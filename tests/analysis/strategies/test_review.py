@@ -5,7 +5,6 @@ from pathlib import Path
 import pytest
 
 from highbohn_sim.analysis.strategies.habits import EVERY_HABIT, HABITS_OF, Habit
-from highbohn_sim.analysis.strategies.review.report import WORDS
 from highbohn_sim.analysis.strategies.review.run import MAX_SETS, Review, ReviewTally
 from highbohn_sim.compiled import bits
 from highbohn_sim.simulation.duels import DuelTally
@@ -129,8 +128,7 @@ def test_a_hook_that_raises_in_a_shared_seat_costs_only_that_figure():
 def test_every_habit_has_one_kind_and_words_of_its_own():
     assert sorted(habit for habits in HABITS_OF.values() for habit in bits(habits)) == list(Habit)
     assert all(habits.bit_count() <= MAX_SETS for habits in HABITS_OF.values())
-    for words in zip(*(WORDS[habit] for habit in Habit), strict=True):
-        assert len(set(words)) == len(Habit)
+    assert len({habit.text for habit in Habit}) == len(Habit)
 
 
 def test_slow_players_get_fewer_games():

@@ -17,8 +17,7 @@ from highbohn_sim.analysis.cards.results import (
     TypeStake,
     Values,
 )
-from highbohn_sim.analysis.results import Building, Entrant, Heading
-from highbohn_sim.analysis.statistics import TableFigures
+from highbohn_sim.analysis.results import Building, Entrant, Heading, TableFigures
 from highbohn_sim.command.options import SEAT_TOLERANCE, Option, SeatTolerance, Texts
 from highbohn_sim.stats.estimates import Estimate
 

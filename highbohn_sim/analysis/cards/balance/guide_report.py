@@ -16,7 +16,6 @@ from highbohn_sim.analysis.cards.balance import (
 from highbohn_sim.analysis.cards.sections import verdict_of
 from highbohn_sim.analysis.sections.claims import ranked
 from highbohn_sim.analysis.sections.heading import rules_name
-from highbohn_sim.analysis.sections.rows import without
 from highbohn_sim.files.names import printable
 from highbohn_sim.report.parts import (
     GUIDE_STRATEGY_FILE,
@@ -25,6 +24,7 @@ from highbohn_sim.report.parts import (
     DataTable,
     Finding,
     Guide,
+    without,
 )
 from highbohn_sim.report.words import GAIN, POINTS
 from highbohn_sim.words import counted

@@ -30,6 +30,7 @@ from highbohn_sim.analysis.cards.results import STAGES, Stage, StatedLimits, Typ
 from highbohn_sim.analysis.cards.sections import gain_of, stake_of, text_of, verdict_of
 from highbohn_sim.analysis.cards.verdicts import BAD, FAIR, OUT_OF_REACH, STRONG, UNCLEAR
 from highbohn_sim.analysis.sections import health
+from highbohn_sim.analysis.sections.buildings import purchase_rows
 from highbohn_sim.analysis.sections.claims import (
     ENOUGH,
     NOTABLE_GAIN,
@@ -43,17 +44,19 @@ from highbohn_sim.analysis.sections.claims import (
     ranked,
 )
 from highbohn_sim.analysis.sections.heading import OWNERS, TIMES, VALUES, facts_of
-from highbohn_sim.analysis.sections.lineup import portraits
-from highbohn_sim.analysis.sections.rows import (
+from highbohn_sim.analysis.sections.health import health_rows
+from highbohn_sim.analysis.sections.lineup import lineup_rows, portraits
+from highbohn_sim.report.charts import Dot, Dots
+from highbohn_sim.report.parts import (
     NO_ESTIMATE,
-    health_rows,
-    lineup_rows,
+    Column,
+    CsvRows,
+    DataTable,
+    Finding,
+    Part,
     named,
-    purchase_rows,
     without,
 )
-from highbohn_sim.report.charts import Dot, Dots
-from highbohn_sim.report.parts import Column, CsvRows, DataTable, Finding, Part
 from highbohn_sim.report.words import GAIN, PERCENT, POINTS
 from highbohn_sim.stats.estimates import Estimate
 from highbohn_sim.words import agreeing, counted, listed

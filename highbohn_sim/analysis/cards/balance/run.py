@@ -36,9 +36,8 @@ from highbohn_sim.analysis.cards.stakes import THIRDS, describe_purchases, descr
 from highbohn_sim.analysis.cards.verdicts import BAD, STRONG, UNCLEAR, agreement
 from highbohn_sim.analysis.describing import (
     describe_building,
-    describe_game,
-    describe_health,
     describe_lineup,
+    describe_table,
 )
 from highbohn_sim.errors import InputError
 from highbohn_sim.files import dotted, fold
@@ -143,8 +142,7 @@ class Balance(Analysis):
             "third_field": None,
             "misleading": _misleading(cards, table_rules.players),
             "variance_saved": self._variance_saved(grants),
-            "game": describe_game(table, table_rules.rule_set),
-            "health": describe_health(table, table_rules, options.seat_tolerance),
+            **describe_table(table, table_rules, options.seat_tolerance),
             "pairs": None,
             "robustness": None,
             "guide": None,

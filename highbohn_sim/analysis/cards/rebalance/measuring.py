@@ -18,8 +18,8 @@ from highbohn_sim.analysis.cards.rebalance import Options
 from highbohn_sim.analysis.cards.rebalance.edits import STRONGER, WEAKER, Edition
 from highbohn_sim.analysis.cards.results import Judgement
 from highbohn_sim.analysis.cards.sections import text_of
-from highbohn_sim.analysis.describing import describe_game, describe_health
-from highbohn_sim.analysis.statistics import GameFigures, TableFigures
+from highbohn_sim.analysis.describing import describe_table
+from highbohn_sim.analysis.results import GameFigures, TableFigures
 from highbohn_sim.players.loading.recipe import Recipe
 from highbohn_sim.simulation.budgets import usual_games
 from highbohn_sim.simulation.games import TableTally, table_job
@@ -105,8 +105,7 @@ class Evaluator:
         self._count(job.key, played.games)
         tally = played.totals.read(TableTally)
         return {
-            "game": describe_game(tally, table_rules.rule_set),
-            "health": describe_health(tally, table_rules, self.options.seat_tolerance),
+            **describe_table(tally, table_rules, self.options.seat_tolerance),
         }
 
     def has_room_for(self, edition: Edition) -> bool:

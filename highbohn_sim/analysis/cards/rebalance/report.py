@@ -6,8 +6,8 @@ from typing import Literal
 from highbohn_sim.analysis.cards import sections
 from highbohn_sim.analysis.cards.rebalance import Check, Result
 from highbohn_sim.analysis.cards.verdicts import BAD, FAIR
-from highbohn_sim.analysis.sections.rows import health_rows, named
-from highbohn_sim.report.parts import CsvRows, DataTable, Finding, Part
+from highbohn_sim.analysis.sections.health import health_rows
+from highbohn_sim.report.parts import CsvRows, DataTable, Finding, Part, named
 from highbohn_sim.words import counted, listed
 
 MOST_PROBLEMS = 12

@@ -6,8 +6,7 @@ Splits each seat's edge into extra turns, first pick of the buildings and the re
 
 from typing import Literal, TypedDict, get_args
 
-from highbohn_sim.analysis.results import Heading
-from highbohn_sim.analysis.statistics import Seat
+from highbohn_sim.analysis.results import Heading, Seat
 from highbohn_sim.command.options import SEAT_TOLERANCE, PlayOptions, SeatTolerance, Strategies
 from highbohn_sim.stats.estimates import Estimate
 

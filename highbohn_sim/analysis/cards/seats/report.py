@@ -7,9 +7,8 @@ from highbohn_sim.analysis.cards.seats import CAUSES, Cause, Experiment, Result,
 from highbohn_sim.analysis.sections.claims import differ, ranked
 from highbohn_sim.analysis.sections.heading import facts_of
 from highbohn_sim.analysis.sections.health import in_words, seat_chart, seat_finding, seat_table
-from highbohn_sim.analysis.sections.rows import named
 from highbohn_sim.report.charts import Dot, Dots
-from highbohn_sim.report.parts import Column, CsvRows, DataTable, Finding, Part, Value
+from highbohn_sim.report.parts import Column, CsvRows, DataTable, Finding, Part, Value, named
 from highbohn_sim.report.words import FINE_MEAN, GAIN, PERCENT, POINTS, Unit, opponents
 from highbohn_sim.words import listed
 

@@ -7,8 +7,7 @@ from typing import Annotated, TypedDict
 
 from highbohn_sim.analysis.cards.options import LimitOptions
 from highbohn_sim.analysis.cards.results import Edit, JudgedCards, StatedLimits
-from highbohn_sim.analysis.results import Heading
-from highbohn_sim.analysis.statistics import TableFigures
+from highbohn_sim.analysis.results import Heading, TableFigures
 from highbohn_sim.command.options import SEAT_TOLERANCE, Option, SeatTolerance, Strategies
 from highbohn_sim.stats.estimates import Estimate
 

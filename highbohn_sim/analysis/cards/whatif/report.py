@@ -5,10 +5,10 @@ from dataclasses import replace
 
 from highbohn_sim.analysis.cards import sections
 from highbohn_sim.analysis.cards.whatif import Change, Result, Variant
+from highbohn_sim.analysis.results import TableFigures
 from highbohn_sim.analysis.sections.claims import known
 from highbohn_sim.analysis.sections.heading import VALUES, facts_of, rules_name
-from highbohn_sim.analysis.sections.rows import health_rows
-from highbohn_sim.analysis.statistics import TableFigures
+from highbohn_sim.analysis.sections.health import health_rows
 from highbohn_sim.report.charts import Curve, Curves, Dot, Dots, Panel
 from highbohn_sim.report.parts import Column, CsvRows, DataTable, Finding, Part
 from highbohn_sim.report.words import GAIN, PERCENT, POINTS, Unit

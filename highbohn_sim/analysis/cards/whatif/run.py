@@ -15,7 +15,7 @@ from highbohn_sim.analysis.cards.judging import Effort, JudgingPlan, compare_car
 from highbohn_sim.analysis.cards.results import STAGES
 from highbohn_sim.analysis.cards.stakes import AT_A_PURCHASE, STAKES, THIRDS, StakeTally
 from highbohn_sim.analysis.cards.whatif import Change, Figures, Options, RuleSetFigures, Variant
-from highbohn_sim.analysis.describing import describe_game, describe_health
+from highbohn_sim.analysis.describing import describe_table
 from highbohn_sim.analysis.sections.heading import texts_of
 from highbohn_sim.errors import InputError
 from highbohn_sim.game.engine.game import WIN
@@ -235,8 +235,7 @@ class Whatif(Analysis):
         table, table_rules = side.played.totals.read(TableTally), side.plan.table_rules
         return {
             "games": side.played.games,
-            "game": describe_game(table, table_rules.rule_set),
-            "health": describe_health(table, table_rules, self.options.seat_tolerance),
+            **describe_table(table, table_rules, self.options.seat_tolerance),
             "retuned": side.plan.recipe.params if self.tunes else None,
             "kept_start": self.options.retune and side.plan.recipe is self.recipe,
         }

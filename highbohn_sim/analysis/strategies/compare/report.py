@@ -2,32 +2,30 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from typing import Literal
 
 from highbohn_sim.analysis.sections.claims import known
 from highbohn_sim.analysis.sections.heading import table_flags
-from highbohn_sim.analysis.sections.lineup import difference_in_wins, duel_parts
-from highbohn_sim.analysis.sections.rows import difference_row, named
+from highbohn_sim.analysis.sections.lineup import difference_in_wins, duel_parts, duel_rows
 from highbohn_sim.analysis.strategies.compare import Contrast, Result
 from highbohn_sim.analysis.strategies.compare.behaviour import LARGE, SHARES, SMALL
 from highbohn_sim.files.names import shell_command
 from highbohn_sim.report.charts import Curve, Curves, Dot, Dots, Panel
-from highbohn_sim.report.parts import Column, CsvRows, DataTable, Finding, Part
-from highbohn_sim.report.words import FINE_MEAN, MEAN, PERCENT, POINTS, WHOLE_PERCENT, Unit
+from highbohn_sim.report.parts import Column, CsvRows, DataTable, Finding, Part, named
+from highbohn_sim.report.words import FINE_MEAN, PERCENT, POINTS, Cell, Unit
 from highbohn_sim.stats.estimates import exact
-from highbohn_sim.words import counted, listed
+from highbohn_sim.words import counted
 
+# Each with what it says of the tolerance.
 _VERDICTS = {
-    "better": "{a} is better than {b}.",
-    "worse": "{a} is worse than {b}.",
-    "equivalent": "{a} and {b} are equivalent.",
-    "undecided": "It is undecided whether {a} is better than {b}.",
-}
-_REASONS = {
-    "better": "That is clearly more than the tolerance of {tolerance}.",
-    "worse": "That is clearly more than the tolerance of {tolerance}.",
-    "equivalent": "That is clearly within the tolerance of {tolerance}.",
-    "undecided": "The interval crosses the tolerance of {tolerance}; more games may settle it.",
+    "better": ("{a} is better than {b}.", "That is clearly more than the tolerance of {}."),
+    "worse": ("{a} is worse than {b}.", "That is clearly more than the tolerance of {}."),
+    "equivalent": ("{a} and {b} are equivalent.", "That is clearly within the tolerance of {}."),
+    "undecided": (
+        "It is undecided whether {a} is better than {b}.",
+        "The interval crosses the tolerance of {}; more games may settle it.",
+    ),
 }
 MEANINGS = {
     "Tolerance": "The smallest difference that counts. Play stops once the difference is "
@@ -39,66 +37,44 @@ MEANINGS = {
     "Size of a difference": "The difference in a habit, over the habit's standard deviation from "
     "deal to deal. It lets habits with different units be ranked.",
 }
-MOST_NAMED, MOST_SHOWN = 2, 5  # of each kind, or the many cards would crowd out the rest
+MOST_SHOWN = 5  # habits of each kind, or the many cards would crowd out the rest
 SIZE = Unit(1, signed=True)
-BUYING, FARMING, TRADING = KINDS = "buying", "planting and harvesting", "trading"
 
 
-@dataclass(frozen=True)
-class _Words:
-    kind: str
-    label: str
-    deed: str  # as in "A does this", with its figure and any card or bean
-
-
-_WORDS = {
-    "buildings": _Words(BUYING, "Buildings a game", "buys {x} buildings a game"),
-    "price": _Words(BUYING, "Price paid for a building", "pays {x} thalers for a building"),
-    "first_building_at": _Words(
-        BUYING, "Moment of the first building", "first builds with {x} of the game gone"
-    ),
-    "third_field": _Words(BUYING, "Buys the third field", "buys the third field in {x} of games"),
-    "third_field_at": _Words(
-        BUYING, "Moment of the third field", "buys the third field with {x} of the game gone"
-    ),
-    "buys": _Words(BUYING, "Buys {about}", "buys the {about} in {x} of games"),
-    "buys_at": _Words(BUYING, "Moment of {about}", "buys the {about} with {x} of the game gone"),
-    "harvests": _Words(FARMING, "Harvests a game", "harvests {x} times a game"),
-    "harvest_size": _Words(FARMING, "Beans a harvest", "harvests {x} beans at a time"),
-    "harvest_thalers": _Words(FARMING, "Thalers a harvest", "earns {x} thalers a harvest"),
-    "barren_harvests": _Words(
-        FARMING, "Harvests that earn nothing", "earns nothing from {x} of its harvests"
-    ),
-    "small_harvests": _Words(
-        FARMING, f"Harvests of up to {SMALL} beans", f"has up to {SMALL} beans in {{x}} of harvests"
-    ),
-    "large_harvests": _Words(
-        FARMING,
-        f"Harvests of {LARGE} beans or more",
-        f"has {LARGE} beans or more in {{x}} of harvests",
-    ),
-    "earns": _Words(FARMING, "Thalers from {about}", "earns {x} thalers a game from {about}"),
-    "hand_size": _Words(FARMING, "Hand as its turn starts", "starts its turn with {x} cards"),
-    "planted_from_hand": _Words(
-        FARMING, "Planted from the hand a turn", "plants {x} cards from its hand a turn"
-    ),
-    "trades": _Words(TRADING, "Trades a game", "makes {x} trades a game"),
-    "gifts_given": _Words(TRADING, "Gifts given a game", "gives {x} gifts a game"),
-    "gifts_taken": _Words(TRADING, "Gifts taken a game", "takes {x} gifts a game"),
-    "vetoes": _Words(TRADING, "Vetoes a game", "vetoes {x} deals a game"),
-    "got_on_own_turns": _Words(
-        TRADING, "Cards got on its own turns", "gets {x} cards a game on its own turns"
-    ),
-    "gave_on_own_turns": _Words(
-        TRADING, "Cards given on its own turns", "gives {x} cards a game on its own turns"
-    ),
-    "got_on_other_turns": _Words(
-        TRADING, "Cards got on rivals' turns", "gets {x} cards a game on rivals' turns"
-    ),
-    "gave_on_other_turns": _Words(
-        TRADING, "Cards given on rivals' turns", "gives {x} cards a game on rivals' turns"
-    ),
+# What the habits of each kind are called. The braces take a card or a bean.
+_LABELS = {
+    "buying": {
+        "buildings": "Buildings a game",
+        "price": "Price paid for a building",
+        "first_building_at": "Moment of the first building",
+        "third_field": "Buys the third field",
+        "third_field_at": "Moment of the third field",
+        "buys": "Buys {}",
+        "buys_at": "Moment of {}",
+    },
+    "planting and harvesting": {
+        "harvests": "Harvests a game",
+        "harvest_size": "Beans a harvest",
+        "harvest_thalers": "Thalers a harvest",
+        "barren_harvests": "Harvests that earn nothing",
+        "small_harvests": f"Harvests of up to {SMALL} beans",
+        "large_harvests": f"Harvests of {LARGE} beans or more",
+        "earns": "Thalers from {}",
+        "hand_size": "Hand as its turn starts",
+        "planted_from_hand": "Planted from the hand a turn",
+    },
+    "trading": {
+        "trades": "Trades a game",
+        "gifts_given": "Gifts given a game",
+        "gifts_taken": "Gifts taken a game",
+        "vetoes": "Vetoes a game",
+        "got_on_own_turns": "Cards got on its own turns",
+        "gave_on_own_turns": "Cards given on its own turns",
+        "got_on_other_turns": "Cards got on rivals' turns",
+        "gave_on_other_turns": "Cards given on rivals' turns",
+    },
 }
+_KINDS = {habit: kind for kind, labels in _LABELS.items() for habit in labels}
 
 
 def title(data: Result) -> str:
@@ -109,23 +85,22 @@ def title(data: Result) -> str:
 
 
 def tables(data: Result) -> CsvRows:
-    yield from named("contenders", data["contenders"])
+    yield from duel_rows(data)
     yield from named("course", data["course"])
-    yield "difference", difference_row(data)
     yield from named("habits", data["habits"])
 
 
 def parts(data: Result) -> Iterator[Part]:
     a, b = (each["strategy"] for each in data["contenders"])
-    reason = _REASONS[data["verdict"]].format(tolerance=POINTS.unsigned.phrase(data["tolerance"]))
+    verdict, reason = _VERDICTS[data["verdict"]]
     yield Finding(
-        _VERDICTS[data["verdict"]].format(a=a, b=b),
-        f"{difference_in_wins(data)} {reason}",
+        verdict.format(a=a, b=b),
+        f"{difference_in_wins(data)} {reason.format(POINTS.unsigned.phrase(data['tolerance']))}",
         _review(data) if data["verdict"] == "worse" else None,
     )
     yield _course(data, a, b)
     yield from duel_parts(data, data)
-    yield from _habit_parts(data)
+    yield from _habits(data, a, b)
 
 
 def _review(data: Result) -> str:
@@ -158,87 +133,58 @@ def _course(data: Result, a: str, b: str) -> Curves:
     )
 
 
-def _label_of(row: Contrast) -> str:
-    return _WORDS[row["habit"]].label.format(about=row["about"])
-
-
-def deed_of(row: Contrast) -> str:
-    """What A does, with B's figure, as in "makes 9.1 trades a game (against 7.4)"."""
-    units = (WHOLE_PERCENT, PERCENT) if row["habit"] in SHARES else (MEAN, FINE_MEAN)
-    figures = [[unit.number(known(x).value) for x in (row["a"], row["b"])] for unit in units]
-    own, other = next((pair for pair in figures if pair[0] != pair[1]), figures[-1])
-    return f"{_WORDS[row['habit']].deed.format(x=own, about=row['about'])} (against {other})"
-
-
-def _by_kind(rows: Sequence[Contrast]) -> dict[str, list[Contrast]]:
-    kinds: dict[str, list[Contrast]] = {}
-    for row in rows:
-        kinds.setdefault(_WORDS[row["habit"]].kind, []).append(row)
-    return kinds
-
-
-def _largest(rows: Sequence[Contrast]) -> list[Contrast]:
-    kept = [row for kind in _by_kind(rows).values() for row in kind[:MOST_SHOWN]]
-    return [row for row in rows if row in kept]
-
-
-def _habit_parts(data: Result) -> Iterator[Part]:
-    if not (habits := data["habits"]):
-        return
-    a = data["contenders"][0]["strategy"]
-    clear, games = [row for row in habits if row["clear"]], counted(data["habit_games"], "game")
+def _habits(data: Result, a: str, b: str) -> Iterator[Part]:
+    habits, games = data["habits"], counted(data["habit_games"], "game")
+    clear = [row for row in habits if row["clear"]]
     if clear:
         yield Finding(
             f"They clearly differ in {len(clear)} of {counted(len(habits), 'habit')}.",
             " ".join(
-                f"In {kind}, {a} {listed(map(deed_of, rows[:MOST_NAMED]))}."
-                for kind, rows in _by_kind(clear).items()
+                f"In {_KINDS[row['habit']]}, the largest difference is “{_label(row)}”: "
+                f"{_level(row, 'a').text} for {a}, and {_level(row, 'b').text} for {b}."
+                for row in _largest(clear, 1)
             ),
         )
-    else:
+    elif habits:
         yield Finding(
             "No habit clearly differs.",
             f"That is in {games}, for what they buy and when, harvests, trades and gifts.",
         )
-    yield habits_chart(data)
-    yield _habits_table("How they behave differently", data, _largest(clear))
-    yield _habits_table("All their habits", data, habits, is_main=False)
-
-
-def _note(data: Result) -> str:
-    games = counted(data["habit_games"], "game")
-    return f"Largest first, from {games}. The 95% intervals hold all at once."
-
-
-def habits_chart(data: Result) -> Dots:
-    a, b = (each["strategy"] for each in data["contenders"])
-    return Dots(
+    note = f"Largest first, from {games}. The 95% intervals hold all at once."
+    yield Dots(
         name="habits",
         title="How they behave differently",
-        note=f"To the right, {a} does more of it than {b}, or does it later. {_note(data)}",
-        rows=[
-            Dot(_label_of(row), row["size"], _WORDS[row["habit"]].kind)
-            for row in _largest(data["habits"])
-        ],
-        kinds=KINDS,
+        note=f"To the right, {a} does more of it than {b}, or does it later. {note}",
+        rows=[Dot(_label(row), row["size"], _KINDS[row["habit"]]) for row in _largest(habits)],
+        kinds=list(_LABELS),
         unit=SIZE,
         axis="Size of the difference, in standard deviations",
         level=(0.0, "no difference"),
     )
-
-
-def _habits_table(
-    title: str, data: Result, rows: Sequence[Contrast], is_main: bool = True
-) -> DataTable:
-    def unit(row: Contrast) -> Unit:
-        return PERCENT if row["habit"] in SHARES else FINE_MEAN
-
-    a, b = (each["strategy"] for each in data["contenders"])
     columns: list[Column[Contrast]] = [
-        Column("Habit", _label_of),
-        Column(a, lambda row: unit(row).cell(known(row["a"]).value)),
-        Column(b, lambda row: unit(row).cell(known(row["b"]).value)),
-        Column("Difference", lambda row: replace(unit(row), signed=True).cell(row["difference"])),
+        Column("Habit", _label),
+        Column(a, lambda row: _level(row, "a")),
+        Column(b, lambda row: _level(row, "b")),
+        Column("Difference", lambda row: replace(_unit(row), signed=True).cell(row["difference"])),
         Column("Size", lambda row: known(row["size"]).value, SIZE),
     ]
-    return DataTable(title, rows, columns, _note(data), is_main)
+    yield DataTable("How they behave differently", _largest(clear), columns, note)
+    yield DataTable("All their habits", habits, columns, note, is_main=False)
+
+
+def _largest(rows: Sequence[Contrast], most: int = MOST_SHOWN) -> list[Contrast]:
+    """The first so many of each kind."""
+    kinds = [_KINDS[row["habit"]] for row in rows]
+    return [row for place, row in enumerate(rows) if kinds[:place].count(kinds[place]) < most]
+
+
+def _label(row: Contrast) -> str:
+    return _LABELS[_KINDS[row["habit"]]][row["habit"]].format(row["about"])
+
+
+def _unit(row: Contrast) -> Unit:
+    return PERCENT if row["habit"] in SHARES else FINE_MEAN
+
+
+def _level(row: Contrast, side: Literal["a", "b"]) -> Cell:
+    return _unit(row).cell(known(row[side]).value)

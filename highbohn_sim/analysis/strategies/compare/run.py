@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from highbohn_sim.analysis.base import Analysis
-from highbohn_sim.analysis.describing import describe_duel, fill_seats, verdict_on
+from highbohn_sim.analysis.base import Analysis, seat_opponents
+from highbohn_sim.analysis.describing import describe_duel, verdict_on
 from highbohn_sim.analysis.strategies.compare import Figures, Look, Options
 from highbohn_sim.analysis.strategies.compare.behaviour import (
     WATCHED_DUEL,
@@ -12,7 +12,6 @@ from highbohn_sim.analysis.strategies.compare.behaviour import (
     contrasts,
 )
 from highbohn_sim.errors import InputError
-from highbohn_sim.players.loading.loader import sure_name
 from highbohn_sim.runs.inputs import Inputs
 from highbohn_sim.simulation.budgets import usual_games
 from highbohn_sim.simulation.duels import DuelTally, duel_job
@@ -29,9 +28,7 @@ class Compare(Analysis):
     def __init__(self, options: Options, inputs: Inputs) -> None:
         self.table_rules, self.tolerance = inputs.table_rules(options), options.tolerance
         self.contenders = inputs.strategies([options.a, options.b])
-        self.opponents = fill_seats(
-            inputs.strategies(options.against or [sure_name("balanced")]), options.players
-        )
+        self.opponents = seat_opponents(inputs, options.against, options.players)
         self.recipes = self.contenders + self.opponents
         self.job = duel_job(self.table_rules, options.seed, self.contenders, self.opponents)
         games = options.games or usual_games("compare", self.recipes)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from highbohn_sim.analysis.examples import Examples
+from highbohn_sim.analysis.base import Examples
 from highbohn_sim.analysis.strategies.habits import Habit
 from highbohn_sim.analysis.strategies.review import Example
 from highbohn_sim.analysis.strategies.review.report import example_in_words, replay_at

@@ -10,13 +10,11 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from highbohn_sim.analysis.base import Analysis
-from highbohn_sim.analysis.describing import fill_seats
+from highbohn_sim.analysis.base import Analysis, seat_opponents
 from highbohn_sim.analysis.sections.claims import ranked
 from highbohn_sim.analysis.strategies.habits import HABITS_OF, Habit
 from highbohn_sim.analysis.strategies.review import CostlyHabit, Figures, Gain, HandOver, Options
 from highbohn_sim.analysis.strategies.review.examples import ExampleFinder
-from highbohn_sim.analysis.strategies.review.report import WORDS
 from highbohn_sim.analysis.strategies.second_opinion import (
     JUDGE,
     SecondOpinion,
@@ -87,9 +85,7 @@ class Review(Analysis):
         self.table_rules, players = inputs.table_rules(options), options.players
         self._strategy = inputs.strategy(options.strategy)
         self._judge = inputs.strategy(options.judge or sure_name("expert"))
-        self._opponents = fill_seats(
-            inputs.strategies(options.against or [sure_name("balanced")]), players
-        )
+        self._opponents = seat_opponents(inputs, options.against, players)
         self.recipes = [self._strategy, self._judge, *self._opponents]
         self.duel = duel_job(self.table_rules, options.seed, self.recipes[:2], self._opponents)
         table = [self._strategy, *self._opponents[: players - 1]]
@@ -173,7 +169,7 @@ class Review(Analysis):
             {
                 "habit": Habit(habit).name.lower(),
                 "kind": kind,
-                "text": WORDS[Habit(habit)].text,
+                "text": Habit(habit).text,
                 "cost": self._gain(gain, simultaneous(len(finalists)))["gain"],
                 "turns": amount(tally.turns[habit], spread=1),
                 "cards": self._commonest_cards(tally, habit),

@@ -5,8 +5,7 @@ The last strategy fills the remaining seats. With none, a mixed table plays 200,
 
 from typing import Annotated
 
-from highbohn_sim.analysis.results import Building, Entrant, Heading
-from highbohn_sim.analysis.statistics import Seat, TableFigures
+from highbohn_sim.analysis.results import Building, Entrant, Heading, Seat, TableFigures
 from highbohn_sim.command.options import (
     SEAT_TOLERANCE,
     Option,

@@ -2,17 +2,23 @@
 
 from collections.abc import Iterator, Sequence
 
-from highbohn_sim.analysis.results import SCORE_PARTS, Building, Entrant
+from highbohn_sim.analysis.results import Building
 from highbohn_sim.analysis.sections import health, lineup
-from highbohn_sim.analysis.sections.buildings import DESCRIPTIVE, grid_of, purchases_chart, uses_of
+from highbohn_sim.analysis.sections.buildings import (
+    DESCRIPTIVE,
+    grid_of,
+    purchase_rows,
+    purchases_chart,
+    uses_of,
+)
 from highbohn_sim.analysis.sections.claims import ENOUGH, NOTABLE_SHARE, above, below, known, ranked
 from highbohn_sim.analysis.sections.heading import OWNERS, PORTRAITS, fair_share
-from highbohn_sim.analysis.sections.lineup import portraits
-from highbohn_sim.analysis.sections.rows import health_rows, lineup_rows, named, purchase_rows
+from highbohn_sim.analysis.sections.health import health_rows
+from highbohn_sim.analysis.sections.lineup import lineup_rows, portraits
 from highbohn_sim.analysis.strategies.simulate import Result
 from highbohn_sim.report.charts import Dot, Dots, Grid, Tile
-from highbohn_sim.report.parts import Column, CsvRows, DataTable, Finding, Part
-from highbohn_sim.report.words import FINE_MEAN, MEAN, PERCENT, THALERS, WHOLE_PERCENT
+from highbohn_sim.report.parts import Column, CsvRows, DataTable, Finding, Part, named
+from highbohn_sim.report.words import FINE_MEAN, PERCENT, THALERS, WHOLE_PERCENT
 from highbohn_sim.words import agreeing, counted, listed
 
 _BUILDINGS: Sequence[Column[Building]] = (
@@ -71,23 +77,6 @@ def _winners(data: Result) -> Iterator[Finding]:
                 f"{names} {agreeing(len(losers), 'wins', 'win')} clearly less than a fair share.",
                 f"{losers[0]['strategy']} wins {PERCENT.phrase(losers[0]['win_share'])}.",
             )
-        yield from _score_gap(rows)
-
-
-def _score_gap(rows: list[Entrant]) -> Iterator[Finding]:
-    best, *_, worst = ranked(rows, lambda row: row["score"])
-    if worst in below(rows, lambda row: row["score"], known(best["score"]).low - 0.5):
-        gaps = {
-            part: known(best["parts"][part]).value - known(worst["parts"][part]).value
-            for part in SCORE_PARTS
-        }
-        largest = max(gaps, key=gaps.__getitem__)
-        yield Finding(
-            f"{best['strategy']} scores {THALERS.phrase(best['score'])}, "
-            f"and {worst['strategy']} {MEAN.phrase(worst['score'])}.",
-            f"In these games they differ most under {lineup.PART_TITLES[largest]}, "
-            f"by {THALERS.phrase(gaps[largest])}.",
-        )
 
 
 def _buildings(data: Result, cards: list[Building]) -> Iterator[Part]:

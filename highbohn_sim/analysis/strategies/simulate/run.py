@@ -4,12 +4,12 @@ from pathlib import Path
 
 from highbohn_sim.analysis.base import Analysis
 from highbohn_sim.analysis.describing import (
-    describe_buildings,
-    describe_game,
-    describe_health,
+    describe_building,
     describe_lineup,
+    describe_table,
 )
 from highbohn_sim.analysis.strategies.simulate import Figures, Options
+from highbohn_sim.game.rules.build import Names
 from highbohn_sim.runs.folder import GAMES_FOLDER
 from highbohn_sim.runs.inputs import Inputs
 from highbohn_sim.simulation.budgets import usual_games
@@ -43,15 +43,17 @@ class Simulate(Analysis):
     def run(self, runner: Runner) -> Figures:
         runner.begin("Playing", self.games)
         played = runner.play_one(self.job, self.games)
-        tally = played.totals.read(TableTally)
-        health = describe_health(tally, self.table_rules, self._seat_tolerance)
+        tally, rule_set = played.totals.read(TableTally), self.table_rules.rule_set
+        figures = describe_table(tally, self.table_rules, self._seat_tolerance)
         return {
             "games": played.games,
             "deals": tally.turns.deals,
             "table": [self.job.entrants[entrant].name for entrant in self.job.pool],
             "lineup": describe_lineup(tally, self.job, self.examples),
-            "seats": health["seats"],
-            "buildings": describe_buildings(tally, self.table_rules.rule_set),
-            "game": describe_game(tally, self.table_rules.rule_set),
-            "health": health,
+            "seats": figures["health"]["seats"],
+            "buildings": [
+                describe_building(tally.cards[card], name, rule_set)
+                for card, name in Names.of(rule_set).cards.items()
+            ],
+            **figures,
         }

@@ -5,8 +5,7 @@ With no strategies named, all the built-in heuristics play.
 
 from typing import TypedDict
 
-from highbohn_sim.analysis.results import Entrant, Heading
-from highbohn_sim.analysis.statistics import TableFigures
+from highbohn_sim.analysis.results import Entrant, Heading, TableFigures
 from highbohn_sim.command.options import SEAT_TOLERANCE, PlayOptions, SeatTolerance, Strategies
 from highbohn_sim.stats.estimates import Estimate
 

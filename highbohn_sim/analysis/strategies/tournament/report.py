@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 from highbohn_sim.analysis.sections import health, lineup
 from highbohn_sim.analysis.sections.claims import ENOUGH, known, leaders
 from highbohn_sim.analysis.sections.heading import PORTRAITS, fair_share
-from highbohn_sim.analysis.sections.lineup import portraits
-from highbohn_sim.analysis.sections.rows import health_rows, lineup_rows, named
+from highbohn_sim.analysis.sections.health import health_rows
+from highbohn_sim.analysis.sections.lineup import lineup_rows, portraits
 from highbohn_sim.analysis.strategies.tournament import Contrast, Invasion, Ranked, Result
 from highbohn_sim.report.charts import Grid, Tile
-from highbohn_sim.report.parts import Column, CsvRows, DataTable, Finding, Part, Value
+from highbohn_sim.report.parts import Column, CsvRows, DataTable, Finding, Part, Value, named
 from highbohn_sim.report.words import COUNT, PERCENT, POINTS, WHOLE_PERCENT
 from highbohn_sim.stats.estimates import Estimate
 from highbohn_sim.words import agreeing, counted, listed
@@ -50,8 +50,9 @@ def tables(data: Result) -> CsvRows:
 
 def parts(data: Result) -> Iterator[Part]:
     ranking = data["ranking"]
-    yield from contest_findings(data)
-    yield from _style_findings(data)
+    names = [row["strategy"] for row in ranking]
+    yield from _ranking(data)
+    yield from _invasions(data)
     yield lineup.win_chart(data, ranking, "At mixed tables, drawn from all the strategies.")
     columns: list[Column[Ranked]] = [
         *lineup.RESULTS,
@@ -60,37 +61,26 @@ def parts(data: Result) -> Iterator[Part]:
     ]
     note = "At mixed tables. The strategies of one group cannot be told apart."
     yield DataTable("Ranking", ranking, columns, note)
-    yield from _matchups(data, [row["strategy"] for row in ranking])
+    yield from _matchups(data, names)
     margin = POINTS.unsigned.phrase(data["invasion_margin"])
     note = f"A lone strategy invades a table if it clearly wins {margin} more than a fair share."
     yield DataTable("Who resists invasion", data["invasions"], _INVASIONS, note)
-    yield from _style_parts(data, [row["strategy"] for row in ranking])
+    yield from _styles(data, names)
     yield from lineup.score_parts(ranking, is_main=False)
     yield from health.parts(data, data, is_main=False)
     yield from portraits(data, ranking)
 
 
-def contest_findings(data: Result) -> list[Finding]:
-    return [*_ranking(data), *_invasions(data)]
-
-
-def front_runners(data: Result) -> list[Ranked]:
-    """In a few games, nobody is clearly behind."""
-    ranking = data["ranking"]
-    is_enough = all(row["seats_played"] >= ENOUGH * data["players"] // 2 for row in ranking)
-    return leaders(ranking, lambda row: row["win_share"]) if is_enough else list(ranking)
-
-
 def _ranking(data: Result) -> Iterator[Finding]:
     ranking = data["ranking"]
-    if len(front_runners(data)) == len(ranking):
+    is_enough = all(row["seats_played"] >= ENOUGH * data["players"] // 2 for row in ranking)
+    if not is_enough or len(leaders(ranking, lambda row: row["win_share"])) == len(ranking):
         yield Finding("In these games, no strategy is clearly ahead at mixed tables.")
         return
     leading = lineup.leader_finding(data, ranking)
     yield Finding(f"At mixed tables, {leading.headline}", leading.detail)
-    last = ranking[
-        max((place for place, row in enumerate(ranking) if row["below_gap"]), default=0) :
-    ]
+    last_gap = max((place for place, row in enumerate(ranking) if row["below_gap"]), default=0)
+    last = ranking[last_gap:]
     if len(last) <= len(ranking) // 2 and last[0]["win_share"]:
         yield Finding(
             f"{listed(row['strategy'] for row in last)} {agreeing(len(last), 'is', 'are')} "
@@ -135,7 +125,7 @@ def _matchups(data: Result, names: list[str]) -> Iterator[Part]:
         note=f"{note} {within}",
         rows=names,
         columns=names,
-        tiles=[[_tile(matrix[one][field], one == field) for field in names] for one in names],
+        tiles=[[_tile(None if a == b else matrix[a][b]) for b in names] for a in names],
         unit=WHOLE_PERCENT,
         axis="Win share",
         centre=fair_share(data),
@@ -145,52 +135,35 @@ def _matchups(data: Result, names: list[str]) -> Iterator[Part]:
     yield DataTable.of_values("Matchups", ["Alone", *names], rows, PERCENT, note)
 
 
-def _tile(share: Estimate | None, is_mirror: bool) -> Tile:
-    if share is None or is_mirror:
-        return Tile(None, ())
-    return Tile(share.value, [WHOLE_PERCENT.digits_of(share.value)])
+def _tile(share: Estimate | None) -> Tile:
+    return Tile(share.value, [WHOLE_PERCENT.digits_of(share.value)]) if share else Tile(None, ())
 
 
-def _measured(data: Result) -> list[Contrast]:
-    """The most alike first."""
-    return sorted((each for each in data["styles"] if each["difference"]), key=_value)
+def _near_copies(measured: list[Contrast], limit: float) -> Finding:
+    def pair(each: Contrast) -> str:
+        return f"{listed(each['strategies'])} ({WHOLE_PERCENT.cell(each['difference']).text})"
 
-
-def _value(contrast: Contrast) -> float:
-    return known(contrast["difference"]).value
-
-
-def _pair(contrast: Contrast) -> str:
-    return f"{listed(contrast['strategies'])} ({WHOLE_PERCENT.number(_value(contrast))})"
-
-
-def _style_findings(data: Result) -> Iterator[Finding]:
-    if not (measured := _measured(data)):
-        return
-    limit = data["near_copy"]
     near = [each for each in measured if known(each["difference"]).high < limit]
     if not near:
-        yield Finding(
+        return Finding(
             "No two strategies are shown to be near copies.",
-            f"The smallest share of decisions that differ is between {_pair(measured[0])}.",
+            f"The smallest share of decisions that differ is between {pair(measured[0])}.",
         )
-        return
     more = len(near) - NAMED_PAIRS
-    yield Finding(
+    return Finding(
         "Some strategies are near copies.",
         f"These differ in under {WHOLE_PERCENT.number(limit)} of their decisions: "
-        + "; ".join(map(_pair, near[:NAMED_PAIRS]))
+        + "; ".join(map(pair, near[:NAMED_PAIRS]))
         + (f"; and {counted(more, 'more pair')}." if more > 0 else "."),
     )
 
 
-def _style_parts(data: Result, names: Sequence[str]) -> Iterator[Part]:
-    if not (measured := _measured(data)):
+def _styles(data: Result, names: Sequence[str]) -> Iterator[Part]:
+    if not (measured := [each for each in data["styles"] if each["difference"]]):
         return
-    tiles = {
-        frozenset(each["strategies"]): Tile(_value(each), [WHOLE_PERCENT.digits_of(_value(each))])
-        for each in measured
-    }
+    measured.sort(key=lambda each: known(each["difference"]).value)
+    yield _near_copies(measured, data["near_copy"])
+    shares = {frozenset(each["strategies"]): each["difference"] for each in measured}
     note = "The share of decisions that the two would answer differently."
     if len(measured) < len(data["styles"]):
         note += " A pair is missing if the run stopped, or if one's code fails in the other's game."
@@ -200,7 +173,7 @@ def _style_parts(data: Result, names: Sequence[str]) -> Iterator[Part]:
         note=note,
         rows=names,
         columns=names,
-        tiles=[[tiles.get(frozenset((a, b)), Tile(None, ())) for b in names] for a in names],
+        tiles=[[_tile(shares.get(frozenset((a, b)))) for b in names] for a in names],
         unit=WHOLE_PERCENT,
         axis="Decisions that differ",
         centre=(data["near_copy"], "near copy"),

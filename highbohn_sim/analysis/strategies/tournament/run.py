@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from highbohn_sim.analysis.base import Analysis
-from highbohn_sim.analysis.describing import describe_game, describe_health, describe_lineup
+from highbohn_sim.analysis.describing import describe_lineup, describe_table
 from highbohn_sim.analysis.results import Entrant
 from highbohn_sim.analysis.strategies.habits import EVERY_HABIT, HABITS_OF, Habit, kind_of
 from highbohn_sim.analysis.strategies.second_opinion import SecondOpinion, consult_judge, seat_judge
@@ -89,8 +89,7 @@ class Tournament(Analysis):
             "cycles": find_cycles({row["strategy"]: row["invaded_by"] for row in invasions}),
             "styles": list(self._styles(runner)),
             "near_copy": NEAR_COPY,
-            "game": describe_game(tally, self.table_rules.rule_set),
-            "health": describe_health(tally, self.table_rules, self._seat_tolerance),
+            **describe_table(tally, self.table_rules, self._seat_tolerance),
         }
 
     def _styles(self, runner: Runner) -> Iterator[Contrast]:

@@ -4,10 +4,9 @@ from collections.abc import Iterator, Sequence
 
 from highbohn_sim.analysis.results import Stretch
 from highbohn_sim.analysis.sections.heading import fair_share
-from highbohn_sim.analysis.sections.rows import named
 from highbohn_sim.analysis.strategies.train import Result
 from highbohn_sim.report.charts import Curve, Curves, Panel
-from highbohn_sim.report.parts import Column, CsvRows, DataTable, Finding, Part
+from highbohn_sim.report.parts import Column, CsvRows, DataTable, Finding, Part, named
 from highbohn_sim.report.words import COUNT, GAIN, MEAN, PERCENT, POINTS, WHOLE_PERCENT, opponents
 
 _COLUMNS: Sequence[Column[Stretch]] = (

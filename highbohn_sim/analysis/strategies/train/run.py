@@ -6,8 +6,7 @@ from pathlib import Path
 
 from highbohn_sim.analysis.adapt import CONFIRMING, confirm, ended_worse
 from highbohn_sim.analysis.adapt.training import ROUND, Training, refuse_debugging
-from highbohn_sim.analysis.base import Analysis
-from highbohn_sim.analysis.describing import fill_seats
+from highbohn_sim.analysis.base import Analysis, seat_opponents
 from highbohn_sim.analysis.strategies.saving import strategy_files
 from highbohn_sim.analysis.strategies.train import Figures, Options, Result
 from highbohn_sim.errors import InputError
@@ -38,8 +37,7 @@ class Train(Analysis):
                 f"--from: {self.start.name} has learned nothing to go on from. "
                 "Name expert or a player that train has saved, or leave it out."
             )
-        named = inputs.strategies(options.against or [sure_name("balanced")])
-        self.opponents = fill_seats(named, options.players)
+        self.opponents = seat_opponents(inputs, options.against, options.players)
         self.recipes = [*filter(None, [self.start]), *self.opponents]
         games = options.games or usual_games("adapt" if self.start else "train", self.recipes)
         self.confirming = max(min(int(games * CONFIRMING), MOST_CONFIRMING), options.players)

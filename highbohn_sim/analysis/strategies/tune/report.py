@@ -4,11 +4,10 @@ from collections.abc import Iterator, Sequence
 
 from highbohn_sim.analysis.sections.claims import ranked
 from highbohn_sim.analysis.sections.heading import fair_share
-from highbohn_sim.analysis.sections.lineup import difference_in_wins, duel_parts
-from highbohn_sim.analysis.sections.rows import difference_row, named
+from highbohn_sim.analysis.sections.lineup import difference_in_wins, duel_parts, duel_rows
 from highbohn_sim.analysis.strategies.tune import Change, Result
 from highbohn_sim.report.charts import Curve, Curves, Dot, Dots, Panel
-from highbohn_sim.report.parts import Column, CsvRows, DataTable, Finding, Part
+from highbohn_sim.report.parts import Column, CsvRows, DataTable, Finding, Part, named
 from highbohn_sim.report.words import PERCENT, POINTS, Cell
 from highbohn_sim.stats.estimates import exact
 from highbohn_sim.words import counted, listed
@@ -39,10 +38,9 @@ def title(data: Result) -> str:
 
 
 def tables(data: Result) -> CsvRows:
-    yield from named("contenders", data["contenders"])
+    yield from duel_rows(data)
     yield from named("course", data["course"])
     yield from named("changes", data["changes"])
-    yield "difference", difference_row(data)
 
 
 def parts(data: Result) -> Iterator[Part]:

@@ -10,8 +10,8 @@ from highbohn_sim.analysis.adapt.tuning import (
     load_optimisers,
     tunable,
 )
-from highbohn_sim.analysis.base import Analysis
-from highbohn_sim.analysis.describing import describe_duel, fill_seats, verdict_on
+from highbohn_sim.analysis.base import Analysis, seat_opponents
+from highbohn_sim.analysis.describing import describe_duel, verdict_on
 from highbohn_sim.analysis.strategies.saving import strategy_files
 from highbohn_sim.analysis.strategies.tune import Change, Figures, Options, Result
 from highbohn_sim.errors import InputError
@@ -44,9 +44,8 @@ class Tune(Analysis):
         self.options, self.table_rules = options, inputs.table_rules(options)
         self.start = inputs.strategy(options.strategy)
         self.names = tunable(self.start, options.only)
-        self.opponents = fill_seats(
-            inputs.strategies(options.against) or [self.start], options.players
-        )
+        against = options.against or [options.strategy]
+        self.opponents = seat_opponents(inputs, against, options.players)
         self.recipes = [self.start, *self.opponents]
         self.games = options.games or usual_games("tune", self.recipes)
         if len(self.opponents) > (most := MAX_ENTRANTS - CHAMPIONS - 1):
