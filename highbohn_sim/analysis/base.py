@@ -9,7 +9,7 @@ from typing import Any, cast
 
 from highbohn_sim.command.options import PlayOptions
 from highbohn_sim.command.registry import module_of
-from highbohn_sim.errors import StrategyError
+from highbohn_sim.errors import InputError, StrategyError
 from highbohn_sim.game.engine.player import Signal
 from highbohn_sim.game.rules.warnings import warnings_of
 from highbohn_sim.players.loading.loader import sure_name
@@ -37,6 +37,7 @@ class Analysis(abc.ABC):
     recipes: Sequence[Recipe]
     folder: Path | None = None  # the run's, from `use_folder` on
     warnings: Sequence[str] = ()  # said before the run, and again in its report
+    trains = False  # a learned player
     searches = False  # another version may then find something else, so a finished run is kept
 
     @cached_property
@@ -61,6 +62,8 @@ class Analysis(abc.ABC):
 
     def use_folder(self, folder: Path, runner: Runner) -> None:
         """Called before `run`, on a resume too, for a command that keeps files as it plays."""
+        if self.trains and runner.plain:
+            raise InputError("--debug is for strategies' own code, and far too slow to train with.")
         self.folder = folder
 
     def saved_files(self, record: Any, path: Path) -> dict[Path, bytes]:

@@ -222,8 +222,10 @@ def test_a_sweep_has_no_interval_at_the_printed_value(data_of):
 
 
 def test_a_sweep_takes_no_credit_for_other_edits(data_of):
-    data = data_of("whatif sweep")
-    assert "Setting third_field.price = 1 " in said(data)
-    data["options"]["set"] = ["game.hand=4"]
-    assert "Setting" not in said(data)
-    assert "with game.hand=4 in place of highbohn, at third_field.price = 1, " in said(data)
+    data, swept = data_of("whatif sweep"), "Changing third_field.price from 3 to 1"
+    assert f"{swept} clearly moves" in said(data)
+    data["options"]["set"], edits = ["game.hand=4"], data["variants"][0]["differences"]
+    edits.append({"key": "game.hand", "before": 5, "after": 4})
+    assert f"{swept} and game.hand from 5 to 4 clearly moves" in said(data)
+    edits *= 2
+    assert "with game.hand=4 with third_field.price = 1 in place of highbohn" in said(data)

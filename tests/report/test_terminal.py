@@ -68,7 +68,7 @@ def test_a_long_command_can_still_be_pasted(run_of, printed):
     data["cards"][1]["beaten_by"] = ["1 Gold mine"]
     text = printed(data)
     assert max(map(len, text.splitlines())) <= 80
-    after = text.split("What to try")[1].replace("\\\n", "")
+    after = text.split("is beaten by 1 Gold mine.")[1].replace("\\\n", "")
     assert words in [shlex.split(line) for line in after.splitlines() if "highbohn whatif" in line]
 
 

@@ -36,27 +36,12 @@ SELF_PLAY, SELF_PLAY_EVERY = 60, 6
 
 _DAMAGE = OSError, ValueError, KeyError, EOFError, NotImplementedError, zipfile.BadZipFile
 
-WATCHING = Exploring(noise=0, trace=900, epsilon=0, head_start=300)
-
-
-@dataclass(frozen=True)
-class Plan:
-    """How to train. The rates fall over the run, from the first figure to the second."""
-
-    value_rates: tuple[float, float] = (1e-3, 6e-5)
-    markup_rates: tuple[float, float] = (3e-5, 8e-6)
-    exploring: Exploring = field(default_factory=Exploring)
-    # Rounds in which it only watches. Knowing nothing, it would first learn never to trade.
-    watching: int = 25
-    keeping: float = 0.93  # the share of the averaged weights that outlasts a round
-
-
-ADAPTING = Plan(value_rates=(6e-4, 6e-5), markup_rates=(2.5e-5, 8e-6), watching=0)
-
-
-def refuse_debugging(runner: Runner) -> None:
-    if runner.plain:
-        raise InputError("--debug is for strategies' own code, and far too slow to train with.")
+# Knowing nothing, it would first learn never to trade. So for some rounds it only watches.
+WATCHING_ROUNDS, WATCHING = 25, Exploring(noise=0, trace=900, epsilon=0, head_start=300)
+# The learning rates of each network fall over the run, from the first figure to the second.
+FRESH_RATES = {"value": (1e-3, 6e-5), "greed": (3e-5, 8e-6)}
+ADAPTING_RATES = {"value": (6e-4, 6e-5), "greed": (2.5e-5, 8e-6)}
+KEEPING = 0.93  # the share of the averaged weights that outlasts a round
 
 
 @dataclass
@@ -80,11 +65,10 @@ class Training:
         if start:
             known = start.weights or nearest_weights(rule_set, self.table_rules.players)
             changed = map(Names.of(rule_set).card, rule_set.touched_cards(known.rule_set))
-            exploring = Exploring(new_cards=sum(1 << card for card in changed))
-            self.plan = replace(ADAPTING, exploring=exploring)
+            self.exploring = Exploring(new_cards=sum(1 << card for card in changed))
             self.trainer = Trainer(known.for_rules(rule_set).as_floats())
         else:
-            self.plan = Plan(watching=min(Plan.watching, math.ceil(self.rounds / 2)))
+            self.exploring = Exploring()
             self.trainer = Trainer(first_weights(self.seed))
             known = self.weights
         self.first_weights = known
@@ -117,16 +101,16 @@ class Training:
 
     def play_round(self, runner: Runner) -> Totals:
         """Return the totals of its own games against the opponents."""
-        plan, is_watching = self.plan, self.done < self.plan.watching
+        is_watching = not self.start and self.done < min(WATCHING_ROUNDS, self.rounds / 2)
         played = runner.gather(self._orders(is_watching))
         if runner.stopped:
             return Totals()
-        rates = {"value": plan.value_rates, "greed": plan.markup_rates}
+        rates = ADAPTING_RATES if self.start else FRESH_RATES
         left = 1 - self.done / self.rounds
         self.trainer.learn(
             [words for _, rows in played for words in rows],
             {name: last + (first - last) * left * left for name, (first, last) in rates.items()},
-            min(plan.keeping, self.done / (self.done + 10)) if plan.watching else plan.keeping,
+            KEEPING if self.start else min(KEEPING, self.done / (self.done + 10)),
             fresh_seed(self.seed, "order", self.done),
         )
         self.done += 1
@@ -135,7 +119,7 @@ class Training:
     def _orders(self, is_watching: bool) -> list[Order]:
         seed, player = fresh_seed(self.seed, "round", self.done), self.player()
         job = duel_job(self.table_rules, seed, [player], self.opponents)
-        job = replace(job, loop=LESSONS, options=self.plan.exploring)
+        job = replace(job, loop=LESSONS, options=self.exploring)
         if is_watching:
             pool = (*job.pool[1:], job.pool[-1])
             return [Order(replace(job, pool=pool, in_order=True, options=WATCHING), ROUND)]

@@ -116,9 +116,8 @@ class ParameterSearch:
                 pool += [champion] * (self.table_rules.players - 1)
         best = np.mean(means[-max(int(len(means) * SETTLED), 1) :], axis=0)
         if slopes:
-            self.credit = dict(
-                zip(self.names, np.mean(slopes, axis=0) * (best - origin), strict=True)
-            )
+            gains = np.mean(slopes, axis=0) * (best - origin)
+            self.credit = dict(zip(self.names, gains, strict=True))
         return space.recipe_at(best, f"{self.start.name}-tuned") if slopes else self.start
 
     def _crowns(self, generation: int) -> bool:

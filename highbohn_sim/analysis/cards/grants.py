@@ -5,7 +5,7 @@ Reports call a grant a gift. It shows what an ability is worth to anyone, bought
 
 from collections.abc import Collection, Iterable, Mapping
 
-from highbohn_sim.analysis.cards.results import STAGES, Gain, Gifts, Stage
+from highbohn_sim.analysis.cards import STAGES, Gain, Gifts, Stage
 from highbohn_sim.analysis.cards.stakes import THIRDS, describe_effect
 from highbohn_sim.compiled import Record, Row, bit, bits, lowest_bit, rarely, row, scratch
 from highbohn_sim.game.engine.answers import THIRD_FIELD

@@ -11,6 +11,7 @@ import statistics
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
+from highbohn_sim.analysis.cards import JudgedCard, JudgedCards, Judgement, Limits, TypeStake
 from highbohn_sim.analysis.cards.grants import (
     GRANTS,
     Grant,
@@ -20,8 +21,6 @@ from highbohn_sim.analysis.cards.grants import (
     grant_options,
     grants_to_compare,
 )
-from highbohn_sim.analysis.cards.options import Limits
-from highbohn_sim.analysis.cards.results import JudgedCard, JudgedCards, Judgement, TypeStake
 from highbohn_sim.analysis.cards.stakes import (
     AT_A_CHANCE,
     AT_A_PURCHASE,

@@ -1,33 +1,27 @@
 """What reports on cards share: the figures behind a verdict, and an edition before and after."""
 
 import json
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from highbohn_sim.analysis.cards.results import (
+from highbohn_sim.analysis.cards import (
     CardVerdict,
+    Edit,
     Judged,
     JudgedCard,
     Judgement,
     Side,
     StatedLimits,
 )
-from highbohn_sim.analysis.cards.verdicts import (
-    BEATEN,
-    FAIR,
-    OUT_OF_REACH,
-    STRONG,
-    UNCLEAR,
-    WEAK,
-)
+from highbohn_sim.analysis.cards.verdicts import BEATEN, FAIR, OUT_OF_REACH, STRONG, UNCLEAR, WEAK
 from highbohn_sim.analysis.results import TableFigures
 from highbohn_sim.analysis.sections import health
 from highbohn_sim.report.charts import Dot, Dots, Gauge, Gauges, Reading
-from highbohn_sim.report.parts import Column, DataTable, Finding
-from highbohn_sim.report.words import FINE_MEAN, GAIN, PERCENT, POINTS, WHOLE_PERCENT
+from highbohn_sim.report.parts import Column, DataTable, Finding, Value
+from highbohn_sim.report.words import FINE_MEAN, GAIN, PERCENT, WHOLE_PERCENT, Unit
 from highbohn_sim.stats.estimates import Estimate
-from highbohn_sim.words import agreeing, counted, listed
+from highbohn_sim.words import counted, listed
 
 MEANINGS = {
     "Stake": "A card's gain times its purchases in a game: how much of a game rides on who gets "
@@ -161,60 +155,29 @@ class Comparison:
     def moved(self) -> list[Pair]:
         return [pair for pair in self.pairs if pair.has_moved and not pair.is_changed]
 
-    def seat_findings(self) -> Iterator[Finding]:
-        old, new = (_widest_edge(side) for side in (self.before, self.after))
-        if old is not None and new is not None:
-            was, now = map(POINTS.unsigned.phrase, (old, new))
-            yield Finding(
-                f"The least fair seat is {now} from a fair share{self.where}.",
-                f"Before, it was {was}.",
-            )
-
     def card_findings(self) -> Iterator[Finding]:
-        if changed := self.changed:
-            fair = sum(pair.after["verdict"] == FAIR for pair in changed if pair.after)
-            cards, are = counted(len(changed), "changed card"), agreeing(fair, "is", "are")
-            headline = f"Of {cards}, {fair} {are} fair{self.where}."
-            if any(pair.after and pair.after["verdict"] == UNCLEAR for pair in changed):
-                headline = f"The edition has {cards}{self.where}, and needs more games to judge."
-            yield Finding(headline, _moves(changed) if len(changed) <= MOST_NAMED else "")
-        if moved := self.moved:
-            yield Finding(
-                f"The verdict moves on {counted(len(moved), 'untouched card')}{self.where}.",
-                _moves(moved[:MOST_NAMED]),
-            )
-        if unclear := [pair for pair in self.pairs if pair.is_undecided and not pair.is_changed]:
-            yield Finding(
-                f"There are too few games to judge {counted(len(unclear), 'untouched card')}"
-                f"{self.where}."
-            )
+        changed, moved, where = self.changed, self.moved, self.where
+        if changed:
+            headline = f"The edition changes {counted(len(changed), 'card')}{where}."
+            yield Finding(headline, _moves(changed))
+        if moved:
+            headline = f"The verdict moves on {counted(len(moved), 'untouched card')}{where}."
+            yield Finding(headline, _moves(moved))
+        if unclear := sum(pair.is_undecided and not pair.is_changed for pair in self.pairs):
+            cards = counted(unclear, "untouched card")
+            yield Finding(f"There are too few games to judge {cards}{where}.")
         elif not moved and len(changed) < len(self.pairs):
-            yield Finding(f"No untouched card gets another verdict{self.where}.")
+            yield Finding(f"No untouched card gets another verdict{where}.")
 
     def card_tables(self) -> Iterator[DataTable]:
-        verdicts: list[Column[Pair]] = [
-            Column("Verdict before", lambda pair: _verdict(pair.before)),
-            Column("Verdict after", lambda pair: _verdict(pair.after)),
-        ]
-        faces: list[Column[Pair]] = [
-            Column("Card", lambda pair: pair.name),
-            Column("Before", lambda pair: _face(pair.before)),
-            Column("After", lambda pair: _face(pair.after)),
-        ]
-        figures: list[Column[Pair]] = [
-            Column("Stake before", lambda p: p.before and stake_of(p.before), GAIN, is_main=False),
-            Column("Stake after", lambda p: p.after and stake_of(p.after), GAIN, is_main=False),
-            Column(
-                "Ability before", lambda p: p.before and ability_of(p.before), GAIN, is_main=False
-            ),
-            Column("Ability after", lambda p: p.after and ability_of(p.after), GAIN, is_main=False),
-        ]
+        name = Column[Pair]("Card", lambda pair: pair.name)
+        verdicts = _both("Verdict", lambda card: card and verdict_of(card))
+        columns = [name, *_both("Text", _face), *verdicts]
         note = f"Judged on the same deals, with {self.strategy} in every seat."
-        yield DataTable(f"The changed cards{self.where}", self.changed, faces + verdicts, note)
-        columns = [faces[0], *verdicts, *figures]
-        yield DataTable(
-            f"Untouched cards whose verdict moved{self.where}", self.moved, columns, note
-        )
+        yield DataTable(f"The changed cards{self.where}", self.changed, columns, note)
+        stakes = _both("Stake", lambda card: card and stake_of(card), GAIN)
+        abilities = _both("Ability", lambda card: card and ability_of(card), GAIN)
+        columns = [name, *verdicts, *stakes, *abilities]
         note += " A card that was not in question may have been judged more coarsely."
         yield DataTable(f"Every card{self.where}", self.pairs, columns, note, is_main=False)
 
@@ -264,9 +227,12 @@ def health_table(
     return DataTable.of_values(title, ["In one game", *headings], rows, PERCENT, note)
 
 
-def figure(value: object) -> str:
-    """An edit's value before or after."""
-    return "none" if value is None else json.dumps(value, ensure_ascii=False).replace('"', "")
+def written(edit: Edit) -> tuple[str, ...]:
+    """An edit's key, and its values before and after, as text."""
+    return edit["key"], *(
+        "none" if value is None else json.dumps(value, ensure_ascii=False).replace('"', "")
+        for value in (edit["before"], edit["after"])
+    )
 
 
 def _face(card: JudgedCard | None) -> str:
@@ -275,8 +241,13 @@ def _face(card: JudgedCard | None) -> str:
     return f"Costs {card['price']} {card['paid_in']}. {card['text']}"
 
 
-def _verdict(card: JudgedCard | None) -> str | None:
-    return verdict_of(card) if card else None
+def _both(
+    title: str, read: Callable[[JudgedCard | None], Value], unit: Unit | None = None
+) -> list[Column[Pair]]:
+    return [
+        Column(f"{title} before", lambda pair: read(pair.before), unit),
+        Column(f"{title} after", lambda pair: read(pair.after), unit),
+    ]
 
 
 def _moves(pairs: Sequence[Pair]) -> str:
@@ -285,10 +256,6 @@ def _moves(pairs: Sequence[Pair]) -> str:
             return "not in the game"
         return "undecided" if card["verdict"] == UNCLEAR else verdict_of(card)
 
-    return " ".join(
-        f"{pair.name} was {state(pair.before)}, and is {state(pair.after)}." for pair in pairs
-    )
-
-
-def _widest_edge(side: Side) -> float | None:
-    return max((abs(seat["edge"].value) for seat in side["seats"] if seat["edge"]), default=None)
+    moves = [f"{pair.name} was {state(pair.before)}, and is {state(pair.after)}." for pair in pairs]
+    more = [f"The page has the other {len(moves) - MOST_NAMED}."] if moves[MOST_NAMED:] else []
+    return " ".join(moves[:MOST_NAMED] + more)

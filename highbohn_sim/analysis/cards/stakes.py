@@ -4,7 +4,7 @@ In one copy the card is blank, which shows what its ability earns. In another th
 the card, which shows what buying it gains. The third field is measured like a card.
 """
 
-from highbohn_sim.analysis.cards.results import STAGES, BuyersGains, Gain, Purchases
+from highbohn_sim.analysis.cards import STAGES, BuyersGains, Gain, Purchases
 from highbohn_sim.compiled import Codes, Record, Row, bit, bits, has, rarely, row, scratch, wipe
 from highbohn_sim.game.engine.answers import THIRD_FIELD
 from highbohn_sim.game.engine.chance import Stream, derive

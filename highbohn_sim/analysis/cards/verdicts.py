@@ -5,8 +5,7 @@ import operator
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from highbohn_sim.analysis.cards.options import Limits
-from highbohn_sim.analysis.cards.results import Agreement, Judged, Reason
+from highbohn_sim.analysis.cards import Agreement, Judged, Limits, Reason
 from highbohn_sim.analysis.cards.stakes import THIRDS, Ask, CardStakes
 from highbohn_sim.simulation.sums import Sum
 from highbohn_sim.stats.estimates import SPREAD, simultaneous

@@ -4,9 +4,8 @@ from dataclasses import replace
 
 import pytest
 
-from highbohn_sim.analysis.cards import judging
+from highbohn_sim.analysis.cards import Limits, judging
 from highbohn_sim.analysis.cards.judging import Effort, JudgingPlan, judge_cards
-from highbohn_sim.analysis.cards.options import Limits
 from highbohn_sim.game.rules import load_rules
 from highbohn_sim.game.rules.build import Names
 from highbohn_sim.players.loading.loader import load_strategy

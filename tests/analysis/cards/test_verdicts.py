@@ -5,9 +5,9 @@ import shlex
 import numpy as np
 import pytest
 
+from highbohn_sim.analysis.cards import Limits
 from highbohn_sim.analysis.cards.balance.run import suggestion
 from highbohn_sim.analysis.cards.grants import GrantTally, beaten_by, gift_values
-from highbohn_sim.analysis.cards.options import Limits
 from highbohn_sim.analysis.cards.stakes import Ask, CardStakes
 from highbohn_sim.analysis.cards.verdicts import CardTests, agreement
 from highbohn_sim.game.rules import load_rules

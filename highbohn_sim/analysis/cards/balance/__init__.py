@@ -7,11 +7,11 @@ from typing import Annotated, Literal, TypedDict
 
 from pydantic import Field
 
-from highbohn_sim.analysis.cards.options import JudgingOptions
-from highbohn_sim.analysis.cards.results import (
+from highbohn_sim.analysis.cards import (
     Agreement,
     Judged,
     Judgement,
+    JudgingOptions,
     Stage,
     StatedLimits,
     TypeStake,

@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, NamedTuple
 
+from highbohn_sim.analysis.cards import STAGES, Stage
 from highbohn_sim.analysis.cards.balance import (
     BuyingGuide,
     Card,
@@ -22,7 +23,6 @@ from highbohn_sim.analysis.cards.balance import (
     PlayedTip,
     ThirdField,
 )
-from highbohn_sim.analysis.cards.results import STAGES, Stage
 from highbohn_sim.analysis.cards.verdicts import BEATEN, FAIR, STRONG, UNCLEAR, WEAK
 from highbohn_sim.analysis.sections.claims import NOTABLE_GAIN, above, below, ranked
 from highbohn_sim.files import match_name

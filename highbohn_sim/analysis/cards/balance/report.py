@@ -1,14 +1,13 @@
 """The report on the cards' values."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import Any
+from collections.abc import Iterator, Sequence
+from functools import partial
 
-from highbohn_sim.analysis.cards import sections
+from highbohn_sim.analysis.cards import STAGES, Judgement, StatedLimits, sections
 from highbohn_sim.analysis.cards.balance import (
     BuyingGuide,
     Card,
-    CardPair,
     CardRobustness,
     Confirmation,
     Pairs,
@@ -17,30 +16,29 @@ from highbohn_sim.analysis.cards.balance import (
     ThirdField,
 )
 from highbohn_sim.analysis.cards.balance.charts import (
+    AXIS,
     card_charts,
-    card_tables,
-    grant_value,
+    footnote,
+    gift_value,
     in_order,
+    items_of,
+    label,
     often_bought,
     purchase_value,
 )
 from highbohn_sim.analysis.cards.balance.guide import THIRD_FIELD
 from highbohn_sim.analysis.cards.balance.guide_report import guide_findings, guide_page, tips_table
-from highbohn_sim.analysis.cards.results import STAGES, Stage, StatedLimits, TypeStake, Values
-from highbohn_sim.analysis.cards.sections import gain_of, stake_of, text_of, verdict_of
-from highbohn_sim.analysis.cards.verdicts import BAD, FAIR, OUT_OF_REACH, STRONG, UNCLEAR
+from highbohn_sim.analysis.cards.sections import ability_of, gain_of, stake_of, text_of, verdict_of
+from highbohn_sim.analysis.cards.verdicts import BAD, UNCLEAR
 from highbohn_sim.analysis.sections import health
 from highbohn_sim.analysis.sections.buildings import purchase_rows
 from highbohn_sim.analysis.sections.claims import (
     ENOUGH,
     NOTABLE_GAIN,
-    NOTABLE_SHARE,
     ValueOf,
     above,
     among,
     below,
-    differ,
-    known,
     ranked,
 )
 from highbohn_sim.analysis.sections.heading import OWNERS, TIMES, VALUES, facts_of
@@ -57,30 +55,14 @@ from highbohn_sim.report.parts import (
     named,
     without,
 )
-from highbohn_sim.report.words import GAIN, PERCENT, POINTS
+from highbohn_sim.report.words import GAIN, PERCENT
 from highbohn_sim.stats.estimates import Estimate
 from highbohn_sim.words import agreeing, counted, listed
 
-MOST_NAMED = 4
-FEW = 2  # faulty cards; with more, what to try is left to its table
-_THALERS = GAIN.unsigned
+MOST_NAMED = 6  # cards, by a finding that is not a verdict
 MEANINGS = sections.MEANINGS | VALUES | TIMES | OWNERS
-_PAIR_COLUMNS: Sequence[Column[CardPair]] = (
-    Column("Pair", lambda row: _name(row)),
-    Column("Extra, on fresh deals", lambda row: row["synergy"], GAIN),
-    Column("When screened", lambda row: row["screened"], GAIN),
-    Column("Confirmed", lambda row: row["confirmed"]),
-)
-_PAIR_NOTE = "What both cards gain as an early gift, beyond the sum of each alone, in thalers."
-_ROBUSTNESS_COLUMNS: Sequence[Column[CardRobustness]] = (
-    Column("Card", lambda row: row["card"]),
-    Column("Verdict", lambda row: row["verdict"]),
-    Column("Lowest", lambda row: row["lowest"], GAIN),
-    Column("Highest", lambda row: row["highest"], GAIN),
-    Column("Holds throughout?", lambda row: _outcome(row)),
-    Column("Contradicted with", lambda row: row["contradicted_by"], is_main=False),
-)
-_UNDER = "under other strategies, table sizes, trading and rulings. Chance widens the range too."
+_THALERS = GAIN.unsigned
+_CONFIRMED = {True: "confirmed", False: "not confirmed"}
 
 
 def title(data: Result) -> str:
@@ -98,14 +80,12 @@ def tables(data: Result) -> CsvRows:
     if second := data["confirmation"]:
         yield from named("confirmation", second["cards"])
     yield from named("misleading", data["misleading"])
-    items: dict[str, Values] = {card["card"]: card for card in data["cards"]}
     if field := data["third_field"]:
-        items["third field"] = field
-        yield "third_field", {"card": "third field", **without(field, "gift_by_sixth")}
+        yield "third_field", {"card": THIRD_FIELD, **without(field, "gift_by_sixth")}
     yield from purchase_rows(data["cards"])
-    for name, item in items.items():
-        for sixth, lead in enumerate(item["gift_by_sixth"], 1):
-            row = {"card": name, "sixth": sixth, "gift_margin": lead or NO_ESTIMATE}
+    for name, item in items_of(data).items():
+        for sixth, gift in enumerate(item["gift_by_sixth"], 1):
+            row = {"card": name, "sixth": sixth, "gift_margin": gift or NO_ESTIMATE}
             yield "gift_by_sixth", row
     for pair in data["pairs"]["best"] if data["pairs"] else ():
         one, other = pair["cards"]
@@ -119,51 +99,49 @@ def tables(data: Result) -> CsvRows:
 
 
 def parts(data: Result) -> Iterator[Part]:
-    yield from _verdict_findings(data)
-    yield from _buying_advice(data["cards"])
-    yield from _timing(data["cards"], data["tolerance"])
+    if data["cards"]:
+        yield from _verdicts(data)
+    yield from _values(data)
     if data["third_field"]:
         yield from _third_field(data["third_field"], data["guide"])
-    yield from _misleading(data)
     yield from card_charts(data)
-    yield from card_tables(data)
     if guide := data["guide"]:
         yield from guide_findings(data, guide)
         yield from (tips_table(guide), guide_page(data, guide))
     if data["pairs"]:
-        yield from _pair_parts(data["pairs"])
+        yield from _pairs(data["pairs"])
     if data["robustness"]:
-        yield from _robustness_parts(data["robustness"], data)
+        yield from _robustness(data["robustness"], data["cards"])
     yield from health.parts(data, data)
     yield from portraits(data, data["lineup"])
 
 
-def _verdict_findings(data: Result) -> Iterator[Finding]:
-    cards, limits, second = in_order(data["cards"]), data["limits"], data["confirmation"]
-    if not cards:
-        return
+def _verdicts(data: Result) -> Iterator[Part]:
+    cards, limits, player = in_order(data["cards"]), data["limits"], data["strategy"]
     faulty = [card for card in cards if card["verdict"] in BAD]
     if cards[1:] or not faulty:
-        yield _summary(cards, data["strategy"])
-    if second:
-        yield _skill(data["cards"], second, data["strategy"])
+        yield _summary(cards, player)
+    yield _verdicts_table(data)
+    if second := data["confirmation"]:
+        yield from _second_opinion(data["cards"], second, player)
     for card in faulty:
-        sentences = _fault(card, limits) if limits else "", _weight(card), _doubts(card, data)
+        why = _fault(card, limits) if limits else ""
+        yield Finding(f"{card['card']} is {verdict_of(card)}.", why, card["try"])
+    if skipped := [card["card"] for card in cards if card["misplayed"]]:
         yield Finding(
-            f"{card['card']} is {card['verdict']}.",
-            " ".join(filter(None, sentences)),
-            card["try"] if len(faulty) <= FEW else None,
+            f"{player} misplays {listed(skipped)}.",
+            "It hardly ever buys such a card, though doing so at the first chance would pay.",
         )
-    if skipped := [card for card in cards if card["misplayed"]]:
-        yield Finding(
-            f"{data['strategy']} misplays {_names_of(skipped)}.",
-            f"It hardly ever buys {skipped[0]['card']}, though doing so at the first chance gains "
-            f"{_THALERS.phrase(skipped[0]['chance']['gain'])}. The verdict goes by that chance.",
-        )
-    yield from _types(data["types"])
+    for row in data["types"]:
+        if row["stands_out"]:
+            yield Finding(
+                f"The {row['type']} stands out among the types.",
+                f"{_THALERS.phrase(row['stake'])} a game ride on its cards together, so they may "
+                "hide each other's strength.",
+            )
 
 
-def _summary(cards: Sequence[Card], strategy: str) -> Finding:
+def _summary(cards: Sequence[Card], player: str) -> Finding:
     verdicts = Counter(card["verdict"] for card in cards)
     bad, unclear = sum(verdicts[each] for each in BAD), verdicts[UNCLEAR]
     of_all, more = counted(len(cards), "card"), "A larger --games gives more."
@@ -173,16 +151,34 @@ def _summary(cards: Sequence[Card], strategy: str) -> Finding:
         headline = f"{bad} of {of_all} {agreeing(bad, 'is', 'are')} out of balance."
     elif unclear:
         headline = f"{unclear} of {of_all} {agreeing(unclear, 'is', 'are')} still undecided."
+    elif cards[1:]:
+        headline = f"All {of_all} are fair."
     else:
-        headline = f"All {of_all} are fair." if cards[1:] else f"{cards[0]['card']} is fair."
-    counts = listed(f"{verdicts[each]} {each}" for each in (*BAD, FAIR) if verdicts[each])
-    detail = f"With {strategy} in every seat: {counts}. " if cards[1:] else ""
-    detail += "The limits are a choice."
-    if near := [card for card in cards if card["borderline"]]:
-        detail += f" {_names_of(near)} {agreeing(len(near), 'is', 'are')} borderline."
+        headline = f"{cards[0]['card']} is {verdict_of(cards[0])}."
+    detail = f"{player} played every seat, and the limits are a choice."
     if unclear:
         detail += f" For {unclear}, there is too little data. {more}"
-    return Finding(headline, detail.rstrip())
+    return Finding(headline, detail)
+
+
+def _verdicts_table(data: Result) -> DataTable:
+    columns: list[Column[Card]] = [
+        Column("Card", label),
+        Column("Stake", stake_of, GAIN),
+        Column("Gain", gain_of, GAIN),
+        Column("Ability", ability_of, GAIN),
+        Column("Reach", lambda card: card["reach"], PERCENT, is_main=False),
+        Column("Pick rate", lambda card: card["pick_rate"], PERCENT, is_main=False),
+        Column("Verdict", verdict_of),
+        Column("What it does", lambda card: card["text"], is_main=False),
+    ]
+    note = f"{AXIS}, when {data['strategy']} plays every seat."
+    if limits := data["limits"]:
+        note += (
+            f" A fair card has a stake of at most {limits['max_stake']:g}, a gain of at most "
+            f"{limits['max_gain']:g}, and an ability that earns at least {limits['min_text']:g}."
+        )
+    return DataTable("The verdicts", data["cards"], columns, note + footnote(data["cards"]))
 
 
 def _fault(card: Card, limits: StatedLimits) -> str:
@@ -192,7 +188,7 @@ def _fault(card: Card, limits: StatedLimits) -> str:
         reach, least = PERCENT.phrase(card["reach"]), PERCENT.tick(limits["min_reach"])
         return f"Someone can buy it in only {reach} of games, and the limit is {least}."
     if reason == "cheaper card":
-        return f"As a gift in mid-game, it is worth less than {listed(card['beaten_by'])}."
+        return "It costs more, and is clearly worth less as a gift in mid-game."
     if reason in ("stake", "stake at a chance"):
         rides = "ride" if reason == "stake" else "would ride"
         stake = _THALERS.phrase(stake_of(card))
@@ -207,132 +203,77 @@ def _fault(card: Card, limits: StatedLimits) -> str:
     return f"{gains}, and the limit is {limits['max_gain']:g}."
 
 
-def _weight(card: Card) -> str:
-    """How much the fault matters."""
-    if card["verdict"] == OUT_OF_REACH or not (card["buy_rate"] and card["stake"]):
-        return ""
-    if not card["buy_rate"].value:
-        return "Nobody bought it."
-    parts = [f"It is bought in {PERCENT.number(card['buy_rate'].value)} of games"]
-    if card["reason"] != "stake":
-        parts.append(f"has a stake of {_THALERS.phrase(card['stake'].value)}")
-    wins = card["purchase"]["win_share"]
-    if card["verdict"] == STRONG and card["purchase"]["samples"] >= ENOUGH:
-        points = POINTS.unsigned.phrase(known(wins).value)
-        parts.append(f"adds {points} to its buyer's win share")
-    return f"{listed(parts)}."
-
-
-def _doubts(card: Card, data: Result) -> str:
-    doubts = ["That is borderline."] if card["borderline"] else []
-    if (second := data["confirmation"]) and card["agreement"]:
-        again = next(each for each in second["cards"] if each["card"] == card["card"])
-        verdict = "the same" if card["agreement"] == "agreed" else verdict_of(again)
-        doubts.append(f"With {second['strategy']} it is {verdict}.")
-    return " ".join(doubts)
-
-
-def _skill(cards: Sequence[Card], second: Confirmation, first: str) -> Finding:
-    other, outcomes = second["strategy"], Counter(card["agreement"] for card in cards)
-    changes = [
+def _second_opinion(cards: Sequence[Card], second: Confirmation, first: str) -> Iterator[Part]:
+    other, both = second["strategy"], list(zip(cards, second["cards"], strict=True))
+    outcomes = Counter(card["agreement"] for card in cards)
+    changes = "; ".join(
         f"{card['card']} is {verdict_of(again)} (with {first}: {verdict_of(card)})"
-        for card, again in zip(cards, second["cards"], strict=True)
+        for card, again in both
         if card["agreement"] == "depends on skill"
-    ]
-    details = [f"With {other}, {'; '.join(changes)}."] if changes else []
+    )
+    details = [f"With {other}, {changes}."] if changes else []
     if outcomes[None]:
         details.append(f"For {outcomes[None]}, there is too little data to compare.")
-    headline = f"{other} agrees on {outcomes['agreed']} of {counted(len(cards), 'verdict')}"
-    if changes:
-        headline += f", and {len(changes)} {agreeing(len(changes), 'depends', 'depend')} on skill"
-    return Finding(f"{headline}.", " ".join(details))
-
-
-def _types(types: Sequence[TypeStake]) -> Iterator[Finding]:
-    rows = ranked([row for row in types if row["stake"]], lambda row: row["stake"])
-    for row in rows:
-        if row["stands_out"]:
-            usual = _THALERS.number(known(rows[len(rows) // 2]["stake"]).value)
-            yield Finding(
-                f"The {row['type']} stands out among the types.",
-                f"{_THALERS.phrase(row['stake'])} a game ride on its cards together, against "
-                f"{usual} for a typical type. Its cards may hide each other's strength.",
-            )
-
-
-def _names_of(cards: Iterable[Mapping[str, Any]], most: int = 12) -> str:
-    return listed((card["card"] for card in cards), most)
-
-
-def _granted_in(stage: Stage) -> ValueOf[Values]:
-    return lambda item: grant_value(item, stage)
-
-
-def _often_granted(cards: Iterable[Card], stage: Stage) -> list[Card]:
-    return [card for card in cards if card["gift"][stage]["samples"] >= ENOUGH]
-
-
-def _with_values(cards: list[Card], read: ValueOf[Card]) -> str:
-    return listed(f"{card['card']} ({GAIN.number(known(read(card)).value)})" for card in cards)
-
-
-def _buying_advice(cards: list[Card]) -> Iterator[Finding]:
-    if best := above(often_bought(cards), purchase_value, NOTABLE_GAIN)[:MOST_NAMED]:
-        yield Finding(
-            f"{_names_of(best)} paid {agreeing(len(best), 'its', 'their')} buyers well.",
-            "Of the clearly good purchases, these gained most thalers on the other players: "
-            f"{_with_values(best, purchase_value)}.",
-        )
-    if regrets := below(often_bought(cards), purchase_value, -NOTABLE_GAIN):
-        yield Finding(
-            f"Buying {_names_of(regrets)} was a mistake, on average.",
-            f"Next to going without, buyers lost thalers: {_with_values(regrets, purchase_value)}.",
-        )
-
-
-def _timing(cards: list[Card], tolerance: float) -> Iterator[Finding]:
-    """Only cards that were clearly worth having early can come too late."""
-    early = above(_often_granted(cards, "early"), _granted_in("early"), tolerance)
-    stages = [
-        f"by {when} for {_names_of(faded, 8)}"
-        for stage, when in (("middle", "mid-game"), ("late", "the last third"))
-        if (faded := [card for card in early if card["too_late"] == stage])
+    headline = f"{other} agrees on {outcomes['agreed']} of {counted(len(cards), 'verdict')}."
+    yield Finding(headline, " ".join(details))
+    columns: list[Column[tuple[Card, Judgement]]] = [
+        Column("Card", lambda row: label(row[1])),
+        Column(f"With {first}", lambda row: verdict_of(row[0])),
+        Column(f"With {other}", lambda row: verdict_of(row[1])),
+        Column("Outcome", lambda row: row[0]["agreement"]),
+        Column("Its stake", lambda row: stake_of(row[1]), GAIN),
+        Column("Its ability", lambda row: text_of(row[1]) if row[0]["has_ability"] else None, GAIN),
     ]
-    if stages:
-        yield Finding(
-            "Some abilities are worth having only if they come early.",
-            f"Getting the card is worth under {tolerance:g} thalers {', and '.join(stages)}.",
-        )
-    if lasting := above(_often_granted(cards, "late"), _granted_in("late"), tolerance):
-        yield Finding(
-            f"{_names_of(lasting, 6)} still {agreeing(len(lasting), 'pays', 'pay')} late on.",
-            "In the last third of the game, getting one gains this many thalers: "
-            f"{_with_values(lasting[:6], _granted_in('late'))}.",
-        )
+    note = f"The figures are those of {other}, in thalers.{footnote(second['cards'])}"
+    yield DataTable(f"Do the verdicts hold with {other}?", both, columns, note)
 
 
-def _third_field_pays(field: ThirdField, stage: Stage) -> bool | None:
-    """Whether a gift of it is worth its price, which is lost. None if that is unclear."""
-    worth = among(grant_value(field, stage), len(field["gift"]))
-    return True if worth.low > field["price"] else False if worth.high < field["price"] else None
+def _values(data: Result) -> Iterator[Part]:
+    bought, tolerance = often_bought(data["cards"]), data["tolerance"]
+    if best := above(bought, purchase_value, NOTABLE_GAIN):
+        their = agreeing(len(best), "its", "their")
+        yield _naming(f"{{}} paid {their} buyers well.", best, purchase_value)
+    if regrets := below(bought, purchase_value, -NOTABLE_GAIN):
+        yield _naming("Buying {} was a mistake, on average.", regrets, purchase_value)
+    given = [card for card in data["cards"] if card["gift"]["late"]["samples"] >= ENOUGH]
+    late_gift = partial(gift_value, stage="late")
+    if lasting := above(given, late_gift, tolerance):
+        pays = agreeing(len(lasting), "pays", "pay")
+        yield _naming(f"{{}} still {pays} as a gift in the last third.", lasting, late_gift)
+    yield DataTable.of_values(
+        "What each card is worth",
+        ["Card", "Purchase", *(f"{stage.capitalize()} gift" for stage in STAGES), "Too late from"],
+        (
+            [name, purchase_value(item), *(gift_value(item, s) for s in STAGES), item["too_late"]]
+            for name, item in items_of(data).items()
+        ),
+        GAIN,
+        f"{AXIS}. A gift comes too late once it is clearly under {tolerance:g}.",
+    )
+
+
+def _naming(headline: str, cards: list[Card], read: ValueOf[Card]) -> Finding:
+    """The cards' names go into the headline's braces, and the first one's figure follows."""
+    names = listed((card["card"] for card in cards), MOST_NAMED)
+    which, gain = "The first" if cards[1:] else "It", GAIN.phrase(read(cards[0]))
+    return Finding(headline.format(names), f"{which} gains {gain} on the other players.")
 
 
 def _third_field(field: ThirdField, guide: BuyingGuide | None) -> Iterator[Finding]:
-    early, middle, late = (grant_value(field, stage) for stage in STAGES)
-    if not (early and middle and late):
+    gifts, price = [gift_value(field, stage) for stage in STAGES], field["price"]
+    if not all(gifts):
         return
-    price = f"its price of {field['price']}"
-    headline = f"It is unclear whether the third field earns {price}."
-    if _third_field_pays(field, "early") is False:
-        headline = f"The third field does not earn {price}, even early."
-    elif _third_field_pays(field, "middle"):
-        headline = f"The third field earns {price}, even in mid-game."
-    elif _third_field_pays(field, "early"):
-        only = ", but not in mid-game" if _third_field_pays(field, "middle") is False else ""
-        headline = f"The third field earns {price} early in the game{only}."
-    detail = (
-        f"Getting it gains {GAIN.phrase(early)} early, {GAIN.phrase(middle)} in mid-game "
-        f"and {GAIN.phrase(late)} late."
+    early, middle, _ = (among(gift, len(gifts)) for gift in gifts)
+    headline = f"It is unclear whether the third field earns its price of {price}."
+    if early.high < price:
+        headline = f"The third field does not earn its price of {price}, even early."
+    elif middle.low > price:
+        headline = f"The third field earns its price of {price}, even in mid-game."
+    elif early.low > price:
+        only = ", but not in mid-game" if middle.high < price else ""
+        headline = f"The third field earns its price of {price} early in the game{only}."
+    detail = "Getting it gains {} early, {} in mid-game and {} late.".format(
+        *map(GAIN.phrase, gifts)
     )
     for tip in guide["tips"] if guide else ():
         if tip["outcome"] == "harmful" and tip["cards"][0].get("buy") == THIRD_FIELD:
@@ -341,70 +282,61 @@ def _third_field(field: ThirdField, guide: BuyingGuide | None) -> Iterator[Findi
     yield Finding(headline, detail)
 
 
-def _misleading(data: Result) -> Iterator[Finding]:
-    for row in data["misleading"][:1]:
-        edge, caused = row["owners_edge"], row["purchase_win_share"]
-        is_large = abs(edge.value - caused.value) > 3 * NOTABLE_SHARE
-        if is_large and differ(edge, caused, len(data["cards"])):
-            yield Finding(
-                "Do not judge a card by how often its owners win.",
-                f"Owners of {row['card']} are {POINTS.phrase(edge)} from a fair share, "
-                f"yet buying it changes their win share by {POINTS.phrase(caused)}.",
-            )
-
-
-def _name(pair: CardPair) -> str:
-    return " with ".join(pair["cards"])
-
-
-def _pair_parts(pairs: Pairs) -> Iterator[Part]:
-    rows = pairs["best"]
-    yield _pair_finding(pairs)
+def _pairs(pairs: Pairs) -> Iterator[Part]:
+    dots = [
+        Dot(" with ".join(row["cards"]), row["synergy"], _CONFIRMED[row["confirmed"]])
+        for row in pairs["best"]
+    ]
+    if confirmed := [dot for dot in dots if dot.kind == "confirmed"]:
+        others = listed((dot.label for dot in confirmed[1:]), MOST_NAMED)
+        yield Finding(
+            f"{confirmed[0].label} is worth more than the two cards apart.",
+            f"Early in the game the pair adds {GAIN.phrase(confirmed[0].estimate)}."
+            + (f" Also confirmed: {others}." if confirmed[1:] else ""),
+        )
+    else:
+        screened = f"The screening covered {counted(pairs['screened'], 'pair')}."
+        yield Finding("No pair of cards is shown to be worth more together.", screened)
+    note = (
+        "What both cards gain as an early gift, beyond the sum of each alone, in thalers. These "
+        "are the likeliest pairs, measured again on fresh deals."
+    )
     yield Dots(
         name="pairs",
         title="Cards that are worth more together",
-        note=f"{_PAIR_NOTE} The likeliest pairs, measured on fresh deals, with 95% intervals.",
-        rows=[
-            Dot(_name(row), row["synergy"], "confirmed" if row["confirmed"] else "not confirmed")
-            for row in rows
-        ],
+        note=f"{note} Bars are 95% intervals.",
+        rows=dots,
         unit=GAIN,
         axis="Extra thalers from the pair",
         level=(0.0, "just the sum"),
         kinds=("", "confirmed", "", "", "", "not confirmed"),
         is_main=True,
     )
-    note = f"{_PAIR_NOTE} Screening flatters its winners, so trust the fresh deals."
-    yield DataTable("Pairs", rows, _PAIR_COLUMNS, note)
+    rows = ((dot.label, dot.estimate, dot.kind) for dot in dots)
+    yield DataTable.of_values("Pairs", ["Pair", "Extra", "Outcome"], rows, GAIN, note)
 
 
-def _pair_finding(pairs: Pairs) -> Finding:
-    confirmed = [row for row in pairs["best"] if row["confirmed"]]
-    if not any(row["synergy"] for row in pairs["best"]):
-        return Finding("No pair of cards was measured on fresh deals.")
-    if not confirmed:
-        return Finding(
-            "No pair of cards is shown to be worth more together.",
-            f"The screening covered {counted(pairs['screened'], 'pair')}.",
+def _robustness(robustness: Robustness, cards: Sequence[Card]) -> Iterator[Part]:
+    rows = robustness["cards"]
+    if judged := sum(row["verdict"] != UNCLEAR for row in rows):
+        changed = [
+            f"{row['card']} (with {listed(row['contradicted_by'], 2)})"
+            for row in rows
+            if row["contradicted_by"]
+        ]
+        yield Finding(
+            f"Of {counted(judged, 'verdict')}, {sum(row['holds'] for row in rows) or 'none'} "
+            f"clearly held under all {len(robustness['variants'])} other assumptions.",
+            f"The verdict changes for {listed(changed, MOST_NAMED)}." if changed else "",
         )
-    first, *rest = map(_name, confirmed)
-    return Finding(
-        f"{first} is worth more than the two cards apart.",
-        f"Early in the game the pair adds {GAIN.phrase(confirmed[0]['synergy'])}."
-        + (f" Also confirmed: {listed(rest, 4)}." if rest else ""),
+    note = (
+        "The gift value in mid-game, or a blank card's purchase value, under other strategies, "
+        "table sizes, trading and rulings. Chance widens the range too."
     )
-
-
-def _robustness_parts(robustness: Robustness, data: Result) -> Iterator[Part]:
-    rows, cards = robustness["cards"], data["cards"]
-    note = f"The gift value in mid-game, or a blank card's purchase value, {_UNDER}"
-    variants = [each["variant"] for each in robustness["variants"]]
-    yield _robustness_finding(rows, len(variants))
-    own = {c["card"]: grant_value(c) if c["has_ability"] else purchase_value(c) for c in cards}
     ranges = [
         Dot(row["card"], Estimate(main.value, low, high), _outcome(row))
-        for row in rows
-        if (main := own[row["card"]])
+        for row, card in zip(rows, cards, strict=True)
+        if (main := gift_value(card) if card["has_ability"] else purchase_value(card))
         and (low := row["lowest"]) is not None
         and (high := row["highest"]) is not None
     ]
@@ -414,47 +346,24 @@ def _robustness_parts(robustness: Robustness, data: Result) -> Iterator[Part]:
         note=f"{note} Dots are the main result; bars run from the lowest to the highest.",
         rows=ranked(ranges, lambda dot: dot.estimate),
         unit=GAIN,
-        axis="Thalers gained on the other players",
+        axis=AXIS,
         kinds=("contradicted", "holds", "", "not confirmed", "", "no verdict"),
         is_main=True,
     )
-    yield DataTable("Do the verdicts hold?", rows, _ROBUSTNESS_COLUMNS, note)
-    for key in "stake", "value":
-        yield DataTable.of_values(
-            f"The {key}s under each assumption",
-            ["Card", *variants],
-            ([row["card"], *(each[key] for each in row["by_variant"])] for row in rows),
-            GAIN,
-            is_main=False,
-        )
+    columns: list[Column[CardRobustness]] = [
+        Column("Card", lambda row: row["card"]),
+        Column("Verdict", lambda row: row["verdict"]),
+        Column("Lowest", lambda row: row["lowest"], GAIN),
+        Column("Highest", lambda row: row["highest"], GAIN),
+        Column("Holds throughout?", _outcome),
+        Column("Contradicted with", lambda row: row["contradicted_by"], is_main=False),
+    ]
+    yield DataTable("Do the verdicts hold?", rows, columns, note)
 
 
 def _outcome(row: CardRobustness) -> str:
     if row["verdict"] == UNCLEAR:
         return "no verdict"
-    return (
-        "holds" if row["holds"] else "contradicted" if row["contradicted_by"] else "not confirmed"
-    )
-
-
-def _robustness_finding(rows: list[CardRobustness], variants: int) -> Finding:
-    judged = [row for row in rows if row["verdict"] != UNCLEAR]
-    if not judged:
-        return Finding("There is no verdict to test under other assumptions.")
-    contradicted = [
-        f"{row['card']} (with {listed(row['contradicted_by'], 2)})"
-        for row in judged
-        if row["contradicted_by"]
-    ]
-    unconfirmed = [row for row in judged if _outcome(row) == "not confirmed"]
-    details = [
-        f"The verdict changes for {listed(contradicted, 5)}." if contradicted else "",
-        f"Somewhere there is too little data for {_names_of(unconfirmed, 6)}."
-        if unconfirmed
-        else "",
-    ]
-    return Finding(
-        f"Of {counted(len(judged), 'verdict')}, {sum(row['holds'] for row in judged) or 'none'} "
-        f"held under all {variants} other assumptions.",
-        " ".join(filter(None, details)),
-    )
+    if row["contradicted_by"]:
+        return "contradicted"
+    return "holds" if row["holds"] else "not confirmed"

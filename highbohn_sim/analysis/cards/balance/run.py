@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from highbohn_sim.analysis.base import Analysis
+from highbohn_sim.analysis.cards import STAGES, Judgement, Values
 from highbohn_sim.analysis.cards.balance import (
     Card,
     CardRobustness,
@@ -31,14 +32,9 @@ from highbohn_sim.analysis.cards.judging import (
     judge_cards,
     measure_grants,
 )
-from highbohn_sim.analysis.cards.results import STAGES, Judgement, Values
 from highbohn_sim.analysis.cards.stakes import THIRDS, describe_purchases, describe_stage
 from highbohn_sim.analysis.cards.verdicts import BAD, STRONG, UNCLEAR, agreement
-from highbohn_sim.analysis.describing import (
-    describe_building,
-    describe_lineup,
-    describe_table,
-)
+from highbohn_sim.analysis.describing import describe_building, describe_lineup, describe_table
 from highbohn_sim.errors import InputError
 from highbohn_sim.files import dotted, fold
 from highbohn_sim.files.names import shell_command
@@ -102,7 +98,11 @@ class Balance(Analysis):
         games, asked = options.games, options.precision
         usual = GRANT_WIDTHS[self.recipe.kind != "heuristic"]
         self.precision = asked or (None if games else usual)
-        self.grant_games = games or (games_for(asked) if asked else self._usual("grants"))
+        needed = games_for(asked) if asked else usual_games("grants", [self.recipe])
+        self.grant_games = games or needed
+        table = usual_games("balance table", [self.recipe])
+        table //= FEW_CARDS_PART if options.cards else 1
+        self.table_games = min(table, self.grant_games) if asked else games or table
         self.grant_widths = [usual * wider for wider in STAGES_WIDER] if self.precision else []
         if asked:  # grants only describe, so they are finer than usual only if far more is asked
             most = GRANTS_WIDER * asked
@@ -116,8 +116,8 @@ class Balance(Analysis):
         options, table_rules, plan = self.options, self.table_rules, self._plan(self.recipe)
         # The quick part goes first, so that an interrupted run has its buy rates.
         job = table_job(table_rules, options.seed, [self.recipe], True)
-        runner.begin("Counting purchases", self._table_games())
-        counted = runner.play_one(job, self._table_games())
+        runner.begin("Counting purchases", self.table_games)
+        counted = runner.play_one(job, self.table_games)
         items = [*map(self.names.card, self.cards), *[THIRD_FIELD] * self.with_third_field]
         wanted = {(when, item) for when in range(THIRDS) for item in items}
         wanted |= grants_to_compare(table_rules.rule_set, self.cards)
@@ -164,15 +164,6 @@ class Balance(Analysis):
         if options.robustness and not runner.stopped:
             result["robustness"] = self._robustness(runner, cards)
         return result
-
-    def _usual(self, task: str) -> int:
-        return usual_games(task, [self.recipe])
-
-    def _table_games(self) -> int:
-        usual = self._usual("balance table") // (FEW_CARDS_PART if self.options.cards else 1)
-        if self.options.precision:
-            return min(usual, self.grant_games)
-        return self.options.games or usual
 
     def _plan(self, recipe: Recipe) -> JudgingPlan:
         options = self.options

@@ -8,8 +8,7 @@ from typing import Annotated, TypedDict
 
 from pydantic import Field
 
-from highbohn_sim.analysis.cards.options import JudgingOptions
-from highbohn_sim.analysis.cards.results import Edit, Side, StatedLimits
+from highbohn_sim.analysis.cards import Edit, JudgingOptions, Side, StatedLimits
 from highbohn_sim.analysis.results import Heading
 from highbohn_sim.command.options import SEAT_TOLERANCE, Option, Saves, SeatTolerance, Texts
 

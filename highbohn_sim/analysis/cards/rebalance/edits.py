@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from highbohn_sim.analysis.cards.results import Edit
+from highbohn_sim.analysis.cards import Edit
 from highbohn_sim.command.options import inline
 from highbohn_sim.errors import InputError
 from highbohn_sim.files import Key, dotted

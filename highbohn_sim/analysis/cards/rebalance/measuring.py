@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from highbohn_sim.analysis.adapt import adapt, training_games
+from highbohn_sim.analysis.cards import Judgement
 from highbohn_sim.analysis.cards.judging import (
     GLANCE,
     Effort,
@@ -16,7 +17,6 @@ from highbohn_sim.analysis.cards.judging import (
 )
 from highbohn_sim.analysis.cards.rebalance import Options
 from highbohn_sim.analysis.cards.rebalance.edits import STRONGER, WEAKER, Edition
-from highbohn_sim.analysis.cards.results import Judgement
 from highbohn_sim.analysis.cards.sections import text_of
 from highbohn_sim.analysis.describing import describe_table
 from highbohn_sim.analysis.results import GameFigures, TableFigures
@@ -104,9 +104,7 @@ class Evaluator:
         played = self.runner.play_one(job, games)
         self._count(job.key, played.games)
         tally = played.totals.read(TableTally)
-        return {
-            **describe_table(tally, table_rules, self.options.seat_tolerance),
-        }
+        return describe_table(tally, table_rules, self.options.seat_tolerance)
 
     def has_room_for(self, edition: Edition) -> bool:
         return self.options.max_edits is None or len(edition.changes) <= self.options.max_edits

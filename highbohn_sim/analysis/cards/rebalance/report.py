@@ -6,7 +6,7 @@ from typing import Literal
 from highbohn_sim.analysis.cards import sections
 from highbohn_sim.analysis.cards.rebalance import Check, Result
 from highbohn_sim.analysis.cards.verdicts import BAD, FAIR
-from highbohn_sim.analysis.sections.health import health_rows
+from highbohn_sim.analysis.sections.health import health_rows, seat_finding
 from highbohn_sim.report.parts import CsvRows, DataTable, Finding, Part, named
 from highbohn_sim.words import counted, listed
 
@@ -28,15 +28,8 @@ def _checks(data: Result) -> list[Check]:
 
 
 def tables(data: Result) -> CsvRows:
-    for edit in data["edits"]:
-        yield (
-            "edits",
-            {
-                **edit,
-                "before": sections.figure(edit["before"]),
-                "after": sections.figure(edit["after"]),
-            },
-        )
+    for key, before, after in map(sections.written, data["edits"]):
+        yield "edits", {"key": key, "before": before, "after": after}
     yield from named("problems", data["problems"])
     for check in _checks(data):
         for which in _SIDES:
@@ -48,15 +41,8 @@ def tables(data: Result) -> CsvRows:
 
 def parts(data: Result) -> Iterator[Part]:
     yield from outcome(data)
-    yield DataTable.of_values(
-        "The edits",
-        ["Key", "Before", "After"],
-        (
-            [e["key"], sections.figure(e["before"]), sections.figure(e["after"])]
-            for e in data["edits"]
-        ),
-        note="The keys are those that --set takes.",
-    )
+    edits, note = map(sections.written, data["edits"]), "The keys are those that --set takes."
+    yield DataTable.of_values("The edits", ["Key", "Before", "After"], edits, note=note)
     for check in _checks(data):
         is_first, player = check is data, check["strategy"]
         before, after = check["before"], check["after"]
@@ -66,9 +52,9 @@ def parts(data: Result) -> Iterator[Part]:
         )
         if data["edits"] and not data["partial"]:
             yield from comparison.card_findings()
-            yield from comparison.seat_findings() if "seats" in data["levers"] else ()
-        yield comparison.card_chart()
-        yield comparison.seat_chart()
+            if is_first and "seats" in data["levers"] and "seats" not in data["unsolved"]:
+                yield seat_finding(data, after["seats"], after["health"]["seat_tolerance"])
+        yield from (comparison.card_chart(), comparison.seat_chart())
         yield from comparison.card_tables()
         yield sections.health_table(
             [before, after], ["Before", "After"], f"{player} plays every seat.", where

@@ -7,7 +7,6 @@ from dataclasses import replace
 from pathlib import Path
 
 from highbohn_sim.analysis.adapt import training_games
-from highbohn_sim.analysis.adapt.training import refuse_debugging
 from highbohn_sim.analysis.base import Analysis
 from highbohn_sim.analysis.cards.judging import compare_cards
 from highbohn_sim.analysis.cards.rebalance import Check, Figures, Options, Problem, Result
@@ -58,15 +57,11 @@ class Rebalance(Analysis):
         elif not self.cards and "seats" not in self.levers:
             raise InputError("These rules have no buildings, so only --lever seats can edit them.")
         self.recipes = options.judges(inputs.strategy)
+        self.trains = any(recipe.kind == "learned" for recipe in self.recipes)
 
     def warnings_of_players(self) -> Iterator[str]:
         """A learned player is trained here, so no rules are new to it."""
         return (warning for recipe in self.recipes for warning in recipe.warnings)
-
-    def use_folder(self, folder: Path, runner: Runner) -> None:
-        if any(recipe.kind == "learned" for recipe in self.recipes):
-            refuse_debugging(runner)
-        super().use_folder(folder, runner)
 
     def run(self, runner: Runner) -> Figures:
         options = self.options
@@ -145,22 +140,17 @@ class Rebalance(Analysis):
         ]
         if uneven:
             is_clear = any(seat["verdict"] in UNFAIR for seat in after["seats"])
-            yield (
-                "seats",
-                f"the seats are {'uneven' if is_clear else 'not clearly fair'}: {listed(uneven)}",
-            )
+            state = "uneven" if is_clear else "not clearly fair"
+            yield "seats", f"the seats are {state}: {listed(uneven)}"
         for name, drift in drifts(before["game"], after["game"]):
             if abs(drift) > self.options.max_drift:
                 yield name, f"the mean {name} moved by {PERCENT.number(drift)}"
 
 
 def _levers(given: Sequence[str], with_seats: bool) -> list[str]:
-    named = {
-        match_name(word.strip(), LEVERS, "lever") for text in given for word in text.split(",")
-    }
-    return [
-        lever for lever in LEVERS if (lever in named if named else with_seats or lever != "seats")
-    ]
+    named = {match_name(word.strip(), LEVERS, "lever") for t in given for word in t.split(",")}
+    usual = [lever for lever in LEVERS if with_seats or lever != "seats"]
+    return sorted(named, key=LEVERS.index) or usual
 
 
 def shortest_file(rule_set: RuleSet) -> str:

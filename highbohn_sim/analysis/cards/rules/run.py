@@ -21,19 +21,60 @@ WIDTH = 80
 SETTINGS = ("game", "supply", "bonus", "third_field", "rulings", "trading")
 
 
+def show_rules(options: Show, say: Say) -> Answer:
+    if options.name is not None and options.rules is not None:
+        raise InputError("The rules are named twice. Leave out the argument or --rules.")
+    source = next(each for each in (options.name, options.rules, "highbohn") if each is not None)
+    rule_set = load_rules(source, options.set)
+    warnings = warnings_of(rule_set)
+    texts = {card: rule_set.describe(card) for card in rule_set.buildings}
+    data = {"format": FORMAT, **rule_set.in_full(), "texts": texts, "warnings": warnings}
+    lines = [*rule_lines(rule_set), *listed_lines("Warnings", warnings)]
+    if options.cards is not None:
+        cards = print_cards(rule_set, load_rules(printed_ancestor(source)), options.cards)
+        data["printed"], held = cards, counted(len(cards), "card")
+        lines += ["", *_wrap(f"{options.cards} holds {held}: {', '.join(cards)}.")]
+    if options.toml:
+        warn(say, warnings)
+    return Answer(data, rule_set.to_toml().splitlines() if options.toml else lines)
+
+
+def check_rules(options: Check, say: Say) -> Answer:
+    rule_set, base = load_rules(options.file, options.set), printed_ancestor(options.file)
+    printed = load_rules(base)
+    changes, cards = printed.differences(rule_set), rule_set.changed_cards(printed)
+    overlaps = with_names([each.describe() for each in overlaps_of(rule_set)], rule_set.own_names)
+    warnings = warnings_of(rule_set)
+    data = {
+        "format": FORMAT,
+        "name": rule_set.name,
+        "base": base,
+        "changes": [dict(zip(("key", "before", "after"), each, strict=True)) for each in changes],
+        "texts": {card: rule_set.describe(card) for card in cards},
+        "overlaps": overlaps,
+        "warnings": warnings,
+    }
+    lines = [
+        *change_lines(options.file, rule_set, base, changes),
+        *card_lines(rule_set, cards),
+        *listed_lines("Where effects overlap", overlaps),
+        *listed_lines("Warnings", warnings),
+    ]
+    return Answer(data, lines)
+
+
 def change_lines(
     file: str, rule_set: RuleSet, base: str, changes: Sequence[tuple[str, Any, Any]]
 ) -> list[str]:
     verdict = f"It differs from {base} in:" if changes else f"It is the same game as {base}."
     lines = _wrap(f"{file} is valid: {_size(rule_set)}. {verdict}")
     for key, before, after in changes:
-        if key.endswith(".effects"):  # the card's text says it better
-            lines += _wrap(f"{key}: see the card's text below", "  ", 6)
-            continue
-        change = "removed" if after is None else _written(after)
-        change += (
-            "" if after is None else ", new" if before is None else f", was {_written(before)}"
-        )
+        if key.endswith(".effects"):
+            change = "see the card's text below"
+        elif after is None:
+            change = "removed"
+        else:
+            change = _written(after) + (", new" if before is None else f", was {_written(before)}")
         lines += _wrap(f"{key}: {change}", "  ", 6)
     return lines
 
@@ -70,24 +111,17 @@ def listed_lines(title: str, sentences: Sequence[str]) -> Iterator[str]:
         yield from _wrap(sentence, "* ")
 
 
-def printed_lines(cards: Sequence[str], file: str) -> list[str]:
-    return ["", *_wrap(f"{file} holds {counted(len(cards), 'card')}: {', '.join(cards)}.")]
-
-
 def card_lines(rules: RuleSet, cards: Sequence[str]) -> Iterator[str]:
-    prices = {
-        rules.shown(
-            card
-        ): f"{rules.buildings[card].price} {rules.types[rules.rank_and_type(card)[1]].bean}"
-        for card in cards
-    }
-    if prices:
-        names, costs = (
-            max(map(len, [*each, "Building"])) + 2 for each in (prices, prices.values())
-        )
-        yield from ("", f"{'Building':{names}}{'Price':{costs}}Ability")
-        for card, price in prices.items():
-            yield from _wrap(rules.describe(card), f"{card:{names}}{price:{costs}}")
+    if not cards:
+        return
+    rows = [("Building", "Price", "Ability")]
+    for card in cards:
+        price = f"{rules.buildings[card].price} {rules.types[rules.rank_and_type(card)[1]].bean}"
+        rows.append((rules.shown(card), price, rules.describe(card)))
+    names, prices = (max(len(row[column]) for row in rows) + 2 for column in (0, 1))
+    yield ""
+    for name, price, text in rows:
+        yield from _wrap(text, f"{name:{names}}{price:{prices}}")
 
 
 def _written(value: Any) -> str:
@@ -117,10 +151,7 @@ def print_cards(rules: RuleSet, printed: RuleSet, file: str) -> list[str]:
             f"--cards: no card is new or differs from {printed.name}, so there is none to print. "
             "Name a rules file, or add --set."
         )
-    from highbohn_sim.report.drawing.cards import (
-        Face,
-        cards_pdf,  # slow to load
-    )
+    from highbohn_sim.report.drawing.cards import Face, cards_pdf  # slow to load
 
     faces = []
     for card in cards:
@@ -144,44 +175,3 @@ def _is_pdf(path: Path) -> bool:
         return False
     with path.open("rb") as file:
         return file.read(5) == b"%PDF-"
-
-
-def show_rules(options: Show, say: Say) -> Answer:
-    if options.name is not None and options.rules is not None:
-        raise InputError("The rules are named twice. Leave out the argument or --rules.")
-    source = next(each for each in (options.name, options.rules, "highbohn") if each is not None)
-    rule_set = load_rules(source, options.set)
-    warnings = warnings_of(rule_set)
-    texts = {card: rule_set.describe(card) for card in rule_set.buildings}
-    data = {"format": FORMAT, **rule_set.in_full(), "texts": texts, "warnings": warnings}
-    lines = [*rule_lines(rule_set), *listed_lines("Warnings", warnings)]
-    if options.cards is not None:
-        data["printed"] = print_cards(rule_set, load_rules(printed_ancestor(source)), options.cards)
-        lines += printed_lines(data["printed"], options.cards)
-    if options.toml:
-        warn(say, warnings)
-    return Answer(data, rule_set.to_toml().splitlines() if options.toml else lines)
-
-
-def check_rules(options: Check, say: Say) -> Answer:
-    rule_set, base = load_rules(options.file, options.set), printed_ancestor(options.file)
-    printed = load_rules(base)
-    changes, cards = printed.differences(rule_set), rule_set.changed_cards(printed)
-    overlaps = with_names([each.describe() for each in overlaps_of(rule_set)], rule_set.own_names)
-    warnings = warnings_of(rule_set)
-    data = {
-        "format": FORMAT,
-        "name": rule_set.name,
-        "base": base,
-        "changes": [dict(zip(("key", "before", "after"), each, strict=True)) for each in changes],
-        "texts": {card: rule_set.describe(card) for card in cards},
-        "overlaps": overlaps,
-        "warnings": warnings,
-    }
-    lines = [
-        *change_lines(options.file, rule_set, base, changes),
-        *card_lines(rule_set, cards),
-        *listed_lines("Where effects overlap", overlaps),
-        *listed_lines("Warnings", warnings),
-    ]
-    return Answer(data, lines)

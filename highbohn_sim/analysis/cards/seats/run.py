@@ -20,18 +20,17 @@ from highbohn_sim.simulation.job import Job, Loop, TableRules
 from highbohn_sim.simulation.outcomes import Effect, count_ending
 from highbohn_sim.simulation.runner import BLOCKS, Runner
 from highbohn_sim.simulation.sums import Played, Sum, add
-from highbohn_sim.stats.estimates import (
-    SHARE_SPREAD,
-    SPREAD,
-    Estimate,
-    Sums,
-    amount,
-    exact,
-    mean,
-)
+from highbohn_sim.stats.estimates import SHARE_SPREAD, SPREAD, amount, exact, mean
 from highbohn_sim.stats.paired import contrast
 
 OWN_MARKETS = 0  # the option
+# Of the four ways: as played, with equal turns, with own markets and with both. A cause is what its
+# removal takes away, averaged over removing it first and second.
+WEIGHTS: dict[Cause, tuple[float, ...]] = {
+    "extra_turns": (0.5, -0.5, 0.5, -0.5),
+    "first_pick": (0.5, 0.5, -0.5, -0.5),
+    "rest": (0, 0, 0, 1),
+}
 
 
 class SeatEffect(Effect):
@@ -69,51 +68,6 @@ class Way(NamedTuple):
     own_markets: bool
 
 
-def weights_of(ways: Sequence[Way]) -> dict[Cause, dict[Way, float]]:
-    """`ways` are as played, with equal turns, with own markets and with both. Some may be one.
-
-    A cause is what its removal takes away, averaged over removing it first and second, so what the
-    two do only together is shared between them.
-    """
-    table: dict[Cause, tuple[float, ...]] = {
-        "extra_turns": (0.5, -0.5, 0.5, -0.5),
-        "first_pick": (0.5, 0.5, -0.5, -0.5),
-        "rest": (0, 0, 0, 1),
-    }
-    weights: dict[Cause, dict[Way, float]] = {}
-    for cause, shares in table.items():
-        merged = dict.fromkeys(ways, 0.0)
-        for way, weight in zip(ways, shares, strict=True):
-            merged[way] += weight
-        weights[cause] = {way: weight for way, weight in merged.items() if weight}
-    return weights
-
-
-def split_edges(
-    ways: Sequence[Way], blocks: Mapping[Way, Sequence[SeatTally]], players: int
-) -> list[Split]:
-    """Each way has the same blocks. A cause that the rules lack is exactly zero."""
-    splits: list[Split] = []
-    for seat in range(players):
-        wins = {way: [each.seats[seat].win for each in blocks[way]] for way in ways}
-        leads = {way: [each.seats[seat].margin for each in blocks[way]] for way in ways}
-        split: Split = {"seat": seat + 1, "edge": {}, "lead": {}}
-        for cause, weights in weights_of(ways).items():
-            share = _weighed(wins, weights, WIN, SHARE_SPREAD)
-            split["edge"][cause] = share and share.shifted(-sum(weights.values()) / players)
-            split["lead"][cause] = _weighed(leads, weights, players - 1, SPREAD)
-        splits.append(split)
-    return splits
-
-
-def _weighed(
-    sums: Mapping[Way, Sequence[Sums]], weights: Mapping[Way, float], scale: float, spread: float
-) -> Estimate | None:
-    if not weights:
-        return exact(0.0)
-    return contrast([sums[way] for way in weights], list(weights.values()), scale, spread)
-
-
 class Seats(Analysis):
     def __init__(self, options: Options, inputs: Inputs) -> None:
         self.table_rules, self._tolerance = inputs.table_rules(options), options.seat_tolerance
@@ -146,13 +100,13 @@ class Seats(Analysis):
         paired = [n for n in range(BLOCKS) if all(each[n].games for each in played.values())]
         blocks = {way: [played[way][n].totals.read(SeatTally) for n in paired] for way in played}
         experiments = [self._describe(way, sum(played[way], Played())) for way in played]
-        job = self._jobs[self._ways[0]]
+        job, players = self._jobs[self._ways[0]], self.table_rules.players
         return {
             "games": experiments[0]["games"],
             "table": [job.entrants[entrant].name for entrant in job.pool],
             "seat_tolerance": self._tolerance / POINT,
             "seats": experiments[0]["seats"],
-            "causes": split_edges(self._ways, blocks, self.table_rules.players),
+            "causes": [_split_edge(self._ways, blocks, seat, players) for seat in range(players)],
             "experiments": experiments,
         }
 
@@ -174,3 +128,25 @@ class Seats(Analysis):
             "games": played.games,
             "seats": seats,
         }
+
+
+def _split_edge(
+    ways: Sequence[Way], blocks: Mapping[Way, Sequence[SeatTally]], seat: int, players: int
+) -> Split:
+    """Some of the four ways may be one. A cause that the rules lack is then exactly zero."""
+    split: Split = {"seat": seat + 1, "edge": {}, "lead": {}}
+    for cause, shares in WEIGHTS.items():
+        merged = dict.fromkeys(ways, 0.0)
+        for way, weight in zip(ways, shares, strict=True):
+            merged[way] += weight
+        weights = [weight for weight in merged.values() if weight]
+        if not weights:
+            split["edge"][cause] = split["lead"][cause] = exact(0.0)
+            continue
+        sides = [[each.seats[seat] for each in blocks[way]] for way in merged if merged[way]]
+        wins = [[each.win for each in side] for side in sides]
+        share = contrast(wins, weights, WIN, SHARE_SPREAD)
+        split["edge"][cause] = share and share.shifted(-sum(weights) / players)
+        margins = [[each.margin for each in side] for side in sides]
+        split["lead"][cause] = contrast(margins, weights, players - 1, SPREAD)
+    return split

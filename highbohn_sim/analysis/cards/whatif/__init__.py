@@ -5,8 +5,7 @@ The rules given by --rules and --set are played against the printed ones, on the
 
 from typing import Annotated, TypedDict
 
-from highbohn_sim.analysis.cards.options import LimitOptions
-from highbohn_sim.analysis.cards.results import Edit, JudgedCards, StatedLimits
+from highbohn_sim.analysis.cards import Edit, JudgedCards, LimitOptions, StatedLimits
 from highbohn_sim.analysis.results import Heading, TableFigures
 from highbohn_sim.command.options import SEAT_TOLERANCE, Option, SeatTolerance, Strategies
 from highbohn_sim.stats.estimates import Estimate

@@ -3,16 +3,14 @@
 import math
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import NamedTuple
 
 from highbohn_sim.analysis.adapt import adapt, training_games
-from highbohn_sim.analysis.adapt.training import refuse_debugging
 from highbohn_sim.analysis.adapt.tuning import budget_warnings, load_optimisers, tunable
 from highbohn_sim.analysis.base import Analysis
+from highbohn_sim.analysis.cards import STAGES
 from highbohn_sim.analysis.cards.grants import GRANTS, GrantTally, grant_options
 from highbohn_sim.analysis.cards.judging import Effort, JudgingPlan, compare_cards
-from highbohn_sim.analysis.cards.results import STAGES
 from highbohn_sim.analysis.cards.stakes import AT_A_PURCHASE, STAKES, THIRDS, StakeTally
 from highbohn_sim.analysis.cards.whatif import Change, Figures, Options, RuleSetFigures, Variant
 from highbohn_sim.analysis.describing import describe_table
@@ -33,7 +31,7 @@ from highbohn_sim.simulation.job import Job, TableRules
 from highbohn_sim.simulation.outcomes import Effect
 from highbohn_sim.simulation.runner import Runner
 from highbohn_sim.simulation.sums import Played, Sum
-from highbohn_sim.stats.estimates import ALPHA, Estimate, half_width, simultaneous
+from highbohn_sim.stats.estimates import ALPHA, Estimate, simultaneous
 from highbohn_sim.stats.paired import contrast
 
 FINE_ENOUGH = 0.2  # a half-width, as a part of a change that a player would notice
@@ -99,9 +97,10 @@ class Whatif(Analysis):
         self.lineup = inputs.strategies(options.strategies or mixed[: options.players])
         self.recipes = [self.recipe, *self.lineup]
         self.games = options.games or usual_games("whatif", self.recipes)
+        self._value_games = max(self.games // GAMES_A_VALUE, 1)
         self.searches = options.retune
         self.training = training_games(self.recipe, RETUNING * self.games) * options.retune
-        self.tunes = options.retune and not self.training
+        self.trains, self.tunes = self.training > 0, options.retune and not self.training
         if self.tunes:
             self.warnings = budget_warnings(tunable(self.recipe), RETUNING * self.games)
             load_optimisers()
@@ -118,16 +117,11 @@ class Whatif(Analysis):
 
     def warnings_of_players(self) -> Iterator[str]:
         """No rules are new to a player that is trained here."""
-        if not self.training:
+        if not self.trains:
             return super().warnings_of_players()
         others = [recipe for recipe in self.recipes if recipe.name != self.recipe.name]
         tables = ((table_rules, others) for table_rules, _ in self.tables())
         return iter([*self.recipe.warnings, *strategy_warnings(tables)])
-
-    def use_folder(self, folder: Path, runner: Runner) -> None:
-        if self.training:
-            refuse_debugging(runner)
-        super().use_folder(folder, runner)
 
     def run(self, runner: Runner) -> Figures:
         key, before = self.sweep_key, self._seat(runner, "Printed rules", self.base)
@@ -189,10 +183,6 @@ class Whatif(Analysis):
         cards = list(table_rules.rule_set.buildings)
         plan = JudgingPlan(table_rules, recipe, options.seed, cards, options.limits, effort)
         return _Side(task, plan, table_job(table_rules, options.seed, lineup))
-
-    @property
-    def _value_games(self) -> int:
-        return max(self.games // GAMES_A_VALUE, 1)
 
     def _games_needed(self, runner: Runner, base: _Side, others: Collection[_Side]) -> int:
         """From the widths in a pilot, and never from its results, so the intervals still hold."""
@@ -296,13 +286,11 @@ def describe_changes(
 
 def pilots_needed(before: Sequence[Block], after: Sequence[Block]) -> int:
     """How many times these games make every change fine enough. Only their widths count."""
-    figures = {figure for block in (*before, *after) for figure in block}
-    changes = {
-        figure: change
-        for figure in figures
+    widths = [
+        change.half_width / figure.unit.notable
+        for figure in {figure for block in (*before, *after) for figure in block}
         if (change := _difference(_sides(before, after, figure), figure, ALPHA))
-    }
-    widths = (half_width(change) / figure.unit.notable for figure, change in changes.items())
+    ]
     return min(math.ceil((max(widths, default=1.0) / FINE_ENOUGH) ** 2), MOST_PILOTS)
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from highbohn_sim.analysis.adapt import CONFIRMING, confirm, ended_worse
-from highbohn_sim.analysis.adapt.training import ROUND, Training, refuse_debugging
+from highbohn_sim.analysis.adapt.training import ROUND, Training
 from highbohn_sim.analysis.base import Analysis, seat_opponents
 from highbohn_sim.analysis.strategies.saving import strategy_files
 from highbohn_sim.analysis.strategies.train import Figures, Options, Result
@@ -24,7 +24,7 @@ MOST_CONFIRMING = 6_000  # games
 
 
 class Train(Analysis):
-    searches = True
+    searches = trains = True
     _weights: Weights | None = None  # a finished run that is resumed has them only in its folder
 
     def __init__(self, options: Options, inputs: Inputs) -> None:
@@ -47,10 +47,6 @@ class Train(Analysis):
         """That the start has yet to learn these rules goes without saying."""
         yield from self.start.warnings if self.start else ()
         yield from strategy_warnings([(self.table_rules, self.opponents)])
-
-    def use_folder(self, folder: Path, runner: Runner) -> None:
-        refuse_debugging(runner)
-        super().use_folder(folder, runner)
 
     def run(self, runner: Runner) -> Figures:
         table_rules, seed, plays_itself = (
