@@ -18,6 +18,7 @@ class Chart(abc.ABC):
     second_name: str = ""  # under which it is saved too
     title: str
     note: str
+    axis: str = ""  # what the scale at the bottom measures
     is_main: bool = False  # drawn for every step of a study
     opens: bool = False  # stands at the top of the page, beside the findings
 
@@ -30,7 +31,6 @@ class Chart(abc.ABC):
 class _RowChart(Chart, Generic[Row]):
     rows: Sequence[Row]
     unit: Unit
-    axis: str
 
     @property
     def has_data(self) -> bool:
@@ -104,7 +104,6 @@ class Grid(Chart):
     columns: Sequence[str]
     tiles: Sequence[Sequence[Tile]]
     unit: Unit
-    axis: str
     centre: Level = (0.0, "")
 
     @property
@@ -131,7 +130,6 @@ class Curves(Chart):
     """One panel, or several small ones, with the intervals as bands."""
 
     panels: Sequence[Panel]
-    axis: str
     ticks: Mapping[float, str] = field(default_factory=dict)
     levels: Sequence[Level] = ((0.0, ""),)
     labels: Sequence[str] = ()  # of the curves, in the order of their colours
@@ -181,7 +179,6 @@ class Scatter(Chart):
 
     points: Sequence[Point]
     units: tuple[Unit, Unit]
-    axis: str
     level: Level
     diagonal: str
 

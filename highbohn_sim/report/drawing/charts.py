@@ -17,20 +17,13 @@ from matplotlib.transforms import Bbox, ScaledTranslation, blended_transform_fac
 
 from highbohn_sim.report.charts import Chart, Curves, Dots, Gauges, Grid, Scatter, Spreads, Stacks
 from highbohn_sim.report.drawing.figure import (
-    BLUE,
     DPI,
     FINE,
-    GREEN,
-    GREY,
-    ORANGE,
-    PURPLE,
     ROOM,
     RULE,
     SETTINGS,
-    SKY,
     SMALL,
     TEXT,
-    VERMILION,
     ChartFigure,
     Look,
 )
@@ -50,6 +43,10 @@ from highbohn_sim.report.words import COUNT, Unit
 from highbohn_sim.stats.estimates import Estimate
 from highbohn_sim.words import with_texts
 
+# The colours are Okabe and Ito's, for colour-blind readers, and shapes repeat what they say.
+BLUE, ORANGE, GREEN, VERMILION = "#0072b2", "#e69f00", "#009e73", "#d55e00"
+PURPLE, SKY, GREY = "#cc79a7", "#56b4e9", "#8c939a"
+
 
 def _mark(colour: str, shape: str) -> Look:
     return {"color": colour, "marker": shape, "ms": 5.2 if shape in "sD" else 6.5, "ls": ""}
@@ -68,7 +65,7 @@ SHADES = LinearSegmentedColormap.from_list(
 
 NO_FONT = "U+ gives the number of a letter that no installed font has."
 WIDEST_LABEL, MOST_LINES = 150, 3  # a longer label is shortened
-AXIS = 28  # the points that a scale and its name take
+SCALE = 34  # the points that the figures of an upright scale take
 RARE = 0.005  # of the commonest value; a histogram may end before rarer ones
 MOST_BINS, MOST_MARKS = 80, 12  # of a histogram, and on a curve
 
@@ -158,13 +155,15 @@ def _gauges(chart: Gauges) -> ChartFigure:
     in_order = sorted(chart.rows, key=lambda row: kinds.index(row.kind))
     rows = {y + 1.3 * kinds.index(row.kind): row for y, row in enumerate(in_order)}
     bands = {kind: [y for y, row in rows.items() if row.kind == kind] for kind in kinds}
-    figure = ChartFigure(chart, 12.5 * (max(rows) + 2) + 44)
+    left = _room_for([row.label for row in chart.rows], SMALL, 104)
+    figure = ChartFigure(chart, 12.5 * (max(rows) + 2), {}, left, top=22)
     widths = [gauge.width for gauge in chart.gauges]
     panels = figure.subplots(1, len(widths), squeeze=False, width_ratios=widths)[0]
+    figure.subplots_adjust(wspace=0.16)
     _label_rows(figure, panels[0], {y: row.label for y, row in rows.items()}, SMALL, 104)
     across = blended_transform_factory(figure.transFigure, panels[0].transData)
     for kind, ys in bands.items():
-        free: Look = {"transform": across, "in_layout": False, "clip_on": False}
+        free: Look = {"transform": across, "clip_on": False}
         panels[0].plot(0.038, ys[0] - 1.1, **looks[kind], **free)
         panels[0].text(0.058, ys[0] - 0.85, kind.capitalize(), weight="bold", **free)
     for place, (gauge, axes) in enumerate(zip(chart.gauges, panels, strict=True)):
@@ -193,8 +192,8 @@ def _gauges(chart: Gauges) -> ChartFigure:
 @_figure.register
 def _grid(chart: Grid) -> ChartFigure:
     size = TEXT if len(chart.columns) <= 4 else SMALL
-    labels = min(max(width_of(label, size) for label in chart.rows), WIDEST_LABEL)
-    width = (ROOM - labels - 6) / len(chart.columns)
+    left = _room_for(chart.rows, size, WIDEST_LABEL)
+    width = (ROOM - left - 4) / len(chart.columns)
     # The columns' heads are level if they fit, and else on end.
     heads = [head.replace(", ", ",\n").split("\n") for head in chart.columns]
     fit = (width - 2) / max(width_of(line, 1) for head in heads for line in head)
@@ -207,8 +206,10 @@ def _grid(chart: Grid) -> ChartFigure:
     lines = max(len(tile.lines) for row in chart.tiles for tile in row)
     tall = len(chart.rows) * (10 * lines + (9 if len(chart.rows) <= 12 else 3))
     centre, name = chart.centre
-    figure = ChartFigure(chart, above + tall + AXIS + (34 if name else 22))
+    gap = 22 if name else 10
+    figure = ChartFigure(chart, tall + gap + 6, {}, left, top=above)
     axes, key = figure.subplots(2, height_ratios=[tall, 6])
+    figure.subplots_adjust(hspace=2 * gap / (tall + 6))  # as a share of their mean height
 
     shades = np.array([[tile.shade for tile in row] for row in chart.tiles], dtype=float)
     low, high = _limits([centre, np.nanmin(shades), np.nanmax(shades)], 0)
@@ -234,12 +235,11 @@ def _grid(chart: Grid) -> ChartFigure:
         for place, line in enumerate(shown):
             down = (place - (len(shown) - 1) / 2) * 10 * len(chart.rows) / tall
             letters = SMALL if line == tile.lines[0] and not is_narrow else FINE
-            style: Look = {"ha": "center", "va": "center_baseline", "in_layout": False}
-            axes.text(x, y + down, line, size=letters, color=ink, **style)
+            axes.text(x, y + down, line, size=letters, color=ink, ha="center", va="center_baseline")
 
     steps = np.linspace(low, high, 25)
     key.pcolormesh(steps, [0, 1], [(steps[1:] + steps[:-1]) / 2], cmap=SHADES, norm=norm)
-    key.set(yticks=[], xlabel=shortened(chart.axis, SMALL, ROOM - labels))
+    key.set_yticks([])
     _scale(key.xaxis, chart.unit, 5, has_grid=False)
     if name:
         key.axvline(centre, color=INK, lw=0.9)
@@ -256,12 +256,16 @@ def _curves(chart: Curves) -> ChartFigure:
     legend |= {name: DASHED for _, name in chart.levels if name}
     # A panel with its own scale has a long title, and needs the whole width.
     across = 2 if panels[1:] and chart.shares_scale else 1
-    down, width = math.ceil(len(panels) / across), ROOM / across - 36
-    figure = ChartFigure(chart, (96 * down if panels[1:] else 200) + 12, legend)
-    figure.supxlabel(shortened(chart.axis, SMALL, ROOM), size=SMALL, color=SOFT)
+    down, width = math.ceil(len(panels) / across), ROOM / across - SCALE
     xs = [*chart.ticks, *(x for panel in panels for c in panel.curves for x, _ in c.points)]
     ticks = [(x, shortened(label, SMALL, width / 2)) for x, label in chart.ticks.items()]
-    needed = sum(width_of(label, SMALL) + 6 for _, label in ticks)
+    needed = [width_of(label, SMALL) + 6 for _, label in ticks]
+    overhang = max([20, *needed]) / 2 - 6  # of the label at either end
+    tall, gap = 64 if panels[1:] else 180, 34
+    figure = ChartFigure(
+        chart, (tall + gap) * down - gap, legend, max(SCALE, overhang), overhang, 8
+    )
+    figure.subplots_adjust(wspace=(SCALE + 6) / width, hspace=gap / tall)
     for number, panel in enumerate(panels, 1):
         axes = figure.add_subplot(down, across, number, xlim=_limits(xs, 0.03))
         axes.set_title(shortened(panel.title, SMALL * BOLD, width), x=0, ha="left")
@@ -273,7 +277,7 @@ def _curves(chart: Curves) -> ChartFigure:
         _scale(axes.yaxis, panel.unit, 4 if panels[1:] else 6)
         _scale(axes.xaxis, COUNT, 5)
         if ticks:
-            axes.set_xticks(*zip(*ticks[:: math.ceil(1.2 * needed / width)], strict=True))
+            axes.set_xticks(*zip(*ticks[:: math.ceil(1.2 * sum(needed) / width)], strict=True))
         for level, name in chart.levels:
             axes.axhline(level, **(DASHED if name else {"color": SOFT, "lw": 0.6}))
         for curve in panel.curves:
@@ -292,11 +296,10 @@ def _curves(chart: Curves) -> ChartFigure:
 def _scatter(chart: Scatter) -> ChartFigure:
     level, name = chart.level
     diagonal: Look = {"color": GREY, "lw": 1}
-    figure = ChartFigure(chart, 250 + AXIS, {name: DASHED, chart.diagonal: diagonal})
+    figure = ChartFigure(chart, 240, {name: DASHED, chart.diagonal: diagonal}, SCALE)
     axes = figure.add_subplot(
         xlim=_limits([0, *_extent(point.x for point in chart.points)]),
         ylim=_limits([level, *_extent(point.y for point in chart.points)], 0.08),
-        xlabel=chart.axis,
     )
     _scale(axes.xaxis, chart.units[0], 7)
     _scale(axes.yaxis, chart.units[1], 7)
@@ -310,7 +313,6 @@ def _scatter(chart: Scatter) -> ChartFigure:
         axes.plot(*arms, color=look["color"], lw=0.7, alpha=0.35)
 
     # Each name goes where it covers nothing. In a crowd, only a point that stands out gets one.
-    figure.lay_out()
     inches = figure.dpi_scale_trans
     spots = axes.transData.transform([(p.x.value, p.y.value) for p in points]) * 72 / DPI
     taken = [Bbox([spot - 3, spot + 3]) for spot in spots]
@@ -338,16 +340,19 @@ def _rows(
     labels = [row.label for row in chart.rows]
     needed = [len(wrapped(label, TEXT, WIDEST_LABEL)) for label in labels]
     lines = max((count for count in needed if count <= MOST_LINES), default=1)
-    figure = ChartFigure(chart, max(height, 12 * lines + 2) * len(labels) + AXIS + 6, legend)
-    axes = figure.add_subplot(ylim=(len(figures) - 0.5, -0.5), yticks=[])
+    left, right = _room_for(labels, TEXT, WIDEST_LABEL), _room_for(figures, TEXT, WIDEST_LABEL)
+    figure = ChartFigure(chart, max(height, 12 * lines + 2) * len(labels), legend, left, right)
+    axes = figure.add_subplot(ylim=(len(labels) - 0.5, -0.5), yticks=[])
     _label_rows(figure, axes, dict(enumerate(labels)), TEXT, WIDEST_LABEL, lines)
-    right = max(width_of(text, TEXT) for text in figures) + 6
     for y, text in enumerate(figures):
         _beside(axes, (1, y), right, text, TEXT)
-    room = ROOM - right - min(max(width_of(label, TEXT) for label in labels), WIDEST_LABEL)
-    _scale(axes.xaxis, chart.unit, int(room // 42))
-    figure.supxlabel(shortened(chart.axis, SMALL, ROOM), size=SMALL, color=SOFT)
+    _scale(axes.xaxis, chart.unit, int((ROOM - left - right) // 42))
     return figure, axes
+
+
+def _room_for(labels: Iterable[str], size: float, most: float) -> float:
+    """The points that they take beside the axes."""
+    return min(max(width_of(label, size) for label in labels), most) + 6
 
 
 def _label_rows(
@@ -378,6 +383,7 @@ def _scale(axis: Axis, unit: Unit, most_steps: int, has_grid: bool = True) -> No
     axis.set_major_locator(MaxNLocator(most_steps, steps=[1, 2, 5, 10], integer=unit is COUNT))
     axis.set_major_formatter(lambda value, _: unit.tick(value))
     axis.grid(has_grid)
+    axis.set_label_coords(0, 0)  # it has no label, for which each drawing would else seek a place
 
 
 def _intervals(axes: Axes, estimates: Mapping[Any, Estimate], look: Look) -> None:
@@ -393,7 +399,7 @@ def _intervals(axes: Axes, estimates: Mapping[Any, Estimate], look: Look) -> Non
     axes.plot(values, ys, **look)
     for end, arrow, is_off in (left, "<", lows < left), (right, ">", highs > right):
         if is_off.any():
-            style: Look = look | {"marker": arrow, "ms": 5, "clip_on": False, "in_layout": False}
+            style: Look = look | {"marker": arrow, "ms": 5, "clip_on": False}
             axes.plot([end] * is_off.sum(), ys[is_off], **style)
 
 

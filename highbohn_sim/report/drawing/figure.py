@@ -1,7 +1,4 @@
-"""What all charts share: their style, their heading, and their PNG and SVG files.
-
-The colours are Okabe and Ito's, for colour-blind readers, and shapes repeat what they say.
-"""
+"""What all charts share: their style, their heading, and their PNG and SVG files."""
 
 import io
 import math
@@ -10,14 +7,12 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 from xml.etree import ElementTree
 
-from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
-from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.lines import Line2D
 from matplotlib.transforms import Bbox, Transform
 
 from highbohn_sim.report.charts import Chart
-from highbohn_sim.report.drawing.text import BOLD, SOFT, width_of, wrapped
+from highbohn_sim.report.drawing.text import BOLD, SOFT, shortened, width_of, wrapped
 from highbohn_sim.report.parts import CardTexts
 
 # In points. A chart is as wide as a phone, so a point is about a pixel there.
@@ -26,13 +21,11 @@ ROOM = WIDTH - 2 * MARGIN
 TITLE, TEXT, SMALL, FINE = 12.5, 9.5, 8.5, 7.5
 DPI = 144
 
-BLUE, ORANGE, GREEN, VERMILION = "#0072b2", "#e69f00", "#009e73", "#d55e00"
-PURPLE, SKY, GREY, RULE = "#cc79a7", "#56b4e9", "#8c939a", "#e3e5e8"
+RULE = "#e3e5e8"  # of grid lines
 
 SETTINGS: dict[str, Any] = {
     "font.size": SMALL,
     "axes.axisbelow": True,
-    "axes.labelcolor": SOFT,
     "axes.titlesize": SMALL,
     "axes.titleweight": "bold",
     "axes.titley": 1,
@@ -58,20 +51,32 @@ _LONG_NUMBER = re.compile(r"(\.\d\d)\d+")
 
 
 class ChartFigure(Figure):
-    """A chart's title, note and legend, above so many points of room for its axes."""
+    """A chart's title, note and legend, then room for its axes, and then the name of its scale.
 
-    def __init__(self, chart: Chart, room: float, legend: Mapping[str, Look] | None = None) -> None:
+    Each chart says what room its labels need, since a layout engine takes a quarter of the time.
+    """
+
+    def __init__(
+        self,
+        chart: Chart,
+        tall: float,
+        legend: Mapping[str, Look],
+        left: float,
+        right: float = 4,  # for half of the scale's last figure
+        top: float = 0,
+    ) -> None:
+        """The axes are so many points `tall` together, with so much room on three sides."""
         title, note = wrapped(chart.title, TITLE * BOLD, ROOM), wrapped(chart.note, SMALL, ROOM)
         lines = [(line, TITLE) for line in title] + [(line, SMALL) for line in note]
-        legend = legend or {}
         columns = int(ROOM // max((width_of(key, SMALL) + 26 for key in legend), default=ROOM)) or 1
         heading = MARGIN + sum(1.36 * size for _, size in lines) + 4
-        above = heading + 13 * math.ceil(len(legend) / columns)
-        height = round(above + room + MARGIN)
-        body = 7 / WIDTH, 5 / height, 1 - 14 / WIDTH, 1 - (above + 5) / height
-        layout = ConstrainedLayoutEngine(rect=body, hspace=0, wspace=0)
-        super().__init__((WIDTH / 72, height / 72), DPI, layout=layout)
-        FigureCanvasAgg(self)
+        above = heading + 13 * math.ceil(len(legend) / columns) + 8 + top
+        below = MARGIN + (28 if chart.axis else 12)
+        height = round(above + tall + below)
+        super().__init__((WIDTH / 72, height / 72), DPI)
+        self.subplots_adjust(left=(MARGIN + left) / WIDTH, right=1 - (MARGIN + right) / WIDTH)
+        self.subplots_adjust(bottom=below / height, top=1 - above / height)
+        self.text(0.5, MARGIN / height, shortened(chart.axis, SMALL, ROOM), color=SOFT, ha="center")
         self._regions: list[tuple[Bbox, Transform, Sequence[str]]] = []
         y = height - MARGIN + 4.0
         for line, size in lines:
@@ -97,22 +102,14 @@ class ChartFigure(Figure):
         """Note what a region shows, so that the SVG can give any card's text there."""
         self._regions.append((region, transform, names))
 
-    def lay_out(self) -> None:
-        """Fix the axes' places, which would else be worked out again for each file."""
-        if engine := self.get_layout_engine():
-            engine.execute(self)
-            self.set_layout_engine(None)
-
     def png(self) -> bytes:
         file = io.BytesIO()
-        self.lay_out()
         self.savefig(file, format="png")
         return file.getvalue()
 
     def svg(self, cards: CardTexts) -> str:
         """Without needless groups and digits, so that it can also stand in a page beside others."""
         file = io.BytesIO()
-        self.lay_out()
         self.savefig(
             file, format="svg", metadata=dict.fromkeys(["Creator", "Date", "Format", "Type"])
         )
