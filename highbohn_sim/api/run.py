@@ -12,8 +12,7 @@ from highbohn_sim.analysis.reports import findings_of, report_of, rows_of
 from highbohn_sim.errors import InputError
 from highbohn_sim.files import match_name
 from highbohn_sim.files.text import write_atomically
-from highbohn_sim.report.exports import by_file
-from highbohn_sim.report.parts import Replays
+from highbohn_sim.report.parts import Replays, by_file
 from highbohn_sim.runs import folder as folders
 from highbohn_sim.runs.folder import (
     EVENTS_FOLDER,

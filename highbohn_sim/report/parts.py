@@ -1,6 +1,7 @@
 """What a report is made of, whatever it is shown on."""
 
 import math
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from operator import itemgetter
@@ -227,3 +228,10 @@ def without(row: Mapping[str, object], *keys: str) -> dict[str, object]:
 
 def named(name: str, rows: Sequence[Mapping[str, object]], *left_out: str) -> CsvRows:
     return ((name, without(row, *left_out)) for row in rows)
+
+
+def by_file(rows: CsvRows) -> dict[str, list[Mapping[str, object]]]:
+    tables = defaultdict(list)
+    for name, row in rows:
+        tables[name].append(row)
+    return tables

@@ -75,31 +75,27 @@ class TableChanges:
         self._seats = [(table.seats[n], game.players[n].hand) for n in range(table.players)]
         self._places = {card: place for place, card in enumerate(names.cards)}
         self._parts: Parts = {}
-        self._seen: dict[object, object] = {}
-        self._crops: dict[object, Parts] = {}
+        self._seen: dict[int, object] = {}  # each seat's bytes
+        self._farms: dict[object, list[Parts]] = {}  # by the bytes of a seat's fields
 
     def since_last(self, **more: object) -> Parts:
         """The parts of the table that differ from the last call's. `more` are further parts."""
         table = self._game.table
-        parts, planter = self._middle(self._game) | more, table.planter
+        parts = self._middle(self._game) | more
         for index, (seat, hand) in enumerate(self._seats):
-            held = [table.bean] if index == planter and table.bean != NONE else []
-            if self._is_new(index, (seat.raw.tobytes(), hand.raw.tobytes(), held)):
-                own = self._seat(table, seat, held)
-                own["hand"] = hand.cards.array[: hand.size].tolist()
+            held = [table.bean] if index == table.planter and table.bean != NONE else []
+            if self._seen.get(index) != (state := (seat.raw.tobytes(), hand.raw.tobytes(), held)):
+                self._seen[index] = state
+                own = self._seat(seat, held) | {"hand": hand.cards.array[: hand.size].tolist()}
                 parts |= {f"{index + 1} {key}": value for key, value in own.items()}
         changes = {key: part for key, part in parts.items() if self._parts.get(key, ...) != part}
         self._parts |= changes
         return changes
 
-    def _is_new(self, key: object, state: object) -> bool:
-        is_new, self._seen[key] = self._seen.get(key) != state, state
-        return is_new
-
     def _middle(self, game: Game) -> Parts:
         table = game.table
         seats = range(table.players) if table.ending == Ending.OVER else ()
-        parts = {
+        return {
             "turn": table.turn,
             "phase": table.phase,
             "deck": table.deck_size,
@@ -107,39 +103,34 @@ class TableChanges:
             "discards": sum(table.discard.array.tolist()),
             "turned_up": table.turned_up.array[: table.turned_up_count].tolist(),
             "winners": [seat + 1 for seat in seats if game.results[seat].win],
+            "for_sale": [self._places[card] for card in bits(table.for_sale)],
         }
-        if self._is_new("market", table.for_sale):
-            parts["for_sale"] = [self._places[card] for card in bits(table.for_sale)]
-        return parts
 
-    def _seat(self, table: Table, seat: Seat, held: list[int]) -> Parts:
+    def _seat(self, seat: Seat, held: list[int]) -> Parts:
         aside = [bean for bean in bits(seat.aside_beans) for _ in range(seat.aside[bean])]
-        parts = {
+        farm = seat.index, seat.fields.raw.tobytes(), seat.owned, seat.buildings
+        if farm not in self._farms:
+            self._farms[farm] = [self._field(seat, field) for field in bits(seat.owned)]
+        return {
             "to_plant": held + aside,
             "store": seat.store.array[: seat.stored].tolist(),
             "thalers": [[bean, n] for bean, n in enumerate(seat.thalers.array.tolist()) if n],
             "locked": seat.locked,
             "buildings": [self._places[seat.bought[n]] for n in range(seat.building_count)],
-            "points": in_points(with_handicap(seat, score(table, seat))),
+            "points": in_points(with_handicap(seat, score(self._game.table, seat))),
+            "fields": self._farms[farm],
         }
-        farm = seat.fields.raw.tobytes(), seat.owned, seat.buildings
-        if self._is_new((seat.index, "fields"), farm):
-            parts["fields"] = [self._field(table, seat, field) for field in bits(seat.owned)]
-        return parts
 
-    def _field(self, table: Table, seat: Seat, field: int) -> Parts:
-        plot = seat.fields[field]
-        key = seat.index, seat.buildings, field, plot.raw.tobytes()
-        if key not in self._crops:
-            beans = range(table.rules.kinds) if has(seat.reserved, field) else ()
-            self._crops[key] = {
-                "name": self._names.fields[field],
-                "only": next((bean for bean in beans if has(seat.reserved_for[bean], field)), None),
-                "is_stew": plot.stew != 0,
-                "cards": _piles(plot),
-                **(_pay(table, seat, plot) if plot.size else {}),
-            }
-        return self._crops[key]
+    def _field(self, seat: Seat, field: int) -> Parts:
+        table, plot = self._game.table, seat.fields[field]
+        beans = range(table.rules.kinds) if has(seat.reserved, field) else ()
+        return {
+            "name": self._names.fields[field],
+            "only": next((bean for bean in beans if has(seat.reserved_for[bean], field)), None),
+            "is_stew": plot.stew != 0,
+            "cards": _piles(plot),
+            **(_pay(table, seat, plot) if plot.size else {}),
+        }
 
 
 def _piles(plot: Field) -> list[list[int]]:

@@ -41,14 +41,18 @@ def texts_of(rule_set: RuleSet) -> dict[str, str]:
 
 def card_texts(result: Heading) -> CardTexts:
     """A card that reads differently in the run's rule sets gets each reading, with their names."""
+
+    def together(texts: Mapping[str, Iterable[str]]) -> str:
+        labelled = (f"[{listed(editions)}] {text}" for text, editions in texts.items())
+        return " ".join(labelled if len(texts) > 1 else texts)
+
     readings: dict[str, dict[str, dict[str, None]]] = {}
     for step in steps_of(result):
         for edition, texts in _editions(step, is_alone=step is result):
             for card, text in texts.items():
                 readings.setdefault(card, {}).setdefault(text, {})[edition] = None
     names = own_names(result)
-    texts = {card: _together(each) for card, each in readings.items()}
-    return CardTexts({names.get(card, card): text for card, text in texts.items()})
+    return CardTexts({names.get(card, card): together(each) for card, each in readings.items()})
 
 
 def own_names(result: Heading) -> dict[str, str]:
@@ -68,12 +72,6 @@ def _editions(step: Any, is_alone: bool) -> Iterable[Edition]:
             names = {"before": step["base"], "after": rules_name(step)}
         return [(names.get(label, label), texts) for label, texts in step["card_texts"].items()]
     return [(rules_name(step), texts_of(RuleSet.from_dict(step["rules"])))]
-
-
-def _together(readings: Mapping[str, Iterable[str]]) -> str:
-    if len(readings) == 1:
-        return next(iter(readings))
-    return " ".join(f"[{listed(editions)}] {text}" for text, editions in readings.items())
 
 
 EVERY_RUN = {
@@ -122,7 +120,7 @@ def assumptions(data: Heading) -> Iterator[Note]:
         "Every player is a program. A card or a plan looks weak if the program plays it badly, "
         "and people may well play otherwise.",
     )
-    if strength := _strength(data["strategies"]):
+    if strength := " ".join(_strength(data["strategies"])):
         yield "Their strength", strength
     for strategy in data["strategies"]:
         yield strategy["name"], strategy["idea"] or "Its file states no idea."
@@ -135,19 +133,13 @@ def assumptions(data: Heading) -> Iterator[Note]:
             yield label if len(texts) == 1 else f"{label} in {'; '.join(names)}", text
 
 
-def _strength(strategies: list[StrategyUsed]) -> str:
-    shares = {each["name"]: each["strength"] for each in strategies}
-    known = {name: share for name, share in shares.items() if share is not None}
-    unknown = [name for name in shares if name not in known]
-    clauses = []
-    if known:
-        ranked = sorted(known, key=lambda name: -known[name])
+def _strength(strategies: list[StrategyUsed]) -> Iterator[str]:
+    known = {each["name"]: x for each in strategies if (x := each["strength"]) is not None}
+    if ranked := sorted(known, key=lambda name: -known[name]):
         wins = listed(f"{name} wins {WHOLE_PERCENT.number(known[name])}" for name in ranked)
-        clauses.append(f"Alone against three balanced under the printed rules, {wins}")
-    if unknown:
-        opening = "the" if known else "The"
-        clauses.append(f"{opening} strength of {listed(unknown)} is unmeasured")
-    return "; ".join(clauses) + "." if clauses else ""
+        yield f"Alone against three balanced under the printed rules, {wins}."
+    if unknown := [each["name"] for each in strategies if each["name"] not in known]:
+        yield f"The strength of {listed(dict.fromkeys(unknown))} is unmeasured."
 
 
 def _trading(rules: dict[str, Any]) -> str:

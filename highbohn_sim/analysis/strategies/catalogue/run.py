@@ -1,7 +1,7 @@
 """Listing, showing, starting and checking strategies."""
 
 import math
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -73,17 +73,11 @@ def show_strategy(options: Show, say: Say) -> Answer:
     recipe = load_strategy(options.strategy)
     warn(say, recipe.warnings)
     data = describe(recipe)
-    return Answer({"format": FORMAT, **data}, _strategy_lines(data))
-
-
-def _strategy_lines(data: Mapping[str, Any]) -> Iterator[str]:
-    yield from (*wrap(f"{data['name']}: {data['idea']}"), "")
-    if data["params"]:
-        yield from _table(
-            ("Parameter", "Value", "Range", "Meaning"), map(_param_row, data["params"])
-        )
-    else:
-        yield "It has no parameters."
+    rows = list(map(_param_row, data["params"]))
+    table = _table(("Parameter", "Value", "Range", "Meaning"), rows)
+    idea = wrap(f"{data['name']}: {data['idea']}")
+    lines = [*idea, "", *(table if rows else ["It has no parameters."])]
+    return Answer({"format": FORMAT, **data}, lines)
 
 
 def _param_row(param: dict[str, Any]) -> tuple[str, ...]:

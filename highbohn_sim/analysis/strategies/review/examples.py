@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from highbohn_sim.analysis.base import Examples
+from highbohn_sim.analysis.sections.claims import known
 from highbohn_sim.analysis.strategies.habits import Habit
 from highbohn_sim.analysis.strategies.review import Example
 from highbohn_sim.analysis.strategies.review.report import example_in_words, replay_at
@@ -159,11 +160,8 @@ def _choices(
     game = work.game
     if game.table.decision == Decision.QUOTE:
         own, judges = (_proposal(setup, work, opinion, is_judges) for is_judges in (False, True))
-        either = own or judges
-        assert either
-        return Choice.of(own or either, bool(own), names), Choice.of(
-            judges or either, bool(judges), names
-        )
+        made = Choice.of(known(own or judges), bool(own), names)
+        return made, Choice.of(known(judges or own), bool(judges), names)
     made, better = Choice.of(game, game.answer, names), Choice.of(game, opinion.better, names)
     if habit == Habit.NO_HARVEST_TO_BUY:
         try_harvest(setup, work, game, opinion)

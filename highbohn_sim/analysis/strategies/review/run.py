@@ -110,7 +110,10 @@ class Review(Analysis):
         ]
         habits = self._measure_habits(runner)
         costly = [each for each in habits if each["cost"] and each["cost"].low > 0]
-        self._add_examples(runner, costly)
+        runner.begin("Confirming examples", len(costly) * self._finder.usual_rollouts)
+        for each in costly:
+            job = self.job(bit(habit := Habit[each["habit"].upper()]))
+            each["examples"] = self._finder.find(runner, job, habit, self.games_with(job, habit))
         return {
             "games": max(each.gain.margin.n for each in handed) if runner.stopped else self.games,
             "strategy": self._strategy.name,
@@ -158,7 +161,7 @@ class Review(Analysis):
         def play(field: list[int], heat: Heat) -> list[Measured]:
             return self.hand_over(runner, list(map(bit, field)), heat.games, heat.name)
 
-        finalists = []
+        finalists, cards = [], Names.of(self.table_rules.rule_set).cards
         for kind, habits in HABITS_OF.items():
             is_slow = kind == "trading" and self._judge.kind == "learned"
             games = math.ceil(self.games / (SLOW_TRADING if is_slow else 1) / 2)
@@ -172,7 +175,7 @@ class Review(Analysis):
                 "text": Habit(habit).text,
                 "cost": self._gain(gain, simultaneous(len(finalists)))["gain"],
                 "turns": amount(tally.turns[habit], spread=1),
-                "cards": self._commonest_cards(tally, habit),
+                "cards": _commonest_cards(tally, habit, cards) if has(ABOUT_A_CARD, habit) else [],
                 "examples": [],
             }
             for kind, habit, (gain, tally) in finalists
@@ -180,26 +183,17 @@ class Review(Analysis):
         ]
         return ranked(rows, lambda each: each["cost"])
 
-    def _commonest_cards(self, tally: ReviewTally, habit: int) -> list[str]:
-        names = Names.of(self.table_rules.rule_set).cards if has(ABOUT_A_CARD, habit) else {}
-        games = Counter(
-            {names[card]: tally.cards[habit - Habit.NO_BUILDING][card].x for card in names}
-        )
-        return [name for name, count in games.most_common(CARDS_NAMED) if count]
-
-    def _add_examples(self, runner: Runner, habits: list[CostlyHabit]) -> None:
-        runner.begin("Confirming examples", len(habits) * self._finder.usual_rollouts)
-        for each in habits:
-            habit = Habit[each["habit"].upper()]
-            job = self.job(bit(habit))
-            each["examples"] = self._finder.find(runner, job, habit, self.games_with(job, habit))
-
     def games_with(self, job: Job, habit: Habit) -> Iterator[int]:
         """The numbers of games in which it shows: one a deal, as the others would repeat much."""
         signal = Signal()
         for index in range(0, self.games * job.rotations, job.rotations):
             if play_batch(job, index, index + 1, signal).totals.read(ReviewTally).turns[habit].x:
                 yield index + 1
+
+
+def _commonest_cards(tally: ReviewTally, habit: int, names: dict[int, str]) -> list[str]:
+    games = Counter({names[card]: tally.cards[habit - Habit.NO_BUILDING][card].x for card in names})
+    return [name for name, count in games.most_common(CARDS_NAMED) if count]
 
 
 def _costliest(found: list[tuple[int, Measured]]) -> list[int]:

@@ -7,6 +7,7 @@ from dataclasses import replace
 from highbohn_sim.analysis.base import Analysis
 from highbohn_sim.analysis.describing import describe_lineup, describe_table
 from highbohn_sim.analysis.results import Entrant
+from highbohn_sim.analysis.sections.claims import ranked
 from highbohn_sim.analysis.strategies.habits import EVERY_HABIT, HABITS_OF, Habit, kind_of
 from highbohn_sim.analysis.strategies.second_opinion import SecondOpinion, consult_judge, seat_judge
 from highbohn_sim.analysis.strategies.tournament import Contrast, Figures, Invasion, Options, Ranked
@@ -161,23 +162,17 @@ def _counts(game: Game, opinion: SecondOpinion, differs: int) -> bool:
 
 
 def _ranking(lineup: list[Entrant], tally: TableTally) -> list[Ranked]:
-    alpha = simultaneous(len(lineup))
-    ranked = sorted(
-        (
-            (row, win_share(entrant.win, alpha))
-            for row, entrant in zip(lineup, tally.entrants, strict=False)
-        ),
-        key=lambda pair: -pair[1].value if pair[1] else 1,
-    )
-    intervals = [interval or around(0.5, 0.5) for _, interval in ranked]
-    marks = zip(ranked, group_alike(intervals), clear_gaps(intervals), strict=True)
+    shares = (win_share(each.win, simultaneous(len(lineup))) for each in tally.entrants)
+    best_first = ranked(zip(lineup, shares, strict=False), lambda pair: pair[1])
+    intervals = [share or around(0.5, 0.5) for _, share in best_first]
+    marks = zip(best_first, group_alike(intervals), clear_gaps(intervals), strict=True)
     return [{**row, "group": group, "below_gap": gap} for (row, _), group, gap in marks]
 
 
-def group_alike(ranked: Sequence[Estimate]) -> list[int]:
+def group_alike(best_first: Sequence[Estimate]) -> list[int]:
     """No two of a group can be told apart. The next starts with one that is clearly behind any."""
     groups, group, best_low = [], 1, 0.0
-    for each in ranked:
+    for each in best_first:
         if each.high < best_low:
             group, best_low = group + 1, 0.0
         best_low = max(best_low, each.low)
@@ -185,10 +180,10 @@ def group_alike(ranked: Sequence[Estimate]) -> list[int]:
     return groups
 
 
-def clear_gaps(ranked: Sequence[Estimate]) -> list[bool]:
+def clear_gaps(best_first: Sequence[Estimate]) -> list[bool]:
     """For each place, whether all above it are clearly ahead of it and of all below."""
-    lows, highs = [each.low for each in ranked], [each.high for each in ranked]
-    return [min(lows[:place], default=0) > max(highs[place:]) for place in range(len(ranked))]
+    lows, highs = [each.low for each in best_first], [each.high for each in best_first]
+    return [min(lows[:place], default=0) > max(highs[place:]) for place in range(len(best_first))]
 
 
 def _invasions(field: str, wins: Mapping[tuple[str, str], Sum], players: int) -> Invasion:

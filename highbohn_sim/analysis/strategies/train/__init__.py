@@ -29,7 +29,6 @@ class Figures(TypedDict):
     curve: list[Stretch]
     kept_start: bool  # whether the start was saved, since training made it worse
     weights: str  # the digest of those that are saved
-    # On fresh deals.
     win_share: Estimate | None  # on fresh deals, as are margin and score
     margin: Estimate | None
     score: Estimate | None

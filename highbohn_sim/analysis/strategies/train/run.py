@@ -49,11 +49,8 @@ class Train(Analysis):
         yield from strategy_warnings([(self.table_rules, self.opponents)])
 
     def run(self, runner: Runner) -> Figures:
-        table_rules, seed, plays_itself = (
-            self.table_rules,
-            self.options.seed,
-            not self.options.against,
-        )
+        table_rules, seed = self.table_rules, self.options.seed
+        plays_itself = not self.options.against
         training = Training(
             table_rules, self.start, self.opponents, plays_itself, seed, self.rounds
         )

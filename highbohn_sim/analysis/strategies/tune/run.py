@@ -76,22 +76,15 @@ class Tune(Analysis):
         tuned = search.run(runner, "Tuning")
 
         suspects = sorted(search.credit, key=lambda name: -search.credit[name])[:CHECKED]
-        rivals = [
-            self.start,
-            *(tuned.with_params({name: self.start.params[name]}) for name in suspects),
-        ]
+        set_back = (tuned.with_params({name: self.start.params[name]}) for name in suspects)
+        rivals = [self.start, *set_back]
         confirming = max(int(self.games * CONFIRM) // 2, players)
         checking = max(
             (self.games - search.games - 2 * confirming) // (2 * max(len(suspects), 1)), players
         )
         seed = fresh_seed(options.seed, "confirmation")
-        orders = [
-            Order(
-                duel_job(self.table_rules, seed, [tuned, rival], self.opponents),
-                checking if place else confirming,
-            )
-            for place, rival in enumerate(rivals)
-        ]
+        jobs = (duel_job(self.table_rules, seed, [tuned, each], self.opponents) for each in rivals)
+        orders = [Order(job, checking if place else confirming) for place, job in enumerate(jobs)]
         runner.begin("Confirming on fresh deals", 2 * sum(order.stop for order in orders))
         results = runner.play(orders)
         confirmation, *checks = (played.totals.read(DuelTally) for played in results)
