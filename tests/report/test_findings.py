@@ -35,7 +35,8 @@ def card_in(data, name):
 def test_numbers_are_written_with_their_intervals():
     assert PERCENT.phrase(Estimate(**interval(0.312, 0.004))) == "31.2% (30.8 to 31.6)"
     assert GAIN.phrase(Estimate(**interval(-0.001, 0.5))) == "0.00 thalers (-0.50 to +0.50)"
-    assert PERCENT.cell(Estimate(0, 0, 0.04)).radius == "±4.0"
+    assert PERCENT.cell(Estimate(0, 0, 0.04)).radius == "<4.0"
+    assert PERCENT.cell(Estimate(0.2, 0.19, 0.24)).radius == "±4.0"
     assert PERCENT.cell(Estimate(**interval(0.5, 1e-5))).radius == "±0.1"
 
 
