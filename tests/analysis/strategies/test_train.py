@@ -9,7 +9,7 @@ from highbohn_sim.analysis.adapt import adapt, training
 from highbohn_sim.analysis.adapt.training import FILE, ROUND, Training
 from highbohn_sim.analysis.reports import findings_of
 from highbohn_sim.game.rules import load_rules
-from highbohn_sim.players.expert.fitting import Student, first_weights
+from highbohn_sim.players.expert.fitting import Trainer, first_weights
 from highbohn_sim.players.expert.weights import nearest_weights, read_weights
 from highbohn_sim.players.loading.loader import load_strategy
 from highbohn_sim.simulation.job import TableRules
@@ -146,7 +146,7 @@ def test_bad_input_is_refused_and_nothing_is_lost(highbohn, words, cause):
 
 def test_training_that_ends_worse_saves_its_start_and_says_so(highbohn, monkeypatch):
     def forget_everything(self, *_):
-        self.student = Student(first_weights(1))
+        self.trainer = Trainer(first_weights(1))
 
     monkeypatch.setattr(Training, "run", forget_everything)
     data = highbohn(
