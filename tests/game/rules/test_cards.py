@@ -75,7 +75,7 @@ def test_the_text_of_points(points, text):
             effects("when=end,do=score,bean=red"),
             'could never hold at "end". It goes with: plant, harvest',
         ),
-        (effects("when=trade,do=score,min_beans=2"), "It goes with: plant, harvest."),
+        (effects("when=trade,do=score,min_beans=2"), "It goes with: harvest."),
         (effects("when=end,by=rival,do=score"), "no rival's doing"),
         (effects("when=end,do=draw"), "nobody draws once the game has ended"),
         (effects("when=reshuffle,do=take"), "a reshuffle leaves none"),

@@ -117,7 +117,8 @@ def card_lines(rules: RuleSet, cards: Sequence[str]) -> Iterator[str]:
     rows = [("Building", "Price", "Ability")]
     for card in cards:
         price = f"{rules.buildings[card].price} {rules.types[rules.rank_and_type(card)[1]].bean}"
-        rows.append((rules.shown(card), price, rules.describe(card)))
+        name = rules.buildings[card].name
+        rows.append((card, price, f"{name}: " * bool(name) + rules.describe(card)))
     names, prices = (max(len(row[column]) for row in rows) + 2 for column in (0, 1))
     yield ""
     for name, price, text in rows:
