@@ -167,7 +167,8 @@ assert not {"pandas", "matplotlib"} & set(sys.modules)
     assert "balanced wins most often" in page
 
 
-def test_a_full_report_of_a_partial_run_names_the_resume_command(run_of, tmp_path):
+def test_a_full_report_of_a_partial_run_names_the_resume_command(run_of, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path.parent)
     write_report(run_of("compare").data | {"partial": True}, tmp_path)
-    assert f"highbohn resume {tmp_path}" in (tmp_path / "report.html").read_text("utf-8")
+    assert f"highbohn resume {tmp_path.name}<" in (tmp_path / "report.html").read_text("utf-8")
     assert "highbohn resume" not in (run_of("compare").folder / "report.html").read_text("utf-8")

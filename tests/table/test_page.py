@@ -81,7 +81,7 @@ def test_what_all_hear_of_a_secret_move_names_no_bean():
                 heard.add(verb[0])
                 assert not any(bean in told["text"] for bean in data["beans"])
                 assert told["secret"] != told["text"]
-                assert told["secret"].startswith(f"Seat {told['seat']} ")
+                assert told["secret"].startswith(f"Seat {told['seats'][0]} ")
     assert heard == {"draws", "looks", "moves", "order"}
 
 
