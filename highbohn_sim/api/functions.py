@@ -9,8 +9,8 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from highbohn_sim.api import launch
+from highbohn_sim.api.launch import Execution
 from highbohn_sim.api.parameters import Kind, Parameter, parameters_of
-from highbohn_sim.api.playing import Execution
 from highbohn_sim.api.run import Run
 from highbohn_sim.command.answer import Answer, Say
 from highbohn_sim.command.registry import COMMANDS, TOOLS, help_of, tool_of, tool_options_of
@@ -30,10 +30,6 @@ _TYPES: dict[Kind, Any] = {
 }
 
 
-def signature_of(parameters: Sequence[Parameter], returns: type) -> inspect.Signature:
-    return inspect.Signature([_in_python(each) for each in parameters], return_annotation=returns)
-
-
 def _in_python(parameter: Parameter) -> inspect.Parameter:
     name, kinds = parameter.name, inspect.Parameter
     annotation = Settings if name == "set" else _TYPES[parameter.kind]
@@ -46,7 +42,7 @@ def _in_python(parameter: Parameter) -> inspect.Parameter:
     return kinds(name, kind, default=parameter.default, annotation=annotation)
 
 
-def docstring_of(about: str, parameters: Sequence[Parameter]) -> str:
+def _docstring_of(about: str, parameters: Sequence[Parameter]) -> str:
     """The command's help, with keywords in place of flags."""
     keywords = {each.flag: f"`{each.name}`" for each in parameters}
 
@@ -61,7 +57,7 @@ def docstring_of(about: str, parameters: Sequence[Parameter]) -> str:
     return "\n\n".join([*map(wrapped, about.split("\n\n")), "\n".join(["Args:", *listed])])
 
 
-def given_in(
+def _given_in(
     signature: inspect.Signature,
     parameters: Sequence[Parameter],
     args: Sequence[Any],
@@ -101,15 +97,21 @@ def plain(value: Any) -> Any:
 @functools.cache
 def function_of(command: str) -> Callable[..., Run | Answer]:
     parameters, plays = parameters_of(command), command in COMMANDS
-    signature = signature_of(parameters, Run if plays else Answer)
+    signature = inspect.Signature(
+        [_in_python(each) for each in parameters], return_annotation=Run if plays else Answer
+    )
 
     def function(*args: Any, **keywords: Any) -> Run | Answer:
-        given = given_in(signature, parameters, args, keywords)
-        return _play(command, given) if plays else _answer(command, given)
+        given = _given_in(signature, parameters, args, keywords)
+        if plays:
+            return _play(command, given)
+        answer = tool_of(command)(tool_options_of(command).parse(given), Say())
+        answer.raise_if_cut_short()
+        return answer
 
     function.__module__ = "highbohn_sim"
     function.__name__ = function.__qualname__ = TOOLS.get(command, command)
-    function.__doc__ = docstring_of(help_of(command), parameters)
+    function.__doc__ = _docstring_of(help_of(command), parameters)
     function.__signature__ = signature  # type: ignore[attr-defined]
     return function
 
@@ -131,7 +133,7 @@ def with_params(strategy: str | os.PathLike[str], /, **params: float) -> str:
 
 
 def _play(command: str, given: dict[str, Any]) -> Run:
-    execution = Execution(*(given.pop(name, None) for name in ("jobs", "cluster", "debug")))
+    execution = Execution.taken_from(given)
     saves = any(each.name == "save" for each in parameters_of(command))
     out, save = given.pop("out", None), given.pop("save", None) if saves else None
     for name, path in ("out", out), ("save", save):
@@ -144,9 +146,3 @@ def _finished(run: Run) -> Run:
     if run.data["partial"]:
         raise KeyboardInterrupt(f"The games so far are saved. To finish: {run.resume_command}")
     return Run(run.data, run.folder.absolute())  # a notebook may change its working folder
-
-
-def _answer(command: str, given: dict[str, Any]) -> Answer:
-    answer = tool_of(command)(tool_options_of(command).parse(given), Say())
-    answer.raise_if_cut_short()
-    return answer

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 from highbohn_sim.api.functions import Settings, plain, whole
-from highbohn_sim.command.options import new_seed
+from highbohn_sim.command.options import MAX_SEED, new_seed
 from highbohn_sim.compiled import bit
 from highbohn_sim.errors import InputError
 from highbohn_sim.files import find_name, match_name, quoted, validate
@@ -32,8 +32,6 @@ from highbohn_sim.table.steps import Stepper
 from highbohn_sim.words import with_names
 
 Figures = dict[str, Any]
-
-MAX_SEED = 2**63 - 1
 
 
 @dataclass(frozen=True)

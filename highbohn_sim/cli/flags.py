@@ -33,22 +33,17 @@ def callback_of(command: str) -> Callable[..., None]:
             if json and given.get(each.name) and not each.option.with_json:
                 raise InputError(f"Choose one of {each.flag} and --json.")
         try:
-            _carry_out(command, given, json)
+            if command in TOOLS:
+                _answer(command, given, json)
+            else:
+                from highbohn_sim.cli.running import carry_out  # which loads numba
+
+                carry_out(command, given, json)
         except OptionError as error:
             raise InputError(_with_flags(str(error), parameters)) from error
 
     callback.__signature__ = inspect.Signature([_for_typer(each) for each in (*parameters, JSON)])  # type: ignore[attr-defined]
     return callback
-
-
-def _carry_out(command: str, given: dict[str, Any], as_json: bool) -> None:
-    if command in TOOLS:
-        answer(command, given, as_json)
-    else:
-        from highbohn_sim.cli.running import play, report, resume
-
-        on_a_run = {"report": report, "resume": resume}.get(command)
-        on_a_run(given, as_json) if on_a_run else play(command, given, as_json)
 
 
 def _for_typer(parameter: Parameter) -> inspect.Parameter:
@@ -84,7 +79,7 @@ def _with_flags(message: str, parameters: Sequence[Parameter]) -> str:
     return named.sub(lambda match: flags.get(match[1], match[0]), message)
 
 
-def answer(command: str, given: dict[str, Any], as_json: bool) -> None:
+def _answer(command: str, given: dict[str, Any], as_json: bool) -> None:
     model = tool_options_of(command)
     options, tool = model.parse(given), tool_of(command)
     can_compile = "highbohn_sim.compiled.cache" in sys.modules  # the others need not load numba

@@ -13,7 +13,7 @@ import typer
 from highbohn_sim.analysis.base import Result
 from highbohn_sim.analysis.reports import print_summary
 from highbohn_sim.api import launch
-from highbohn_sim.api.playing import Execution
+from highbohn_sim.api.launch import Execution
 from highbohn_sim.api.run import Run, write_report_again
 from highbohn_sim.cli import INTERRUPTED
 from highbohn_sim.cli.output import announcing_compiles, print_json, say
@@ -24,21 +24,18 @@ from highbohn_sim.files.paths import expand
 from highbohn_sim.runs.folder import RUN_FILE, find_folder, resume_command
 
 
-def play(command: str, given: dict[str, Any], as_json: bool) -> None:
-    execution = Execution(
-        given.pop("jobs", None), given.pop("cluster", None), given.pop("debug", False)
-    )
-    out, save = given.pop("out", None), given.pop("save", None)
-    _watch(partial(launch.start, command, given, out=out, save=save), execution, as_json, out)
+def carry_out(command: str, given: dict[str, Any], as_json: bool) -> None:
+    execution, out = Execution.taken_from(given), given.pop("out", None)
+    if command == "report":
+        _report(find_folder(given["run"]), as_json)
+    elif command == "resume":
+        _watch(partial(launch.resume, given["run"], given.get("games")), execution, as_json)
+    else:
+        start = partial(launch.start, command, given, out=out, save=given.pop("save", None))
+        _watch(start, execution, as_json, out)
 
 
-def resume(given: dict[str, Any], as_json: bool) -> None:
-    execution = Execution(given.get("jobs"), given.get("cluster"))
-    _watch(partial(launch.resume, given["run"], given.get("games")), execution, as_json)
-
-
-def report(given: dict[str, Any], as_json: bool) -> None:
-    folder = find_folder(given["run"])
+def _report(folder: Path, as_json: bool) -> None:
     data = write_report_again(folder)
     print_json(data) if as_json else print_summary(data)
     if data["partial"]:

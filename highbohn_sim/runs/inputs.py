@@ -3,6 +3,7 @@
 import contextlib
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -14,13 +15,15 @@ from highbohn_sim.files.paths import alias_of, expand, shareable
 from highbohn_sim.game.rules import RULE_SETS, load_rules
 from highbohn_sim.game.rules.build import check_players
 from highbohn_sim.players.expert.weights import Weights, nearest_weights
-from highbohn_sim.players.loading.catalogue import strength_of
-from highbohn_sim.players.loading.loader import load_strategy
+from highbohn_sim.players.loading.loader import load_strategy, strength_of
 from highbohn_sim.players.loading.recipe import Recipe, split_changes
-from highbohn_sim.simulation.job import TableRules, digest, distinct
+from highbohn_sim.simulation.budgets import hurried
+from highbohn_sim.simulation.job import Job, TableRules, digest, distinct
+from highbohn_sim.simulation.runner import Order, Runner
 from highbohn_sim.words import counted
 
 T = TypeVar("T")
+PROBE_GAMES = 12  # for each strategy
 Seated = tuple[TableRules, Sequence[Recipe]]
 
 
@@ -93,7 +96,7 @@ class Inputs:
         """`home` is the working folder of an earlier run, whose names are to mean the same."""
         self._home = home or Path.cwd()
         self.recipes: dict[str, Recipe] = {}
-        self._fingerprints: dict[str, str] = {}
+        self.fingerprints: dict[str, str] = {}
 
     def origins(self, folder: Path) -> dict[str, str]:
         """Two ways back from a run folder to the working folder, neither of them a full path."""
@@ -110,7 +113,7 @@ class Inputs:
         if name not in self.recipes:
             with self.at_home():
                 self.recipes[name] = load_strategy(name)
-            self._fingerprints[f"The strategy {name}"] = self.recipes[name].key
+            self.fingerprints[f"The strategy {name}"] = self.recipes[name].key
             distinct(list(self.recipes.values()))
         return self.recipes[name]
 
@@ -126,7 +129,7 @@ class Inputs:
         table_rules = TableRules(
             rule_set, options.players, find_name(name, RULE_SETS) or name, settings
         )
-        self._fingerprints[" ".join(["The rules", name, *settings])] = table_rules.key
+        self.fingerprints[" ".join(["The rules", name, *settings])] = table_rules.key
         return table_rules
 
     def describe_strategies(self) -> list[dict[str, Any]]:
@@ -143,12 +146,24 @@ class Inputs:
 
     def note(self, what: str, data: object) -> None:
         """Anything else that must not change."""
-        self._fingerprints[what] = digest(data)
-
-    def fingerprints(self) -> dict[str, str]:
-        return dict(self._fingerprints)
+        self.fingerprints[what] = digest(data)
 
     def changed_since(self, before: dict[str, str]) -> str | None:
         """The first input whose fingerprint is not as it was."""
-        now = self._fingerprints
+        now = self.fingerprints
         return next((what for what in before | now if before.get(what) != now.get(what)), None)
+
+
+def probe(runner: Runner, jobs: Iterable[Job]) -> str:
+    """Try every plug-in in a few games under guard, and return a digest of their results.
+
+    By that digest a later version can tell that it plays otherwise.
+    """
+    guarded = (
+        replace(job, guarded=True, options=(), entrants=tuple(map(hurried, job.entrants)))
+        for job in jobs
+    )
+    unique = {job.key: job for job in guarded}
+    orders = [Order(job, PROBE_GAMES * max(len(job.entrants), 2)) for job in unique.values()]
+    played = runner.play(orders, remember=False)
+    return digest([list(unique), [each.as_lists() for each in played]])

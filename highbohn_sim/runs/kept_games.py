@@ -4,9 +4,10 @@ import hashlib
 import re
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 from numpy.typing import NDArray
@@ -22,74 +23,64 @@ from highbohn_sim.simulation.job import Job
 from highbohn_sim.simulation.runner import Checkpoint, stage_key
 from highbohn_sim.simulation.sums import Played
 
-if TYPE_CHECKING:
-    import pandas as pd
-
+ROWS_A_FILE, EVENTS_A_FILE = 100_000, 1_000_000
+WIDE = ("game", "deal", "score", "tipi", "extra")
 # Each file's metadata holds its own SHA-256, taken while zeros stood in its place.
 SEAL = b"highbohn-sha256:"
 BLANK_SEAL = SEAL + b"0" * 64
 
 
-def read_kept_games(folder: Path, games: int) -> "pd.DataFrame":
+def read_kept_games(folder: Path, games: int) -> pd.DataFrame:
     """The rows of the first so many games. While games are being added, the files are ahead."""
-    import pandas as pd
-
-    files = [file for file in game_files(folder) if int(file.stem) <= games]
-    for file in files:
-        _check_seal(file)
+    _checked_files(folder, games)
     try:
         rows = pd.read_parquet(folder, filters=[("game", "<=", games)])
     except (OSError, ValueError, pa.ArrowException) as error:
-        raise damaged(folder) from error
+        raise _damaged(folder) from error
     if rows["game"].nunique() != games:
-        raise damaged(folder)
+        raise _damaged(folder)
     return rows
 
 
-def read_kept_events(folder: Path, games: int, events: Sequence[str]) -> "pd.DataFrame":
+def read_kept_events(folder: Path, games: int, events: Sequence[str]) -> pd.DataFrame:
     """Those of the first so many games. Without `events`, all kinds."""
-    import pandas as pd
-
-    check_events(folder, games)
+    _check_events(folder, games)
     wanted: list[Any] = [("game", "<=", games), *([("event", "in", events)] if events else [])]
     return pd.read_parquet(folder, filters=wanted)
 
 
-def check_events(folder: Path, games: int) -> None:
+def _check_events(folder: Path, games: int) -> None:
     """Each file of kept games has one of events with the same name."""
-    own, players = (
-        [file.name for file in game_files(each) if int(file.stem) <= games]
-        for each in (folder, folder.with_name(GAMES_FOLDER))
-    )
-    if own != players or bool(own) != bool(games):
-        raise damaged(folder)
-    for name in own:
-        _check_seal(folder / name)
+    own = [file.name for file in _checked_files(folder, games)]
+    of_games = game_files(folder.with_name(GAMES_FOLDER))
+    if own != [file.name for file in of_games if int(file.stem) <= games] or (games and not own):
+        raise _damaged(folder)
 
 
-def sealed(table: Any) -> bytes:
+def _sealed(table: Any) -> bytes:
     file, metadata = pa.BufferOutputStream(), (table.schema.metadata or {}) | {"seal": BLANK_SEAL}
     pq.write_table(table.replace_schema_metadata(metadata), file, compression="zstd")
     content: bytes = file.getvalue().to_pybytes()
     return content.replace(BLANK_SEAL, SEAL + hashlib.sha256(content).hexdigest().encode())
 
 
-def _check_seal(file: Path) -> None:
-    content = file.read_bytes()
-    for seal in re.findall(SEAL + b"(.{64})", content, re.DOTALL)[:1]:
-        if hashlib.sha256(content.replace(SEAL + seal, BLANK_SEAL)).hexdigest().encode() != seal:
-            raise damaged(file.parent, f", among them {file.name}")
+def _checked_files(folder: Path, games: int) -> list[Path]:
+    """The files of the first so many games. One whose seal is broken is refused."""
+    files = [file for file in game_files(folder) if int(file.stem) <= games]
+    for file in files:
+        content = file.read_bytes()
+        for seal in re.findall(SEAL + b"(.{64})", content, re.DOTALL)[:1]:
+            blank = content.replace(SEAL + seal, BLANK_SEAL)
+            if hashlib.sha256(blank).hexdigest().encode() != seal:
+                raise _damaged(folder, f", among them {file.name}")
+    return files
 
 
-def damaged(folder: Path, which: str = "") -> InputError:
+def _damaged(folder: Path, which: str = "") -> InputError:
     return InputError(
         f"{folder} has missing or damaged files{which}. Restore them, or delete "
         f"{folder.with_name(PROGRESS_FILE)}, and resume will play the games again."
     )
-
-
-ROWS_A_FILE, EVENTS_A_FILE = 100_000, 1_000_000
-WIDE = ("game", "deal", "score", "tipi", "extra")
 
 
 class KeptGames:
@@ -104,19 +95,17 @@ class KeptGames:
             )
         self._folder, self._job = folder, job
         self._waiting: list[NDArray[Any]] = []
-        files = game_files(folder)
-        self._stale = [file for file in files if int(file.stem) > saved.games]
-        if _count_rows(set(files) - set(self._stale)) != saved.games * job.table_rules.players:
-            raise damaged(folder)
+        if _count_rows(folder, saved.games) != saved.games * job.table_rules.players:
+            raise _damaged(folder)
         folder.mkdir(exist_ok=True)
         self._events_folder = folder.with_name(EVENTS_FOLDER)
         self._event_tables = EventTables(job) if keeps_events(job) else None
         self._events: list[Any] = []
         if self._event_tables:
-            check_events(self._events_folder, saved.games)
-            files = game_files(self._events_folder)
-            self._stale += [file for file in files if int(file.stem) > saved.games]
+            _check_events(self._events_folder, saved.games)
             self._events_folder.mkdir(exist_ok=True)
+        files = *game_files(folder), *game_files(self._events_folder)
+        self._stale = [file for file in files if int(file.stem) > saved.games]
 
     def add(self, rows: NDArray[Any], notes: NDArray[Any] | None = None) -> None:
         self._waiting.append(rows)
@@ -133,8 +122,10 @@ class KeptGames:
             rows = np.concatenate(self._waiting)
             name = f"{rows['game'][0]:013}.parquet"
             if self._events:
-                write_atomically(self._events_folder / name, sealed(pa.concat_tables(self._events)))
-            write_atomically(self._folder / name, sealed(pa.table(self._columns(rows))))
+                write_atomically(
+                    self._events_folder / name, _sealed(pa.concat_tables(self._events))
+                )
+            write_atomically(self._folder / name, _sealed(pa.table(self._columns(rows))))
             # Not sooner, since a finished run's last rows may be among them.
             for stale in self._stale:
                 if stale.name != name:
@@ -173,10 +164,8 @@ class KeptGames:
         return pa.ListArray.from_arrays(ends, names.take(np.nonzero(owned)[1]))
 
 
-def _count_rows(files: set[Path]) -> int | None:
+def _count_rows(folder: Path, games: int) -> int | None:
     try:
-        for file in files:
-            _check_seal(file)
-        return sum(pq.read_metadata(file).num_rows for file in files)
+        return sum(pq.read_metadata(file).num_rows for file in _checked_files(folder, games))
     except (OSError, pa.ArrowException):
         return None

@@ -61,11 +61,8 @@ def _remember(key: object, make: Callable[[], T]) -> T:
 def _seating_plan(job: Job) -> Setup:
     setup = Setup()
     setup.seed, setup.first_deal, setup.stride = job.seed, job.first_deal, job.stride
-    setup.players, setup.rotations, setup.in_order = (
-        job.table_rules.players,
-        job.rotations,
-        job.in_order,
-    )
+    setup.players, setup.rotations = job.table_rules.players, job.rotations
+    setup.in_order = job.in_order
     setup.pool_size, setup.certain = len(job.pool), job.certain
     setup.pool.array[: len(job.pool)] = job.pool
     setup.options.array[: len(job.options)] = job.options

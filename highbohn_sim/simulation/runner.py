@@ -5,20 +5,26 @@ games that the checkpoint holds are not played twice.
 """
 
 import functools
+import gzip
+import json
 import queue
 import time
+import zlib
 from collections import deque
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import Any, Protocol
 
+import numpy as np
 from numpy.typing import NDArray
 
 from highbohn_sim.errors import InputError
+from highbohn_sim.files.text import write_atomically
 from highbohn_sim.simulation.batch import Batch
 from highbohn_sim.simulation.executors import Executor
 from highbohn_sim.simulation.job import Job
-from highbohn_sim.simulation.sums import Played, TotalsOverflowError
+from highbohn_sim.simulation.sums import KEPT, Played, Totals, TotalsOverflowError
 
 SAVE_SECONDS = 3.0
 BLOCKS = 40
@@ -40,14 +46,46 @@ class Order:
 
 
 class Checkpoint:
-    """What has been played so far, by stage: a job's games from some start on."""
+    """What has been played so far, by stage: a job's games from some start on.
 
-    def __init__(self) -> None:
+    Its file has a line of JSON for the heading, and one for each stage. Without a `path` it lives
+    in memory alone.
+    """
+
+    def __init__(self, path: Path | None = None) -> None:
         self.stages: dict[str, Played] = {}
         self.cpu_seconds = 0.0
+        self._path = path
+        self._packed: dict[str, tuple[Played, bytes]] = {}
+        if path and path.exists():
+            self._load(path)
+
+    def _load(self, path: Path) -> None:
+        try:
+            heading, *lines = gzip.decompress(path.read_bytes()).splitlines()
+            self.cpu_seconds = json.loads(heading)["cpu_seconds"]
+            for key, (games, playouts, places, figures) in map(json.loads, lines):
+                rows = np.array(figures, np.int64).reshape(-1, KEPT)
+                self.stages[key] = Played(games, playouts, Totals(np.array(places, np.int64), rows))
+        except (OSError, EOFError, ValueError, KeyError, TypeError, zlib.error) as error:
+            raise InputError(
+                f"{path} is damaged ({error}). Delete it, and resume will play the games again."
+            ) from error
 
     def save(self) -> None:
-        """This one lives in memory alone."""
+        """Gzip members can be joined, so only the stages that have moved are packed again."""
+        if self._path is None:
+            return
+        for key, played in self.stages.items():
+            if key not in self._packed or self._packed[key][0] is not played:
+                self._packed[key] = played, _pack([key, played.as_lists()])
+        stages = b"".join(self._packed[key][1] for key in self.stages)
+        write_atomically(self._path, _pack({"cpu_seconds": self.cpu_seconds}) + stages)
+
+
+def _pack(data: object) -> bytes:
+    line = json.dumps(data, separators=(",", ":")) + "\n"
+    return gzip.compress(line.encode(), compresslevel=1, mtime=0)
 
 
 class RowKeeper(Protocol):

@@ -6,8 +6,7 @@ from pathlib import Path
 import pytest
 
 from highbohn_sim.analysis.reports import report_of
-from highbohn_sim.players.loading.catalogue import strength_of
-from highbohn_sim.players.loading.loader import BUILT_IN, load_strategy
+from highbohn_sim.players.loading.loader import BUILT_IN, load_strategy, strength_of
 from highbohn_sim.simulation.budgets import usual_games
 
 POSITION = Path(__file__).parents[2] / "configs/positions/what-to-buy.toml"

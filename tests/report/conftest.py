@@ -5,8 +5,7 @@ import functools
 import pytest
 
 from highbohn_sim import load_run
-from highbohn_sim.api.launch import start
-from highbohn_sim.api.playing import Execution
+from highbohn_sim.api.launch import Execution, start
 from highbohn_sim.api.run import write_report_again
 from tests.release.stored import unpack
 from tests.report import hostile

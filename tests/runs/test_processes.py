@@ -8,7 +8,7 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
-from highbohn_sim.runs.checkpoint import CheckpointFile
+from highbohn_sim.simulation.runner import Checkpoint
 from tests.simulation.tools import PATIENCE, PROGRAM, process, results, stored, wait_until
 
 ENDLESS = "--games", "1e10", "--seed", 1, "--out", "run", "--jobs", 1, "--json"
@@ -34,9 +34,7 @@ cache.translate = lambda *_: threading.Event().wait()
 
 
 def games_saved():
-    return sum(
-        stage.games for stage in CheckpointFile(Path("run/progress.jsonl.gz")).stages.values()
-    )
+    return sum(stage.games for stage in Checkpoint(Path("run/progress.jsonl.gz")).stages.values())
 
 
 def press_ctrl_c(program):

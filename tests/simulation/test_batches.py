@@ -12,13 +12,12 @@ from highbohn_sim import load_run
 from highbohn_sim.errors import HighBohnError
 from highbohn_sim.game.rules import load_rules
 from highbohn_sim.players.loading.loader import load_strategy
-from highbohn_sim.runs.checkpoint import CheckpointFile
 from highbohn_sim.simulation.batch import seating_of
 from highbohn_sim.simulation.duels import duel_job
 from highbohn_sim.simulation.executors import Threads
 from highbohn_sim.simulation.games import TableTally, mixed_job, table_job
 from highbohn_sim.simulation.job import TableRules
-from highbohn_sim.simulation.runner import Runner, stage_key
+from highbohn_sim.simulation.runner import Checkpoint, Runner, stage_key
 from highbohn_sim.simulation.sums import XX, Played, Sample, Sum, Totals, add
 from tests.analysis.tools import a_runner, prepare, summed
 
@@ -117,10 +116,10 @@ def test_the_totals_of_ten_billion_rich_games_fit_and_survive_saving(tmp_path):
     assert few.x / few.n > 300
     for _ in range(30):
         played += played
-    checkpoint = CheckpointFile(tmp_path / "progress")
+    checkpoint = Checkpoint(tmp_path / "progress")
     checkpoint.stages[stage_key(job, 0)] = played
     checkpoint.save()
-    saved = CheckpointFile(tmp_path / "progress").stages[stage_key(job, 0)]
+    saved = Checkpoint(tmp_path / "progress").stages[stage_key(job, 0)]
     assert saved.games > 10**10
     assert saved.totals.read(TableTally).score.xx == few.xx * 2**30
 

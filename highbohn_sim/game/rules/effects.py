@@ -133,7 +133,6 @@ KINDS = {
         sets=("a discount", SUM),
     ),
 }
-ABILITY_KINDS = tuple(KINDS)
 
 
 class Moment(NamedTuple):

@@ -1,6 +1,6 @@
 """A complete set of rules, with the checks that span its tables and the ways to compare two."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from typing import Any, Self
 
 from pydantic import ValidationInfo, field_validator, model_validator
@@ -163,11 +163,7 @@ class RuleSet(Model):
             paid_in = rules.types[type_of(card)].bean
             return building.name, building.price, paid_in, building.scores, building.effects
 
-        return [
-            card
-            for card in self.buildings
-            if card not in other.buildings or face(self, card) != face(other, card)
-        ]
+        return self._cards_unlike(other, face)
 
     def touched_cards(self, other: "RuleSet") -> list[str]:
         """The cards here that differ there, or whose bean does: one they cost or act on."""
@@ -175,18 +171,15 @@ class RuleSet(Model):
         def context(rules: RuleSet, card: str) -> list[object]:
             building, paid_in = rules.buildings[card], rules.types[type_of(card)].bean
             acts_on = [rules.beans[bean] for effect in building.effects for bean in effect.beans]
-            return [
-                building.model_copy(update={"name": None}),
-                paid_in,
-                rules.beans[paid_in],
-                acts_on,
-            ]
+            unnamed = building.model_copy(update={"name": None})
+            return [unnamed, paid_in, rules.beans[paid_in], acts_on]
 
-        return [
-            card
-            for card in self.buildings
-            if card not in other.buildings or context(self, card) != context(other, card)
-        ]
+        return self._cards_unlike(other, context)
+
+    def _cards_unlike(self, other: "RuleSet", aspect: Callable[["RuleSet", str], Any]) -> list[str]:
+        shared = self.buildings.keys() & other.buildings.keys()
+        alike = {card for card in shared if aspect(self, card) == aspect(other, card)}
+        return [card for card in self.buildings if card not in alike]
 
 
 def derive(parent: RuleSet | None, changes: Sequence[TomlTable], name: str, source: str) -> RuleSet:
@@ -277,22 +270,20 @@ def _check_totals(buildings: Mapping[str, Building], turn_up: int) -> None:
             by_type[type_of(card)] = max(by_type.get(type_of(card), 0), own)
         return sum(by_type.values())
 
-    fields = len(ORDINARY_FIELDS) + most("extra_field")
-    _check_total(fields, limits.MAX_FIELDS, "fields", "Give fewer types an extra_field.")
-    _check_total(most("store"), limits.MAX_STORE, "stored beans", "Make the stores smaller.")
-    turned_up = turn_up + most("extra_turn_up")
-    _check_total(turned_up, limits.MAX_TURNED_UP, "cards turned up", "Lower an extra_turn_up.")
+    fields, turned_up = len(ORDINARY_FIELDS) + most("extra_field"), turn_up + most("extra_turn_up")
+    for total, limit, what, mend in (
+        (fields, limits.MAX_FIELDS, "fields", "Give fewer types an extra_field."),
+        (most("store"), limits.MAX_STORE, "stored beans", "Make the stores smaller."),
+        (turned_up, limits.MAX_TURNED_UP, "cards turned up", "Lower an extra_turn_up."),
+    ):
+        if total > limit:
+            problem = f"one player could have {total} {what}, and the limit is {limit}. {mend}"
+            raise BadKey(("buildings",), problem)
     meters = sum(
         len(each.abilities(k)) for each in buildings.values() for k in ("beanometer", "stew")
     )
     if meters > limits.MAX_CARD_METERS:
         problem = f"the cards have {meters} beanometers, and the limit is {limits.MAX_CARD_METERS}."
-        raise BadKey(("buildings",), problem)
-
-
-def _check_total(total: int, limit: int, what: str, mend: str) -> None:
-    if total > limit:
-        problem = f"one player could have {total} {what}, and the limit is {limit}. {mend}"
         raise BadKey(("buildings",), problem)
 
 

@@ -15,8 +15,9 @@ from numpy.typing import NDArray
 
 from highbohn_sim.errors import InputError
 from highbohn_sim.files.text import read_bytes
-from highbohn_sim.game.rules import Building, RuleSet, load_rules
+from highbohn_sim.game.rules import RuleSet, load_rules
 from highbohn_sim.game.rules.build import Names
+from highbohn_sim.game.rules.parts import Building
 from highbohn_sim.players.expert.layout import CONTEXTS, MARKUP, NAMED_AXES, VALUE, Layout
 from highbohn_sim.players.expert.network import HIDDEN, OUTPUTS, UNIT, WEIGHT_BITS, WIDTH, Network
 

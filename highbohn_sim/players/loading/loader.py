@@ -34,6 +34,7 @@ BUILT_IN = (*HEURISTICS, "lookahead", "expert")
 PREFIX = "built-in/"  # a user's file hides a built-in of its name, except after this
 USER_FOLDER = Path("strategies")
 SUFFIXES = (".toml", ".py")
+MEASURED = PACKAGE / "players" / "strength.toml"
 TUNED = PACKAGE / "players" / "tuned"
 MAX_FILES = MAX_ANCESTORS - 4  # the guard and the built-in ancestors take the rest
 MAX_WISHES = 64
@@ -72,6 +73,12 @@ def load_strategy(name: str | Path, argument: str | None = None) -> Recipe:
         recipe = replace(recipe, name=sure_name(recipe.name)) if is_hidden else recipe
         word = recipe.name + changes
     return replace(recipe, name=recipe.name + changes, argument=argument or word)
+
+
+def strength_of(recipe: Recipe) -> float | None:
+    """Its share of wins against three `balanced`. Any change to a built-in makes that unknown."""
+    share = read_toml(MEASURED).get(recipe.origin)
+    return share if share is not None and recipe.key == load_built_in(recipe.origin).key else None
 
 
 def sure_name(origin: str) -> str:

@@ -10,8 +10,7 @@ from highbohn_sim.files import validate
 from highbohn_sim.files.paths import expand
 from highbohn_sim.game.rules import RULE_SETS
 from highbohn_sim.runs.folder import find_folder, read_run
-from highbohn_sim.runs.inputs import Inputs, read_again, without_full_paths
-from highbohn_sim.runs.probe import probe
+from highbohn_sim.runs.inputs import Inputs, probe, read_again, without_full_paths
 from highbohn_sim.simulation.budgets import usual_games
 from highbohn_sim.simulation.executors import Threads, all_cores
 from highbohn_sim.simulation.games import MIXED_TABLE, TableTally, table_job

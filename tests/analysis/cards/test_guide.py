@@ -12,8 +12,7 @@ from highbohn_sim.analysis.cards.balance.guide import (
 )
 from highbohn_sim.analysis.cards.balance.guide_report import kept, strategy_file
 from highbohn_sim.analysis.describing import describe_duel
-from highbohn_sim.api.launch import start
-from highbohn_sim.api.playing import Execution
+from highbohn_sim.api.launch import Execution, start
 from highbohn_sim.game.rules import load_rules
 from highbohn_sim.players.loading.loader import MAX_WISHES, load_strategy
 from highbohn_sim.simulation.duels import DuelTally, duel_job

@@ -2,7 +2,8 @@
 
 import random
 
-from highbohn_sim.game.rules import ABILITY_KINDS, RuleSet, limits, load_rules
+from highbohn_sim.game.rules import RuleSet, limits, load_rules
+from highbohn_sim.game.rules.effects import KINDS
 
 # By moment, the conditions that it can have.
 CONDITIONS = {
@@ -108,7 +109,7 @@ def market(chance, beans, types, prices, sizes=None):
     for number, name in enumerate(names):
         barred = ["store"] * (number >= 6) + ["extra_field"] * (number >= 9)
         barred += ["extra_turn_up"] * (number >= 3)
-        kinds = [kind for kind in ABILITY_KINDS if kind not in barred]
+        kinds = [kind for kind in KINDS if kind not in barred]
         for rank in range(1, limits.RANKS + 1):
             if types == limits.MAX_TYPES or chance.random() < 0.9:
                 card = cards[f"{rank} {name}"] = {"price": chance.choice(prices)}

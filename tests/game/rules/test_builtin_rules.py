@@ -3,7 +3,8 @@ from pathlib import Path
 import pytest
 
 from highbohn_sim.errors import InputError
-from highbohn_sim.game.rules import ABILITY_KINDS, RULE_SETS, load_rules
+from highbohn_sim.game.rules import RULE_SETS, load_rules
+from highbohn_sim.game.rules.effects import KINDS
 
 ROOT = Path(__file__).parents[3]
 
@@ -51,7 +52,7 @@ def test_the_manual_shows_the_beans_as_played():
 
 def test_the_manual_lists_every_kind_of_ability():
     listed = {row[0] for row in manual_rows("house-rules.md")}
-    assert {f"`{kind}`" for kind in ABILITY_KINDS} <= listed
+    assert {f"`{kind}`" for kind in KINDS} <= listed
 
 
 @pytest.mark.parametrize(

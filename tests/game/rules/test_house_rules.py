@@ -1,8 +1,9 @@
 import pytest
 
 from highbohn_sim.errors import InputError
-from highbohn_sim.game.rules import Ability, load_rules
+from highbohn_sim.game.rules import load_rules
 from highbohn_sim.game.rules.build import build_tables
+from highbohn_sim.game.rules.effects import Ability
 from highbohn_sim.game.rules.loading import MAX_PARENTS
 
 

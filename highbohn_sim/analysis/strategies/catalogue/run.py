@@ -1,9 +1,12 @@
 """Listing, showing, starting and checking strategies."""
 
 import math
+import os
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 from rich.cells import cell_len
@@ -15,7 +18,8 @@ from highbohn_sim.analysis.strategies.catalogue import Check, List, New, Show
 from highbohn_sim.command.answer import Answer, Say, warn
 from highbohn_sim.command.options import PlayOptions
 from highbohn_sim.compiled import copy, same
-from highbohn_sim.errors import StrategyError
+from highbohn_sim.errors import InputError, StrategyError
+from highbohn_sim.files import fold, quoted
 from highbohn_sim.files.names import printable
 from highbohn_sim.game.engine.alarms import ask_unless_asleep
 from highbohn_sim.game.engine.chance import Stream, random_bits
@@ -25,9 +29,12 @@ from highbohn_sim.game.engine.table import Decision
 from highbohn_sim.game.positions.position import copy_of
 from highbohn_sim.game.rules import RULE_SETS
 from highbohn_sim.game.rules.limits import MAX_PLAYERS, MIN_PLAYERS
-from highbohn_sim.players.loading.catalogue import catalogue, describe, write_new
 from highbohn_sim.players.loading.loader import (
+    BUILT_IN,
+    SUFFIXES,
+    USER_FOLDER,
     hiding_warnings,
+    load_built_in,
     load_strategy,
     sure_name,
     user_strategies,
@@ -46,6 +53,8 @@ from highbohn_sim.table.steps import Stepper
 from highbohn_sim.version import FORMAT
 from highbohn_sim.words import listed
 
+TEMPLATES = Path(__file__).parent / "templates"
+NAME = re.compile(r"[^\W_][\w-]{0,39}")
 PROMISES = (
     "Its hooks compile, raise nothing, and give legal answers.",
     "They leave the table and the hand alone.",
@@ -58,8 +67,9 @@ BATCH = 60  # games, which make whole deals at each table size
 
 
 def list_strategies(options: List, say: Say) -> Answer:
-    entries = catalogue()
+    entries = [_entry(name, None) for name in BUILT_IN]
     for file in user_strategies():
+        entries.append(_entry(file.stem, str(file)))
         warn(say, hiding_warnings(file.stem, file))
     rows = (
         (each["name"], each["file"] or "built in", each["idea"] or f"Broken: {each['error']}")
@@ -69,15 +79,40 @@ def list_strategies(options: List, say: Say) -> Answer:
     return Answer({"format": FORMAT, "strategies": entries}, lines)
 
 
+def _entry(name: str, file: str | None) -> dict[str, Any]:
+    """A user's file that fails to load has an `error`."""
+    entry = {"name": name, "idea": None, "file": file, "error": None}
+    try:
+        return entry | {"idea": (load_strategy if file else load_built_in)(name).idea}
+    except InputError as error:
+        return entry | {"error": str(error)}
+
+
 def show_strategy(options: Show, say: Say) -> Answer:
     recipe = load_strategy(options.strategy)
     warn(say, recipe.warnings)
-    data = describe(recipe)
+    data = _describe(recipe)
     rows = list(map(_param_row, data["params"]))
     table = _table(("Parameter", "Value", "Range", "Meaning"), rows)
     idea = wrap(f"{data['name']}: {data['idea']}")
     lines = [*idea, "", *(table if rows else ["It has no parameters."])]
     return Answer({"format": FORMAT, **data}, lines)
+
+
+def _describe(recipe: Recipe) -> dict[str, Any]:
+    params = [
+        {
+            "name": name,
+            "value": recipe.params[name],
+            "low": spec.low if math.isfinite(spec.low) else None,
+            "high": spec.high if math.isfinite(spec.high) else None,
+            "tuned": spec.tuned,
+            "meaning": spec.meaning,
+        }
+        for name, spec in recipe.declared.items()
+    ]
+    file = None if recipe.origin in BUILT_IN else recipe.origin
+    return {"name": recipe.name, "idea": recipe.idea, "file": file, "params": params}
 
 
 def _param_row(param: dict[str, Any]) -> tuple[str, ...]:
@@ -102,13 +137,42 @@ def _table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> list[str]:
 
 
 def new_strategy(options: New, say: Say) -> Answer:
-    path = write_new(options.name, options.toml)
+    path = _write_new(options.name, options.toml)
     warn(say, hiding_warnings(path.stem, path))
     say(
         f"Edit the new file, and then:\n  highbohn strategies check {path.stem}\n"
         f"  highbohn compare {path.stem} balanced"
     )
     return Answer({"format": FORMAT, "name": path.stem, "file": str(path)}, [str(path)])
+
+
+def _write_new(name: str, as_toml: bool) -> Path:
+    """Copy a template into ./strategies. The name may end in .py or .toml."""
+    stem, suffix = os.path.splitext(name)  # noqa: PTH122 (pathlib would drop the folders)
+    if suffix.lower() not in SUFFIXES:
+        stem, suffix = name, ".toml" if as_toml else ".py"
+    if as_toml and suffix.lower() != ".toml":
+        raise InputError(f"{quoted(name)} is a Python file's name. Leave out .py or --toml.")
+    _check_name(stem)
+    path = USER_FOLDER / f"{stem}{suffix.lower()}"
+    try:
+        USER_FOLDER.mkdir(exist_ok=True)
+        with path.open("xb") as file:
+            file.write((TEMPLATES / f"strategy{path.suffix}").read_bytes())
+    except OSError as error:
+        raise InputError(f"Cannot write {path}: {error.filename}: {error.strerror}.") from error
+    return path
+
+
+def _check_name(name: str) -> None:
+    if not NAME.fullmatch(name):
+        raise InputError(
+            f"{quoted(name)} cannot name a strategy. Use up to 40 letters, digits, - and _, "
+            f"starting with a letter or digit. The file goes to {USER_FOLDER}/."
+        )
+    for file in user_strategies():
+        if fold(file.stem) == fold(name):
+            raise InputError(f"{file} exists already. Choose another name.")
 
 
 def check_strategy(options: Check, say: Say) -> Answer:
