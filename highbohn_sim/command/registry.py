@@ -53,19 +53,19 @@ _TOOL_PACKAGES = {
 
 
 def _package_of(command: str) -> str:
-    return (COMMANDS | _TOOL_PACKAGES)[command.split()[0]]
+    return "highbohn_sim." + (COMMANDS | _TOOL_PACKAGES)[command.split()[0]]
 
 
 def module_of(command: str, name: str = "") -> ModuleType:
     """The command's package, or a module in it, such as "report"."""
-    return importlib.import_module(f"highbohn_sim.{_package_of(command)}.{name}".rstrip("."))
+    return importlib.import_module(f"{_package_of(command)}.{name}".rstrip("."))
 
 
 def help_of(command: str) -> str:
     if " " in command:
         return inspect.cleandoc(tool_options_of(command).__doc__ or "")
     # Read and not imported, so that `highbohn --help` loads no library.
-    file = Path(__file__).parents[1].joinpath(*_package_of(command).split("."), "__init__.py")
+    file = Path(__file__).parents[2].joinpath(*_package_of(command).split("."), "__init__.py")
     return ast.get_docstring(ast.parse(file.read_bytes())) or ""
 
 

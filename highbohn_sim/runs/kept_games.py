@@ -32,11 +32,8 @@ BLANK_SEAL = SEAL + b"0" * 64
 
 def read_kept_games(folder: Path, games: int) -> pd.DataFrame:
     """The rows of the first so many games. While games are being added, the files are ahead."""
-    _checked_files(folder, games)
-    try:
-        rows = pd.read_parquet(folder, filters=[("game", "<=", games)])
-    except (OSError, ValueError, pa.ArrowException) as error:
-        raise _damaged(folder) from error
+    _rows_by_file(folder, games)
+    rows = _read(folder, ("game", "<=", games))
     if rows["game"].nunique() != games:
         raise _damaged(folder)
     return rows
@@ -45,13 +42,19 @@ def read_kept_games(folder: Path, games: int) -> pd.DataFrame:
 def read_kept_events(folder: Path, games: int, events: Sequence[str]) -> pd.DataFrame:
     """Those of the first so many games. Without `events`, all kinds."""
     _check_events(folder, games)
-    wanted: list[Any] = [("game", "<=", games), *([("event", "in", events)] if events else [])]
-    return pd.read_parquet(folder, filters=wanted)
+    return _read(folder, ("game", "<=", games), *([("event", "in", events)] if events else []))
+
+
+def _read(folder: Path, *filters: Any) -> pd.DataFrame:
+    try:
+        return pd.read_parquet(folder, filters=list(filters))
+    except (OSError, ValueError, pa.ArrowException) as error:
+        raise _damaged(folder) from error
 
 
 def _check_events(folder: Path, games: int) -> None:
     """Each file of kept games has one of events with the same name."""
-    own = [file.name for file in _checked_files(folder, games)]
+    own = list(_rows_by_file(folder, games))
     of_games = game_files(folder.with_name(GAMES_FOLDER))
     if own != [file.name for file in of_games if int(file.stem) <= games] or (games and not own):
         raise _damaged(folder)
@@ -64,16 +67,22 @@ def _sealed(table: Any) -> bytes:
     return content.replace(BLANK_SEAL, SEAL + hashlib.sha256(content).hexdigest().encode())
 
 
-def _checked_files(folder: Path, games: int) -> list[Path]:
-    """The files of the first so many games. One whose seal is broken is refused."""
-    files = [file for file in game_files(folder) if int(file.stem) <= games]
-    for file in files:
-        content = file.read_bytes()
-        for seal in re.findall(SEAL + b"(.{64})", content, re.DOTALL)[:1]:
-            blank = content.replace(SEAL + seal, BLANK_SEAL)
-            if hashlib.sha256(blank).hexdigest().encode() != seal:
-                raise _damaged(folder, f", among them {file.name}")
-    return files
+def _rows_by_file(folder: Path, games: int) -> dict[str, int]:
+    """The files of the first so many games, by name. A damaged one is refused."""
+    rows = {}
+    for file in (file for file in game_files(folder) if int(file.stem) <= games):
+        try:
+            _check_seal(file.read_bytes())
+            rows[file.name] = pq.read_metadata(file).num_rows
+        except (OSError, ValueError, pa.ArrowException) as error:
+            raise _damaged(folder, f", among them {file.name}") from error
+    return rows
+
+
+def _check_seal(content: bytes) -> None:
+    for seal in re.findall(SEAL + b"(.{64})", content, re.DOTALL)[:1]:
+        if hashlib.sha256(content.replace(SEAL + seal, BLANK_SEAL)).hexdigest().encode() != seal:
+            raise ValueError("its seal is broken")
 
 
 def _damaged(folder: Path, which: str = "") -> InputError:
@@ -95,7 +104,10 @@ class KeptGames:
             )
         self._folder, self._job = folder, job
         self._waiting: list[NDArray[Any]] = []
-        if _count_rows(folder, saved.games) != saved.games * job.table_rules.players:
+        if (
+            sum(_rows_by_file(folder, saved.games).values())
+            != saved.games * job.table_rules.players
+        ):
             raise _damaged(folder)
         folder.mkdir(exist_ok=True)
         self._events_folder = folder.with_name(EVENTS_FOLDER)
@@ -162,10 +174,3 @@ class KeptGames:
         ends = np.concatenate([[0], np.cumsum(owned.sum(axis=1))]).astype(np.int32)
         names = pa.array(list(cards.values()), pa.string())
         return pa.ListArray.from_arrays(ends, names.take(np.nonzero(owned)[1]))
-
-
-def _count_rows(folder: Path, games: int) -> int | None:
-    try:
-        return sum(pq.read_metadata(file).num_rows for file in _checked_files(folder, games))
-    except (OSError, pa.ArrowException):
-        return None

@@ -8,13 +8,18 @@ import pytest
 
 import highbohn_sim as hb
 from highbohn_sim.api.stub import stub
-from highbohn_sim.command.registry import COMMANDS
+from highbohn_sim.command import registry
 from tests.simulation.tools import results
 
 
 @pytest.fixture
 def toy(monkeypatch, highbohn):
-    monkeypatch.setitem(COMMANDS, "toy", "tests.api.toy")
+    package_of = registry._package_of
+    monkeypatch.setitem(registry.COMMANDS, "toy", "")
+    # It lies outside the package.
+    monkeypatch.setattr(
+        registry, "_package_of", lambda name: "tests.api.toy" if name == "toy" else package_of(name)
+    )
     return hb.toy
 
 
@@ -62,7 +67,7 @@ def test_files_that_belong_together_replace_none_of_the_users(toy):
     Path("mine.unit").write_text("precious")
     run = toy("basic", games=4, save="mine.txt")
     assert (Path("mine.unit").read_text(), Path("mine.txt").exists()) == ("precious", False)
-    assert run.data["run"]["saved"] == str(run.folder / "length.txt")
+    assert Path(run.data["run"]["saved"]).absolute() == run.folder / "length.txt"
 
 
 def test_editors_see_todays_functions():

@@ -24,6 +24,13 @@ def test_ctrl_c_while_the_commands_load():
         assert program.returncode == 130
 
 
+def test_the_help_loads_no_heavy_library():
+    with process("-X", "importtime", "-m", "highbohn_sim", "--help") as program:
+        loaded = {line.rpartition("|")[2].strip() for line in program.communicate()[1].splitlines()}
+    assert "typer" in loaded
+    assert not loaded & {"numba", "numpy", "pandas", "pydantic"}
+
+
 @pytest.mark.parametrize("group", ["", "strategies", "rules"])
 def test_no_summary_is_cut_short_and_no_usage_is_bracketed_twice(highbohn, group):
     summaries = highbohn(*group.split(), "--help").out.split("Commands:\n")[1].splitlines()

@@ -20,6 +20,10 @@ effects = [
     { when = "turn_start", do = "score", amount = -1 },
     { when = "turn_start", do = "take", amount = 1 },
     { when = "turn_start", do = "draw", amount = 1 },
+    { when = "turn_start", do = "steal", to = "leader" },
+    { when = "turn_end", do = "discard", to = "leader" },
+    { when = "turn_end", do = "pay", to = "leader" },
+    { when = "harvest", do = "keep" },
 ]
 """
 LISTS = {"shuffle": "deck", "deal": "cards", "order_draw": "cards"}
@@ -52,8 +56,8 @@ def rows_of(event):
         parts = [row | {"event": "pay", "bean": bean, "thalers": 1} for bean in paid]
         return [row | {"thalers": len(paid)}, *parts]
     if "from" in row:
-        row["other" if kind == "toll" else "place"] = row.pop("from")
-    if kind in ("toll", "take"):
+        row["other" if kind in ("toll", "steal") else "place"] = row.pop("from")
+    if kind in ("toll", "take", "pay"):
         row["thalers"] = 1
     row.pop("count", None)
     return [] if kind in ("score", "winners") else [row]

@@ -1,6 +1,0 @@
-from typing import TypedDict
-
-
-class Result(TypedDict):
-    games: int
-    length: float
