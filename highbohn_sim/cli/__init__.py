@@ -75,5 +75,10 @@ def _leave(status: int) -> None:
         with contextlib.suppress(OSError, ValueError):
             if file.writable() and not isinstance(file, io.RawIOBase):
                 file.flush() if file.fileno() <= 2 else file.close()
+    for stream in sys.stdout, sys.stderr:
+        try:
+            stream.flush()
+        except OSError:  # Python would complain of it again, and end with a status of its own
+            os._exit(status)
     if threading.active_count() > 1:  # a stuck hook or the compiler would crash in a normal ending
         os._exit(status)

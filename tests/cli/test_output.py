@@ -56,10 +56,11 @@ def test_a_closed_output_is_named(line):
     assert ended.stderr == "Error: Cannot write to standard output: it is closed.\n"
 
 
-def test_a_reader_that_has_left_is_no_failure():
+@pytest.mark.parametrize("line", ["--version", "rules show"])
+def test_a_reader_that_has_left_is_no_failure(line):
     reader, writer = os.pipe()
     os.close(reader)
-    ended = program("rules show", stdout=writer, stderr=subprocess.PIPE)
+    ended = program(line, stdout=writer, stderr=subprocess.PIPE)
     os.close(writer)
     assert (ended.returncode, ended.stderr) == (0, "")
 

@@ -32,7 +32,7 @@ def state_of(position):
     rows = "unseen", "growers", "holders", "sold", "listeners"
     of_seat = "barred", "affordable", "abilities", "building_points", "hosts", "lone", "stews"
     return (
-        position_view(position) | {"set": None},
+        position_view(position) | {"rules": None, "set": None},
         [getattr(table, key) for key in plain],
         [list(getattr(table, key)) for key in rows],
         [[getattr(seat, key) for key in of_seat] for seat in table.seats],
