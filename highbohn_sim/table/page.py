@@ -75,15 +75,18 @@ class TableChanges:
         self._seats = [(table.seats[n], game.players[n].hand) for n in range(table.players)]
         self._places = {card: place for place, card in enumerate(names.cards)}
         self._parts: Parts = {}
-        self._seen: dict[int, object] = {}  # each seat's bytes
+        self._seen: dict[object, object] = {}  # each seat's bytes, and the market
         self._farms: dict[object, list[Parts]] = {}  # by the bytes of a seat's fields
 
     def since_last(self, **more: object) -> Parts:
         """The parts of the table that differ from the last call's. `more` are further parts."""
         table = self._game.table
-        parts = self._middle(self._game) | more
+        parts, planter = self._middle(self._game) | more, table.planter
+        if self._seen.get("market") != table.for_sale:
+            self._seen["market"] = table.for_sale
+            parts["for_sale"] = [self._places[card] for card in bits(table.for_sale)]
         for index, (seat, hand) in enumerate(self._seats):
-            held = [table.bean] if index == table.planter and table.bean != NONE else []
+            held = [table.bean] if index == planter and table.bean != NONE else []
             if self._seen.get(index) != (state := (seat.raw.tobytes(), hand.raw.tobytes(), held)):
                 self._seen[index] = state
                 own = self._seat(seat, held) | {"hand": hand.cards.array[: hand.size].tolist()}
@@ -103,7 +106,6 @@ class TableChanges:
             "discards": sum(table.discard.array.tolist()),
             "turned_up": table.turned_up.array[: table.turned_up_count].tolist(),
             "winners": [seat + 1 for seat in seats if game.results[seat].win],
-            "for_sale": [self._places[card] for card in bits(table.for_sale)],
         }
 
     def _seat(self, seat: Seat, held: list[int]) -> Parts:
