@@ -18,8 +18,8 @@ MAX_BYTES = 1_000_000
 
 # What editors save, with the order in which to prefer those that fit. Left to its own ranking,
 # the library reads a UTF-8 file with one "→" in a code page.
-_ENCODINGS = {"utf_8": 0, "cp1252": 1, "latin_1": 2} | dict.fromkeys(
-    ["utf_16", "utf_16_le", "utf_16_be", "utf_32"], 3
+_ENCODINGS = {"utf_8": 0, "cp1252": 1, "latin_1": 2, "cp932": 3} | dict.fromkeys(
+    ["utf_16", "utf_16_le", "utf_16_be", "utf_32"], 4
 )
 _MESS = 2.0  # the most noise that still passes for text; UTF-16 read as UTF-8 has 4
 # Windows refuses to replace a file while a virus scanner or an indexer has it open.

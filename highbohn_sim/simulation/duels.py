@@ -8,8 +8,8 @@ from highbohn_sim.simulation.deals import Setup, Work, deal, play_on, seat_playe
 from highbohn_sim.simulation.games import ScoreParts
 from highbohn_sim.simulation.job import Job, Loop, TableRules
 from highbohn_sim.simulation.outcomes import (
-    Effect,
     Outcome,
+    OutcomeSums,
     count_difference,
     count_ending,
     note_outcome,
@@ -20,8 +20,8 @@ RIVAL = 0  # the option that holds the rival's entrant, or 0 for none
 
 
 class DuelTally(Record):
-    contenders: Row[Effect] = row(2)
-    difference: Effect
+    contenders: Row[OutcomeSums] = row(2)
+    difference: OutcomeSums
     parts_difference: ScoreParts
 
 

@@ -1,4 +1,4 @@
-"""Whole games at one table, with everything that `simulate` reports."""
+"""Counting the statistics of `simulate`: its tallies, and the loop of games that fills them."""
 
 from collections.abc import Sequence
 from typing import Any

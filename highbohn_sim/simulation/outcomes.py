@@ -33,7 +33,7 @@ class Outcome(Record):
     win: int
 
 
-class Effect(Record):
+class OutcomeSums(Record):
     """The sums of many outcomes, or of their differences."""
 
     score: Sum
@@ -108,7 +108,7 @@ def add_points(total: Sum, sample: Sample, game: Game, halves: int, n: int = 1) 
     add(total, sample, in_steps(game, halves), n * in_steps(game, 2))
 
 
-def count_ending(effect: Effect, sample: Sample, game: Game, seat: int) -> None:
+def count_ending(effect: OutcomeSums, sample: Sample, game: Game, seat: int) -> None:
     """With the handicaps."""
     result = game.results[seat]
     margin = result.halves * game.table.players
@@ -119,7 +119,7 @@ def count_ending(effect: Effect, sample: Sample, game: Game, seat: int) -> None:
     add(effect.win, sample, result.win)
 
 
-def count_difference(effect: Effect, sample: Sample, one: Outcome, other: Outcome) -> None:
+def count_difference(effect: OutcomeSums, sample: Sample, one: Outcome, other: Outcome) -> None:
     add(effect.score, sample, one.score - other.score)
     add(effect.margin, sample, one.margin - other.margin)
     add(effect.win, sample, one.win - other.win)

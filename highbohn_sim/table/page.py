@@ -1,4 +1,4 @@
-"""All that the page of one game shows, as plain data. `report/replay_page.py` makes it a page.
+"""All that the page of one game shows, as plain data. `report/page.py` makes it a page.
 
 All hands and the deck are dealt afresh for each rollout, so a chance gives no secret away.
 """

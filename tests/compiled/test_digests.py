@@ -135,7 +135,7 @@ def test_nothing_else_does(old, new):
 
 ENGINE_KEY = """
 from highbohn_sim.compiled import cache
-from highbohn_sim.engine.play import play
+from highbohn_sim.game.engine.play import play
 from highbohn_sim.players.balanced import quote
 print(cache.PACKAGE, cache.key_of(play), cache.key_of(quote), sep="\\n")
 """

@@ -89,3 +89,11 @@ def test_a_pipe_is_refused_without_waiting_for_it(tmp_path):
     os.mkfifo(tmp_path / "pipe")
     with pytest.raises(InputError, match="may never end"):
         read_text(tmp_path / "pipe")
+
+
+@pytest.mark.parametrize("comment", ["ルール", "豆のルールを変更する。建物の値段"])
+@pytest.mark.parametrize("padding", ["", " "])
+def test_a_comment_in_shift_jis_does_not_cost_the_rules(tmp_path, comment, padding):
+    path = tmp_path / "file.toml"
+    path.write_bytes(f"# {comment}{padding}\nhandicap = [0,1,2,3]\n".encode("cp932"))
+    assert read_text(path).endswith("\nhandicap = [0,1,2,3]\n")

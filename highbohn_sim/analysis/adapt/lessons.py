@@ -45,7 +45,7 @@ from highbohn_sim.players.expert.params import Exploration, Memory, Params
 from highbohn_sim.players.expert.planting import finish
 from highbohn_sim.simulation.deals import Setup, Work, deal, play_on, seat_players
 from highbohn_sim.simulation.job import Job, Loop
-from highbohn_sim.simulation.outcomes import Effect, count_ending
+from highbohn_sim.simulation.outcomes import OutcomeSums, count_ending
 from highbohn_sim.simulation.sums import Sum, add
 from highbohn_sim.strategy import pick
 
@@ -70,7 +70,7 @@ MAX_POSITIONS = 2048
 
 
 class LessonTally(Record):
-    learner: Effect
+    learner: OutcomeSums
     vetoes: Sum
     deals: Sum
 

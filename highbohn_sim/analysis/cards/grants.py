@@ -20,7 +20,7 @@ from highbohn_sim.game.rules.build import Names
 from highbohn_sim.game.rules.tables import When, cards_of_type, type_of
 from highbohn_sim.simulation.deals import ITEMS, Setup, Work, deal, play_on, seat_players
 from highbohn_sim.simulation.job import Loop, TableRules
-from highbohn_sim.simulation.outcomes import Effect, Outcome, count_difference
+from highbohn_sim.simulation.outcomes import Outcome, OutcomeSums, count_difference
 from highbohn_sim.simulation.rollouts import copy_game, play_out
 from highbohn_sim.simulation.sums import Sum, add
 from highbohn_sim.stats.estimates import Estimate, exact, mean, simultaneous
@@ -33,7 +33,7 @@ Grant = tuple[int, int]  # a third of the game, and a card or the third field
 
 
 class ItemGrants(Record):
-    by_stage: Row[Effect] = row(THIRDS)
+    by_stage: Row[OutcomeSums] = row(THIRDS)
     lead_by_sixth: Row[Sum] = row(SIXTHS)
     # The leads themselves in the middle of the game, to show what pairing saves.
     lead_with: Sum

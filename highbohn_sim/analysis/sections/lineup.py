@@ -65,7 +65,7 @@ RESULTS: Sequence[Column[Standing]] = (
     Column("Win share", lambda row: row["win_share"], PERCENT),
     Column("Score", lambda row: row["score"], THALERS),
 )
-HABITS: Sequence[Column[Entrant]] = (
+PLAY_COLUMNS: Sequence[Column[Entrant]] = (
     Column("Trades", lambda row: row["trades"], MEAN),
     Column("Gifts", lambda row: row["gifts"], MEAN),
     Column("Third field", lambda row: row["third_field"], PERCENT),

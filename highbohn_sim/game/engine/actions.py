@@ -64,6 +64,10 @@ def _act_once(game: Game, owner: Seat, seat: Seat, card: int, action: int, momen
         return _steal(game, owner, seat, card)
     if action == Action.KEEP:
         return _keep(game, seat, card, moment)
+    return action == Action.TAKE and _take(game, seat, card, moment)
+
+
+def _take(game: Game, seat: Seat, card: int, moment: Moment) -> bool:
     if moment.when != When.HARVEST:
         return _take_discard(game, seat, card)
     if moment.beans:

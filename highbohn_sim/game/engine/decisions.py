@@ -1,4 +1,4 @@
-"""`apply` checks a player's answer and carries it out."""
+"""Checking a player's answer and carrying it out."""
 
 from highbohn_sim.compiled import bit, has, inline, rarely
 from highbohn_sim.game.engine.answers import (

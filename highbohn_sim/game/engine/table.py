@@ -28,7 +28,7 @@ class Decision(Codes):
     REORDER = 5
     PLANT_MORE = 6
     NEXT_BEAN = 7
-    MAKE_ROOM = 8
+    MAKE_ROOM = 8  # a forced harvest: a bean must be planted, and fits no field
     PLACE = 9
     QUOTE = 10
     ACCEPT = 11

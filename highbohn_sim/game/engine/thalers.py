@@ -1,4 +1,4 @@
-"""Thalers are bean cards: they come out of the discard pile's share and go back to it."""
+"""Gaining and spending thalers. They are bean cards, and a spent one joins the discard pile."""
 
 from highbohn_sim.compiled import bit
 from highbohn_sim.game.engine.game import Game

@@ -2,7 +2,7 @@
 
 Each kind of ability, moment and action is declared once, in a table below. Its entry gives the keys
 that it takes, their limits, its sentence and the figures of its row in the engine's tables, where
-it goes by the same name in capitals.
+it goes by the same name in capitals. docs/how-to/add-an-effect.md has the steps for a new one.
 """
 
 import re

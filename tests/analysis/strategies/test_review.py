@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from highbohn_sim.analysis.strategies.habits import EVERY_HABIT, HABITS_OF, Habit
+from highbohn_sim.analysis.strategies.review.examples import ExampleFinder
 from highbohn_sim.analysis.strategies.review.run import MAX_SETS, Review, ReviewTally
 from highbohn_sim.compiled import bits
 from highbohn_sim.simulation.duels import DuelTally
@@ -18,7 +19,7 @@ FREE_BANK = ['buildings."4 Bank".price=0']  # or it is too rare for a few games 
 @pytest.fixture(autouse=True)
 def no_examples(monkeypatch):
     """They take time, and have tests of their own."""
-    monkeypatch.setattr(Review, "_add_examples", lambda *_: None)
+    monkeypatch.setattr(ExampleFinder, "find", lambda *_: [])
 
 
 def spoilt(flaw):

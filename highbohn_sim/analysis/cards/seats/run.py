@@ -17,7 +17,7 @@ from highbohn_sim.simulation.budgets import usual_games
 from highbohn_sim.simulation.deals import Setup, Work, deal, play_on, seat_players
 from highbohn_sim.simulation.games import table_job
 from highbohn_sim.simulation.job import Job, Loop, TableRules
-from highbohn_sim.simulation.outcomes import Effect, count_ending
+from highbohn_sim.simulation.outcomes import OutcomeSums, count_ending
 from highbohn_sim.simulation.runner import BLOCKS, Runner
 from highbohn_sim.simulation.sums import Played, Sum, add
 from highbohn_sim.stats.estimates import SHARE_SPREAD, SPREAD, amount, exact, mean
@@ -33,7 +33,7 @@ WEIGHTS: dict[Cause, tuple[float, ...]] = {
 }
 
 
-class SeatEffect(Effect):
+class SeatEffect(OutcomeSums):
     turns: Sum
     buildings: Sum
 

@@ -28,7 +28,7 @@ from highbohn_sim.simulation.budgets import usual_games
 from highbohn_sim.simulation.deals import ITEMS
 from highbohn_sim.simulation.games import MIXED_TABLE, TableTally, table_job
 from highbohn_sim.simulation.job import Job, TableRules
-from highbohn_sim.simulation.outcomes import Effect
+from highbohn_sim.simulation.outcomes import OutcomeSums
 from highbohn_sim.simulation.runner import Runner
 from highbohn_sim.simulation.sums import Played, Sum
 from highbohn_sim.stats.estimates import ALPHA, Estimate, simultaneous
@@ -211,7 +211,7 @@ class Whatif(Analysis):
         granted = runner.play_blocks(grants, grant_games)
         for block, stakes, gifts in zip(side.blocks, bought, granted, strict=True):
             for card, name in cards.items():
-                effects: dict[str, Effect] = {}
+                effects: dict[str, OutcomeSums] = {}
                 if stakes.games:
                     counts = stakes.totals.read(StakeTally).items[card]
                     effects |= {"ability": counts.text.in_play, "purchase": counts.gain.in_play}

@@ -45,8 +45,8 @@ from highbohn_sim.simulation.deals import Setup, Work, deal, play_on, seat_playe
 from highbohn_sim.simulation.duels import DuelTally, contenders_seat, duel_job
 from highbohn_sim.simulation.job import Job, Loop, fresh_seed
 from highbohn_sim.simulation.outcomes import (
-    Effect,
     Outcome,
+    OutcomeSums,
     count_difference,
     note_outcome,
     share_change,
@@ -68,7 +68,7 @@ CARDS_NAMED = 3
 
 
 class ReviewTally(Record):
-    gains: Row[Effect] = row(MAX_SETS)
+    gains: Row[OutcomeSums] = row(MAX_SETS)
     turns: Row[Sum] = row(HABITS)  # by habit: the turns of a game in which it shows
     cards: Row[Row[Sum]] = row(3, MAX_CARDS)  # for each habit ABOUT_A_CARD: the games, by card
 
@@ -76,7 +76,7 @@ class ReviewTally(Record):
 class Measured(NamedTuple):
     """What came of handing one set of habits over."""
 
-    gain: Effect
+    gain: OutcomeSums
     tally: ReviewTally
 
 
@@ -145,11 +145,11 @@ class Review(Analysis):
             if len(sets) > 1:
                 return [x for one in sets for x in self.hand_over(runner, [one], games, deals)]
             self._failures.append(str(error).splitlines()[0])
-            return [Measured(Effect(), ReviewTally())]
+            return [Measured(OutcomeSums(), ReviewTally())]
         tally = played.totals.read(ReviewTally)
         return [Measured(tally.gains[place], tally) for place in range(len(sets))]
 
-    def _gain(self, effect: Effect, alpha: float = ALPHA) -> Gain:
+    def _gain(self, effect: OutcomeSums, alpha: float = ALPHA) -> Gain:
         return {
             "gain": mean(effect.margin, self.table_rules.players - 1, alpha=alpha),
             "win_gain": share_change(effect.win, alpha),

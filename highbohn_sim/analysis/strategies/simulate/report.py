@@ -54,7 +54,7 @@ def parts(data: Result) -> Iterator[Part]:
             data, ranked(rows, lambda row: row["win_share"]), "For each seat that it holds."
         )
     note = f"The table is {listed(data['table'])}, in every order. Figures are for one seat."
-    yield DataTable("Strategies", rows, [*lineup.RESULTS, *lineup.HABITS], note)
+    yield DataTable("Strategies", rows, [*lineup.RESULTS, *lineup.PLAY_COLUMNS], note)
     yield from lineup.score_parts(rows)
     yield from health.parts(data, data)
     if data["buildings"]:

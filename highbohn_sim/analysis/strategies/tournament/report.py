@@ -57,7 +57,7 @@ def parts(data: Result) -> Iterator[Part]:
     columns: list[Column[Ranked]] = [
         *lineup.RESULTS,
         Column("Group", lambda row: row["group"], COUNT),
-        *lineup.HABITS[:2],
+        *lineup.PLAY_COLUMNS[:2],
     ]
     note = "At mixed tables. The strategies of one group cannot be told apart."
     yield DataTable("Ranking", ranking, columns, note)
