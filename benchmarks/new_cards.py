@@ -1,105 +1,105 @@
-"""Whether `balanced` judges cards that it has never seen.
+"""Whether a simple habit plays a card better than `balanced` does, for cards drawn at random.
 
-Run it as `python -m benchmarks.new_cards`. Each invented card takes the place of a printed one.
-A player who buys it at every chance, and one who never does, are set against `balanced` on the
-same deals and seats, at a table of `balanced`.
+Run it as `python -m benchmarks.new_cards`. The three rivals are `balanced` and leave the card
+alone, so that the figure is the owner's, and is not thinned out by games in which another has it.
+The best habit is picked on some deals, and then set against `balanced` on fresh ones.
 """
 
 import argparse
 import contextlib
-import tempfile
+import functools
 from pathlib import Path
 from typing import NamedTuple
 
+from benchmarks.random_cards import NewCard, random_card
 from highbohn_sim.analysis.sections.claims import known
-from highbohn_sim.analysis.strategies.simulate import Options
-from highbohn_sim.analysis.strategies.simulate.run import Simulate
+from highbohn_sim.game.rules.build import Names
 from highbohn_sim.players.loading.loader import load_strategy
-from highbohn_sim.runs.inputs import Inputs
+from highbohn_sim.players.loading.recipe import Recipe
 from highbohn_sim.simulation.duels import DuelTally, duel_job
 from highbohn_sim.simulation.executors import Threads
-from highbohn_sim.simulation.outcomes import share_change
+from highbohn_sim.simulation.job import TableRules
 from highbohn_sim.simulation.runner import Runner
-from highbohn_sim.stats.estimates import Estimate
+from highbohn_sim.stats.estimates import Estimate, mean
 
-# By name: the card that it replaces, and the new card.
-GOOD = {
-    "Rent": ("3 Bank", 'effects = [{ when = "turn_start", do = "score" }]'),
-    "Broker": ("2 Tipi", 'effects = [{ when = "trade", do = "score", limit = 4 }]'),
-    "Tithe": (
-        "3 Farm",
-        'effects = [{ when = "harvest", by = "rival", min_thalers = 3, do = "take" }]',
-    ),
-    "Estate": ("4 Blacksmith", 'effects = [{ when = "end", do = "score", per = "building" }]'),
-    "Bargain": ("2 General Store", 'effects = [{ kind = "discount", thalers = 1 }]'),
-    "Wagon": ("2 Bank", 'effects = [{ kind = "extra_draw", cards = 1 }]'),
-    "Market": ("3 Saloon", 'effects = [{ kind = "extra_turn_up", cards = 1 }]'),
-    "Gift horse": ("2 Jail", 'effects = [{ when = "bought", do = "draw", amount = 4 }]'),
-    "Monument": ("3 General Store", "points = 6\neffects = []"),
-    "Short toll": ("4 Jail", 'ability = { kind = "harvest_toll", bean = "blue", limit = 2 }'),
-}
-HARMFUL = {
-    "Ruin": ("2 Farm", "points = -2\neffects = []"),
-    "Tax": ("2 Saloon", 'effects = [{ when = "harvest", do = "score", amount = -2 }]'),
-    "Debt": (
-        "1 Jail",
-        'effects = [{ when = "end", do = "score", amount = -1, per = "building" }]',
-    ),
-    "Loan": (
-        "2 Blacksmith",
-        'points = 5\neffects = [{ when = "turn_start", do = "score", amount = -2 }]',
-    ),
+PLAYERS = 4
+TOLERANCE = 0.5  # thalers of margin
+
+# By name: the parameters of habit.py.
+HABITS: dict[str, dict[str, float]] = {
+    "buys at once": {"at_once": 1},
+    "buys in the second half": {"not_before": 0.5},
+    "buys in the last fifth": {"not_before": 0.8},
+    "buys after the last turn": {"not_before": 1},
+    "never buys": {"not_before": 2},
+    "asks 1.5 less for a card": {"shift": -1.5},
+    "asks 0.4 less for a card": {"shift": -0.4},
+    "asks 0.4 more for a card": {"shift": 0.4},
+    "wants 0.3 less from a deal": {"least_gain": -0.3},
+    "wants 0.7 more from a deal": {"least_gain": 0.7},
+    "harvests at 2 beans": {"harvest_at": 2},
+    "harvests at 4 beans": {"harvest_at": 4},
+    "harvests only when it must": {"leaves_fields": 1},
 }
 
 
-class Verdict(NamedTuple):
-    text: str
-    bought: float  # the share of games
-    when: float | None  # the share of the game that had gone
-    always: Estimate  # win share, above that of `balanced`
-    never: Estimate
+class Finding(NamedTuple):
+    habit: str
+    gain: Estimate  # in thalers of margin, over `balanced`
 
 
-def judge(name: str, games: int, seed: int, threads: int = 1) -> Verdict:
-    """`compare` would stop at the first clear gap, so the pairs are played here to their end."""
-    card, text = (GOOD | HARMFUL)[name]
-    with tempfile.TemporaryDirectory() as folder, contextlib.closing(Threads(threads)) as executor:
-        rules, gaps = Path(folder, "invented.toml"), []
-        rules.write_text(f'[buildings."{card}"]\n{text}\n')
-        options = {"rules": str(rules), "games": games, "seed": seed, "strategies": ["balanced"]}
-        table = Simulate(Options.parse(options), Inputs())
-        row = next(
-            each for each in table.run(Runner(executor))["buildings"] if each["card"] == card
-        )
-        balanced = load_strategy("balanced")
-        for wish in "buy", "avoid":
-            plug_in = Path(folder, f"{wish}.toml")
-            plug_in.write_text(f'extends = "balanced"\n[[cards]]\n{wish} = "{card}"\n')
-            pair = [load_strategy(str(plug_in)), balanced]
-            job = duel_job(table.table_rules, seed, pair, [balanced] * 3)
-            tally = Runner(executor).play_one(job, games).totals.read(DuelTally)
-            gaps.append(known(share_change(tally.difference.win)))
-    when = row["bought_at"].value if row["bought_at"] else None
-    return Verdict(row["text"], known(row["buy_rate"]).value, when, *gaps)
+def best_habit(runner: Runner, card: NewCard, trials: int, games: int, seed: int) -> Finding:
+    """Each habit plays the same `trials`, and the best of them `games` more."""
+    margins = {
+        habit: duel(runner, card, [habit], trials, 2 * seed).contenders[0].margin
+        for habit in HABITS
+    }
+    best = max(margins, key=lambda habit: margins[habit].x)
+    return Finding(best, gain_of(runner, card, best, games, 2 * seed + 1))
 
 
-def points(gap: Estimate) -> str:
-    return f"{100 * gap.value:+.1f} ± {50 * (gap.high - gap.low):.1f}"
+def gain_of(runner: Runner, card: NewCard, habit: str, games: int, seed: int) -> Estimate:
+    tally = duel(runner, card, [habit, None], games, seed)
+    return known(mean(tally.difference.margin, PLAYERS - 1))
+
+
+def duel(
+    runner: Runner, card: NewCard, habits: list[str | None], games: int, seed: int
+) -> DuelTally:
+    """One or two players of these habits, where None is `balanced` as it is."""
+    contenders = [with_habit(card, each) if each else load_strategy("balanced") for each in habits]
+    rivals = [with_habit(card, "never buys")] * (PLAYERS - 1)
+    job = duel_job(TableRules(card.rules, PLAYERS), seed, contenders, rivals)
+    return runner.play_one(job, games).totals.read(DuelTally)
+
+
+def with_habit(card: NewCard, habit: str) -> Recipe:
+    return _plug_in().with_params({"card": Names.of(card.rules).card(card.name), **HABITS[habit]})
+
+
+@functools.cache
+def _plug_in() -> Recipe:
+    return load_strategy(str(Path(__file__).with_name("habit.py")))
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("names", nargs="*", help=f"any of: {', '.join(GOOD | HARMFUL)}")
-    parser.add_argument("--games", type=int, default=6000, help="pairs in each comparison")
+    parser.add_argument("--cards", type=int, default=40)
+    parser.add_argument("--trials", type=int, default=1000, help="games for each habit")
+    parser.add_argument("--games", type=int, default=3000, help="pairs for the best habit")
     parser.add_argument("--seed", type=int, default=2026)
     parser.add_argument("--jobs", type=int, default=1)
-    asked = parser.parse_args()
-    print("| In place of | Text | Bought | Game gone | Always | Never |\n" + "|---" * 6 + "|")
-    for name in asked.names or GOOD | HARMFUL:
-        text, bought, when, always, never = judge(name, asked.games, asked.seed, asked.jobs)
-        card, gone = (GOOD | HARMFUL)[name][0], "" if when is None else f"{when:.0%}"
-        cells = card, text, f"{bought:.0%}", gone, points(always), points(never)
-        print(f"| {' | '.join(cells)} |", flush=True)
+    asked, good = parser.parse_args(), 0
+    print("| In place of | Points | Text | Best habit | Gain |\n" + "|---" * 5 + "|")
+    with contextlib.closing(Threads(asked.jobs)) as executor:
+        for number in range(asked.cards):
+            card, seed = random_card(asked.seed, number), asked.seed * asked.cards + number
+            habit, gain = best_habit(Runner(executor), card, asked.trials, asked.games, seed)
+            good += gain.value < TOLERANCE
+            points, text = card.rules.buildings[card.name].scores, card.rules.describe(card.name)
+            figure = f"{gain.value:+.2f} ± {gain.half_width:.2f}"
+            print(f"| {card.name} | {points} | {text} | {habit} | {figure} |", flush=True)
+    print(f"\nFor {good} of {asked.cards} cards the best habit gains under {TOLERANCE} thalers.")
 
 
 if __name__ == "__main__":

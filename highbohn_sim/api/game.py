@@ -11,16 +11,17 @@ from typing import Any, NamedTuple, Self
 
 from highbohn_sim.api.functions import Settings, plain, whole
 from highbohn_sim.command.options import MAX_SEED, new_seed
-from highbohn_sim.compiled import bit
+from highbohn_sim.compiled import bit, bits
 from highbohn_sim.errors import InputError
 from highbohn_sim.files import find_name, match_name, quoted, validate
 from highbohn_sim.files.counts import MAX_COUNT
 from highbohn_sim.files.names import printable, suggest
 from highbohn_sim.files.paths import expand
 from highbohn_sim.game.engine.legal import legal_answers, usual_form
-from highbohn_sim.game.engine.player import Player
+from highbohn_sim.game.engine.player import Player, Rewards
 from highbohn_sim.game.engine.setup import ask_everything
-from highbohn_sim.game.engine.table import YES_OR_NO, Decision, Ending, Table
+from highbohn_sim.game.engine.table import YES_OR_NO, Decision, Ending, Table, partners_of
+from highbohn_sim.game.engine.trading import deals_are_heard
 from highbohn_sim.game.events.questions import answer_in_words, question_in_words
 from highbohn_sim.game.events.transcript import Event
 from highbohn_sim.game.positions.files import load_position, play_through
@@ -257,13 +258,19 @@ def _whole_in(name: str, number: Any, least: int, most: int, what: str = "a whol
 
 def _figures_of(table: Table, me: Player, notation: Notation) -> Figures:
     quote, turned_up = me.quote, table.turned_up_count if me.seat == table.active else 0
-    return {
+    figures: dict[str, Any] = {
         "worth": dict(zip(notation.names.beans, quote.worth, strict=False)),
         "hand": list(quote.hand.array[: me.hand.size].tolist()),
         "store": list(quote.store)[: table.seats[me.seat].stored],
         "turned_up": list(quote.turned_up)[:turned_up],
         "margin": {n + 1: quote.margin[n] for n in range(table.players) if n != me.seat},
     }
+    for deal in Rewards.layouts if deals_are_heard(table) else ():
+        figures[deal] = {
+            n + 1: dict(zip(notation.names.beans, getattr(quote.rewards[n], deal), strict=False))
+            for n in bits(partners_of(table, me.seat))
+        }
+    return figures
 
 
 def _write_figures(table: Table, me: Player, notation: Notation, given: object) -> None:
@@ -274,11 +281,17 @@ def _write_figures(table: Table, me: Player, notation: Notation, given: object) 
     for name, figures in given.items():
         key = match_name(str(name), before, "part of a quote")
         for place, figure in _by_place(key, figures, before[key], notation).items():
-            if not isinstance(figure, numbers.Real) or math.isnan(figure):
-                raise InputError(f"{key}: a quote holds numbers, not {figure!r}.")
-            changes.append((getattr(me.quote, key), place, float(figure)))
-    for row, place, figure in changes:
-        row[place] = figure
+            if key not in Rewards.layouts:
+                changes.append((key, getattr(me.quote, key), place, figure))
+                continue
+            by_bean = _by_place(key, figure, before[key][place + 1], notation)
+            row = getattr(me.quote.rewards[place], key)
+            changes += [(key, row, bean, each) for bean, each in by_bean.items()]
+    for key, _, _, figure in changes:
+        if not isinstance(figure, numbers.Real) or math.isnan(figure):
+            raise InputError(f"{key}: a quote holds numbers, not {figure!r}.")
+    for _, row, place, figure in changes:
+        row[place] = float(figure)
 
 
 def _by_place(key: str, figures: Any, before: Any, notation: Notation) -> dict[int, Any]:
@@ -292,7 +305,7 @@ def _by_place(key: str, figures: Any, before: Any, notation: Notation) -> dict[i
         return dict(enumerate(figures))
     if not isinstance(figures, Mapping):
         raise InputError(f"{key}: give a dict, as in {before}.")
-    if key == "worth":
+    if list(before) == notation.names.beans:
         return {notation.bean(str(bean)): figure for bean, figure in figures.items()}
     seats = [str(seat) for seat in before]
     return {int(match_name(str(seat), seats, "partner")) - 1: x for seat, x in figures.items()}

@@ -6,11 +6,13 @@ docs/rules-of-thumb.md gives the rules in words. It plants and buys by the code 
 from highbohn_sim.compiled import Record, Row, inline, lowest_bit, rarely, row, scratch
 from highbohn_sim.compiled.floats import Floats, each, put, where
 from highbohn_sim.compiled.lanes import above, lanes
+from highbohn_sim.game.engine.trading import deals_are_heard
 from highbohn_sim.game.rules.limits import MAX_FIELDS
 from highbohn_sim.players import balanced
 from highbohn_sim.players.balanced import appraisal as bargaining
 from highbohn_sim.players.balanced import prospects
 from highbohn_sim.players.balanced.appraisal import LARGEST, copies_of, stored_worth
+from highbohn_sim.players.balanced.feeding import harvest_later, harvest_now, quote_rewards
 from highbohn_sim.players.balanced.params import ROUNDS
 from highbohn_sim.players.balanced.prospects import NEAR, rounds_left
 from highbohn_sim.strategy import (
@@ -25,6 +27,7 @@ from highbohn_sim.strategy import (
     first,
     has,
     has_ability,
+    offer_worth,
     param,
 )
 
@@ -114,6 +117,8 @@ def quote(table: Table, me: Player, params: Params, memory: Memory) -> None:
         terms.store[place] = (terms.store[place] + params.stored_card) * params.modesty
     for partner in range(table.players):
         terms.margin[partner] *= params.modesty
+    if deals_are_heard(table):
+        quote_rewards(table, me, params, memory, params.modesty)
 
 
 @inline
@@ -212,6 +217,9 @@ def _sow(params: Params, memory: Memory, farm: Farm, field: int, beans: int, siz
     weight = params.stew_weight if is_stew else 1 + (memory.weight[bean] - 1) * params.coin_weight
     farm.beans[field], farm.size[field], farm.pays[field] = beans, size, weight * pays
     farm.growth[field] = weight * (later - pays) + params.field_bulk * size
+    if memory.harvests_count and not is_stew:
+        farm.pays[field] += harvest_now(memory, bean, size)
+        farm.growth[field] += harvest_later(memory, bean, size) - harvest_now(memory, bean, size)
     farm.lone = farm.lone & ~bit(field) | (size == 1) << field
 
 
@@ -376,7 +384,20 @@ def accept(table: Table, me: Player, params: Params, memory: Memory) -> bool:
     for place in bits(change.store):
         gain -= worth_in_store(params, memory, seat.store[place])
     gain += _prospects(table, me, params, memory, change)
+    if table.rules.with_ability[Ability.TRIGGERED]:
+        gain += _set_off(table, me, memory, change)
     return gain > (params.least_active if me.seat == table.active else params.least_passive)
+
+
+@rarely
+def _set_off(table: Table, me: Player, memory: Memory, change: Change) -> float:
+    """What effects add for the deal itself, and for the cards that it will plant or hold."""
+    worth = offer_worth(table, me) - memory.hand_card * count_bits(change.hand)
+    for place in range(2):
+        gets, gives = me.offer.gets[place], me.offer.gives[place]
+        worth += 0.0 if gets == NONE else memory.planting[gets]
+        worth -= 0.0 if gives == NONE else memory.planting[gives]
+    return worth
 
 
 @rarely

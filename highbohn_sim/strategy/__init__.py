@@ -31,7 +31,7 @@ from highbohn_sim.game.engine.table import (
     stage,
 )
 from highbohn_sim.game.engine.thalers import cash
-from highbohn_sim.game.rules.tables import NONE, Ability, Rules, type_of
+from highbohn_sim.game.rules.tables import NONE, Ability, Rules, When, type_of
 from highbohn_sim.game.rules.tables import cards_of_type as cards_of_type
 from highbohn_sim.strategy.helpers import (
     Stage,
@@ -57,6 +57,7 @@ from highbohn_sim.strategy.helpers import (
     turns_left,
     unseen,
 )
+from highbohn_sim.strategy.moments import moment_worth, offer_worth
 from highbohn_sim.strategy.params import Params, bean, building_type, card, param
 
 # `bit` and `cards_of_type` are wrong for NONE, so they are for the built-in strategies alone.
@@ -78,6 +79,7 @@ __all__ = [
     "Seat",
     "Stage",
     "Table",
+    "When",
     "ability_of",
     "as_parent",
     "as_parent_without",
@@ -107,8 +109,10 @@ __all__ = [
     "has_ability",
     "in_hand",
     "leader",
+    "moment_worth",
     "move_card",
     "my_seat",
+    "offer_worth",
     "on_offer",
     "owns",
     "param",

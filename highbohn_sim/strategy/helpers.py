@@ -19,7 +19,7 @@ from highbohn_sim.game.engine.player import Player, as_parent
 from highbohn_sim.game.engine.scoring import standing
 from highbohn_sim.game.engine.table import Seat, Table
 from highbohn_sim.game.rules.limits import MAX_PLAYERS
-from highbohn_sim.game.rules.tables import NONE, cards_of_type, type_of
+from highbohn_sim.game.rules.tables import NONE, Rules, cards_of_type, type_of
 
 # Of the cards in the deck and the discard pile, about this share is in the next deck.
 RECYCLED = 0.8
@@ -98,6 +98,11 @@ def dearest(table: Table, cards: int) -> int:
         if best == NONE or price(table, card) >= price(table, best):
             best = card
     return best
+
+
+def cards_a_turn(rules: Rules) -> int:
+    """How many cards leave the deck in a turn, without any building."""
+    return rules.turn_up + rules.draw * (rules.players if rules.everyone_draws else 1)
 
 
 def turns_left(table: Table) -> float:

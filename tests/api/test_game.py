@@ -117,6 +117,19 @@ def test_a_quote_of_ones_own_counts():
     assert traders == {1, 3, 4}
 
 
+def test_a_quote_holds_rewards_once_a_card_waits_for_a_deal():
+    card = "buildings.1 Bank={price=0,effects=[{when=gift,do=score,amount=2}]}"
+    game = hb.Game("balanced", seed=1, manual=[1], set=[card])
+    while game.question.kind != "quote":
+        game.answer(game.question.default)
+    made, received = (game.question.default[key][2] for key in ("gift_made", "gift_received"))
+    assert (made["blue"] > 2, received["blue"]) == (True, 0)
+    with pytest.raises(hb.InputError, match="gift_made: a quote holds numbers"):
+        game.answer({"gift_made": {2: {"blue": "much"}}})
+    game.answer({"gift_made": {2: {"blue": -7}}})
+    assert game._stepper.game.talks.terms[0].rewards[1].gift_made.array.min() == -7000
+
+
 def test_a_copy_is_independent_and_plays_on_alike():
     game = first_stop("buy")
     before, twin = game.events, finish(game.copy())

@@ -5,40 +5,119 @@ from unittest.mock import Mock
 
 import pytest
 
-from benchmarks.new_cards import judge
+from benchmarks import new_cards
+from benchmarks.new_cards import best_habit, gain_of
+from benchmarks.random_cards import NewCard, random_card
 from highbohn_sim.game.engine import actions
 from highbohn_sim.game.engine.player import Signal
 from highbohn_sim.game.rules import load_rules
+from highbohn_sim.game.rules.effects import ACTIONS, MOMENTS, Trigger
+from highbohn_sim.players import balanced, shrewd
 from highbohn_sim.players.balanced import buying, last_round
 from highbohn_sim.players.balanced.last_round import last_harvest, last_purchase
 from highbohn_sim.players.loading.loader import load_strategy
 from highbohn_sim.simulation.batch import play_batch
 from highbohn_sim.simulation.games import TableTally, table_job
 from highbohn_sim.simulation.job import TableRules
-from highbohn_sim.strategy import PASS, THIRD_FIELD, Ending
+from highbohn_sim.strategy import NONE, PASS, THIRD_FIELD, Ending
+from tests.analysis.tools import a_runner, analyse
 from tests.game.positions.setups import reach, seat
 
 
-@pytest.mark.parametrize("name", ["Broker", "Bargain"])
-def test_it_buys_a_good_card(name):
-    verdict = judge(name, games=600, seed=1)
-    assert verdict.bought > 0.9
-    assert verdict.always.value < 0.02
-    assert verdict.never.high < 0
+@pytest.fixture(scope="module")
+def runner():
+    with a_runner() as runner:
+        yield runner
 
 
-@pytest.mark.parametrize("name", ["Ruin", "Debt"])
-def test_it_leaves_a_harmful_card(name):
-    verdict = judge(name, games=600, seed=1)
-    assert verdict.bought < 0.05
-    assert verdict.always.high < 0
-    assert verdict.never.value < 0.02
+def bank(text):
+    return NewCard("2 Bank", load_rules(settings=[f"buildings.2 Bank={{{text}}}"]))
 
 
-def test_it_waits_with_a_card_that_costs_points_each_turn():
-    verdict = judge("Loan", games=600, seed=1)
-    assert verdict.bought > 0.5
-    assert verdict.when > 0.75
+@pytest.mark.parametrize(
+    ("text", "habit"),
+    [
+        ("effects=[{when=trade,do=score,limit=4}]", "never buys"),
+        ("effects=[{kind=discount,thalers=1,min_price=1}]", "never buys"),
+        ("effects=[{when=turn_start,do=steal,to=leader}]", "never buys"),
+        ("effects=[{when=turn_end,do=pay,to=rivals}]", "never buys"),
+        ("points=-2,effects=[]", "buys at once"),
+        ("effects=[{when=end,do=score,amount=-1,per=building}]", "buys at once"),
+        ("points=5,effects=[{when=turn_end,do=pay}]", "buys at once"),
+        ("effects=[{when=plant,do=draw,to=rivals}]", "buys at once"),
+        ("points=7,effects=[{when=turn_start,do=score,amount=-2}]", "buys at once"),
+        ("points=7,effects=[{when=turn_start,do=score,amount=-2}]", "never buys"),
+        ("effects=[{when=gift,do=score,amount=2}]", "asks 1.5 less for a card"),
+    ],
+)
+def test_it_beats_a_habit_that_suits_the_card_badly(runner, text, habit):
+    assert gain_of(runner, bank(text), habit, games=600, seed=1).high < 0
+
+
+def test_it_harvests_early_for_a_card_that_rewards_harvests(runner):
+    card = bank("effects=[{when=harvest,do=score,amount=2}]")
+    assert gain_of(runner, card, "harvests only when it must", games=400, seed=1).high < -1
+
+
+def test_the_search_picks_the_better_habit(runner, monkeypatch):
+    monkeypatch.setattr(new_cards, "HABITS", {"never buys": {"not_before": 2}, "plain": {}})
+    card = bank("effects=[{when=turn_start,do=score}]")
+    assert best_habit(runner, card, trials=100, games=100, seed=1).habit == "plain"
+
+
+def test_random_cards_use_the_whole_language():
+    cards = [random_card(1, number) for number in range(60)]
+    effects = [effect for name, rules in cards for effect in rules.buildings[name].effects]
+    triggers = [effect for effect in effects if isinstance(effect, Trigger)]
+    assert {effect.when for effect in triggers} == set(MOMENTS)
+    assert {effect.do for effect in triggers} == set(ACTIONS)
+    assert random_card(1, 7) == cards[7] != random_card(2, 7)
+
+
+@pytest.mark.parametrize(
+    "card",
+    [
+        "effects=[{when=gift,do=score,amount=2}]",
+        "effects=[{when=gift,do=score}]",
+        "points=4,effects=[{when=turn_start,do=score,amount=-1}]",
+    ],
+)
+def test_balance_sees_the_best_use_of_a_card(card):
+    result = analyse("balance", set=f"buildings.2 Bank={{{card}}}", cards="2 Bank", games=600)
+    assert result["cards"][0]["verdict"] == "too strong"
+
+
+def answer_of(strategy, hook, effect, *seats, offer=None, **keys):
+    """What the first seat's hook does, uncompiled, if the 1 Bank has this effect."""
+    settings = [f"buildings.1 Bank.effects=[{effect}]"]
+    game = reach("", *seats, rules="highbohn", settings=settings, **keys).game
+    me, params, memory = game.players[0], strategy.Params(), strategy.Memory()
+    for name, figure in load_strategy(strategy.__name__.rpartition(".")[2]).params.items():
+        setattr(params, name, figure)
+    balanced.prepare(game.table.rules, params)
+    strategy.quote(game.table, me, params, memory)
+    if offer:
+        me.offer.partner, me.offer.gives.array[:], me.offer.gets.array[:] = offer
+    return getattr(strategy, hook)(game.table, me, params, memory)
+
+
+@pytest.mark.parametrize(("amount", "agrees"), [(-9, True), (9, False)])
+def test_shrewd_vetoes_a_gift_that_feeds_the_giver(amount, agrees):
+    effect, gift = f"{{when=gift,do=score,amount={amount}}}", (1, [NONE, NONE], [0, NONE])
+    seats = seat(first="3 blue"), seat("1 Bank", hand="blue")
+    assert answer_of(shrewd, "accept", effect, *seats, offer=gift, phase=2, active=2) == agrees
+
+
+@pytest.mark.parametrize(
+    ("effect", "plants"),
+    [
+        ("{when=plant,bean=[soy,red],do=score,amount=3}", True),
+        ("{when=plant,bean=[soy,green],do=score,amount=3}", False),
+    ],
+)
+def test_it_plants_a_bean_that_a_card_rewards(effect, plants):
+    owner = seat("1 Bank", hand="red", first="3 blue", second="3 chili")
+    assert answer_of(balanced, "plant_more", effect, owner) == plants
 
 
 def last_answer(hook, owner, *cards):

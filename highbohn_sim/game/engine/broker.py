@@ -3,8 +3,9 @@
 Values are in thousandths of a thaler, with all kinds of bean side by side in lanes.
 """
 
-from highbohn_sim.compiled import Record, Row, bit, bits, inline, lowest_bit, rarely, scratch
+from highbohn_sim.compiled import Record, Row, bit, bits, inline, lowest_bit, rarely, scratch, wipe
 from highbohn_sim.compiled.eights import EIGHT, eight_of, holds_nan, keep_two_least, scaled
+from highbohn_sim.compiled.floats import as_lanes, at_least, at_most, each, floats
 from highbohn_sim.compiled.lanes import (
     Lanes,
     above,
@@ -18,13 +19,14 @@ from highbohn_sim.compiled.lanes import (
 )
 from highbohn_sim.game.engine.answers import Fault
 from highbohn_sim.game.engine.chance import random_below
-from highbohn_sim.game.engine.game import Deal, Game, Talks, Terms
+from highbohn_sim.game.engine.game import Deal, Game, RewardTerms, Talks, Terms
 from highbohn_sim.game.engine.player import Player
-from highbohn_sim.game.engine.table import Seat, Table, all_seats
+from highbohn_sim.game.engine.table import Seat, Table, all_seats, partners_of
 from highbohn_sim.game.engine.trading import (
     IN_HAND,
     IN_STORE,
     TURNED_UP,
+    deals_are_heard,
     finish_deal,
     hand_over_both,
     start_deal,
@@ -34,6 +36,7 @@ from highbohn_sim.game.rules.tables import NONE, Rules
 
 UNIT = 1000.0
 LIMIT = 100_000  # any larger figure counts as this
+MOST_REWARD = 50.0  # thalers, so that no reward outweighs NEVER
 SOURCE_BITS = 9
 NO_CARD = 10 * LIMIT << SOURCE_BITS  # the cost of a card that isn't there
 NEVER = 1e9  # as a margin or a cost: on no terms
@@ -59,7 +62,32 @@ def read_quote(table: Table, player: Player, terms: Terms) -> int:
     if player.seat == table.active:
         count = table.turned_up_count
         faulty |= _list_cards(terms, table.turned_up, count, quote.turned_up, TURNED_UP)
+    if faulty:
+        return Fault.NOT_A_NUMBER
+    return _read_rewards(table, player, terms) if table.rules.has_deal_effects else Fault.NONE
+
+
+@rarely
+def _read_rewards(table: Table, player: Player, terms: Terms) -> int:
+    """They are wiped, so that a quote which leaves them out has none."""
+    faulty = False
+    for partner in bits(partners_of(table, player.seat)):
+        given, read = player.quote.rewards[partner], terms.rewards[partner]
+        faulty |= _read_figures(table, read.trade, given.trade)
+        faulty |= _read_figures(table, read.gift_made, given.gift_made)
+        faulty |= _read_figures(table, read.gift_received, given.gift_received)
+    wipe(player.quote.rewards)
     return Fault.NOT_A_NUMBER if faulty else Fault.NONE
+
+
+def _read_figures(table: Table, read: Row[int], given: Row[float]) -> bool:
+    """True if one is NaN."""
+    figures = at_most(at_least(floats(given), each(-MOST_REWARD)), each(MOST_REWARD))
+    keep(read, as_lanes(figures * UNIT))
+    faulty = False
+    for bean in range(table.rules.kinds):
+        faulty |= given[bean] != given[bean]
+    return faulty
 
 
 @inline
@@ -90,7 +118,18 @@ class Search(Record):
 
 
 def find_deal(game: Game) -> bool:
-    """Leave the best deal in `talks.deal`. The most promising partner is searched first."""
+    """Leave the best deal in `talks.deal`, and return whether there is one."""
+    return _find_with_rewards(game) if deals_are_heard(game.table) else _find(game, False)
+
+
+@rarely
+def _find_with_rewards(game: Game) -> bool:
+    return _find(game, True)
+
+
+@inline
+def _find(game: Game, rewarded: bool) -> bool:
+    """The most promising partner is searched first. It is compiled with and without rewards."""
     table, talks = game.table, game.talks
     others, mine = table.players - 1, talks.terms[table.active]
     promise, partners = only(0, 0, 0), talks.partners
@@ -100,15 +139,22 @@ def find_deal(game: Game) -> bool:
     for partner in bits(all_seats(table) & ~bit(table.active)):
         theirs = talks.terms[partner]
         most = _surplus(mine, theirs) - mine.least_gain[partner] - theirs.least_gain[table.active]
+        if rewarded:
+            most += _most_of(mine.rewards[partner]) + _most_of(theirs.rewards[table.active])
         promise = promise + only(partner, (most * 8 + rank) * 8 + partner, 0)
         rank = rank + step - others if rank + step >= others else rank + step
     talks.deal.gain = 0
     best = largest_of(promise, partners)
     while best >> 6 > talks.deal.gain:
-        _search_partner(game, best & 7, (best >> 6) - talks.deal.gain)
+        _search_partner(game, best & 7, (best >> 6) - talks.deal.gain, rewarded)
         partners &= ~bit(best & 7)
         best = largest_of(promise, partners)
     return talks.deal.gain > 0
+
+
+def _most_of(rewards: RewardTerms) -> int:
+    made, received = lanes(rewards.gift_made), lanes(rewards.gift_received)
+    return max(largest_of(lanes(rewards.trade), -1), largest_of(made, -1), largest_of(received, -1))
 
 
 @inline
@@ -134,15 +180,15 @@ def _surplus(mine: Terms, theirs: Terms) -> int:
 
 
 @inline
-def _search_partner(game: Game, partner: int, slack: int) -> None:
+def _search_partner(game: Game, partner: int, slack: int, rewarded: bool) -> None:
     """A card that loses more than the `slack` cannot be in a better deal than the best so far."""
     table, talks, rules = game.table, game.talks, game.table.rules
     mine, theirs = talks.terms[table.active], talks.terms[partner]
-    my_least, their_least = mine.least_gain[partner], theirs.least_gain[table.active]
     floor = -min(slack, 3 * LIMIT)
     gives, takes = above(_gains(mine, theirs), floor), above(_gains(theirs, mine), floor)
 
-    if rules.gifts and not talks.veto_count:  # a card that helps neither side is better left out
+    # A card that helps neither side is better left out, unless the deal itself is rewarded.
+    if rules.gifts and not talks.veto_count and not rewarded:
         gives &= above(lanes(theirs.worth), 0) | ~above(lanes(mine.cheapest), -1)
         takes &= above(lanes(mine.worth), 0) | ~above(lanes(theirs.cheapest), -1)
 
@@ -153,11 +199,11 @@ def _search_partner(game: Game, partner: int, slack: int) -> None:
         -int(rules.favours_active),
         -int(rules.favours_partner),
     )
-    _search_lots(rules, talks, search, mine, theirs, gives, my_least, their_least)
+    _search_lots(rules, talks, search, mine, theirs, gives, table.active, partner, rewarded)
     search.reversed, search.single = True, gives
     search.twice = above(_gains_again(theirs, mine), floor)
     search.giver_weight, search.other_weight = search.other_weight, search.giver_weight
-    _search_lots(rules, talks, search, theirs, mine, takes, their_least, my_least)
+    _search_lots(rules, talks, search, theirs, mine, takes, partner, table.active, rewarded)
 
 
 @inline
@@ -168,37 +214,63 @@ def _search_lots(
     giver: Terms,
     other: Terms,
     beans: int,
-    giver_least: int,
-    other_least: int,
+    giver_seat: int,
+    other_seat: int,
+    rewarded: bool,
 ) -> None:
     if not search.single:
         return
     # What each side gains beyond its least, if the other's one card of each kind changes hands.
-    giver_gains = lanes(giver.worth) - giver_least
-    other_gains = -other_least - (lanes(other.cheapest) >> SOURCE_BITS)
+    giver_gains = lanes(giver.worth) - giver.least_gain[other_seat]
+    other_gains = -other.least_gain[giver_seat] - (lanes(other.cheapest) >> SOURCE_BITS)
+    rewards = giver.rewards[other_seat], other.rewards[giver_seat]
     if rules.gifts:
-        _try_lot(talks, search, giver_gains, other_gains, NONE, NONE)
+        _try_lot(talks, search, giver_gains, other_gains, NONE, NONE, rewards, rewarded)
     for first in bits(beans):
         giver_after = giver_gains - (giver.cheapest[first] >> SOURCE_BITS)
         other_after = other_gains + other.worth[first]
         if not search.reversed:  # one for one is the same deal from either side
-            _try_lot(talks, search, giver_after, other_after, first, NONE)
+            _try_lot(talks, search, giver_after, other_after, first, NONE, rewards, rewarded)
         seconds = beans >> first << first & (search.twice | ~bit(first))
         for second in bits(seconds if rules.two_for_one else 0):
             card = giver.second[second] if second == first else giver.cheapest[second]
             giver_left = giver_after - (card >> SOURCE_BITS)
-            _try_lot(talks, search, giver_left, other_after + other.worth[second], first, second)
+            other_left = other_after + other.worth[second]
+            _try_lot(talks, search, giver_left, other_left, first, second, rewards, rewarded)
 
 
 @inline
 def _try_lot(
-    talks: Talks, search: Search, giver_gains: Lanes, other_gains: Lanes, first: int, second: int
+    talks: Talks,
+    search: Search,
+    giver_gains: Lanes,
+    other_gains: Lanes,
+    first: int,
+    second: int,
+    rewards: tuple[RewardTerms, RewardTerms],
+    rewarded: bool,
 ) -> None:
+    if rewarded and first == NONE:
+        giver_gains = giver_gains + lanes(rewards[0].gift_received)
+        other_gains = other_gains + lanes(rewards[1].gift_made)
+    elif rewarded:
+        giver_gains = giver_gains + _trade_rewards(rewards[0].trade, first, second)
+        other_gains = other_gains + _trade_rewards(rewards[1].trade, first, second)
     # Swapping a bean for the same bean is legal, and can move a card out of the way.
     gains = (giver_gains & search.giver_weight) + (other_gains & search.other_weight)
     better = above(giver_gains, 0) & above(other_gains, 0) & above(gains, talks.deal.gain)
     if better & search.single:
         _improve(talks, search, gains, better & search.single, first, second)
+
+
+@inline
+def _trade_rewards(figures: Row[int], first: int, second: int) -> Lanes:
+    """By the bean that a lot is traded for: of all its beans the figure farthest from 0."""
+    lot, single = figures[first], lanes(figures)
+    if second != NONE and abs(figures[second]) > abs(lot):
+        lot = figures[second]
+    is_weaker = (single - abs(lot) >> 31) & (-abs(lot) - single >> 31)  # all ones or 0
+    return single + (lot - single & is_weaker)
 
 
 @inline
@@ -266,6 +338,8 @@ def carry_out(game: Game) -> None:
         _kinds(deal.gives[0], deal.gives[1]),
         _kinds(deal.takes[0], deal.takes[1]),
     )
+    if deals_are_heard(table):  # the deal may have used up an effect that others count on
+        game.talks.to_quote = all_seats(table)
 
 
 @inline

@@ -53,6 +53,14 @@ class Window(Record):
     interrupted_buy: int
 
 
+class RewardTerms(Record):
+    """A quote's rewards for the deals with one partner, as the broker reads them."""
+
+    trade: Row[int] = row(MAX_KINDS)
+    gift_made: Row[int] = row(MAX_KINDS)
+    gift_received: Row[int] = row(MAX_KINDS)
+
+
 class Terms(Record):
     """A quote as the broker reads it: by bean, in thousandths of a thaler."""
 
@@ -61,6 +69,7 @@ class Terms(Record):
     cheapest: Row[int] = row(MAX_KINDS)
     second: Row[int] = row(MAX_KINDS)
     least_gain: Row[int] = row(MAX_KINDS)  # by partner: the quote's margin
+    rewards: Row[RewardTerms] = row(MAX_PLAYERS)  # by partner
 
 
 class Deal(Record):

@@ -5,15 +5,29 @@ import numpy as np
 from highbohn_sim.compiled import Record, Row, call, copy, inline, link, row, scratch, vector_row
 from highbohn_sim.game.engine.chance import Stream
 from highbohn_sim.game.engine.table import Decision, Table
-from highbohn_sim.game.rules.limits import MAX_DECK, MAX_KINDS, MAX_STORE, MAX_TURNED_UP
+from highbohn_sim.game.rules.limits import (
+    MAX_DECK,
+    MAX_KINDS,
+    MAX_PLAYERS,
+    MAX_STORE,
+    MAX_TURNED_UP,
+)
 
 MAX_ANCESTORS = 16
-PAGES, PAGE_BYTES = 16, 256
+PAGES, PAGE_BYTES = 25, 256
 
 
 class Hand(Record, sealed=True):
     size: int
     cards: Row[int] = row(MAX_DECK, dtype=np.int8)  # front first
+
+
+class Rewards(Record):
+    """What a deal with one partner is worth beyond its cards, by a bean that changes hands."""
+
+    trade: Row[float] = row(MAX_KINDS, dtype=np.float32)  # of its beans' figures the strongest
+    gift_made: Row[float] = row(MAX_KINDS, dtype=np.float32)
+    gift_received: Row[float] = row(MAX_KINDS, dtype=np.float32)
 
 
 class Quote(Record):
@@ -25,6 +39,7 @@ class Quote(Record):
     turned_up: Row[float] = row(MAX_TURNED_UP)
     store: Row[float] = row(MAX_STORE)
     hand: Row[float] = vector_row(MAX_DECK)
+    rewards: Row[Rewards] = row(MAX_PLAYERS)  # by partner; the broker wipes them as it reads them
 
 
 class Offer(Record, sealed=True):

@@ -169,6 +169,11 @@ def all_seats(table: Table) -> int:
     return bit(table.players) - 1
 
 
+def partners_of(table: Table, seat: int) -> int:
+    """The set of seats with which this one may deal in this turn."""
+    return all_seats(table) & ~bit(seat) if seat == table.active else bit(table.active)
+
+
 def first_in_order(table: Table, seats: int) -> int:
     """The first of a set of seats, from the active player clockwise."""
     from_active = seats >> table.active << table.active

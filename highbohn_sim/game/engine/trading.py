@@ -6,7 +6,7 @@ from highbohn_sim.game.engine.deck import take_from_hand
 from highbohn_sim.game.engine.events import EventKind, record
 from highbohn_sim.game.engine.fields import set_aside
 from highbohn_sim.game.engine.game import Game
-from highbohn_sim.game.engine.table import Seat
+from highbohn_sim.game.engine.table import Seat, Table
 from highbohn_sim.game.engine.triggers import fire, moment_of
 from highbohn_sim.game.rules.limits import MAX_STORE, MAX_TURNED_UP
 from highbohn_sim.game.rules.tables import NONE, When
@@ -15,6 +15,11 @@ from highbohn_sim.game.rules.tables import NONE, When
 TURNED_UP = 0
 IN_STORE = TURNED_UP + MAX_TURNED_UP
 IN_HAND = IN_STORE + MAX_STORE
+
+
+def deals_are_heard(table: Table) -> bool:
+    """Whether a card in play waits for a trade or a gift."""
+    return table.listeners[When.TRADE] | table.listeners[When.GIFT] != 0
 
 
 def start_deal(game: Game, partner: int, gives: bool, takes: bool) -> None:
@@ -27,7 +32,7 @@ def start_deal(game: Game, partner: int, gives: bool, takes: bool) -> None:
 @inline
 def finish_deal(game: Game, partner: int, given: int, taken: int) -> None:
     """`given` and `taken` are the sets of beans that the active player gave and got."""
-    if game.table.listeners[When.TRADE] | game.table.listeners[When.GIFT]:
+    if deals_are_heard(game.table):
         _announce(game, partner, given, taken)
 
 

@@ -69,8 +69,8 @@ def reset_turn_counts(table: Table) -> None:
 def fire(game: Game, moment: Moment) -> None:
     """The tolls go first, from the active player. The rest start with the player who acted."""
     for turn in range(2):
-        is_toll = turn == 0
-        first = game.table.active if is_toll else moment.actor
+        tolls = turn == 0
+        first = game.table.active if tolls else moment.actor
         seats = game.table.listeners[moment.when]
         while seats:
             onwards = seats >> first << first
@@ -78,17 +78,17 @@ def fire(game: Game, moment: Moment) -> None:
             seats &= ~bit(seat.index)
             for place in range(seat.trigger_count):
                 effect = trigger_at(game.table, seat, place)
-                if effect.when == moment.when and _is_toll(effect) == is_toll:
+                if effect.when == moment.when and is_toll(effect) == tolls:
                     _try(game, seat, place, effect, moment)
 
 
-def _is_toll(effect: Effect) -> bool:
+def is_toll(effect: Effect) -> bool:
     return effect.kind == Ability.HARVEST_TOLL or effect.kind == Ability.STEW_TOLL
 
 
 def _try(game: Game, seat: Seat, place: int, effect: Effect, moment: Moment) -> None:
     card = card_of_trigger(seat, place)
-    if is_spent(seat, place, effect) or not _holds(seat, card, effect, moment):
+    if is_spent(seat, place, effect) or not holds(seat, card, effect, moment):
         return
     table, acted, index = game.table, False, seat.index
     picked_up = table.phase == 1 and table.bean != NONE and table.planter == seat.index
@@ -125,7 +125,8 @@ def targets_of(table: Table, owner: int, effect: Effect, actors: int) -> int:
     return bit(leading_rival(table, owner) if effect.to == To.LEADER else owner)
 
 
-def _holds(seat: Seat, card: int, effect: Effect, moment: Moment) -> bool:
+def holds(seat: Seat, card: int, effect: Effect, moment: Moment) -> bool:
+    """Whether the moment meets the conditions of the seat's effect."""
     if moment.when == When.BOUGHT or moment.when == When.END:
         return moment.when == When.END or (card == moment.card and seat.index == moment.actor)
     return (

@@ -95,6 +95,7 @@ def build_tables(rule_set: RuleSet, players: int) -> Rules:
         rules.with_ability[card.ability] |= 1 << index
         rules.beans[card.coin].buys |= 1 << index
         rules.beans[card.coin].affords.array[card.price : MAX_THALERS + 1] |= 1 << index
+    rules.has_deal_effects = bool(rules.acting_at[When.TRADE] | rules.acting_at[When.GIFT])
     return rules
 
 

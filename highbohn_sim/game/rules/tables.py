@@ -176,6 +176,7 @@ class Rules(Record, sealed=True):
     two_for_one: bool
     favours_active: bool
     favours_partner: bool
+    has_deal_effects: bool  # some card waits for a trade or a gift
     max_deals: int
 
     bonus: Row[int] = row(MAX_TYPES + 2)  # by buildings owned

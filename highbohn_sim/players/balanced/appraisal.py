@@ -22,13 +22,17 @@ from highbohn_sim.compiled.floats import (
     where,
 )
 from highbohn_sim.compiled.lanes import above, lanes, nibbles
+from highbohn_sim.game.engine.trading import deals_are_heard
+from highbohn_sim.players.balanced.counting import look_ahead
+from highbohn_sim.players.balanced.feeding import harvest_later, harvest_now, quote_rewards
 from highbohn_sim.players.balanced.params import Params
-from highbohn_sim.players.balanced.prospects import LAST_TURNS, Memory, look_ahead
+from highbohn_sim.players.balanced.prospects import LAST_TURNS, Memory
 from highbohn_sim.strategy import (
     Ability,
     Player,
     Seat,
     Table,
+    When,
     bit,
     bits,
     fields_for,
@@ -101,6 +105,11 @@ def _sow(params: Params, memory: Memory, field: int, bean: int, size: int) -> No
     plot.loss = weight * (now + params.copies * (then - now) - pays)
     plot.loss += params.bulk * size - params.ripeness * pays + params.near_miss * (pays_next - pays)
     memory.grown |= bit(bean)
+    if memory.harvests_count:
+        later = harvest_later(memory, bean, size)
+        step = harvest_later(memory, bean, size + 1) - later
+        plot.gain, plot.last = plot.gain + step, plot.last + step
+        plot.loss += later - harvest_now(memory, bean, size)
 
 
 @inline
@@ -193,6 +202,8 @@ def appraise(table: Table, me: Player, params: Params, memory: Memory, trading: 
     if seat.abilities & OTHER_PLACES | seat.reserved:
         elsewhere = _on_buildings(seat, params, memory, fresh)
         worth, held = at_least(worth, elsewhere), at_least(held, elsewhere)
+    if memory.effects_count:
+        worth, held = worth + floats(memory.planting), held + floats(memory.planting)
     put(memory.worth, worth)
     put(memory.held, held)
 
@@ -261,6 +272,18 @@ def quote(table: Table, me: Player, params: Params, memory: Memory) -> None:
     _price_hand(table, me, params, memory, markup)
     margin = params.margin_active if is_active else params.margin_passive
     put(terms.margin, at_least(floats(memory.envy) + margin, nothing))
+    if memory.effects_count | table.rules.has_deal_effects:
+        _add_effects(table, me, params, memory)
+
+
+@rarely
+def _add_effects(table: Table, me: Player, params: Params, memory: Memory) -> None:
+    for place in range(me.hand.size if memory.hand_card or table.listeners[When.PLANT] else 0):
+        # Unlike a bean's fit with today's fields, a reward for planting it does not fade.
+        reward = max(memory.planting[me.hand.cards[place]], 0.0) * (place < memory.reach)
+        me.quote.hand[place] += memory.hand_card + reward * (1 - params.keep_at[place])
+    if deals_are_heard(table):
+        quote_rewards(table, me, params, memory, 1.0)
 
 
 @inline

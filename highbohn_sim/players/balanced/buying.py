@@ -7,9 +7,11 @@ from highbohn_sim.game.engine.thalers import buys_up_to
 from highbohn_sim.game.rules.limits import MAX_FIELDS
 from highbohn_sim.game.rules.tables import Per
 from highbohn_sim.players.balanced.appraisal import loss_of
+from highbohn_sim.players.balanced.counting import look_ahead
+from highbohn_sim.players.balanced.feeding import harvest_later, harvest_now
 from highbohn_sim.players.balanced.last_round import last_harvest, last_purchase
 from highbohn_sim.players.balanced.params import Params
-from highbohn_sim.players.balanced.prospects import Memory, look_ahead, rounds_left
+from highbohn_sim.players.balanced.prospects import Memory, rounds_left
 from highbohn_sim.players.balanced.valuation import (
     ability_worth,
     card_worth,
@@ -24,6 +26,7 @@ from highbohn_sim.players.balanced.valuation import (
 )
 from highbohn_sim.strategy import (
     NONE,
+    PASS,
     THIRD_FIELD,
     WAIT,
     Ability,
@@ -39,6 +42,7 @@ from highbohn_sim.strategy import (
     field_pays,
     harvestable,
     has,
+    has_ability,
     on_offer,
     price_for,
     type_of,
@@ -46,6 +50,8 @@ from highbohn_sim.strategy import (
 )
 
 HARMFUL = -2.0  # a card that is worth less than this is unlikely to be worth buying soon
+# Thalers by which effects must favour an early harvest, and leaving a full field.
+SOME_CASE, CLEAR_CASE = 0.1, 0.5
 
 
 def buy(table: Table, me: Player, params: Params, memory: Memory) -> int:
@@ -156,8 +162,40 @@ def harvest(table: Table, me: Player, params: Params, memory: Memory) -> int:
     seat = table.seats[me.seat]
     if table.ending >= Ending.LAST_CALL:
         return last_harvest(table, seat)
+    if params.weighs_harvests:
+        return _harvest_among_effects(table, me, params, memory)
+    field = _full_or_needed(table, me, params, memory, harvestable(seat))
+    return wait_for(table, me, table.rules.all_cards) if field == NONE else field
+
+
+@rarely
+def _harvest_among_effects(table: Table, me: Player, params: Params, memory: Memory) -> int:
+    """A harvest may be worth making early, or a full field worth keeping. No alarm tells when."""
+    seat = table.seats[me.seat]
+    look_ahead(table, me, params, memory)
+    fields = harvestable(seat)
+    for field in bits(fields & ~seat.stews if memory.harvests_count else 0):
+        bean, size = seat.fields[field].bean, seat.fields[field].size
+        again = params.regrowth * min(rounds_left(table, memory), 1.0)
+        again *= harvest_later(memory, bean, 1)
+        waiting = harvest_later(memory, bean, size) - harvest_now(memory, bean, size)
+        if waiting - again > CLEAR_CASE and has(seat.full, field):
+            fields &= ~bit(field)
+        elif waiting - again < -SOME_CASE:
+            loss_of(table, me, params, memory, field)
+            if memory.plots[field].loss < again:
+                return field
+    field = _full_or_needed(table, me, params, memory, fields)
+    stays_awake = memory.harvests_count and has_ability(seat, Ability.TRIGGERED)
+    return field if field != NONE else PASS if stays_awake else WAIT
+
+
+@inline
+def _full_or_needed(table: Table, me: Player, params: Params, memory: Memory, fields: int) -> int:
+    """The first of these fields that is full or should pay for a card now, or NONE."""
+    seat = table.seats[me.seat]
     items = on_offer(table, seat) & ~seat.affordable & (table.closing if table.closing else -1)
-    for field in bits(harvestable(seat)):
+    for field in bits(fields):
         if has(seat.full, field):
             return field
         plot, thalers = seat.fields[field], field_pays(table, seat, field)
@@ -165,7 +203,7 @@ def harvest(table: Table, me: Player, params: Params, memory: Memory) -> int:
         cards = items & ~memory.harmful & table.rules.beans[plot.bean].affords[purse]
         if cards and not plot.stew and _is_worth_hurrying(table, me, params, memory, field, cards):
             return field
-    return wait_for(table, me, table.rules.all_cards)
+    return NONE
 
 
 @rarely

@@ -137,10 +137,14 @@ class Params(strategy.Params):
     # Other rule sets. These do nothing under highbohn, so `tune` leaves them alone.
     plain: float = param(0.55, 0, 2, "extra worth of a bean where nothing is built", tuned=False)
     variety: float = param(0.09, 0, 0.3, "added to arrival for each kind beyond eight", tuned=False)
+    feeding: float = param(1.15, 0, 2, "weight of the reward that a deal sets off", tuned=False)
+    grudge: float = param(1.0, 0, 2, "weight of the harm that a deal sets off", tuned=False)
+    regrowth: float = param(0.9, 0, 1, "chance that an early harvest adds one more", tuned=False)
 
     any_thaler: float  # the weight of one that buys nothing
     any_card: float  # what an average bean earns on a full field
     unusual: int  # the set of cards whose worth is more than a parameter above, by the time left
+    weighs_harvests: bool  # a card has an effect at a harvest that is no named toll
     # By bean.
     share: Row[float] = vector_row(MAX_KINDS, dtype=np.float32)  # of the whole deck
     per_card: Row[float] = row(MAX_KINDS, dtype=np.float32)  # what a bean earns on a full field

@@ -12,8 +12,9 @@ from highbohn_sim.players.balanced.appraisal import (
     stored_worth,
     survey_for_planting,
 )
+from highbohn_sim.players.balanced.counting import look_ahead
 from highbohn_sim.players.balanced.params import Params
-from highbohn_sim.players.balanced.prospects import Memory, look_ahead
+from highbohn_sim.players.balanced.prospects import Memory
 from highbohn_sim.strategy import (
     NONE,
     PASS,
@@ -40,15 +41,18 @@ def plant_more(table: Table, me: Player, params: Params, memory: Memory) -> bool
     appraise_for_planting(table, me, params, memory)
     bean = me.hand.cards[0]
     if memory.turns <= table.players:
-        return memory.worth[bean] + params.last_planting > 0
+        return memory.worth[bean] + params.last_planting > memory.hand_card
     lateness = params.late_planting * (memory.turns <= 2 * table.players)
     behind = min(memory.held[me.hand.cards[1]], 0.0) * (me.hand.size > 1)
     if has(memory.grown, bean):
         gain = memory.held[bean] * (1 - params.postpone) + params.eagerness + lateness
-        return gain + params.shield * behind > 0
+        return gain + params.shield * behind > memory.hand_card
     is_pair = me.hand.size > 1 and me.hand.cards[1] == bean
     sale = params.plant_or_sell * memory.demand[bean]
-    return memory.held[bean] + params.venture + lateness + params.pair * is_pair > sale
+    return (
+        memory.held[bean] + params.venture + lateness + params.pair * is_pair
+        > sale + memory.hand_card
+    )
 
 
 def next_bean(table: Table, me: Player, params: Params, memory: Memory) -> int:

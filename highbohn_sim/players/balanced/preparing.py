@@ -13,16 +13,16 @@ from highbohn_sim.players.balanced.params import (
     SIZES,
     Params,
 )
-from highbohn_sim.players.balanced.prospects import NEW_FIELDS, TURN, cards_a_turn, outlook_index
+from highbohn_sim.players.balanced.prospects import NEW_FIELDS, TURN, outlook_index
 from highbohn_sim.players.balanced.valuation import DRAWN_CARD, TURNED_UP_CARD, more_cards
-from highbohn_sim.strategy import NONE, Ability, Rules, bits, has
+from highbohn_sim.strategy import Ability, Rules, bits, has
+from highbohn_sim.strategy.helpers import cards_a_turn
+from highbohn_sim.strategy.moments import usual_times
 
 # Thalers a bean, over all sizes of a stew.
 STEW_BREAKS_EVEN, GOOD_STEW = 0.28, 0.44
 
 # The rest is rounded from games of four `balanced` under the printed rules.
-# For each card that leaves the deck.
-HARVESTS, TRADES, GIFTS = 0.26, 0.21, 0.014
 KINDS_IN_A_TRADE = 2.3
 # The chances that a field grows by one more bean before it is harvested.
 SECOND_BEAN, BEST_GROWTH, BEYOND_FULL = 0.84, 0.81, 0.1
@@ -51,6 +51,10 @@ def prepare(rules: Rules, params: Params) -> None:
             effect = rules.effects[card][line]
             params.effect_worth[card][line] = _effect_worth(rules, params, effect)
             params.frequency[card][line] = _frequency(rules, effect)
+            params.weighs_harvests |= (effect.kind, effect.when) == (
+                Ability.TRIGGERED,
+                When.HARVEST,
+            )
         params.ability_worth[card] = sum(params.effect_worth[card])
         params.unusual |= _is_unusual(rules, card) << card
     native(_fill_outlook).run(rules, params)
@@ -156,40 +160,35 @@ def _step_back(
 
 def _frequency(rules: Rules, effect: Effect) -> float:
     """Times a round, or for a purchase, the share of all purchases that meet the conditions."""
-    cards, seats = cards_a_turn(rules), effect.by_owner + effect.by_rival * (rules.players - 1)
-    if effect.when == When.TURN_START:
-        return seats
-    if effect.when == When.HARVEST:
-        return HARVESTS * cards * seats * _share_of_harvests(rules, effect)
     if effect.when == When.PURCHASE:
         offers = [rules.cards[card] for card in bits(rules.all_cards)]
         # Cheap cards are bought more often.
         return sum(
             1 / (2 + card.price)
             for card in offers
-            if effect.bean in (NONE, card.coin) and card.price >= effect.min_thalers
+            if has(effect.beans, card.coin) and card.price >= effect.min_thalers
         ) / sum(1 / (2 + card.price) for card in offers)
-    share = 1.0 if effect.bean == NONE else rules.beans[effect.bean].count / rules.deck_size
-    if effect.when == When.GIFT:
-        return GIFTS * cards * seats * share * (rules.gifts and rules.max_deals > 0)
-    if effect.when == When.TRADE:
-        sides = rules.players if effect.by_rival else 2  # every trade has a rival in it
-        return min(TRADES * cards, rules.max_deals) * sides * min(KINDS_IN_A_TRADE * share, 1.0)
-    return 0.0
+    beans = list(bits(effect.beans))
+    if effect.when == When.HARVEST:
+        # Every kind is harvested about as often, since the common ones make larger fields.
+        share = sum(_chance_to_qualify(rules, effect, bean) for bean in beans) / rules.kinds
+    else:
+        share = sum(rules.beans[bean].count for bean in beans) / rules.deck_size
+        share = min(KINDS_IN_A_TRADE * share, 1.0) if effect.when == When.TRADE else share
+    return usual_times(rules, effect) * share
 
 
-def _share_of_harvests(rules: Rules, effect: Effect) -> float:
-    """Every kind is harvested about as often, since the common ones make larger fields."""
-    beans = range(rules.kinds) if effect.bean == NONE else [effect.bean]
-    return sum(_chance_to_qualify(rules, effect, bean) for bean in beans) / rules.kinds
+def chance_to_grow(rules: Rules, bean: int) -> float:
+    """The chance that a field which is not full gains one more bean before it is harvested."""
+    growth = GROWTH_BY_SHARE * rules.kinds * rules.beans[bean].count / rules.deck_size
+    return min(growth, BEST_GROWTH)
 
 
 def _chance_to_qualify(rules: Rules, effect: Effect, bean: int) -> float:
     meter, chance = rules.meters[bean], 1.0
-    growth = GROWTH_BY_SHARE * rules.kinds * rules.beans[bean].count / rules.deck_size
     for size in range(1, min(rules.beans[bean].count, MAX_STEP) + 1):
         if size >= effect.min_beans and meter.pays[size] >= effect.min_thalers:
             return chance
-        step = SECOND_BEAN if size == 1 else min(growth, BEST_GROWTH)
+        step = SECOND_BEAN if size == 1 else chance_to_grow(rules, bean)
         chance *= step if size < meter.full else BEYOND_FULL
     return 0.0

@@ -5,9 +5,10 @@ brings.
 """
 
 from highbohn_sim.compiled import inline, lowest_bit, rarely
-from highbohn_sim.game.engine.table import card_of_trigger, effects_of, trigger_at
-from highbohn_sim.game.rules.limits import MAX_EFFECTS, MAX_STEP
-from highbohn_sim.game.rules.tables import THIRD, Action, Effect, Per, When
+from highbohn_sim.game.engine.points import amount_of
+from highbohn_sim.game.engine.table import card_of_trigger, effects_of, next_seat, trigger_at
+from highbohn_sim.game.rules.limits import MAX_EFFECTS, MAX_STEP, RANKS
+from highbohn_sim.game.rules.tables import THIRD, Action, Effect, Per, To, When
 from highbohn_sim.players.balanced.params import ROUNDS, Params
 from highbohn_sim.players.balanced.prospects import Memory, rounds_left
 from highbohn_sim.strategy import (
@@ -15,6 +16,7 @@ from highbohn_sim.strategy import (
     Ability,
     Seat,
     Table,
+    bit,
     bits,
     cards_of_type,
     cards_with,
@@ -28,10 +30,10 @@ from highbohn_sim.strategy import (
     price_for,
     type_of,
 )
+from highbohn_sim.strategy.moments import KEPT_BEAN, moment_worth
 
 TOLLED_STEW = 0.4  # what is left of a stew Saloon's worth once a rival takes a toll
 A_TOLL = 1.1  # the worth of a thaler that a toll takes
-USUAL_PRICE = 2.5
 MORE_PURCHASES = 0.25  # for each thaler of a discount
 
 # Shares of what a bean earns on a full field.
@@ -39,6 +41,14 @@ DRAWN_CARD, TURNED_UP_CARD = 0.8, 0.9
 GLUT = 0.08  # how fast further cards lose their worth, since only so many can be planted
 USUAL_HAND = 2.5
 FIELD_RIPENS = 1.0  # rounds; a field that is started later than this before the end stays small
+USUAL_PURSE, INCOME = 3.0, 1.8  # thalers to spend, and those that a round adds before any are spent
+USUAL_DISCARDS = 2.5  # of a harvest
+BUNCHED = 0.8  # how much a limit for each turn takes away, for each deed in an average turn
+UNFORCED = 0.4  # the share of harvests that are not made for room, so that a bean can be kept
+
+# How much more often a player does a deed for each thaler that it brings, less what that costs.
+PULL_OF_GIFTS, PULL_OF_TRADES, PULL_OF_HARVESTS, PULL_OF_PLANTINGS = 4.0, 0.25, 0.3, 0.1
+STRONGEST_PULL = 3.0  # thalers; for more than this there is nothing more to be done
 
 
 def tipi_share(table: Table, seat: Seat) -> float:
@@ -124,15 +134,17 @@ def _effect_worth(
     elif ability == Ability.TRIGGERED:
         return _trigger_worth(table, seat, params, memory, card, line, 0.0)
     elif ability == Ability.DISCOUNT:
-        worth = _discount_worth(table, seat, params, memory, card, effect.thalers)
+        worth = _discount_worth(table, seat, params, memory, card, effect)
     return _within_limit(worth / A_TOLL, effect.limit) * A_TOLL if effect.limit else worth
 
 
 def _discount_worth(
-    table: Table, seat: Seat, params: Params, memory: Memory, card: int, thalers: int
+    table: Table, seat: Seat, params: Params, memory: Memory, card: int, effect: Effect
 ) -> float:
     """Later cards score their points for less, and some would not have been bought at all."""
-    rounds, saving = rounds_left(table, memory), min(thalers, USUAL_PRICE)
+    rounds, saving = rounds_left(table, memory), 0.0
+    for price in range(1, RANKS + 1):
+        saving += min(effect.thalers, max(price - effect.min_price, 0)) / RANKS
     more = 1 + MORE_PURCHASES * saving
     purchases = _purchases_left(table, seat, card, rounds)
     return purchases * (more * saving + (more - 1) * for_bonus(table, seat, params))
@@ -201,21 +213,99 @@ def _trigger_worth(
     effect, left = table.rules.effects[card][line], rounds_left(table, memory)
     rounds = max(left - wait, 0.0)
     times = _times(table, seat, params, memory, card, line, rounds)
-    if effect.limit:
-        is_certain = effect.when != When.HARVEST and not When.TRADE <= effect.when <= When.PURCHASE
-        times = min(times, effect.limit) if is_certain else _within_limit(times, effect.limit)
     # When it acts, on average, as a share of the time that is left.
     then = 0.0 if effect.when == When.BOUGHT else 1.0 if effect.when == When.END else 0.5
     then = min(wait / max(left, 1.0) * (1 - then) + then, 1.0)
     amount = effect.amount * _counted(table, seat, params, effect, card, left, then)
-    if effect.action == Action.DRAW:
-        cards = times * amount
-        can_plant = (rounds > 1) * (1 - 0.5 / max(rounds, 1.0))
-        return more_cards(params, cards / max(rounds, 1.0), DRAWN_CARD) * rounds * can_plant
-    if effect.action == Action.TAKE:
-        spendable = params.coin * min(rounds * (1 - then) / 3, 1.0) * 0.5
-        return times * min(amount, 3.0 if effect.when == When.HARVEST else 20.0) * (1 + spendable)
-    return times * amount
+    purse = max(seat.spendable - price_for(table, seat, card), 0)
+    once = _outcome(table, seat, params, effect, 1.0, amount, rounds, purse)
+    times *= _fed(table, effect, once)
+    if effect.limit:
+        is_certain = effect.when in (When.BOUGHT, When.RESHUFFLE, When.END) or _is_turn(effect)
+        times = min(times, effect.limit) if is_certain else _within_limit(times, effect.limit)
+    return _outcome(table, seat, params, effect, times, amount, rounds, purse)
+
+
+def _is_turn(effect: Effect) -> bool:
+    return effect.when == When.TURN_START or effect.when == When.TURN_END
+
+
+def _fed(table: Table, effect: Effect, worth: float) -> float:
+    """How much more often than usual an effect acts, when its owner and the rivals play for it."""
+    when, rivals = effect.when, table.players - 1
+    pull = PULL_OF_GIFTS * (when == When.GIFT) + PULL_OF_TRADES * (when == When.TRADE)
+    pull += PULL_OF_HARVESTS * (when == When.HARVEST) + PULL_OF_PLANTINGS * (when == When.PLANT)
+    pull *= max(min(worth, STRONGEST_PULL), -STRONGEST_PULL)
+    by_owner, by_rivals = _swayed(pull), _swayed(-pull / rivals)
+    seats = effect.by_owner + effect.by_rival * rivals
+    return (effect.by_owner * by_owner + effect.by_rival * rivals * by_rivals) / seats
+
+
+def _swayed(pull: float) -> float:
+    return 1 + pull if pull > 0 else 1 / (1 - pull)
+
+
+@rarely
+def _outcome(
+    table: Table,
+    seat: Seat,
+    params: Params,
+    effect: Effect,
+    times: float,
+    amount: float,
+    rounds: float,
+    purse: int,
+) -> float:
+    """What it adds to its owner's margin if an effect acts so many times in so many rounds."""
+    rivals, rival = table.players - 1, table.seats[next_seat(table, seat.index)]
+    # The shares of those times in which it befalls the owner, and any one rival.
+    own, other = 1.0 * (effect.to == To.OWNER), 1.0 * (effect.to == To.RIVALS)
+    if effect.to == To.LEADER:
+        other = 1 / rivals
+    elif effect.to == To.ACTOR:
+        sides = 2.0 if effect.when == When.TRADE else 1.0
+        share = sides / (table.players if sides > 1 else effect.by_owner + rivals)
+        own, other = (share * effect.by_owner, share) if effect.by_rival else (1.0, 0.0)
+    theirs = _befalls(table, rival, params, effect, times * other, amount, rounds, rival.spendable)
+    if effect.action == Action.STEAL:
+        loot = -theirs * rivals
+        return loot / (1 + GLUT * loot / (params.any_card * max(rounds, 1.0))) - theirs
+    return _befalls(table, seat, params, effect, times * own, amount, rounds, purse) - theirs
+
+
+def _befalls(
+    table: Table,
+    seat: Seat,
+    params: Params,
+    effect: Effect,
+    times: float,
+    amount: float,
+    rounds: float,
+    purse: int,
+) -> float:
+    """What one player gains if the action befalls it so many times."""
+    action, is_now = effect.action, effect.when == When.BOUGHT
+    if action == Action.SCORE or not times * amount:
+        return times * amount
+    if action == Action.TAKE:
+        spendable = 0.25 * params.coin * min(rounds / 3, 1.0) * (effect.when != When.END)
+        most = USUAL_DISCARDS if effect.when == When.HARVEST else 20.0
+        return times * min(amount, most) * (1 + spendable)
+    if action == Action.PAY:
+        if is_now:
+            return -times * min(amount, purse)
+        due = times * min(amount, USUAL_PURSE + purse)
+        return -_within_limit(due, purse + INCOME * (rounds + 2))
+    can_plant = (rounds > 1) * (1 - 0.5 / max(rounds, 1.0)) * (effect.when != When.END)
+    if action == Action.DRAW:
+        return (
+            more_cards(params, times * amount / max(rounds, 1.0), DRAWN_CARD) * rounds * can_plant
+        )
+    if action == Action.KEEP:
+        return times * UNFORCED * min(amount, USUAL_DISCARDS) * KEPT_BEAN * can_plant
+    cards = times * min(amount, seat.hand_size if is_now else USUAL_HAND)
+    cards = _within_limit(cards, seat.hand_size + seat.draw * (rounds + 1))
+    return -cards * DRAWN_CARD * params.any_card * can_plant
 
 
 def more_cards(params: Params, cards: float, share: float) -> float:
@@ -223,7 +313,7 @@ def more_cards(params: Params, cards: float, share: float) -> float:
     return share * params.any_card * cards / (1 + GLUT * cards)
 
 
-def _within_limit(times: float, limit: int) -> float:
+def _within_limit(times: float, limit: float) -> float:
     """About the mean of a count of chance events that is cut off at `limit`."""
     mean, most = times * times, limit * limit
     return min(times, limit) * (1 - mean * most / ((mean + most) * (mean + most)))
@@ -238,19 +328,21 @@ def _times(
     if effect.when == When.RESHUFFLE:
         to_come = table.rules.exhaustions - table.exhausted - 1 + table.rules.equal_turns
         return max(to_come, 0) * rounds / max(rounds_left(table, memory), rounds, 0.1)
-    if effect.when == When.HARVEST:
-        return often * max(rounds - FIELD_RIPENS, 0.0) + _ripening(table, seat, effect, rounds)
     if effect.when == When.PURCHASE:
         purchases = 0.0
         for index in range(table.players):
             if effect.by_owner if index == seat.index else effect.by_rival:
                 purchases += _purchases_left(table, table.seats[index], card, rounds)
         return often * purchases
-    if effect.when == When.TURN_START:  # this turn has begun
-        turns = max(rounds * table.players - 1, 0.0)
-        first_own = (seat.index - table.active - 1) % table.players + 1
-        own = (int(turns) - first_own + table.players) // table.players
+    if _is_turn(effect):  # this turn has begun, but has yet to end
+        turns = max(rounds * table.players - (effect.when == When.TURN_START), 0.0)
+        first_own = (seat.index - table.active - (effect.when == When.TURN_START)) % table.players
+        own = (int(turns + 1e-6) - first_own + table.players - 1) // table.players
         return effect.by_owner * own + effect.by_rival * (turns - own)
+    if effect.per_turn:
+        often /= 1 + BUNCHED * often / (table.players * effect.per_turn**2)
+    if effect.when == When.HARVEST:
+        return often * max(rounds - FIELD_RIPENS, 0.0) + _ripening(table, seat, effect, rounds)
     return often * max(rounds - 0.5 / table.players, 0.0)
 
 
@@ -263,7 +355,7 @@ def _ripening(table: Table, seat: Seat, effect: Effect, rounds: float) -> float:
             continue
         for field in bits(grower.owned & ~grower.empty):
             plot, chance = grower.fields[field], 1.0
-            if effect.bean != NONE and (plot.stew or plot.bean != effect.bean):
+            if effect.bean != NONE and (plot.stew or not has(effect.beans, plot.bean)):
                 continue
             for more in range(5):
                 pays = field_pays(table, grower, field, more)
@@ -316,25 +408,14 @@ def _through_owned_cards(
     paid, coin = price_for(table, seat, card), table.rules.cards[card].coin
     worth = for_one_more(table, seat, params, memory, Per.BUILDING)
     worth -= paid * for_one_more(table, seat, params, memory, Per.THALER)
-    for index in bits(table.listeners[When.PURCHASE]):
-        owner, is_own = table.seats[index], index == seat.index
-        for place in range(owner.trigger_count):
-            effect = trigger_at(table, owner, place)
-            if (
-                effect.when == When.PURCHASE
-                and (effect.by_owner if is_own else effect.by_rival)
-                and (effect.bean == NONE or effect.bean == coin)
-                and paid >= effect.min_thalers
-                and not (effect.limit and owner.fired[place] >= effect.limit)
-            ):
-                gain = effect.amount * _point_worth(params, effect)
-                worth += gain if is_own else -gain / (table.players - 1)
+    if table.listeners[When.PURCHASE]:
+        worth += moment_worth(table, seat, When.PURCHASE, bit(seat.index), bit(coin), 0, paid)
     return worth
 
 
 @rarely
 def for_one_more(table: Table, seat: Seat, params: Params, memory: Memory, per: int) -> float:
-    """What the seat's own effects would bring for one more building, field or thaler."""
+    """What the seat's own effects would bring for one more building, field, thaler or card."""
     worth, rounds = 0.0, rounds_left(table, memory)
     for place in range(seat.trigger_count):
         effect, card = trigger_at(table, seat, place), card_of_trigger(seat, place)
@@ -343,9 +424,8 @@ def for_one_more(table: Table, seat: Seat, params: Params, memory: Memory, per: 
             times = _times(table, seat, params, memory, card, line, rounds)
             if effect.limit:
                 times = min(times, effect.limit - seat.fired[place])
-            worth += times * effect.amount * _point_worth(params, effect) / effect.every
+            amount, purse = effect.amount / effect.every, seat.spendable
+            now = 1.0 * amount_of(seat, effect, False)
+            worth += _outcome(table, seat, params, effect, times, now + amount, rounds, purse)
+            worth -= _outcome(table, seat, params, effect, times, now, rounds, purse)
     return worth
-
-
-def _point_worth(params: Params, effect: Effect) -> float:
-    return DRAWN_CARD * params.any_card if effect.action == Action.DRAW else 1.0

@@ -3,6 +3,7 @@
 from highbohn_sim.compiled import Record, Row, copy, rarely, row, scratch, wipe
 from highbohn_sim.game.engine.deck import take_from_hand
 from highbohn_sim.game.engine.fields import add_bean, set_aside
+from highbohn_sim.game.engine.trading import deals_are_heard
 from highbohn_sim.game.rules.limits import MAX_KINDS, MAX_TURNED_UP
 from highbohn_sim.players.expert.evaluator import (
     Evaluator,
@@ -35,7 +36,19 @@ from highbohn_sim.players.expert.network import Sums
 from highbohn_sim.players.expert.params import Memory, Params
 from highbohn_sim.players.expert.planting import HOPELESS, plant_next, prospect
 from highbohn_sim.players.shrewd import Gone, give_cheapest
-from highbohn_sim.strategy import NONE, Player, Seat, Table, bit, bits, count_bits, first, has
+from highbohn_sim.strategy import (
+    NONE,
+    Player,
+    Seat,
+    Table,
+    bit,
+    bits,
+    count_bits,
+    first,
+    has,
+    offer_worth,
+)
+from highbohn_sim.strategy.moments import note_rewards
 
 MARGIN = 0.15  # before any markup
 DOUBT = 0.05  # the loss that a deal may show without a veto
@@ -177,6 +190,8 @@ def quote(table: Table, me: Player, params: Params, memory: Memory) -> int:
     _price_own_cards(trade, appraisal, me)
     for partner in bits(trade.partners):
         terms.margin[partner] = MARGIN + markup_for_partner(trade, partner)
+        if deals_are_heard(table):
+            note_rewards(terms.rewards[partner], table, table.seats[me.seat], partner)
     return 0
 
 
@@ -217,6 +232,9 @@ def accept(table: Table, me: Player, params: Params, memory: Memory) -> int:
     _make_deal(evaluator, me)
     forced_after, hoped_after = _prospects(evaluator)
     gain, hope = forced_after - forced, hoped_after - hoped
+    if deals_are_heard(table):
+        reward = offer_worth(table, me)
+        gain, hope = gain + reward, hope + reward
     if memory.turn != table.turn:
         memory.turn, memory.vetoes = table.turn, 0
     size_up(trade, evaluator, table, me, memory)

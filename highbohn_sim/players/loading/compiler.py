@@ -18,14 +18,14 @@ from highbohn_sim.compiled.marks import checks_plug_ins, is_plug_ins
 from highbohn_sim.compiled.record_types import RecordType, RowType
 from highbohn_sim.errors import StrategyError
 from highbohn_sim.files.names import suggest
-from highbohn_sim.game.engine.player import Hand, Offer, Player, Quote
+from highbohn_sim.game.engine.player import Hand, Offer, Player, Quote, Rewards
 from highbohn_sim.game.engine.table import YES_OR_NO, Decision, Ending, Field, Seat, Table
-from highbohn_sim.game.rules.tables import Ability, Card, Rules
+from highbohn_sim.game.rules.tables import Ability, Card, Rules, When
 from highbohn_sim.players.loading.recipe import Layer
 from highbohn_sim.strategy.helpers import Stage
 
 NUMBER = types.Integer | types.Boolean | types.Float
-RECORDS = Table, Seat, Field, Player, Hand, Quote, Offer, Rules, Card
+RECORDS = Table, Seat, Field, Player, Hand, Quote, Rewards, Offer, Rules, Card
 ANSI = re.compile(r"\x1b\[[0-9;]*m")
 NOISE = re.compile(
     r"Failed in nopython|^No implementation of|^There are \d+ cand|^-? ?Of which|^Overload"
@@ -210,7 +210,7 @@ def _cause_of(error: Exception, records: dict[str, list[str]]) -> str:
 
 
 def _fields(params: type[Record], memory: type[Record]) -> dict[str, list[str]]:
-    codes = {each.__name__: list(each.__members__) for each in (Ability, Ending, Stage)}
+    codes = {each.__name__: list(each.__members__) for each in (Ability, Ending, Stage, When)}
     return codes | {each.__name__: list(each.layouts) for each in (*RECORDS, params, memory)}
 
 

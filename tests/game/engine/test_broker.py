@@ -9,8 +9,10 @@ import pytest
 
 from highbohn_sim.compiled import copy
 from highbohn_sim.game.engine.answers import Fault
+from highbohn_sim.game.engine.broker import NEVER
 from highbohn_sim.game.engine.decisions import apply
 from highbohn_sim.game.engine.game import Game, Step
+from highbohn_sim.game.engine.player import Rewards
 from highbohn_sim.game.engine.setup import seed_streams
 from highbohn_sim.game.engine.table import Decision
 from highbohn_sim.game.engine.turn import advance, open_talks
@@ -18,6 +20,8 @@ from highbohn_sim.game.rules.limits import MAX_VETOES
 from tests.game.positions.setups import reach, seat
 
 BEANS = ["cognac", "blue", "chili", "stink", "green"]
+# A card that waits for deals makes the broker read the quotes' rewards. This one moves no card.
+LISTENER = "buildings.4 General Store.effects=[{kind=store,cards=3},{when=gift,do=score}]"
 
 
 def start_talks(*seats, **keys):
@@ -40,7 +44,8 @@ def cards(game, index):
     return [card for beans, costs in piles(game, index) for card in zip(beans, costs, strict=False)]
 
 
-def quote_at_random(game, index, chance):
+def quote_at_random(game, index, chance, rewards=None):
+    """The broker wipes a quote's rewards, so they are noted in the dict `rewards` too."""
     # Eighths are exact, and few enough to make ties and gains of exactly zero.
     quote = game.players[index].quote
     for bean in range(game.table.rules.kinds):
@@ -50,9 +55,14 @@ def quote_at_random(game, index, chance):
     for beans, costs in piles(game, index):
         for place in range(len(beans)):
             costs[place] = chance.randint(-3, 10) / 8
+    for partner, deal in itertools.product(range(game.table.players), Rewards.layouts):
+        if rewards is not None:
+            figures = chance.choices([0, 0, -3 / 8, 5 / 8, -7 / 8, 2], k=game.table.rules.kinds)
+            getattr(quote.rewards[partner], deal).array[: len(figures)] = figures
+            rewards[index, partner, deal] = figures
 
 
-def all_deals(game, favours, gifts, deal_size):
+def all_deals(game, favours, gifts, deal_size, rewards=None):
     """The favoured gain of each deal that suits both sides, by its partner and beans."""
     shapes = [(1, 1)] + [(1, 0), (0, 1)] * gifts + [(2, 1), (1, 2)] * (deal_size == 2)
     active, deals = game.table.active, {}
@@ -60,6 +70,9 @@ def all_deals(game, favours, gifts, deal_size):
     def gain(me, other, gives, gets):
         quote = game.players[me].quote
         worth = sum(quote.worth[bean] for bean, _ in gets)
+        if rewards:
+            deal = "trade" if gives and gets else "gift_made" if gives else "gift_received"
+            worth += max((rewards[me, other, deal][bean] for bean, _ in gives + gets), key=abs)
         return worth - sum(cost for _, cost in gives) - quote.margin[other]
 
     for partner, (many, much) in itertools.product(
@@ -140,6 +153,54 @@ def test_each_offer_is_the_best_deal_that_nobody_has_vetoed(favours, gifts, deal
                 vetoed.add(offer)
             assert game.talks.deals <= 2
     assert len(shapes) == 1 + 2 * gifts + 2 * (deal_size == 2)
+
+
+@pytest.mark.parametrize("favours", ["active", "both"])
+def test_each_offer_is_the_best_deal_with_its_rewards(favours):
+    chance, shapes = random.Random(favours), set()
+    for _ in range(40):
+        settings = [f"trading.favours={favours}", "trading.max_deals=2", LISTENER]
+        game, vetoed, rewards = random_talks(chance, settings), set(), {}
+        quote = functools.partial(quote_at_random, game, chance=chance, rewards=rewards)
+        while offer := next_offer(game, quote):
+            deals = still_open(all_deals(game, favours, True, 2, rewards), vetoed)
+            assert deals[offer] == max(deals.values())
+            shapes.add((len(offer[1]), len(offer[2])))
+            if not settle_offer(game, offer, answers=chance.choice([[0], [1, 1]])):
+                vetoed.add(offer)
+    assert len(shapes) == 5
+
+
+def rewarded_gift(reward):
+    """Seat 1 holds two cards that help neither it nor seat 2, and both are paid for a gift."""
+    game = start_talks(seat("4 General Store", hand="blue blue"), settings=[LISTENER])
+    mine, theirs = game.players[0].quote, game.players[1].quote
+    mine.hand.array[:2], theirs.worth.array[:] = 0.5, -0.5
+    mine.rewards[1].gift_made.array[:] = theirs.rewards[0].gift_received.array[:] = reward
+    return game
+
+
+def test_a_reward_pays_for_a_useless_gift_and_counts_only_in_its_own_quote():
+    game, asked = rewarded_gift(1), []
+    offer = next_offer(game)
+    assert offer == (1, (BEANS.index("blue"),), ())
+    for _ in range(2):
+        advance(game)
+        apply(game, 1)
+    assert next_offer(game, asked.append) is None
+    assert asked == list(range(game.table.players))
+
+
+def test_no_reward_outweighs_never():
+    game = rewarded_gift(float("inf"))
+    game.players[1].quote.margin[0] = NEVER
+    assert next_offer(game) is None
+
+
+def test_a_reward_that_is_not_a_number_is_refused():
+    game = rewarded_gift(float("nan"))
+    advance(game)
+    assert apply(game, 0) == Fault.NOT_A_NUMBER
 
 
 def settle_offer(game, offer, answers):

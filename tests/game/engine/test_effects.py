@@ -229,7 +229,8 @@ def test_a_front_card_is_in_the_hand_while_room_is_made_for_it():
     game = hb.Game("balanced", seed=1, manual=[1], set=settings)
     while not game.over:
         offered = "buy 1 Bank" in map(str, game.question.answers)
-        game.answer("buy 1 Bank" if offered else game.question.default)
+        waits = game.question.kind == "harvest"  # so that it has to make room
+        game.answer("buy 1 Bank" if offered else "pass" if waits else game.question.default)
     held, phase, checked = 5, 0, 0
     for event in (each for each in game.events if each.get("seat", 1) == 1):
         phase = event.get("phase", phase)

@@ -45,6 +45,7 @@ def test_each_helper_gives_a_users_hook_the_same_compiled_and_plain(plug_in, pla
     given = "seat, bean, field, card = my_seat(table, me), me.hand.cards[0], 1, 6\n"
     given += "more = count = source = target = member = building_type = thalers = 2\n"
     given += "ability, cards, members = Ability.STEW, table.for_sale, 22\n"
+    given += "when, actors, beans, size = When.HARVEST, 1, 2, 4\n"
     skipped = "my_seat", "bits"
     calls = "".join(f"sum += {name}({words})\n" for name, words in HELPERS if name not in skipped)
     file = plug_in(f"sum = 0.0\n{given}{calls}return int(sum * 1000) % 7 < 3", hook="plant_more")

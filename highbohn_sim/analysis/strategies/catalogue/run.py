@@ -17,7 +17,7 @@ from rich.text import Text
 from highbohn_sim.analysis.strategies.catalogue import Check, List, New, Show
 from highbohn_sim.command.answer import Answer, Say, warn
 from highbohn_sim.command.options import PlayOptions
-from highbohn_sim.compiled import copy, same
+from highbohn_sim.compiled import copy, same, wipe
 from highbohn_sim.errors import InputError, StrategyError
 from highbohn_sim.files import fold, quoted
 from highbohn_sim.files.names import printable
@@ -273,6 +273,7 @@ def _forget_answer(player: Player, before: Player) -> None:
     player.alarms.raw[:] = before.alarms.raw
     copy(player.chance, before.chance)
     copy(player.quote, before.quote)
+    wipe(player.quote.rewards)  # as the broker has done since
 
 
 def _load_twice(name: str) -> Recipe:
