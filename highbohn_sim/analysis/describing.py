@@ -34,7 +34,7 @@ from highbohn_sim.simulation.games import (
 )
 from highbohn_sim.simulation.job import Job, TableRules
 from highbohn_sim.simulation.outcomes import (
-    Effect,
+    OutcomeSums,
     mean_score,
     score_floor,
     share_change,
@@ -62,7 +62,7 @@ MOST_LISTED = 10_000  # scores, from 0 up
 
 
 def describe_seats(
-    seats: Sequence[Standing | Effect], table_rules: TableRules, tolerance: float
+    seats: Sequence[Standing | OutcomeSums], table_rules: TableRules, tolerance: float
 ) -> list[Seat]:
     """`tolerance` is in points."""
     players, rows = table_rules.players, list[Seat]()

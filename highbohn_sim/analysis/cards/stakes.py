@@ -17,8 +17,8 @@ from highbohn_sim.game.rules.tables import THIRD, cards_of_type, type_of
 from highbohn_sim.simulation.deals import ITEMS, Setup, Work, deal, play_on, seat_players
 from highbohn_sim.simulation.job import Loop
 from highbohn_sim.simulation.outcomes import (
-    Effect,
     Outcome,
+    OutcomeSums,
     count_difference,
     note_outcome,
     share_change,
@@ -48,8 +48,8 @@ AT_A_CHANCE = Ask.CHANCE_GAIN | Ask.CHANCE_TEXT
 
 
 class BuyerEffects(Record):
-    in_play: Effect
-    by_stage: Row[Effect] = row(THIRDS + 1)
+    in_play: OutcomeSums
+    by_stage: Row[OutcomeSums] = row(THIRDS + 1)
 
 
 class CardStakes(Record):
@@ -62,8 +62,8 @@ class CardStakes(Record):
     gain: BuyerEffects
     text: BuyerEffects
     stake: Sum  # of all a game's purchases
-    chance_gain: Effect
-    chance_text: Effect
+    chance_gain: OutcomeSums
+    chance_text: OutcomeSums
     chance_stake: Sum
 
 
@@ -112,11 +112,11 @@ def play_stakes(setup: Setup, work: Work, tally: StakeTally) -> None:
 STAKES = Loop(play_stakes, StakeTally)
 
 
-def is_nothing(effect: Effect) -> bool:
+def is_nothing(effect: OutcomeSums) -> bool:
     return not (effect.margin.xx or effect.score.xx or effect.win.xx)
 
 
-def describe_effect(effect: Effect, players: int, is_blank: bool = False) -> Gain:
+def describe_effect(effect: OutcomeSums, players: int, is_blank: bool = False) -> Gain:
     """A blank card that changed no game is worth exactly nothing. Any other may be lucky."""
     if is_blank and effect.margin.n and is_nothing(effect):
         zero = exact(0.0)
