@@ -11,6 +11,7 @@ from highbohn_sim.analysis.cards.grants import GrantTally, beaten_by, gift_value
 from highbohn_sim.analysis.cards.stakes import Ask, CardStakes
 from highbohn_sim.analysis.cards.verdicts import CardTests, agreement
 from highbohn_sim.game.rules import load_rules
+from highbohn_sim.players.loading.loader import load_strategy
 from highbohn_sim.simulation.job import TableRules
 from tests.analysis.tools import interval, summed
 
@@ -131,7 +132,7 @@ def test_a_blank_card_beats_a_harmful_one():
 
 def suggested(verdict, reason):
     judgement = {"card": "3 Jail", "verdict": verdict, "reason": reason}
-    return suggestion(judgement, TableRules(load_rules(), 3), "balanced")
+    return suggestion(judgement, TableRules(load_rules(), 3), load_strategy("balanced"))
 
 
 @pytest.mark.parametrize(
@@ -143,6 +144,13 @@ def test_the_suggested_command_moves_the_right_figure(verdict, reason, price, po
     assert words[:-1] == ["highbohn", "whatif", "--players", "3", "--set"]
     building = load_rules("highbohn", words[-1:]).buildings["3 Jail"]
     assert (building.price, building.scores) == (price, points)
+
+
+def test_the_suggestion_names_a_file_that_hides_the_default_player(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "strategies").mkdir()
+    (tmp_path / "strategies" / "balanced.toml").write_text('extends = "basic"')
+    assert "--strategy balanced" in suggested("too strong", "stake")
 
 
 def test_a_fair_card_gets_no_suggestion():

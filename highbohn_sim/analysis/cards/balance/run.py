@@ -193,7 +193,7 @@ class Balance(Analysis):
             **describe_building(table.cards[card], name, rule_set),
             **judgement,
             **self._values(card, rule_set.buildings[name].is_blank, judged, grants),
-            "try": suggestion(judgement, self.table_rules, self.recipe.argument),
+            "try": suggestion(judgement, self.table_rules, self.recipe),
             "agreement": None,
         }
 
@@ -281,7 +281,7 @@ def robustness_of(name: str, verdict: str, seen: list[Remeasured]) -> CardRobust
     }
 
 
-def suggestion(judgement: Judgement, table_rules: TableRules, strategy: str) -> str | None:
+def suggestion(judgement: Judgement, table_rules: TableRules, player: Recipe) -> str | None:
     """The smallest change that might mend a card. No price makes its ability earn more."""
     name, verdict = judgement["card"], judgement["verdict"]
     building = table_rules.rule_set.buildings[name]
@@ -290,7 +290,8 @@ def suggestion(judgement: Judgement, table_rules: TableRules, strategy: str) -> 
         key, figure = "points", building.scores + 1
     if verdict not in BAD or (key == "price" and figure < 0) or figure > MAX_THALERS:
         return None
-    flags = [*table_rules.flags(), *([] if strategy == "balanced" else ["--strategy", strategy])]
+    is_default = player.argument == player.origin == "balanced"  # and not a file of that name
+    flags = [*table_rules.flags(), *([] if is_default else ["--strategy", player.argument])]
     return shell_command("whatif", *flags, "--set", f"{dotted(('buildings', name, key))}={figure}")
 
 
