@@ -5,6 +5,7 @@ import itertools
 import tempfile
 from pathlib import Path
 
+import filelock
 import pytest
 
 from highbohn_sim.compiled import cache
@@ -55,7 +56,7 @@ def test_code_is_compiled_once_for_each_value_of_a_constant(new_process):
 )
 def test_a_damaged_file_is_replaced(new_process, tmp_path, damage):
     new_process()
-    (file,) = (tmp_path / "cache").iterdir()
+    (file,) = (tmp_path / "cache").glob("*.code")
     file.write_bytes(damage(file.read_bytes()))
     assert [new_process(), new_process()] == [True, False]
 
@@ -82,17 +83,19 @@ def test_a_temporary_folder_that_others_may_write_to_is_not_used(new_process, tm
 
 def test_nothing_is_written_into_the_installation(new_process, tmp_path):
     new_process()
-    assert [file.suffix for file in (tmp_path / "cache").iterdir()] == [".code"]
+    assert {file.suffix for file in (tmp_path / "cache").iterdir()} - {".lock"} == {".code"}
     written = itertools.chain(*(cache.PACKAGE.rglob(f"*.{end}") for end in ("code", "nbi", "nbc")))
     assert not list(written)
 
 
-def test_two_first_runs_at_once(new_process, tmp_path):
+def test_of_two_first_runs_one_waits_for_the_others_code(new_process, tmp_path):
     options = {"stdin": -1, "cwd": Path(__file__).parents[2]}
-    with process("-c", FIRST_RUN, **options) as one, process("-c", FIRST_RUN, **options) as other:
-        assert [each.stdout.readline() for each in (one, other)] == ["compiling\n"] * 2
-        for each in one, other:
-            print(file=each.stdin, flush=True)
-        assert [each.communicate(timeout=PATIENCE)[0] for each in (one, other)] == ["42\n"] * 2
-    assert len(list((tmp_path / "cache").iterdir())) == 1
+    with process("-c", FIRST_RUN, **options) as one:
+        assert one.stdout.readline() == "compiling\n"
+        (lock,) = (tmp_path / "cache").glob("*.lock")
+        with pytest.raises(filelock.Timeout):
+            filelock.FileLock(lock).acquire(blocking=False)
+        with process("-c", FIRST_RUN, **options) as other:
+            said = [each.communicate("\n", timeout=PATIENCE)[0] for each in (one, other)]
+    assert said == ["42\n"] * 2
     assert not new_process()
