@@ -12,7 +12,7 @@ import pickle
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -31,6 +31,7 @@ from numba.core.runtime import rtsys
 from highbohn_sim.compiled.calls import CALLABLES
 from highbohn_sim.compiled.digests import COMPILER, Digests
 from highbohn_sim.compiled.linking import placed_side_by_side
+from highbohn_sim.compiled.marks import is_in_package
 from highbohn_sim.compiled.settings import numba_defaults
 from highbohn_sim.compiled.translate import translate
 from highbohn_sim.files.text import write_atomically
@@ -94,19 +95,24 @@ def _writable(folder: Path) -> Path:
 
 
 def key_of(
-    function: Callable[..., Any], arguments: Sequence[type] | None = None, checked: bool = False
+    function: Callable[..., Any], arguments: tuple[type, ...] | None = None, checked: bool = False
 ) -> str:
     """Changes whenever the machine code would."""
     parts = Digests().of((function, arguments)), checked, COMPILER, _machine()
     return hashlib.sha256(repr(parts).encode()).hexdigest()
 
 
+# The package's own code stays as it is while it runs, and every job asks for dozens of keys.
+_lasting_key_of = functools.cache(key_of)
+
+
 def native(
-    function: Callable[..., Any], arguments: Sequence[type] | None = None, checked: bool = False
+    function: Callable[..., Any], arguments: tuple[type, ...] | None = None, checked: bool = False
 ) -> Native:
     """Load or compile `function`, with all that it calls and reads as that is now."""
     with global_compiler_lock:
-        key = key_of(function, arguments, checked)
+        lasts = is_in_package(function) and not checked
+        key = (_lasting_key_of if lasts else key_of)(function, arguments, checked)
         if key not in _loaded:
             folder = cache_folder()
             path = folder and folder / f"{key[:40]}.code"

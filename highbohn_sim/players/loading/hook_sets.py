@@ -71,7 +71,6 @@ def build_hook_set(
     for layer in recipe.layers:
         parts.append(_part(Context(recipe, layer, rule_set), rules, parts))
     _lay_out_memories(parts, recipe)
-    codes: dict[object, int] = {}  # one built-in function may serve many hooks, and is slow to find
     for decision in Decision:
         name = decision.name.lower()
         owners = [part for part in reversed(parts) if hasattr(part.module, name)]
@@ -90,8 +89,7 @@ def build_hook_set(
             if plain:
                 hook.code = plain_address(_plain_hook(function, decision, part.memory))
             else:
-                key = id(part), function, decision if part.layer.path else None
-                hook.code = codes[key] = codes.get(key) or compile_hook(
+                hook.code = compile_hook(
                     function, decision, part.layer, type(part.params), part.memory
                 )
             if not part.layer.path and not _asks_parent(function):
