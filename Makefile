@@ -13,10 +13,10 @@ run: .venv/installed
 	$(BIN)/highbohn study
 
 test: .venv/installed-dev
-	$(BIN)/pytest -n auto --dist loadfile -m "not slow"
+	$(BIN)/pytest -n auto --dist loadgroup -m "not slow"
 
 test-all: .venv/installed-dev
-	$(BIN)/pytest -n auto --dist loadfile
+	$(BIN)/pytest -n auto --dist loadgroup
 
 # The manual's examples at their full size, held to the output that it shows.
 examples: export FULL_EXAMPLES := 1

@@ -15,6 +15,17 @@ gc.set_threshold(100_000)
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        quick = item.get_closest_marker("slow_unless")
+        if quick and not any(word in item.callspec.id for word in quick.args):
+            item.add_marker("slow")
+        # Tests that share costly fixtures go to one worker.
+        shares_runs = "run_of" in item.fixturenames
+        item.add_marker(pytest.mark.xdist_group("reports" if shares_runs else item.location[0]))
+
+
 @pytest.fixture(scope="session", autouse=True)
 def _own_state_folder(tmp_path_factory):
     """The aliases of the tests' folders stay out of the user's own."""

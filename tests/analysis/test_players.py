@@ -45,6 +45,7 @@ def test_the_expert_plays_the_printed_game_without_a_word(highbohn, line):
     assert not [each for each in data.get("warnings", []) if "weights" in each]
 
 
+@pytest.mark.slow
 def test_under_other_rules_it_names_its_weights_and_a_command_that_ends_the_warning(highbohn):
     rules = "--set game.draw=2"
     (warning,) = run(highbohn, f"simulate expert {rules}")["warnings"]

@@ -58,6 +58,7 @@ def check(value, shape):
 
 
 @pytest.mark.parametrize("line", PROMISED)
+@pytest.mark.slow_unless("simulate", "compare", "tournament", "balance", "whatif", "tune")
 def test_keys_and_the_command_that_reproduces_them(highbohn, no_report, line):
     outcome = highbohn(*shlex.split(line), "--json")
     data = outcome.json

@@ -53,6 +53,7 @@ def test_it_opens_with_every_figure_and_column(highbohn, run):
 
 
 @each_of([(RELEASES[0], "balance"), (RELEASES[0], "whatif"), (LATEST, "editions")])
+@pytest.mark.slow_unless("0.1.0")
 def test_it_gets_its_files_again(highbohn, run):
     folder = folder_of(run)
     assert highbohn("report", folder).status == 0
@@ -63,6 +64,7 @@ def test_it_gets_its_files_again(highbohn, run):
 
 @each_of([(RELEASES[0], "simulate"), *(run for run in RUNS if run[0] == LATEST)])
 @pytest.mark.usefixtures("no_report")
+@pytest.mark.slow_unless("simulate", "compare", "tune", "study", "interrupted")
 def test_it_resumes_and_loses_nothing(highbohn, run):
     folder, noted = folder_of(run), RUNS[run]
     before = stored(folder)

@@ -72,6 +72,7 @@ def test_the_smallest_run_has_a_report_that_claims_nothing(name, tmp_path):
 
 
 @pytest.mark.parametrize("name", [name for name in TINY if "bohnanza" not in name])
+@pytest.mark.slow_unless("simulate", "balance", "compare")
 def test_a_run_can_stop_anywhere(name, tmp_path, capsys):
     stops = (data_of(name, calls) for calls in range(MOST_STOPS))
     partial = list(itertools.takewhile(lambda data: data["partial"], stops))

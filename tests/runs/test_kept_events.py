@@ -98,6 +98,7 @@ def test_every_row_agrees_with_the_replay():
 
 
 @pytest.mark.parametrize("rules", ["highbohn", "bohnanza"])
+@pytest.mark.slow_unless("highbohn")
 def test_threads_files_and_added_games_change_nothing(monkeypatch, rules):
     table = {"seed": 1, "rules": rules}
     straight = hb.simulate("balanced", "basic", games=61, keep_events=True, jobs=1, **table)

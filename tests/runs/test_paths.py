@@ -42,6 +42,7 @@ def leaks(folder):
 
 
 @pytest.mark.parametrize("line", COMMANDS, ids=lambda line: line.split()[0])
+@pytest.mark.slow_unless("simulate", "tune", "study", "train", "balance")
 def test_no_file_holds_a_full_path_and_resume_works_anywhere(
     highbohn, elsewhere, tmp_path, monkeypatch, line
 ):

@@ -69,6 +69,7 @@ def rows(folder):
 
 
 @pytest.mark.parametrize("name", RUNS)
+@pytest.mark.slow_unless("simulate", "compare", "tune", "balance", "study")
 def test_after_ctrl_c_and_from_another_folder(highbohn, interrupted, project, monkeypatch, name):
     line, batches = RUNS[name]
     words = [*line.split(), "--seed", 7]
@@ -84,6 +85,7 @@ def test_after_ctrl_c_and_from_another_folder(highbohn, interrupted, project, mo
 
 
 @pytest.mark.parametrize("name", RUNS)
+@pytest.mark.slow_unless("simulate", "tournament", "pairs")
 def test_adding_games_gives_a_straight_run(highbohn, project, name):
     words = [*RUNS[name][0].split(), "--seed", 7, "--json"]
     more = 130 if name == "study" else int(words[words.index("--games") + 1]) + 5

@@ -211,6 +211,7 @@ def test_a_cluster_that_starts_workers_only_for_waiting_tasks(highbohn, empty, m
     assert "Waiting up to 10 minutes for a worker" in caplog.text
 
 
+@pytest.mark.slow
 def test_an_endless_hook_on_a_worker(highbohn, empty, monkeypatch):
     monkeypatch.setenv("HIGHBOHN_HOOK_SECONDS", "0.2")
     empty.add_worker()
@@ -237,6 +238,7 @@ def test_the_build_follows_the_code_but_not_its_line_endings(tmp_path, monkeypat
         assert build() != before, pattern
 
 
+@pytest.mark.slow
 def test_the_scheduler_freezes_or_dies(highbohn, empty, after_batches, monkeypatch):
     empty.add_worker()
 

@@ -66,6 +66,7 @@ def refusal(line):
         "replay endless.py --find 4_Bank",
     ],
 )
+@pytest.mark.slow_unless("simulate")
 def test_it_is_named_with_its_game(line):
     err = refusal(line)
     assert "endless.py: hook" in err
@@ -73,6 +74,7 @@ def test_it_is_named_with_its_game(line):
     assert err.endswith("--seed 1 --game 1\n")
 
 
+@pytest.mark.slow
 def test_the_file_that_loops_is_named_rather_than_its_heir_or_parent():
     assert "asking.py: hook" in refusal("simulate heir.py --games 8")
 
@@ -91,6 +93,7 @@ def test_time_spent_waiting_does_not_count(highbohn):
 
 
 @pytest.mark.parametrize("strategy", ["lookahead", "thinker.py"])
+@pytest.mark.slow_unless("thinker")
 def test_lookahead_may_take_its_time(highbohn, monkeypatch, strategy):
     monkeypatch.setenv(watch.PATIENCE_VARIABLE, "0.005")
     monkeypatch.setattr(watch, "LOOK_SECONDS", 0.001)

@@ -101,6 +101,7 @@ def test_the_chances_depend_on_no_secret():
     assert max(before) < 1
 
 
+@pytest.mark.slow
 def test_the_chances_are_calibrated_and_wrong_ones_would_show():
     job = job_of("balanced", "farmer", "basic", players=3, set=["game.handicap=[0,1,2]"])
 

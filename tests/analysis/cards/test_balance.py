@@ -86,6 +86,7 @@ def three_abilities():
     return [*blank, pays("2 Bank", 2)]
 
 
+@pytest.mark.slow
 def test_pairs_are_confirmed_on_fresh_deals(three_abilities, monkeypatch):
     monkeypatch.setattr(pairs, "CONFIRMING", 1)
     made_for_each_other = [

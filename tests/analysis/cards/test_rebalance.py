@@ -157,6 +157,7 @@ def test_any_change_to_built_in_rules_gives_a_short_file(tmp_path, parent, setti
     assert load_rules(path).is_same_game(rule_set)
 
 
+@pytest.mark.slow
 def test_a_second_player_that_learns_is_trained_for_both_editions(monkeypatch):
     trained = []
     monkeypatch.setattr(

@@ -53,6 +53,7 @@ def test_a_number_of_games_that_a_pilot_chose_keeps_the_coverage():
     assert 0.905 < np.mean(covered) < 0.99
 
 
+@pytest.mark.slow
 def test_a_change_that_alters_few_games_needs_few(monkeypatch):
     monkeypatch.setattr(whatif, "usual_games", lambda task, recipes: 3200)
     table = {"strategies": "basic", "strategy": "basic"}
@@ -102,6 +103,7 @@ def test_a_sweep_tries_each_value():
     assert cheap["low"] > printed["value"] == 0 > dear["high"]
 
 
+@pytest.mark.slow
 def test_what_tuning_gains_is_not_put_down_to_the_rule(tmp_path):
     """Nobody can afford a third field at either price, so the rule changes no game."""
     base = tmp_path / "dear.toml"

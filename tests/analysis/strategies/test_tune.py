@@ -137,6 +137,7 @@ def test_a_small_budget_is_named_before_the_run_until_it_is_raised(highbohn, mon
 
 
 @pytest.mark.parametrize("start", ["low.toml", "shy.py", "top\x01.toml"])
+@pytest.mark.slow_unless("shy.py")
 def test_the_tuned_file_plays_alike_wherever_its_folder_is_copied(highbohn, monkeypatch, start):
     Path("old").mkdir()
     with monkeypatch.context() as patch:

@@ -78,6 +78,7 @@ def hand_and_store(game, index):
 
 @pytest.mark.parametrize("favours", FAVOURS)
 @pytest.mark.parametrize("abuser", ABUSERS, ids=lambda path: path.stem)
+@pytest.mark.slow_unless("active")
 def test_in_whole_games_only_a_better_deal_goes_before_that_of_the_others(abuser, favours):
     """Few deals are allowed, so that each one that is wasted would show."""
     rules = load_rules("highbohn", [f"trading.favours={favours}", "trading.max_deals=2"])

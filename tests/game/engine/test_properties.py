@@ -163,11 +163,13 @@ def assert_plain_play_agrees(job):
 
 
 @pytest.mark.parametrize("strategy", HEURISTICS)
+@pytest.mark.slow_unless("balanced", "basic", "shrewd")
 def test_each_strategy_plays_the_same_game_compiled_and_uncompiled(strategy):
     assert_plain_play_agrees(job_at(TableRules(load_rules("cognac"), 4), [strategy]))
 
 
 @over([*PRINTED, *EXTREME, *RANDOM[:6]])
+@pytest.mark.slow_unless("highbohn", "effects", "random0", "random1")
 def test_any_rules_give_the_same_game_compiled_and_uncompiled(table_rules):
     shorter = (
         table_rules.with_settings(["game.exhaustions=2"])
@@ -202,6 +204,7 @@ def choice_after(change, game, other):
 
 
 @pytest.mark.parametrize("strategy", BUILT_IN)
+@pytest.mark.slow_unless("balanced", "expert", "shrewd", "basic")
 def test_reshuffling_the_secret_cards_never_changes_a_choice(strategy):
     chance, other, changed = random.Random(1), Game(), Counter()
 

@@ -15,6 +15,7 @@ ONE_TABLE = "--rules", "highbohn", "--players", 4, "--games", 8
 
 
 @pytest.mark.parametrize("name", STRATEGIES, ids=lambda name: Path(name).stem)
+@pytest.mark.slow_unless("balanced", "basic", "random", "jailer", "shrewd")
 def test_it_keeps_the_contract(name):
     """Each takes the next of the nine tables."""
     rules, players = TABLES[STRATEGIES.index(name) % len(TABLES)]
@@ -67,6 +68,7 @@ def test_a_broken_promise_fails_the_check(plug_in, highbohn, body, top, cause):
     assert cause in run.err
 
 
+@pytest.mark.slow
 def test_a_fault_at_one_table_alone_is_found(plug_in, highbohn):
     body = "return 77 if table.players == 5 and not table.rules.types else WAIT"
     run = highbohn("strategies", "check", plug_in(body, "EXTENDS = 'basic'"), "--games", 5)
