@@ -51,6 +51,15 @@ def test_a_chart_that_places_cards_by_type_and_rank_names_it_too(highbohn):
         assert re.search(r"<text[^>]*>[^<]*=To", Path(f"run/{chart}.svg").read_text()), chart
 
 
+def test_two_named_cards_of_a_type_both_fit_their_panel_and_the_list_of_printed_cards(highbohn):
+    names = [f"--set=buildings.{rank} Bank.name=Trading Post {rank}" for rank in (2, 3)]
+    highbohn("simulate", "balanced", *names, "--games", 40, "--seed", 1, "--out", "run")
+    chart = Path("run/purchases-over-time.svg").read_text()
+    assert ">Bank, 2: Trading Post 2, 3: Trading Post 3<" in chart
+    said = highbohn("rules", "show", *names, "--cards", "cards.pdf").out
+    assert "holds 2 cards: Trading Post 2, Trading Post 3." in said
+
+
 def test_a_game_and_a_position_call_it_by_its_name(highbohn):
     find = "replay", *NAMED, "--seed", 1, "--game", 2
     story = " ".join(highbohn(*find).out.split())

@@ -254,8 +254,8 @@ def _curves(chart: Curves) -> ChartFigure:
     shown = {curve.label for panel in panels for curve in panel.curves}
     legend = {label: look for label, look in looks.items() if label in shown}
     legend |= {name: DASHED for _, name in chart.levels if name}
-    # A panel with its own scale has a long title, and needs the whole width.
-    across = 2 if panels[1:] and chart.shares_scale else 1
+    titles_fit = all(width_of(panel.title, SMALL * BOLD) <= ROOM / 2 - SCALE for panel in panels)
+    across = 2 if panels[1:] and chart.shares_scale and titles_fit else 1
     down, width = math.ceil(len(panels) / across), ROOM / across - SCALE
     xs = [*chart.ticks, *(x for panel in panels for c in panel.curves for x, _ in c.points)]
     ticks = [(x, shortened(label, SMALL, width / 2)) for x, label in chart.ticks.items()]

@@ -33,7 +33,8 @@ def show_rules(options: Show, say: Say) -> Answer:
     if options.cards is not None:
         cards = print_cards(rule_set, load_rules(printed_ancestor(source)), options.cards)
         data["printed"], held = cards, counted(len(cards), "card")
-        lines += ["", *_wrap(f"{options.cards} holds {held}: {', '.join(cards)}.")]
+        names = ", ".join(map(rule_set.shown, cards))
+        lines += ["", *_wrap(f"{options.cards} holds {held}: {names}.")]
     if options.toml:
         warn(say, warnings)
     return Answer(data, rule_set.to_toml().splitlines() if options.toml else lines)
