@@ -87,6 +87,14 @@ def test_balance_sees_the_best_use_of_a_card(card):
     assert result["cards"][0]["verdict"] == "too strong"
 
 
+def test_the_expert_gives_more_beans_away_if_its_card_rewards_that():
+    def gifts(amount):
+        card = f"buildings.2 Bank={{price=0,effects=[{{when=gift,do=score,amount={amount}}}]}}"
+        return analyse("simulate", strategies=["expert"], set=card, games=40)["game"]["gifts"]
+
+    assert gifts(3)["low"] > gifts(-3)["high"]
+
+
 def answer_of(strategy, hook, effect, *seats, offer=None, **keys):
     """What the first seat's hook does, uncompiled, if the 1 Bank has this effect."""
     settings = [f"buildings.1 Bank.effects=[{effect}]"]

@@ -304,4 +304,5 @@ def _check_names(section: str, names: Collection[str], limit: int) -> None:
 
 def _check_name(key: Key, name: str) -> None:
     if not (name.isprintable() and fold(name) and len(name) <= limits.MAX_NAME):
-        raise BadKey(key, f"a name needs 1 to {limits.MAX_NAME} printable characters. Rename it.")
+        needs = f"1 to {limits.MAX_NAME} printable characters"
+        raise BadKey(key, f"a name needs {needs}, unlike {quoted(name)}. Rename it.")

@@ -20,6 +20,7 @@ MISTAKES = [
     (f'beans."a+b" = {NEW}', 'beans."a+b"', "plus"),
     (f'beans."a\\u001b" = {NEW}', 'beans."a\\x1b"', "printable"),
     (f'beans."" = {NEW}', 'beans.""', "printable"),
+    ('buildings."1 Bank".name = "Toll\\u00a0Bridge"', 'buildings."1 Bank".name', "Toll\\xa0Bridge"),
     (f"beans.{'a' * 41} = {NEW}", f"beans.{'a' * 41}", "1 to 40"),
     ("beans.blue.beanometer = { 4 = 2, 6 = 1 }", "beans.blue.beanometer.6", "falls"),
     ("beans.blue.beanometer = { 1 = 4 }", "beans.blue.beanometer.1", "more thalers"),

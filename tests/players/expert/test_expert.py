@@ -47,7 +47,7 @@ def test_it_plays_legally_even_with_the_largest_weights():
 
 @pytest.mark.slow
 def test_its_games_are_the_same_on_a_generic_processor():
-    code = "from tests.players.test_expert import digest_of\nprint(digest_of())"
+    code = "from tests.players.expert.test_expert import digest_of\nprint(digest_of())"
     assert on_processor("generic", code) == digest_of()
 
 
