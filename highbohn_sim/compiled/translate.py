@@ -49,7 +49,9 @@ class _Kernel(CPUDispatcher):
         if self.py_func in OUTLINED:
             result = self.overloads[tuple(wanted)]
             linked = result.library._get_module_for_linking()
-            linked.get_function(result.fndesc.llvm_func_name).add_function_attribute("noinline")
+            function = linked.get_function(result.fndesc.llvm_func_name)
+            function.add_function_attribute("noinline")
+            function.add_function_attribute("cold")  # the branch to its call leaves the main path
         return template
 
 

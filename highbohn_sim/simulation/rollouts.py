@@ -26,13 +26,14 @@ from highbohn_sim.compiled import (
     wipe,
 )
 from highbohn_sim.compiled.cache import native
+from highbohn_sim.compiled.calls import viewed_as
 from highbohn_sim.errors import HighBohnError, StrategyError
 from highbohn_sim.files.names import shell_command
 from highbohn_sim.game.engine.answers import PASS, THIRD_FIELD, WAIT
 from highbohn_sim.game.engine.broker import source_of
 from highbohn_sim.game.engine.chance import Stream, derive
 from highbohn_sim.game.engine.deck import shuffle_in
-from highbohn_sim.game.engine.game import Game, Pause, Step
+from highbohn_sim.game.engine.game import Game, Pause, Step, WithoutPlayers
 from highbohn_sim.game.engine.legal import choices
 from highbohn_sim.game.engine.play import play
 from highbohn_sim.game.engine.player import HookSet, Player, Signal, ask
@@ -62,7 +63,9 @@ BATCH = 32  # the most deals that a thread takes at a time
 @rarely
 def copy_game(work: Work) -> Game:
     """Make `work.copy` a copy of `work.game` that will not pause."""
-    copy(work.copy, work.game)
+    copy(viewed_as(WithoutPlayers, work.copy), viewed_as(WithoutPlayers, work.game))
+    for seat in range(work.game.table.players):
+        copy(work.copy.players[seat], work.game.players[seat])
     work.copy.pause, work.copy.pause_at_turns = Pause.NEVER, False
     return work.copy
 

@@ -8,6 +8,7 @@ from highbohn_sim.compiled import (
     copy,
     count_bits,
     has,
+    inline,
     lowest_bit,
     row,
     scratch,
@@ -105,6 +106,7 @@ def cards_a_turn(rules: Rules) -> int:
     return rules.turn_up + rules.draw * (rules.players if rules.everyone_draws else 1)
 
 
+@inline
 def turns_left(table: Table) -> float:
     """About how many turns will start after this one. It is exact in the last pass."""
     if table.ending:

@@ -154,3 +154,9 @@ class Game(Record):
     talks: Talks
     results: Row[Result] = row(MAX_PLAYERS)
     players: Row[Player] = row(MAX_PLAYERS)
+
+
+class WithoutPlayers(Record):
+    """A `Game` up to its players. They take most of its room, so empty seats are left alone."""
+
+    contents: Row[int] = row(Game.offsets["players"], dtype=np.int8)

@@ -1,11 +1,12 @@
 """Setting up a game."""
 
 from highbohn_sim.compiled import bit, has, wipe
+from highbohn_sim.compiled.calls import viewed_as
 from highbohn_sim.game.engine.building import add_field
 from highbohn_sim.game.engine.chance import derive
 from highbohn_sim.game.engine.deck import add_to_hand, reshuffle, take_top_card
 from highbohn_sim.game.engine.events import EventKind, record
-from highbohn_sim.game.engine.game import Game, Pause
+from highbohn_sim.game.engine.game import Game, Pause, WithoutPlayers
 from highbohn_sim.game.engine.market import add_third_field
 from highbohn_sim.game.engine.player import HookSet
 from highbohn_sim.game.engine.table import Decision, Seat
@@ -17,13 +18,14 @@ SHUFFLES, BROKER, THEFTS, SEATS = 1, 2, 7, 16
 
 def set_table(game: Game, rules: Rules) -> None:
     """An empty table, with every bean card in the discard pile."""
-    wipe(game)
+    wipe(viewed_as(WithoutPlayers, game))
     table = game.table
     table.rules, table.players = rules, rules.players
     table.bean, table.for_sale = NONE, rules.all_cards
     for bean in range(rules.kinds):
         table.discard[bean] = rules.beans[bean].count
     for index in range(rules.players):
+        wipe(game.players[index])
         table.seats[index].index = game.players[index].seat = index
         _set_seat(table.seats[index], rules)
 

@@ -9,7 +9,7 @@ import numpy as np
 from highbohn_sim.compiled import Record, Row, copy, rarely, row, scratch, wipe
 from highbohn_sim.compiled.calls import viewed_as
 from highbohn_sim.game.engine import market
-from highbohn_sim.game.engine.game import Game
+from highbohn_sim.game.engine.game import Game, WithoutPlayers
 from highbohn_sim.game.engine.scoring import final_harvest
 from highbohn_sim.game.engine.triggers import announce
 from highbohn_sim.game.rules.tables import When
@@ -42,12 +42,6 @@ STEP_BITS, MOST_STEPS = 6, 10
 MOST_PLANS = 32  # or more, if there are more first steps. It plans again after each purchase.
 NUDGE = 0.001  # settles ties
 LIKING = 5 * NUDGE  # for a card that gains nothing and costs nothing, since a rival might want it
-
-
-class _WithoutPlayers(Record):
-    """A `Game` up to its players, who take most of its room. A sketch has no use for them."""
-
-    contents: Row[int] = row(Game.offsets["players"], dtype=np.int8)
 
 
 class _Plans(Record):
@@ -140,7 +134,7 @@ def _best_buy(table: Table, seat: Seat, cards: int) -> int:
 def _first_step(table: Table, seat: Seat, harvest_first: bool) -> int:
     """A card, THIRD_FIELD, HARVEST or PASS. `harvest_first` decides between equal plans."""
     game, plans = scratch(Game), scratch(_Plans)
-    wipe(viewed_as(_WithoutPlayers, game))
+    wipe(viewed_as(WithoutPlayers, game))
     game.is_sketch = True
     later = game.table.seats[seat.index]
     plans.steps[0], plans.length[0], count = 0, 0, 1
