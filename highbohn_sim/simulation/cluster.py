@@ -107,12 +107,24 @@ class Cluster:
     def _batch_of(self, future: Any) -> Batch | BaseException:
         self._under_way.discard(future)
         try:
-            answer = future.result(SILENT_SECONDS)
+            answer = self._fetch(future)
         except Exception as error:
             failed = f"The cluster failed to play a batch: {type(error).__name__}: {error}"
-            return HighBohnError(failed if future.status == "error" else self._gone)
+            return HighBohnError(
+                failed if future.status == "error" else self._trouble or self._gone
+            )
         is_refusal = isinstance(answer, str)
         return HighBohnError(f"{answer}. {SAME_VERSION}") if is_refusal else pickle.loads(answer)
+
+    def _fetch(self, future: Any) -> Any:
+        """If a worker dies with the answer, Dask plays the batch again, and that takes a while."""
+        while not (self._trouble or self._closing.is_set()):
+            try:
+                return future.result(SILENT_SECONDS)
+            except TimeoutError:
+                if future.status == "error":
+                    raise
+        raise ConnectionError
 
     def _watch(self) -> None:
         """Count the workers until the cluster is closed, and note when it is of no more use."""

@@ -117,6 +117,7 @@ def test_calls_from_several_threads_at_once():
     assert [results(run.data) for run in runs] == [results(play(seed).data) for seed in range(3)]
 
 
+@pytest.mark.slow
 def test_repeated_calls_leave_no_threads_files_or_records(monkeypatch):
     monkeypatch.setattr(batch, "REMEMBERED", 6)
     threads = threading.active_count()

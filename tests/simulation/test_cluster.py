@@ -96,6 +96,7 @@ def _small_batches(monkeypatch):
         "--max-drift 1 --games 120",
     ],
 )
+@pytest.mark.slow_unless("compare", "tune", "third_field")
 def test_results_equal_a_local_runs(highbohn, staffed, line):
     words = [*line.split(), "--seed", 1, "--json"]
     remote = highbohn(*words, "--cluster", staffed.address).json
@@ -145,6 +146,21 @@ def test_a_worker_is_killed_in_mid_run(highbohn, staffed, after_batches, monkeyp
     assert doomed.wait(PATIENCE) == -signal.SIGKILL
     assert runner.BATCHES_A_WORKER < max(most) <= 2 * runner.BATCHES_A_WORKER
     assert results(remote) == results(highbohn(*GAMES).json)
+
+
+def test_an_answer_that_is_slow_to_fetch_is_not_blamed_on_the_scheduler(
+    highbohn, staffed, monkeypatch
+):
+    fetch, delays = distributed.Future.result, [TimeoutError()] * 2
+
+    def fetch_slowly(future, timeout):
+        if delays:
+            raise delays.pop()
+        return fetch(future, timeout)
+
+    monkeypatch.setattr(distributed.Future, "result", fetch_slowly)
+    assert highbohn(*GAMES, "--cluster", staffed.address).json["games"] >= 1002
+    assert not delays
 
 
 def test_ctrl_c_leaves_no_tasks_and_the_run_resumes_anywhere(highbohn, staffed, interrupted):

@@ -31,6 +31,7 @@ def test_a_card_that_nobody_can_afford_has_no_values():
     assert card["purchase"]["margin"] is card["pick_rate"] is card["win_share_when_owned"] is None
 
 
+@pytest.mark.slow
 def test_a_second_player_confirms_a_verdict_or_shows_that_it_depends_on_skill():
     """`basic` makes no use of a free third field."""
     rules = ['buildings."2 Gold mine".ability.thalers=0', "third_field.price=30", pays("1 Bank", 9)]

@@ -138,6 +138,7 @@ def run(tmp_path_factory):
     return start("balance", options, Execution(jobs=1), tmp_path_factory.mktemp("guide") / "out")
 
 
+@pytest.mark.slow
 def test_the_page_gives_only_harmless_tips_and_the_texts_of_their_cards(run):
     guide, page = run.data["guide"], (run.folder / "buying-guide.md").read_text("utf-8")
     advice, rest = page.split("## Tried and dropped")

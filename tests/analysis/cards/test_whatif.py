@@ -117,6 +117,7 @@ def test_what_tuning_gains_is_not_put_down_to_the_rule(tmp_path):
     assert (variant["retuned"], variant["game"]) == (retuned["retuned"], retuned["game"])
 
 
+@pytest.mark.slow
 def test_a_player_that_learns_is_trained_on_each_rule_set(monkeypatch):
     seated, seat = [], whatif.Whatif._seat
 

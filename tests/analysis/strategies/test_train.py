@@ -58,6 +58,7 @@ def test_the_seed_decides_the_weights_and_the_threads_do_not(highbohn, unbroken)
     assert highbohn(*TRAIN, "--seed", 2, "--jobs", 1).json["weights"] != unbroken["weights"]
 
 
+@pytest.mark.slow
 def test_a_killed_run_goes_on_from_its_checkpoint_to_the_same_end(highbohn, unbroken, monkeypatch):
     with process("-c", DIES_IN_THE_THIRD_ROUND + PROGRAM, *TRAIN, "--out", "run") as killed:
         assert killed.wait() == 9, killed.stderr.read()
@@ -92,6 +93,7 @@ def test_an_interrupted_run_resumes_and_a_damaged_checkpoint_is_named(
     assert results(highbohn("resume", "run", "--json").json) == unbroken
 
 
+@pytest.mark.slow
 def test_the_saved_player_needs_no_other_file_and_can_be_tuned(highbohn):
     Path("strategies").mkdir()
     Path("strategies/expert.toml").write_text('extends = "basic"')  # which must not get in the way

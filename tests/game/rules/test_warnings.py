@@ -121,6 +121,7 @@ def flat(text):
     return " ".join(text.split())
 
 
+@pytest.mark.slow
 def test_a_warning_shows_wherever_the_rules_are_used(highbohn):
     (warning,) = warnings_of(load_rules(settings=[CHILLI]))
     Path("table.toml").write_text("")
