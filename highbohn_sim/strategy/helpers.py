@@ -114,13 +114,13 @@ def turns_left(table: Table) -> float:
     if table.last_turn:
         return float(table.last_turn - table.turn)
     rules = table.rules
-    draw = rules.draw * (table.players if rules.everyone_draws else 1)
+    per_turn = cards_a_turn(rules)
+    draw = per_turn - rules.turn_up
     to_come = 0.0 + table.deck_size
     passes = rules.exhaustions - table.exhausted - 1
     if passes:
         to_come += passes * RECYCLED * (table.deck_size + total(lanes(table.discard)))
     to_come -= (rules.turn_up if table.phase < 2 else 0) + (draw if table.phase < 4 else 0)
-    per_turn = rules.turn_up + draw
     turns = int(max(to_come + per_turn - 1, 0.0) * rules.inverse[per_turn] + 1e-9)
     if rules.equal_turns:
         turns += table.players - 1 - (table.active + turns) % table.players

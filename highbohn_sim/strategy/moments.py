@@ -75,7 +75,11 @@ def usual_times(rules: Rules, effect: Effect) -> float:
     if effect.when == When.TRADE:
         sides = rules.players if effect.by_rival else 2  # every trade has a rival in it
         return min(TRADES * cards, rules.max_deals) * sides
-    return 1.0 * seats * (effect.when == When.TURN_START or effect.when == When.TURN_END)
+    return 1.0 * seats * waits_for_a_turn(effect)
+
+
+def waits_for_a_turn(effect: Effect) -> bool:
+    return effect.when == When.TURN_START or effect.when == When.TURN_END
 
 
 @inline

@@ -51,10 +51,8 @@ def prepare(rules: Rules, params: Params) -> None:
             effect = rules.effects[card][line]
             params.effect_worth[card][line] = _effect_worth(rules, params, effect)
             params.frequency[card][line] = _frequency(rules, effect)
-            params.weighs_harvests |= (effect.kind, effect.when) == (
-                Ability.TRIGGERED,
-                When.HARVEST,
-            )
+            if effect.kind == Ability.TRIGGERED and effect.when == When.HARVEST:
+                params.weighs_harvests = True
         params.ability_worth[card] = sum(params.effect_worth[card])
         params.unusual |= _is_unusual(rules, card) << card
     native(_fill_outlook).run(rules, params)

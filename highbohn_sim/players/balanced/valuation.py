@@ -30,7 +30,7 @@ from highbohn_sim.strategy import (
     price_for,
     type_of,
 )
-from highbohn_sim.strategy.moments import KEPT_BEAN, moment_worth
+from highbohn_sim.strategy.moments import KEPT_BEAN, moment_worth, waits_for_a_turn
 
 TOLLED_STEW = 0.4  # what is left of a stew Saloon's worth once a rival takes a toll
 A_TOLL = 1.1  # the worth of a thaler that a toll takes
@@ -221,13 +221,11 @@ def _trigger_worth(
     once = _outcome(table, seat, params, effect, 1.0, amount, rounds, purse)
     times *= _fed(table, effect, once)
     if effect.limit:
-        is_certain = effect.when in (When.BOUGHT, When.RESHUFFLE, When.END) or _is_turn(effect)
+        is_certain = effect.when in (When.BOUGHT, When.RESHUFFLE, When.END) or waits_for_a_turn(
+            effect
+        )
         times = min(times, effect.limit) if is_certain else _within_limit(times, effect.limit)
     return _outcome(table, seat, params, effect, times, amount, rounds, purse)
-
-
-def _is_turn(effect: Effect) -> bool:
-    return effect.when == When.TURN_START or effect.when == When.TURN_END
 
 
 def _fed(table: Table, effect: Effect, worth: float) -> float:
@@ -334,7 +332,7 @@ def _times(
             if effect.by_owner if index == seat.index else effect.by_rival:
                 purchases += _purchases_left(table, table.seats[index], card, rounds)
         return often * purchases
-    if _is_turn(effect):  # this turn has begun, but has yet to end
+    if waits_for_a_turn(effect):  # this turn has begun, but has yet to end
         turns = max(rounds * table.players - (effect.when == When.TURN_START), 0.0)
         first_own = (seat.index - table.active - (effect.when == When.TURN_START)) % table.players
         own = (int(turns + 1e-6) - first_own + table.players - 1) // table.players

@@ -31,6 +31,7 @@ from highbohn_sim.simulation.rollouts import Move, Rollouts, answering, counting
 from highbohn_sim.simulation.runner import OnProgress
 from highbohn_sim.simulation.sequential import Heat, race
 from highbohn_sim.stats.estimates import ALPHA, Estimate, exact, simultaneous, within
+from highbohn_sim.strategy.helpers import cards_a_turn
 
 NOTHING = "nothing"
 
@@ -203,8 +204,7 @@ def _games_left(table: Table) -> float:
     rules = table.rules
     decks = max(rules.exhaustions - table.exhausted - 1, 0)
     cards = table.deck_size + decks * LATER_DECK * rules.deck_size
-    each_turn = rules.turn_up + rules.draw * (table.players if rules.everyone_draws else 1)
-    return (cards / each_turn + 2) * table.players / WHOLE_GAME
+    return (cards / cards_a_turn(rules) + 2) * table.players / WHOLE_GAME
 
 
 def _in_a_window(position: Position, seat: Seat, decision: int) -> Alternatives:
