@@ -58,17 +58,13 @@ tuned: .venv/installed
 		$(call tune,$$plan) --against balanced --games 700k --generations 14 --spread 0.1 || exit; \
 	done
 
-# The expert's weights. Each table but the first starts from the nearest one that is done. About
-# twenty minutes on two cores.
-WEIGHTS := highbohn_sim/players/expert/shipped_weights
-train = $(BIN)/highbohn train --rules $(1) --players $(2) $(3) --seed 1 --save $(1)-$(2).toml \
-	&& mv $(1)-$(2).weights $(WEIGHTS) && rm $(1)-$(2).toml
+# The panel's weights, in about 85 minutes of processor time. It resumes the run in this folder, so
+# delete that to start anew.
+TRAINING := reports/panel-run
 weights: .venv/installed
-	rm -f $(WEIGHTS)/*.weights
-	$(call train,highbohn,4,--games 150k)
-	for table in highbohn-3 highbohn-5 cognac-4 cognac-3 cognac-5 bohnanza-4 bohnanza-3 bohnanza-5; do \
-		$(call train,$${table%-*},$${table#*-},--from expert --games 32k) || exit; \
-	done
+	if [ -f $(TRAINING)/run.json ]; then $(BIN)/highbohn resume $(TRAINING); \
+	else $(BIN)/highbohn train --games 366000 --seed 1 --members 3 --all-tables --out $(TRAINING); fi
+	cp $(TRAINING)/trained.weights highbohn_sim/players/expert/panel.weights
 
 # About 80 minutes of processor time. It resumes the run in this folder, so delete that to start anew.
 STUDY := reports/published-run

@@ -1,29 +1,34 @@
-"""How strong `expert` is, whether its table can be invaded, and how soon `train` gets there.
+"""How strong and how fast the panel of experts is, and how well it copes with new cards.
 
-Run it as `python -m benchmarks.expert`, or name parts. All take about a quarter of an hour.
-The shipped weights were trained with seed 1, so any other seed gives deals that they never saw.
+Run it as `python -m benchmarks.expert` in a clone, or name parts. All take about half an hour of
+processor time. The shipped weights were trained with seed 1, so any other seed gives deals and
+cards that they never saw.
 """
 
 import argparse
+import random
 import resource
+import subprocess
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 from benchmarks.running import highbohn, one_against, pace, percent
-from highbohn_sim.players.loading.loader import HEURISTICS
+from highbohn_sim.analysis.adapt.random_rules import with_random_cards
+from highbohn_sim.game.rules import RULE_SETS, load_rules
 
-ABUSERS = sorted(Path(__file__).parents[1].glob("tests/game/engine/abusers/[!_]*.py"))
-# One that few buy becomes good, and one that all buy becomes harmful. The points come later, so
-# only training can show them.
-CHANGED_CARDS = """
-[buildings."3 Farm"]
-effects = [{ when = "harvest", do = "score" }]
-
-[buildings."2 Gold mine"]
-effects = [{ when = "turn_start", do = "score", amount = -1 }]
-"""
+ROOT = Path(__file__).parents[1]
+ABUSERS = sorted(ROOT.glob("tests/game/engine/abusers/[!_]*.py"))
+MEMBERS = [f"expert:member={member}" for member in (1, 2, 3)]
+RELEASED = "281bb3d:highbohn_sim/learn/shipped_weights/highbohn-4.weights"
+CHANGES = [
+    "buildings.4 Jail.price=5",
+    "buildings.4 Saloon.ability={kind=stew,beanometer={4=1,6=2,8=3}}",
+    "buildings.3 Farm.effects=[{when=harvest,do=score}]",
+    "buildings.2 Bank.effects=[{when=gift,do=score,amount=2}]",
+    "buildings.2 Gold mine={points=4,effects=[{when=turn_start,do=score,amount=-1}]}",
+]
 
 
 def train(*words: object) -> Any:
@@ -34,72 +39,87 @@ def train(*words: object) -> Any:
     return run
 
 
+def members(seed: int) -> None:
+    """Each member against three balanced."""
+    for name in MEMBERS:
+        print(f"  {name}: {one_against(name, 'balanced', 12_000, '--seed', seed)}")
+
+
+def released(seed: int) -> None:
+    """Each member against three experts with the weights of release 0.2.0."""
+    with tempfile.TemporaryDirectory() as folder:
+        weights = subprocess.check_output(["git", "show", RELEASED], cwd=ROOT)
+        Path(folder, "old.weights").write_bytes(weights)
+        old = Path(folder, "old.toml")
+        old.write_text('extends = "built-in/expert"\nweights = "old.weights"')
+        for name in MEMBERS:
+            print(f"  {name}: {one_against(name, old, 6000, '--seed', seed)}")
+        print(f"  those against balanced: {one_against(old, 'balanced', 6000, '--seed', seed)}")
+
+
 def tables(seed: int) -> None:
-    """One expert at a table of balanced."""
-    for rules in "highbohn", "cognac", "bohnanza":
+    """One of the panel at a table of balanced."""
+    for rules in RULE_SETS:
         for players in 3, 4, 5:
             table = "--rules", rules, "--players", players, "--seed", seed
-            print(f"  {rules}, {players}: {one_against('expert', 'balanced', 3000, *table)}")
+            print(f"  {rules}, {players}: {one_against('panel', 'balanced', 9000, *table)}")
 
 
-def heuristics(seed: int) -> None:
-    """One expert against three of each heuristic."""
-    for name in HEURISTICS[1:]:
-        print(f"  {name:10} {one_against('expert', name, 1200, '--seed', seed)}")
+def cards(seed: int) -> None:
+    """One of the panel, unadapted, against three balanced, with five or six invented cards."""
+    printed = load_rules()
+    with tempfile.TemporaryDirectory() as folder:
+        files = [ROOT / "configs/rules/six-ideas.toml"]
+        for number in range(12):
+            chance = random.Random(f"{seed} {number}")
+            rules = with_random_cards(chance, printed, chance.sample(list(printed.buildings), 5))
+            files.append(Path(folder, f"random-{number}.toml"))
+            files[-1].write_text(rules.to_toml())
+        for file in files:
+            shares = (
+                f"{name} {one_against(name, 'balanced', 1200, '--rules', file, '--seed', seed)}"
+                for name in ("panel", "shrewd")
+            )
+            print(f"  {file.stem}: {', '.join(shares)}")
 
 
-def lookahead(seed: int) -> None:
-    """One expert against three lookahead."""
-    print(f"  {one_against('expert', 'lookahead', 100, '--seed', seed)}")
-
-
-def invaders(seed: int) -> None:
-    """One other strategy against three experts."""
-    for name in *HEURISTICS, *ABUSERS, "lookahead":
-        games = 60 if name == "lookahead" else 400
-        print(f"  {Path(str(name)).stem:10} {one_against(name, 'expert', games, '--seed', seed)}")
+def others(seed: int) -> None:
+    """One of the panel against three of another strategy, and one of those against three of it."""
+    for name in "balanced", "shrewd", "loner", "shark", "giver", *ABUSERS:
+        ours = one_against("panel", name, 1200, "--seed", seed)
+        theirs = one_against(name, "panel", 1200, "--seed", seed)
+        print(f"  {Path(str(name)).stem:10} {ours}; {theirs}")
 
 
 def response(seed: int) -> None:
-    """The expert, trained further against three experts."""
-    run = train("--from", "expert", "--against", "expert", "--games", 50_000, "--seed", seed)
+    """The expert, trained against all three members for about ten minutes of processor time."""
+    against = [word for name in MEMBERS for word in ("--against", name)]
+    run = train("--from", "expert", *against, "--games", 160_000, "--seed", seed)
     print(f"  {percent(run['win_share'])}")
 
 
 def speed(seed: int) -> None:
     """Four experts' games a CPU second, as a share of four balanced's."""
-
     for _ in range(3):
-        slow, fast = pace("expert", games=800, seed=seed), pace("balanced", games=24_000, seed=seed)
+        slow = pace("expert", games=2400, seed=seed)
+        fast = pace("balanced", games=24_000, seed=seed)
         print(f"  {slow / fast:.3f} ({slow:.0f} and {fast:,.0f})")
 
 
-def learning(seed: int) -> None:
-    """A default train from nothing, against three balanced."""
-    print(f"  {percent(train('--seed', seed)['win_share'])}")
-
-
 def adapting(seed: int) -> None:
-    """The share of games in which four such players buy a changed card."""
-    with tempfile.TemporaryDirectory() as folder:
-        rules, adapted = Path(folder, "changed.toml"), Path(folder, "adapted.toml")
-        rules.write_text(CHANGED_CARDS)
-        train("--from", "expert", "--rules", rules, "--seed", seed, "--save", adapted)
-        for name, words in (
-            ("expert, printed cards", ["expert"]),
-            ("expert, changed cards", ["expert", "--rules", rules]),
-            ("adapted, changed cards", [adapted, "--rules", rules]),
-        ):
-            run = highbohn("simulate", *words, "--games", 600, "--seed", seed + 1)
-            for card in run["buildings"]:
-                if card["card"] in CHANGED_CARDS:
-                    when = card["bought_at"]["value"] if card["bought_at"] else 1
-                    print(f"  {name}: {card['card']} {percent(card['buy_rate'])}, at {when:.0%}")
+    """The expert, adapted to a changed card, against three that are not adapted."""
+    for change in CHANGES:
+        with tempfile.TemporaryDirectory() as folder:
+            print(f"  {change}")
+            adapted = Path(folder, "adapted.toml")
+            train("--from", "expert", "--set", change, "--seed", seed, "--save", adapted)
+            words = "--set", change, "--seed", seed + 1
+            print(f"  {one_against(adapted, 'expert', 6000, *words)}")
 
 
 PARTS: dict[str, Callable[[int], None]] = {
     part.__name__: part
-    for part in (tables, heuristics, lookahead, invaders, response, speed, learning, adapting)
+    for part in (members, released, tables, cards, others, response, speed, adapting)
 }
 
 

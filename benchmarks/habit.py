@@ -1,4 +1,4 @@
-"""`balanced` with one habit for one card. `new_cards` sets the parameters."""
+"""One habit for one card. `new_cards` sets the parameters, and puts it on top of any player."""
 
 from highbohn_sim import strategy
 from highbohn_sim.strategy import (

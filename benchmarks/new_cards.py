@@ -1,18 +1,23 @@
-"""Whether a simple habit plays a card better than `balanced` does, for cards drawn at random.
+"""Whether a simple habit plays a card better than a strategy does, for cards drawn at random.
 
-Run it as `python -m benchmarks.new_cards`. The three rivals are `balanced` and leave the card
-alone, so that the figure is the owner's, and is not thinned out by games in which another has it.
-The best habit is picked on some deals, and then set against `balanced` on fresh ones.
+Run it as `python -m benchmarks.new_cards`. A learned strategy is first adapted to the card. The
+three rivals play the same strategy and leave the card alone, so that the figure is the owner's, and
+is not thinned out by games in which another has it. The best habit is picked on some deals, and
+then set against the strategy on fresh ones.
 """
 
 import argparse
 import contextlib
 import functools
+import random
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from benchmarks.random_cards import NewCard, random_card
+from highbohn_sim.analysis.adapt import adapt, training_games
+from highbohn_sim.analysis.adapt.random_rules import with_random_cards
 from highbohn_sim.analysis.sections.claims import known
+from highbohn_sim.game.rules import RuleSet, load_rules
 from highbohn_sim.game.rules.build import Names
 from highbohn_sim.players.loading.loader import load_strategy
 from highbohn_sim.players.loading.recipe import Recipe
@@ -43,9 +48,21 @@ HABITS: dict[str, dict[str, float]] = {
 }
 
 
+class NewCard(NamedTuple):
+    name: str  # of the printed card whose place it takes
+    rules: RuleSet
+    player: Recipe
+
+
+def random_card(seed: int, number: int, player: Recipe) -> NewCard:
+    chance, printed = random.Random(f"{seed} {number}"), load_rules()
+    name = chance.choice(list(printed.buildings))
+    return NewCard(name, with_random_cards(chance, printed, [name]), player)
+
+
 class Finding(NamedTuple):
     habit: str
-    gain: Estimate  # in thalers of margin, over `balanced`
+    gain: Estimate  # in thalers of margin, over the player
 
 
 def best_habit(runner: Runner, card: NewCard, trials: int, games: int, seed: int) -> Finding:
@@ -66,15 +83,17 @@ def gain_of(runner: Runner, card: NewCard, habit: str, games: int, seed: int) ->
 def duel(
     runner: Runner, card: NewCard, habits: list[str | None], games: int, seed: int
 ) -> DuelTally:
-    """One or two players of these habits, where None is `balanced` as it is."""
-    contenders = [with_habit(card, each) if each else load_strategy("balanced") for each in habits]
+    """One or two players of these habits, where None is the player as it is."""
+    contenders = [with_habit(card, each) if each else card.player for each in habits]
     rivals = [with_habit(card, "never buys")] * (PLAYERS - 1)
     job = duel_job(TableRules(card.rules, PLAYERS), seed, contenders, rivals)
     return runner.play_one(job, games).totals.read(DuelTally)
 
 
 def with_habit(card: NewCard, habit: str) -> Recipe:
-    return _plug_in().with_params({"card": Names.of(card.rules).card(card.name), **HABITS[habit]})
+    layers, params = (*card.player.layers, _plug_in().layers[-1]), _plug_in().params
+    player = replace(card.player, layers=layers, params=params | card.player.params)
+    return player.with_params({"card": Names.of(card.rules).card(card.name), **HABITS[habit]})
 
 
 @functools.cache
@@ -84,6 +103,7 @@ def _plug_in() -> Recipe:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--strategy", default="balanced")
     parser.add_argument("--cards", type=int, default=40)
     parser.add_argument("--trials", type=int, default=1000, help="games for each habit")
     parser.add_argument("--games", type=int, default=3000, help="pairs for the best habit")
@@ -93,8 +113,14 @@ def main() -> None:
     print("| In place of | Points | Text | Best habit | Gain |\n" + "|---" * 5 + "|")
     with contextlib.closing(Threads(asked.jobs)) as executor:
         for number in range(asked.cards):
-            card, seed = random_card(asked.seed, number), asked.seed * asked.cards + number
-            habit, gain = best_habit(Runner(executor), card, asked.trials, asked.games, seed)
+            card, runner = (
+                random_card(asked.seed, number, load_strategy(asked.strategy)),
+                Runner(executor),
+            )
+            seed, table = asked.seed * asked.cards + number, TableRules(card.rules, PLAYERS)
+            if games := training_games(card.player, None):
+                card = card._replace(player=adapt(runner, card.player, table, seed, games))
+            habit, gain = best_habit(runner, card, asked.trials, asked.games, seed)
             good += gain.value < TOLERANCE
             points, text = card.rules.buildings[card.name].scores, card.rules.describe(card.name)
             figure = f"{gain.value:+.2f} ± {gain.half_width:.2f}"

@@ -224,6 +224,8 @@ def train(
     *,
     start: Name | None = None,
     against: Name | Sequence[Name] | None = None,
+    members: int | float | str | None = None,
+    all_tables: bool = False,
     players: int | None = 4,
     rules: Name | None = "highbohn",
     set: Settings | None = None,
@@ -237,11 +239,13 @@ def train(
 ) -> Run:
     """Teach a learned player these rules.
 
-    Without `against`, it plays against balanced and against itself.
+    Without `against`, it plays against balanced, shrewd and itself.
 
     Args:
         start: A learned player to go on from, such as expert. [default: nothing]
         against: An opponent. Or a list; the last fills the remaining seats.
+        members: Train a panel of so many from nothing, each for all the games. [default: 1]
+        all_tables: Learn every built-in game and table size, and random cards too.
         players: From 3 to 5. [default: 4]
         rules: highbohn, cognac, bohnanza or a rules file. [default: highbohn]
         set: Change one rule, as in third_field.price=2. Or several.

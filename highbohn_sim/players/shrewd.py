@@ -6,7 +6,7 @@ docs/rules-of-thumb.md gives the rules in words. It plants and buys by the code 
 from highbohn_sim.compiled import Record, Row, inline, lowest_bit, rarely, row, scratch
 from highbohn_sim.compiled.floats import Floats, each, put, where
 from highbohn_sim.compiled.lanes import above, lanes
-from highbohn_sim.game.engine.trading import deals_are_heard
+from highbohn_sim.game.engine.trading import IN_HAND, IN_STORE, TURNED_UP, deals_are_heard
 from highbohn_sim.game.rules.limits import MAX_FIELDS
 from highbohn_sim.players import balanced
 from highbohn_sim.players.balanced import appraisal as bargaining
@@ -277,27 +277,27 @@ class Gone(Record):
 
 
 @inline
-def give_cheapest(table: Table, me: Player, gone: Gone, bean: int, reach: int) -> None:
-    """The broker takes the card of the kind that has the lowest price.
+def give_cheapest(table: Table, me: Player, gone: Gone, bean: int, reach: int) -> tuple[int, float]:
+    """The broker takes the card of the kind that has the lowest price. Return its source and that.
 
     Only the first `reach` cards in hand are looked at.
     """
-    seat, terms, least = table.seats[me.seat], me.quote, 1e18
-    hand = store = turned_up = 0
+    seat, terms, source, least = table.seats[me.seat], me.quote, NONE, 1e18
     for place in bits(
         bit(table.turned_up_count) - 1 & ~gone.turned_up if me.seat == table.active else 0
     ):
         if table.turned_up[place] == bean and terms.turned_up[place] < least:
-            turned_up, least = bit(place), terms.turned_up[place]
+            source, least = TURNED_UP + place, terms.turned_up[place]
     for place in bits(bit(seat.stored) - 1 & ~gone.store):
         if seat.store[place] == bean and terms.store[place] < least:
-            turned_up, store, least = 0, bit(place), terms.store[place]
+            source, least = IN_STORE + place, terms.store[place]
     for place in bits(bit(min(me.hand.size, reach)) - 1 & ~gone.hand):
         if me.hand.cards[place] == bean and terms.hand[place] < least:
-            turned_up, store, hand, least = 0, 0, bit(place), terms.hand[place]
-    gone.hand |= hand
-    gone.store |= store
-    gone.turned_up |= turned_up
+            source, least = IN_HAND + place, terms.hand[place]
+    gone.hand |= bit(source - IN_HAND) if source >= IN_HAND else 0
+    gone.store |= bit(source - IN_STORE) if IN_STORE <= source < IN_HAND else 0
+    gone.turned_up |= bit(source - TURNED_UP) if TURNED_UP <= source < IN_STORE else 0
+    return source, least
 
 
 WEIGHED = 60  # places in the hand, which must fit into a set

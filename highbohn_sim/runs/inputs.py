@@ -14,7 +14,7 @@ from highbohn_sim.files.names import shell_command
 from highbohn_sim.files.paths import alias_of, expand, shareable
 from highbohn_sim.game.rules import RULE_SETS, load_rules
 from highbohn_sim.game.rules.build import check_players
-from highbohn_sim.players.expert.weights import Weights, nearest_weights
+from highbohn_sim.players.expert.weights_file import weights_of
 from highbohn_sim.players.loading.loader import load_strategy, strength_of
 from highbohn_sim.players.loading.recipe import Recipe, split_changes
 from highbohn_sim.simulation.budgets import hurried
@@ -40,23 +40,21 @@ def strategy_warnings(tables: Iterable[Seated]) -> Iterator[str]:
         yield _unlearned(*first, more)
 
 
-def _weights_of(recipe: Recipe, table: TableRules) -> Weights:
-    return recipe.weights or nearest_weights(table.rule_set, table.players)
-
-
 def _has_learned(recipe: Recipe, table: TableRules) -> bool:
-    weights = _weights_of(recipe, table)
-    return table.plays_like(TableRules(weights.rule_set, weights.players))
+    weights = weights_of(recipe)
+    known = weights.nearest_rules(table.rule_set)
+    return table.plays_like(TableRules(known, weights.players or table.players))
 
 
 def _unlearned(recipe: Recipe, table: TableRules, more: str) -> str:
-    weights = _weights_of(recipe, table)
-    is_size = weights.players != table.players
+    weights = weights_of(recipe)
+    known, players = weights.nearest_rules(table.rule_set), weights.players or table.players
+    new = "these rules" if players == table.players else "this table"
     command = shell_command("train", "--from", recipe.argument or recipe.origin, *table.flags())
     return (
-        f"{recipe.name} has not learned {'this table' if is_size else 'these rules'}, and may play "
-        f"worse than it could. It uses the weights for {weights.rule_set.name} with "
-        f"{weights.players} players. {more}To fit it: {command} --save adapted.toml"
+        f"{recipe.name} has not learned {new}, and may play worse than it could. It uses the "
+        f"weights for {known.name} with {players} players. "
+        f"{more}To fit it: {command} --save adapted.toml"
     )
 
 

@@ -97,7 +97,7 @@ def deal(setup: Setup, work: Work) -> None:
     for seat in range(setup.rules.players):
         entrant, player = setup.entrants[work.seating[seat]], game.players[seat]
         sit_down(game, seat, entrant.hook_set)
-        player.signal = setup.signal
+        player.signal, player.deal = setup.signal, work.sample.deal - 1
         if entrant.salt:
             player.chance.state = derive(player.chance.state, entrant.salt)
     if work.recording:

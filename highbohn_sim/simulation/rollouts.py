@@ -156,6 +156,8 @@ class Rollouts:
                     key = derive(series, deals[place])
                     copy(work.game, start)
                     self._deal(work.game, viewer, key)
+                    for player in work.game.players:
+                        player.deal = deals[place]
                     if rig:
                         rig(work.game, key)
                     for index, move in enumerate(moves):

@@ -6,8 +6,7 @@ from unittest.mock import Mock
 import pytest
 
 from benchmarks import new_cards
-from benchmarks.new_cards import best_habit, gain_of
-from benchmarks.random_cards import NewCard, random_card
+from benchmarks.new_cards import NewCard, best_habit, gain_of, random_card
 from highbohn_sim.game.engine import actions
 from highbohn_sim.game.engine.player import Signal
 from highbohn_sim.game.rules import load_rules
@@ -30,8 +29,10 @@ def runner():
         yield runner
 
 
-def bank(text):
-    return NewCard("2 Bank", load_rules(settings=[f"buildings.2 Bank={{{text}}}"]))
+def bank(text, player="balanced"):
+    return NewCard(
+        "2 Bank", load_rules(settings=[f"buildings.2 Bank={{{text}}}"]), load_strategy(player)
+    )
 
 
 @pytest.mark.parametrize(
@@ -66,12 +67,12 @@ def test_the_search_picks_the_better_habit(runner, monkeypatch):
 
 
 def test_random_cards_use_the_whole_language():
-    cards = [random_card(1, number) for number in range(60)]
-    effects = [effect for name, rules in cards for effect in rules.buildings[name].effects]
+    cards = [random_card(1, number, None) for number in range(60)]
+    effects = [effect for name, rules, _ in cards for effect in rules.buildings[name].effects]
     triggers = [effect for effect in effects if isinstance(effect, Trigger)]
     assert {effect.when for effect in triggers} == set(MOMENTS)
     assert {effect.do for effect in triggers} == set(ACTIONS)
-    assert random_card(1, 7) == cards[7] != random_card(2, 7)
+    assert random_card(1, 7, None) == cards[7] != random_card(2, 7, None)
 
 
 @pytest.mark.parametrize(
@@ -87,12 +88,34 @@ def test_balance_sees_the_best_use_of_a_card(card):
     assert result["cards"][0]["verdict"] == "too strong"
 
 
-def test_the_expert_gives_more_beans_away_if_its_card_rewards_that():
-    def gifts(amount):
-        card = f"buildings.2 Bank={{price=0,effects=[{{when=gift,do=score,amount={amount}}}]}}"
-        return analyse("simulate", strategies=["expert"], set=card, games=40)["game"]["gifts"]
+def among_experts(card):
+    data = analyse("simulate", strategies=["panel"], set=f"buildings.2 Bank={{{card}}}", games=60)
+    return data["game"], next(each for each in data["buildings"] if each["card"] == "2 Bank")
 
-    assert gifts(3)["low"] > gifts(-3)["high"]
+
+def test_an_unadapted_expert_gives_beans_away_if_its_card_rewards_that():
+    plain, _ = among_experts("effects=[]")
+    rewarded, _ = among_experts("effects=[{when=gift,do=score,amount=2}]")
+    assert rewarded["gifts"]["low"] > 2 * plain["gifts"]["high"]
+
+
+def test_an_unadapted_expert_buys_a_card_late_if_it_costs_a_point_each_turn():
+    _, card = among_experts("points=4,effects=[{when=turn_start,do=score,amount=-1}]")
+    assert card["buy_rate"]["low"] > 0.3
+    assert card["bought_at"]["low"] > 0.7
+
+
+@pytest.mark.parametrize(
+    ("text", "habit"),
+    [
+        ("effects=[{when=turn_start,do=steal,to=leader}]", "never buys"),
+        ("effects=[{when=trade,do=draw}]", "never buys"),
+        ("effects=[{when=plant,do=draw,to=rivals}]", "buys at once"),
+        ("points=7,effects=[{when=turn_start,do=score,amount=-2}]", "buys at once"),
+    ],
+)
+def test_an_unadapted_expert_beats_a_habit_that_suits_the_card_badly(runner, text, habit):
+    assert gain_of(runner, bank(text, "expert"), habit, games=200, seed=1).high < 0
 
 
 def answer_of(strategy, hook, effect, *seats, offer=None, **keys):

@@ -6,6 +6,9 @@ from pathlib import Path
 import pytest
 
 from highbohn_sim import load_run
+from highbohn_sim.players.expert.layout import HUNCH, STAKES
+from highbohn_sim.players.expert.weights_file import pack, read_weights
+from highbohn_sim.players.expert.weights_file import unpack as unpack_weights
 from tests.release import surface
 from tests.release.stored import RELEASES, outputs_of, unpack
 from tests.simulation.tools import results, stored
@@ -108,3 +111,19 @@ def test_a_lost_key_is_noticed_unless_there_is_no_data_for_it():
     keys = ["/a", "/a/low", "/b", "/b/[]/low", "/c"]
     assert surface.lost_keys(keys, {"a": None, "b": []}) == ["/c"]
     assert surface.lost_keys(keys, {"a": 1, "b": [None, {"x": 1}], "c": 1}) == keys[1::2]
+
+
+@pytest.mark.usefixtures("no_report")
+def test_weights_of_format_1_keep_both_networks_and_their_strength(highbohn):
+    """The release's own player won 52% of such games."""
+    folder = folder_of((LATEST, "train"))
+    assert (folder / "trained.weights").read_bytes().startswith(b"highbohn_sim weights, format 1")
+    weights = read_weights(folder / "trained.weights")
+    rows = weights.members[0]["markup.rows"]
+    assert rows[:, STAKES[0] :][:, :96].any()
+    assert not rows[:, HUNCH[0] :][:, : HUNCH[1]].any()
+    assert unpack_weights(pack(weights), "again") == weights
+    words = folder / "trained.toml", "balanced", "--rules", "house.toml", "--seed", 1, "--json"
+    data = highbohn("simulate", *words, "--games", 800).json
+    assert data["lineup"][0]["win_share"]["low"] > 0.42
+    assert "warnings" not in data

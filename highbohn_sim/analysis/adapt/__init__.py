@@ -4,9 +4,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from highbohn_sim.analysis.adapt.training import ROUND, Training
+from highbohn_sim.analysis.adapt.curriculum import AT_ONE_TABLE, ROUND, Curriculum
+from highbohn_sim.analysis.adapt.training import train
 from highbohn_sim.analysis.adapt.tuning import ParameterSearch, tunable
 from highbohn_sim.analysis.describing import verdict_on
+from highbohn_sim.players.expert.weights_file import weights_of
 from highbohn_sim.players.loading.loader import load_built_in
 from highbohn_sim.players.loading.recipe import Recipe
 from highbohn_sim.simulation.budgets import usual_games
@@ -30,15 +32,18 @@ def adapt(
     """Return the player after so many games under these rules, or `recipe` if it plays better.
 
     With the same seed and games, every rule set gets the same deals, so adapting favours none.
-    Training is saved in the run's `folder`, and goes on from there.
+    Each member of a panel gets the games. Training is saved in the run's `folder`, and goes on
+    from there.
     """
     others = table_rules.players - 1
     if recipe.kind == "learned":
         opponents, seed = [load_built_in("balanced")] * others, fresh_seed(seed, "training")
-        training = Training(table_rules, recipe, opponents, True, seed, max(games // ROUND, 1))
+        curriculum = Curriculum(
+            table_rules, recipe, opponents, AT_ONE_TABLE, max(games // ROUND, 1)
+        )
         own_folder = folder and folder / "training" / digest([recipe.key, table_rules.key])
-        training.run(runner, f"Training {recipe.name}", own_folder)
-        adapted = training.player()
+        weights = train(runner, curriculum, weights_of(recipe), seed, own_folder).weights
+        adapted = replace(recipe, weights=weights)
     else:
         opponents, seed = [recipe] * others, fresh_seed(seed, "retune")
         search = ParameterSearch(

@@ -5,87 +5,99 @@ import json
 import math
 import time
 import zipfile
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
-from highbohn_sim.analysis.adapt.lessons import LESSONS, Exploring, LessonTally
+from highbohn_sim.analysis.adapt.curriculum import ROUND, Curriculum
+from highbohn_sim.analysis.adapt.lessons import LessonTally
 from highbohn_sim.analysis.results import Stretch
 from highbohn_sim.errors import InputError
 from highbohn_sim.files.text import write_atomically
+from highbohn_sim.game.rules import RuleSet
 from highbohn_sim.game.rules.build import Names
+from highbohn_sim.game.rules.loading import printed_rules
+from highbohn_sim.game.rules.tables import type_of
 from highbohn_sim.players.expert.fitting import Trainer, first_weights
-from highbohn_sim.players.expert.weights import Weights, nearest_weights
-from highbohn_sim.players.loading.loader import load_built_in, sure_name
-from highbohn_sim.players.loading.recipe import Recipe
-from highbohn_sim.simulation.duels import duel_job
-from highbohn_sim.simulation.job import TableRules, fresh_seed
+from highbohn_sim.players.expert.layout import LAYOUTS
+from highbohn_sim.players.expert.weights import ALL_TABLES, Arrays, Weights, as_floats, rounded
+from highbohn_sim.simulation.job import fresh_seed
 from highbohn_sim.simulation.outcomes import win_share
-from highbohn_sim.simulation.runner import Order, Runner
+from highbohn_sim.simulation.runner import Runner
 from highbohn_sim.simulation.sums import Totals
 from highbohn_sim.stats.estimates import as_json, mean, ratio, with_estimates
 
-FILE = "training.npz"
+FILE = "training-{}.npz"  # by member
 SAVE_SECONDS = 10.0
 STRETCHES, LONGEST_STRETCH = 20, 25  # on the curve, and in rounds; it can save only between two
-ROUND = 240  # games, which make whole deals at each table size
-# So many of them are self-play, in every so many rounds. All seats learn from those, so with more
-# it comes to bargain in a way that suits only itself.
-SELF_PLAY, SELF_PLAY_EVERY = 60, 6
 
 _DAMAGE = OSError, ValueError, KeyError, EOFError, NotImplementedError, zipfile.BadZipFile
 
-# Knowing nothing, it would first learn never to trade. So for some rounds it only watches.
-WATCHING_ROUNDS, WATCHING = 25, Exploring(noise=0, trace=900, epsilon=0, head_start=300)
-# The learning rates of each network fall over the run, from the first figure to the second.
-FRESH_RATES = {"value": (1e-3, 6e-5), "greed": (3e-5, 8e-6)}
-ADAPTING_RATES = {"value": (6e-4, 6e-5), "greed": (2.5e-5, 8e-6)}
-KEEPING = 0.93  # the share of the averaged weights that outlasts a round
+WATCHING_ROUNDS = 25  # knowing nothing, it would first learn never to trade
+# The learning rates fall over the run, from the first to the last. A player that has learned before
+# starts lower the shorter the run is, since it has no time to win back what large steps spoil.
+FIRST_RATES, LAST_RATE = {"value": 1e-3, "markup": 6e-4}, 4e-5
+FULL_RATE_ROUNDS = 400
+# How many times faster some rows learn under changed rules.
+CHANGED_CARD, CHANGED_GAME = 20, 3
 
 
-@dataclass
+class Trained(NamedTuple):
+    weights: Weights
+    games: int
+    curve: list[Stretch]  # of the first member
+
+
+def train(
+    runner: Runner, curriculum: Curriculum, start: Weights | int, seed: int, folder: Path | None
+) -> Trained:
+    """Train each member of `start`, or so many from nothing, each with a seed of its own."""
+    starts: list[Weights | None] = (
+        [None] * start
+        if isinstance(start, int)
+        else [replace(start, members=(member,)) for member in start.members]
+    )
+    games, members, curves = 0, [], []
+    for number, known in enumerate(starts, 1):
+        training = Training(curriculum, known, fresh_seed(seed, "member", number))
+        runner.begin(
+            f"Training {curriculum.learner.name}", len(starts) * curriculum.rounds * ROUND, games
+        )
+        training.run(runner, folder and folder / FILE.format(number))
+        games += training.done * ROUND
+        members.append(training.weights.members[0])
+        curves.append(training.curve)
+    return Trained(replace(training.weights, members=tuple(members)), games, curves[0])
+
+
 class Training:
-    """Trains `start`, with its own cards and hooks, or else an expert that knows nothing."""
+    """Of one expert, from `start` or from nothing."""
 
-    table_rules: TableRules
-    start: Recipe | None
-    opponents: list[Recipe]
-    plays_itself: bool
-    seed: int
-    rounds: int
-
-    done: int = 0
-    curve: list[Stretch] = field(default_factory=list)
-
-    def __post_init__(self) -> None:
-        rule_set, start = self.table_rules.rule_set, self.start
-        learner = start or replace(load_built_in("expert"), argument=sure_name("expert"))
-        self.learner = replace(learner, name="learner")
-        if start:
-            known = start.weights or nearest_weights(rule_set, self.table_rules.players)
-            changed = map(Names.of(rule_set).card, rule_set.touched_cards(known.rule_set))
-            self.exploring = Exploring(new_cards=sum(1 << card for card in changed))
-            self.trainer = Trainer(known.for_rules(rule_set).as_floats())
-        else:
-            self.exploring = Exploring()
-            self.trainer = Trainer(first_weights(self.seed))
-            known = self.weights
-        self.first_weights = known
+    def __init__(self, curriculum: Curriculum, start: Weights | None, seed: int) -> None:
+        self.curriculum, self.is_fresh, self.seed = curriculum, start is None, seed
+        self.rounds, self.done, self.curve = curriculum.rounds, 0, list[Stretch]()
+        rule_set, players = curriculum.table_rules.rule_set, curriculum.table_rules.players
+        printed = printed_rules("cognac")  # which has all beans and cards
+        if curriculum.is_for_all_tables:
+            rule_set, players = printed, ALL_TABLES
+        start = start or Weights((rounded(first_weights(seed)),), printed, ALL_TABLES)
+        self._start = replace(start.for_rules(rule_set), players=players, made_by="")
+        known = start.nearest_rules(rule_set)
+        self._new_cards = rule_set.touched_cards(known)
+        haste = None if self.is_fresh else _haste(rule_set, known, self._new_cards)
+        self.trainer = Trainer(as_floats(self._start.members[0]), haste)
 
     @property
     def weights(self) -> Weights:
-        rules = self.table_rules
-        return Weights.rounded(self.trainer.average, rules.rule_set, rules.players)
+        return replace(self._start, members=(rounded(self.trainer.average),))
 
-    def player(self) -> Recipe:
-        return replace(self.learner, weights=self.weights)
-
-    def run(self, runner: Runner, task: str, folder: Path | None) -> None:
-        """Play all rounds. The progress is saved in the folder, and taken up from there."""
-        if folder and (folder / FILE).exists():
-            self._load(folder / FILE)
-        runner.begin(task, self.rounds * ROUND, self.done * ROUND)
+    def run(self, runner: Runner, file: Path | None) -> None:
+        """Play all rounds. The progress is saved in the file, and taken up from there."""
+        if file and file.exists():
+            self._load(file)
+            runner.note_played(self.done * ROUND)
         stretch = min(math.ceil(self.rounds / STRETCHES), LONGEST_STRETCH)
         saved_at = time.monotonic()
         while self.done < self.rounds:
@@ -94,46 +106,34 @@ class Training:
             if runner.stopped:
                 break
             self._note(totals.read(LessonTally))
-            if folder and (time.monotonic() - saved_at > SAVE_SECONDS or self.done == self.rounds):
-                self._save(folder / FILE)
+            if file and (time.monotonic() - saved_at > SAVE_SECONDS or self.done == self.rounds):
+                self._save(file)
                 runner.save()
                 saved_at = time.monotonic()
 
     def play_round(self, runner: Runner) -> Totals:
         """Return the totals of its own games against the opponents."""
-        is_watching = not self.start and self.done < min(WATCHING_ROUNDS, self.rounds / 2)
-        played = runner.gather(self._orders(is_watching))
+        watches = self.is_fresh and self.done < min(WATCHING_ROUNDS, self.rounds / 2)
+        seed = fresh_seed(self.seed, "round", self.done)
+        played = runner.gather(self.curriculum.orders(self.weights, self._new_cards, seed, watches))
         if runner.stopped:
             return Totals()
-        rates = ADAPTING_RATES if self.start else FRESH_RATES
         left = 1 - self.done / self.rounds
+        share = left * left * (1 if self.is_fresh else min(self.rounds / FULL_RATE_ROUNDS, 0.5))
         self.trainer.learn(
             [words for _, rows in played for words in rows],
-            {name: last + (first - last) * left * left for name, (first, last) in rates.items()},
-            KEEPING if self.start else min(KEEPING, self.done / (self.done + 10)),
-            fresh_seed(self.seed, "order", self.done),
+            {name: LAST_RATE + rate * share for name, rate in FIRST_RATES.items()},
+            min(1 - 1 / math.sqrt(self.rounds + 1), self.done / (self.done + 10)),
+            fresh_seed(seed, "order"),
         )
         self.done += 1
-        return Totals() if is_watching else played[0][0].totals
-
-    def _orders(self, is_watching: bool) -> list[Order]:
-        seed, player = fresh_seed(self.seed, "round", self.done), self.player()
-        job = duel_job(self.table_rules, seed, [player], self.opponents)
-        job = replace(job, loop=LESSONS, options=self.exploring)
-        if is_watching:
-            pool = (*job.pool[1:], job.pool[-1])
-            return [Order(replace(job, pool=pool, in_order=True, options=WATCHING), ROUND)]
-        if not self.plays_itself or self.done % SELF_PLAY_EVERY:
-            return [Order(job, ROUND)]
-        pool = (0,) * self.table_rules.players
-        alone = replace(job, entrants=(player,), pool=pool, first_deal=ROUND)
-        return [Order(job, ROUND - SELF_PLAY), Order(alone, SELF_PLAY)]
+        return Totals() if watches else played[0][0].totals
 
     def _note(self, tally: LessonTally) -> None:
         """Rounds in which it only watched have no place on the curve."""
         if wins := win_share(tally.learner.win):
             games, vetoes = self.done * ROUND, ratio(tally.vetoes)
-            margin = mean(tally.learner.margin, self.table_rules.players - 1)
+            margin = mean(tally.learner.margin, self.curriculum.table_rules.players - 1)
             self.curve.append(
                 {"games": games, "win_share": wins, "margin": margin, "vetoes": vetoes}
             )
@@ -158,3 +158,18 @@ class Training:
             raise InputError(
                 f"{path} is damaged ({error}). Delete it, and resume will train again."
             ) from error
+
+
+def _haste(rule_set: RuleSet, known: RuleSet, cards: list[str]) -> Arrays:
+    """By network and feature. The rows of changed cards and of their types learn fastest."""
+    is_same_game = all(key.startswith("buildings") for key, _, _ in rule_set.differences(known))
+    changed = [Names.of(rule_set).card(card) for card in cards]
+    members = {"cards": changed, "types": [type_of(card) for card in changed]}
+    haste = {
+        name: np.full(layout.size, 1 if is_same_game else CHANGED_GAME)
+        for name, layout in LAYOUTS.items()
+    }
+    for name, layout in LAYOUTS.items():
+        for axis, block in layout.by_name(haste[name]):
+            block[members.get(axis, [])] = CHANGED_CARD
+    return haste

@@ -9,7 +9,7 @@ import tomli_w
 from highbohn_sim.files import match_name
 from highbohn_sim.files.names import printable
 from highbohn_sim.files.paths import name_in
-from highbohn_sim.players.expert.weights import SUFFIX, pack
+from highbohn_sim.players.expert.weights_file import SUFFIX, pack
 from highbohn_sim.players.loading.loader import sure_name
 from highbohn_sim.players.loading.recipe import LARGEST, Layer, Recipe, changes_in
 

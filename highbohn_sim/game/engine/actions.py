@@ -54,6 +54,8 @@ def act(
 
 
 def _act_once(game: Game, owner: Seat, seat: Seat, card: int, action: int, moment: Moment) -> bool:
+    if game.is_sketch and action in (Action.DRAW, Action.DISCARD, Action.STEAL):
+        return not game.table.ending and _imagine(owner, seat, action)
     if action == Action.DRAW:
         return _draw(game, seat, card)
     if action == Action.PAY:
@@ -65,6 +67,15 @@ def _act_once(game: Game, owner: Seat, seat: Seat, card: int, action: int, momen
     if action == Action.KEEP:
         return _keep(game, seat, card, moment)
     return action == Action.TAKE and _take(game, seat, card, moment)
+
+
+def _imagine(owner: Seat, seat: Seat, action: int) -> bool:
+    """A sketch has no deck and no real hands, so it only counts the cards."""
+    if action != Action.DRAW and seat.hand_size + seat.imagined <= 0:
+        return False
+    seat.imagined += 1 if action == Action.DRAW else -1
+    owner.imagined += action == Action.STEAL
+    return True
 
 
 def _take(game: Game, seat: Seat, card: int, moment: Moment) -> bool:
@@ -101,7 +112,7 @@ def _pay(game: Game, seat: Seat, card: int) -> bool:
 
 
 def _discard(game: Game, seat: Seat, card: int) -> bool:
-    if not seat.hand_size or game.is_sketch:
+    if not seat.hand_size:
         return False
     bean = _lose_card(game, seat, seat.hand_size - 1)
     game.table.discard[bean] += 1
@@ -110,7 +121,7 @@ def _discard(game: Game, seat: Seat, card: int) -> bool:
 
 
 def _steal(game: Game, thief: Seat, victim: Seat, card: int) -> bool:
-    if thief.index == victim.index or not victim.hand_size or game.is_sketch:
+    if thief.index == victim.index or not victim.hand_size:
         return False
     place = random_below(game.thefts, victim.hand_size)
     bean = _lose_card(game, victim, place)

@@ -118,6 +118,7 @@ def _apply_rare(game: Game, seat: Seat, answer: int) -> int:
         game.talks.to_accept &= ~bit(seat.index)
     else:
         record(game, EventKind.VETO, seat.index)
+        seat.vetoes += 1
         veto(game.talks)
     return Fault.NONE
 

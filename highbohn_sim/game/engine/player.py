@@ -97,6 +97,7 @@ class Signal(Record, sealed=True):
 
 class Player(Record, sealed=True):
     seat: int
+    deal: int  # its number, by which the members of a panel take turns
     hook_set: HookSet = link()
     signal: Signal = link()
     recursion: Recursion

@@ -100,6 +100,8 @@ class Seat(Record, sealed=True):
 
     stored: int
     aside_beans: int  # the set of beans that it has set aside
+    vetoes: int  # the deals that it has turned down in this game
+    imagined: int  # in a sketch: the cards that effects would have added to its hand, or taken
 
     # By bean.
     growing: Row[int] = row(MAX_KINDS, dtype=np.int16)  # a set of fields, without stews

@@ -258,8 +258,7 @@ def _trade(game: Game) -> bool:
         if talks.deals == table.rules.max_deals or not find_deal(game):
             stop_trading(game)
             return False
-        talks.agreed = True
-        talks.to_accept = (bit(table.active) | bit(talks.deal.partner)) & ~game.never_veto
+        propose(game)
     if talks.to_accept:
         return _ask_to_accept(game)
     if talks.agreed:
@@ -268,6 +267,14 @@ def _trade(game: Game) -> bool:
         talks.deals += 1
         talks.to_quote |= bit(table.active) | bit(talks.deal.partner)
     return _ask(table, Decision.QUOTE, lowest_bit(talks.to_quote))
+
+
+@inline
+def propose(game: Game) -> None:
+    """Put the deal in `talks.deal` to both its sides."""
+    talks = game.talks
+    talks.agreed = True
+    talks.to_accept = (bit(game.table.active) | bit(talks.deal.partner)) & ~game.never_veto
 
 
 @rarely

@@ -1,6 +1,6 @@
 """Turns a rule set into the engine's tables, and gives the indices in them their names."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from itertools import count
 from typing import Any
@@ -60,6 +60,9 @@ class Names:
 
     def card(self, name: str) -> int:
         return next(card for card, known in self.cards.items() if known == name)
+
+    def set_of(self, cards: Collection[str]) -> int:
+        return sum(1 << card for card, name in self.cards.items() if name in cards)
 
 
 def check_players(players: int) -> None:

@@ -1,5 +1,6 @@
 """Finds a rule set by name or path and follows its chain of parents."""
 
+import functools
 import os
 from collections.abc import Sequence
 from pathlib import Path
@@ -78,3 +79,9 @@ def _parent(extends: object, chain: tuple[Path, ...]) -> Path | None:
     if parent.parent != _BUILT_IN and len(chain) > MAX_PARENTS:
         raise BadKey(key, f"the chain has more than {MAX_PARENTS} parent files. Merge some.")
     return parent
+
+
+@functools.cache
+def printed_rules(name: str) -> RuleSet:
+    """A built-in rule set, which is read only once."""
+    return load_rules(name)

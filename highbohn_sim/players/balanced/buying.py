@@ -116,7 +116,7 @@ def _choose(table: Table, seat: Seat, params: Params, memory: Memory, cards: int
         if worth > most:
             best, most, ability = card, worth, own
     is_unusual = best != NONE and has(params.unusual, best)
-    if is_unusual and _is_too_soon(table, seat, params, memory, best, most):
+    if is_unusual and is_too_soon(table, seat, params, memory, best, most):
         return NONE
     of_type = on_offer(table, seat) & cards_of_type(type_of(lowest_bit(cards)))
     dearer = of_type & ~cards & ~seat.affordable
@@ -125,7 +125,7 @@ def _choose(table: Table, seat: Seat, params: Params, memory: Memory, cards: int
     return NONE if _is_worth_waiting(table, seat, params, memory, best, ability, dearer) else best
 
 
-def _is_too_soon(
+def is_too_soon(
     table: Table, seat: Seat, params: Params, memory: Memory, card: int, worth: float
 ) -> bool:
     later = worth + gain_by_waiting(table, seat, params, memory, card)

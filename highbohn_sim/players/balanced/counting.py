@@ -66,8 +66,7 @@ def _count_cards(table: Table, me: Player, params: Params, memory: Memory) -> No
     if params.unusual and table.turn >= memory.review_due:
         memory.harmful, memory.review_due = 0, table.turn + memory.turns // 3
     memory.reach = min(own_turns * rules.plant_limit, NEAR)
-    left = rounds_left(table, memory) * (1 / ROUNDS)
-    memory.use_left = left * (1 - params.slow_start * (1 - min(left, 1.0)))
+    note_use_left(table, params, memory)
     _note_scores(table, seat, params, memory)
     if memory.market != ~on_offer(table, seat):
         _read_market(table, seat, memory)
@@ -103,6 +102,12 @@ def _count_cards(table: Table, me: Player, params: Params, memory: Memory) -> No
     put(memory.second, second * weight)
     if rules.with_ability[Ability.TRIGGERED]:
         read_effects(table, seat, params, memory)
+
+
+@inline
+def note_use_left(table: Table, params: Params, memory: Memory) -> None:
+    left = rounds_left(table, memory) * (1 / ROUNDS)
+    memory.use_left = left * (1 - params.slow_start * (1 - min(left, 1.0)))
 
 
 def _points(seat: Seat) -> float:

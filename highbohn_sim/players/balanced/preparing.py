@@ -30,10 +30,7 @@ GROWTH_BY_SHARE = 0.66  # for a bean of average count
 
 
 def prepare(rules: Rules, params: Params) -> None:
-    for bean in range(rules.kinds):
-        params.share[bean] = rules.beans[bean].count / rules.deck_size
-        params.per_card[bean] = _best_rate(rules, bean)
-        params.any_card += params.share[bean] * params.per_card[bean]
+    read_cards(rules, params)
     params.any_thaler = 1.0 if rules.all_cards else 1 + params.plain
     arrival = params.arrival + params.variety * max(rules.kinds - 8, 0)
     beans_a_turn = arrival * cards_a_turn(rules)
@@ -46,6 +43,15 @@ def prepare(rules: Rules, params: Params) -> None:
             params.urgency_at.array[chances, place:] = share
             share *= params.urgency_waits
         keep, urgency = keep * params.keep_fades, urgency * params.urgency_fades
+    native(_fill_outlook).run(rules, params)
+
+
+def read_cards(rules: Rules, params: Params) -> None:
+    """Fill in all that the valuation of cards needs."""
+    for bean in range(rules.kinds):
+        params.share[bean] = rules.beans[bean].count / rules.deck_size
+        params.per_card[bean] = _best_rate(rules, bean)
+        params.any_card += params.share[bean] * params.per_card[bean]
     for card in bits(rules.all_cards):
         for line in range(rules.cards[card].effects):
             effect = rules.effects[card][line]
@@ -55,7 +61,6 @@ def prepare(rules: Rules, params: Params) -> None:
                 params.weighs_harvests = True
         params.ability_worth[card] = sum(params.effect_worth[card])
         params.unusual |= _is_unusual(rules, card) << card
-    native(_fill_outlook).run(rules, params)
 
 
 def _is_unusual(rules: Rules, card: int) -> bool:

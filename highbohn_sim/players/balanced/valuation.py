@@ -5,7 +5,7 @@ brings.
 """
 
 from highbohn_sim.compiled import inline, lowest_bit, rarely
-from highbohn_sim.game.engine.points import amount_of
+from highbohn_sim.game.engine.points import amount_of, is_scored_last
 from highbohn_sim.game.engine.table import card_of_trigger, effects_of, next_seat, trigger_at
 from highbohn_sim.game.rules.limits import MAX_EFFECTS, MAX_STEP, RANKS
 from highbohn_sim.game.rules.tables import THIRD, Action, Effect, Per, To, When
@@ -101,6 +101,29 @@ def ability_worth(table: Table, seat: Seat, params: Params, memory: Memory, card
     return worth
 
 
+@rarely
+def yield_to_come(
+    table: Table, seat: Seat, params: Params, memory: Memory, card: int, line: int
+) -> float:
+    """What an effect of one of the seat's own cards will yet add to its score."""
+    effect = table.rules.effects[card][line]
+    if effect.when == When.BOUGHT or (effect.limit > 0 and not _uses_left(table, seat, card, line)):
+        return 0.0
+    scored = amount_of(seat, effect, False) if is_scored_last(effect) else 0
+    return _effect_worth(table, seat, params, memory, card, line) - scored
+
+
+def _uses_left(table: Table, seat: Seat, card: int, line: int) -> int:
+    uses = table.rules.effects[card][line].limit
+    for place in range(seat.trigger_count):
+        uses -= seat.fired[place] * (seat.triggers[place] == card * MAX_EFFECTS + line)
+    return uses
+
+
+def _to_pay(table: Table, seat: Seat, card: int) -> int:
+    return 0 if has(seat.buildings, card) else price_for(table, seat, card)
+
+
 @inline
 def _effect_worth(
     table: Table, seat: Seat, params: Params, memory: Memory, card: int, line: int
@@ -118,7 +141,7 @@ def _effect_worth(
         worth = one_more_field(seat, params, memory, params.extra_field)
     elif ability == Ability.CASH_BONUS:
         savings = params.savings * (rounds_left(table, memory) + 1) / ROUNDS
-        final_cash = cash(seat) - price_for(table, seat, card) + savings
+        final_cash = cash(seat) - _to_pay(table, seat, card) + savings
         worth = params.cash_bonus * max(final_cash / effect.every - 0.4, 0.0)
     elif ability == Ability.THIRD_FIELD_PRICE and not has(seat.owned, THIRD):
         field = min(
@@ -135,7 +158,9 @@ def _effect_worth(
         return _trigger_worth(table, seat, params, memory, card, line, 0.0)
     elif ability == Ability.DISCOUNT:
         worth = _discount_worth(table, seat, params, memory, card, effect)
-    return _within_limit(worth / A_TOLL, effect.limit) * A_TOLL if effect.limit else worth
+    if effect.limit:
+        return _within_limit(worth / A_TOLL, _uses_left(table, seat, card, line)) * A_TOLL
+    return worth
 
 
 def _discount_worth(
@@ -217,14 +242,15 @@ def _trigger_worth(
     then = 0.0 if effect.when == When.BOUGHT else 1.0 if effect.when == When.END else 0.5
     then = min(wait / max(left, 1.0) * (1 - then) + then, 1.0)
     amount = effect.amount * _counted(table, seat, params, effect, card, left, then)
-    purse = max(seat.spendable - price_for(table, seat, card), 0)
+    purse = max(seat.spendable - _to_pay(table, seat, card), 0)
     once = _outcome(table, seat, params, effect, 1.0, amount, rounds, purse)
     times *= _fed(table, effect, once)
     if effect.limit:
         is_certain = effect.when in (When.BOUGHT, When.RESHUFFLE, When.END) or waits_for_a_turn(
             effect
         )
-        times = min(times, effect.limit) if is_certain else _within_limit(times, effect.limit)
+        uses = _uses_left(table, seat, card, line)
+        times = min(times, uses) if is_certain else _within_limit(times, uses)
     return _outcome(table, seat, params, effect, times, amount, rounds, purse)
 
 
@@ -380,11 +406,13 @@ def _counted(
     if effect.per == Per.NONE:
         return 1.0
     if effect.per == Per.BUILDING:
-        count = seat.building_count + 1 + then * _purchases_left(table, seat, card, rounds)
+        count = count_bits(seat.buildings | bit(card)) + then * _purchases_left(
+            table, seat, card, rounds
+        )
     elif effect.per == Per.FIELD:
         count = count_bits(seat.owned) + then * min(0.1 * rounds, 0.8)
     elif effect.per == Per.THALER:
-        count = cash(seat) - price_for(table, seat, card)
+        count = cash(seat) - _to_pay(table, seat, card)
         count += then * then * params.savings * (rounds + 1) / ROUNDS
     else:
         count = seat.hand_size + (USUAL_HAND - seat.hand_size) * min(then * rounds, 1.0)

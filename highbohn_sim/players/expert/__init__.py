@@ -17,7 +17,7 @@ def _decide(table: Table, me: Player, params: Params, memory: Memory) -> int:
     if decision == Decision.QUOTE:
         return bargaining.quote(table, me, params, memory)
     if decision == Decision.HARVEST:
-        return buying.harvest(table, me, params)
+        return buying.harvest(table, me, params, memory)
     if decision == Decision.ACCEPT:
         return bargaining.accept(table, me, params, memory)
     if decision == Decision.PLACE or decision == Decision.MAKE_ROOM:
@@ -33,7 +33,7 @@ def _decide(table: Table, me: Player, params: Params, memory: Memory) -> int:
     if decision == Decision.NAME_TYPE:
         return buying.name_type(table, me, params)
     if decision == Decision.BURY:
-        return buying.bury(table, me, params, memory)
+        return buying.bury(table, me, params)
     if decision == Decision.REORDER:
         return buying.reorder(table, me, params)
     return buying.order_draw(table, me, params)

@@ -1,50 +1,71 @@
-"""Quotes and vetoes. A figure is a difference of values, plus the markup that it has learned."""
+"""Quotes and vetoes. The markup network makes a quote, and a deal is then valued as a whole."""
 
-from highbohn_sim.compiled import Record, Row, copy, rarely, row, scratch, wipe
+from highbohn_sim.compiled import inline, rarely, scratch, wipe
 from highbohn_sim.game.engine.deck import take_from_hand
-from highbohn_sim.game.engine.fields import add_bean, set_aside
-from highbohn_sim.game.engine.trading import deals_are_heard
-from highbohn_sim.game.rules.limits import MAX_KINDS, MAX_TURNED_UP
+from highbohn_sim.game.engine.fields import set_aside
+from highbohn_sim.game.engine.trading import IN_HAND, IN_STORE, TURNED_UP, deals_are_heard
+from highbohn_sim.game.rules.tables import When
+from highbohn_sim.players.expert import layout
+from highbohn_sim.players.expert.appraisal import Appraisal, appraise, drop_stored
 from highbohn_sim.players.expert.evaluator import (
+    EVERYONE,
     Evaluator,
     Snapshot,
-    add_up_background,
-    add_up_rival,
-    copy_seat,
     grown_by,
-    next_to_plant,
     own_seat,
     restore,
     start,
     start_over,
     survey,
     take_snapshot,
-    worth,
 )
-from highbohn_sim.players.expert.features import Moment
+from highbohn_sim.players.expert.features import HAND_PLACES, Moment
 from highbohn_sim.players.expert.markup import (
     Figure,
+    Fit,
     TradeState,
-    markup_for_card,
-    markup_for_deal,
-    markup_for_partner,
-    note_deal,
+    begin,
+    conclude,
+    note_card,
+    note_gain,
+    note_given,
+    note_got,
+    note_partner,
+    note_place,
+    note_stakes,
+    note_table,
+    obtainable,
     size_up,
-    size_up_beans,
+    size_up_growers,
+    turn_to,
+    worth_a_look,
 )
-from highbohn_sim.players.expert.network import Sums
-from highbohn_sim.players.expert.params import Memory, Params
-from highbohn_sim.players.expert.planting import HOPELESS, plant_next, prospect
+from highbohn_sim.players.expert.network import Accumulator, note
+from highbohn_sim.players.expert.params import (
+    ANSWER,
+    GLANCE,
+    MARGINS,
+    WORTHS,
+    Memory,
+    Params,
+    slot_of,
+)
+from highbohn_sim.players.expert.planting import prospect
+from highbohn_sim.players.expert.reading import (
+    PLANTED,
+    Reading,
+    read_effects,
+    read_market,
+    set_off_by,
+)
 from highbohn_sim.players.shrewd import Gone, give_cheapest
 from highbohn_sim.strategy import (
     NONE,
     Player,
-    Seat,
     Table,
     bit,
     bits,
     count_bits,
-    first,
     has,
     offer_worth,
 )
@@ -52,248 +73,220 @@ from highbohn_sim.strategy.moments import note_rewards
 
 MARGIN = 0.15  # before any markup
 DOUBT = 0.05  # the loss that a deal may show without a veto
-WEIGHED_PLACES = 10  # cards further back in the hand cost what the last of these does
+PLAIN = 0.08  # a deal that gains or loses more at a glance is not valued
+UNWANTED = -3.0  # its bid for a bean that it has not looked at
 REACH = 62  # the places in the hand that a set can hold
 
 
-class Appraisal(Record):
-    """By bean, from the position in which it plants what is set aside and no more."""
-
-    base: float
-    gain: Row[float] = row(MAX_KINDS)  # from one more
-    harm: Row[float] = row(MAX_KINDS)  # from a partner's getting one
-    known_harms: int
-    settled: Snapshot
-
-
-@rarely
-def _with_bean(evaluator: Evaluator, snapshot: Snapshot, bean: int) -> float:
-    restore(evaluator, snapshot)
-    set_aside(own_seat(evaluator), bean, False)
-    return prospect(evaluator)
-
-
-@rarely
-def appraise(evaluator: Evaluator, appraisal: Appraisal) -> None:
-    """One more bean changes nothing until its turn comes, so each is tried only from there."""
-    seat, snapshot, kinds = own_seat(evaluator), appraisal.settled, evaluator.game.table.rules.kinds
-    waiting, base, own = bit(kinds) - 1, HOPELESS, 0.0
-    while True:
-        take_snapshot(evaluator, snapshot)
-        due = waiting & _no_later(seat)
-        for bean in bits(due):
-            appraisal.gain[bean] = _with_bean(evaluator, snapshot, bean)
-            own = evaluator.own if bean == kinds - 1 else own
-        restore(evaluator, snapshot)
-        waiting &= ~due
-        if not seat.aside_beans:
-            break
-        base = plant_next(evaluator, False)
-    appraisal.base, appraisal.known_harms = worth(evaluator) if base == HOPELESS else base, 0
-    for bean in range(kinds):
-        appraisal.gain[bean] -= appraisal.base
-    evaluator.own = own  # the standing from which its markup has learned to see a partner's lead
-
-
-def _no_later(seat: Seat) -> int:
-    """The set of beans that would be planted next if one were set aside."""
-    if not seat.aside_beans:
-        return -1
-    grown, bean = grown_by(seat), next_to_plant(seat)
-    up_to_it = bit(bean + 1) - 1
-    return grown & up_to_it if has(grown, bean) else grown | up_to_it
-
-
-@rarely
-def harm_of(evaluator: Evaluator, appraisal: Appraisal, bean: int) -> float:
-    """What it loses if a possible partner who grows the bean gets one more, on average."""
-    if not has(appraisal.known_harms, bean):
-        table, me, total = evaluator.game.table, evaluator.observation.seat, 0.0
-        growers = table.growers[bean] & ~bit(me) & (-1 if me == table.active else bit(table.active))
-        for index in bits(growers):
-            restore(evaluator, appraisal.settled)
-            total += appraisal.base - _with_rivals_bean(evaluator, table.seats[index], bean)
-        appraisal.harm[bean] = total / max(count_bits(growers), 1)
-        appraisal.known_harms |= bit(bean)
-    return appraisal.harm[bean]
-
-
-def _with_rivals_bean(evaluator: Evaluator, rival: Seat, bean: int) -> float:
-    before, sums, unearned = scratch(Seat), scratch(Sums), evaluator.unearned[rival.index]
-    copy_seat(before, rival)
-    copy(sums, evaluator.by_rival[rival.index])
-    if rival.growing[bean]:
-        add_bean(evaluator.game, rival, bean, first(rival.growing[bean]))
-    add_up_rival(evaluator, rival)
-    add_up_background(evaluator)
-    outcome = worth(evaluator)
-    copy_seat(rival, before)
-    copy(evaluator.by_rival[rival.index], sums)
-    evaluator.unearned[rival.index] = unearned
-    add_up_background(evaluator)
-    return outcome
-
-
-class _TurnedUp(Record):
-    gain: Row[float] = row(MAX_TURNED_UP)  # from keeping each
-    with_all: float  # the worth of keeping all, or HOPELESS if that never came up
-
-
-@rarely
-def _keep_the_good(evaluator: Evaluator, turned_up: _TurnedUp) -> float:
-    """Set the turned-up cards aside that it would like to keep, and return the worth of that.
-
-    It hopes to be rid of the rest.
-    """
-    table, snapshot = evaluator.game.table, scratch(Snapshot)
-    take_snapshot(evaluator, snapshot)
-    most, own, turned_up.with_all = prospect(evaluator), evaluator.own, HOPELESS
-    kept = 0
-    for place in range(table.turned_up_count):
-        outcome = _with_bean(evaluator, snapshot, table.turned_up[place])
-        turned_up.gain[place] = outcome - most
-        turned_up.with_all = outcome if kept == place else HOPELESS
-        if outcome > most:
-            set_aside(snapshot.seats[evaluator.observation.seat], table.turned_up[place], False)
-            most, own, kept = outcome, evaluator.own, kept + 1
-    restore(evaluator, snapshot)
-    evaluator.own = own
-    return most
-
-
-def _drop_stored(seat: Seat, place: int) -> None:
-    seat.stored -= 1
-    seat.store[place] = seat.store[seat.stored]
+class _Quoting(TradeState):
+    reading: Reading
+    appraisal: Appraisal
 
 
 @rarely
 def quote(table: Table, me: Player, params: Params, memory: Memory) -> int:
-    evaluator, appraisal, trade, turned_up = (
-        scratch(Evaluator), scratch(Appraisal), scratch(TradeState), scratch(_TurnedUp)
-    )  # fmt: skip
-    is_active, terms = me.seat == table.active, me.quote
-    start(evaluator, table, me, params, Moment.BEFORE_DRAWING)
-    survey(evaluator)
-    if is_active and table.turned_up_count:
-        _keep_the_good(evaluator, turned_up)
-    appraise(evaluator, appraisal)
-    size_up(trade, evaluator, table, me, memory)
-    size_up_beans(trade)
-    for place in range(0 if is_active else table.turned_up_count):
-        trade.best_gain = max(trade.best_gain, appraisal.gain[table.turned_up[place]])
+    trade, terms, seat = scratch(_Quoting), me.quote, table.seats[me.seat]
+    size_up(trade, table, me, params, memory)
+    size_up_growers(trade)
+    trade.reading.in_play, memory.stamp, memory.quoted_in = 0, 0, table.turn + 1
+    if params.appraises:
+        appraise(trade.appraisal, table, me, params)
+        for place in range(table.turned_up_count if me.seat != table.active else 0):
+            gain = trade.appraisal.gain[WORTHS + table.turned_up[place]]
+            trade.best_gain = max(trade.best_gain, gain)
+    elif params.read:
+        read_effects(trade.reading, trade.observation, table, params)
+        read_market(trade.observation, table, params)
+    for slot in range(MARGINS if memory.is_training else 0):
+        memory.notebook.notes[slot].count = 0
+    note_table(trade)
+    turn_to(trade, Figure.WORTH)
+    beans = obtainable(trade)
+    if not (params.appraises or trade.reading.in_play):
+        beans &= worth_a_look(trade)
     for bean in range(table.rules.kinds):
-        gain = appraisal.gain[bean]
-        terms.worth[bean] = gain - markup_for_card(trade, Figure.WORTH, bean, 0, gain, 0.0)
-    for place in range(table.turned_up_count if is_active else 0):
-        bean, gain = table.turned_up[place], turned_up.gain[place]
-        terms.turned_up[place] = _cost(trade, appraisal, Figure.TURNED_UP, bean, place, gain)
-    _price_own_cards(trade, appraisal, me)
+        terms.worth[bean] = (
+            _figure(trade, bean, WORTHS + bean, NONE) if has(beans, bean) else UNWANTED
+        )
+    if me.seat == table.active and table.turned_up_count:
+        turn_to(trade, Figure.TURNED_UP)
+        for place in range(table.turned_up_count):
+            terms.turned_up[place] = _figure(trade, table.turned_up[place], TURNED_UP + place, NONE)
+    turn_to(trade, Figure.HAND)
+    for place in range(me.hand.size):
+        terms.hand[place] = _figure(trade, me.hand.cards[place], slot_of(IN_HAND + place), place)
+    for place in range(seat.stored):
+        terms.store[place] = _figure(trade, seat.store[place], IN_STORE + place, HAND_PLACES)
+    turn_to(trade, Figure.DEAL)
     for partner in bits(trade.partners):
-        terms.margin[partner] = MARGIN + markup_for_partner(trade, partner)
+        acc = begin(scratch(Accumulator), trade, NONE)
+        note_partner(acc, trade, partner)
+        terms.margin[partner] = MARGIN + conclude(acc, trade, MARGINS + partner, NONE, 0.0)[0]
         if deals_are_heard(table):
-            note_rewards(terms.rewards[partner], table, table.seats[me.seat], partner)
+            note_rewards(terms.rewards[partner], table, seat, partner)
     return 0
 
 
 @rarely
-def _cost(
-    trade: TradeState, appraisal: Appraisal, figure: int, bean: int, place: int, gain: float
-) -> float:
-    harm = harm_of(trade.evaluator, appraisal, bean)
-    return gain + harm + markup_for_card(trade, figure, bean, place, gain, harm)
+def _figure(trade: _Quoting, bean: int, slot: int, place: int) -> float:
+    """What it bids for one more such bean, or asks for the own card in this slot."""
+    acc, is_own = begin(scratch(Accumulator), trade, bean), slot < WORTHS
+    known, is_good, appraises = 0.0, trade.fit[bean] > Fit.STORE, trade.params.appraises
+    note_card(acc, trade, bean)
+    if appraises:
+        gain, harm = trade.appraisal.gain[slot], trade.appraisal.harm[bean] * is_own
+        note_stakes(acc, trade, bean, gain)
+        if is_own:
+            note(acc, layout.HARM, max(int(16 * harm + 1.5), 0))
+        known, is_good = gain + harm, gain > 0
+    elif trade.reading.in_play:
+        known = _set_off(trade, bean, slot, place)
+    if place != NONE:
+        note_place(acc, trade, bean, place, is_good)
+    markup, guess = conclude(acc, trade, slot, bean, known)
+    worth = known + (0.0 if appraises else guess)
+    trade.memory.guesses[slot] = worth
+    return worth + (markup if is_own else -markup)
 
 
-def _price_own_cards(trade: TradeState, appraisal: Appraisal, me: Player) -> None:
-    evaluator, gain = trade.evaluator, 0.0
-    seat = own_seat(evaluator)
-    for place in range(me.hand.size):
-        if place < WEIGHED_PLACES:
-            restore(evaluator, appraisal.settled)
-            take_from_hand(evaluator.game, seat, place)
-            gain = appraisal.base - worth(evaluator)
-        me.quote.hand[place] = _cost(
-            trade, appraisal, Figure.HAND, me.hand.cards[place], place, gain
-        )
-    for place in range(trade.table.seats[me.seat].stored):
-        restore(evaluator, appraisal.settled)
-        bean = seat.store[place]
-        _drop_stored(seat, place)
-        gain = appraisal.base - worth(evaluator)
-        me.quote.store[place] = _cost(trade, appraisal, Figure.HAND, bean, WEIGHED_PLACES, gain)
+@rarely
+def _set_off(trade: _Quoting, bean: int, slot: int, place: int) -> float:
+    """What effects add to the card's worth."""
+    reading, seat = trade.reading, trade.table.seats[trade.me.seat]
+    if place == NONE:
+        return set_off_by(reading, trade.table, seat, bean, trade.size[bean])
+    planting = PLANTED * reading.planting[bean] * (place < reading.plantable)
+    return (planting + reading.held_card) * (slot >= IN_HAND)
 
 
 @rarely
 def accept(table: Table, me: Player, params: Params, memory: Memory) -> int:
-    """A deal is worth more or less than its cards one by one, so it is valued whole."""
-    evaluator, trade = scratch(Evaluator), scratch(TradeState)
-    start(evaluator, table, me, params, Moment.BEFORE_DRAWING)
-    forced, hoped = _prospects(evaluator)
-    start_over(evaluator, table, me)
-    _make_deal(evaluator, me)
-    forced_after, hoped_after = _prospects(evaluator)
-    gain, hope = forced_after - forced, hoped_after - hoped
-    if deals_are_heard(table):
-        reward = offer_worth(table, me)
-        gain, hope = gain + reward, hope + reward
+    """A deal is worth more or less than its cards one by one. It is valued unless that is plain."""
+    trade, gone = scratch(TradeState), scratch(Gone)
     if memory.turn != table.turn:
-        memory.turn, memory.vetoes = table.turn, 0
-    size_up(trade, evaluator, table, me, memory)
-    agrees = (gain + hope) / 2 + DOUBT > markup_for_deal(trade, me, (gain + hope) / 2, hope - gain)
-    memory.vetoes += not agrees
-    if memory.is_training:
-        note_deal(memory.exploration, me, agrees)
-    return agrees
+        memory.turn, memory.vetoes = table.turn, table.seats[me.seat].vetoes
+    size_up(trade, table, me, params, memory)
+    note_table(trade)
+    turn_to(trade, Figure.DEAL)
+    acc = begin(scratch(Accumulator), trade, NONE)
+    reward = offer_worth(table, me) if deals_are_heard(table) else 0.0
+    taken = _note_deal(acc, trade, gone, reward)
+    glance = conclude(acc, trade, GLANCE, NONE, 0.0)[1]
+    is_plain = abs(glance) > PLAIN and _may_glance(table, params, memory)
+    if is_plain and not memory.is_training:
+        return glance > 0
+    gain, hope = _gains(table, me, params, memory, gone, taken)
+    expected = (gain + hope) / 2 + reward
+    note_gain(acc, expected)
+    note(acc, layout.HOPE, max(int(4 * (hope - gain) + 4.5), 0))
+    markup = conclude(acc, trade, ANSWER, NONE, expected + DOUBT)[0]
+    return glance > 0 if is_plain else expected + DOUBT > markup
+
+
+def _may_glance(table: Table, params: Params, memory: Memory) -> bool:
+    """A glance rests on the guesses of its own quote, and misses part of what effects do."""
+    is_heard = deals_are_heard(table) or table.listeners[When.PLANT] != 0
+    return memory.quoted_in == table.turn + 1 and not (is_heard or params.appraises)
+
+
+@inline
+def _note_deal(acc: Accumulator, trade: TradeState, gone: Gone, reward: float) -> int:
+    """Fill in what it would give, and return the set of turned-up places that it would take."""
+    table, me, terms = trade.table, trade.me, trade.me.quote
+    surplus, gives, gets, taken = reward - terms.margin[me.offer.partner], 0, 0, 0
+    hunch, guesses = reward, trade.memory.guesses
+    wipe(gone)
+    for side in range(2):
+        bean = me.offer.gives[side]
+        if bean != NONE:
+            source, cost = give_cheapest(table, me, gone, bean, REACH)
+            note_given(acc, trade, bean, source)
+            surplus, hunch, gives = (
+                surplus - cost,
+                hunch - guesses[slot_of(max(source, 0))],
+                gives + 1,
+            )
+        bean = me.offer.gets[side]
+        if bean != NONE:
+            note_got(acc, trade, bean)
+            surplus, hunch = surplus + terms.worth[bean], hunch + guesses[WORTHS + bean]
+            gets += 1
+            taken |= _turned_up_place(table, bean, taken) * (me.seat != table.active)
+    left = table.turned_up_count - count_bits(gone.turned_up | taken)
+    vetoes = max(table.seats[me.seat].vetoes - trade.memory.vetoes, 0)
+    note_partner(acc, trade, me.offer.partner)
+    note(acc, layout.DEAL, gives, gets, vetoes, left)
+    note(acc, layout.SURPLUS, int(8 * min(max(surplus, 0.0), 9.0)))
+    note(acc, layout.HUNCH, int(max(10 * hunch + 20.5, 0.0)))
+    return taken
+
+
+def _turned_up_place(table: Table, bean: int, taken: int) -> int:
+    """As a set of one, or of none."""
+    for place in bits(bit(table.turned_up_count) - 1 & ~taken):
+        if table.turned_up[place] == bean:
+            return bit(place)
+    return 0
 
 
 @rarely
-def _prospects(evaluator: Evaluator) -> tuple[float, float]:
-    """Its worth if trading ends here, and if it is rid of its bad turned-up cards for nothing."""
-    table, snapshot, turned_up = evaluator.game.table, scratch(Snapshot), scratch(_TurnedUp)
-    survey(evaluator)
-    if evaluator.observation.seat != table.active or not table.turned_up_count:
-        outcome = prospect(evaluator)
-        return outcome, outcome
-    take_snapshot(evaluator, snapshot)
-    hoped = _keep_the_good(evaluator, turned_up)
-    forced, own = turned_up.with_all, evaluator.own
-    if forced == HOPELESS:
+def _gains(
+    table: Table, me: Player, params: Params, memory: Memory, gone: Gone, taken: int
+) -> tuple[float, float]:
+    """What the deal adds to each of its two prospects. Those without it outlast a veto."""
+    evaluator, changed = scratch(Evaluator), EVERYONE
+    stamp = (table.turn << 32) + (table.unseen_total << 16) + table.turned_up_count + 1
+    start(evaluator, table, me, params, Moment.BEFORE_DRAWING)
+    if memory.stamp != stamp:
+        memory.stamp = stamp
+        memory.forced, memory.hoped = _prospects(evaluator, EVERYONE)
+        start_over(evaluator, table, me)
+        changed = bit(me.offer.partner) | bit(table.active)
+    _make_deal(evaluator, me, gone, taken)
+    forced, hoped = _prospects(evaluator, changed)
+    return forced - memory.forced, hoped - memory.hoped
+
+
+@rarely
+def _prospects(evaluator: Evaluator, changed: int) -> tuple[float, float]:
+    """Its worth if trading ends here, and if it is rid of its new turned-up kinds for nothing."""
+    table, seat, snapshot = evaluator.game.table, own_seat(evaluator), scratch(Snapshot)
+    survey(evaluator, changed)
+    known, strangers = grown_by(seat) | seat.aside_beans, 0
+    for place in range(table.turned_up_count if seat.index == table.active else 0):
+        if has(known, table.turned_up[place]):
+            set_aside(seat, table.turned_up[place], False)
+        else:
+            strangers |= bit(place)
+    if strangers:
+        take_snapshot(evaluator, snapshot)
+    forced = hoped = prospect(evaluator)
+    if strangers:
         restore(evaluator, snapshot)
-        for place in range(table.turned_up_count):
-            set_aside(own_seat(evaluator), table.turned_up[place], False)
-        forced, evaluator.own = prospect(evaluator), own
+        for place in bits(strangers):
+            set_aside(seat, table.turned_up[place], False)
+        forced = prospect(evaluator)
     return forced, max(forced, hoped)
 
 
-def _make_deal(evaluator: Evaluator, me: Player) -> None:
-    table, seat, gone = evaluator.game.table, own_seat(evaluator), scratch(Gone)
-    partner = table.seats[me.offer.partner]
-    wipe(gone)
-    for bean in me.offer.gets:
-        if bean != NONE:
-            set_aside(seat, bean, False)
-            is_active = partner.index == table.active
-            place = _turned_up_place(table, bean, gone.turned_up) if is_active else NONE
-            gone.turned_up |= 0 if place == NONE else bit(place)
-            partner.hand_size = max(partner.hand_size - (place == NONE), 0)
-    for bean in me.offer.gives:
-        if bean != NONE:
-            set_aside(partner, bean, False)
-            give_cheapest(table, me, gone, bean, REACH)
+def _make_deal(evaluator: Evaluator, me: Player, gone: Gone, taken: int) -> None:
+    table, seat = evaluator.game.table, own_seat(evaluator)
+    partner, from_hand = table.seats[me.offer.partner], -count_bits(taken)
+    for side in range(2):
+        if me.offer.gets[side] != NONE:
+            set_aside(seat, me.offer.gets[side], False)
+            from_hand += 1
+        if me.offer.gives[side] != NONE:
+            set_aside(partner, me.offer.gives[side], False)
+    partner.hand_size = max(partner.hand_size - from_hand, 0)
     for place in range(min(me.hand.size, REACH) - 1, -1, -1):
         if has(gone.hand, place):
             take_from_hand(evaluator.game, seat, place)
     for place in range(seat.stored - 1, -1, -1):
         if has(gone.store, place):
-            _drop_stored(seat, place)
+            drop_stored(seat, place)
     left = 0
     for place in range(table.turned_up_count):
         table.turned_up[left] = table.turned_up[place]
-        left += not has(gone.turned_up, place)
+        left += not has(gone.turned_up | taken, place)
     table.turned_up_count = left
-
-
-def _turned_up_place(table: Table, bean: int, gone: int) -> int:
-    for place in range(table.turned_up_count):
-        if table.turned_up[place] == bean and not has(gone, place):
-            return place
-    return NONE

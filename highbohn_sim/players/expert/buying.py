@@ -1,14 +1,14 @@
 """Buying cards, harvesting in order to buy, and using the Banks."""
 
-from highbohn_sim.compiled import rarely, scratch
-from highbohn_sim.compiled.vectors import above_zero, load
+from highbohn_sim.compiled import has, rarely, scratch
 from highbohn_sim.game.engine import market
 from highbohn_sim.game.engine.deck import move_in_hand
 from highbohn_sim.game.engine.fields import set_aside
 from highbohn_sim.game.engine.harvest import clear
 from highbohn_sim.game.engine.legal import choices
 from highbohn_sim.players.balanced.last_round import last_harvest, last_purchase
-from highbohn_sim.players.expert.bargaining import Appraisal, appraise, harm_of
+from highbohn_sim.players.balanced.valuation import spare_thaler
+from highbohn_sim.players.expert.appraisal import Appraisal, appraise_beans
 from highbohn_sim.players.expert.evaluator import (
     Evaluator,
     Snapshot,
@@ -16,6 +16,7 @@ from highbohn_sim.players.expert.evaluator import (
     open_evaluator,
     own_hand,
     own_seat,
+    read_cards,
     restore,
     start,
     start_over,
@@ -24,8 +25,9 @@ from highbohn_sim.players.expert.evaluator import (
     worth,
 )
 from highbohn_sim.players.expert.features import Moment, paid_for
-from highbohn_sim.players.expert.params import Memory, Params
+from highbohn_sim.players.expert.params import WORTHS, Memory, Params
 from highbohn_sim.players.expert.planting import HOPELESS, plant_front_card, prospect, take_up_bean
+from highbohn_sim.players.expert.reading import is_early, profits_by_harvests
 from highbohn_sim.strategy import (
     NONE,
     PASS,
@@ -39,13 +41,13 @@ from highbohn_sim.strategy import (
     cards_of_type,
     chance,
     field_pays,
-    first,
     harvestable,
     in_hand,
     move_card,
     pick,
 )
 
+NO_CARD = THIRD_FIELD + 1  # in a set of cards
 RELUCTANCE = 0.05  # against a harvest that could wait
 
 FRONT, REACH = 3, 12  # places in the hand: those that are planted soon, and those worth a look
@@ -59,10 +61,12 @@ def _outcome(evaluator: Evaluator, table: Table, me: Player, field: int, item: i
     if field != NONE:
         clear(game, seat, field)
     if item != NONE:
-        market.buy(game, seat, item)
+        _try_buying(evaluator, item)
+    read_cards(evaluator)
     evaluator.observation.affordable = seat.affordable
-    survey(evaluator)
-    _pay_up(evaluator)
+    # The last purchase that it tried may have touched the rivals too.
+    stale, evaluator.contenders = evaluator.contenders, _contenders(table, item)
+    survey(evaluator, stale | evaluator.contenders)
     take_up_bean(evaluator)
     for place in range(table.turned_up_count if me.seat == table.active else 0):
         if table.seats[me.seat].growing[table.turned_up[place]]:
@@ -73,32 +77,38 @@ def _outcome(evaluator: Evaluator, table: Table, me: Player, field: int, item: i
         take_snapshot(evaluator, snapshot)
         most = prospect(evaluator)
         restore(evaluator, snapshot)
-        if not market.buy(game, seat, THIRD_FIELD):
-            _pay_up(evaluator)
+        _try_buying(evaluator, THIRD_FIELD)
     return max(most, prospect(evaluator)) + evaluator.params.eagerness * (item != NONE)
 
 
 @rarely
-def _pay_up(evaluator: Evaluator) -> None:
+def _with_purchase(
+    evaluator: Evaluator, table: Table, me: Player, field: int, item: int, without: float
+) -> float:
+    """The outcome, or HOPELESS for a card that would gain more if it were bought later."""
+    start_over(evaluator, table, me)
+    outcome, seat = _outcome(evaluator, table, me, field, item), table.seats[me.seat]
+    if outcome > without and has(evaluator.params.read, item):
+        view, gain = evaluator.observation, outcome - without
+        return HOPELESS if is_early(view, table, seat, evaluator.params, item, gain) else outcome
+    return outcome
+
+
+def _contenders(table: Table, item: int) -> int:
+    """The set of seats whose features depend on whether this card is for sale."""
+    if item in (NONE, THIRD_FIELD):
+        return 0
+    coin, seats = table.rules.cards[item].coin, 0
+    for index in range(table.players):
+        seats |= (table.seats[index].aside_beans != 0) << index
+    return seats | table.growers[coin] | table.holders[coin]
+
+
+def _try_buying(evaluator: Evaluator, item: int) -> None:
     game, seat = evaluator.game, own_seat(evaluator)
+    market.buy(game, seat, item)
     while game.window.owed:
-        beans = above_zero(load(seat.thalers))
-        has_choice = beans & beans - 1 and seat.spendable > game.window.owed
-        market.pay(game, seat, _least_missed(evaluator, beans) if has_choice else first(beans))
-
-
-def _least_missed(evaluator: Evaluator, beans: int) -> int:
-    """Of this set of beans, the one whose thaler it would rather part with."""
-    seat, snapshot, owed = own_seat(evaluator), scratch(Snapshot), evaluator.game.window.owed
-    best, most = NONE, HOPELESS
-    take_snapshot(evaluator, snapshot)
-    for bean in bits(beans):
-        market.pay(evaluator.game, seat, bean)
-        outcome = worth(evaluator)
-        best, most = bean if outcome > most else best, max(outcome, most)
-        restore(evaluator, snapshot)
-        evaluator.game.window.owed = owed
-    return best
+        market.pay(game, seat, spare_thaler(game.table, seat))
 
 
 @rarely
@@ -106,14 +116,14 @@ def buy(table: Table, me: Player, params: Params, memory: Memory) -> int:
     if table.ending >= Ending.LAST_CALL:
         return last_purchase(table, table.seats[me.seat])
     # A card that it never bought, or always did, would never be valued.
-    if memory.is_training and chance(me) < memory.exploration.epsilon:
+    if memory.is_training and chance(me) < memory.notebook.epsilon:
         return pick(me, choices(table)) if chance(me) < 0.5 else WAIT
     evaluator = scratch(Evaluator)
     start(evaluator, table, me, params, moment_for(table, me.seat))
-    best, most = WAIT, _outcome(evaluator, table, me, NONE, NONE)
+    without = _outcome(evaluator, table, me, NONE, NONE)
+    best, most = WAIT, without
     for item in bits(choices(table)):
-        start_over(evaluator, table, me)
-        outcome = _outcome(evaluator, table, me, NONE, item)
+        outcome = _with_purchase(evaluator, table, me, NONE, item, without)
         best, most = item if outcome > most else best, max(outcome, most)
     return best
 
@@ -128,29 +138,44 @@ def _paid_for_by(table: Table, seat: Seat, field: int) -> int:
 
 
 @rarely
-def harvest(table: Table, me: Player, params: Params) -> int:
-    """Any other harvest can wait until a bean needs the room."""
+def harvest(table: Table, me: Player, params: Params, memory: Memory) -> int:
+    """Unless an effect rewards it, a harvest that buys nothing can wait until a bean needs room."""
     seat = table.seats[me.seat]
     if table.ending >= Ending.LAST_CALL:
         return last_harvest(table, seat)
-    evaluator, best, most = scratch(Evaluator), WAIT, HOPELESS
+    evaluator, best, most, without = scratch(Evaluator), WAIT, HOPELESS, HOPELESS
+    is_own_turn = me.seat == table.active and table.phase == 0
+    if is_own_turn or table.closing or table.turn >= memory.weigh_again:
+        memory.weighed = 0
+    weighed = memory.weighed
     for field in bits(harvestable(seat)):
-        for card in bits(_paid_for_by(table, seat, field)):
+        cards = _paid_for_by(table, seat, field)
+        cards *= cards & ~weighed != 0
+        if cards:
+            memory.weighed, memory.weigh_again = memory.weighed | cards, table.turn + table.players
+        for card in bits(cards | profits_by_harvests(table, seat) << NO_CARD):
             if most == HOPELESS:
                 start(evaluator, table, me, params, moment_for(table, me.seat))
-                most = _outcome(evaluator, table, me, NONE, NONE) + params.eagerness + RELUCTANCE
-            start_over(evaluator, table, me)
-            outcome = _outcome(evaluator, table, me, field, card)
+                without = _outcome(evaluator, table, me, NONE, NONE) + params.eagerness
+                most = without + RELUCTANCE
+            item = NONE if card == NO_CARD else card
+            outcome = _with_purchase(evaluator, table, me, field, item, without)
             best, most = field if outcome > most else best, max(outcome, most)
+    memory.weighed *= best == WAIT
     return best
 
 
 @rarely
 def pay(table: Table, me: Player, params: Params) -> int:
-    evaluator = scratch(Evaluator)
+    evaluator, snapshot, best, most = scratch(Evaluator), scratch(Snapshot), NONE, HOPELESS
     open_evaluator(evaluator, table, me, params)
-    evaluator.game.window.owed = 1
-    return _least_missed(evaluator, choices(table))
+    take_snapshot(evaluator, snapshot)
+    for bean in bits(choices(table)):
+        market.pay(evaluator.game, own_seat(evaluator), bean)
+        outcome = worth(evaluator)
+        best, most = bean if outcome > most else best, max(outcome, most)
+        restore(evaluator, snapshot)
+    return best
 
 
 @rarely
@@ -166,15 +191,15 @@ def name_type(table: Table, me: Player, params: Params) -> int:
 
 
 @rarely
-def bury(table: Table, me: Player, params: Params, memory: Memory) -> int:
+def bury(table: Table, me: Player, params: Params) -> int:
     """It will turn the card up itself, so it keeps one that beats the average."""
     evaluator, appraisal = scratch(Evaluator), scratch(Appraisal)
     start(evaluator, table, me, params, Moment.BEFORE_DRAWING)
     survey(evaluator)
-    appraise(evaluator, appraisal)
+    appraise_beans(evaluator, appraisal)
     total = top = 0.0
     for bean in range(table.rules.kinds):
-        sale, gain = SALE * harm_of(evaluator, appraisal, bean), appraisal.gain[bean]
+        sale, gain = SALE * appraisal.harm[bean], appraisal.gain[WORTHS + bean]
         turned_up = max(gain, sale if sale else 0.3 * gain)
         total += (table.unseen[bean] - in_hand(me, bean)) * turned_up
         top = turned_up if bean == me.top_card else top

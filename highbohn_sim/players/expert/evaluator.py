@@ -25,6 +25,7 @@ from highbohn_sim.game.engine.harvest import clear
 from highbohn_sim.game.engine.player import Hand
 from highbohn_sim.game.engine.points import score
 from highbohn_sim.game.engine.table import all_seats, has_ability
+from highbohn_sim.game.engine.triggers import announce_in_passing
 from highbohn_sim.game.rules.limits import MAX_PLAYERS
 from highbohn_sim.game.rules.tables import THIRD, Ability, When
 from highbohn_sim.players.expert.features import (
@@ -41,18 +42,27 @@ from highbohn_sim.players.expert.features import (
 from highbohn_sim.players.expert.network import (
     Accumulator,
     Features,
+    Network,
     Outputs,
     Sums,
     add_part,
     as_chance,
     keep_part,
-    list_in,
     open_accumulator,
+    open_list,
     run,
 )
-from highbohn_sim.players.expert.params import Params
+from highbohn_sim.players.expert.params import Params, networks_for
+from highbohn_sim.players.expert.reading import (
+    Reading,
+    imagined_worth,
+    in_sight,
+    note_reading,
+    read_effects,
+)
 from highbohn_sim.strategy import NONE, Player, Seat, Table, cash, field_pays, harvestable, standing
 
+EVERYONE = -1  # as a set of seats
 OWN, RIVALS, WIN = 0, 1, 2  # the outputs: two scores beyond the present ones, and the chance to win
 
 
@@ -60,7 +70,9 @@ class Evaluator(Record):
     """A copy of the table, with the sums that let the network value it after each move."""
 
     params: Params = link()
+    network: Network = link()
     observation: Observation
+    reading: Reading
     outputs: Outputs
     own: float  # the standings at the last valuation
     rivals: float
@@ -68,11 +80,13 @@ class Evaluator(Record):
     scene: Sums
     by_rival: Row[Sums] = row(MAX_PLAYERS)
     buildings: Sums
-    background: Sums  # those three together
+    yields: Sums
+    background: Sums  # those four together
     purse: Sums
     changed_purse: Sums
     spendable: int  # when the purse was added up
     affordable: int
+    contenders: int  # the set of rivals who were added up as if a card had been sold
     unearned: Row[float] = row(MAX_PLAYERS)  # each rival's standing, less what tolls may change
     game: Game
 
@@ -92,34 +106,59 @@ def moment_for(table: Table, seat: int) -> int:
 
 @rarely
 def start(evaluator: Evaluator, table: Table, me: Player, params: Params, moment: int) -> None:
-    evaluator.params = params
+    evaluator.params, evaluator.network = params, networks_for(params, me).value
+    evaluator.contenders = EVERYONE
     observe(evaluator.observation, table, me.seat, me.hand, moment)
     acc = _open(scratch(Accumulator), evaluator)
     note_scene(acc, evaluator.observation, table)
     keep_part(evaluator.scene, acc)
     start_over(evaluator, table, me)
+    read_cards(evaluator)
 
 
 @rarely
 def start_over(evaluator: Evaluator, table: Table, me: Player) -> None:
-    """Copy all that the player knows. Effects find no deck in an evaluator, and so draw nothing."""
+    """Copy all that the player knows."""
     game = evaluator.game
     copy(viewed_as(_TableTop, game.table), viewed_as(_TableTop, table))
     for index in range(table.players):
         copy(game.table.seats[index], table.seats[index])
     copy(game.players[me.seat].hand, me.hand)
     wipe(game.window)
-    game.is_sketch, game.recording, game.step, game.table.deck_size = True, False, 0, 0
+    game.is_sketch, game.recording, game.step = True, False, 0
+
+
+@inline
+def read_cards(evaluator: Evaluator) -> None:
+    """Before any move, and again after a purchase."""
+    evaluator.reading.in_play = 0
+    wipe(evaluator.yields)
+    if evaluator.params.read:
+        _add_up_yields(evaluator)
+
+
+@rarely
+def _add_up_yields(evaluator: Evaluator) -> None:
+    acc, table = _open(scratch(Accumulator), evaluator), evaluator.game.table
+    reading, view = evaluator.reading, evaluator.observation
+    read_effects(reading, view, table, evaluator.params)
+    note_reading(acc, reading, view, table, evaluator.params)
+    keep_part(evaluator.yields, acc)
+    if reading.in_play:
+        reading.yields[view.seat] -= in_sight(reading, table, view.seat, own_hand(evaluator))
 
 
 @inline
 def _open(acc: Accumulator, evaluator: Evaluator) -> Accumulator:
-    return open_accumulator(acc, evaluator.params.value, evaluator.observation.context)
+    return open_accumulator(acc, evaluator.network, evaluator.observation.context)
 
 
 @rarely
-def survey(evaluator: Evaluator) -> None:
-    """Add up the parts that own planting leaves alone, once the rivals have planted theirs."""
+def survey(evaluator: Evaluator, changed: int = EVERYONE) -> None:
+    """Add up the parts that own planting leaves alone, once the rivals have planted theirs.
+
+    Only the set of rivals who may have `changed` since the last survey is added up anew.
+    """
     table, view = evaluator.game.table, evaluator.observation
     for place in range(table.turned_up_count if view.seat != table.active else 0):
         active = table.seats[table.active]
@@ -128,7 +167,10 @@ def survey(evaluator: Evaluator) -> None:
     for index in bits(rivals_of(evaluator)):
         if table.seats[index].aside_beans:
             plant_for_rival(evaluator, table.seats[index])
-    for index in bits(rivals_of(evaluator)):
+    changed |= table.listeners[When.HARVEST] | -(
+        evaluator.params.read | table.rules.with_ability[Ability.TRIGGERED] != 0
+    )
+    for index in bits(rivals_of(evaluator) & changed):
         add_up_rival(evaluator, table.seats[index])
     acc = _open(scratch(Accumulator), evaluator)
     note_buildings(acc, view, table)
@@ -171,6 +213,7 @@ def plant_for_rival(evaluator: Evaluator, rival: Seat) -> None:
         field = lowest_bit(fields & ~rival.empty if fields & ~rival.empty else fields)
         for _ in range(rival.aside[bean]):
             plant(game, rival, bean, field, False)
+            announce_in_passing(game, When.PLANT, rival.index, bit(bean))
         rival.aside[bean] = 0
         rival.aside_beans &= ~bit(bean)
 
@@ -218,6 +261,7 @@ def add_up_rival(evaluator: Evaluator, rival: Seat) -> None:
 
 def add_up_background(evaluator: Evaluator) -> None:
     total = load(evaluator.scene.values) + load(evaluator.buildings.values)
+    total = total + load(evaluator.yields.values)
     for index in bits(rivals_of(evaluator)):
         total = total + load(evaluator.by_rival[index].values)
     save(evaluator.background.values, total)
@@ -245,7 +289,7 @@ def worth(evaluator: Evaluator) -> float:
     add_part(acc, evaluator.background)
     add_part(acc, purse)
     _note_own(acc, evaluator)
-    run(params.value, acc.sums, evaluator.outputs)
+    run(evaluator.network, acc.sums, evaluator.outputs)
     own, rivals = evaluator.own + outputs[OWN], evaluator.rivals + outputs[RIVALS]
     return own - params.rivalry * rivals + params.win_worth * as_chance(outputs[WIN])
 
@@ -254,11 +298,16 @@ def worth(evaluator: Evaluator) -> float:
 def _note_own(acc: Accumulator, evaluator: Evaluator) -> None:
     """The farm and the lead, which are the features that every move changes."""
     table, seat = evaluator.game.table, own_seat(evaluator)
-    scored = score(table, seat) + seat.handicap
+    scored, reading = score(table, seat) + seat.handicap, evaluator.reading
+    if reading.in_play:
+        scored += reading.yields[seat.index] + imagined_worth(reading, seat)
+        scored += in_sight(reading, table, seat.index, own_hand(evaluator))
     best = second = -1e9
     total = 0.0
     for index in bits(rivals_of(evaluator)):
         points = evaluator.unearned[index] + (cash(table.seats[index]) + table.seats[index].extra)
+        if reading.in_play:
+            points += reading.yields[index] + imagined_worth(reading, table.seats[index])
         best, second, total = max(best, points), max(second, min(best, points)), total + points
     evaluator.rivals = total * table.rules.inverse[table.players - 1]
     evaluator.own = scored + note_farm(acc, evaluator.observation, table, own_hand(evaluator))
@@ -267,15 +316,15 @@ def _note_own(acc: Accumulator, evaluator: Evaluator) -> None:
 
 def list_features(evaluator: Evaluator, real: Table, features: Features) -> None:
     """All that are active in the evaluator, for a lesson. The scene is that of the `real` table."""
-    acc, table = _open(scratch(Accumulator), evaluator), evaluator.game.table
-    features.count = 0
-    list_in(acc, features)
+    acc, table = open_list(scratch(Accumulator), features), evaluator.game.table
     note_scene(acc, evaluator.observation, real)
     note_buildings(acc, evaluator.observation, table)
     note_purse(acc, evaluator.observation, table)
     _note_own(acc, evaluator)
     for rival in bits(rivals_of(evaluator)):
         _note_rival(acc, evaluator, table.seats[rival])
+    if evaluator.params.read:
+        note_reading(acc, scratch(Reading), evaluator.observation, real, evaluator.params)
 
 
 class _Front(Record):
@@ -323,7 +372,8 @@ def restore(evaluator: Evaluator, snapshot: Snapshot) -> None:
 def _earners(evaluator: Evaluator) -> int:
     """The rivals who can gain or lose by the player's own moves."""
     table = evaluator.game.table
-    if table.rules.with_ability[Ability.TRIGGERED] and table.listeners[When.HARVEST]:
+    listeners = table.listeners[When.HARVEST] | table.listeners[When.PLANT]
+    if table.rules.with_ability[Ability.TRIGGERED] and listeners:
         return rivals_of(evaluator)
     return table.listeners[When.HARVEST] & rivals_of(evaluator)
 

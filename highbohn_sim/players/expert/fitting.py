@@ -1,7 +1,6 @@
 """Fitting the networks to lessons by gradient descent, in a fixed order so that it repeats.
 
-Each lesson is a heading and then its features. A position's heading holds what each output should
-have been. A figure's holds which way it should have moved.
+Each lesson is a heading, which holds what each output should have been, and then its features.
 
 Each row's step is scaled by the size of its recent gradients, as in RMSProp. A feature's rows in
 all contexts also take a step together, so that each context learns from the others.
@@ -18,7 +17,7 @@ from highbohn_sim.compiled import Record, Row, bits, inline, row, scratch, wipe
 from highbohn_sim.compiled.cache import native
 from highbohn_sim.compiled.vectors import Vector, clipped, load, save, summed, unless_clipped
 from highbohn_sim.game.engine.chance import Stream, derive, random_bits
-from highbohn_sim.players.expert.layout import CONTEXTS, MAX_FEATURES
+from highbohn_sim.players.expert.layout import CONTEXTS, LAYOUTS, MAX_FEATURES
 from highbohn_sim.players.expert.network import (
     DIRECT_BITS,
     DIRECT_FROM,
@@ -29,9 +28,10 @@ from highbohn_sim.players.expert.network import (
     WIDTH,
     as_chance,
 )
-from highbohn_sim.players.expert.weights import LAYOUTS, Arrays, shapes
+from highbohn_sim.players.expert.weights import Arrays, shapes
 
 CONTEXT, COUNT, TARGETS, HEADING = 0, 1, 2, 5  # places in a lesson; a figure's context is negative
+NO_TARGET = -(2**15)
 SCALE = 256  # stands for 1 in a target
 GAME_WORDS = 200_000  # the most that one game may write; a printed one writes a fifth of it
 BATCH_GAMES = 64
@@ -50,6 +50,7 @@ ROUND_WORDS = 2**26
 MEMORY = 0.98  # of a row's mean squared gradient, from one step to the next
 OWN_STEP = 0.5  # of any one row, as a share of the step that a feature's rows take together
 DIRECT = 0.5**DIRECT_BITS
+LARGEST_ERROR = 3.0  # so that a wild card's games do not drown the others
 WIN_WEIGHT = 4.0  # an error in the chance to win, against one in thalers
 
 
@@ -71,6 +72,7 @@ class Fit(Record):
     row_squares: Row[Row[float]] = _floats(MAX_FEATURES, CONTEXTS + 1)
     squares: Row[float] = _floats(WIDTH + OUTPUTS + 1)
     touched: Row[int] = row(MAX_FEATURES)  # sets of contexts
+    haste: Row[float] = _floats(MAX_FEATURES)  # times the rate
     is_markup: bool
     rate: float
     batch: int
@@ -139,7 +141,7 @@ def _learn(fit: Fit, dataset: Dataset, start: int, work: _Work) -> float:
     delta = hidden * 0.0
     for output in range(OUTPUTS):
         value = summed(hidden * load(weights.outputs[output])) + DIRECT * work.sums[output]
-        error = _error(fit, output, value, words[start + TARGETS + output] / SCALE)
+        error = _error(fit, output, value, words[start + TARGETS + output])
         work.errors[output] = error + _overshoot(work.sums[output])
         save(gradients.outputs[output], load(gradients.outputs[output]) + hidden * error)
         delta = delta + load(weights.outputs[output]) * error
@@ -164,10 +166,12 @@ def _overshoot(direct: float) -> float:
     return direct - min(max(direct, 0.8 * DIRECT_FROM), 0.8 * DIRECT_TO)
 
 
-def _error(fit: Fit, output: int, value: float, target: float) -> float:
-    if fit.is_markup:
-        return -target
-    return WIN_WEIGHT * (as_chance(value) - target) if output == OUTPUTS - 1 else value - target
+def _error(fit: Fit, output: int, value: float, word: int) -> float:
+    if word == NO_TARGET:
+        return 0.0
+    if output == OUTPUTS - 1:
+        return WIN_WEIGHT * (as_chance(value) - word / SCALE)
+    return max(min(value - word / SCALE, LARGEST_ERROR), -LARGEST_ERROR)
 
 
 @inline
@@ -200,6 +204,7 @@ def _step(fit: Fit) -> None:
 
 def _step_feature(fit: Fit, feature: int) -> None:
     squares, together = fit.row_squares[feature], load(fit.backwards[0]) * 0.0
+    rate = fit.rate * fit.haste[feature]
     for context in bits(fit.touched[feature]):
         weights, gradients = (
             fit.weights.rows[context][feature],
@@ -207,11 +212,11 @@ def _step_feature(fit: Fit, feature: int) -> None:
         )
         save(
             weights,
-            load(weights) - _scaled(load(gradients), squares, context, WIDTH, fit.rate * OWN_STEP),
+            load(weights) - _scaled(load(gradients), squares, context, WIDTH, rate * OWN_STEP),
         )
         together = together + load(gradients)
         wipe(gradients)
-    step = _scaled(together, squares, CONTEXTS, WIDTH, fit.rate)
+    step = _scaled(together, squares, CONTEXTS, WIDTH, rate)
     for context in range(CONTEXTS):
         weights = fit.weights.rows[context][feature]
         save(weights, load(weights) - step)
@@ -224,32 +229,35 @@ def _transpose(fit: Fit) -> None:
             fit.backwards[later][unit] = fit.weights.hidden[unit][later]
 
 
-BATCHES = {"value": 128, "greed": 512}  # lessons for each step
+BATCHES = {"value": 128, "markup": 256}  # lessons for each step
 
 
 def first_weights(seed: int) -> Arrays:
     """Small and random, and without any markup."""
     chance = np.random.Generator(np.random.PCG64(seed))
     arrays = {name: np.zeros(shape, np.float32) for name, shape in shapes().items()}
-    for network, spread in ("value", 0.02), ("greed", 0.04):
+    for network, spread in ("value", 0.02), ("markup", 0.04):
         rows = arrays[f"{network}.rows"]
         rows[:, :, OUTPUTS:] = chance.uniform(-spread, spread, (rows.shape[1], WIDTH - OUTPUTS))
         arrays[f"{network}.hidden"][:] = chance.uniform(-0.25, 0.25, (WIDTH, HIDDEN))
         arrays[f"{network}.biases"][:] = 0.1
     arrays["value.outputs"][:] = chance.uniform(-0.2, 0.2, (OUTPUTS, HIDDEN))
     # Units come in twins that cancel out. Outputs of zero would give the layers no gradient.
-    arrays["greed.hidden"][:, 1::2] = arrays["greed.hidden"][:, ::2]
-    arrays["greed.outputs"][0] = np.resize([0.15, -0.15], HIDDEN)
+    arrays["markup.hidden"][:, 1::2] = arrays["markup.hidden"][:, ::2]
+    arrays["markup.outputs"][0] = np.resize([0.15, -0.15], HIDDEN)
+    arrays["markup.outputs"][1] = np.resize([0.15, -0.15, -0.15, 0.15], HIDDEN)
     return arrays
 
 
 class Trainer:
-    def __init__(self, start: Arrays) -> None:
+    def __init__(self, start: Arrays, haste: Arrays | None = None) -> None:
+        """`haste` holds, by network and feature, how many times faster its rows learn."""
         self._fits = {network: Fit() for network in LAYOUTS}
         self._orders = {network: Order() for network in LAYOUTS}
         self._dataset = Dataset()
         for network, fit in self._fits.items():
-            fit.is_markup, fit.batch = network == "greed", BATCHES[network]
+            fit.is_markup, fit.batch = network == "markup", BATCHES[network]
+            fit.haste.array[: LAYOUTS[network].size] = haste[network] if haste else 1
         for name, values in self.weights.items():
             values[:] = start[name]
         # Each step adds noise, which the average over recent rounds is rid of.

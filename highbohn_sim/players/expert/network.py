@@ -26,10 +26,19 @@ class Features(Record):
 
 
 class Network(Record):
-    rows: Row[Row[Row[int]]] = row(CONTEXTS, NOTHING + 1, WIDTH, dtype=np.int16)
+    rows: Row[Row[Row[int]]] = vector_row(CONTEXTS, NOTHING + 1, WIDTH, dtype=np.int16)
     pairs: Row[Row[int]] = row(WIDTH // 2, 2 * HIDDEN, dtype=np.int16)
     biases: Row[int] = row(HIDDEN)
     outputs: Row[Row[int]] = row(OUTPUTS, HIDDEN)
+    # By feature: its number in the weights, whose beans and cards may be others, or NONE.
+    sources: Row[int] = row(MAX_FEATURES, dtype=np.int16)
+
+
+class Networks(Record):
+    """One expert's, in one block, which is large enough for the system's huge pages."""
+
+    value: Network
+    markup: Network
 
 
 class Sums(Record):
@@ -51,21 +60,30 @@ class Accumulator(Record):
     sums: Sums
     network: Network = link()
     context: int
+    is_adding: bool
     is_listing: bool
     listed: Features = link()
 
 
 @inline
 def open_accumulator(acc: Accumulator, network: Network, context: int) -> Accumulator:
-    acc.network, acc.context, acc.is_listing = network, context, False
+    acc.network, acc.context, acc.is_adding, acc.is_listing = network, context, True, False
     wipe(acc.sums)
     return acc
 
 
 @inline
+def open_list(acc: Accumulator, features: Features) -> Accumulator:
+    """An accumulator that only lists the features."""
+    acc.is_adding = False
+    list_in(acc, features)
+    return acc
+
+
+@inline
 def list_in(acc: Accumulator, features: Features) -> None:
-    """From now on, also append each feature to these, for a lesson."""
-    acc.is_listing, acc.listed = True, features
+    """From now on, make a list of the features too."""
+    acc.is_listing, acc.listed, features.count = True, features, 0
 
 
 @inline
@@ -92,11 +110,16 @@ def note_if(
     start, along_a, along_b, along_c, along_d = block
     place = (min(a, along_a - 1) * along_b + min(b, along_b - 1)) * along_c + min(c, along_c - 1)
     feature = start + place * along_d + min(d, along_d - 1)
-    weights = acc.network.rows[acc.context][feature if holds else NOTHING]
-    save(acc.sums.values, load(acc.sums.values) + load(weights))
-    if acc.is_listing and holds:
+    if acc.is_adding:
+        activate(acc, feature if holds else NOTHING)
+    if acc.is_listing:
         acc.listed.active[acc.listed.count] = feature
-        acc.listed.count += 1
+        acc.listed.count += holds
+
+
+@inline
+def activate(acc: Accumulator, feature: int) -> None:
+    save(acc.sums.values, load(acc.sums.values) + load(acc.network.rows[acc.context][feature]))
 
 
 @inline

@@ -12,7 +12,9 @@ from highbohn_sim.game.engine.fields import (
 )
 from highbohn_sim.game.engine.harvest import clear
 from highbohn_sim.game.engine.table import Decision
+from highbohn_sim.game.engine.triggers import announce_in_passing
 from highbohn_sim.game.rules.limits import MAX_FIELDS
+from highbohn_sim.game.rules.tables import When
 from highbohn_sim.players.expert.evaluator import (
     Evaluator,
     Snapshot,
@@ -25,6 +27,7 @@ from highbohn_sim.players.expert.evaluator import (
 )
 from highbohn_sim.players.expert.features import Moment
 from highbohn_sim.players.expert.params import Params
+from highbohn_sim.players.expert.reading import profits_by_harvests
 from highbohn_sim.strategy import (
     NONE,
     STORE,
@@ -53,6 +56,8 @@ def _weeds(seat: Seat, bean: int) -> int:
 def _ways(table: Table, seat: Seat, bean: int) -> int:
     """The set of ways to plant the bean that are worth a look."""
     fields, weeding = fields_for(table, seat, bean), _weeds(seat, bean) << AFTER_HARVEST
+    if profits_by_harvests(table, seat):
+        weeding |= (harvestable(seat) & seat.growing[bean]) << AFTER_HARVEST
     if fields and obvious_field(seat, bean, fields) != NONE:
         return bit(obvious_field(seat, bean, fields)) | weeding
     plain, spare = plain_fields(table, seat, bean), seat.empty & ~seat.reserved
@@ -76,27 +81,28 @@ def _follow(evaluator: Evaluator, bean: int, way: int) -> None:
     elif IN_STEW <= way < AFTER_HARVEST:
         take_set_aside(seat, bean)
         plant(game, seat, bean, field, True)
+        announce_in_passing(game, When.PLANT, seat.index, bit(bean))
     else:
         if way >= AFTER_HARVEST:
             clear(game, seat, field, not fields_for(game.table, seat, bean))
         while seat.aside[bean] and has(plain_fields(game.table, seat, bean), field):
             take_set_aside(seat, bean)
             plant(game, seat, bean, field, False)
+            announce_in_passing(game, When.PLANT, seat.index, bit(bean))
             if _weeds(seat, bean):
                 break
 
 
 @rarely
-def plant_next(evaluator: Evaluator, only_worth: bool) -> float:
-    """Plant the next kind that is set aside, in the way that looks best at once.
+def _plant_kind(evaluator: Evaluator, bean: int, only_worth: bool) -> float:
+    """Plant a kind that is set aside, in the way that looks best at once.
 
     Return the outcome's worth if it came up on the way, or else HOPELESS. With `only_worth`, the
     last bean may be left in any of the ways that were tried.
     """
     seat, snapshot = own_seat(evaluator), scratch(Snapshot)
-    bean = next_to_plant(seat)
     ways = _ways(evaluator.game.table, seat, bean)
-    best, most, own, left = lowest_bit(ways), HOPELESS, 0.0, 0
+    best, most, left = lowest_bit(ways), HOPELESS, 0
     if not ways & ways - 1:
         _follow(evaluator, bean, best)
         return most
@@ -106,7 +112,7 @@ def plant_next(evaluator: Evaluator, only_worth: bool) -> float:
         _follow(evaluator, bean, way)
         outcome = worth(evaluator)
         if outcome > most:
-            best, most, own, left = way, outcome, evaluator.own, seat.aside_beans
+            best, most, left = way, outcome, seat.aside_beans
         if ways:
             restore(evaluator, snapshot)
     if only_worth and not left:
@@ -114,7 +120,6 @@ def plant_next(evaluator: Evaluator, only_worth: bool) -> float:
     elif best != way:
         restore(evaluator, snapshot)
         _follow(evaluator, bean, best)
-    evaluator.own = own
     return most
 
 
@@ -123,7 +128,7 @@ def _settle(evaluator: Evaluator, only_worth: bool) -> float:
     """Plant all that is set aside, and return the outcome's worth."""
     most = HOPELESS
     while own_seat(evaluator).aside_beans:
-        most = plant_next(evaluator, only_worth)
+        most = _plant_kind(evaluator, next_to_plant(own_seat(evaluator)), only_worth)
     return worth(evaluator) if most == HOPELESS else most
 
 
@@ -152,7 +157,7 @@ def prospect(evaluator: Evaluator) -> float:
 def finish(evaluator: Evaluator) -> float:
     """Plant what is set aside, and value that position, whose outputs the evaluator then holds."""
     while own_seat(evaluator).aside_beans:
-        plant_next(evaluator, False)
+        _plant_kind(evaluator, next_to_plant(own_seat(evaluator)), False)
     return worth(evaluator)
 
 
@@ -164,7 +169,7 @@ def take_up_bean(evaluator: Evaluator) -> None:
 
 
 @rarely
-def _best_way(evaluator: Evaluator, bean: int, ways: int) -> tuple[int, float]:
+def _best_way(evaluator: Evaluator, bean: int, ways: int) -> int:
     snapshot, best, most = scratch(Snapshot), 0, HOPELESS
     take_snapshot(evaluator, snapshot)
     for way in bits(ways):
@@ -172,7 +177,7 @@ def _best_way(evaluator: Evaluator, bean: int, ways: int) -> tuple[int, float]:
         outcome = prospect(evaluator)
         best, most = way if outcome > most else best, max(outcome, most)
         restore(evaluator, snapshot)
-    return best, most
+    return best
 
 
 @rarely
@@ -184,7 +189,7 @@ def place(table: Table, me: Player, params: Params) -> int:
     if ways & ways - 1:
         open_evaluator(evaluator, table, me, params)
         take_up_bean(evaluator)
-        way = _best_way(evaluator, table.bean, ways)[0]
+        way = _best_way(evaluator, table.bean, ways)
     if way == IN_STORE or table.decision == Decision.MAKE_ROOM:
         return STORE if way == IN_STORE else way - AFTER_HARVEST
     return (0, AS_STEW, HARVEST_FIRST)[way // MAX_FIELDS] + way % MAX_FIELDS
@@ -201,12 +206,15 @@ def plant_more(table: Table, me: Player, params: Params) -> int:
 
 @rarely
 def next_bean(table: Table, me: Player, params: Params) -> int:
-    seat, evaluator = table.seats[me.seat], scratch(Evaluator)
+    seat, evaluator, snapshot = table.seats[me.seat], scratch(Evaluator), scratch(Snapshot)
     best, most = next_to_plant(seat), HOPELESS
     if seat.growing[best] | seat.reserved_for[best]:
         return best
     open_evaluator(evaluator, table, me, params)
+    take_snapshot(evaluator, snapshot)
     for bean in bits(seat.aside_beans):
-        outcome = _best_way(evaluator, bean, _ways(table, seat, bean))[1]
+        _plant_kind(evaluator, bean, False)
+        outcome = prospect(evaluator)
         best, most = bean if outcome > most else best, max(outcome, most)
+        restore(evaluator, snapshot)
     return best

@@ -30,7 +30,7 @@ HEURISTICS = (
     "balanced", "collector", "investor", "hoarder", "stewer", "farmer", "shark", "giver", "loner",
     "basic", "random", "shrewd",
 )  # fmt: skip
-BUILT_IN = (*HEURISTICS, "lookahead", "expert")
+BUILT_IN = (*HEURISTICS, "lookahead", "expert", "panel")
 PREFIX = "built-in/"  # a user's file hides a built-in of its name, except after this
 USER_FOLDER = Path("strategies")
 SUFFIXES = (".toml", ".py")
@@ -238,7 +238,7 @@ def _from_toml(path: Path, children: tuple[str | Path, ...]) -> Recipe:
     recipe = with_cards(parent, file.cards, path.name)
     recipe = replace(recipe, name=path.stem, idea=file.idea or parent.idea, origin=str(path))
     if file.weights is not None:
-        from highbohn_sim.players.expert.weights import read_weights
+        from highbohn_sim.players.expert.weights_file import read_weights
 
         if recipe.kind != "learned":
             advice = f'Write extends = "{sure_name("expert")}".'

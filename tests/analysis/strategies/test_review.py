@@ -141,4 +141,4 @@ def test_slow_players_get_fewer_games():
 
 def test_lookahead_is_reviewed_in_as_many_games_as_its_playouts_allow():
     names = "lookahead", "lookahead:playouts=10"
-    assert [prepare("review", strategy=name).games for name in names] == [8, 180]
+    assert [prepare("review", strategy=name).games for name in names] == [8, 95]

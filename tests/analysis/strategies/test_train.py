@@ -6,11 +6,14 @@ from pathlib import Path
 import pytest
 
 from highbohn_sim.analysis.adapt import adapt, training
-from highbohn_sim.analysis.adapt.training import FILE, ROUND, Training
+from highbohn_sim.analysis.adapt.curriculum import AT_ONE_TABLE, ROUND, Curriculum
+from highbohn_sim.analysis.adapt.training import Training
 from highbohn_sim.analysis.reports import findings_of
 from highbohn_sim.game.rules import load_rules
+from highbohn_sim.game.rules.build import Names
 from highbohn_sim.players.expert.fitting import Trainer, first_weights
-from highbohn_sim.players.expert.weights import nearest_weights, read_weights
+from highbohn_sim.players.expert.layout import CARD
+from highbohn_sim.players.expert.weights_file import read_weights, weights_of
 from highbohn_sim.players.loading.loader import load_strategy
 from highbohn_sim.simulation.job import TableRules
 from tests.analysis.tools import a_runner, analyse
@@ -18,6 +21,7 @@ from tests.simulation.tools import PROGRAM, process, results
 
 pytestmark = pytest.mark.usefixtures("no_report")
 
+FILE = training.FILE.format(1)
 SHORT = "--rules", "bohnanza", "--set", "game.exhaustions=1"  # for quick games
 TRAIN = "train", "--games", 4 * ROUND, *SHORT, "--seed", 1, "--json"
 ONE_ROUND = "train", "--games", 40, "--seed", 1, "--json"
@@ -112,6 +116,31 @@ def test_the_saved_player_needs_no_other_file_and_can_be_tuned(highbohn):
         assert saved.layers[-1].data["cards"][0]["avoid"] == "Jail"
 
 
+def test_a_panel_for_all_tables_is_saved_whole_and_is_the_same_for_any_jobs(highbohn):
+    words = "train", "--all-tables", "--members", 2, "--games", 3 * ROUND, "--seed", 1, "--json"
+    data = highbohn(*words, "--jobs", 1, "--save", "mine.toml").json
+    assert highbohn(*words, "--jobs", 3).json["weights"] == data["weights"]
+    first, second = (weights_of(load_strategy(f"mine.toml:member={n}")) for n in (1, 2))
+    assert first != second
+    assert weights_of(load_strategy("mine.toml")).digest == data["weights"]
+    other_table = "--rules", "bohnanza", "--players", 5, "--games", 5, "--json"
+    assert "warnings" not in highbohn("simulate", "mine.toml", *other_table).json
+
+
+def test_adapting_to_a_card_moves_its_rows_most_and_each_member_apart():
+    table = TableRules(load_rules(settings=["buildings.4 Jail.price=2"]), 4)
+    panel = load_strategy("panel")
+    curriculum = Curriculum(table, panel, [load_strategy("balanced")] * 3, AT_ONE_TABLE, 1)
+    start = weights_of(panel).for_rules(table.rule_set)
+    with a_runner() as runner:
+        adapted = training.train(runner, curriculum, weights_of(panel), 1, None).weights
+    for before, after in zip(start.members, adapted.members, strict=True):
+        moved = abs(after["value.rows"] - before["value.rows"]).mean(axis=(0, 2))
+        by_card = moved[CARD[0] :][: CARD[1]]
+        assert by_card.argmax() == Names.of(table.rule_set).card("4 Jail")
+        assert moved.mean() < 1  # in steps of 1/512
+
+
 def test_a_player_is_trained_and_saved_with_its_own_hooks_and_cards(highbohn):
     Path("shy.py").write_text(NEVER_TRADES)
     Path("mine.toml").write_text('extends = "shy.py"\ncards = [{avoid = "third field"}]')
@@ -133,6 +162,9 @@ def test_a_player_is_trained_and_saved_with_its_own_hooks_and_cards(highbohn):
         (["--save", "mine.py"], ".toml"),
         (["--save", "taken.toml"], "taken.toml"),
         (["--save", "heavy.toml"], "heavy.weights"),
+        (["--from", "expert", "--members", 2], "--from brings its own"),
+        (["--members", 9], "at most 8"),
+        (["--all-tables", "--against", "shark"], "one table"),
         (["--debug"], "too slow"),
     ],
 )
@@ -156,7 +188,7 @@ def test_training_that_ends_worse_saves_its_start_and_says_so(highbohn, monkeypa
     ).json
     assert data["kept_start"]
     assert "keeps the weights of expert" in findings_of(data)[2]
-    shipped = nearest_weights(load_rules(), 4)
+    shipped = weights_of(load_strategy("expert"))
     assert load_strategy("run/trained.toml").weights.digest == shipped.digest == data["weights"]
     assert "training made it worse" in Path("run/trained.toml").read_text()
     expert = load_strategy("expert")

@@ -13,4 +13,4 @@ def weights():
         arrays[name] = values = np.zeros(shape, np.int16)
         values[..., 0] = chance.integers(1, 2**15, shape[:-1])
         values.flat[1:3] = -(2**15), 2**15 - 1
-    return Weights(arrays, load_rules("highbohn"), 4, "highbohn train --seed 1")
+    return Weights((arrays,), load_rules("highbohn"), 4, "highbohn train --seed 1")

@@ -1,14 +1,16 @@
 """The expert plays any rules legally and alike everywhere, whatever its weights are."""
 
+import random
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pytest
 
+from highbohn_sim.analysis.adapt.random_rules import with_random_cards
 from highbohn_sim.game.engine.player import Signal
 from highbohn_sim.game.rules import RULE_SETS, load_rules
-from highbohn_sim.players.expert.weights import Weights, shapes
+from highbohn_sim.players.expert.weights import Weights, rounded, shapes
 from highbohn_sim.players.loading.loader import load_strategy
 from highbohn_sim.simulation.batch import play_batch
 from highbohn_sim.simulation.games import table_job
@@ -20,6 +22,10 @@ from tests.referee.games import games_at
 from tests.referee.referee import check_game
 
 RULES = [*map(load_rules, RULE_SETS), *extreme_rules(), *map(random_rules, range(30))]
+RULES += [
+    with_random_cards(random.Random(seed), RULES[0], list(RULES[0].buildings)[seed::3])
+    for seed in range(3)
+]
 
 
 def digest_of(strategy="expert", rules="highbohn"):
@@ -37,7 +43,7 @@ def test_the_referee_finds_no_foul(number):
 def test_it_plays_legally_even_with_the_largest_weights():
     chance, rules = np.random.default_rng(1), load_rules("cognac")
     floats = {name: chance.choice([-99.0, 99.0], shape) for name, shape in shapes().items()}
-    wild = replace(load_strategy("expert"), weights=Weights.rounded(floats, rules, 4))
+    wild = replace(load_strategy("expert"), weights=Weights((rounded(floats),), rules, 4))
     recorder = Stepper(table_job(TableRules(rules, 4), 1, [wild]))
     for number in range(1, 5):
         played = recorder.record(number, with_tables=False)
@@ -49,6 +55,32 @@ def test_it_plays_legally_even_with_the_largest_weights():
 def test_its_games_are_the_same_on_a_generic_processor():
     code = "from tests.players.expert.test_expert import digest_of\nprint(digest_of())"
     assert on_processor("generic", code) == digest_of()
+
+
+def game_of(strategy, number):
+    job = table_job(TableRules(load_rules(), 4), 1, [load_strategy(strategy)])
+    return digest(play_batch(job, number, number + 1, Signal()).totals.figures.tolist())
+
+
+def test_a_panels_members_take_the_deals_in_turn_and_the_expert_is_the_first():
+    members = [f"expert:member={member}" for member in (1, 2, 3)]
+    assert [game_of("panel", deal) for deal in range(6)] == [
+        game_of(members[deal % 3], deal) for deal in range(6)
+    ]
+    assert len({digest_of(member) for member in members}) == 3
+    assert digest_of("expert") == digest_of(members[0])
+
+
+def test_a_member_that_the_panel_lacks_is_refused(highbohn):
+    outcome = highbohn("simulate", "expert:member=4")
+    assert (outcome.status, "only 3 members" in outcome.err) == (2, True)
+
+
+def test_it_pays_for_the_third_field_even_if_a_rivals_harvest_takes_thalers():
+    toll = "{price=0,effects=[{when=harvest,do=pay,to=rivals,amount=9}]}"
+    rules = load_rules(settings=[f"buildings.{rank} Bank={toll}" for rank in (1, 2, 3)])
+    for game in games_at(TableRules(rules, 4), 1, 6, ["expert"]):
+        check_game(game, rules.to_dict())
 
 
 def test_renaming_the_rules_changes_no_game(tmp_path):

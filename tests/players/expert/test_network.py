@@ -28,5 +28,5 @@ def test_training_on_huge_scores_keeps_the_sums_within_their_range():
     start["value.rows"][:, 0, 0] = DIRECT_TO - 1
     lesson[CONTEXT], lesson[COUNT], lesson[TARGETS] = 0, 1, 60 * SCALE
     trainer = Trainer(start)
-    trainer.learn([np.tile(lesson, 20_000)], {"value": 0.01, "greed": 0.0}, 0.0, 1)
+    trainer.learn([np.tile(lesson, 20_000)], {"value": 0.01, "markup": 0.0}, 0.0, 1)
     assert trainer.weights["value.rows"][0, 0, 0] < DIRECT_TO - 1

@@ -19,6 +19,7 @@ from highbohn_sim.players.expert.evaluator import (
     take_snapshot,
 )
 from highbohn_sim.players.expert.features import Moment
+from highbohn_sim.players.expert.network import Networks
 from highbohn_sim.players.expert.params import Params
 from highbohn_sim.players.expert.planting import prospect
 from highbohn_sim.players.loading.loader import load_strategy
@@ -43,6 +44,7 @@ def games_between_turns(rule_set):
 @pytest.mark.parametrize("rule_set", [load_rules("cognac"), *map(random_rules, range(4))])
 def test_going_back_restores_every_seat(rule_set):
     params, evaluator, snapshot, before = Params(), Evaluator(), Snapshot(), Table()
+    params.count, params.members[0].networks = 1, Networks()
     for game in games_between_turns(rule_set):
         table, me = evaluator.game.table, game.players[game.table.active]
         start(evaluator, game.table, me, params, Moment.BEFORE_TRADING)

@@ -1,6 +1,7 @@
 """Weights in files, and under other rules."""
 
 import hashlib
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -8,18 +9,9 @@ import pytest
 
 from highbohn_sim.game.rules import load_rules
 from highbohn_sim.game.rules.build import Names
-from highbohn_sim.players.expert import weights as weights_file
 from highbohn_sim.players.expert.layout import NAMED_AXES, VALUE
-from highbohn_sim.players.expert.weights import (
-    FOLDER,
-    FORMAT,
-    nearest_weights,
-    pack,
-    read_weights,
-    unpack,
-)
-
-SHIPPED = sorted(FOLDER.iterdir())
+from highbohn_sim.players.expert.weights import ALL_TABLES
+from highbohn_sim.players.expert.weights_file import FORMAT, SHIPPED, pack, read_weights, unpack
 
 
 @pytest.fixture(scope="module")
@@ -27,11 +19,15 @@ def packed(weights):
     return pack(weights)
 
 
-def test_a_file_holds_them_whole(weights, packed):
-    again = unpack(packed, "here")
-    assert again.arrays.keys() == weights.arrays.keys()
-    assert all(np.array_equal(again.arrays[name], each) for name, each in weights.arrays.items())
+def test_a_file_holds_them_whole(weights):
+    (first,) = weights.members
+    panel = replace(weights, members=(first, {name: ~each for name, each in first.items()}))
+    panel = replace(panel, read=("2 Bank",), appraises=True)
+    again = unpack(pack(panel), "here")
+    for ours, theirs in zip(panel.members, again.members, strict=True):
+        assert all(np.array_equal(theirs[name], each) for name, each in ours.items())
     assert (again.players, again.made_by) == (4, weights.made_by)
+    assert (again.read, again.appraises) == (("2 Bank",), True)
     assert not again.rule_set.differences(weights.rule_set)
 
 
@@ -52,8 +48,8 @@ HARMS = {
     "empty": (lambda c: b"", "not a weights file"),
     "newer": (lambda c: c.replace(b"format %d" % FORMAT, b"format 99", 1), "Upgrade"),
     "another layout": (
-        lambda c: with_body(c, lambda body: body.replace(weights_file._layout().encode(), b"0")),
-        "another layout",
+        lambda c: with_body(c, lambda body: body.replace(b"turns left", b"moons left")),
+        "networks that this version lacks",
     ),
     "missing": (None, "no such file"),
     "oversized": (lambda c: c + bytes(20_000_000), "larger than the limit of 20,000,000 bytes"),
@@ -76,16 +72,11 @@ def test_only_a_learned_player_takes_weights(highbohn):
     assert "balanced uses none" in highbohn("simulate", "mine.toml").err
 
 
-@pytest.mark.parametrize("path", SHIPPED, ids=lambda path: path.stem)
-def test_shipped_weights_are_for_the_table_that_they_are_named_for(path):
-    (name, players), weights = path.stem.split("-"), read_weights(path)
-    assert weights.players == int(players)
-    assert not weights.rule_set.differences(load_rules(name))
-    assert nearest_weights(load_rules(name, ["game.draw=1"]), weights.players) == weights
-
-
-def test_the_shipped_weights_are_small():
-    assert sum(path.stat().st_size for path in SHIPPED) < 10_000_000
+def test_the_shipped_weights_are_small_and_made_by_the_makefiles_command():
+    weights = read_weights(SHIPPED)
+    assert SHIPPED.stat().st_size < 8_000_000
+    assert (len(weights.members), weights.players) == (3, ALL_TABLES)
+    assert weights.made_by in Path(__file__).parents[3].joinpath("Makefile").read_text()
 
 
 def rows_for(weights, axis, index):
@@ -93,7 +84,7 @@ def rows_for(weights, axis, index):
     found = []
     for place in (each for each in VALUE.places.values() if each.axis == axis):
         step = place.size // NAMED_AXES[axis]
-        found.append(weights.arrays["value.rows"][:, place.start + index * step :][:, :step])
+        found.append(weights.members[0]["value.rows"][:, place.start + index * step :][:, :step])
     return np.concatenate(found, axis=1)
 
 
@@ -122,3 +113,17 @@ def test_a_changed_card_takes_the_rows_of_its_like_and_an_invented_one_none(weig
     assert np.array_equal(card_rows(carried, "1 Jail"), card_rows(weights, "3 Bank"))
     assert not card_rows(carried, "2 Jail").any()
     assert card_rows(weights, "2 Jail").any()
+
+
+def test_it_reads_only_the_cards_that_it_does_not_know_and_goes_on_doing_so(weights):
+    rules = load_rules(
+        settings=[
+            "buildings.2 Bank.effects=[{when=gift,do=draw}]",
+            "buildings.3 Bank.effects=[{kind=harvest_toll,bean=red}]",
+            "buildings.4 Bank.effects=[{kind=store,cards=5}]",
+            "buildings.4 Jail.price=1",
+        ]
+    )
+    assert weights.cards_to_read(weights.rule_set) == ()
+    assert weights.cards_to_read(rules) == ("2 Bank", "3 Bank")
+    assert weights.for_rules(rules).cards_to_read(rules) == ("2 Bank", "3 Bank")

@@ -1,12 +1,12 @@
 """Teach a learned player these rules.
 
-Without --against, it plays against balanced and against itself.
+Without --against, it plays against balanced, shrewd and itself.
 """
 
 from typing import Annotated, TypedDict
 
 from highbohn_sim.analysis.results import Heading, Stretch
-from highbohn_sim.command.options import Against, Option, PlayOptions, Saves
+from highbohn_sim.command.options import Against, Count, Option, PlayOptions, Saves
 from highbohn_sim.stats.estimates import Estimate
 
 
@@ -19,6 +19,13 @@ class Options(PlayOptions):
         Option("A learned player to go on from, such as expert.", "STRATEGY", "--from", "nothing"),
     ] = None
     against: Against = []
+    members: Annotated[
+        Count | None,
+        Option("Train a panel of so many from nothing, each for all the games.", "N", default="1"),
+    ] = None
+    all_tables: Annotated[
+        bool, Option("Learn every built-in game and table size, and random cards too.")
+    ] = False
 
 
 class Figures(TypedDict):

@@ -5,14 +5,22 @@ from dataclasses import replace
 from pathlib import Path
 
 from highbohn_sim.analysis.adapt import CONFIRMING, confirm, ended_worse
-from highbohn_sim.analysis.adapt.training import ROUND, Training
+from highbohn_sim.analysis.adapt.curriculum import (
+    AGAINST_OPPONENTS,
+    AT_ALL_TABLES,
+    AT_ONE_TABLE,
+    ROUND,
+    Curriculum,
+)
+from highbohn_sim.analysis.adapt.training import train
 from highbohn_sim.analysis.base import Analysis, seat_opponents
 from highbohn_sim.analysis.strategies.saving import strategy_files
 from highbohn_sim.analysis.strategies.train import Figures, Options, Result
 from highbohn_sim.errors import InputError
 from highbohn_sim.files import fold
-from highbohn_sim.players.expert.weights import Weights, read_weights
-from highbohn_sim.players.loading.loader import load_built_in, sure_name
+from highbohn_sim.players.expert.weights import MAX_MEMBERS, Weights
+from highbohn_sim.players.expert.weights_file import read_weights, weights_of
+from highbohn_sim.players.loading.loader import sure_name
 from highbohn_sim.report.words import PERCENT, opponents
 from highbohn_sim.runs.inputs import Inputs, strategy_warnings
 from highbohn_sim.simulation.budgets import usual_games
@@ -37,6 +45,15 @@ class Train(Analysis):
                 f"--from: {self.start.name} has learned nothing to go on from. "
                 "Name expert or a player that train has saved, or leave it out."
             )
+        if options.members and self.start:
+            raise InputError("--members is for training from nothing. --from brings its own.")
+        if (options.members or 1) > MAX_MEMBERS:
+            raise InputError(f"--members: a panel has at most {MAX_MEMBERS}.")
+        if options.all_tables and options.against:
+            raise InputError("--against is for one table, so it does not go with --all-tables.")
+        self.learner = self.start or inputs.strategy(
+            sure_name("panel" if options.members else "expert")
+        )
         self.opponents = seat_opponents(inputs, options.against, options.players)
         self.recipes = [*filter(None, [self.start]), *self.opponents]
         games = options.games or usual_games("adapt" if self.start else "train", self.recipes)
@@ -49,21 +66,29 @@ class Train(Analysis):
         yield from strategy_warnings([(self.table_rules, self.opponents)])
 
     def run(self, runner: Runner) -> Figures:
-        table_rules, seed = self.table_rules, self.options.seed
-        plays_itself = not self.options.against
-        training = Training(
-            table_rules, self.start, self.opponents, plays_itself, seed, self.rounds
+        table_rules, options, seed = self.table_rules, self.options, self.options.seed
+        parts = (
+            AT_ALL_TABLES
+            if options.all_tables
+            else AGAINST_OPPONENTS
+            if options.against
+            else AT_ONE_TABLE
         )
-        training.run(runner, "Training", self.folder)
-        contenders = [training.player(), *filter(None, [self.start])]
+        curriculum = Curriculum(table_rules, self.learner, self.opponents, parts, self.rounds)
+        known = self.start and weights_of(self.start)
+        trained = train(runner, curriculum, known or options.members or 1, seed, self.folder)
+        contenders = [
+            replace(self.learner, name="learner", weights=trained.weights),
+            *filter(None, [self.start]),
+        ]
         tally = confirm(runner, table_rules, seed, contenders, self.opponents, self.confirming)
-        self._weights = training.first_weights if ended_worse(tally) else training.weights
+        self._weights = known if known and ended_worse(tally) else trained.weights
         return {
-            "games": training.done * ROUND + tally.contenders[0].win.n * len(contenders),
+            "games": trained.games + tally.contenders[0].win.n * len(contenders),
             "start": self.start.name if self.start else None,
             "against": [recipe.name for recipe in self.opponents],
-            "self_play": plays_itself,
-            "curve": training.curve,
+            "self_play": not options.against,
+            "curve": trained.curve,
             "kept_start": ended_worse(tally),
             "weights": self._weights.digest,
             "win_share": win_share(tally.contenders[0].win),
@@ -76,7 +101,8 @@ class Train(Analysis):
         assert self.folder
         weights = self._weights or read_weights(self.folder / "trained.weights")
         rules = f"{self.table_rules.rule_set.name} with {self.table_rules.players} players"
-        start = self.start or load_built_in("expert")
+        rules = "all built-in tables" if self.options.all_tables else rules
+        start = self.learner
         comment = (
             f"On fresh deals it won {PERCENT.phrase(record['win_share'])} "
             f"against {opponents(record['against'])}."
