@@ -6,17 +6,28 @@ cards that they never saw.
 """
 
 import argparse
+import contextlib
 import random
 import resource
 import subprocess
 import tempfile
+import time
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 from benchmarks.running import highbohn, one_against, pace, percent
-from highbohn_sim.analysis.adapt.random_rules import with_random_cards
+from highbohn_sim.adapt.adapting import adapted
+from highbohn_sim.adapt.random_rules import with_random_cards
 from highbohn_sim.game.rules import RULE_SETS, load_rules
+from highbohn_sim.players.loading.loader import load_built_in
+from highbohn_sim.players.loading.recipe import Recipe
+from highbohn_sim.simulation.duels import DuelTally, duel_job
+from highbohn_sim.simulation.executors import Threads, all_cores
+from highbohn_sim.simulation.job import TableRules
+from highbohn_sim.simulation.outcomes import win_share
+from highbohn_sim.simulation.runner import Runner
+from highbohn_sim.stats.estimates import as_json
 
 ROOT = Path(__file__).parents[1]
 ABUSERS = sorted(ROOT.glob("tests/game/engine/abusers/[!_]*.py"))
@@ -29,6 +40,12 @@ CHANGES = [
     "buildings.2 Bank.effects=[{when=gift,do=score,amount=2}]",
     "buildings.2 Gold mine={points=4,effects=[{when=turn_start,do=score,amount=-1}]}",
 ]
+NO_CHANGE = [  # of those that need adapting
+    "rulings.tie_break=shared",
+    "game.handicap=[0,1,1.5,2.5]",
+    "game.equal_turns=true",
+    "game.hand=[3,4,5,6]",
+]
 
 
 def train(*words: object) -> Any:
@@ -37,6 +54,14 @@ def train(*words: object) -> Any:
     spent = resource.getrusage(resource.RUSAGE_CHILDREN).ru_utime - before
     print(f"  {run['games']:,} games, {run['run']['wall_seconds']:.0f} s, {spent:.0f} CPU s")
     return run
+
+
+def duel(
+    runner: Runner, table: TableRules, seed: int, one: Recipe, rest: Recipe, games: int
+) -> str:
+    """Of players as they are, since a command would adapt them."""
+    tally = runner.play_one(duel_job(table, seed, [one], [rest] * 3), games).totals.read(DuelTally)
+    return percent(as_json(win_share(tally.contenders[0].win)))
 
 
 def members(seed: int) -> None:
@@ -67,20 +92,14 @@ def tables(seed: int) -> None:
 
 def cards(seed: int) -> None:
     """One of the panel, unadapted, against three balanced, with five or six invented cards."""
-    printed = load_rules()
-    with tempfile.TemporaryDirectory() as folder:
-        files = [ROOT / "configs/rules/six-ideas.toml"]
-        for number in range(12):
-            chance = random.Random(f"{seed} {number}")
-            rules = with_random_cards(chance, printed, chance.sample(list(printed.buildings), 5))
-            files.append(Path(folder, f"random-{number}.toml"))
-            files[-1].write_text(rules.to_toml())
-        for file in files:
-            shares = (
-                f"{name} {one_against(name, 'balanced', 1200, '--rules', file, '--seed', seed)}"
-                for name in ("panel", "shrewd")
-            )
-            print(f"  {file.stem}: {', '.join(shares)}")
+    printed, rule_sets = load_rules(), [load_rules(ROOT / "configs/rules/six-ideas.toml")]
+    for chance in (random.Random(f"{seed} {number}") for number in range(12)):
+        replaced = chance.sample(list(printed.buildings), 5)
+        rule_sets.append(with_random_cards(chance, printed, replaced))
+    with contextlib.closing(Threads(all_cores())) as executor:
+        for rule_set in rule_sets:
+            players = load_built_in("panel"), load_built_in("balanced")
+            print(f"  {duel(Runner(executor), TableRules(rule_set, 4), seed, *players, 1200)}")
 
 
 def others(seed: int) -> None:
@@ -107,14 +126,18 @@ def speed(seed: int) -> None:
 
 
 def adapting(seed: int) -> None:
-    """The expert, adapted to a changed card, against three that are not adapted."""
-    for change in CHANGES:
-        with tempfile.TemporaryDirectory() as folder:
-            print(f"  {change}")
-            adapted = Path(folder, "adapted.toml")
-            train("--from", "expert", "--set", change, "--seed", seed, "--save", adapted)
-            words = "--set", change, "--seed", seed + 1
-            print(f"  {one_against(adapted, 'expert', 6000, *words)}")
+    """The expert, adapted to some changes, against three that are not adapted."""
+    expert = load_built_in("expert")
+    with contextlib.closing(Threads(all_cores())) as executor:
+        for settings in *([change] for change in CHANGES), NO_CHANGE:
+            runner, table = Runner(executor), TableRules(load_rules(settings=settings), 4)
+            began = time.process_time()
+            player = adapted(runner, expert, table, always=True, seed=seed)
+            spent, wins = (
+                time.process_time() - began,
+                duel(runner, table, seed, player, expert, 5000),
+            )
+            print(f"  {' '.join(settings)}: {wins}, in {spent:.0f} CPU s")
 
 
 PARTS: dict[str, Callable[[int], None]] = {

@@ -260,8 +260,8 @@ def train(
 
 def balance(
     *,
-    strategy: Name | None = "built-in/balanced",
-    max_stake: float | None = 1.2,
+    strategy: Name | None = "built-in/panel",
+    max_stake: float | None = None,
     max_gain: float | None = 2.5,
     min_text: float | None = 0.3,
     min_reach: float | None = 0.05,
@@ -287,8 +287,8 @@ def balance(
     It plays until every card is decided. Each game is copied many times over.
 
     Args:
-        strategy: Plays every seat while cards are measured. [default: built-in/balanced]
-        max_stake: The most that may ride on a card in a game. [default: 1.2]
+        strategy: Plays every seat while cards are measured. [default: built-in/panel]
+        max_stake: The most that may ride on a card in a game. [default: by the table]
         max_gain: The most that buying a card may gain. [default: 2.5]
         min_text: The least that a card's ability must earn. [default: 0.3]
         min_reach: The least share of games in which someone can buy a card. [default: 0.05]
@@ -327,7 +327,7 @@ def seats(
     """Are the seats fair, and if not, why?
 
     Splits each seat's edge into extra turns, first pick of the buildings and the rest. The same
-    deals (`games`, 40,000) are played in up to four ways, by balanced unless told otherwise.
+    deals are played in up to four ways, by the panel unless told otherwise.
 
     Args:
         strategies: Built-in names, names in ./strategies, or .toml or .py files.
@@ -346,8 +346,8 @@ def seats(
 
 def whatif(
     *strategies: Name | Sequence[Name],
-    strategy: Name | None = "built-in/balanced",
-    max_stake: float | None = 1.2,
+    strategy: Name | None = "built-in/panel",
+    max_stake: float | None = None,
     max_gain: float | None = 2.5,
     min_text: float | None = 0.3,
     min_reach: float | None = 0.05,
@@ -371,14 +371,14 @@ def whatif(
 
     Args:
         strategies: Built-in names, names in ./strategies, or .toml or .py files.
-        strategy: Plays every seat while cards are measured. [default: built-in/balanced]
-        max_stake: The most that may ride on a card in a game. [default: 1.2]
+        strategy: Plays every seat while cards are measured. [default: built-in/panel]
+        max_stake: The most that may ride on a card in a game. [default: by the table]
         max_gain: The most that buying a card may gain. [default: 2.5]
         min_text: The least that a card's ability must earn. [default: 0.3]
         min_reach: The least share of games in which someone can buy a card. [default: 0.05]
         base: The rules to compare with. [default: printed]
         sweep: Try each of these values.
-        retune: Let `strategy` adapt to each rule set first.
+        retune: Tune `strategy` under each rule set first. An expert adapts anyway.
         seat_tolerance: How many points of win share a fair seat may be off a fair share.
             [default: 1.5]
         players: From 3 to 5. [default: 4]
@@ -394,8 +394,8 @@ def whatif(
 
 def rebalance(
     *,
-    strategy: Name | None = "built-in/balanced",
-    max_stake: float | None = 1.2,
+    strategy: Name | None = "built-in/panel",
+    max_stake: float | None = None,
     max_gain: float | None = 2.5,
     min_text: float | None = 0.3,
     min_reach: float | None = 0.05,
@@ -422,8 +422,8 @@ def rebalance(
     any one measurement plays.
 
     Args:
-        strategy: Plays every seat while cards are measured. [default: built-in/balanced]
-        max_stake: The most that may ride on a card in a game. [default: 1.2]
+        strategy: Plays every seat while cards are measured. [default: built-in/panel]
+        max_stake: The most that may ride on a card in a game. [default: by the table]
         max_gain: The most that buying a card may gain. [default: 2.5]
         min_text: The least that a card's ability must earn. [default: 0.3]
         min_reach: The least share of games in which someone can buy a card. [default: 0.05]
@@ -463,7 +463,7 @@ def study(
 ) -> Run:
     """Several analyses in one report.
 
-    With no file: tournament, balance and seats. Options given here override the file's.
+    With no file: balance, seats and tournament. Options given here override the file's.
 
     Args:
         file: A study file.

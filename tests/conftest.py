@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import pytest
 
 from highbohn_sim import cli
+from highbohn_sim.simulation import budgets
 
 # Compiling and drawing make millions of objects, and the usual sweeps take 6% of the tests' time.
 gc.set_threshold(100_000)
@@ -30,6 +31,15 @@ def pytest_collection_modifyitems(items):
 def _own_state_folder(tmp_path_factory):
     """The aliases of the tests' folders stay out of the user's own."""
     os.environ["XDG_STATE_HOME"] = str(tmp_path_factory.mktemp("state"))
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _short_adapting():
+    """One round shows that a player is adapted. How well is for the benchmarks."""
+    with pytest.MonkeyPatch.context() as patch:
+        if not os.environ.get("FULL_EXAMPLES"):
+            patch.setitem(budgets._GAMES, "adapt", (240, 240, 240))
+        yield
 
 
 @dataclass

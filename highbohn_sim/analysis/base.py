@@ -1,7 +1,7 @@
 """What every command that plays games has in common."""
 
 import abc
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 from pathlib import Path
@@ -14,7 +14,7 @@ from highbohn_sim.game.engine.player import Signal
 from highbohn_sim.game.rules.warnings import warnings_of
 from highbohn_sim.players.loading.loader import sure_name
 from highbohn_sim.players.loading.recipe import Recipe
-from highbohn_sim.runs.inputs import Inputs, strategy_warnings
+from highbohn_sim.runs.inputs import Inputs
 from highbohn_sim.simulation.batch import seating_of
 from highbohn_sim.simulation.executors import wait_for
 from highbohn_sim.simulation.games import mixed_job
@@ -38,6 +38,7 @@ class Analysis(abc.ABC):
     folder: Path | None = None  # the run's, from `use_folder` on
     warnings: Sequence[str] = ()  # said before the run, and again in its report
     trains = False  # a learned player
+    on_step: Callable[[Result], None] | None = None  # is told each part of a longer result
     searches = False  # another version may then find something else, so a finished run is kept
 
     @cached_property
@@ -56,9 +57,6 @@ class Analysis(abc.ABC):
     def first_jobs(self, seed: int) -> list[Job]:
         """The games that try each table before the run."""
         return [mixed_job(table, seed, distinct(recipes)) for table, recipes in self.tables()]
-
-    def warnings_of_players(self) -> Iterator[str]:
-        return strategy_warnings(self.tables())
 
     def use_folder(self, folder: Path, runner: Runner) -> None:
         """Called before `run`, on a resume too, for a command that keeps files as it plays."""
@@ -83,10 +81,10 @@ def analysis_of(options: PlayOptions, inputs: Inputs) -> Analysis:
     return cast(Analysis, own(options, inputs))
 
 
-def seat_opponents(inputs: Inputs, names: Sequence[str], players: int) -> list[Recipe]:
+def seat_opponents(inputs: Inputs, names: Sequence[str], table: TableRules) -> list[Recipe]:
     """Those of `--against`. The last fills the other seats. With too many, each deal draws some."""
-    opponents = inputs.strategies(names or [sure_name("balanced")])
-    return opponents + opponents[-1:] * (players - 1 - len(opponents))
+    opponents = inputs.strategies(names or [sure_name("balanced")], table)
+    return opponents + opponents[-1:] * (table.players - 1 - len(opponents))
 
 
 def heading(options: PlayOptions, analysis: Analysis) -> Result:
@@ -115,7 +113,8 @@ def all_warnings(analysis: Analysis) -> list[str]:
         warning if len(where) == len(tables) else f"{warning} This holds with {'; '.join(where)}."
         for warning, where in found.items()
     )
-    return [*of_rules, *dict.fromkeys(analysis.warnings_of_players()), *analysis.warnings]
+    of_players = (w for _, recipes in analysis.tables() for each in recipes for w in each.warnings)
+    return [*of_rules, *dict.fromkeys(of_players), *analysis.warnings]
 
 
 @dataclass

@@ -145,26 +145,6 @@ class JudgedDuel(Duel):
     against: list[str]
 
 
-class Generation(TypedDict):
-    """One round of a search for better parameters."""
-
-    generation: int
-    games: int
-    opponents: int
-    win_share: float
-    best_win_share: float
-    margin: float  # the candidates' mean
-
-
-class Stretch(TypedDict):
-    """Some rounds of training games against the opponents, in which the learner also explores."""
-
-    games: int  # played by the end of it
-    win_share: Estimate | None
-    margin: Estimate | None
-    vetoes: float | None  # in a game
-
-
 # An amount is never negative, a mean may be, and a share lies between 0 and 1.
 Kind = Literal["amount", "mean", "share", "win share"]
 

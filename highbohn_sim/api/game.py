@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
+from highbohn_sim.adapt.adapting import with_adapted_players
 from highbohn_sim.api.functions import Settings, plain, whole
 from highbohn_sim.command.options import MAX_SEED, new_seed
 from highbohn_sim.compiled import bit, bits
@@ -93,6 +94,7 @@ class Game:
             settings, written = list(start.settings), start.written
             given |= {"rules": start.source, "players": start.table.players, "set": settings}
         job = as_replayed(series_of_options(given).job, in_order=True, plain=False)
+        job = with_adapted_players(job)
         seats = list(manual) if isinstance(manual, Iterable) else [manual]
         self._begin(_Start(job, deal, written, seats))
 

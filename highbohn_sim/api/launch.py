@@ -43,6 +43,7 @@ class Execution:
     debug: bool = False
     on_start: Callable[[Result], None] = lambda _: None
     on_progress: OnProgress | None = None
+    on_step: Callable[[Result], None] = lambda _: None  # of a study
     on_result: Callable[[Result], None] = lambda _: None  # before the report is drawn
 
     def __post_init__(self) -> None:
@@ -93,7 +94,7 @@ def start(
     wanted = None if out is None else expand(out)
     with folders.new_folder(command, wanted) as folder, folders.locked(folder):
         record["run"]["origins"] = inputs.origins(folder)
-        return _RunInProgress(folder, record, options, analysis, execution).finish()
+        return _RunInProgress(folder, record, options, analysis, inputs, execution).finish()
 
 
 def resume(run: str | Path, games: int | str | None, execution: Execution) -> Run:
@@ -121,7 +122,7 @@ def resume(run: str | Path, games: int | str | None, execution: Execution) -> Ru
             shutil.rmtree(afresh, ignore_errors=True)
             afresh.mkdir()
         folders.remove_drafts(place)
-        return _RunInProgress(folder, record, options, analysis, execution, place).finish()
+        return _RunInProgress(folder, record, options, analysis, inputs, execution, place).finish()
 
 
 def _new_record(
@@ -183,12 +184,13 @@ class _RunInProgress:
         stored: Result,
         options: PlayOptions,
         analysis: Analysis,
+        inputs: Inputs,
         execution: Execution,
         place: Path | None = None,
     ) -> None:
         """With a `place`, it plays there, and moves into the folder once it is finished."""
         self._home, self._folder, self._options = folder, place or folder, options
-        self._analysis, self._execution = analysis, execution
+        self._analysis, self._inputs, self._execution = analysis, inputs, execution
         self._finished = None if stored["partial"] else stored
         how = {"folder": str(folder), "jobs": execution.threads, "cluster": execution.cluster}
         self._record: Result = stored | {
@@ -203,7 +205,7 @@ class _RunInProgress:
 
     def finish(self) -> Run:
         began, execution, record = time.monotonic(), self._execution, self._record
-        checkpoint = Checkpoint(self._folder / folders.PROGRESS_FILE)
+        checkpoint = Checkpoint(self._folder.absolute() / folders.PROGRESS_FILE)
         with self._advice_on_failure():
             with execution.executor() as executor:
                 runner = Runner(executor, checkpoint, execution.on_progress, execution.debug)
@@ -225,6 +227,12 @@ class _RunInProgress:
             folders.write_run(self._folder, self._record)
         self._execution.on_start(self._record)
         self._probe(runner)
+        if any(recipe.kind == "learned" for recipe in self._inputs.recipes.values()):
+            # All input has been checked, so it is now worth the time to adapt the players.
+            self._inputs.runner = runner
+            with self._inputs.at_home():
+                self._analysis = analysis_of(self._options, self._inputs)
+        self._analysis.on_step = lambda step: self._execution.on_step(self._record | as_json(step))
         self._analysis.use_folder(self._folder, runner)
         if self._analysis.searches and self._has_its_games():
             return {}

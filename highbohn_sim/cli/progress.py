@@ -61,5 +61,9 @@ class ProgressBar:
     def close(self) -> None:
         with contextlib.suppress(ValueError):  # it may be closed twice
             on_compile.remove(self._forget_speed)
+        self.pause()
+
+    def pause(self) -> None:
+        """Take the bar off the screen until it next moves."""
         if self._bar.live.is_started:
             self._bar.stop()

@@ -11,7 +11,7 @@ from typing import Any
 import typer
 
 from highbohn_sim.analysis.base import Result
-from highbohn_sim.analysis.reports import print_summary
+from highbohn_sim.analysis.reports import findings_of, print_summary
 from highbohn_sim.api import launch
 from highbohn_sim.api.launch import Execution
 from highbohn_sim.api.run import Run, write_report_again
@@ -22,6 +22,8 @@ from highbohn_sim.command.answer import warn
 from highbohn_sim.command.registry import options_of
 from highbohn_sim.files.paths import expand
 from highbohn_sim.runs.folder import RUN_FILE, find_folder, resume_command
+
+FIRST_FINDINGS = 2  # of a study's step, which are told as soon as it ends
 
 
 def carry_out(command: str, given: dict[str, Any], as_json: bool) -> None:
@@ -55,6 +57,11 @@ def _watch(
         if out and folder != expand(out):
             say(f"{out} is not empty, so this run goes to {folder}.")
 
+    def on_step(step: Result) -> None:
+        bar.pause()
+        for finding in findings_of(step)[:FIRST_FINDINGS]:
+            say(finding)
+
     def on_result(data: Result) -> None:
         bar.close()
         with contextlib.redirect_stdout(stdout):
@@ -69,7 +76,13 @@ def _watch(
         ):
             on_progress = None if execution.debug else bar
             run = go(
-                replace(execution, on_start=on_start, on_progress=on_progress, on_result=on_result)
+                replace(
+                    execution,
+                    on_start=on_start,
+                    on_step=on_step,
+                    on_progress=on_progress,
+                    on_result=on_result,
+                )
             )
     except KeyboardInterrupt:
         if folders and folders[0].joinpath(RUN_FILE).exists():

@@ -165,7 +165,7 @@ def _write(path: Path, result: Any) -> None:
         write_atomically(path, hashlib.sha256(payload).digest() + payload)
         for other in path.parent.iterdir():
             if (
-                other.suffix in (".code", ".lock")
+                other.suffix in (".code", ".lock", ".weights")
                 and time.time() - other.stat().st_mtime > UNUSED_SECONDS
             ):
                 other.unlink()

@@ -2,60 +2,26 @@
 
 import contextlib
 import os
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeVar
 
+from highbohn_sim.adapt.adapting import adapted
 from highbohn_sim.command.options import PlayOptions
 from highbohn_sim.errors import InputError
 from highbohn_sim.files import find_name
-from highbohn_sim.files.names import shell_command
 from highbohn_sim.files.paths import alias_of, expand, shareable
 from highbohn_sim.game.rules import RULE_SETS, load_rules
 from highbohn_sim.game.rules.build import check_players
-from highbohn_sim.players.expert.weights_file import weights_of
 from highbohn_sim.players.loading.loader import load_strategy, strength_of
 from highbohn_sim.players.loading.recipe import Recipe, split_changes
 from highbohn_sim.simulation.budgets import hurried
 from highbohn_sim.simulation.job import Job, TableRules, digest, distinct
 from highbohn_sim.simulation.runner import Order, Runner
-from highbohn_sim.words import counted
 
 T = TypeVar("T")
 PROBE_GAMES = 12  # for each strategy
-Seated = tuple[TableRules, Sequence[Recipe]]
-
-
-def strategy_warnings(tables: Iterable[Seated]) -> Iterator[str]:
-    """A learned player gets one warning, however many tables are new to it."""
-    strange: dict[str, dict[str, tuple[Recipe, TableRules]]] = {}
-    for table, recipes in tables:
-        for recipe in recipes:
-            yield from recipe.warnings
-            if recipe.kind == "learned" and not _has_learned(recipe, table):
-                strange.setdefault(recipe.name, {})[table.key] = recipe, table
-    for first, *others in (each.values() for each in strange.values()):
-        more = f"This run has {counted(len(others), 'other such table')}. " if others else ""
-        yield _unlearned(*first, more)
-
-
-def _has_learned(recipe: Recipe, table: TableRules) -> bool:
-    weights = weights_of(recipe)
-    known = weights.nearest_rules(table.rule_set)
-    return table.plays_like(TableRules(known, weights.players or table.players))
-
-
-def _unlearned(recipe: Recipe, table: TableRules, more: str) -> str:
-    weights = weights_of(recipe)
-    known, players = weights.nearest_rules(table.rule_set), weights.players or table.players
-    new = "these rules" if players == table.players else "this table"
-    command = shell_command("train", "--from", recipe.argument or recipe.origin, *table.flags())
-    return (
-        f"{recipe.name} has not learned {new}, and may play worse than it could. It uses the "
-        f"weights for {known.name} with {players} players. "
-        f"{more}To fit it: {command} --save adapted.toml"
-    )
 
 
 def read_again(folder: Path, record: dict[str, Any], read: Callable[["Inputs"], T]) -> T:
@@ -95,6 +61,7 @@ class Inputs:
         self._home = home or Path.cwd()
         self.recipes: dict[str, Recipe] = {}
         self.fingerprints: dict[str, str] = {}
+        self.runner: Runner | None = None  # until it is set, nobody is adapted
 
     def origins(self, folder: Path) -> dict[str, str]:
         """Two ways back from a run folder to the working folder, neither of them a full path."""
@@ -107,16 +74,19 @@ class Inputs:
         is_here = self._home == Path.cwd()
         return contextlib.nullcontext() if is_here else contextlib.chdir(self._home)
 
-    def strategy(self, name: str) -> Recipe:
+    def strategy(self, name: str, table: TableRules | None = None, always: bool = False) -> Recipe:
+        """As it is, or as it plays at this table. `always` is that of `adapted`."""
         if name not in self.recipes:
             with self.at_home():
                 self.recipes[name] = load_strategy(name)
             self.fingerprints[f"The strategy {name}"] = self.recipes[name].key
             distinct(list(self.recipes.values()))
-        return self.recipes[name]
+        recipe = self.recipes[name]
+        return adapted(self.runner, recipe, table, always) if table and self.runner else recipe
 
-    def strategies(self, names: Sequence[str]) -> list[Recipe]:
-        return [self.strategy(name) for name in names]
+    def strategies(self, names: Sequence[str], table: TableRules | None = None) -> list[Recipe]:
+        players = {name: self.strategy(name, table) for name in dict.fromkeys(names)}
+        return [players[name] for name in names]
 
     def table_rules(self, options: PlayOptions, rules: str | None = None) -> TableRules:
         """The options' rules, or else these as they stand."""

@@ -17,6 +17,7 @@ from highbohn_sim.game.engine.game import EVENT_SIZE, MAX_EVENTS, Log
 from highbohn_sim.game.engine.play import play
 from highbohn_sim.game.engine.player import HookSet, Signal
 from highbohn_sim.game.rules.build import build_tables
+from highbohn_sim.players.expert.weights_file import members_of
 from highbohn_sim.players.loading.hook_sets import build_hook_set
 from highbohn_sim.simulation.deals import Setup, Work, seat_players
 from highbohn_sim.simulation.faults import explain, patience, watched
@@ -83,7 +84,7 @@ def set_up(job: Job, signal: Signal) -> Setup:
     rules = _remember(
         table_rules.key, lambda: build_tables(table_rules.rule_set, table_rules.players)
     )
-    setup.rules, setup.signal = rules, signal
+    setup.rules, setup.signal, setup.members = rules, signal, members_of(job.entrants[0])
     setup.play = plain_address(play) if job.plain else native(play).address
     for index, recipe in enumerate(job.entrants):
 

@@ -25,7 +25,7 @@ _GAMES = {  # for a heuristic, a learned player and lookahead
     "whatif": (80_000, 8_000, 80),  # under each rule set
     "tune": (2_400_000, 120_000, 2_400),
     "train": (60_000, 60_000, 600),
-    "adapt": (4_800, 4_800, 600),  # to train a player that has learned before
+    "adapt": (4_800, 4_800, 600),  # for each member of a player that has learned before
     "rebalance": (60_000, 15_000, 60),  # for an edition's seats; its other games are in proportion
     "balance table": (30_000, 4_000, 40),
     # The experiments on cards copy each of their games up to some hundred times.

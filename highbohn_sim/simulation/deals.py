@@ -31,6 +31,7 @@ class Setup(Record):
     stride: int
     players: int
     rotations: int
+    members: int  # of entrant 0
     entrants: Row[Entrant] = row(MAX_ENTRANTS)
     # Each deal's players are drawn from a pool of entrants. The first `certain` always play.
     pool: Row[int] = row(MAX_POOL)
@@ -48,6 +49,7 @@ class Work(Record):
     sample: Sample
     seating: Row[int] = row(MAX_PLAYERS)  # by seat: an entrant
     key: int
+    member: int  # whose turn it is
     playing: Game = link()
     playouts: int
     recording: bool
@@ -64,6 +66,7 @@ def seat_players(setup: Setup, work: Work, number: int) -> None:
     deal = setup.first_deal + setup.stride * (number // setup.rotations)
     rotation = number % setup.rotations
     work.sample.deal, work.sample.game = deal + 1, deal * setup.rotations + rotation + 1
+    work.member = deal % max(setup.members, 1)
     work.key = derive(derive(setup.seed, 0), deal)
     chosen, stream = scratch(_Pool), scratch(Stream)
     stream.state = derive(work.key, SEATING)

@@ -39,12 +39,16 @@ class TableRules:
         return replace(self, rule_set=rule_set, settings=(*self.settings, *settings))
 
     def plays_like(self, other: "TableRules") -> bool:
-        """Names, and figures for another number of players, change nothing."""
+        return self.players == other.players and not self.changes_from(other.rule_set)
+
+    def changes_from(self, other: RuleSet) -> list[str]:
+        """The keys that differ. Names, and figures for another table size, change nothing."""
         elsewhere = tuple(f".{players}" for players in (3, 4, 5) if players != self.players)
-        return self.players == other.players and all(
-            key.endswith(elsewhere if key.startswith(("supply", "game.exhaustions")) else ".name")
-            for key, _, _ in self.rule_set.differences(other.rule_set)
-        )
+        return [
+            key
+            for key, _, _ in self.rule_set.differences(other)
+            if not key.endswith(elsewhere if key.startswith(("supply", "game.exh")) else ".name")
+        ]
 
     def flags(self) -> list[str]:
         return flags_for(self.players, self.source, self.settings)

@@ -169,17 +169,19 @@ class Runner:
     def play_one(self, job: Job, stop: int, start: int = 0) -> Played:
         return self.play([Order(job, stop, start)])[0]
 
-    def play_blocks(self, job: Job, games: int) -> list[Played]:
+    def play_blocks(self, jobs: Sequence[Job], games: int) -> list[Played]:
         """Play in blocks of deals, which pair with the same blocks under other rules.
 
-        Deals go to the blocks in turn, so that more games only lengthen each. A block that an
-        interrupt cut short counts as empty, since it pairs with no other.
+        Deals go to the blocks in turn, so that more games only lengthen each, and the blocks go to
+        the jobs in turn. A block that an interrupt cut short counts as empty, since it pairs with
+        no other.
         """
-        deals, rest = divmod(games, job.rotations)
-        stops = [len(range(block, deals, BLOCKS)) * job.rotations for block in range(BLOCKS)]
-        stops[deals % BLOCKS] += rest
-        jobs = (replace(job, first_deal=block, stride=BLOCKS) for block in range(BLOCKS))
-        played = zip(self.play(list(map(Order, jobs, stops))), stops, strict=True)
+        blocks, rotations = BLOCKS - BLOCKS % len(jobs), jobs[0].rotations
+        deals, rest = divmod(games, rotations)
+        stops = [len(range(block, deals, blocks)) * rotations for block in range(blocks)]
+        stops[deals % blocks] += rest
+        parts = (replace(jobs[n % len(jobs)], first_deal=n, stride=blocks) for n in range(blocks))
+        played = zip(self.play(list(map(Order, parts, stops))), stops, strict=True)
         return [block if block.games == stop else Played() for block, stop in played]
 
     def save(self) -> None:

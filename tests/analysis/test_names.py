@@ -32,7 +32,20 @@ def test_a_name_that_is_taken_or_unfit_is_refused(name):
 
 
 def test_a_report_calls_it_by_its_name_and_keeps_that_as_text(highbohn):
-    words = "balance", *NAMED, "--card", NAME, "--games", 40, "--seed", 1, "--out", "run"
+    words = (
+        "balance",
+        *NAMED,
+        "--card",
+        NAME,
+        "--strategy",
+        "balanced",
+        "--games",
+        40,
+        "--seed",
+        1,
+        "--out",
+        "run",
+    )
     terminal = highbohn(*words).out
     run, page = hb.load_run("run"), Path("run/report.html").read_text()
     assert (run.data["cards"][0]["card"], run.data["cards"][0]["name"]) == ("1 Jail", NAME)

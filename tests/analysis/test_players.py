@@ -28,47 +28,11 @@ def test_lookahead_gets_as_many_games_as_its_playouts_allow(playouts, games):
     assert usual_games("simulate", [load_strategy(f"lookahead:playouts={playouts}")]) == games
 
 
-@pytest.mark.parametrize(
-    "line",
-    [
-        "simulate expert",
-        "compare expert balanced",
-        "seats expert",
-        "tune expert --generations 1 --save mine.toml",
-        "simulate expert --rules renamed.toml",
-    ],
-)
-def test_the_expert_plays_the_printed_game_without_a_word(highbohn, line):
-    Path("renamed.toml").write_text('extends = "highbohn"')
-    data = run(highbohn, line)
-    assert data["games"]
-    assert not [each for each in data.get("warnings", []) if "weights" in each]
-
-
-@pytest.mark.slow
-def test_under_other_rules_it_names_its_weights_and_a_command_that_ends_the_warning(highbohn):
-    rules = "--set game.draw=2"
-    (warning,) = run(highbohn, f"simulate expert {rules}")["warnings"]
-    assert "weights for highbohn with 4 players" in warning
-    assert "warnings" not in run(highbohn, warning.partition(": highbohn ")[2])
-    assert "warnings" not in run(highbohn, f"simulate adapted.toml {rules}")
-    (warning,) = run(highbohn, f"simulate adapted.toml {rules} --players 3")["warnings"]
-    assert f"train --from adapted.toml --players 3 {rules}" in warning
-
-
-def test_a_sweep_gets_one_warning(highbohn):
-    line = "whatif --strategy expert --sweep game.draw=1,2"
-    (warning,) = (each for each in run(highbohn, line)["warnings"] if "weights" in each)
-    assert "1 other such table" in warning
-
-
 def test_advice_takes_a_strategy(highbohn):
     words = "position", POSITION, "--advise", "--seat", 2, "--games", 4, "--json"
     usual, other = highbohn(*words).json, highbohn(*words, "--strategy", "balanced").json
     assert (usual["advice"]["strategy"], other["advice"]["strategy"]) == ("expert", "balanced")
     assert other["advice"]["options"] != usual["advice"]["options"]
-    changed = highbohn(*words, "--strategy", "expert", "--set", "third_field.price=1")
-    assert "train --from expert" in changed.err
     assert highbohn("position", POSITION, "--strategy", "expert").status == 2
 
 

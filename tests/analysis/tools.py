@@ -20,6 +20,9 @@ def a_runner():
 
 
 def prepare(command, **options):
+    """The quick look judges unless a test says otherwise, since the panel is slow."""
+    if command in ("balance", "whatif", "rebalance"):
+        options.setdefault("strategy", "balanced")
     return analysis_of(options_of(command).parse(options), Inputs())
 
 

@@ -60,7 +60,7 @@ OWN = {
     "balance --max-stake -1": "--max-stake: ",
     "balance --min-reach 5": "--min-reach: ",
     "balance --confirm nobody": "unknown strategy",
-    "balance --confirm balanced": "--confirm needs a second player",
+    "balance --confirm panel": "--confirm needs a second player",
     "balance --card 'third field' --confirm basic": "--confirm is about buildings",
     "balance --tolerance -1": "--tolerance: ",
     "balance --rules bohnanza --pairs": "--pairs is about buildings",

@@ -56,7 +56,7 @@ def test_one_bar_spans_the_rounds_of_balance(highbohn, monkeypatch):
     monkeypatch.setattr(progress.ProgressBar, "__call__", lambda _, *news: told.append(news))
     monkeypatch.setattr("highbohn_sim.analysis.cards.judging.FIRST_GRANTS", 8)
     asked = "--card", "third field", "--precision", 0.01, "--games", 100, "--seed", 1, "--json"
-    assert highbohn("balance", *asked).json["games"] == 100
+    assert highbohn("balance", *asked, "--strategy", "balanced").json["games"] == 100
     tasks = [task for task, _ in itertools.groupby(task for task, _, _ in told)]
     assert len(tasks) == 3
     done = [done for task, done, _ in told if task == tasks[1]]

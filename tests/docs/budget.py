@@ -7,6 +7,7 @@ import pytest
 
 from highbohn_sim import cli
 from highbohn_sim.command.options import BaseOptions, PlayOptions
+from highbohn_sim.simulation import budgets
 
 MOST = {"games": 64, "generations": 2}
 CUT = "(The tests cut this run short.)"
@@ -32,6 +33,7 @@ def keep_quick(monkeypatch):
 
     if not os.environ.get("FULL_EXAMPLES"):
         monkeypatch.setattr(BaseOptions, "parse", classmethod(parse_and_lower))
+        monkeypatch.setitem(budgets._GAMES, "adapt", (240, 240, 240))
 
 
 if __name__ == "__main__":

@@ -5,8 +5,8 @@ from unittest.mock import Mock
 
 import pytest
 
-from benchmarks import new_cards
-from benchmarks.new_cards import NewCard, best_habit, gain_of, random_card
+from benchmarks.new_cards import random_card
+from highbohn_sim.analysis.cards import habits
 from highbohn_sim.game.engine import actions
 from highbohn_sim.game.engine.player import Signal
 from highbohn_sim.game.rules import load_rules
@@ -30,24 +30,27 @@ def runner():
 
 
 def bank(text, player="balanced"):
-    return NewCard(
-        "2 Bank", load_rules(settings=[f"buildings.2 Bank={{{text}}}"]), load_strategy(player)
-    )
+    table = TableRules(load_rules(settings=[f"buildings.2 Bank={{{text}}}"]), 4)
+    return table, load_strategy(player), "2 Bank"
+
+
+def gain_of(runner, card, habit, games, seed):
+    return habits.gain_of(runner, *card, habit, seed, games)
 
 
 @pytest.mark.parametrize(
     ("text", "habit"),
     [
-        ("effects=[{when=trade,do=score,limit=4}]", "never buys"),
-        ("effects=[{kind=discount,thalers=1,min_price=1}]", "never buys"),
-        ("effects=[{when=turn_start,do=steal,to=leader}]", "never buys"),
-        ("effects=[{when=turn_end,do=pay,to=rivals}]", "never buys"),
-        ("points=-2,effects=[]", "buys at once"),
-        ("effects=[{when=end,do=score,amount=-1,per=building}]", "buys at once"),
-        ("points=5,effects=[{when=turn_end,do=pay}]", "buys at once"),
-        ("effects=[{when=plant,do=draw,to=rivals}]", "buys at once"),
-        ("points=7,effects=[{when=turn_start,do=score,amount=-2}]", "buys at once"),
-        ("points=7,effects=[{when=turn_start,do=score,amount=-2}]", "never buys"),
+        ("effects=[{when=trade,do=score,limit=4}]", "never buys it"),
+        ("effects=[{kind=discount,thalers=1,min_price=1}]", "never buys it"),
+        ("effects=[{when=turn_start,do=steal,to=leader}]", "never buys it"),
+        ("effects=[{when=turn_end,do=pay,to=rivals}]", "never buys it"),
+        ("points=-2,effects=[]", "buys it at once"),
+        ("effects=[{when=end,do=score,amount=-1,per=building}]", "buys it at once"),
+        ("points=5,effects=[{when=turn_end,do=pay}]", "buys it at once"),
+        ("effects=[{when=plant,do=draw,to=rivals}]", "buys it at once"),
+        ("points=7,effects=[{when=turn_start,do=score,amount=-2}]", "buys it at once"),
+        ("points=7,effects=[{when=turn_start,do=score,amount=-2}]", "never buys it"),
         ("effects=[{when=gift,do=score,amount=2}]", "asks 1.5 less for a card"),
     ],
 )
@@ -61,18 +64,18 @@ def test_it_harvests_early_for_a_card_that_rewards_harvests(runner):
 
 
 def test_the_search_picks_the_better_habit(runner, monkeypatch):
-    monkeypatch.setattr(new_cards, "HABITS", {"never buys": {"not_before": 2}, "plain": {}})
+    monkeypatch.setattr(habits, "HABITS", {"never buys it": {"buys_from": 2}, "plain": {}})
     card = bank("effects=[{when=turn_start,do=score}]")
-    assert best_habit(runner, card, trials=100, games=100, seed=1).habit == "plain"
+    assert habits.best_habit(runner, *card, seed=1, trials=100)[0] == "plain"
 
 
 def test_random_cards_use_the_whole_language():
-    cards = [random_card(1, number, None) for number in range(60)]
-    effects = [effect for name, rules, _ in cards for effect in rules.buildings[name].effects]
+    cards = [random_card(1, number) for number in range(60)]
+    effects = [effect for name, rules in cards for effect in rules.buildings[name].effects]
     triggers = [effect for effect in effects if isinstance(effect, Trigger)]
     assert {effect.when for effect in triggers} == set(MOMENTS)
     assert {effect.do for effect in triggers} == set(ACTIONS)
-    assert random_card(1, 7, None) == cards[7] != random_card(2, 7, None)
+    assert random_card(1, 7) == cards[7] != random_card(2, 7)
 
 
 @pytest.mark.parametrize(
@@ -84,7 +87,13 @@ def test_random_cards_use_the_whole_language():
     ],
 )
 def test_balance_sees_the_best_use_of_a_card(card):
-    result = analyse("balance", set=f"buildings.2 Bank={{{card}}}", cards="2 Bank", games=600)
+    result = analyse(
+        "balance",
+        set=f"buildings.2 Bank={{{card}}}",
+        cards="2 Bank",
+        games=600,
+        strategy="balanced",
+    )
     assert result["cards"][0]["verdict"] == "too strong"
 
 
@@ -108,10 +117,10 @@ def test_an_unadapted_expert_buys_a_card_late_if_it_costs_a_point_each_turn():
 @pytest.mark.parametrize(
     ("text", "habit"),
     [
-        ("effects=[{when=turn_start,do=steal,to=leader}]", "never buys"),
-        ("effects=[{when=trade,do=draw}]", "never buys"),
-        ("effects=[{when=plant,do=draw,to=rivals}]", "buys at once"),
-        ("points=7,effects=[{when=turn_start,do=score,amount=-2}]", "buys at once"),
+        ("effects=[{when=turn_start,do=steal,to=leader}]", "never buys it"),
+        ("effects=[{when=trade,do=draw}]", "never buys it"),
+        ("effects=[{when=plant,do=draw,to=rivals}]", "buys it at once"),
+        ("points=7,effects=[{when=turn_start,do=score,amount=-2}]", "buys it at once"),
     ],
 )
 def test_an_unadapted_expert_beats_a_habit_that_suits_the_card_badly(runner, text, habit):

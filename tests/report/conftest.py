@@ -24,15 +24,16 @@ RUNS = {
     "simulate losses": {"strategies": ["balanced", "basic"], "set": LOSSES, "games": 200},
     "compare": {"a": "basic", "b": "balanced", "games": 400},
     "tournament": {"games": 300},
-    "balance": {"games": 60},
+    "balance": {"games": 60, "strategy": "balanced"},
     "balance extras": {
         "games": 6,
         "cards": ["3 Jail"],
+        "strategy": "balanced",
         "pairs": True,
         "robustness": True,
         "confirm": "basic",
     },
-    "whatif": {"set": ['buildings."2 Farm".price=20'], "games": 320},
+    "whatif": {"set": ['buildings."2 Farm".price=20'], "games": 320, "strategy": "balanced"},
     "rebalance": {
         "set": ["buildings.1 Bank.points=21"],
         "cards": ["1 Bank"],
@@ -40,8 +41,9 @@ RUNS = {
         "levers": "points",
         "max_drift": 1,
         "games": 150,
+        "strategy": "balanced",
     },
-    "whatif sweep": {"sweep": "third_field.price=1,3,9", "games": 320},
+    "whatif sweep": {"sweep": "third_field.price=1,3,9", "games": 320, "strategy": "balanced"},
 }
 
 

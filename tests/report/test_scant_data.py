@@ -23,11 +23,17 @@ TINY = {
     "compare": {"games": 2, "a": "basic", "b": "random"},
     "tournament": {"games": 1, "strategies": ["basic", "random", "loner", "giver", "shark"]},
     "tune": {"games": 1, "strategy": "balanced"},
-    "balance": {"games": 1, "cards": ["4 Blacksmith"], "pairs": True, "robustness": True},
+    "balance": {
+        "games": 1,
+        "cards": ["4 Blacksmith"],
+        "pairs": True,
+        "robustness": True,
+        "strategy": "balanced",
+    },
     "balance bohnanza": {"games": 1, "rules": "bohnanza"},
-    "rebalance": {"games": 1},
+    "rebalance": {"games": 1, "strategy": "balanced"},
     "whatif": {"games": 1, "rules": "cognac"},
-    "whatif sweep": {"games": 1, "sweep": 'buildings."3 Jail".price=2,3'},
+    "whatif sweep": {"games": 1, "strategy": "balanced", "sweep": 'buildings."3 Jail".price=2,3'},
 }
 MOST_STOPS = 5
 

@@ -15,7 +15,7 @@ COMMANDS = [
     "tune {0}/mine.py --only margin --games 100 --save {0}/saved.toml",
     "train --from {0}/learner.toml --rules {0}/house.toml --games 40",
     "balance --strategy {0}/mine.py --card 2_Farm --games 20",
-    "rebalance --rules {0}/house.toml --card 1_Jail --games 20",
+    "rebalance --rules {0}/house.toml --card 1_Jail --strategy balanced --games 20",
     "review {0}/mine.py --judge balanced --rules {0}/house.toml --games 60",
     "study {0}/study.toml --games 20",
 ]

@@ -39,11 +39,11 @@ RUNS = {
     "tune": ("tune basic --games 900 --generations 3", 50),
     "balance": ("balance --card 1_Jail --precision 0.01 --games 60", 30),
     "pairs": ("balance --card 2_Bank --pairs --games 3 --strategy basic", 8),
-    "whatif": ("whatif basic --sweep buildings.1_Bank.price=2,3 --games 100", 70),
+    "whatif": ("whatif basic --sweep buildings.1_Bank.price=2,3 --strategy basic --games 100", 70),
     "rebalance": (
         "rebalance --rules bohnanza --set types.Bank.bean=soy "
         "--set buildings.1_Bank.points=21 --lever points "
-        "--max-drift 1 --games 120",
+        "--strategy balanced --max-drift 1 --games 120",
         12,
     ),
     "study": ("study plans/study.toml", 20),

@@ -88,12 +88,12 @@ def _small_batches(monkeypatch):
         "compare basic loner --games 200",
         "tournament basic loner --games 200",
         "tune basic --games 200",
-        "balance --card 2_Bank --pairs --games 2",
-        "balance --card third_field --games 200",
-        "whatif basic --set third_field.price=1 --games 20",
+        "balance --card 2_Bank --pairs --strategy balanced --games 2",
+        "balance --card third_field --strategy balanced --games 200",
+        "whatif basic --set third_field.price=1 --strategy balanced --games 20",
         "rebalance --rules bohnanza --set types.Bank.bean=soy "
         "--set buildings.1_Bank.points=21 --lever points "
-        "--max-drift 1 --games 120",
+        "--strategy balanced --max-drift 1 --games 120",
     ],
 )
 @pytest.mark.slow_unless("compare", "tune", "third_field")

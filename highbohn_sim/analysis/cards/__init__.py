@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import asdict, dataclass, replace
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal, TypedDict, cast, get_args
 
 from pydantic import Field
@@ -9,11 +10,15 @@ from pydantic import Field
 from highbohn_sim.analysis.results import Seat, TableFigures
 from highbohn_sim.command.options import Option, Player, PlayOptions
 from highbohn_sim.errors import InputError
+from highbohn_sim.files import read_toml
+from highbohn_sim.game.rules.loading import nearest_printed
 from highbohn_sim.stats.estimates import Estimate
 
 if TYPE_CHECKING:  # which loads numba
     from highbohn_sim.players.loading.recipe import Recipe
+    from highbohn_sim.simulation.job import TableRules
 
+STAKE_LIMITS = Path(__file__).with_name("stake_limits.toml")
 COARSE = 3  # times the zones, which takes about a ninth of the games
 
 
@@ -41,10 +46,12 @@ _THALERS = Field(ge=0, le=1000)
 class LimitOptions(PlayOptions):
     """The options of any command that judges cards."""
 
-    strategy: Player = "built-in/balanced"
+    strategy: Player = "built-in/panel"
     max_stake: Annotated[
-        float, Option("The most that may ride on a card in a game.", "THALERS"), _THALERS
-    ] = Limits.max_stake
+        float | None,
+        Option("The most that may ride on a card in a game.", "THALERS", default="by the table"),
+        _THALERS,
+    ] = None
     max_gain: Annotated[
         float, Option("The most that buying a card may gain.", "THALERS"), _THALERS
     ] = Limits.max_gain
@@ -57,9 +64,11 @@ class LimitOptions(PlayOptions):
         Field(ge=0, le=1),
     ] = Limits.min_reach
 
-    @property
-    def limits(self) -> Limits:
-        return Limits(self.max_stake, self.max_gain, self.min_text, self.min_reach)
+    def limits_at(self, table_rules: "TableRules") -> Limits:
+        """The usual stake is the printed game's, so that no edition can move its own limit."""
+        by_table = read_toml(STAKE_LIMITS)[nearest_printed(table_rules.rule_set).name]
+        stake = by_table[str(table_rules.players)] if self.max_stake is None else self.max_stake
+        return Limits(stake, self.max_gain, self.min_text, self.min_reach)
 
 
 class JudgingOptions(LimitOptions):
@@ -117,6 +126,13 @@ class AtAChance(TypedDict):
     stake: Estimate | None
 
 
+class MembersFigures(TypedDict):
+    """The figures that a card was judged by, from the deals that one member of a panel played."""
+
+    stake: Estimate | None
+    text: Estimate | None  # the ability value
+
+
 class Judged(TypedDict):
     """A verdict, and what it rests on."""
 
@@ -130,6 +146,11 @@ class Judged(TypedDict):
     pick_rate: Estimate | None
     stake: Estimate | None
     chance: AtAChance
+    by_member: list[MembersFigures]
+    depends_on_style: bool  # whether members lie clearly on both sides of a limit
+    habit: str | None  # of its owner, by which it was judged, since that plays it better
+    acts: Estimate | None  # the share of its owners for whom its effects ever act
+    uses: Estimate | None  # how often they act for an owner
 
 
 class Judgement(Judged, Purchases):

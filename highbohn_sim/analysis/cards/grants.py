@@ -175,13 +175,15 @@ def gift_values(tally: GrantTally, table_rules: TableRules) -> dict[str, Estimat
     }
 
 
-def beaten_by(rule_set: RuleSet, name: str, values: Mapping[str, Estimate | None]) -> list[str]:
-    """The cheaper cards of its type that are clearly worth more as a gift."""
+def beaten_by(
+    rule_set: RuleSet, name: str, values: Mapping[str, Estimate | None], zone: float
+) -> list[str]:
+    """The cheaper cards of its type whose gift values are clearly more than a zone higher."""
     own = values[name]
     return [
         other
         for other in _cheaper(rule_set, name)
-        if own and (value := values[other]) and value.low > own.high
+        if own and (value := values[other]) and value.low > own.high + zone
     ]
 
 

@@ -11,7 +11,14 @@ import statistics
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
-from highbohn_sim.analysis.cards import JudgedCard, JudgedCards, Judgement, Limits, TypeStake
+from highbohn_sim.analysis.cards import (
+    JudgedCard,
+    JudgedCards,
+    Judgement,
+    Limits,
+    MembersFigures,
+    TypeStake,
+)
 from highbohn_sim.analysis.cards.grants import (
     GRANTS,
     Grant,
@@ -21,6 +28,7 @@ from highbohn_sim.analysis.cards.grants import (
     grant_options,
     grants_to_compare,
 )
+from highbohn_sim.analysis.cards.habits import TRIALS, best_habit, invented_cards, with_habit
 from highbohn_sim.analysis.cards.stakes import (
     AT_A_CHANCE,
     AT_A_PURCHASE,
@@ -33,10 +41,12 @@ from highbohn_sim.analysis.cards.stakes import (
     is_nothing,
 )
 from highbohn_sim.analysis.cards.verdicts import FAIR, OUT_OF_REACH, UNCLEAR, CardTests
+from highbohn_sim.compiled import copy
 from highbohn_sim.game.engine.answers import THIRD_FIELD
 from highbohn_sim.game.rules import RuleSet
 from highbohn_sim.game.rules.build import Names
 from highbohn_sim.game.rules.tables import type_of
+from highbohn_sim.players.expert.weights_file import members_of
 from highbohn_sim.players.loading.recipe import Recipe
 from highbohn_sim.simulation.budgets import usual_games
 from highbohn_sim.simulation.deals import ITEMS
@@ -44,7 +54,15 @@ from highbohn_sim.simulation.job import Job, Loop, TableRules
 from highbohn_sim.simulation.runner import Runner
 from highbohn_sim.simulation.sequential import GROWTH, Round, grown, play_until_sure
 from highbohn_sim.simulation.sums import Played
-from highbohn_sim.stats.estimates import half_width, mean, ratio, share, simultaneous
+from highbohn_sim.stats.estimates import (
+    Estimate,
+    amount,
+    half_width,
+    mean,
+    ratio,
+    share,
+    simultaneous,
+)
 
 GLANCE = 100  # games
 FIRST_GRANTS = 500  # games before the grants' widths are looked at
@@ -139,11 +157,32 @@ def judge_cards(
         grants = compare_with_cheaper(runner, plan, fair)
     values = gift_values(grants.totals.read(GrantTally), plan.table_rules)
     cards = {
-        name: _describe(plan, name, each, beaten_by(plan.rule_set, name, values))
+        name: _describe(plan, name, each, beaten_by(plan.rule_set, name, values, plan.limits.zone))
         for name, each in tests.items()
     }
     playouts = played.playouts + grants.playouts
     return Verdicts(cards, _describe_types(plan, tally), played.games, playouts, tally)
+
+
+def judge_at_best(
+    runner: Runner, plan: JudgingPlan, task: str = "Judging cards", grants: Played | None = None
+) -> Verdicts:
+    """The same, but an invented card is judged by a habit of its owner if that clearly gains."""
+    table_rules, trials, habits = plan.table_rules, min(TRIALS, plan.effort.most_games), {}
+    for name in invented_cards(plan.recipe, plan.rule_set, plan.cards):
+        habit, gain = best_habit(runner, table_rules, plan.recipe, name, plan.seed, trials)
+        if gain and gain.low > plan.limits.zone:
+            habits[name] = habit
+    verdicts = judge_cards(runner, plan, task, grants)
+    for name, habit in habits.items():
+        player, card = (
+            with_habit(plan.recipe, plan.rule_set, name, habit),
+            Names.of(plan.rule_set).card(name),
+        )
+        own = judge_cards(runner, replace(plan, recipe=player, cards=[name]), task, grants)
+        verdicts.cards[name] = {**own.cards[name], "habit": habit}
+        copy(verdicts.tally.items[card], own.tally.items[card])
+    return verdicts
 
 
 def compare_cards(
@@ -267,14 +306,29 @@ def _describe(plan: JudgingPlan, name: str, tests: CardTests, cheaper: list[str]
     players, counts, decision = plan.table_rules.players, tests.counts, tests.decide(bool(cheaper))
     is_blank = plan.rule_set.buildings[name].is_blank
     is_judged = decision.verdict not in (OUT_OF_REACH, UNCLEAR)
+    is_seldom = bool(counts.reach.n) and tests.is_seldom_bought.holds
+    members: list[MembersFigures] = [
+        {
+            "stake": mean(
+                each.chance_stake if decision.reason == "stake at a chance" else each.stake,
+                players - 1,
+            ),
+            "text": None
+            if is_blank
+            else mean(each.chance_text if is_seldom else each.text, players - 1),
+        }
+        for each in list(counts.members)[: members_of(plan.recipe)]
+    ]
+    is_divided = _straddle([each["stake"] for each in members], plan.limits.max_stake)
+    is_divided |= _straddle([each["text"] for each in members], plan.limits.min_text)
     return {
         "card": name,
         "name": plan.rule_set.shown(name),
         "verdict": decision.verdict,
         "reason": decision.reason,
-        "borderline": decision.is_borderline,
+        "borderline": decision.is_borderline or (is_judged and is_divided),
         "misplayed": is_judged and tests.is_misplayed.holds and tests.is_misplayed.is_sure,
-        "seldom_bought": bool(counts.reach.n) and tests.is_seldom_bought.holds,
+        "seldom_bought": is_seldom,
         "beaten_by": cheaper,
         "reach": share(counts.reach),
         "pick_rate": share(counts.picked),
@@ -284,8 +338,19 @@ def _describe(plan: JudgingPlan, name: str, tests: CardTests, cheaper: list[str]
             "text": describe_effect(counts.chance_text, players, is_blank)["margin"],
             "stake": mean(counts.chance_stake, players - 1),
         },
+        "by_member": members,
+        "depends_on_style": is_judged and is_divided,
+        "habit": None,
+        "acts": share(counts.acts),
+        "uses": amount(counts.uses, spread=1),
         **describe_purchases(counts, players, is_blank),
     }
+
+
+def _straddle(figures: Sequence[Estimate | None], limit: float) -> bool:
+    """Whether one is clearly over the limit, and another clearly under it."""
+    known = [figure for figure in figures if figure]
+    return any(each.low > limit for each in known) and any(each.high < limit for each in known)
 
 
 def _describe_types(plan: JudgingPlan, tally: StakeTally) -> list[TypeStake]:
@@ -335,5 +400,5 @@ def _judge(
             "has_ability": not rule_set.buildings[name].is_blank,
             "zone": plan.limits.zone,
         }
-        for name, judgement in judge_cards(runner, plan, task).cards.items()
+        for name, judgement in judge_at_best(runner, plan, task).cards.items()
     }

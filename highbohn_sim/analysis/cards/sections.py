@@ -15,7 +15,7 @@ from highbohn_sim.analysis.cards import (
     StatedLimits,
 )
 from highbohn_sim.analysis.cards.verdicts import BEATEN, FAIR, OUT_OF_REACH, STRONG, UNCLEAR, WEAK
-from highbohn_sim.analysis.results import TableFigures
+from highbohn_sim.analysis.results import Heading, TableFigures
 from highbohn_sim.analysis.sections import health
 from highbohn_sim.report.charts import Dot, Dots, Gauge, Gauges, Reading
 from highbohn_sim.report.parts import Column, DataTable, Finding, Value
@@ -35,8 +35,10 @@ MEANINGS = {
     "limit, or hardly anyone buys it and rightly so. Beaten: a cheaper card of its type is a "
     "better gift. Otherwise it is fair. The limits are a choice, which --max-stake, --max-gain, "
     "--min-text and --min-reach change.",
-    "Borderline": "The card is so near a limit that either verdict would be right.",
+    "Borderline": "The card is so near a limit that either verdict would be right, or the members "
+    "of the panel lie clearly on both sides of it.",
 }
+STRONG_JUDGE = 0.5  # its share of wins against three balanced
 MOST_NAMED = 10  # cards whose verdicts a finding spells out
 KINDS = (STRONG, FAIR, WEAK, BEATEN, OUT_OF_REACH, UNCLEAR)  # in the order of the charts' looks
 _GAUGE_OF = {
@@ -71,6 +73,32 @@ def verdict_of(card: Judged) -> str:
     verdict = card["verdict"]
     verdict = f"beaten by {listed(card['beaten_by'])}" if verdict == BEATEN else verdict
     return f"{verdict}, borderline" if card["borderline"] else verdict
+
+
+def quick_look(data: Heading, player: str) -> Iterator[Finding]:
+    """A word on a judge that is known to be weak."""
+    strengths = {each["name"]: each["strength"] for each in data.get("strategies", [])}
+    if (strengths.get(player) or 1) < STRONG_JUDGE:
+        yield Finding(
+            f"This is a quick look by {player}, which is a weak player.",
+            "Without --strategy, the panel of experts gives the verdict.",
+        )
+
+
+def caveats(card: Judgement) -> Iterator[Finding]:
+    if card["depends_on_style"]:
+        stakes = listed(GAIN.cell(each["stake"]).text for each in card["by_member"])
+        texts = listed(GAIN.cell(each["text"]).text for each in card["by_member"])
+        yield Finding(
+            f"The verdict on {card['card']} depends on the style of play.",
+            f"The members of the panel find stakes of {stakes}"
+            + (f", and ability values of {texts}." if card["by_member"][0]["text"] else "."),
+        )
+    if card["habit"]:
+        yield Finding(
+            f"{card['card']} is judged by a player who {card['habit']}.",
+            "Its owner clearly gains by that habit.",
+        )
 
 
 def limits_chart(
@@ -160,6 +188,8 @@ class Comparison:
         if changed:
             headline = f"The edition changes {counted(len(changed), 'card')}{where}."
             yield Finding(headline, _moves(changed))
+        for pair in changed:
+            yield from caveats(pair.after) if pair.after else ()
         if moved:
             headline = f"The verdict moves on {counted(len(moved), 'untouched card')}{where}."
             yield Finding(headline, _moves(moved))

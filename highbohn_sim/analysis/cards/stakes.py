@@ -14,6 +14,7 @@ from highbohn_sim.game.engine.market import buyable_items
 from highbohn_sim.game.engine.table import Decision, stage
 from highbohn_sim.game.rules.limits import MAX_PLAYERS, MAX_TYPES
 from highbohn_sim.game.rules.tables import THIRD, cards_of_type, type_of
+from highbohn_sim.players.expert.weights import MAX_MEMBERS
 from highbohn_sim.simulation.deals import ITEMS, Setup, Work, deal, play_on, seat_players
 from highbohn_sim.simulation.job import Loop
 from highbohn_sim.simulation.outcomes import (
@@ -52,6 +53,15 @@ class BuyerEffects(Record):
     by_stage: Row[OutcomeSums] = row(THIRDS + 1)
 
 
+class MemberStakes(Record):
+    """Margins, in the deals of one member of a panel."""
+
+    stake: Sum
+    text: Sum
+    chance_stake: Sum
+    chance_text: Sum
+
+
 class CardStakes(Record):
     # Shares of the games.
     reach: Sum
@@ -65,6 +75,11 @@ class CardStakes(Record):
     chance_gain: OutcomeSums
     chance_text: OutcomeSums
     chance_stake: Sum
+    members: Row[MemberStakes] = row(MAX_MEMBERS)
+
+    # Of its owners.
+    acts: Sum
+    uses: Sum
 
 
 class StakeTally(Record):
@@ -239,6 +254,10 @@ def _count_purchases(work: Work, tally: StakeTally, seen: _Seen) -> None:
         ends = seen.purchases[index]
         note_outcome(ends.bought, work.game, ends.seat)
         _count_endings(work, tally.items[ends.card], ends)
+        if ends.card != THIRD_FIELD and ends.stage < THIRDS:
+            uses = work.game.results[ends.seat].uses[type_of(ends.card)]
+            add(tally.items[ends.card].acts, work.sample, uses > 0)
+            add(tally.items[ends.card].uses, work.sample, uses)
         if ends.asked & Ask.TYPE_GAIN:
             lead = ends.bought.margin - ends.type_refused.margin
             add(tally.types[type_of(ends.card)], work.sample, lead, 0)
@@ -246,17 +265,23 @@ def _count_purchases(work: Work, tally: StakeTally, seen: _Seen) -> None:
 
 @rarely
 def _count_endings(work: Work, counts: CardStakes, ends: _Endings) -> None:
-    asked = ends.asked
+    asked, member = ends.asked, counts.members[work.member]
+    gain, text = ends.bought.margin - ends.refused.margin, ends.bought.margin - ends.blank.margin
     if asked & Ask.CHANCE_TEXT:
         count_difference(counts.chance_text, work.sample, ends.bought, ends.blank)
+        add(member.chance_text, work.sample, text)
     if asked & Ask.CHANCE_GAIN:
         count_difference(counts.chance_gain, work.sample, ends.bought, ends.refused)
-        add(counts.chance_stake, work.sample, ends.bought.margin - ends.refused.margin, 0)
+        add(counts.chance_stake, work.sample, gain, 0)
+        add(member.chance_stake, work.sample, gain, 0)
     if asked & Ask.TEXT:
         _count_buyer(counts.text, work, ends.stage, ends.bought, ends.blank)
+        if ends.stage < THIRDS:
+            add(member.text, work.sample, text)
     if asked & Ask.GAIN:
         _count_buyer(counts.gain, work, ends.stage, ends.bought, ends.refused)
-        add(counts.stake, work.sample, ends.bought.margin - ends.refused.margin, 0)
+        add(counts.stake, work.sample, gain, 0)
+        add(member.stake, work.sample, gain, 0)
 
 
 @rarely
@@ -272,15 +297,18 @@ def _count_game(setup: Setup, work: Work, tally: StakeTally, seen: _Seen) -> Non
     sample, types = work.sample, 0
     for card in bits(work.game.table.rules.all_cards | bit(THIRD_FIELD)):
         counts, asked = tally.items[card], setup.options[card]
+        member, futures = counts.members[work.member], 1 + asked // Ask.REPEAT
         add(counts.reach, sample, has(seen.chances, card))
         add(counts.bought_in_play, sample, has(seen.bought_in_play, card))
         add(counts.bought_last, sample, has(seen.bought_last, card))
         if has(seen.chances, card):
             add(counts.picked, sample, has(seen.bought_in_play | seen.bought_last, card))
         if asked & Ask.GAIN:
-            add(counts.stake, sample, 0, 1 + asked // Ask.REPEAT)
+            add(counts.stake, sample, 0, futures)
+            add(member.stake, sample, 0, futures)
         if asked & Ask.CHANCE_GAIN:
-            add(counts.chance_stake, sample, 0, 1 + asked // Ask.REPEAT)
+            add(counts.chance_stake, sample, 0, futures)
+            add(member.chance_stake, sample, 0, futures)
         types |= bit(type_of(card)) if asked & Ask.TYPE_GAIN else 0
     for building_type in bits(types):
         add(tally.types[building_type], sample, 0)

@@ -129,7 +129,11 @@ class CardTests:
 
 
 def agreement(one: Judged, other: Judged) -> Agreement | None:
-    """Whether two players' verdicts on a card agree. None while either is undecided."""
+    """Whether two players' verdicts on a card agree. None while either is undecided.
+
+    For a borderline card either verdict is right, so it contradicts nobody.
+    """
     if UNCLEAR in (one["verdict"], other["verdict"]):
         return None
-    return "agreed" if one["verdict"] == other["verdict"] else "depends on skill"
+    is_close = one["borderline"] or other["borderline"]
+    return "agreed" if is_close or one["verdict"] == other["verdict"] else "depends on skill"

@@ -1,6 +1,6 @@
 """Several analyses in one report.
 
-With no file: tournament, balance and seats. Options given here override the file's.
+With no file: balance, seats and tournament. Options given here override the file's.
 """
 
 from typing import Annotated, Any, TypedDict
@@ -21,7 +21,11 @@ from highbohn_sim.files import Model, read_toml, validate
 from highbohn_sim.files.paths import expand
 
 MAX_STEPS = 200  # over all rule sets and table sizes
-USUAL_STEPS = "tournament", "balance", "seats"  # without a file
+USUAL_STEPS = [  # without a file
+    {"command": "balance"},
+    {"command": "seats"},
+    {"command": "tournament", "games": 120_000},
+]
 
 
 class Scope(Model):
@@ -40,7 +44,7 @@ class StudyFile(Scope):
 
 def read_study(file: str | None) -> StudyFile:
     if file is None:
-        return validate(StudyFile, {"steps": [{"command": c} for c in USUAL_STEPS]}, "study")
+        return validate(StudyFile, {"steps": USUAL_STEPS}, "study")
     return validate(StudyFile, read_toml(expand(file)), file)
 
 

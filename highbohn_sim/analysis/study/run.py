@@ -15,7 +15,7 @@ from highbohn_sim.errors import InputError
 from highbohn_sim.files import fold, match_name, validate
 from highbohn_sim.files.paths import expand
 from highbohn_sim.players.loading.recipe import Recipe, split_changes
-from highbohn_sim.runs.inputs import Inputs, strategy_warnings, without_full_paths
+from highbohn_sim.runs.inputs import Inputs, without_full_paths
 from highbohn_sim.simulation.job import TableRules
 from highbohn_sim.simulation.runner import Runner
 
@@ -86,11 +86,6 @@ class Study(Analysis):
         for _, analysis in self.steps:
             yield from analysis.tables()
 
-    def warnings_of_players(self) -> Iterator[str]:
-        """A step that has none may still play rules of its own making, as `seats` does."""
-        warned = (analysis for _, analysis in self.steps if any(analysis.warnings_of_players()))
-        return strategy_warnings(table for analysis in warned for table in analysis.tables())
-
     def use_folder(self, folder: Path, runner: Runner) -> None:
         for number, (_, analysis) in enumerate(self.steps, 1):
             analysis.use_folder(folder / f"step-{number}", runner)
@@ -105,6 +100,8 @@ class Study(Analysis):
                     | dict(analysis.run(runner))
                     | {"partial": runner.stopped}
                 )
+                if self.on_step and number < len(self.steps) and not runner.stopped:
+                    self.on_step(steps[-1])
         finished = numbered(steps)
         for step, (_, analysis) in zip(finished, self.steps, strict=False):
             # The typical games of every setting would make hundreds of pages.

@@ -85,3 +85,11 @@ def _parent(extends: object, chain: tuple[Path, ...]) -> Path | None:
 def printed_rules(name: str) -> RuleSet:
     """A built-in rule set, which is read only once."""
     return load_rules(name)
+
+
+def nearest_printed(rule_set: RuleSet) -> RuleSet:
+    """The built-in rule set that has the most nearly the same beans and building types."""
+    names = {*rule_set.beans, *rule_set.types}
+    return min(
+        map(printed_rules, RULE_SETS), key=lambda each: len(names ^ {*each.beans, *each.types})
+    )

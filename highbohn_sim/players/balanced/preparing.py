@@ -30,7 +30,7 @@ GROWTH_BY_SHARE = 0.66  # for a bean of average count
 
 
 def prepare(rules: Rules, params: Params) -> None:
-    read_cards(rules, params)
+    prepare_valuation(rules, params)
     params.any_thaler = 1.0 if rules.all_cards else 1 + params.plain
     arrival = params.arrival + params.variety * max(rules.kinds - 8, 0)
     beans_a_turn = arrival * cards_a_turn(rules)
@@ -46,7 +46,7 @@ def prepare(rules: Rules, params: Params) -> None:
     native(_fill_outlook).run(rules, params)
 
 
-def read_cards(rules: Rules, params: Params) -> None:
+def prepare_valuation(rules: Rules, params: Params) -> None:
     """Fill in all that the valuation of cards needs."""
     for bean in range(rules.kinds):
         params.share[bean] = rules.beans[bean].count / rules.deck_size

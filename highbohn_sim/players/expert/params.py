@@ -7,7 +7,7 @@ from highbohn_sim.compiled import Record, Row, inline, link, row
 from highbohn_sim.game.rules.build import Names
 from highbohn_sim.game.rules.limits import MAX_KINDS, MAX_PLAYERS
 from highbohn_sim.players import balanced
-from highbohn_sim.players.balanced.preparing import read_cards
+from highbohn_sim.players.balanced.preparing import prepare_valuation
 from highbohn_sim.players.expert.network import Networks
 from highbohn_sim.players.expert.weights import MAX_MEMBERS
 from highbohn_sim.players.expert.weights_file import weights_of
@@ -89,4 +89,4 @@ def prepare(rules: Rules, params: Params, context: Context) -> None:
     if params.read:
         for name, value in load_built_in("balanced").params.items():
             setattr(params.reader, name, value)
-        read_cards(rules, params.reader)
+        prepare_valuation(rules, params.reader)

@@ -9,10 +9,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from highbohn_sim.game.rules import RULE_SETS, RuleSet
+from highbohn_sim.game.rules import RuleSet
 from highbohn_sim.game.rules.build import Names
 from highbohn_sim.game.rules.effects import Trigger
-from highbohn_sim.game.rules.loading import printed_rules
+from highbohn_sim.game.rules.loading import nearest_printed
 from highbohn_sim.game.rules.parts import Building
 from highbohn_sim.game.rules.tables import NONE
 from highbohn_sim.players.expert.layout import CONTEXTS, LAYOUTS, Layout
@@ -90,10 +90,8 @@ class Weights:
         return hash(self.digest)
 
     def nearest_rules(self, rule_set: RuleSet) -> RuleSet:
-        """Of the rules that they were learned under, those that differ least from these."""
-        if self.players != ALL_TABLES:
-            return self.rule_set
-        return min(map(printed_rules, RULE_SETS), key=lambda each: len(rule_set.differences(each)))
+        """Of the rules that they were learned under, those that are most like these."""
+        return nearest_printed(rule_set) if self.players == ALL_TABLES else self.rule_set
 
     def cards_to_read(self, rule_set: RuleSet) -> tuple[str, ...]:
         likes = _card_likes(rule_set, self.rule_set)

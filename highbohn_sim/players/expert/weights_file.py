@@ -36,12 +36,17 @@ def weights_of(recipe: Recipe) -> Weights:
     return replace(weights, members=(weights.members[number - 1],))
 
 
+def members_of(recipe: Recipe) -> int:
+    """How many take turns to play it."""
+    return len(weights_of(recipe).members) if recipe.kind == "learned" else 1
+
+
 @functools.cache
 def _shipped() -> Weights:
     return read_weights(SHIPPED)
 
 
-def pack(weights: Weights) -> bytes:
+def pack(weights: Weights, in_haste: bool = False) -> bytes:
     heading = {
         "players": weights.players,
         "members": len(weights.members),
@@ -56,7 +61,8 @@ def pack(weights: Weights) -> bytes:
     )
     # With the sign as the lowest bit and the high bytes apart, most of those are zero.
     folded = ((numbers << 1) ^ (numbers >> 15)).astype("<i2").view(np.uint8)
-    body = json.dumps(heading).encode() + b"\n" + lzma.compress(folded.reshape(-1, 2).T.tobytes())
+    packed = lzma.compress(folded.reshape(-1, 2).T.tobytes(), preset=0 if in_haste else 6)
+    body = json.dumps(heading).encode() + b"\n" + packed
     return b"%s%d\n%s\n%s" % (_OPENING, FORMAT, hashlib.sha256(body).hexdigest().encode(), body)
 
 

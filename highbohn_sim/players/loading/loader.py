@@ -221,6 +221,13 @@ def _refuse_namesakes(module: ModuleType, parent: Recipe, path: Path) -> None:
             )
 
 
+def with_layer(parent: Recipe, name: str) -> Recipe:
+    """The same player, with the hooks of a built-in module on top."""
+    layer = built_in_layer(name)
+    recipe = _extend(parent, layer, module_of(layer), parent.name, parent.origin)
+    return replace(recipe, argument=parent.argument)
+
+
 def with_cards(parent: Recipe, cards: Sequence[Wish], file: str) -> Recipe:
     """As if a file of this name extended the parent with these entries."""
     layer = built_in_layer("wishes", {"file": file, "cards": [wish.model_dump() for wish in cards]})

@@ -51,8 +51,8 @@ def position(options: Options, say: Say) -> Answer:
 
 def _advice(reached: Position, options: Options, say: Say) -> dict[str, Any]:
     # These are slow to load.
+    from highbohn_sim.adapt.adapting import adapted_apart
     from highbohn_sim.players.loading.loader import load_built_in, load_strategy
-    from highbohn_sim.runs.inputs import strategy_warnings
     from highbohn_sim.simulation.executors import all_cores
     from highbohn_sim.simulation.job import TableRules
     from highbohn_sim.table.position.advice import advise
@@ -60,8 +60,9 @@ def _advice(reached: Position, options: Options, say: Say) -> dict[str, Any]:
     recipe = load_strategy(options.strategy) if options.strategy else load_built_in("expert")
     rule_set, settings = reached.notation.rule_set, tuple(reached.settings)
     table = TableRules(rule_set, reached.table.players, reached.source, settings)
-    warnings = [*reached.gaps, *strategy_warnings([(table, [recipe])])]
+    warnings = [*reached.gaps, *recipe.warnings]
     warn(say, warnings)
+    (recipe,) = adapted_apart([recipe], table, say.progress)
     about, jobs = "trading" if options.trade else options.about or "buying", options.jobs
     asked = options.seat, about, options.trade, options.games, options.seed, jobs or all_cores()
     return advise(reached, recipe, *asked, say.progress) | {"warnings": warnings}

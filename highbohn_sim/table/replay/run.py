@@ -7,6 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from highbohn_sim.adapt.adapting import adapted_apart, with_adapted_players
 from highbohn_sim.command.answer import Answer, Say, warn
 from highbohn_sim.command.options import new_seed
 from highbohn_sim.errors import InputError
@@ -33,7 +34,6 @@ from highbohn_sim.players.loading.recipe import Recipe, split_changes
 from highbohn_sim.report.page import is_replay_page, render_replay
 from highbohn_sim.report.words import THALERS
 from highbohn_sim.runs.folder import REPORTS, RUN_FILE
-from highbohn_sim.runs.inputs import strategy_warnings
 from highbohn_sim.simulation.batch import play_batch
 from highbohn_sim.simulation.budgets import usual_games
 from highbohn_sim.simulation.executors import all_cores, wait_for
@@ -64,8 +64,10 @@ def replay(options: Options, say: Say) -> Answer:
     series = _series(options, number, say)
     job, signal = as_replayed(series.job, options.deal is not None, options.debug), Signal()
     warn(say, warnings_of(job.table_rules.rule_set, job.table_rules.players))
-    warn(say, dict.fromkeys(strategy_warnings([(job.table_rules, job.entrants)])))
+    warn(say, dict.fromkeys(warning for each in job.entrants for warning in each.warnings))
     card = None if options.find is None else job.table_rules.rule_set.card_name(options.find)
+    job = with_adapted_players(job, say.progress)
+    judge = judge and adapted_apart([judge], job.table_rules, say.progress)[0]
 
     def show(number: int) -> Answer:
         if card:
@@ -231,7 +233,7 @@ def _page(
     page.add_chances(count, jobs, counting(say.progress, "Chances of winning", count))
     if judge:
         say(f"{judge.name} is looking for mistakes. --no-mistakes skips that.")
-        warn(say, strategy_warnings([(job.table_rules, [judge])]))
+        warn(say, judge.warnings)
         rollouts = Rollouts(job.table_rules, [load_built_in(RIVALS)], judge, jobs, signal)
         suspects, most = list(suspects_in(job, number, rollouts)), usual_games("mistakes", [judge])
         planned = usual_rollouts(len(suspects), most)

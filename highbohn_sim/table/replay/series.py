@@ -4,6 +4,7 @@ import contextlib
 from dataclasses import dataclass, replace
 from typing import Any
 
+from highbohn_sim.adapt.adapting import with_adapted_players
 from highbohn_sim.command.options import PlayOptions, Strategies
 from highbohn_sim.errors import InputError
 from highbohn_sim.files import validate
@@ -78,7 +79,7 @@ def _plays_alike(job: Job, record: dict[str, Any]) -> bool:
         runner, noted = Runner(executor), record["run"].get("probe")
         if not record["games"] or probe(runner, [job]) == noted:
             return True
-        tally = runner.play_one(job, record["games"]).totals.read(TableTally)
+        tally = runner.play_one(with_adapted_players(job), record["games"]).totals.read(TableTally)
     if runner.stopped:
         raise KeyboardInterrupt
     now = tally.turns, tally.trades, tally.gifts, *(seat.score for seat in tally.seats)

@@ -135,6 +135,7 @@ def test_a_tip_says_what_its_entries_do():
 def run(tmp_path_factory):
     rules = ['buildings."1 Bank"={price=1, points=9}', PLANTED[1]]
     options = {"set": rules, "cards": ["1 Bank", "1 Jail", "third field"], "games": 800, "seed": 1}
+    options["strategy"] = "balanced"
     return start("balance", options, Execution(jobs=1), tmp_path_factory.mktemp("guide") / "out")
 
 

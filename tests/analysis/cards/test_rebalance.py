@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from highbohn_sim.analysis.adapt import adapt
+from highbohn_sim.adapt.adapting import adapted
 from highbohn_sim.analysis.cards.rebalance import measuring
 from highbohn_sim.analysis.cards.rebalance.edits import (
     LEVERS,
@@ -15,9 +15,8 @@ from highbohn_sim.analysis.cards.rebalance.run import shortest_file
 from highbohn_sim.analysis.reports import findings_of
 from highbohn_sim.command.options import inline
 from highbohn_sim.game.rules import load_rules
-from highbohn_sim.players.loading.loader import load_built_in
 from highbohn_sim.simulation.job import TableRules
-from tests.analysis.tools import a_runner, analyse
+from tests.analysis.tools import analyse, interval
 
 # Two types alone make a quick game, and wide limits need few games.
 SMALL = [f"types.{name}.remove=true" for name in ("Gold mine", "Farm", "Saloon", "General Store")]
@@ -128,6 +127,7 @@ def test_the_saved_file_is_the_short_start_with_the_reported_edits(highbohn):
     planted = "buildings.1 Bank.effects=[{kind=peek},{when=end,do=score,amount=20}]"
     words = "--rules", Path("house.toml").absolute(), "--set", planted, "--card", "1 Bank"
     words += "--lever", "figures", "--games", 40, "--max-drift", 1, "--seed", 1
+    words += "--strategy", "balanced"
     run = highbohn("rebalance", *words, "--save", "mine.toml", "--json")
     assert keys(run.json) == ['buildings."1 Bank".effects.2.amount']
     edits = [f"{edit['key']}={inline(edit['after'])}" for edit in run.json["edits"]]
@@ -161,7 +161,9 @@ def test_any_change_to_built_in_rules_gives_a_short_file(tmp_path, parent, setti
 def test_a_second_player_that_learns_is_trained_for_both_editions(monkeypatch):
     trained = []
     monkeypatch.setattr(
-        measuring, "adapt", lambda *given: trained.append(adapt(*given)) or trained[-1]
+        measuring,
+        "adapted",
+        lambda *given, seed: trained.append(adapted(*given, seed=seed)) or trained[-1],
     )
     result = rebalance(bonus("1 Bank", 20), confirm="expert", cards="1 Bank", games=60)
     second = result["confirmation"]
@@ -172,13 +174,25 @@ def test_a_second_player_that_learns_is_trained_for_both_editions(monkeypatch):
     assert len({recipe.weights.digest for recipe in trained}) == len(trained) == 2
 
 
-def test_training_that_was_saved_is_not_done_again(tmp_path):
-    table_rules, expert = TableRules(load_rules("highbohn", SMALL), 4), load_built_in("expert")
-    with a_runner() as runner:
-        first = adapt(runner, expert, table_rules, 1, 240, tmp_path)
-        spent = runner.checkpoint.cpu_seconds
-        assert adapt(runner, expert, table_rules, 1, 240, tmp_path).key == first.key
-        assert runner.checkpoint.cpu_seconds == spent
+@pytest.mark.parametrize(
+    ("reach", "acts", "complaint"),
+    [(0.5, 0.6, None), (0.3, 0.9, "half of its reach"), (0.8, 0.2, "no longer acts")],
+)
+def test_an_edited_card_must_stay_a_card(reach, acts, complaint):
+    before = {"reach": interval(0.8, 0.02), "acts": interval(0.95, 0.02)}
+    found = measuring.ailment(
+        before, {"reach": interval(reach, 0.02), "acts": interval(acts, 0.02)}
+    )
+    assert found is None if complaint is None else complaint in found
+
+
+def test_it_offers_the_mends_that_it_found_with_the_chosen_one_first():
+    result = rebalance(bonus("1 Bank", 20), cards="1 Bank")
+    mends = result["alternatives"]
+    assert 1 < len(mends) <= 3
+    assert mends[0]["edits"] == result["edits"]
+    assert len({str(mend["edits"]) for mend in mends}) == len(mends)
+    assert all(mend["stake"]["value"] <= WIDE["max_stake"] for mend in mends)
 
 
 @pytest.mark.parametrize(
@@ -222,7 +236,7 @@ def test_an_edit_that_is_undone_no_longer_counts():
         ("--rules bohnanza --lever price", "no buildings"),
         ("--max-edits -1", "--max-edits"),
         ("--max-drift -1", "--max-drift"),
-        ("--confirm balanced", "second player"),
+        ("--confirm panel", "second player"),
         ("--save mine.txt", ".toml"),
     ],
 )

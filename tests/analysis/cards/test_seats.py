@@ -59,7 +59,7 @@ def test_a_free_prize_is_traced_to_the_first_pick():
 def test_points_for_each_turn_are_traced_to_the_extra_turns():
     card = '{price=0, points=50, effects=[{when="turn_start", do="score", amount=50}]}'
     settings = [f"buildings.{rank} Jail={card}" for rank in (1, 2, 3, 4)] + ["supply.4=4"]
-    result = analyse("seats", games=800, set=settings)
+    result = analyse("seats", strategies="balanced", games=800, set=settings)
     first, *others = (seat["turns"]["value"] for seat in result["seats"])
     assert first + sum(others) == pytest.approx(
         analyse("simulate", strategies="balanced", games=800, set=settings)["game"]["turns"][

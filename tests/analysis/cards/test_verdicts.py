@@ -6,8 +6,9 @@ import numpy as np
 import pytest
 
 from highbohn_sim.analysis.cards import Limits
-from highbohn_sim.analysis.cards.balance.run import suggestion
+from highbohn_sim.analysis.cards.balance.run import next_steps
 from highbohn_sim.analysis.cards.grants import GrantTally, beaten_by, gift_values
+from highbohn_sim.analysis.cards.judging import JudgingPlan
 from highbohn_sim.analysis.cards.stakes import Ask, CardStakes
 from highbohn_sim.analysis.cards.verdicts import CardTests, agreement
 from highbohn_sim.game.rules import load_rules
@@ -115,24 +116,53 @@ def test_being_beaten_comes_last():
     [("fair", "agreed"), ("too weak", "depends on skill"), ("too little data", None)],
 )
 def test_two_players_agree_or_not(other, outcome):
-    assert agreement({"verdict": "fair"}, {"verdict": other}) == outcome
+    assert agreement(judged("fair"), judged(other)) == outcome
+
+
+def judged(verdict, borderline=False):
+    return {"verdict": verdict, "borderline": borderline}
+
+
+def test_a_borderline_verdict_contradicts_nobody():
+    assert agreement(judged("fair", True), judged("too strong")) == "agreed"
+
+
+def test_a_cheaper_card_must_be_better_by_more_than_the_zone():
+    values = gift_values(GrantTally(), TableRules(load_rules(), 4))
+    values |= {"2 Jail": interval(1.08, 0.01), "3 Jail": interval(1, 0.01)}
+    assert beaten_by(load_rules(), "3 Jail", values, 0) == ["2 Jail"]
+    assert beaten_by(load_rules(), "3 Jail", values, 0.1) == []
 
 
 def test_only_a_clearly_better_cheaper_card_of_its_type_beats_it():
     worths = {"3 Jail": 2, "2 Jail": 2.5, "1 Jail": 2.05, "4 Jail": 5, "2 Farm": 5}
     values = {name: interval(worth, 0.05) for name, worth in worths.items()}
-    assert beaten_by(load_rules(), "3 Jail", values) == ["2 Jail"]
+    assert beaten_by(load_rules(), "3 Jail", values, 0.1) == ["2 Jail"]
 
 
 def test_a_blank_card_beats_a_harmful_one():
     values = gift_values(GrantTally(), TableRules(load_rules(), 4))
-    assert beaten_by(load_rules(), "2 Jail", values | {"2 Jail": interval(-1, 0.05)}) == ["1 Jail"]
-    assert beaten_by(load_rules(), "2 Jail", values | {"2 Jail": interval(2, 0.05)}) == []
+    assert beaten_by(load_rules(), "2 Jail", values | {"2 Jail": interval(-1, 0.05)}, 0.1) == [
+        "1 Jail"
+    ]
+    assert beaten_by(load_rules(), "2 Jail", values | {"2 Jail": interval(2, 0.05)}, 0.1) == []
 
 
-def suggested(verdict, reason):
-    judgement = {"card": "3 Jail", "verdict": verdict, "reason": reason}
-    return suggestion(judgement, TableRules(load_rules(), 3), load_strategy("balanced"))
+def advice(verdict, reason, stake=1.5, player="panel"):
+    card = {"card": "3 Jail", "verdict": verdict, "reason": reason, "seldom_bought": False}
+    card |= {"stake": interval(stake, 0.1), "purchase": {"margin": interval(1.25 * stake, 0.1)}}
+    card |= {"ability": {"margin": interval(0.1, 0.1)}}
+    plan = JudgingPlan(TableRules(load_rules(), 3), load_strategy(player), 1, [], Limits(), None)
+    return next_steps(card, plan)
+
+
+def suggested(verdict, reason, **given):
+    return advice(verdict, reason, **given)["try"]
+
+
+def test_a_great_fault_gets_a_great_first_guess_and_the_command_that_searches():
+    assert "points=-20" in suggested("too strong", "stake", stake=19)
+    assert advice("too weak", "text")["mend"] == "highbohn rebalance --players 3 --card '3 Jail'"
 
 
 @pytest.mark.parametrize(
@@ -149,8 +179,8 @@ def test_the_suggested_command_moves_the_right_figure(verdict, reason, price, po
 def test_the_suggestion_names_a_file_that_hides_the_default_player(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "strategies").mkdir()
-    (tmp_path / "strategies" / "balanced.toml").write_text('extends = "basic"')
-    assert "--strategy balanced" in suggested("too strong", "stake")
+    (tmp_path / "strategies" / "panel.toml").write_text('extends = "basic"')
+    assert "--strategy panel" in suggested("too strong", "stake")
 
 
 def test_a_fair_card_gets_no_suggestion():

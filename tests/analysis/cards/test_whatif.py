@@ -117,24 +117,6 @@ def test_what_tuning_gains_is_not_put_down_to_the_rule(tmp_path):
     assert (variant["retuned"], variant["game"]) == (retuned["retuned"], retuned["game"])
 
 
-@pytest.mark.slow
-def test_a_player_that_learns_is_trained_on_each_rule_set(monkeypatch):
-    seated, seat = [], whatif.Whatif._seat
-
-    def noting(self, *arguments):
-        seated.append(seat(self, *arguments))
-        return seated[-1]
-
-    monkeypatch.setattr(whatif.Whatif, "_seat", noting)
-    options = {"strategy": "expert", "strategies": ["expert", "basic"], "rules": "bohnanza"}
-    options |= {"set": "third_field.price=0", "games": 8}
-    assert analyse("whatif", retune=True, **options)["training_games"] == 240
-    assert len({edition.plan.recipe.weights.digest for edition in seated}) == 2
-    assert all(edition.plan.recipe in edition.table.entrants for edition in seated)
-    assert any(prepare("whatif", **options).warnings_of_players())
-    assert not any(prepare("whatif", retune=True, **options).warnings_of_players())
-
-
 def test_a_sweep_allows_for_the_number_of_values_tried():
     def alarms(tried):
         rng = np.random.default_rng(2)
@@ -170,9 +152,7 @@ def test_games_that_an_interrupt_left_unplayed_are_no_change():
     }
 
 
-@pytest.mark.parametrize(
-    "task", ["whatif", "tune", "train", "adapt", "rebalance", "verdicts", "pairs"]
-)
+@pytest.mark.parametrize("task", ["whatif", "tune", "train", "rebalance", "verdicts", "pairs"])
 def test_lookahead_gets_a_small_part_of_any_default_budget(task):
     quick, slow = (usual_games(task, [load_strategy(name)]) for name in ("basic", "lookahead"))
     assert 0 < slow <= quick / 40

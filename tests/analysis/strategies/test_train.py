@@ -5,9 +5,10 @@ from pathlib import Path
 
 import pytest
 
-from highbohn_sim.analysis.adapt import adapt, training
-from highbohn_sim.analysis.adapt.curriculum import AT_ONE_TABLE, ROUND, Curriculum
-from highbohn_sim.analysis.adapt.training import Training
+from highbohn_sim.adapt import training
+from highbohn_sim.adapt.adapting import adapted
+from highbohn_sim.adapt.curriculum import AT_ONE_TABLE, ROUND, Curriculum
+from highbohn_sim.adapt.training import Training
 from highbohn_sim.analysis.reports import findings_of
 from highbohn_sim.game.rules import load_rules
 from highbohn_sim.game.rules.build import Names
@@ -27,7 +28,7 @@ TRAIN = "train", "--games", 4 * ROUND, *SHORT, "--seed", 1, "--json"
 ONE_ROUND = "train", "--games", 40, "--seed", 1, "--json"
 DIES_IN_THE_THIRD_ROUND = """
 import os
-from highbohn_sim.analysis.adapt import training
+from highbohn_sim.adapt.adapting import training
 training.SAVE_SECONDS = 0
 play_round = training.Training.play_round
 training.Training.play_round = lambda s, r: os._exit(9) if s.done == 2 else play_round(s, r)
@@ -133,8 +134,8 @@ def test_adapting_to_a_card_moves_its_rows_most_and_each_member_apart():
     curriculum = Curriculum(table, panel, [load_strategy("balanced")] * 3, AT_ONE_TABLE, 1)
     start = weights_of(panel).for_rules(table.rule_set)
     with a_runner() as runner:
-        adapted = training.train(runner, curriculum, weights_of(panel), 1, None).weights
-    for before, after in zip(start.members, adapted.members, strict=True):
+        trained = training.train(runner, curriculum, weights_of(panel), 1, None).weights
+    for before, after in zip(start.members, trained.members, strict=True):
         moved = abs(after["value.rows"] - before["value.rows"]).mean(axis=(0, 2))
         by_card = moved[CARD[0] :][: CARD[1]]
         assert by_card.argmax() == Names.of(table.rule_set).card("4 Jail")
@@ -179,6 +180,8 @@ def test_bad_input_is_refused_and_nothing_is_lost(highbohn, words, cause):
 
 
 def test_training_that_ends_worse_saves_its_start_and_says_so(highbohn, monkeypatch):
+    monkeypatch.setattr("highbohn_sim.adapt.adapting.cache_folder", lambda: None)
+
     def forget_everything(self, *_):
         self.trainer = Trainer(first_weights(1))
 
@@ -193,4 +196,4 @@ def test_training_that_ends_worse_saves_its_start_and_says_so(highbohn, monkeypa
     assert "training made it worse" in Path("run/trained.toml").read_text()
     expert = load_strategy("expert")
     with a_runner() as runner:
-        assert adapt(runner, expert, TableRules(load_rules(), 4), 1, 1600) is expert
+        assert adapted(runner, expert, TableRules(load_rules(), 4), always=True, seed=-1) is expert

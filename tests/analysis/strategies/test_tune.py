@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from highbohn_sim.analysis.adapt.tuning import Optimiser, ParameterSearch, Space
+from highbohn_sim.adapt.tuning import Optimiser, ParameterSearch, Space
 from highbohn_sim.analysis.reports import findings_of
 from highbohn_sim.players.loading.loader import load_strategy
 from highbohn_sim.players.loading.recipe import Recipe
@@ -129,7 +129,7 @@ def test_a_spread_too_small_to_move_anything_is_refused(highbohn):
 
 
 def test_a_small_budget_is_named_before_the_run_until_it_is_raised(highbohn, monkeypatch):
-    monkeypatch.setattr("highbohn_sim.analysis.adapt.tuning.GAMES_A_PARAMETER", 200)
+    monkeypatch.setattr("highbohn_sim.adapt.tuning.GAMES_A_PARAMETER", 200)
     outcome = highbohn("tune", "basic", "--only", "margin", "--games", 100, "--out", "run")
     assert "Warning: A search of 82 games is small for 1 parameter" in outcome.err
     assert "is small for 1 parameter" in outcome.out
@@ -163,7 +163,7 @@ def test_the_tuned_file_plays_alike_wherever_its_folder_is_copied(highbohn, monk
 def test_resuming_a_finished_search_keeps_what_it_found(highbohn, monkeypatch):
     found = highbohn("tune", "basic", "--games", 100, "--out", "run", "--json").json
     saved = Path("run/tuned.toml").read_bytes()
-    monkeypatch.setattr("highbohn_sim.analysis.adapt.tuning.FIRST_STEP", 5)
+    monkeypatch.setattr("highbohn_sim.adapt.tuning.FIRST_STEP", 5)
     assert highbohn("resume", "run", "--json").json["params"] == found["params"]
     assert Path("run/tuned.toml").read_bytes() == saved
 
@@ -199,5 +199,8 @@ def test_retuning_that_ends_worse_plays_the_start_and_says_so(highbohn):
         for more in ([], ["--retune"])
     )
     assert (retuned["kept_start"], retuned["variants"][0]["kept_start"]) == (True, True)
-    assert retuned["variants"][0]["changes"] == plain["variants"][0]["changes"]
+    for own, usual in zip(
+        *(run["variants"][0]["changes"] for run in (retuned, plain)), strict=True
+    ):
+        assert (own["before"], own["after"]) == (usual["before"], usual["after"])
     assert any(text.startswith("Adapting made basic worse") for text in findings_of(retuned))

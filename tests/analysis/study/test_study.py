@@ -84,14 +84,6 @@ def test_the_examples_are_valid(file):
     assert len(Study(StudyOptions(file=str(file)), Inputs()).steps) > 1
 
 
-@pytest.mark.parametrize(("settings", "count"), [([], 0), (["third_field.price=1"], 1)])
-def test_the_expert_is_warned_of_only_under_rules_that_the_user_chose(tmp_path, settings, count):
-    file = tmp_path / "study.toml"
-    file.write_text('players = [3, 4]\n[[steps]]\ncommand = "seats"\nstrategies = "expert"')
-    study = Study(StudyOptions(file=str(file), set=settings), Inputs())
-    assert len(list(study.warnings_of_players())) == count
-
-
 STEP = '[[steps]]\ncommand = "balance"\n'
 
 

@@ -137,7 +137,16 @@ def test_a_warning_shows_wherever_the_rules_are_used(highbohn):
 
 
 def test_a_sweep_says_which_value_is_warned_of(highbohn, no_report):
-    run = highbohn("whatif", "--sweep", "buildings.4 Gold mine.price=5,7", "--games", 4, "--json")
+    run = highbohn(
+        "whatif",
+        "--sweep",
+        "buildings.4 Gold mine.price=5,7",
+        "--strategy",
+        "basic",
+        "--games",
+        4,
+        "--json",
+    )
     (warning,) = run.json["warnings"]
     assert warning.endswith("This holds with --set buildings.4 Gold mine.price=7.")
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from highbohn_sim.analysis.adapt.random_rules import with_random_cards
+from highbohn_sim.adapt.random_rules import with_random_cards
 from highbohn_sim.game.engine.player import Signal
 from highbohn_sim.game.rules import RULE_SETS, load_rules
 from highbohn_sim.players.expert.weights import Weights, rounded, shapes

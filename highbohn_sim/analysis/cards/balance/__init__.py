@@ -44,10 +44,10 @@ class Options(JudgingOptions):
     seat_tolerance: SeatTolerance = SEAT_TOLERANCE
 
 
-_Advice = TypedDict("_Advice", {"try": str | None})
+Advice = TypedDict("Advice", {"try": str | None, "mend": str | None})
 
 
-class Card(Building, Values, Judged, _Advice):
+class Card(Building, Values, Judged, Advice):
     agreement: Agreement | None  # of the two players, with --confirm
 
 

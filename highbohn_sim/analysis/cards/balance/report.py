@@ -75,10 +75,13 @@ def facts(data: Result) -> str:
 
 def tables(data: Result) -> CsvRows:
     yield from lineup_rows("lineup", data["lineup"])
-    yield from named("cards", data["cards"], "buys_by_tenth", "gift_by_sixth")
+    yield from named("cards", data["cards"], "buys_by_tenth", "gift_by_sixth", "by_member")
+    for each in data["cards"]:
+        for number, member in enumerate(each["by_member"], 1):
+            yield "by_member", {"card": each["card"], "member": number, **member}
     yield from named("types", data["types"])
     if second := data["confirmation"]:
-        yield from named("confirmation", second["cards"])
+        yield from named("confirmation", second["cards"], "by_member")
     yield from named("misleading", data["misleading"])
     if field := data["third_field"]:
         yield "third_field", {"card": THIRD_FIELD, **without(field, "gift_by_sixth")}
@@ -127,6 +130,13 @@ def _verdicts(data: Result) -> Iterator[Part]:
     for card in faulty:
         why = _fault(card, limits) if limits else ""
         yield Finding(f"{card['card']} is {verdict_of(card)}.", why, card["try"])
+    if mend := faulty and faulty[0]["mend"]:
+        yield Finding(f"rebalance searches for the smallest mend of {faulty[0]['card']}.", "", mend)
+    for card in cards:
+        yield from sections.caveats(card)
+    yield from sections.quick_look(data, player)
+    if any(card["by_member"][1:] for card in cards):
+        yield _members_table(cards)
     if skipped := [card["card"] for card in cards if card["misplayed"]]:
         yield Finding(
             f"{player} misplays {listed(skipped)}.",
@@ -179,6 +189,23 @@ def _verdicts_table(data: Result) -> DataTable:
             f"{limits['max_gain']:g}, and an ability that earns at least {limits['min_text']:g}."
         )
     return DataTable("The verdicts", data["cards"], columns, note + footnote(data["cards"]))
+
+
+def _members_table(cards: Sequence[Card]) -> DataTable:
+    numbers = range(1, len(cards[0]["by_member"]) + 1)
+    headings = [f"{figure}, member {n}" for figure in ("Stake", "Ability") for n in numbers]
+    rows = (
+        [
+            card["card"],
+            *(each["stake"] for each in card["by_member"]),
+            *(each["text"] for each in card["by_member"]),
+        ]
+        for card in cards
+    )
+    note = "Each member played every seat in its share of the deals."
+    return DataTable.of_values(
+        "Each member's figures", ["Card", *headings], rows, GAIN, note, is_main=False
+    )
 
 
 def _fault(card: Card, limits: StatedLimits) -> str:

@@ -1,12 +1,14 @@
 """What each building is worth, found by experiment, and whether that holds under other rules."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 from highbohn_sim.analysis.base import Analysis
-from highbohn_sim.analysis.cards import STAGES, Judgement, Values
+from highbohn_sim.analysis.cards import STAGES, Judgement, Limits, Values
 from highbohn_sim.analysis.cards.balance import (
+    Advice,
     Card,
     CardRobustness,
     Confirmation,
@@ -29,9 +31,11 @@ from highbohn_sim.analysis.cards.judging import (
     JudgingPlan,
     Verdicts,
     games_for,
+    judge_at_best,
     judge_cards,
     measure_grants,
 )
+from highbohn_sim.analysis.cards.sections import gain_of, stake_of, text_of
 from highbohn_sim.analysis.cards.stakes import THIRDS, describe_purchases, describe_stage
 from highbohn_sim.analysis.cards.verdicts import BAD, STRONG, UNCLEAR, agreement
 from highbohn_sim.analysis.describing import describe_building, describe_lineup, describe_table
@@ -41,6 +45,7 @@ from highbohn_sim.files.names import shell_command
 from highbohn_sim.game.engine.answers import THIRD_FIELD
 from highbohn_sim.game.rules.build import Names
 from highbohn_sim.game.rules.limits import MAX_PLAYERS, MAX_THALERS, MIN_PLAYERS
+from highbohn_sim.game.rules.parts import Building
 from highbohn_sim.players.loading.loader import sure_name
 from highbohn_sim.players.loading.recipe import Recipe
 from highbohn_sim.runs.inputs import Inputs
@@ -82,7 +87,10 @@ class Variant(NamedTuple):
 class Balance(Analysis):
     def __init__(self, options: Options, inputs: Inputs) -> None:
         self.options, self.table_rules = options, inputs.table_rules(options)
-        self.recipes, rule_set = options.judges(inputs.strategy), self.table_rules.rule_set
+        self.recipes, rule_set = (
+            options.judges(lambda name: inputs.strategy(name, self.table_rules)),
+            self.table_rules.rule_set,
+        )
         self.recipe, self.names = self.recipes[0], Names.of(rule_set)
         named = [each for each in options.cards if fold(each) != fold("third field")]
         self.cards = rule_set.cards_named(named if options.cards else rule_set.buildings)
@@ -125,7 +133,7 @@ class Balance(Analysis):
             runner, plan, "Measuring gifts", wanted, self.grant_games, self.grant_widths
         )
         plan = replace(plan, with_third_field=self.with_third_field)
-        judged = judge_cards(runner, plan, grants=granted)
+        judged = judge_at_best(runner, plan, grants=granted)
         table, grants = counted.totals.read(TableTally), granted.totals.read(GrantTally)
         cards = [self._card(each, table, judged, grants) for each in judged.cards.values()]
         result: Figures = {
@@ -169,7 +177,13 @@ class Balance(Analysis):
         options = self.options
         effort = Effort.usual(recipe, options.games, options.precision)
         return JudgingPlan(
-            self.table_rules, recipe, options.seed, self.cards, options.limits, effort, True
+            self.table_rules,
+            recipe,
+            options.seed,
+            self.cards,
+            options.limits_at(self.table_rules),
+            effort,
+            True,
         )
 
     def _values(self, item: int, is_blank: bool, judged: Verdicts, grants: GrantTally) -> Values:
@@ -193,7 +207,7 @@ class Balance(Analysis):
             **describe_building(table.cards[card], name, rule_set),
             **judgement,
             **self._values(card, rule_set.buildings[name].is_blank, judged, grants),
-            "try": suggestion(judgement, self.table_rules, self.recipe),
+            **next_steps(judgement, self._plan(self.recipe)),
             "agreement": None,
         }
 
@@ -208,7 +222,7 @@ class Balance(Analysis):
         return 1 - paired / apart if apart else None
 
     def _confirm(self, runner: Runner, recipe: Recipe, cards: list[Card]) -> Confirmation:
-        judged = judge_cards(runner, self._plan(recipe), f"Judging cards with {recipe.name}")
+        judged = judge_at_best(runner, self._plan(recipe), f"Judging cards with {recipe.name}")
         for card in cards:
             card["agreement"] = agreement(card, judged.cards[card["card"]])
         return {
@@ -221,18 +235,21 @@ class Balance(Analysis):
 
     def _variants(self, inputs: Inputs) -> Iterator[Variant]:
         """The other assumptions that change anything."""
-        rules, recipe = self.table_rules, self.recipe
+        rules, recipe, name = self.table_rules, self.recipe, self.options.strategy
         for other in inputs.strategies(OTHER_STRATEGIES):
             if other.name != recipe.name:
                 yield Variant("strategy", other.name, rules, other)
         by_seat = rules.rule_set.game.by_seat().values()
         for size in range(MIN_PLAYERS, MAX_PLAYERS + 1):
             if size != rules.players and all(size <= len(each) for each in by_seat):
-                yield Variant("players", f"{size} players", replace(rules, players=size), recipe)
+                other_size = replace(rules, players=size)
+                yield Variant(
+                    "players", f"{size} players", other_size, inputs.strategy(name, other_size)
+                )
         for kind, settings in OTHER_SETTINGS.items():
             for setting in settings:
                 if (changed := rules.with_settings([setting])).key != rules.key:
-                    yield Variant(kind, setting, changed, recipe)
+                    yield Variant(kind, setting, changed, inputs.strategy(name, changed))
 
     def _robustness(self, runner: Runner, cards: list[Card]) -> Robustness:
         """Each `value` is a gift in mid-game, or a blank card's purchase."""
@@ -245,7 +262,8 @@ class Balance(Analysis):
         wanted = grants_to_compare(usual.rule_set, able) | {(MIDDLE, n) for n in able.values()}
         games = self.options.games or self.grant_games // 2
         for _, variant, table_rules, recipe in self.variants:
-            plan = replace(usual, table_rules=table_rules, recipe=recipe)
+            limits = self.options.limits_at(table_rules)
+            plan = replace(usual, table_rules=table_rules, recipe=recipe, limits=limits)
             granted = measure_grants(runner, plan, variant, wanted, games, self.grant_widths)
             judged = judge_cards(runner, plan, f"{variant}, verdicts", granted)
             playouts += judged.playouts
@@ -281,18 +299,35 @@ def robustness_of(name: str, verdict: str, seen: list[Remeasured]) -> CardRobust
     }
 
 
-def suggestion(judgement: Judgement, table_rules: TableRules, player: Recipe) -> str | None:
-    """The smallest change that might mend a card. No price makes its ability earn more."""
-    name, verdict = judgement["card"], judgement["verdict"]
-    building = table_rules.rule_set.buildings[name]
-    key, figure = "price", building.price + (1 if verdict == STRONG else -1)
-    if judgement["reason"] in ("text", "text at a chance"):
-        key, figure = "points", building.scores + 1
-    if verdict not in BAD or (key == "price" and figure < 0) or figure > MAX_THALERS:
-        return None
-    is_default = player.argument == player.origin == "balanced"  # and not a file of that name
-    flags = [*table_rules.flags(), *([] if is_default else ["--strategy", player.argument])]
-    return shell_command("whatif", *flags, "--set", f"{dotted(('buildings', name, key))}={figure}")
+def next_steps(judgement: Judgement, plan: JudgingPlan) -> Advice:
+    """The commands that try a first guess at a mend, and that search for one."""
+    name, player = judgement["card"], plan.recipe
+    if judgement["verdict"] not in BAD:
+        return {"try": None, "mend": None}
+    is_default = player.origin == "panel" and player.name == "panel"  # and not a file of that name
+    flags = [*plan.table_rules.flags(), *([] if is_default else ["--strategy", player.argument])]
+    key, figure = _first_guess(judgement, plan.rule_set.buildings[name], plan.limits)
+    setting = f"{dotted(('buildings', name, key))}={figure}"
+    is_valid = (0 if key == "price" else -MAX_THALERS) <= figure <= MAX_THALERS
+    return {
+        "try": shell_command("whatif", *flags, "--set", setting) if is_valid else None,
+        "mend": shell_command("rebalance", *flags, "--card", name),
+    }
+
+
+def _first_guess(card: Judgement, building: Building, limits: Limits) -> tuple[str, int]:
+    """A price mends only a small fault, since the card scores it back. Points move a whole gain."""
+    stake, gain, text = stake_of(card), gain_of(card), text_of(card)
+    if card["verdict"] == STRONG and stake and gain:
+        kept = min(limits.max_stake / max(stake.value, limits.max_stake, 0.01), 1.0)
+        excess = gain.value - min(kept * gain.value, limits.max_gain)
+        if excess > 1:
+            return "points", building.scores - math.ceil(excess)
+    if card["reason"] in ("text", "text at a chance"):
+        return "points", building.scores + max(
+            math.ceil(limits.min_text - (text.value if text else 0)), 1
+        )
+    return "price", building.price + (1 if card["verdict"] == STRONG else -1)
 
 
 def _misleading(cards: list[Card], players: int) -> list[Misleading]:

@@ -11,6 +11,7 @@ from pydantic import Field
 from highbohn_sim.analysis.cards import Edit, JudgingOptions, Side, StatedLimits
 from highbohn_sim.analysis.results import Heading
 from highbohn_sim.command.options import SEAT_TOLERANCE, Option, Saves, SeatTolerance, Texts
+from highbohn_sim.stats.estimates import Estimate
 
 
 class Options(JudgingOptions):
@@ -46,6 +47,16 @@ class Problem(TypedDict):
     problem: str
 
 
+class Alternative(TypedDict):
+    """One way to mend a card, with its figures in the search."""
+
+    card: str
+    edits: list[Edit]
+    stake: Estimate | None
+    reach: Estimate | None
+    uses: Estimate | None  # how often its effects act for an owner
+
+
 class Check(TypedDict):
     """One player's measurement of both editions, on deals that the search never saw."""
 
@@ -63,6 +74,7 @@ class Figures(Check):
     levers: list[str]
     candidates: int  # how many editions it tried
     edits: list[Edit]
+    alternatives: list[Alternative]  # up to three for each card that was mended
     confirmation: Check | None  # the same for the player of --confirm
     confirmed: bool  # whether the run finished with nothing unsolved
     unsolved: list[str]  # the subjects of the problems that are left

@@ -3,10 +3,9 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from pathlib import Path
 from typing import NamedTuple
 
-from highbohn_sim.analysis.adapt import adapt, training_games
+from highbohn_sim.adapt.adapting import adapted
 from highbohn_sim.analysis.cards import Judgement
 from highbohn_sim.analysis.cards.judging import (
     GLANCE,
@@ -32,6 +31,7 @@ EDGE = 0.05  # so near to a limit, a verdict is a toss of a coin
 FAULT = 0.5  # what being over a limit counts, beside the distance
 SHARE = 4  # thalers that a whole share of the games counts as
 KEPT_REACH = 0.5  # by an edited card
+MOSTLY = 0.5
 SEAT_GAMES = 60_000  # to confirm the seats with a heuristic
 DRIFT_GAMES = 3_000
 DRIFT_USED = 0.9  # of what is allowed, so that fresh deals bear it out
@@ -59,21 +59,17 @@ class Evaluator:
     options: Options
     start: Recipe
     seed: int
-    folder: Path | None
+    adapting_seed: int = 0
     # The games behind the figures. Those that are asked for again count once.
     played: dict[object, int] = field(default_factory=dict)
-    trained: dict[tuple[str, str], Recipe] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         self.recipe = self.start
 
     def adapt_to(self, edition: Edition) -> None:
         """A learned player is trained for the edition. Any other reads its cards as it is."""
-        rules, seed = edition.table_rules, self.options.seed
-        key, games = (self.start.key, rules.key), training_games(self.start, self.options.games)
-        if games and key not in self.trained:
-            self.trained[key] = adapt(self.runner, self.start, rules, seed, games, self.folder)
-        self.recipe = self.trained.get(key, self.start)
+        seed = self.adapting_seed * bool(edition.changes)
+        self.recipe = adapted(self.runner, self.start, edition.table_rules, seed=seed)
 
     def games(self, usual: int) -> int:
         """This player's part of the games that a heuristic would get."""
@@ -81,7 +77,7 @@ class Evaluator:
         return min(own, self.options.games or own)
 
     def plan(self, edition: Edition, cards: Sequence[str]) -> JudgingPlan:
-        limits = self.options.limits
+        limits = self.options.limits_at(edition.start)
         effort = Effort.usual(self.recipe).for_verdicts_alone().within(self.options.games)
         return JudgingPlan(edition.table_rules, self.recipe, self.seed, cards, limits, effort)
 
@@ -119,7 +115,8 @@ class Evaluator:
 
     def slack(self, edition: Edition, card: Judgement) -> Slack:
         """It goes by the estimates alone, to rank candidates long before any verdict is sure."""
-        limits, chance, is_seldom = self.options.limits, card["chance"], card["seldom_bought"]
+        limits = self.options.limits_at(edition.start)
+        chance, is_seldom = card["chance"], card["seldom_bought"]
         reach = Slack(SHARE * _over(card["reach"], limits.min_reach), STRONGER)
         if reach.thalers < 0:
             return reach
@@ -149,9 +146,15 @@ class Evaluator:
         self.played[what] = max(games, self.played.get(what, 0))
 
 
-def keeps_reach(before: Judgement, after: Judgement) -> bool:
+def ailment(before: Judgement, after: Judgement) -> str | None:
+    """What has made an edited card less of a card, if anything has."""
     old, new = before["reach"], after["reach"]
-    return not (old and new) or new.value >= KEPT_REACH * old.value
+    if old and new and new.value < KEPT_REACH * old.value:
+        return "has lost more than half of its reach"
+    old, new = before["acts"], after["acts"]
+    if old and new and new.value <= MOSTLY < old.low:
+        return "no longer acts in most of its owners' games"
+    return None
 
 
 def drifts(before: GameFigures, after: GameFigures) -> Iterator[tuple[str, float]]:

@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from typing import Literal
 
 from highbohn_sim.analysis.cards import sections
-from highbohn_sim.analysis.cards.rebalance import Check, Result
+from highbohn_sim.analysis.cards.rebalance import Alternative, Check, Result
 from highbohn_sim.analysis.cards.verdicts import BAD, FAIR
 from highbohn_sim.analysis.sections.health import health_rows, seat_finding
-from highbohn_sim.report.parts import CsvRows, DataTable, Finding, Part, named
+from highbohn_sim.report.parts import Column, CsvRows, DataTable, Finding, Part, named, without
+from highbohn_sim.report.words import GAIN, MEAN, PERCENT
 from highbohn_sim.words import counted, listed
 
 MOST_PROBLEMS = 12
@@ -30,19 +31,25 @@ def _checks(data: Result) -> list[Check]:
 def tables(data: Result) -> CsvRows:
     for key, before, after in map(sections.written, data["edits"]):
         yield "edits", {"key": key, "before": before, "after": after}
+    for mend in data["alternatives"]:
+        yield "alternatives", {**mend, "edits": _in_words(mend)}
     yield from named("problems", data["problems"])
     for check in _checks(data):
         for which in _SIDES:
             side = check[which]
             labels = {"strategy": check["strategy"], "edition": which}
-            yield from (("cards", {**labels, **card}) for card in side["cards"])
+            yield from (
+                ("cards", {**labels, **without(card, "by_member")}) for card in side["cards"]
+            )
             yield from health_rows(side, **labels)
 
 
 def parts(data: Result) -> Iterator[Part]:
     yield from outcome(data)
+    yield from sections.quick_look(data, data["strategy"])
     edits, note = map(sections.written, data["edits"]), "The keys are those that --set takes."
     yield DataTable.of_values("The edits", ["Key", "Before", "After"], edits, note=note)
+    yield _alternatives_table(data)
     for check in _checks(data):
         is_first, player = check is data, check["strategy"]
         before, after = check["before"], check["after"]
@@ -59,6 +66,23 @@ def parts(data: Result) -> Iterator[Part]:
         yield sections.health_table(
             [before, after], ["Before", "After"], f"{player} plays every seat.", where
         )
+
+
+def _alternatives_table(data: Result) -> DataTable:
+    columns: list[Column[Alternative]] = [
+        Column("Card", lambda row: row["card"]),
+        Column("Mend", _in_words),
+        Column("Stake", lambda row: row["stake"], GAIN),
+        Column("Reach", lambda row: row["reach"], PERCENT),
+        Column("Acts, times a game", lambda row: row["uses"], MEAN),
+    ]
+    note = "The figures are the search's own, and only the edition is confirmed on fresh deals."
+    return DataTable("Ways to mend each card", data["alternatives"], columns, note)
+
+
+def _in_words(mend: Alternative) -> str:
+    edits = map(sections.written, mend["edits"])
+    return listed(f"{key.rpartition('.')[2]} {old} to {new}" for key, old, new in edits)
 
 
 def outcome(data: Result) -> Iterator[Finding]:

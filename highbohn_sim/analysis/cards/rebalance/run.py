@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from highbohn_sim.analysis.adapt import training_games
+from highbohn_sim.adapt.adapting import adapting_games, needs_adapting
 from highbohn_sim.analysis.base import Analysis
 from highbohn_sim.analysis.cards.judging import compare_cards
 from highbohn_sim.analysis.cards.rebalance import Check, Figures, Options, Problem, Result
@@ -14,8 +14,8 @@ from highbohn_sim.analysis.cards.rebalance.edits import LEVERS, Edition
 from highbohn_sim.analysis.cards.rebalance.measuring import (
     SEAT_GAMES,
     Evaluator,
+    ailment,
     drifts,
-    keeps_reach,
 )
 from highbohn_sim.analysis.cards.rebalance.report import outcome
 from highbohn_sim.analysis.cards.rebalance.search import find_edition
@@ -59,14 +59,12 @@ class Rebalance(Analysis):
         self.recipes = options.judges(inputs.strategy)
         self.trains = any(recipe.kind == "learned" for recipe in self.recipes)
 
-    def warnings_of_players(self) -> Iterator[str]:
-        """A learned player is trained here, so no rules are new to it."""
-        return (warning for recipe in self.recipes for warning in recipe.warnings)
-
     def run(self, runner: Runner) -> Figures:
         options = self.options
-        evaluator = Evaluator(runner, options, self.recipes[0], options.seed, self.folder)
-        edition, tried = find_edition(evaluator, Edition(self.table_rules), self.cards, self.levers)
+        evaluator = Evaluator(runner, options, self.recipes[0], options.seed)
+        edition, tried, mends = find_edition(
+            evaluator, Edition(self.table_rules), self.cards, self.levers
+        )
         checks = [self._check(evaluator, recipe, edition) for recipe in self.recipes]
         problems: list[Problem] = [
             {"subject": subject, "strategy": found["strategy"], "problem": problem}
@@ -75,11 +73,12 @@ class Rebalance(Analysis):
         ]
         return {
             "games": sum(evaluator.played.values()),
-            "limits": options.limits.stated(),
+            "limits": options.limits_at(self.table_rules).stated(),
             "editable": self.cards,
             "levers": self.levers,
             "candidates": tried,
             "edits": edition.edits(),
+            "alternatives": mends,
             **checks[0],
             "confirmation": checks[1] if checks[1:] else None,
             "confirmed": not problems and not runner.stopped,
@@ -102,20 +101,24 @@ class Rebalance(Analysis):
     def _check(self, searched: Evaluator, recipe: Recipe, edition: Edition) -> Check:
         """Measure the start and the edition on deals that the search never saw."""
         seed, task = fresh_seed(searched.seed, "confirmation"), f"Confirming with {recipe.name}"
-        training, plans, tables = training_games(recipe, self.options.games), [], []
+        training = adapting_games(recipe) if recipe.kind == "learned" else 0
+        plans, tables = [], []
         for each in Edition(edition.start), edition:
-            evaluator = replace(searched, start=recipe, seed=seed)
+            evaluator = replace(searched, start=recipe, seed=seed, adapting_seed=seed)
             evaluator.adapt_to(each)
             plans.append(evaluator.plan(each, list(each.rule_set.buildings)))
             games = evaluator.games(SEAT_GAMES)
-            if training and each == edition:  # with its usual part, no seat could be shown fair
+            # With a slow player's usual part, no seat could be shown fair.
+            if training and each == edition and "seats" in self.levers:
                 games = min(SEAT_GAMES, self.options.games or SEAT_GAMES)
             tables.append(evaluator.table(each, games, f"{task}: the seats"))
         cards = compare_cards(searched.runner, plans[0], plans[1], task, self.cards)
         return {
             "strategy": recipe.name,
             "training_games": training,
-            "kept_start": training > 0 and any(plan.recipe is recipe for plan in plans),
+            "kept_start": any(
+                plan.recipe is recipe and needs_adapting(recipe, plan.table_rules) for plan in plans
+            ),
             "before": side_of(tables[0], cards["before"]),
             "after": side_of(tables[1], cards["after"]),
         }
@@ -129,8 +132,8 @@ class Rebalance(Analysis):
             if verdict != FAIR and (name in self.cards or is_broken):
                 state = f"is {verdict}" if verdict in BAD else "is undecided"
                 yield name, f"{name} {state}{', though borderline' * new['borderline']}"
-            elif edition.keys_of(name) and not keeps_reach(old, new):
-                yield name, f"{name} has lost more than half of its reach"
+            elif edition.keys_of(name) and (ill := ailment(old, new)):
+                yield name, f"{name} {ill}"
         was_fair = all(seat["verdict"] == "fair" for seat in before["seats"])
         uneven = [
             f"seat {seat['seat']} wins {PERCENT.phrase(seat['win_share'])}"

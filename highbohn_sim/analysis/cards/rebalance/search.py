@@ -2,8 +2,11 @@
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 from typing import NamedTuple
 
+from highbohn_sim.analysis.cards import Judgement
+from highbohn_sim.analysis.cards.rebalance import Alternative
 from highbohn_sim.analysis.cards.rebalance.edits import (
     HAND,
     HANDICAP,
@@ -16,11 +19,13 @@ from highbohn_sim.analysis.cards.rebalance.measuring import (
     Cards,
     Evaluator,
     Slack,
-    keeps_reach,
+    ailment,
 )
+from highbohn_sim.analysis.cards.sections import stake_of
 from highbohn_sim.analysis.cards.verdicts import BAD, BEATEN, FAIR
 from highbohn_sim.analysis.describing import POINT
 from highbohn_sim.errors import InputError
+from highbohn_sim.files import dotted
 from highbohn_sim.game.rules.parts import type_of
 from highbohn_sim.simulation.sequential import Heat, race
 from highbohn_sim.stats.estimates import Estimate, exact
@@ -28,8 +33,9 @@ from highbohn_sim.stats.estimates import Estimate, exact
 PASSES = 2  # since a seat rule can move a card's verdict, and mending that card the seats
 MOST_ROUNDS = 5  # over the cards, in one pass
 # The first heat measures only the card itself, and the others its whole type.
-HEATS = Heat("heat 1", 1_500), Heat("heat 2", 3_000, 5), Heat("heat 3", 9_000, 2)
+HEATS = Heat("heat 1", 1_500), Heat("heat 2", 3_000, 5), Heat("heat 3", 6_000, 3)
 FINAL = HEATS[-1]
+MOST_MENDS = 3  # that are offered for a card
 BUILT_ON = 3  # edits that get a second one, if none mends the card alone
 LATER = 0.5  # the weight of a fault in another card, if that can be mended in its turn
 
@@ -40,8 +46,8 @@ MOST_STEPS = 8  # in tuning one seat rule
 
 def find_edition(
     evaluator: Evaluator, edition: Edition, cards: Sequence[str], levers: Collection[str]
-) -> tuple[Edition, int]:
-    """Return the best edition that is found from this one, and how many were tried."""
+) -> tuple[Edition, int, list[Alternative]]:
+    """Return the best edition that is found from this one, how many were tried, and the mends."""
     card_search, seat_search = CardSearch(evaluator, cards, levers), SeatSearch(evaluator)
     for _ in range(PASSES):
         mended = card_search.mend_all(edition)
@@ -50,13 +56,18 @@ def find_edition(
         edition = seat_search.even_out(mended) if "seats" in levers else mended
         if edition == mended:
             break
-    return edition, len(card_search.tried | seat_search.tried)
+    return (
+        edition,
+        len(card_search.tried | seat_search.tried),
+        [*chain(*card_search.mends.values())],
+    )
 
 
 class Candidate(NamedTuple):
     edition: Edition
     slack: Slack  # of the card that is being mended
     score: float  # faults and edits together, so lower is better
+    card: Judgement
 
 
 @dataclass
@@ -67,6 +78,7 @@ class CardSearch:
     cards: Sequence[str]
     levers: Collection[str]
     tried: set[str] = field(default_factory=set)
+    mends: dict[str, list[Alternative]] = field(default_factory=dict)  # by card, the best first
     _at_first: Cards = field(default_factory=dict)
     _raced: set[str] = field(default_factory=set)
     _round: int = 0
@@ -111,6 +123,8 @@ class CardSearch:
             seen = {each.edition.table_rules.key for each in (now, *first)}
             seconds = [e for e in self._next_to(starts, card) if e.table_rules.key not in seen]
             finalists += self._race(seconds, card, is_beaten, f"{task} with two edits")[1]
+        mends = [each for each in _best(finalists) if each.slack.thalers >= 0]
+        self.mends[card] = [_alternative(each, card) for each in mends[:MOST_MENDS]]
         return edition if self.evaluator.runner.stopped else _best([now, *finalists])[0].edition
 
     def _take_back(self, edition: Edition) -> Edition:
@@ -162,17 +176,28 @@ class CardSearch:
         is_beaten: bool = False,
         later: float = LATER,
     ) -> Candidate | None:
-        """None for an edit that prices the card out of the game."""
+        """None for an edit that prices the card out of the game, or leaves it idle."""
         names = [card] if heat is HEATS[0] else _type_of(edition, card)
         cards = self.evaluator.glance(edition, names, heat.games, task, is_beaten or heat is FINAL)
-        if edition.keys_of(card) and not keeps_reach(self._at_first[card], cards[card]):
+        if edition.keys_of(card) and ailment(self._at_first[card], cards[card]):
             return None
         slacks = {name: self.evaluator.slack(edition, cards[name]) for name in names}
         faults = sum(
             slack.fault * (later if name != card and name in self.cards else 1)
             for name, slack in slacks.items()
         )
-        return Candidate(edition, slacks[card], faults + edition.cost)
+        return Candidate(edition, slacks[card], faults + edition.cost, cards[card])
+
+
+def _alternative(candidate: Candidate, name: str) -> Alternative:
+    card, keys = candidate.card, set(map(dotted, candidate.edition.keys_of(name)))
+    return {
+        "card": name,
+        "edits": [edit for edit in candidate.edition.edits() if edit["key"] in keys],
+        "stake": stake_of(card),
+        "reach": card["reach"],
+        "uses": card["uses"],
+    }
 
 
 def _best(measured: Iterable[Candidate | None]) -> list[Candidate]:

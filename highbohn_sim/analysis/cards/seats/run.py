@@ -12,7 +12,7 @@ from highbohn_sim.game.engine.game import WIN
 from highbohn_sim.game.rules.limits import MAX_PLAYERS
 from highbohn_sim.players.loading.loader import sure_name
 from highbohn_sim.players.loading.recipe import Recipe
-from highbohn_sim.runs.inputs import Inputs, strategy_warnings
+from highbohn_sim.runs.inputs import Inputs
 from highbohn_sim.simulation.budgets import usual_games
 from highbohn_sim.simulation.deals import Setup, Work, deal, play_on, seat_players
 from highbohn_sim.simulation.games import table_job
@@ -71,7 +71,9 @@ class Way(NamedTuple):
 class Seats(Analysis):
     def __init__(self, options: Options, inputs: Inputs) -> None:
         self.table_rules, self._tolerance = inputs.table_rules(options), options.seat_tolerance
-        self.recipes = inputs.strategies(options.strategies or [sure_name("balanced")])
+        self.recipes = inputs.strategies(
+            options.strategies or [sure_name("panel")], self.table_rules
+        )
         self.games = options.games or usual_games("seats", self.recipes)
         rule_set = self.table_rules.rule_set
         self._ways = [
@@ -90,13 +92,9 @@ class Seats(Analysis):
     def tables(self) -> Iterator[tuple[TableRules, Sequence[Recipe]]]:
         return ((job.table_rules, self.recipes) for job in self._jobs.values())
 
-    def warnings_of_players(self) -> Iterator[str]:
-        """The other ways are its own experiment, and no rules that the user could train for."""
-        return strategy_warnings([(self.table_rules, self.recipes)])
-
     def run(self, runner: Runner) -> Figures:
         runner.begin("Playing", self.games * len(self._jobs))
-        played = {way: runner.play_blocks(job, self.games) for way, job in self._jobs.items()}
+        played = {way: runner.play_blocks([job], self.games) for way, job in self._jobs.items()}
         paired = [n for n in range(BLOCKS) if all(each[n].games for each in played.values())]
         blocks = {way: [played[way][n].totals.read(SeatTally) for n in paired] for way in played}
         experiments = [self._describe(way, sum(played[way], Played())) for way in played]

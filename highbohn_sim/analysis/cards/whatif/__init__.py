@@ -19,7 +19,9 @@ class Options(LimitOptions):
         str | None, Option("The rules to compare with.", "NAME|FILE", default="printed")
     ] = None
     sweep: Annotated[str | None, Option("Try each of these values.", "KEY=A,B,C")] = None
-    retune: Annotated[bool, Option("Let --strategy adapt to each rule set first.")] = False
+    retune: Annotated[
+        bool, Option("Tune --strategy under each rule set first. An expert adapts anyway.")
+    ] = False
     seat_tolerance: SeatTolerance = SEAT_TOLERANCE
 
 

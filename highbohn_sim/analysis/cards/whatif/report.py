@@ -8,7 +8,7 @@ from highbohn_sim.analysis.sections.claims import known
 from highbohn_sim.analysis.sections.heading import VALUES, facts_of, rules_name
 from highbohn_sim.analysis.sections.health import health_rows
 from highbohn_sim.report.charts import Curve, Curves, Dot, Dots, Panel
-from highbohn_sim.report.parts import Column, CsvRows, DataTable, Finding, Part
+from highbohn_sim.report.parts import Column, CsvRows, DataTable, Finding, Part, without
 from highbohn_sim.report.words import GAIN, PERCENT, POINTS, Unit
 from highbohn_sim.stats.estimates import exact
 from highbohn_sim.words import counted, listed
@@ -38,6 +38,7 @@ _SPELT_OUT = {
 }
 _NOTE = "A change is unclear if it does not stand out from chance among so many figures."
 _ONE_SIDED = " A one-sided figure was measured under only one set of rules, and has no interval."
+_ONE_LEARNER = "Training has luck of its own, which only the members of a panel can show."
 MEANINGS = {
     **VALUES,
     "Noticeable": "A clear change of at least 3 points in a win share, 10 points in a buy "
@@ -63,7 +64,8 @@ def tables(data: Result) -> CsvRows:
         if variant["cards"]:
             for side in "before", "after":
                 labels = {"variant": which, "edition": side}
-                yield from (("cards", {**labels, **card}) for card in variant["cards"][side])
+                for card in variant["cards"][side]:
+                    yield "cards", {**labels, **without(card, "by_member")}
 
 
 def parts(data: Result) -> Iterator[Part]:
@@ -71,6 +73,7 @@ def parts(data: Result) -> Iterator[Part]:
     for variant in variants:
         yield from _variant(data, variant)
     yield from _adapting(data)
+    yield from sections.quick_look(data, data["strategy"])
     yield from [_sweep_chart(data)] if data["sweep"] else _change_charts(variants[0])
     after = (f"With {each['value']}" if data["sweep"] else "After" for each in variants)
     note = f"The table is {listed(data['table'])}."
@@ -110,11 +113,16 @@ def _variant(data: Result, variant: Variant) -> Iterator[Part]:
 
 def _adapting(data: Result) -> Iterator[Finding]:
     player, games = data["strategy"], data["training_games"]
+    judged = [card for each in data["variants"] if each["cards"] for card in each["cards"]["after"]]
+    is_alone = bool(games) and not any(card["by_member"][1:] for card in judged)
     if games or data["retuned"]:
-        how = f"trained for {counted(games, 'game')}" if games else "retuned with the same effort"
+        how = f"trained for {counted(games, 'game')}" if games else "retuned three times"
         yield Finding(
             f"Only {player} was {how} under each set of rules.",
-            "The intervals cover the luck of the deal, and not the luck of that search.",
+            "The intervals cover the luck of the deal. "
+            + (
+                _ONE_LEARNER if is_alone else "A clear change stands out from the luck of that too."
+            ),
         )
     kept = [f"under {data['base']}"] * data["kept_start"] + [
         _where(data, each).strip() or "under the changed rules"

@@ -1,12 +1,13 @@
 """What a rule change does, against the printed rules on the same deals."""
 
 import math
+import statistics
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from highbohn_sim.analysis.adapt import adapt, training_games
-from highbohn_sim.analysis.adapt.tuning import budget_warnings, load_optimisers, tunable
+from highbohn_sim.adapt.adapting import adapting_games, needs_adapting, retuned
+from highbohn_sim.adapt.tuning import budget_warnings, load_optimisers, tunable
 from highbohn_sim.analysis.base import Analysis
 from highbohn_sim.analysis.cards import STAGES
 from highbohn_sim.analysis.cards.grants import GRANTS, GrantTally, grant_options
@@ -21,17 +22,18 @@ from highbohn_sim.game.rules import RULE_SETS
 from highbohn_sim.game.rules.build import Names
 from highbohn_sim.game.rules.changes import parse_sweep
 from highbohn_sim.game.rules.loading import printed_ancestor
+from highbohn_sim.players.expert.weights_file import members_of
 from highbohn_sim.players.loading.loader import sure_name
 from highbohn_sim.players.loading.recipe import Recipe
-from highbohn_sim.runs.inputs import Inputs, strategy_warnings
+from highbohn_sim.runs.inputs import Inputs
 from highbohn_sim.simulation.budgets import usual_games
 from highbohn_sim.simulation.deals import ITEMS
 from highbohn_sim.simulation.games import MIXED_TABLE, TableTally, table_job
-from highbohn_sim.simulation.job import Job, TableRules
+from highbohn_sim.simulation.job import Job, TableRules, fresh_seed
 from highbohn_sim.simulation.outcomes import OutcomeSums
 from highbohn_sim.simulation.runner import Runner
 from highbohn_sim.simulation.sums import Played, Sum
-from highbohn_sim.stats.estimates import ALPHA, Estimate, simultaneous
+from highbohn_sim.stats.estimates import ALPHA, Estimate, simultaneous, t_quantile
 from highbohn_sim.stats.paired import contrast
 
 FINE_ENOUGH = 0.2  # a half-width, as a part of a change that a player would notice
@@ -40,6 +42,7 @@ GAMES_A_VALUE = 8  # for each one in which the touched cards' values are measure
 GRANTS_PART = 3  # of those measure the grants, which only describe, unless the user fixes the games
 VERDICT_GAMES = 80_000  # the most for a card that stays undecided
 RETUNING = 10  # times the games
+RETUNINGS = 3  # separate searches share those, so that their luck shows
 
 
 class Unit(NamedTuple):
@@ -69,7 +72,8 @@ class _Side:
 
     task: str
     plan: JudgingPlan
-    table: Job
+    players: list[Recipe]  # who take turns to judge, block by block
+    tables: list[Job]  # the same for the lineup
     blocks: list[Block] = field(default_factory=list)
     played: Played = field(default_factory=Played)
 
@@ -92,17 +96,29 @@ class Whatif(Analysis):
                 f"{self.base.rule_set.name}. Change something with --set, --rules or --sweep."
             )
         self.recipe = inputs.strategy(options.strategy)
-        usual = [*MIXED_TABLE[1:], MIXED_TABLE[0]]
+        is_learned = self.recipe.kind == "learned"
+        usual = [] if is_learned else [*MIXED_TABLE[1:], MIXED_TABLE[0]]
         mixed = [options.strategy, *(name for name in usual if name != sure_name(self.recipe.name))]
-        self.lineup = inputs.strategies(options.strategies or mixed[: options.players])
-        self.recipes = [self.recipe, *self.lineup]
+        names = [options.strategy, *(options.strategies or mixed[: options.players])]
+        self.recipes = inputs.strategies(names)
+        # Adapting changes a player a little, so it is done under all the rules or under none.
+        tables = self.base, *self.variants.values()
+        adapts = {
+            name: (options.retune and name == options.strategy)
+            or any(needs_adapting(inputs.strategy(name), table) for table in tables)
+            for name in names
+        }
+        self._players: dict[str, list[Recipe]] = {}
+        for table in tables:
+            players = {name: inputs.strategy(name, table, adapts[name]) for name in adapts}
+            self._players[table.key] = [players[name] for name in names]
         self.games = options.games or usual_games("whatif", self.recipes)
+        self._tuning_games = max(RETUNING * self.games // RETUNINGS, 1)
         self._value_games = max(self.games // GAMES_A_VALUE, 1)
-        self.searches = options.retune
-        self.training = training_games(self.recipe, RETUNING * self.games) * options.retune
-        self.trains, self.tunes = self.training > 0, options.retune and not self.training
+        self.searches = self.tunes = options.retune and not is_learned
+        self.training = adapting_games(self.recipe) * (is_learned and adapts[options.strategy])
         if self.tunes:
-            self.warnings = budget_warnings(tunable(self.recipe), RETUNING * self.games)
+            self.warnings = budget_warnings(tunable(self.recipe), self._tuning_games)
             load_optimisers()
         touched = {
             card
@@ -115,14 +131,6 @@ class Whatif(Analysis):
     def tables(self) -> Iterator[tuple[TableRules, Sequence[Recipe]]]:
         return ((table_rules, self.recipes) for table_rules in (self.base, *self.variants.values()))
 
-    def warnings_of_players(self) -> Iterator[str]:
-        """No rules are new to a player that is trained here."""
-        if not self.trains:
-            return super().warnings_of_players()
-        others = [recipe for recipe in self.recipes if recipe.name != self.recipe.name]
-        tables = ((table_rules, others) for table_rules, _ in self.tables())
-        return iter([*self.recipe.warnings, *strategy_warnings(tables)])
-
     def run(self, runner: Runner) -> Figures:
         key, before = self.sweep_key, self._seat(runner, "Printed rules", self.base)
         changed = {
@@ -133,6 +141,7 @@ class Whatif(Analysis):
         games = self.options.games or self._games_needed(runner, before, changed.values())
         self._play(runner, before, games)
         variants: list[Variant] = []
+        members = len(before.tables) if self.training or self.tunes else 1
         texts = {"before": texts_of(self.base.rule_set)}
         for label, table_rules in self.variants.items():
             after, cards = changed.get(label, before), None
@@ -148,7 +157,7 @@ class Whatif(Analysis):
                     "differences": [
                         {"key": k, "before": old, "after": new} for k, old, new in edits
                     ],
-                    "changes": describe_changes(before.blocks, after.blocks, len(changed)),
+                    "changes": describe_changes(before.blocks, after.blocks, len(changed), members),
                     **self._describe(after),
                     "cards": cards,
                 }
@@ -156,12 +165,12 @@ class Whatif(Analysis):
         return {
             "base": self.base.rule_set.name,
             "strategy": self.recipe.name,
-            "table": [recipe.name for recipe in self.lineup],
+            "table": [recipe.name for recipe in self.recipes[1:]],
             "touched": self.touched,
             "sweep": key,
             **self._describe(before),
             "training_games": self.training,
-            "limits": self.options.limits.stated(),
+            "limits": before.plan.limits.stated(),
             "variants": variants,
             "card_texts": texts,
         }
@@ -173,20 +182,23 @@ class Whatif(Analysis):
         return printed_ancestor(self.options.rules)
 
     def _seat(self, runner: Runner, task: str, table_rules: TableRules) -> _Side:
-        options, recipe = self.options, self.recipe
-        if options.retune:
-            games = self.training or RETUNING * self.games
-            recipe = adapt(runner, recipe, table_rules, options.seed, games, self.folder)
-        lineup = [recipe if each.name == recipe.name else each for each in self.lineup]
+        options, (recipe, *lineup) = self.options, self._players[table_rules.key]
+        players = [recipe] * members_of(recipe)
+        if self.tunes:
+            seeds = (fresh_seed(options.seed, search) for search in range(RETUNINGS))
+            players = [retuned(runner, recipe, table_rules, s, self._tuning_games) for s in seeds]
+        lineups = [[own if each.name == own.name else each for each in lineup] for own in players]
         most = self._value_games if recipe.kind == "lookahead" else options.games or VERDICT_GAMES
         effort = Effort.usual(recipe).for_verdicts_alone().within(most)
-        cards = list(table_rules.rule_set.buildings)
-        plan = JudgingPlan(table_rules, recipe, options.seed, cards, options.limits, effort)
-        return _Side(task, plan, table_job(table_rules, options.seed, lineup))
+        cards, limits = list(table_rules.rule_set.buildings), options.limits_at(self.base)
+        plan = JudgingPlan(table_rules, players[0], options.seed, cards, limits, effort)
+        tables = [table_job(table_rules, options.seed, each) for each in lineups]
+        return _Side(task, plan, players, tables)
 
     def _games_needed(self, runner: Runner, base: _Side, others: Collection[_Side]) -> int:
         """From the widths in a pilot, and never from its results, so the intervals still hold."""
-        pilot = self.games // MOST_PILOTS // base.table.rotations * base.table.rotations
+        rotations = base.tables[0].rotations
+        pilot = self.games // MOST_PILOTS // rotations * rotations
         for side in base, *others:
             _play_table(runner, side, pilot)
         pilots = max(pilots_needed(base.blocks, other.blocks) for other in others)
@@ -201,10 +213,11 @@ class Whatif(Analysis):
         }
         if not cards:
             return
-        purchases = plan.job(STAKES, [AT_A_PURCHASE * (item in cards) for item in range(ITEMS)])
-        grants = plan.job(
-            GRANTS, grant_options([(n, card) for n in range(THIRDS) for card in cards])
-        )
+        plans = [replace(plan, recipe=player) for player in side.players]
+        asked = [AT_A_PURCHASE * (item in cards) for item in range(ITEMS)]
+        given = grant_options([(n, card) for n in range(THIRDS) for card in cards])
+        purchases = [each.job(STAKES, asked) for each in plans]
+        grants = [each.job(GRANTS, given) for each in plans]
         grant_games = max(self._value_games // (1 if self.options.games else GRANTS_PART), 1)
         runner.begin(f"{side.task}: card values", self._value_games + grant_games)
         bought = runner.play_blocks(purchases, self._value_games)
@@ -227,16 +240,16 @@ class Whatif(Analysis):
             "games": side.played.games,
             **describe_table(table, table_rules, self.options.seat_tolerance),
             "retuned": side.plan.recipe.params if self.tunes else None,
-            "kept_start": self.options.retune and side.plan.recipe is self.recipe,
+            "kept_start": bool(self.tunes or self.training) and side.plan.recipe is self.recipe,
         }
 
 
 def _play_table(runner: Runner, side: _Side, games: int) -> None:
     runner.begin(side.task, games)
-    blocks = runner.play_blocks(side.table, games)
+    blocks = runner.play_blocks(side.tables, games)
     side.played = sum(blocks, Played())
     side.blocks = [
-        dict(_table_figures(each.totals.read(TableTally), side.table)) if each.games else {}
+        dict(_table_figures(each.totals.read(TableTally), side.tables[0])) if each.games else {}
         for each in blocks
     ]
 
@@ -257,9 +270,12 @@ def _table_figures(tally: TableTally, job: Job) -> Iterator[tuple[Figure, Sum]]:
 
 
 def describe_changes(
-    before: Sequence[Block], after: Sequence[Block], tried: int = 1
+    before: Sequence[Block], after: Sequence[Block], tried: int = 1, members: int = 1
 ) -> list[Change]:
-    """Largest first. A `clear` change stands out among those of all the rule sets `tried`."""
+    """Largest first. A `clear` change stands out among those of all the rule sets `tried`.
+
+    If the blocks were played in turn by `members` who adapted apart, it stands out among them too.
+    """
     figures = list(dict.fromkeys(figure for block in (*before, *after) for figure in block))
     rows: list[Change] = []
     for figure in figures:
@@ -277,11 +293,29 @@ def describe_changes(
                 "before": old,
                 "after": new,
                 "change": change,
-                "clear": bool(all_at_once and 0 not in all_at_once),
+                "clear": bool(all_at_once and 0 not in all_at_once)
+                and _is_shared(before, after, figure, members),
                 "size": abs(change.value) / figure.unit.notable if change else 0.0,
             }
         )
     return sorted(rows, key=lambda row: -row["size"])
+
+
+def _is_shared(
+    before: Sequence[Block], after: Sequence[Block], figure: Figure, members: int
+) -> bool:
+    """Whether the members' mean change stands out from the spread between them."""
+    if members == 1:
+        return True
+    changes = []
+    for member in range(members):
+        sides = _sides(before[member::members], after[member::members], figure)
+        old, new = (_pooled(side, figure) for side in sides)
+        if old is None or new is None:
+            return False
+        changes.append(new - old)
+    error = statistics.stdev(changes) / math.sqrt(members)
+    return abs(statistics.mean(changes)) > t_quantile(members - 1, ALPHA) * error
 
 
 def pilots_needed(before: Sequence[Block], after: Sequence[Block]) -> int:

@@ -27,8 +27,8 @@ PRECISION = 0.02  # of each win share, before play may stop
 class Compare(Analysis):
     def __init__(self, options: Options, inputs: Inputs) -> None:
         self.table_rules, self.tolerance = inputs.table_rules(options), options.tolerance
-        self.contenders = inputs.strategies([options.a, options.b])
-        self.opponents = seat_opponents(inputs, options.against, options.players)
+        self.contenders = inputs.strategies([options.a, options.b], self.table_rules)
+        self.opponents = seat_opponents(inputs, options.against, self.table_rules)
         self.recipes = self.contenders + self.opponents
         self.job = duel_job(self.table_rules, options.seed, self.contenders, self.opponents)
         games = options.games or usual_games("compare", self.recipes)

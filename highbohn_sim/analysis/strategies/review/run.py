@@ -83,9 +83,9 @@ class Measured(NamedTuple):
 class Review(Analysis):
     def __init__(self, options: Options, inputs: Inputs) -> None:
         self.table_rules, players = inputs.table_rules(options), options.players
-        self._strategy = inputs.strategy(options.strategy)
-        self._judge = inputs.strategy(options.judge or sure_name("expert"))
-        self._opponents = seat_opponents(inputs, options.against, players)
+        self._strategy = inputs.strategy(options.strategy, self.table_rules)
+        self._judge = inputs.strategy(options.judge or sure_name("expert"), self.table_rules)
+        self._opponents = seat_opponents(inputs, options.against, self.table_rules)
         self.recipes = [self._strategy, self._judge, *self._opponents]
         self.duel = duel_job(self.table_rules, options.seed, self.recipes[:2], self._opponents)
         table = [self._strategy, *self._opponents[: players - 1]]

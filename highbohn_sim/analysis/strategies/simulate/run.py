@@ -21,7 +21,9 @@ from highbohn_sim.simulation.runner import Runner
 class Simulate(Analysis):
     def __init__(self, options: Options, inputs: Inputs) -> None:
         self.table_rules = inputs.table_rules(options)
-        self.recipes = inputs.strategies(options.strategies or MIXED_TABLE[: options.players])
+        self.recipes = inputs.strategies(
+            options.strategies or MIXED_TABLE[: options.players], self.table_rules
+        )
         self._keeps_games = options.keep_games or options.keep_events
         keeps = self._keeps_games, options.keep_events
         self.job = table_job(self.table_rules, options.seed, self.recipes, True, *keeps)

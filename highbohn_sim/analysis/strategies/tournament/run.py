@@ -44,7 +44,9 @@ class Tournament(Analysis):
         self.table_rules, players = inputs.table_rules(options), options.players
         self._seat_tolerance = options.seat_tolerance
         self.recipes = distinct(
-            inputs.strategies(options.strategies or list(map(sure_name, HEURISTICS)))
+            inputs.strategies(
+                options.strategies or list(map(sure_name, HEURISTICS)), self.table_rules
+            )
         )
         if len(self.recipes) < 2:
             raise InputError("A tournament needs at least two different strategies.")

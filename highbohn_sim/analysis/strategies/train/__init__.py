@@ -5,7 +5,8 @@ Without --against, it plays against balanced, shrewd and itself.
 
 from typing import Annotated, TypedDict
 
-from highbohn_sim.analysis.results import Heading, Stretch
+from highbohn_sim.adapt import Stretch
+from highbohn_sim.analysis.results import Heading
 from highbohn_sim.command.options import Against, Count, Option, PlayOptions, Saves
 from highbohn_sim.stats.estimates import Estimate
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from highbohn_sim.analysis.results import Stretch
+from highbohn_sim.adapt import Stretch
 from highbohn_sim.analysis.sections.heading import fair_share
 from highbohn_sim.analysis.strategies.train import Result
 from highbohn_sim.report.charts import Curve, Curves, Panel

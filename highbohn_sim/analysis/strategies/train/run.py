@@ -1,18 +1,18 @@
 """A learned player for these rules, confirmed on deals that its training never saw."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from highbohn_sim.analysis.adapt import CONFIRMING, confirm, ended_worse
-from highbohn_sim.analysis.adapt.curriculum import (
+from highbohn_sim.adapt.adapting import CONFIRMING, confirm, ended_worse
+from highbohn_sim.adapt.curriculum import (
     AGAINST_OPPONENTS,
     AT_ALL_TABLES,
     AT_ONE_TABLE,
     ROUND,
     Curriculum,
+    Games,
 )
-from highbohn_sim.analysis.adapt.training import train
+from highbohn_sim.adapt.training import train
 from highbohn_sim.analysis.base import Analysis, seat_opponents
 from highbohn_sim.analysis.strategies.saving import strategy_files
 from highbohn_sim.analysis.strategies.train import Figures, Options, Result
@@ -22,7 +22,7 @@ from highbohn_sim.players.expert.weights import MAX_MEMBERS, Weights
 from highbohn_sim.players.expert.weights_file import read_weights, weights_of
 from highbohn_sim.players.loading.loader import sure_name
 from highbohn_sim.report.words import PERCENT, opponents
-from highbohn_sim.runs.inputs import Inputs, strategy_warnings
+from highbohn_sim.runs.inputs import Inputs
 from highbohn_sim.simulation.budgets import usual_games
 from highbohn_sim.simulation.outcomes import share_change, win_share
 from highbohn_sim.simulation.runner import Runner
@@ -54,26 +54,16 @@ class Train(Analysis):
         self.learner = self.start or inputs.strategy(
             sure_name("panel" if options.members else "expert")
         )
-        self.opponents = seat_opponents(inputs, options.against, options.players)
+        self.opponents = seat_opponents(inputs, options.against, self.table_rules)
         self.recipes = [*filter(None, [self.start]), *self.opponents]
         games = options.games or usual_games("adapt" if self.start else "train", self.recipes)
         self.confirming = max(min(int(games * CONFIRMING), MOST_CONFIRMING), options.players)
         self.rounds = max((games - self.confirming * (2 if self.start else 1)) // ROUND, 1)
 
-    def warnings_of_players(self) -> Iterator[str]:
-        """That the start has yet to learn these rules goes without saying."""
-        yield from self.start.warnings if self.start else ()
-        yield from strategy_warnings([(self.table_rules, self.opponents)])
-
     def run(self, runner: Runner) -> Figures:
         table_rules, options, seed = self.table_rules, self.options, self.options.seed
-        parts = (
-            AT_ALL_TABLES
-            if options.all_tables
-            else AGAINST_OPPONENTS
-            if options.against
-            else AT_ONE_TABLE
-        )
+        parts: tuple[Games, ...] = AT_ALL_TABLES if options.all_tables else AT_ONE_TABLE
+        parts = AGAINST_OPPONENTS if options.against else parts
         curriculum = Curriculum(table_rules, self.learner, self.opponents, parts, self.rounds)
         known = self.start and weights_of(self.start)
         trained = train(runner, curriculum, known or options.members or 1, seed, self.folder)

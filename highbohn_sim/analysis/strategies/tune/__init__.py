@@ -7,7 +7,8 @@ from typing import Annotated, TypedDict
 
 from pydantic import Field
 
-from highbohn_sim.analysis.results import Generation, Heading, JudgedDuel
+from highbohn_sim.adapt import Generation
+from highbohn_sim.analysis.results import Heading, JudgedDuel
 from highbohn_sim.command.options import Against, Argument, Option, PlayOptions, Saves, Texts
 from highbohn_sim.stats.estimates import Estimate
 

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from highbohn_sim.analysis.adapt import ended_worse
-from highbohn_sim.analysis.adapt.tuning import (
+from highbohn_sim.adapt.adapting import ended_worse
+from highbohn_sim.adapt.tuning import (
     CHAMPIONS,
     ParameterSearch,
     budget_warnings,
@@ -42,10 +42,10 @@ class Tune(Analysis):
 
     def __init__(self, options: Options, inputs: Inputs) -> None:
         self.options, self.table_rules = options, inputs.table_rules(options)
-        self.start = inputs.strategy(options.strategy)
+        self.start = inputs.strategy(options.strategy, self.table_rules)
         self.names = tunable(self.start, options.only)
         against = options.against or [options.strategy]
-        self.opponents = seat_opponents(inputs, against, options.players)
+        self.opponents = seat_opponents(inputs, against, self.table_rules)
         self.recipes = [self.start, *self.opponents]
         self.games = options.games or usual_games("tune", self.recipes)
         if len(self.opponents) > (most := MAX_ENTRANTS - CHAMPIONS - 1):

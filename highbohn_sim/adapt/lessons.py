@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from highbohn_sim.analysis.adapt.forks import trade_with_forks
-from highbohn_sim.analysis.adapt.learners import (
+from highbohn_sim.adapt.forks import trade_with_forks
+from highbohn_sim.adapt.learners import (
     Learners,
     experts_hook,
     memory_of,

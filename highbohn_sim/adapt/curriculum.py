@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal, NamedTuple
 
-from highbohn_sim.analysis.adapt.lessons import LESSONS, Exploring
-from highbohn_sim.analysis.adapt.random_rules import random_table
+from highbohn_sim.adapt.lessons import LESSONS, Exploring
+from highbohn_sim.adapt.random_rules import random_table
 from highbohn_sim.game.rules.build import Names
 from highbohn_sim.players.expert.weights import Weights
 from highbohn_sim.players.loading.loader import load_built_in

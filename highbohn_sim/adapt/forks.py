@@ -6,7 +6,7 @@ takes that fork. The value network then compares the two games as their trading 
 
 import numpy as np
 
-from highbohn_sim.analysis.adapt.learners import (
+from highbohn_sim.adapt.learners import (
     MAX_FORKS,
     Learners,
     aim,

@@ -11,9 +11,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from highbohn_sim.analysis.adapt.curriculum import ROUND, Curriculum
-from highbohn_sim.analysis.adapt.lessons import LessonTally
-from highbohn_sim.analysis.results import Stretch
+from highbohn_sim.adapt import Stretch
+from highbohn_sim.adapt.curriculum import ROUND, Curriculum
+from highbohn_sim.adapt.lessons import LessonTally
 from highbohn_sim.errors import InputError
 from highbohn_sim.files.text import write_atomically
 from highbohn_sim.game.rules import RuleSet

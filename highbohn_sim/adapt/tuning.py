@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from highbohn_sim.analysis.results import Generation
+from highbohn_sim.adapt import Generation
 from highbohn_sim.errors import InputError
 from highbohn_sim.files import match_name
 from highbohn_sim.game.engine.game import WIN
