@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from highbohn_sim.adapt.curriculum import AT_ONE_TABLE, ROUND, Curriculum
-from highbohn_sim.adapt.training import Training
+from highbohn_sim.adapt.training import Training, apart
 from highbohn_sim.adapt.tuning import ParameterSearch, tunable
 from highbohn_sim.compiled.cache import cache_folder, source_hash
 from highbohn_sim.errors import InputError
@@ -31,9 +31,9 @@ def needs_adapting(recipe: Recipe, table_rules: TableRules) -> bool:
     if recipe.kind != "learned":
         return False
     weights = weights_of(recipe)
-    known = weights.nearest_rules(table_rules.rule_set)
     if weights.players not in (ALL_TABLES, table_rules.players):
         return True
+    known = weights.nearest_rules(table_rules.rule_set)
     return any(key not in HARMLESS for key in table_rules.changes_from(known))
 
 
@@ -56,8 +56,8 @@ def adapted(
     opponents = [load_built_in("balanced")] * (table_rules.players - 1)
     curriculum = Curriculum(table_rules, recipe, opponents, AT_ONE_TABLE, rounds)
     members = [
-        _adapt_member(runner, curriculum, replace(start, members=(member,)), seed, number)
-        for number, member in enumerate(start.members)
+        _adapt_member(runner, curriculum, member, seed, number)
+        for number, member in enumerate(apart(start))
     ]
     weights = replace(members[0], members=tuple(each.members[0] for each in members))
     is_same = weights == start.for_rules(table_rules.rule_set)
@@ -68,11 +68,8 @@ def _adapt_member(
     runner: Runner, curriculum: Curriculum, start: Weights, seed: int, number: int
 ) -> Weights:
     """From the cache, if it has been there before."""
-    recipe, table_rules, games = (
-        curriculum.learner,
-        curriculum.table_rules,
-        curriculum.rounds * ROUND,
-    )
+    recipe, table_rules = curriculum.learner, curriculum.table_rules
+    games = curriculum.rounds * ROUND
     seed, folder = fresh_seed(seed, start.digest), cache_folder()
     key = digest([seed, recipe.key, table_rules.key, games, source_hash("**/*.py", "**/*.toml")])
     file = folder and folder / f"{key}{SUFFIX}"
@@ -83,10 +80,10 @@ def _adapt_member(
     runner.begin(f"Adapting {recipe.name} to the rules", total, games * number)
     training = Training(curriculum, start, seed)
     training.run(runner, None)
-    contenders = [replace(recipe, weights=each) for each in (training.weights, start)]
+    weights = training.weights
+    contenders = [replace(recipe, weights=each) for each in (weights, start)]
     job = duel_job(table_rules, fresh_seed(seed, "confirmation"), contenders, curriculum.opponents)
     ((played, _),) = runner.gather([Order(job, ROUND)])
-    weights = training.weights
     if ended_worse(played.totals.read(DuelTally)):
         weights = replace(weights, members=start.for_rules(table_rules.rule_set).members)
     if file and not runner.stopped:

@@ -50,15 +50,16 @@ class Trained(NamedTuple):
     curve: list[Stretch]  # of the first member
 
 
+def apart(panel: Weights) -> list[Weights]:
+    """Each member alone, since each trains by itself."""
+    return [replace(panel, members=(member,)) for member in panel.members]
+
+
 def train(
     runner: Runner, curriculum: Curriculum, start: Weights | int, seed: int, folder: Path | None
 ) -> Trained:
     """Train each member of `start`, or so many from nothing, each with a seed of its own."""
-    starts: list[Weights | None] = (
-        [None] * start
-        if isinstance(start, int)
-        else [replace(start, members=(member,)) for member in start.members]
-    )
+    starts = [None] * start if isinstance(start, int) else apart(start)
     games, members, curves = 0, [], []
     for number, known in enumerate(starts, 1):
         training = Training(curriculum, known, fresh_seed(seed, "member", number))

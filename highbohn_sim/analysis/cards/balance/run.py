@@ -319,7 +319,7 @@ def _first_guess(card: Judgement, building: Building, limits: Limits) -> tuple[s
     """A price mends only a small fault, since the card scores it back. Points move a whole gain."""
     stake, gain, text = stake_of(card), gain_of(card), text_of(card)
     if card["verdict"] == STRONG and stake and gain:
-        kept = min(limits.max_stake / max(stake.value, limits.max_stake, 0.01), 1.0)
+        kept = limits.max_stake / max(stake.value, limits.max_stake, 0.01)
         excess = gain.value - min(kept * gain.value, limits.max_gain)
         if excess > 1:
             return "points", building.scores - math.ceil(excess)
