@@ -63,7 +63,7 @@ def train(
     games, members, curves = 0, [], []
     for number, known in enumerate(starts, 1):
         training = Training(curriculum, known, fresh_seed(seed, "member", number))
-        runner.begin(
+        runner.progress.begin(
             f"Training {curriculum.learner.name}", len(starts) * curriculum.rounds * ROUND, games
         )
         training.run(runner, folder and folder / FILE.format(number))
@@ -98,7 +98,7 @@ class Training:
         """Play all rounds. The progress is saved in the file, and taken up from there."""
         if file and file.exists():
             self._load(file)
-            runner.note_played(self.done * ROUND)
+            runner.progress.add(self.done * ROUND)
         stretch = min(math.ceil(self.rounds / STRETCHES), LONGEST_STRETCH)
         saved_at = time.monotonic()
         while self.done < self.rounds:

@@ -99,7 +99,7 @@ class ParameterSearch:
         self.games = self._games_each * self._population * self.generations
 
     def run(self, runner: Runner, task: str) -> Recipe:
-        runner.begin(task, self.games)
+        runner.progress.begin(task, self.games)
         space, origin = self._space, self._space.origin
         optimiser = Optimiser(space, self.spread, self.seed, self._population)
         means, slopes, pool = [origin], [], list(self.opponents)

@@ -9,13 +9,14 @@ from typing import Any, cast
 
 from highbohn_sim.command.options import PlayOptions
 from highbohn_sim.command.registry import module_of
-from highbohn_sim.errors import InputError, StrategyError
+from highbohn_sim.errors import StrategyError
 from highbohn_sim.game.engine.player import Signal
 from highbohn_sim.game.rules.warnings import warnings_of
 from highbohn_sim.players.loading.loader import sure_name
 from highbohn_sim.players.loading.recipe import Recipe
 from highbohn_sim.runs.inputs import Inputs
 from highbohn_sim.simulation.batch import seating_of
+from highbohn_sim.simulation.budgets import work_of
 from highbohn_sim.simulation.executors import wait_for
 from highbohn_sim.simulation.games import mixed_job
 from highbohn_sim.simulation.job import Job, TableRules, distinct
@@ -37,9 +38,14 @@ class Analysis(abc.ABC):
     recipes: Sequence[Recipe]
     folder: Path | None = None  # the run's, from `use_folder` on
     warnings: Sequence[str] = ()  # said before the run, and again in its report
-    trains = False  # a learned player
+    plays = 100_000  # about how many games it plays in all, copies included
     on_step: Callable[[Result], None] | None = None  # is told each part of a longer result
     searches = False  # another version may then find something else, so a finished run is kept
+
+    @property
+    def work(self) -> float:
+        """Its share of a progress bar goes by this."""
+        return work_of(self.plays, self.recipes)
 
     @cached_property
     def examples(self) -> "Examples":
@@ -60,8 +66,6 @@ class Analysis(abc.ABC):
 
     def use_folder(self, folder: Path, runner: Runner) -> None:
         """Called before `run`, on a resume too, for a command that keeps files as it plays."""
-        if self.trains and runner.plain:
-            raise InputError("--debug is for strategies' own code, and far too slow to train with.")
         self.folder = folder
 
     def saved_files(self, record: Any, path: Path) -> dict[Path, bytes]:

@@ -23,7 +23,8 @@ from highbohn_sim.files.text import check_writable, write_atomically
 from highbohn_sim.runs import folder as folders
 from highbohn_sim.runs.inputs import Inputs, probe, read_again, without_full_paths
 from highbohn_sim.simulation.executors import Executor, Inline, Threads, all_cores
-from highbohn_sim.simulation.runner import Checkpoint, OnProgress, Runner
+from highbohn_sim.simulation.progress import OnProgress
+from highbohn_sim.simulation.runner import Checkpoint, Runner
 from highbohn_sim.stats.estimates import as_json, with_estimates
 from highbohn_sim.version import FORMAT, RULES_VERSION, __version__
 
@@ -227,9 +228,10 @@ class _RunInProgress:
             folders.write_run(self._folder, self._record)
         self._execution.on_start(self._record)
         self._probe(runner)
-        if any(recipe.kind == "learned" for recipe in self._inputs.recipes.values()):
+        if work := self._inputs.adapting_work():
             # All input has been checked, so it is now worth the time to adapt the players.
-            self._inputs.runner = runner
+            with runner.progress.part(sum(work) / (sum(work) + self._analysis.work)):
+                self._inputs.adapt(runner)
             with self._inputs.at_home():
                 self._analysis = analysis_of(self._options, self._inputs)
         self._analysis.on_step = lambda step: self._execution.on_step(self._record | as_json(step))
@@ -238,7 +240,8 @@ class _RunInProgress:
             return {}
         self._note_the_goal()
         try:
-            result = self._analysis.run(runner)
+            with runner.progress.part(1):
+                result = self._analysis.run(runner)
         except (HighBohnError, KeyboardInterrupt) as error:
             if runner.checkpoint.stages and not isinstance(error, InputError):
                 runner.save()

@@ -92,7 +92,7 @@ def _answer(command: str, given: dict[str, Any], as_json: bool) -> None:
     ):
 
         @functools.cache
-        def bar() -> Callable[[str, int, int], None]:
+        def bar() -> Callable[[str, float], None]:
             from highbohn_sim.cli.progress import ProgressBar  # which loads numba
 
             return at_the_end.enter_context(contextlib.closing(ProgressBar()))

@@ -13,7 +13,7 @@ class Say:
     """Where a tool's messages and progress go. Only the command line shows them."""
 
     message: Callable[[str], None] = lambda _: None
-    progress: Callable[[str, int, int], None] = lambda *_: None  # the task, done and planned
+    progress: Callable[[str, float], None] = lambda *_: None  # the task, and the share done
 
     def __call__(self, message: str) -> None:
         self.message(message)

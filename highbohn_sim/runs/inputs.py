@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeVar
 
-from highbohn_sim.adapt.adapting import adapted
+from highbohn_sim.adapt.adapting import adapted, adapting_work, needs_adapting
 from highbohn_sim.command.options import PlayOptions
 from highbohn_sim.errors import InputError
 from highbohn_sim.files import find_name
@@ -21,6 +21,7 @@ from highbohn_sim.simulation.job import Job, TableRules, digest, distinct
 from highbohn_sim.simulation.runner import Order, Runner
 
 T = TypeVar("T")
+_Seat = tuple[str, str, bool]  # a strategy's name, a table's key, and `always`
 PROBE_GAMES = 12  # for each strategy
 
 
@@ -61,7 +62,8 @@ class Inputs:
         self._home = home or Path.cwd()
         self.recipes: dict[str, Recipe] = {}
         self.fingerprints: dict[str, str] = {}
-        self.runner: Runner | None = None  # until it is set, nobody is adapted
+        self._wanted: dict[_Seat, tuple[Recipe, TableRules, bool]] = {}
+        self._adapted: dict[_Seat, Recipe] = {}
 
     def origins(self, folder: Path) -> dict[str, str]:
         """Two ways back from a run folder to the working folder, neither of them a full path."""
@@ -75,18 +77,29 @@ class Inputs:
         return contextlib.nullcontext() if is_here else contextlib.chdir(self._home)
 
     def strategy(self, name: str, table: TableRules | None = None, always: bool = False) -> Recipe:
-        """As it is, or as it plays at this table. `always` is that of `adapted`."""
+        """As it is, or, after `adapt`, as it plays at this table. `always` is that of `adapted`."""
         if name not in self.recipes:
             with self.at_home():
                 self.recipes[name] = load_strategy(name)
             self.fingerprints[f"The strategy {name}"] = self.recipes[name].key
             distinct(list(self.recipes.values()))
         recipe = self.recipes[name]
-        return adapted(self.runner, recipe, table, always) if table and self.runner else recipe
+        if table and recipe.kind == "learned" and (always or needs_adapting(recipe, table)):
+            self._wanted[name, table.key, always] = recipe, table, always
+            return self._adapted.get((name, table.key, always), recipe)
+        return recipe
+
+    def adapting_work(self) -> list[float]:
+        """For each player who was asked for at a table that it is not fit for."""
+        return [adapting_work(*wanted) for wanted in self._wanted.values()]
+
+    def adapt(self, runner: Runner) -> None:
+        seats = list(self._wanted)
+        for number in runner.progress.parts(self.adapting_work()):
+            self._adapted[seats[number]] = adapted(runner, *self._wanted[seats[number]])
 
     def strategies(self, names: Sequence[str], table: TableRules | None = None) -> list[Recipe]:
-        players = {name: self.strategy(name, table) for name in dict.fromkeys(names)}
-        return [players[name] for name in names]
+        return [self.strategy(name, table) for name in names]
 
     def table_rules(self, options: PlayOptions, rules: str | None = None) -> TableRules:
         """The options' rules, or else these as they stand."""

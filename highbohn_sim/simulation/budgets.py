@@ -48,6 +48,11 @@ def cost_of(recipe: Recipe) -> float:
     return SEAT_COST[recipe.kind] * max(playouts, 1)
 
 
+def work_of(games: float, recipes: Sequence[Recipe]) -> float:
+    """About how long so many games among these players take, beside one among heuristics."""
+    return games * sum(map(cost_of, recipes)) / len(recipes)
+
+
 def usual_games(task: str, recipes: Iterable[Recipe]) -> int:
     """The figures for `lookahead` are for its usual playouts, and change in step with those."""
     slowest = max(recipes, key=cost_of)

@@ -50,7 +50,7 @@ from highbohn_sim.simulation.faults import explain, watched
 from highbohn_sim.simulation.games import TABLE
 from highbohn_sim.simulation.job import Job, TableRules
 from highbohn_sim.simulation.outcomes import Outcome, Outcomes, note_outcome
-from highbohn_sim.simulation.runner import OnProgress
+from highbohn_sim.simulation.progress import OnProgress
 
 T = TypeVar("T")
 Move = Callable[[Game], None]  # is made on a game that was dealt afresh, which then plays on
@@ -214,7 +214,7 @@ def counting(on_progress: OnProgress, task: str, most: int) -> Callable[[int], N
     def on_played(rollouts: int) -> None:
         nonlocal done
         done += rollouts
-        on_progress(task, done, max(most, done))
+        on_progress(task, min(done / most, 1))
 
     return on_played
 

@@ -11,7 +11,7 @@ import queue
 import time
 import zlib
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Protocol
@@ -24,6 +24,7 @@ from highbohn_sim.files.text import write_atomically
 from highbohn_sim.simulation.batch import Batch
 from highbohn_sim.simulation.executors import Executor
 from highbohn_sim.simulation.job import Job
+from highbohn_sim.simulation.progress import OnProgress, Progress
 from highbohn_sim.simulation.sums import KEPT, Played, Totals, TotalsOverflowError
 
 SAVE_SECONDS = 3.0
@@ -31,9 +32,6 @@ BLOCKS = 40
 WAKE_SECONDS = 0.05
 BATCHES_A_WORKER = 3  # the most that are under way or waiting to be added
 GROWTH = 16  # from one batch's size to the next, since the first games may be unusually quick
-
-# Told what is being done, the games played for it, and the most that it will take.
-OnProgress = Callable[[str, int, int], None]
 
 
 @dataclass(frozen=True)
@@ -121,21 +119,11 @@ class Runner:
         self.stopped = False  # from then on `play` returns at once, with what there is
         self.overflow: TotalsOverflowError | None = None  # if that is what stopped it
         self.plain = plain
-        self.heading = ""  # goes before each task's name
+        self.progress = Progress(on_progress)
         self.row_keeper: RowKeeper | None = None
-        self._executor, self._on_progress = executor, on_progress
-        self._task, self._done, self._planned = "", 0, 0
+        self._executor = executor
         self._batch_games: dict[object, int] = {}
         self._saved_at = time.monotonic()
-
-    def begin(self, task: str, games: int, done: int = 0) -> None:
-        """Start a progress bar, or go on with one from `done`. A task with no name shows none."""
-        self._task, self._done, self._planned = task, done, games
-
-    def note_played(self, games: int) -> None:
-        """Move the progress bar on, for games that a command plays by itself."""
-        self._done += games
-        self._keep_house()
 
     def play(self, orders: Sequence[Order], remember: bool = True) -> list[Played]:
         # An unfinished deal stands apart, so that more games can be added after the whole ones.
@@ -197,7 +185,7 @@ class Runner:
         if key in stages and stages[key].games > order.stop - order.start:
             key += f":{order.stop}"  # the first part of a longer stage
         played = stages.get(key, Played())
-        self._done += played.games * order.job.games_each
+        self.progress.add(played.games * order.job.games_each)
         return _Stage(order, key, played, order.start + played.games)
 
     def _run(self, stages: list[_Stage]) -> None:
@@ -246,14 +234,13 @@ class Runner:
             elif self.row_keeper and batch.rows is not None:
                 self.row_keeper.add(batch.rows, batch.notes)
             self.checkpoint.cpu_seconds += batch.cpu_seconds
-            self._done += (stop - start) * stage.order.job.games_each
+            self.progress.add((stop - start) * stage.order.job.games_each)
             self._learn_pace(stage.order.job, stop - start, batch.cpu_seconds)
             added += 1
         return added
 
     def _keep_house(self) -> None:
-        if self._on_progress and self._task:
-            self._on_progress(self.heading + self._task, self._done, self._planned)
+        self.progress.show()
         is_due = time.monotonic() - self._saved_at > SAVE_SECONDS
         if (is_due and self.checkpoint.stages) or (self.row_keeper and self.row_keeper.is_full):
             self.save()

@@ -45,7 +45,7 @@ def play_until_sure(
         whole_deals = math.ceil(max(wanted.stop, played.games + 1) / job.rotations)
         stop = min(whole_deals * job.rotations, most)
         goal = min(max(wanted.goal or most, stop), most)
-        runner.begin(task, goal * job.games_each, played.games * job.games_each)
+        runner.progress.begin(task, goal * job.games_each, played.games * job.games_each)
         played += runner.play_one(job, stop, played.games)
     return played
 

@@ -53,7 +53,7 @@ def best_habit(
 ) -> tuple[str, Estimate | None]:
     """Return it with what it gains in margin. Each habit plays the same `trials`."""
     first = fresh_seed(seed, "habits")
-    runner.begin(f"Trying habits for the {card}", trials * (len(HABITS) + 2 * CONFIRMING))
+    runner.progress.begin(f"Trying habits for the {card}", trials * (len(HABITS) + 2 * CONFIRMING))
     orders = [Order(_duel(table, player, card, [habit], first), trials) for habit in HABITS]
     margins = [each.totals.read(DuelTally).contenders[0].margin.x for each in runner.play(orders)]
     best = list(HABITS)[margins.index(max(margins))]

@@ -66,6 +66,7 @@ from highbohn_sim.stats.estimates import (
 
 GLANCE = 100  # games
 FIRST_GRANTS = 500  # games before the grants' widths are looked at
+OPEN_GAMES = 1_200  # that the progress bar always expects to be left
 FINE_GROWTH = 1.1  # towards a precision, where rounds are long and overshooting is dear
 GAMES_FOR_A_THALER = 392  # to measure a value within it; a rarely bought card takes more
 SURVEY_PART = 20  # of those games measure every purchase, and the types' stakes with them
@@ -149,11 +150,13 @@ def judge_cards(
 ) -> Verdicts:
     """Play until every card is decided. `grants` saves measuring those again."""
     most, index = plan.effort.most_games, Names.of(plan.rule_set).card
+    runner.progress.until(1 if grants else 0.85)
     played = play_until_sure(runner, task, most, lambda played: _next_round(plan, played))
     tally = played.totals.read(StakeTally)
     tests = {name: _tests(plan, name, tally.items[index(name)]) for name in plan.cards}
     if grants is None:
         fair = [name for name, each in tests.items() if each.decide().verdict == FAIR]
+        runner.progress.until(1)
         grants = compare_with_cheaper(runner, plan, fair)
     values = gift_values(grants.totals.read(GrantTally), plan.table_rules)
     cards = {
@@ -169,11 +172,14 @@ def judge_at_best(
 ) -> Verdicts:
     """The same, but an invented card is judged by a habit of its owner if that clearly gains."""
     table_rules, trials, habits = plan.table_rules, min(TRIALS, plan.effort.most_games), {}
-    for name in invented_cards(plan.recipe, plan.rule_set, plan.cards):
+    invented, progress = invented_cards(plan.recipe, plan.rule_set, plan.cards), runner.progress
+    for number, name in enumerate(invented, 1):
+        progress.until(number / (len(invented) + len(plan.cards) / 2 + 1))
         habit, gain = best_habit(runner, table_rules, plan.recipe, name, plan.seed, trials)
         if gain and gain.low > plan.limits.zone:
             habits[name] = habit
-    verdicts = judge_cards(runner, plan, task, grants)
+    with progress.part(1):
+        verdicts = judge_cards(runner, plan, task, grants)
     for name, habit in habits.items():
         player, card = (
             with_habit(plan.recipe, plan.rule_set, name, habit),
@@ -190,14 +196,16 @@ def compare_cards(
 ) -> JudgedCards:
     """Judge two editions: in full the cards in `focus`, and any other whose verdict may move."""
     plans = {"before": before, "after": after}
-    found = {
-        side: _judge(runner, _glance(plan), set(plan.cards) - set(focus), f"{task}, {side}")
-        for side, plan in plans.items()
-    }
+    found: dict[str, dict[str, JudgedCard]] = {}
+    for (side, plan), end in zip(plans.items(), (0.25, 0.5), strict=True):
+        with runner.progress.part(end * (1 - len(focus) / max(len(plan.cards), len(focus), 1))):
+            others = set(plan.cards) - set(focus)
+            found[side] = _judge(runner, _glance(plan), others, f"{task}, {side}")
     old, new = found.values()
     moved = [name for name in old if name in new and old[name]["verdict"] != new[name]["verdict"]]
-    for side, plan in plans.items():
-        found[side] |= _judge(runner, plan, {*focus, *moved}, f"{task}, {side}")
+    for (side, plan), end in zip(plans.items(), (0.7, 1), strict=True):
+        with runner.progress.part(end):
+            found[side] |= _judge(runner, plan, {*focus, *moved}, f"{task}, {side}")
     return {
         "before": [old[name] for name in before.cards],
         "after": [new[name] for name in after.cards],
@@ -253,7 +261,9 @@ def _next_round(plan: JudgingPlan, played: Played) -> Round | None:
     ends = min(GLANCE, effort.chance_games), effort.chance_games, effort.least_games
     later = grown(games, 0, FINE_GROWTH if effort.precision else GROWTH)
     stop = min((end for end in ends if end > games), default=later)
-    return Round(plan.job(STAKES, asked), stop, effort.least_games)
+    # How long the open cards will take is unknown, but there are ever fewer of them.
+    ahead = 0 if effort.least_games == effort.most_games else OPEN_GAMES
+    return Round(plan.job(STAKES, asked), stop, max(stop, effort.least_games) + ahead)
 
 
 def _still_to_ask(plan: JudgingPlan, tally: StakeTally, games: int) -> list[int] | None:

@@ -94,7 +94,7 @@ class Study(Analysis):
         steps: list[Result] = []
         for number, (options, analysis) in enumerate(self.steps, 1):
             if not runner.stopped:
-                runner.heading = f"Step {number} of {len(self.steps)}: "
+                runner.progress.heading = f"Step {number} of {len(self.steps)}: "
                 steps.append(
                     heading(options, analysis)
                     | dict(analysis.run(runner))

@@ -27,8 +27,8 @@ from highbohn_sim.players.loading.recipe import Recipe
 from highbohn_sim.simulation.budgets import usual_games
 from highbohn_sim.simulation.job import TableRules
 from highbohn_sim.simulation.outcomes import Outcomes, score_floor
+from highbohn_sim.simulation.progress import OnProgress
 from highbohn_sim.simulation.rollouts import Move, Rollouts, answering, counting
-from highbohn_sim.simulation.runner import OnProgress
 from highbohn_sim.simulation.sequential import Heat, race
 from highbohn_sim.stats.estimates import ALPHA, Estimate, exact, simultaneous, within
 from highbohn_sim.strategy.helpers import cards_a_turn

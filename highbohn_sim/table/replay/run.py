@@ -182,7 +182,7 @@ def _first_use(job: Job, card: str, games: range, signal: Signal, say: Say) -> i
         if len(found := rows["game"][rows["used"] & wanted != 0]):
             return int(found[0])
         bought |= bool((rows["buildings"] & wanted).any())
-        say.progress("Searching, at most", stop - games.start + 1, len(games))
+        say.progress("Searching, at most", (stop - games.start + 1) / len(games))
         start, size = stop, min(2 * size, LARGEST_BATCH)
     raise InputError(
         f"Nobody {'used' if bought else 'bought'} the {card} in games {games.start:,} to "

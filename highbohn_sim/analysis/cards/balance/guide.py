@@ -317,7 +317,7 @@ class TipTrials:
             )
             for tips, games in guides
         ]
-        self.runner.begin(task, sum(order.stop for order in orders))
+        self.runner.progress.begin(task, sum(order.stop for order in orders))
         results = self.runner.play(orders)
         self.games += sum(played.games for played in results)
         alpha = simultaneous(len(guides) * MEASURES * looks)

@@ -57,7 +57,7 @@ def study_pairs(runner: Runner, plan: JudgingPlan, games: int | None) -> Pairs:
     def play(pairs: list[Pair], heat: Heat) -> list[Sum]:
         options = [sum(1 << b for a, b in pairs if a == card) for card in range(MAX_CARDS)]
         job = replace(plan, seed=fresh_seed(plan.seed, heat.name)).job(PAIRS, options)
-        runner.begin(heat.name, heat.games)
+        runner.progress.begin(heat.name, heat.games)
         played = runner.play_one(job, heat.games)
         playouts.append(played.playouts)
         leads = played.totals.read(PairTally).leads

@@ -32,7 +32,6 @@ from highbohn_sim.analysis.cards.judging import (
     Verdicts,
     games_for,
     judge_at_best,
-    judge_cards,
     measure_grants,
 )
 from highbohn_sim.analysis.cards.sections import gain_of, stake_of, text_of
@@ -124,7 +123,7 @@ class Balance(Analysis):
         options, table_rules, plan = self.options, self.table_rules, self._plan(self.recipe)
         # The quick part goes first, so that an interrupted run has its buy rates.
         job = table_job(table_rules, options.seed, [self.recipe], True)
-        runner.begin("Counting purchases", self.table_games)
+        runner.progress.begin("Counting purchases", self.table_games)
         counted = runner.play_one(job, self.table_games)
         items = [*map(self.names.card, self.cards), *[THIRD_FIELD] * self.with_third_field]
         wanted = {(when, item) for when in range(THIRDS) for item in items}
@@ -265,7 +264,7 @@ class Balance(Analysis):
             limits = self.options.limits_at(table_rules)
             plan = replace(usual, table_rules=table_rules, recipe=recipe, limits=limits)
             granted = measure_grants(runner, plan, variant, wanted, games, self.grant_widths)
-            judged = judge_cards(runner, plan, f"{variant}, verdicts", granted)
+            judged = judge_at_best(runner, plan, f"{variant}, verdicts", granted)
             playouts += judged.playouts
             gifts = granted.totals.read(GrantTally).items
             for name, card in judged.cards.items():

@@ -63,6 +63,10 @@ class Edition:
         kept = {key: value for key, value in self.changes.items() if key not in keys}
         return Edition(self.start).with_changes(kept)
 
+    @property
+    def seat_keys(self) -> list[Key]:
+        return [key for key in self.changes if key[0] == "game"]
+
     def keys_of(self, card: str) -> list[Key]:
         return [key for key in self.changes if key[:2] == ("buildings", card)]
 

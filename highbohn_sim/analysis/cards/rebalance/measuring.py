@@ -1,29 +1,33 @@
 """Measuring editions on the same deals: how far a card is from fair, and how far the game moves."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import NamedTuple
 
 from highbohn_sim.adapt.adapting import adapted
-from highbohn_sim.analysis.cards import Judgement
+from highbohn_sim.analysis.cards import Judgement, Limits
+from highbohn_sim.analysis.cards.habits import with_habit
 from highbohn_sim.analysis.cards.judging import (
     GLANCE,
     Effort,
     JudgingPlan,
+    Verdicts,
     compare_with_cheaper,
+    judge_at_best,
     judge_cards,
 )
 from highbohn_sim.analysis.cards.rebalance import Options
 from highbohn_sim.analysis.cards.rebalance.edits import STRONGER, WEAKER, Edition
-from highbohn_sim.analysis.cards.sections import text_of
+from highbohn_sim.analysis.cards.sections import gain_of, stake_of, text_of
 from highbohn_sim.analysis.describing import describe_table
 from highbohn_sim.analysis.results import GameFigures, TableFigures
+from highbohn_sim.players.loading.loader import load_built_in
 from highbohn_sim.players.loading.recipe import Recipe
 from highbohn_sim.simulation.budgets import usual_games
 from highbohn_sim.simulation.games import TableTally, table_job
 from highbohn_sim.simulation.runner import Runner
-from highbohn_sim.simulation.sums import Played
 from highbohn_sim.stats.estimates import Estimate
 
 AIM = 0.2  # thalers inside every limit, since a card at the edge often fails on fresh deals
@@ -62,6 +66,8 @@ class Evaluator:
     adapting_seed: int = 0
     # The games behind the figures. Those that are asked for again count once.
     played: dict[object, int] = field(default_factory=dict)
+    at_first: Cards = field(default_factory=dict)  # of which an edit must leave enough
+    own_limits: dict[str, Limits] = field(default_factory=dict)  # by card, if not the usual ones
 
     def __post_init__(self) -> None:
         self.recipe = self.start
@@ -69,7 +75,36 @@ class Evaluator:
     def adapt_to(self, edition: Edition) -> None:
         """A learned player is trained for the edition. Any other reads its cards as it is."""
         seed = self.adapting_seed * bool(edition.changes)
-        self.recipe = adapted(self.runner, self.start, edition.table_rules, seed=seed)
+        cards_alone = edition.without(*edition.seat_keys)  # since seat rules need no adapting
+        self.recipe = adapted(self.runner, self.start, cards_alone.table_rules, seed=seed)
+
+    @cached_property
+    def quick(self) -> "Evaluator":
+        """One whose player is a heuristic, for what any player sees alike."""
+        is_quick = self.start.kind == "heuristic"
+        return self if is_quick else replace(self, start=load_built_in("balanced"))
+
+    def screener(self, edition: Edition, judged: Cards, games: int, task: str) -> "Evaluator":
+        """A quick one, whose limits stand to its figures as the real ones do to those `judged`."""
+        if self.quick is self:
+            return self
+        own, limits = (
+            self.quick.glance(edition, [*judged], games, task, False),
+            self.limits(edition),
+        )
+        moved = {name: _moved(limits, card, own[name]) for name, card in judged.items()}
+        return replace(self.quick, at_first=own, own_limits=moved)
+
+    def with_habit_for(self, edition: Edition, card: Judgement) -> "Evaluator":
+        """The card's edits are measured as the card itself was."""
+        if not card["habit"]:
+            return self
+        return replace(
+            self, start=with_habit(self.recipe, edition.rule_set, card["card"], card["habit"])
+        )
+
+    def limits(self, edition: Edition) -> Limits:
+        return self.options.limits_at(edition.start)
 
     def games(self, usual: int) -> int:
         """This player's part of the games that a heuristic would get."""
@@ -77,12 +112,13 @@ class Evaluator:
         return min(own, self.options.games or own)
 
     def plan(self, edition: Edition, cards: Sequence[str]) -> JudgingPlan:
-        limits = self.options.limits_at(edition.start)
+        limits = self.limits(edition)
         effort = Effort.usual(self.recipe).for_verdicts_alone().within(self.options.games)
         return JudgingPlan(edition.table_rules, self.recipe, self.seed, cards, limits, effort)
 
     def judge(self, edition: Edition, cards: Sequence[str], task: str) -> Cards:
-        return self._judge(self.plan(edition, cards), task)
+        plan = self.plan(edition, cards)
+        return self._counted(plan, judge_at_best(self.runner, plan, task))
 
     def glance(
         self, edition: Edition, cards: Sequence[str], games: int, task: str, with_grants: bool
@@ -91,11 +127,13 @@ class Evaluator:
         plan, games = self.plan(edition, cards), self.games(games)
         effort = Effort(min(GLANCE, games), games, games, plan.effort.grant_games)
         grants = compare_with_cheaper(self.runner, plan, cards if with_grants else [])
-        return self._judge(replace(plan, effort=effort), task, grants)
+        return self._counted(
+            plan, judge_cards(self.runner, replace(plan, effort=effort), task, grants)
+        )
 
     def table(self, edition: Edition, games: int, task: str) -> TableFigures:
         table_rules = edition.table_rules
-        self.runner.begin(task, games)
+        self.runner.progress.begin(task, games)
         job = table_job(table_rules, self.seed, [self.recipe])
         played = self.runner.play_one(job, games)
         self._count(job.key, played.games)
@@ -107,7 +145,7 @@ class Evaluator:
 
     def is_recognisable(self, edition: Edition) -> bool:
         before, after = (
-            self.table(each, self.games(DRIFT_GAMES), "Checking the game")["game"]
+            self.quick.table(each, self.quick.games(DRIFT_GAMES), "Checking the game")["game"]
             for each in (Edition(edition.start), edition)
         )
         most = DRIFT_USED * self.options.max_drift
@@ -115,7 +153,7 @@ class Evaluator:
 
     def slack(self, edition: Edition, card: Judgement) -> Slack:
         """It goes by the estimates alone, to rank candidates long before any verdict is sure."""
-        limits = self.options.limits_at(edition.start)
+        limits = self.own_limits.get(card["card"]) or self.limits(edition)
         chance, is_seldom = card["chance"], card["seldom_bought"]
         reach = Slack(SHARE * _over(card["reach"], limits.min_reach), STRONGER)
         if reach.thalers < 0:
@@ -137,13 +175,28 @@ class Evaluator:
             *(Slack(limits.max_gain + AIM - gain.low, WEAKER) for gain in gains if gain),
         )
 
-    def _judge(self, plan: JudgingPlan, task: str, grants: Played | None = None) -> Cards:
-        verdicts = judge_cards(self.runner, plan, task, grants)
+    def _counted(self, plan: JudgingPlan, verdicts: Verdicts) -> Cards:
         self._count((plan.table_rules.key, *plan.cards), verdicts.games)
         return verdicts.cards
 
     def _count(self, what: object, games: int) -> None:
         self.played[what] = max(games, self.played.get(what, 0))
+
+
+def _moved(limits: Limits, judged: Judgement, quick: Judgement) -> Limits:
+    """A stake moves in proportion, since it is a gain times the purchases."""
+
+    def gap(read: Callable[[Judgement], Estimate | None]) -> float:
+        real, own = read(judged), read(quick)
+        return own.value - real.value if real and own else 0
+
+    real = max(stake.value if (stake := stake_of(judged)) else 0, limits.max_stake / 2, AIM)
+    return replace(
+        limits,
+        max_stake=limits.max_stake * max(1 + gap(stake_of) / real, AIM),
+        max_gain=limits.max_gain + gap(gain_of),
+        min_text=limits.min_text + gap(text_of),
+    )
 
 
 def ailment(before: Judgement, after: Judgement) -> str | None:

@@ -34,10 +34,13 @@ from highbohn_sim.players.loading.recipe import Recipe
 from highbohn_sim.report.terminal import wrap
 from highbohn_sim.report.words import PERCENT
 from highbohn_sim.runs.inputs import Inputs
+from highbohn_sim.simulation.budgets import cost_of
 from highbohn_sim.simulation.job import fresh_seed
 from highbohn_sim.simulation.runner import Runner
 from highbohn_sim.words import listed
 
+GAMES_A_CARD = 25_000  # about
+SEARCHING = 0.7  # of the time
 WIDTH = 98  # of a comment in the rules file
 
 
@@ -57,15 +60,18 @@ class Rebalance(Analysis):
         elif not self.cards and "seats" not in self.levers:
             raise InputError("These rules have no buildings, so only --lever seats can edit them.")
         self.recipes = options.judges(inputs.strategy)
-        self.trains = any(recipe.kind == "learned" for recipe in self.recipes)
+        self.plays = GAMES_A_CARD * (len(self.cards) + 8)
 
     def run(self, runner: Runner) -> Figures:
         options = self.options
         evaluator = Evaluator(runner, options, self.recipes[0], options.seed)
-        edition, tried, mends = find_edition(
-            evaluator, Edition(self.table_rules), self.cards, self.levers
-        )
-        checks = [self._check(evaluator, recipe, edition) for recipe in self.recipes]
+        with runner.progress.part(SEARCHING):
+            edition, tried, mends = find_edition(
+                evaluator, Edition(self.table_rules), self.cards, self.levers
+            )
+        with runner.progress.part(1):
+            parts = runner.progress.parts([*map(cost_of, self.recipes)])
+            checks = [self._check(evaluator, self.recipes[number], edition) for number in parts]
         problems: list[Problem] = [
             {"subject": subject, "strategy": found["strategy"], "problem": problem}
             for found in checks
@@ -103,16 +109,20 @@ class Rebalance(Analysis):
         seed, task = fresh_seed(searched.seed, "confirmation"), f"Confirming with {recipe.name}"
         training = adapting_games(recipe) if recipe.kind == "learned" else 0
         plans, tables = [], []
-        for each in Edition(edition.start), edition:
+        progress = searched.runner.progress
+        for each, end in (Edition(edition.start), 0.1), (edition, 0.4):
             evaluator = replace(searched, start=recipe, seed=seed, adapting_seed=seed)
-            evaluator.adapt_to(each)
+            with progress.part(0.6 * end):
+                evaluator.adapt_to(each)
+            progress.until(end)
             plans.append(evaluator.plan(each, list(each.rule_set.buildings)))
             games = evaluator.games(SEAT_GAMES)
             # With a slow player's usual part, no seat could be shown fair.
             if training and each == edition and "seats" in self.levers:
                 games = min(SEAT_GAMES, self.options.games or SEAT_GAMES)
             tables.append(evaluator.table(each, games, f"{task}: the seats"))
-        cards = compare_cards(searched.runner, plans[0], plans[1], task, self.cards)
+        with progress.part(1):
+            cards = compare_cards(searched.runner, plans[0], plans[1], task, self.cards)
         return {
             "strategy": recipe.name,
             "training_games": training,

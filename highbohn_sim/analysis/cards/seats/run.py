@@ -93,7 +93,7 @@ class Seats(Analysis):
         return ((job.table_rules, self.recipes) for job in self._jobs.values())
 
     def run(self, runner: Runner) -> Figures:
-        runner.begin("Playing", self.games * len(self._jobs))
+        runner.progress.begin("Playing", self.games * len(self._jobs))
         played = {way: runner.play_blocks([job], self.games) for way, job in self._jobs.items()}
         paired = [n for n in range(BLOCKS) if all(each[n].games for each in played.values())]
         blocks = {way: [played[way][n].totals.read(SeatTally) for n in paired] for way in played}

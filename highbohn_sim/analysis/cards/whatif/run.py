@@ -219,7 +219,7 @@ class Whatif(Analysis):
         purchases = [each.job(STAKES, asked) for each in plans]
         grants = [each.job(GRANTS, given) for each in plans]
         grant_games = max(self._value_games // (1 if self.options.games else GRANTS_PART), 1)
-        runner.begin(f"{side.task}: card values", self._value_games + grant_games)
+        runner.progress.begin(f"{side.task}: card values", self._value_games + grant_games)
         bought = runner.play_blocks(purchases, self._value_games)
         granted = runner.play_blocks(grants, grant_games)
         for block, stakes, gifts in zip(side.blocks, bought, granted, strict=True):
@@ -245,7 +245,7 @@ class Whatif(Analysis):
 
 
 def _play_table(runner: Runner, side: _Side, games: int) -> None:
-    runner.begin(side.task, games)
+    runner.progress.begin(side.task, games)
     blocks = runner.play_blocks(side.tables, games)
     side.played = sum(blocks, Played())
     side.blocks = [

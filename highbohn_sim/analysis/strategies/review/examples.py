@@ -79,7 +79,7 @@ class ExampleFinder:
         signal, strategy, rival = Signal(), job.entrants[0], job.entrants[job.pool[-1]]
 
         def on_played(rollouts: int) -> None:
-            runner.note_played(rollouts)
+            runner.progress.add(rollouts)
             signal.stop = runner.stopped
 
         # The strategy itself plays on after either move, so the two differ in that move alone.

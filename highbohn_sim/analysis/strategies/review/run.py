@@ -98,11 +98,11 @@ class Review(Analysis):
 
     def run(self, runner: Runner) -> Figures:
         # First each plays alone, so that a fault of its own stops the run and names its game.
-        runner.begin("Playing both", 2 * self.games)
+        runner.progress.begin("Playing both", 2 * self.games)
         behind = self._gain(
             runner.play_one(self.duel, self.games).totals.read(DuelTally).difference
         )
-        runner.begin("Handing decisions over", self.games)
+        runner.progress.begin("Handing decisions over", self.games)
         handed = self.hand_over(runner, list(HABITS_OF.values()), self.games)
         decisions: list[HandOver] = [
             {"kind": kind, **self._gain(each.gain, simultaneous(len(handed)))}
@@ -110,7 +110,7 @@ class Review(Analysis):
         ]
         habits = self._measure_habits(runner)
         costly = [each for each in habits if each["cost"] and each["cost"].low > 0]
-        runner.begin("Confirming examples", len(costly) * self._finder.usual_rollouts)
+        runner.progress.begin("Confirming examples", len(costly) * self._finder.usual_rollouts)
         for each in costly:
             job = self.job(bit(habit := Habit[each["habit"].upper()]))
             each["examples"] = self._finder.find(runner, job, habit, self.games_with(job, habit))
@@ -166,7 +166,7 @@ class Review(Analysis):
             is_slow = kind == "trading" and self._judge.kind == "learned"
             games = math.ceil(self.games / (SLOW_TRADING if is_slow else 1) / 2)
             heats = Heat("finding", games), Heat("measuring", 3 * games, MOST_OF_A_KIND)
-            runner.begin(f"Habits in {kind}", sum(heat.games for heat in heats))
+            runner.progress.begin(f"Habits in {kind}", sum(heat.games for heat in heats))
             finalists += [(kind, *each) for each in race(bits(habits), heats, play, _costliest)[-1]]
         rows: list[CostlyHabit] = [
             {

@@ -43,7 +43,7 @@ class Simulate(Analysis):
         return [self.job]
 
     def run(self, runner: Runner) -> Figures:
-        runner.begin("Playing", self.games)
+        runner.progress.begin("Playing", self.games)
         played = runner.play_one(self.job, self.games)
         tally, rule_set = played.totals.read(TableTally), self.table_rules.rule_set
         figures = describe_table(tally, self.table_rules, self._seat_tolerance)

@@ -66,9 +66,9 @@ class Tournament(Analysis):
 
     def run(self, runner: Runner) -> Figures:
         orders, players = list(self.cells.values()), self.table_rules.players
-        runner.begin("Mixed tables", self.mixed.stop)
+        runner.progress.begin("Mixed tables", self.mixed.stop)
         (mixed,) = runner.play([self.mixed])
-        runner.begin("Each against each", sum(order.stop for order in orders))
+        runner.progress.begin("Each against each", sum(order.stop for order in orders))
         cells = runner.play(orders)
         tally, names = mixed.totals.read(TableTally), [recipe.name for recipe in self.recipes]
         wins = {
@@ -109,7 +109,9 @@ class Tournament(Analysis):
 
         pairs = list(itertools.combinations(self.recipes, 2))
         orders = [[order(one, other), order(other, one)] for one, other in pairs]
-        runner.begin("Comparing styles", sum(each.stop for both in orders for each in both))
+        runner.progress.begin(
+            "Comparing styles", sum(each.stop for both in orders for each in both)
+        )
         for pair, both in zip(pairs, orders, strict=True):
             try:
                 tally = sum(runner.play(both), Played()).totals.read(StyleTally)

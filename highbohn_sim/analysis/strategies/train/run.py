@@ -32,7 +32,7 @@ MOST_CONFIRMING = 6_000  # games
 
 
 class Train(Analysis):
-    searches = trains = True
+    searches = True
     _weights: Weights | None = None  # a finished run that is resumed has them only in its folder
 
     def __init__(self, options: Options, inputs: Inputs) -> None:
@@ -59,6 +59,12 @@ class Train(Analysis):
         games = options.games or usual_games("adapt" if self.start else "train", self.recipes)
         self.confirming = max(min(int(games * CONFIRMING), MOST_CONFIRMING), options.players)
         self.rounds = max((games - self.confirming * (2 if self.start else 1)) // ROUND, 1)
+        self.plays = games * (options.members or 1)
+
+    def use_folder(self, folder: Path, runner: Runner) -> None:
+        if runner.plain:
+            raise InputError("--debug is for strategies' own code, and far too slow to train with.")
+        self.folder = folder
 
     def run(self, runner: Runner) -> Figures:
         table_rules, options, seed = self.table_rules, self.options, self.options.seed
@@ -66,11 +72,14 @@ class Train(Analysis):
         parts = AGAINST_OPPONENTS if options.against else parts
         curriculum = Curriculum(table_rules, self.learner, self.opponents, parts, self.rounds)
         known = self.start and weights_of(self.start)
+        runner.progress.until(1 - CONFIRMING / 2)
         trained = train(runner, curriculum, known or options.members or 1, seed, self.folder)
         contenders = [
             replace(self.learner, name="learner", weights=trained.weights),
             *filter(None, [self.start]),
         ]
+        runner.progress.until(1)
+        runner.progress.begin("Confirming on fresh deals", self.confirming * len(contenders))
         tally = confirm(runner, table_rules, seed, contenders, self.opponents, self.confirming)
         self._weights = known if known and ended_worse(tally) else trained.weights
         return {

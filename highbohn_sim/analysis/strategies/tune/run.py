@@ -85,7 +85,7 @@ class Tune(Analysis):
         seed = fresh_seed(options.seed, "confirmation")
         jobs = (duel_job(self.table_rules, seed, [tuned, each], self.opponents) for each in rivals)
         orders = [Order(job, checking if place else confirming) for place, job in enumerate(jobs)]
-        runner.begin("Confirming on fresh deals", 2 * sum(order.stop for order in orders))
+        runner.progress.begin("Confirming on fresh deals", 2 * sum(order.stop for order in orders))
         results = runner.play(orders)
         confirmation, *checks = (played.totals.read(DuelTally) for played in results)
         duel = describe_duel(
