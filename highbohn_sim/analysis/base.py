@@ -126,7 +126,6 @@ class _Example:
     job: Job
     game: int
     mistakes: list[MarkedMistake] = field(default_factory=list)
-    is_featured: bool = False
 
 
 class Examples:
@@ -148,17 +147,13 @@ class Examples:
         for example in other._games.values():
             self.add(example.job, example.game, example.mistakes)
 
-    def feature(self, command: str) -> None:
-        """This game gets a finer graph."""
-        self._games[command].is_featured = True
-
     def pages(self, games: int) -> Iterator[tuple[str, dict[str, object]]]:
         """Each command with its page's data, for a run of so many games."""
-        ranked = sorted(self._games.items(), key=lambda x: not (x[1].is_featured or x[1].mistakes))
+        ranked = sorted(self._games.items(), key=lambda x: not x[1].mistakes)
         chosen, signal = ranked[: FEWEST_PAGES + games // GAMES_A_PAGE], Signal()
         try:
             for command, example in chosen:
-                playouts = _playouts(games, 2 if example.is_featured else len(chosen))
+                playouts = _playouts(games, len(chosen))
                 if data := wait_for(partial(_page, example, playouts, signal)):
                     yield command, data
         finally:

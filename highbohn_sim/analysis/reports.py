@@ -6,18 +6,19 @@ from pathlib import Path
 from typing import Any, Protocol, cast, get_args, get_origin, get_type_hints, is_typeddict
 
 from highbohn_sim import report as media
-from highbohn_sim.analysis.results import Heading, steps_of
+from highbohn_sim.analysis.results import Heading
 from highbohn_sim.analysis.sections.heading import (
-    EVERY_RUN,
     assumptions,
-    card_texts,
     facts_of,
     own_names,
+    plain_sheets,
+    who_played,
 )
 from highbohn_sim.command.registry import module_of
 from highbohn_sim.files.names import printable
 from highbohn_sim.report.parts import NO_ESTIMATE, CsvRows, Finding, Part, Replays, Report
 from highbohn_sim.stats.estimates import Estimate, with_estimates
+from highbohn_sim.words import with_names
 
 Stored = Mapping[str, Any]  # any command's result, fresh or as run.json holds it
 
@@ -25,9 +26,10 @@ _NO_GAMES = Finding("There are no results yet.", "The run stopped before it coul
 
 
 class CommandReport(Protocol):
-    """What a command's `report` module holds. It may word its own `facts` and `meanings` too."""
+    """What a command's `report` module holds.
 
-    MEANINGS: Mapping[str, str]
+    It may also word its own `facts`, and name the `judge` whose play gave its figures.
+    """
 
     def title(self, result: Stored) -> str:
         """The run may have stopped with nothing but its heading."""
@@ -39,22 +41,19 @@ class CommandReport(Protocol):
 
 def report_of(result: Stored) -> Report:
     result = with_estimates(result)
-    wording, heading = _wording(result), cast(Heading, result)
-    meanings = dict(EVERY_RUN)
-    for step in steps_of(heading):
-        own = _wording(step)
-        meanings |= own.meanings(step) if hasattr(own, "meanings") else own.MEANINGS
-    parts = wording.parts(result) if heading["games"] else [_NO_GAMES]
-    warnings = (Finding("Warning:", text) for text in heading.get("warnings", []))
+    wording, heading = wording_of(result), cast(Heading, result)
+    report = Report.of(wording.parts(result) if heading["games"] else [_NO_GAMES])
+    sheets = {sheet.card: sheet for sheet in (*plain_sheets(heading), *report.sheets)}
+    report = replace(report, sheets=[*sheets.values()], warnings=heading.get("warnings", []))
+    judge = wording.judge(result) if heading["games"] and hasattr(wording, "judge") else None
     return replace(
-        Report.of([*parts, *warnings]).with_names(own_names(heading)),
+        with_names(report, own_names(heading), but=("card",)),
         title=wording.title(result),
         facts=getattr(wording, "facts", facts_of)(heading),
-        cards=card_texts(heading),
+        players=who_played(heading, judge),
         is_partial=heading["partial"],
         reproduce=heading["reproduce"],
-        meanings=list(meanings.items()),
-        assumptions=list(assumptions(heading)),
+        method=dict(assumptions(heading)),
         version=heading["version"],
     )
 
@@ -62,7 +61,9 @@ def report_of(result: Stored) -> Report:
 def rows_of(result: Stored) -> CsvRows:
     names = own_names(cast(Heading, result))
     estimates = estimate_keys(module_of(result["command"]).Result)
-    for name, row in _wording(result).tables(with_estimates(result)) if result["games"] else ():
+    full = with_estimates(result)
+    kept = [(name, row) for name, rows in full.get("kept_tables", {}).items() for row in rows]
+    for name, row in [*wording_of(result).tables(full), *kept] if result["games"] else ():
         cells = dict(flattened(row, estimates))
         if names and "card" in cells:
             cells.setdefault("name", names.get(str(cells["card"]), cells["card"]))
@@ -78,14 +79,17 @@ def write_report(
     )
 
 
-def print_summary(result: Stored) -> None:
+def print_summary(result: Stored, verbose: bool = False) -> None:
     from highbohn_sim.report.terminal import print_report
 
-    print_report(report_of(result))
+    print_report(report_of(result), verbose)
 
 
 def findings_of(result: Stored) -> list[str]:
-    return [printable(finding.text) for finding in report_of(result).findings]
+    """Those of the answer come first, and the warnings last."""
+    report = report_of(result)
+    found = [each.text for each in report.every(Finding) if not each.is_entry]
+    return [printable(text) for text in (*found, *(f"Warning: {w}" for w in report.warnings))]
 
 
 def estimate_keys(kind: Any) -> set[str]:
@@ -117,5 +121,5 @@ def flattened(
             yield name, ", ".join(value) if isinstance(value, list) else value
 
 
-def _wording(result: Stored) -> CommandReport:
+def wording_of(result: Stored) -> CommandReport:
     return cast(CommandReport, module_of(result["command"], "report"))

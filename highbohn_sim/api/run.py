@@ -27,11 +27,11 @@ from highbohn_sim.runs.folder import (
 NOTE_FILE = "0-README.txt"  # so that a file manager lists it first
 NOTE = """\
 Open report.html in a browser. It holds the findings, charts and tables of this run,
-and can be passed on by itself. Its links to example games need the folder replays beside it.
+and can be passed on by itself.
 
 The other files are for further work:
 
-  *.csv              the tables, for a spreadsheet
+  *.csv              the tables, for a spreadsheet; verdicts.csv is the short one on cards
   *.png, *.svg       the charts, for your own documents
   run.json           all the results, for scripts and for `highbohn report`
   progress.jsonl.gz  the totals so far, for `highbohn resume`
@@ -80,7 +80,7 @@ class Run:
 
     @property
     def findings(self) -> list[str]:
-        """The sentences that the report opens with."""
+        """The report's sentences, the weightiest first."""
         return findings_of(self.data)
 
     @property

@@ -18,6 +18,7 @@ from highbohn_sim.command.registry import TOOLS, tool_of, tool_options_of
 from highbohn_sim.errors import InputError, OptionError
 
 JSON = Parameter("json", Kind.SWITCH, Option("Print one JSON object."), False)
+VERBOSE = Parameter("verbose", Kind.SWITCH, Option("Print every table and finding."), False)
 # Whole numbers arrive as text, so that one like 20.000 gets the same message as in a file.
 _TYPES: dict[Kind, Any] = {Kind.SWITCH: bool, Kind.NUMBER: float, Kind.TEXTS: list[str]}
 
@@ -38,11 +39,12 @@ def callback_of(command: str) -> Callable[..., None]:
             else:
                 from highbohn_sim.cli.running import carry_out  # which loads numba
 
-                carry_out(command, given, json)
+                carry_out(command, given, json, bool(typed["verbose"]))
         except OptionError as error:
             raise InputError(_with_flags(str(error), parameters)) from error
 
-    callback.__signature__ = inspect.Signature([_for_typer(each) for each in (*parameters, JSON)])  # type: ignore[attr-defined]
+    shown = [*parameters, JSON] + [VERBOSE] * (command not in TOOLS)
+    callback.__signature__ = inspect.Signature(list(map(_for_typer, shown)))  # type: ignore[attr-defined]
     return callback
 
 

@@ -11,7 +11,7 @@ from highbohn_sim.cli.output import say
 from highbohn_sim.compiled.cache import on_compile
 from highbohn_sim.files.names import printable
 
-LOG_SECONDS = 30.0
+LOG_SECONDS = 15.0  # before the first line; each later one waits twice as long
 TASK_WIDTH = 36
 # The time left is told only after this much of the work, or of time, has shown the pace.
 FIRST_SHARE, FIRST_SECONDS = 0.15, 120.0
@@ -31,7 +31,8 @@ class ProgressBar:
             redirect_stdout=False,
         )
         self._id = self._bar.add_task("", total=1, pace="")
-        self._logged_at, self._share = time.monotonic(), 0.0
+        self._log_at, self._log_wait = time.monotonic() + LOG_SECONDS, LOG_SECONDS
+        self._share = 0.0
         self._began: float | None = None
         self._mark = 0.0, 0.0  # the time and the share from which the pace is taken
         on_compile.append(self._forget_pace)
@@ -50,8 +51,9 @@ class ProgressBar:
             task = printable(name)[-TASK_WIDTH:]
             self._bar.update(self._id, description=task, completed=share, pace=pace)
             self._bar.start()
-        elif now - self._logged_at >= LOG_SECONDS:
-            self._logged_at = now
+        elif now >= self._log_at:
+            self._log_wait *= 2
+            self._log_at = now + self._log_wait
             say(f"{name} {pace}")
 
     def _forget_pace(self) -> None:

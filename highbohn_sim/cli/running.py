@@ -11,7 +11,7 @@ from typing import Any
 import typer
 
 from highbohn_sim.analysis.base import Result
-from highbohn_sim.analysis.reports import findings_of, print_summary
+from highbohn_sim.analysis.reports import print_summary, report_of
 from highbohn_sim.api import launch
 from highbohn_sim.api.launch import Execution
 from highbohn_sim.api.run import Run, write_report_again
@@ -23,32 +23,35 @@ from highbohn_sim.command.registry import options_of
 from highbohn_sim.files.paths import expand
 from highbohn_sim.runs.folder import RUN_FILE, find_folder, resume_command
 
-FIRST_FINDINGS = 2  # of a study's step, which are told as soon as it ends
+FIRST_FINDINGS = 2  # of a study's first step, which are told as soon as it ends
+
+Show = Callable[[Result], None]
 
 
-def carry_out(command: str, given: dict[str, Any], as_json: bool) -> None:
+def carry_out(command: str, given: dict[str, Any], as_json: bool, verbose: bool) -> None:
+    show: Show = print_json if as_json else partial(print_summary, verbose=verbose)
     execution, out = Execution.taken_from(given), given.pop("out", None)
     if command == "report":
-        _report(find_folder(given["run"]), as_json)
+        _report(find_folder(given["run"]), show)
     elif command == "resume":
-        _watch(partial(launch.resume, given["run"], given.get("games")), execution, as_json)
+        _watch(partial(launch.resume, given["run"], given.get("games")), execution, show)
     else:
         start = partial(launch.start, command, given, out=out, save=given.pop("save", None))
-        _watch(start, execution, as_json, out)
+        _watch(start, execution, show, out)
 
 
-def _report(folder: Path, as_json: bool) -> None:
+def _report(folder: Path, show: Show) -> None:
     data = write_report_again(folder)
-    print_json(data) if as_json else print_summary(data)
+    show(data)
     if data["partial"]:
         say(f"These results are partial. To finish: {resume_command(folder)}")
     say(f"Report: {folder / 'report.html'}")
 
 
 def _watch(
-    go: Callable[[Execution], Run], execution: Execution, as_json: bool, out: str | None = None
+    go: Callable[[Execution], Run], execution: Execution, show: Show, out: str | None = None
 ) -> None:
-    bar, folders, stdout = ProgressBar(), [], sys.stdout
+    bar, folders, told, stdout = ProgressBar(), [], list[str](), sys.stdout
 
     def on_start(data: Result) -> None:
         folders.append(folder := Path(data["run"]["folder"]))
@@ -59,20 +62,21 @@ def _watch(
 
     def on_step(step: Result) -> None:
         bar.pause()
-        for finding in findings_of(step)[:FIRST_FINDINGS]:
-            say(finding)
+        if not told:
+            told.extend(finding.headline for finding in report_of(step).findings[:FIRST_FINDINGS])
+            say(" ".join(told))
 
     def on_result(data: Result) -> None:
         bar.close()
         with contextlib.redirect_stdout(stdout):
-            print_json(data) if as_json else print_summary(data)
+            show(data)
 
     try:
         # What a hook prints must not spoil the JSON.
         with (
             announcing_compiles(),
             contextlib.closing(bar),
-            contextlib.redirect_stdout(sys.stderr if as_json else stdout),
+            contextlib.redirect_stdout(sys.stderr if show is print_json else stdout),
         ):
             on_progress = None if execution.debug else bar
             run = go(

@@ -1,40 +1,51 @@
-"""The kinds of chart, as plain data. `drawing` turns them into pictures."""
+"""The kinds of chart, as plain data. The page lays them out, and `drawing` makes them files."""
 
 import abc
-from collections.abc import Mapping, Sequence
+import math
+import statistics
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Generic, TypeVar
+from typing import NamedTuple
 
 from highbohn_sim.report.words import Unit
 from highbohn_sim.stats.estimates import Estimate
 
-Row = TypeVar("Row")
 Level = tuple[float, str]  # a line to compare with, and its label
+
+
+class Scale(NamedTuple):
+    low: float
+    high: float
+
+    @classmethod
+    def around(cls, values: Sequence[float]) -> "Scale":
+        low, high = min(values), max(values)
+        spare = 0.06 * (high - low) or 0.01
+        return cls(low - spare, high + spare)
+
+    def at(self, value: float) -> float:
+        """How far along the scale it lies, in percent."""
+        return round(100 * min(max((value - self.low) / (self.high - self.low), 0), 1), 1)
+
+    def ticks(self, most: int = 4) -> list[float]:
+        least = (self.high - self.low) / most
+        power = 10.0 ** math.floor(math.log10(least))
+        step = next(each * power for each in (1, 2, 5, 10) if each * power >= least)
+        first, last = math.ceil(self.low / step), math.floor(self.high / step)
+        return [number * step for number in range(first, last + 1)]
 
 
 @dataclass(frozen=True, kw_only=True)
 class Chart(abc.ABC):
-    name: str  # of its files, so never a user's text
+    name: str = ""  # of its files, so never a user's text
     second_name: str = ""  # under which it is saved too
     title: str
     note: str
     axis: str = ""  # what the scale at the bottom measures
-    is_main: bool = False  # drawn for every step of a study
-    opens: bool = False  # stands at the top of the page, beside the findings
 
     @property
     @abc.abstractmethod
     def has_data(self) -> bool: ...
-
-
-@dataclass(frozen=True, kw_only=True)
-class _RowChart(Chart, Generic[Row]):
-    rows: Sequence[Row]
-    unit: Unit
-
-    @property
-    def has_data(self) -> bool:
-        return bool(self.rows)
 
 
 @dataclass(frozen=True)
@@ -45,55 +56,40 @@ class Dot:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Dots(_RowChart[Dot]):
+class Dots(Chart):
     """A row for each estimate, with its interval."""
 
+    rows: Sequence[Dot]
+    unit: Unit
     level: Level = (0.0, "")
+    wrong_side: int = 0  # of the level, which is shaded: 1 above it, and -1 below
     kinds: Sequence[str] = ()  # each keeps its colour and shape, whichever of them occur
 
     @property
     def has_data(self) -> bool:
         return any(row.estimate for row in self.rows)
 
+    def scale(self) -> Scale:
+        zero = [0.0, 1.3 * self.level[0]] if self.wrong_side else []
+        return Scale.around([self.level[0], *zero, *_extent(row.estimate for row in self.rows)])
 
-@dataclass(frozen=True)
-class Gauge:
-    title: str
-    limit: float
-    is_ceiling: bool  # or else a floor
-    unit: Unit
-    width: float  # beside the others'
-    most: float  # the scale goes no further
+    def look_of(self, kind: str) -> int:
+        return self.kinds.index(kind) if kind and kind in self.kinds else 1
 
-
-@dataclass(frozen=True)
-class Reading:
-    label: str
-    kind: str
-    figures: Sequence[Estimate | None]  # by gauge
-    fault: int | None  # the gauge that gave it its kind
-    floor: float | None = None  # on that gauge, if the row has a limit of its own
-
-
-@dataclass(frozen=True, kw_only=True)
-class Gauges(Chart):
-    """A row for each name, against several limits. Rows of one kind stand together."""
-
-    gauges: Sequence[Gauge]
-    rows: Sequence[Reading]
-    kinds: Sequence[str]
-    plain: str  # the kind that is within all the limits
-
-    @property
-    def has_data(self) -> bool:
-        return any(any(row.figures) for row in self.rows)
+    def legend(self) -> list[str]:
+        shown = {row.kind for row in self.rows if row.estimate}
+        return [kind for kind in self.kinds if kind and kind in shown]
 
 
 @dataclass(frozen=True)
 class Tile:
     shade: float | None
     lines: Sequence[str]  # the first is the largest
-    about: str = ""  # a card that only its place names
+
+    @staticmethod
+    def of(figure: Estimate | None, unit: Unit) -> "Tile":
+        cell = unit.cell(figure)
+        return Tile(figure.value, [cell.text, cell.radius]) if figure else Tile(None, ())
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -103,12 +99,17 @@ class Grid(Chart):
     rows: Sequence[str]
     columns: Sequence[str]
     tiles: Sequence[Sequence[Tile]]
-    unit: Unit
-    centre: Level = (0.0, "")
+    centre: float = 0.0
 
     @property
     def has_data(self) -> bool:
         return any(tile.shade is not None for row in self.tiles for tile in row)
+
+    def depths(self) -> list[list[float]]:
+        """Each tile's colour, from -1 to 1."""
+        gaps = [[0 if t.shade is None else t.shade - self.centre for t in r] for r in self.tiles]
+        most = max(abs(gap) for row in gaps for gap in row) or 1
+        return [[gap / most for gap in row] for row in gaps]
 
 
 @dataclass(frozen=True)
@@ -116,13 +117,16 @@ class Curve:
     label: str
     points: Sequence[tuple[float, Estimate | None]]
 
+    @property
+    def known(self) -> list[tuple[float, Estimate]]:
+        return [(x, y) for x, y in self.points if y]
+
 
 @dataclass(frozen=True)
 class Panel:
     title: str
     curves: Sequence[Curve]
     unit: Unit
-    about: Sequence[str] = ()  # cards that the title does not name
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -132,56 +136,38 @@ class Curves(Chart):
     panels: Sequence[Panel]
     ticks: Mapping[float, str] = field(default_factory=dict)
     levels: Sequence[Level] = ((0.0, ""),)
-    labels: Sequence[str] = ()  # of the curves, in the order of their colours
     shares_scale: bool = True
-    most: float = float("inf")  # bands are cut off this far from zero
 
     @property
     def has_data(self) -> bool:
-        return any(y for panel in self.panels for c in panel.curves for _, y in c.points)
+        return bool(self.shown())
+
+    def shown(self) -> list[Panel]:
+        return [panel for panel in self.panels if any(curve.known for curve in panel.curves)]
+
+    def labels(self) -> list[str]:
+        return sorted({curve.label for panel in self.panels for curve in panel.curves})
+
+    def across(self) -> Scale:
+        xs = (x for panel in self.panels for curve in panel.curves for x, _ in curve.points)
+        return Scale.around([*self.ticks, *xs])
+
+    def marks(self) -> dict[float, str]:
+        """The labels of the scale at the bottom, of which a phone has room for five."""
+        ticks = self.ticks or {x: f"{x:,g}" for x in self.across().ticks()}
+        return dict(list(ticks.items())[:: math.ceil(len(ticks) / 5) or 1])
+
+    def upwards(self, panel: Panel) -> Scale:
+        alike = self.panels if self.shares_scale else [panel]
+        heights = _extent(y for each in alike for curve in each.curves for _, y in curve.points)
+        return Scale.around([*heights, *(level for level, _ in self.levels)])
 
 
-@dataclass(frozen=True)
-class Stack:
-    label: str
-    parts: Sequence[float]
-    total: Estimate
-
-
-@dataclass(frozen=True, kw_only=True)
-class Stacks(_RowChart[Stack]):
-    parts: Sequence[str]
-
-
-@dataclass(frozen=True)
-class Spread:
-    label: str
-    counts: Mapping[float, int]  # by value, each whole or ending in a half
-    mean: float
-
-
-@dataclass(frozen=True, kw_only=True)
-class Spreads(_RowChart[Spread]):
-    """Histograms, one under the other."""
-
-
-@dataclass(frozen=True)
-class Point:
-    label: str
-    x: Estimate
-    y: Estimate
-    stands_out: bool
-
-
-@dataclass(frozen=True, kw_only=True)
-class Scatter(Chart):
-    """With the level, and the diagonal on which y is the level plus x."""
-
-    points: Sequence[Point]
-    units: tuple[Unit, Unit]
-    level: Level
-    diagonal: str
-
-    @property
-    def has_data(self) -> bool:
-        return bool(self.points)
+def _extent(estimates: Iterable[Estimate | None]) -> list[float]:
+    """The values that a scale must show. An interval far wider than the rest may run off it."""
+    known = [estimate for estimate in estimates if estimate]
+    values = [estimate.value for estimate in known]
+    usual = statistics.median(estimate.high - estimate.low for estimate in known)
+    widest = max(4 * usual, (max(values) - min(values)) / 2)
+    modest = (estimate for estimate in known if estimate.high - estimate.low <= widest)
+    return values + [end for estimate in modest for end in (estimate.low, estimate.high)]

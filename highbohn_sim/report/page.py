@@ -1,59 +1,60 @@
 """The HTML pages: a report, its summary for a notebook, and one game. None needs another file."""
 
+import base64
 import functools
+import gzip
 import hashlib
 import html
 import json
-from collections.abc import Mapping
-from dataclasses import replace
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from string import Template
 from typing import Any
 
 import jinja2
 
-from highbohn_sim.files.names import printable, shell_command
-from highbohn_sim.report.parts import Report, Watch
+from highbohn_sim.files.names import printable
+from highbohn_sim.report.parts import CardSheet, Finding, Report
 from highbohn_sim.runs.folder import REPLAYS_FOLDER, resume_command
+from highbohn_sim.words import card_pattern
 
 TEMPLATES = Path(__file__).with_name("templates")
 REPLAY_SCRIPTS = "game.js", "table.js", "graph.js", "story.js", "controls.js"
+ROOM_FOR_GAMES = 1_000_000  # bytes of a report, which should go by mail
 REPLAY_MARK = b'<meta name="generator" content="highbohn replay">'
 
 
-def render_page(
-    report: Report, folder: Path, pictures: Mapping[str, str], redraw: str = ""
-) -> bytes:
-    """`pictures` holds each chart's SVG. The page links to the games that the folder has."""
-
-    def link(watch: Watch) -> str | None:
-        file = replay_file(watch.command)
-        return f"{file}#step={watch.step}" if (folder / file).is_file() else None
-
-    game = ""
-    if report.game and link(report.game.watch):
-        game = (folder / replay_file(report.game.watch.command)).read_text("utf-8", "replace")
+def render_page(report: Report, folder: Path) -> bytes:
+    """It holds as many of the folder's example games as there is room for."""
+    games, room = {}, ROOM_FOR_GAMES
+    for watch in (finding.watch for finding in report.every(Finding) if finding.watch):
+        if watch.command not in games and (file := folder / replay_file(watch.command)).is_file():
+            packed = base64.b64encode(gzip.compress(file.read_bytes(), mtime=0)).decode()
+            if (room := room - len(packed)) > 0:
+                games[watch.command] = packed
+    grid: dict[str, dict[int, CardSheet]] = {}
+    for sheet in report.sheets:
+        rank, _, kind = sheet.card.partition(" ")
+        grid.setdefault(kind, {})[int(rank)] = sheet
     page = _template("report.html").render(
         report=report,
-        pictures=pictures,
+        pieces=_linker(report.sheets),
+        games=games,
+        grid=grid,
         resume=resume_command(folder),
-        redraw=redraw,
-        link=link,
-        game=game,
-        style=_read("report.css"),
-        script=_read("report.js"),
     )
     return page.encode()
 
 
-def render_short_page(report: Report, folder: Path) -> bytes:
-    """Only the findings, since Ctrl-C must answer at once."""
-    short = replace(report, charts=[], tables=[], portraits=[], steps=[], guide=None, game=None)
-    return render_page(short, folder, {}, redraw=shell_command("report", folder))
+def _linker(sheets: Sequence[CardSheet]) -> Callable[[str], list[tuple[str, CardSheet | None]]]:
+    """Cuts a text up, so that each card's name is a piece, and comes with its sheet."""
+    by_name = {printable(sheet.name): sheet for sheet in sheets}
+    pattern = card_pattern(by_name)
+    return lambda text: [(piece, by_name.get(piece)) for piece in pattern.split(printable(text))]
 
 
 def render_summary(report: Report) -> str:
-    return _template("summary.html").render(report=report, link=lambda _: None)
+    return _template("summary.html").render(report=report, pieces=_linker(()), games={})
 
 
 def render_replay(game: Mapping[str, Any]) -> bytes:
@@ -85,7 +86,7 @@ def _read(name: str) -> str:
 
 @functools.cache
 def _template(name: str) -> jinja2.Template:
-    return jinja2.Environment(
+    environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(TEMPLATES),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
@@ -93,4 +94,6 @@ def _template(name: str) -> jinja2.Template:
         finalize=lambda value: printable(value) if type(value) is str else value,
         trim_blocks=True,
         lstrip_blocks=True,
-    ).get_template(name)
+    )
+    environment.filters["kind"] = lambda block: type(block).__name__
+    return environment.get_template(name)

@@ -1,69 +1,57 @@
-"""What a report is made of, whatever it is shown on."""
+"""What a report is made of, whatever it is shown on.
+
+A command's parts come in order of weight. Its first findings, its first chart and its first table
+are the answer, and whatever it puts into a `Section` is detail.
+"""
 
 import math
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from operator import itemgetter
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
+from urllib.parse import quote
 
-from highbohn_sim.files.names import printable
 from highbohn_sim.report.charts import Chart
 from highbohn_sim.report.words import MISSING, Cell, Unit
 from highbohn_sim.stats.estimates import Estimate, exact
-from highbohn_sim.words import card_pattern, with_names
-
-
-class CardTexts:
-    def __init__(self, texts: Mapping[str, str] | None = None) -> None:
-        self._texts = {printable(name): printable(text) for name, text in (texts or {}).items()}
-        self._pattern = card_pattern(self._texts)
-
-    def pieces(self, words: str) -> Iterator[tuple[str, str | None]]:
-        """The words cut up, so that each card's name is a piece, and comes with its text."""
-        for place, piece in enumerate(self._pattern.split(printable(words))):
-            yield piece, self._texts[piece] if place % 2 else None
-
-    def named_in(self, passages: Iterable[str]) -> list[tuple[str, str]]:
-        """Those cards with their texts, in the order of the rules."""
-        found = {name for each in passages for name in self._pattern.findall(printable(each))}
-        return [(name, text) for name, text in self._texts.items() if name in found]
-
-    def every_card(self) -> list[tuple[str, str]]:
-        return list(self._texts.items())
-
-
-@dataclass(frozen=True)
-class Watch:
-    """A link to a game's page. Where the run folder has none, the command is shown."""
-
-    command: str
-    step: int = 0
-
-    def __str__(self) -> str:
-        return self.command
-
 
 Row = TypeVar("Row")
 Row_contra = TypeVar("Row_contra", contravariant=True)
-Value = Estimate | Cell | float | str | list[str] | Watch | None
-Note = tuple[str, str]  # a term, and what is said about it
+Value = Estimate | Cell | float | str | list[str] | None
 
-LONG_TABLE = 15  # rows
-GUIDE_STRATEGY_FILE = "buying-guide.toml"
+MOST_FINDINGS = 5  # in the answer
 NO_ESTIMATE = exact(math.nan)  # fills an estimate's three columns of a CSV file with nothing
+
+
+class Watch(NamedTuple):
+    """An example game. A page that does not hold it shows the command."""
+
+    command: str
+    step: int = 0
 
 
 @dataclass(frozen=True)
 class Finding:
     headline: str
     detail: str = ""
-    command: str | None = None  # worth trying next
+    command: str | None = None  # worth trying
     watch: Watch | None = None
 
     @property
     def text(self) -> str:
         return f"{self.headline} {self.detail}".strip()
+
+    @property
+    def is_entry(self) -> bool:
+        """Whether it is a line of a list, which says nothing by itself."""
+        return self.headline.endswith(":")
+
+
+@dataclass(frozen=True)
+class NextStep:
+    purpose: str  # as in "To mend it"
+    command: str
 
 
 @dataclass(frozen=True)
@@ -71,14 +59,13 @@ class Column(Generic[Row_contra]):
     title: str
     value: Callable[[Row_contra], Value]
     unit: Unit | None = None
-    is_command: bool = False
     is_main: bool = True  # the terminal shows only these
 
     def cell(self, row: Row_contra) -> Cell:
         value = self.value(row)
         if isinstance(value, Cell):
             return value
-        if self.unit and not isinstance(value, str | list | Watch):
+        if self.unit and not isinstance(value, str | list):
             return self.unit.cell(value)
         if isinstance(value, bool):
             return Cell("yes" if value else "no")
@@ -86,18 +73,21 @@ class Column(Generic[Row_contra]):
         return Cell(MISSING if text in (None, "") else str(text))
 
 
+@dataclass(frozen=True)
 class DataTable:
-    def __init__(
-        self,
-        title: str,
-        rows: Sequence[Row],
-        columns: Sequence[Column[Row]],
-        note: str = "",
-        is_main: bool = True,  # shown in the terminal, and unfolded on the page
-    ) -> None:
-        self.title, self.note, self.is_main = title, note, is_main
-        self.rows: Sequence[Any] = rows
-        self.columns: Sequence[Column[Any]] = columns
+    title: str
+    headings: Sequence[str]
+    rows: Sequence[Sequence[Cell]]
+    note: str  # says what the headings do not
+    main_columns: Sequence[int]
+
+    @staticmethod
+    def of(
+        title: str, rows: Iterable[Row], columns: Sequence[Column[Row]], note: str = ""
+    ) -> "DataTable":
+        cells = [[column.cell(row) for column in columns] for row in rows]
+        main = [place for place, column in enumerate(columns) if column.is_main]
+        return DataTable(title, [column.title for column in columns], cells, note, main)
 
     @staticmethod
     def of_values(
@@ -106,113 +96,123 @@ class DataTable:
         rows: Iterable[Sequence[Value]],
         unit: Unit | None = None,
         note: str = "",
-        is_main: bool = True,
     ) -> "DataTable":
         """Each row is a name and then its values, for columns that depend on the run."""
         columns = [
             Column[Sequence[Value]](heading, itemgetter(place), unit if place else None)
             for place, heading in enumerate(headings)
         ]
-        return DataTable(title, list(rows), columns, note, is_main)
+        return DataTable.of(title, rows, columns, note)
 
     @property
-    def is_long(self) -> bool:
-        return len(self.rows) > LONG_TABLE
+    def has_data(self) -> bool:
+        return bool(self.rows)
 
-    def is_numeric(self, column: Column[Any]) -> bool:
-        return column.cell(self.rows[0]).is_number
-
-
-@dataclass(frozen=True)
-class Portrait:
-    """The report on one strategy."""
-
-    name: str
-    idea: str
-    record: str
-    habits: Sequence[tuple[str, str]]
-    replays: Sequence[tuple[str, str, Watch]]  # a label, a remark and the game
+    def is_numeric(self, place: int) -> bool:
+        return any(row[place].is_number for row in self.rows)
 
 
 @dataclass(frozen=True)
-class GameToWatch:
-    """The report's page holds this game's page, and so can be passed on with it."""
-
-    text: str
-    watch: Watch
-
-
-@dataclass(frozen=True)
-class Guide:
-    """One page of advice for players."""
-
+class Section:
     title: str
-    opening: str
-    advice: Sequence[Finding]
-    tables: Sequence[DataTable]
-    closing: str
-    strategy: str  # the same advice as a strategy file
+    blocks: Sequence["Block"]
+    intro: str = ""
+
+    @staticmethod
+    def of(title: str, blocks: Iterable["Block"], intro: str = "") -> "Section":
+        return Section(title, _with_data(blocks), intro)
+
+    @property
+    def has_data(self) -> bool:
+        return bool(self.blocks)
 
 
-@dataclass
+Block = Finding | Chart | DataTable | Section
+
+
+@dataclass(frozen=True)
+class CardSheet:
+    """All that a report knows of one card."""
+
+    card: str  # as in "4 Jail", whatever its name
+    name: str
+    price: int
+    text: str
+    verdict: str = ""
+    look: int | None = None  # of its verdict, as in a chart
+    blocks: Sequence[Block] = ()
+
+    @property
+    def anchor(self) -> str:
+        return "card-" + quote(self.card.lower().replace(" ", "-"), safe="", errors="replace")
+
+
+Part = Block | CardSheet | NextStep
+
+
+@dataclass(frozen=True)
 class Report:
     title: str = ""
     facts: str = ""
+    players: str = ""  # who played, and how well
     is_partial: bool = False
-    findings: list[Finding] = field(default_factory=list)
-    charts: list[Chart] = field(default_factory=list)
-    tables: list[DataTable] = field(default_factory=list)
-    portraits: list[Portrait] = field(default_factory=list)
-    steps: list["Report"] = field(default_factory=list)
-    guide: Guide | None = None
-    game: GameToWatch | None = None
-    cards: CardTexts = field(default_factory=CardTexts)
+    warnings: Sequence[str] = ()
+    findings: Sequence[Finding] = ()
+    picture: Chart | None = None  # without one, the cards take its place
+    table: DataTable | None = None
+    next_step: NextStep | None = None
+    sheets: Sequence[CardSheet] = ()
+    sections: Sequence[Section] = ()
+    method: Mapping[str, str] = field(default_factory=dict)
     reproduce: str = ""
-    meanings: Sequence[Note] = ()
-    assumptions: Sequence[Note] = ()
     version: str = ""
 
-    @classmethod
-    def of(cls, parts: Iterable["Part"]) -> "Report":
-        """Charts and tables with nothing in them are left out."""
-        every = list(parts)
-        return cls(
-            findings=[part for part in every if isinstance(part, Finding)],
-            charts=[part for part in every if isinstance(part, Chart) and part.has_data],
-            tables=[part for part in every if isinstance(part, DataTable) and part.rows],
-            portraits=[part for part in every if isinstance(part, Portrait)],
-            steps=[part for part in every if isinstance(part, Report)],
-            guide=next((part for part in every if isinstance(part, Guide)), None),
-            game=next((part for part in every if isinstance(part, GameToWatch)), None),
+    @staticmethod
+    def of(parts: Iterable[Part]) -> "Report":
+        every = _with_data(parts)
+
+        def only(kind: type[Any]) -> list[Any]:
+            return [part for part in every if isinstance(part, kind)]
+
+        findings, charts, tables = only(Finding), only(Chart), only(DataTable)
+        rest = [*findings[MOST_FINDINGS:], *charts[1:], *tables[1:]]
+        return Report(
+            findings=findings[:MOST_FINDINGS],
+            picture=next(iter(charts), None),
+            table=next(iter(tables), None),
+            next_step=next(iter(only(NextStep)), None),
+            sheets=only(CardSheet),
+            sections=_with_data([Section("More findings", rest), *only(Section)]),
         )
 
-    def with_names(self, names: Mapping[str, str]) -> "Report":
-        """With the cards that have a name of their own called by it."""
+    @property
+    def answer(self) -> list[Block]:
+        return [*self.findings, *filter(None, [self.picture, self.table])]
 
-        def table_named(table: DataTable) -> DataTable:
-            columns = [
-                replace(each, value=lambda row, own=each.value: with_names(own(row), names))  # type: ignore[misc]
-                for each in with_names(list(table.columns), names)
-            ]
-            title, note = with_names((table.title, table.note), names)
-            return DataTable(title, table.rows, columns, note, table.is_main)
-
-        named = with_names(self, names, but=("steps", "strategy"))
-        for part in named, named.guide:
-            if part and names:
-                part.tables[:] = map(table_named, part.tables)  # type: ignore[index]
-        return named
-
-    def shortened(self) -> "Report":
-        return replace(
-            self,
-            charts=[chart for chart in self.charts if chart.is_main],
-            tables=self.tables[:1] + [t for t in self.tables[1:] if t.is_main and not t.is_long],
-        )
+    def every(self, kind: type[Any]) -> list[Any]:
+        """The blocks of this kind, in the order of the page, apart from the cards' own."""
+        return [block for block in flat([*self.answer, *self.sections]) if isinstance(block, kind)]
 
 
-# A report is a study's step.
-Part = Finding | Chart | DataTable | Portrait | Guide | GameToWatch | Report
+def flat(blocks: Iterable[Block]) -> Iterator[Block]:
+    """Each section is followed by what it holds."""
+    for block in blocks:
+        yield block
+        yield from flat(block.blocks) if isinstance(block, Section) else ()
+
+
+def with_charts(blocks: Iterable[Block], change: Callable[[Chart], Chart]) -> list[Block]:
+    def changed(block: Block) -> Block:
+        if isinstance(block, Section):
+            return replace(block, blocks=with_charts(block.blocks, change))
+        return change(block) if isinstance(block, Chart) else block
+
+    return list(map(changed, blocks))
+
+
+def _with_data(parts: Iterable[Any]) -> list[Any]:
+    return [part for part in parts if getattr(part, "has_data", True)]
+
 
 # The rows of the CSV files, each with the name of its file.
 CsvRows = Iterable[tuple[str, Mapping[str, object]]]

@@ -18,23 +18,23 @@ from rich.table import Table
 from rich.text import Text
 
 from highbohn_sim.files.names import is_posix_shell, printable
-from highbohn_sim.report.parts import Column, DataTable, Report
+from highbohn_sim.report.parts import DataTable, Finding, Report, Section, flat
 
 WIDTH = 80
 WIDEST_CELL = 38  # a longer name or phrase takes more lines
 UNLIMITED = 100_000  # the width that rich is given, so that it never breaks or crops a line
-INTERVALS = "Brackets and ± give 95% intervals, which cover the luck of the deal only."
+MOST_LINES = 40  # without --verbose, which leaves room for the messages around them
 
 # A card's name counts as one word, as does a key that holds one, with or without quotes.
 _WORD = re.compile(r'(?:\."[^"]*"|buildings\.\d [^.=]*(?=[.=])|\b\d (?=\S)|\S)+')
 
 
-def print_report(report: Report) -> None:
+def print_report(report: Report, verbose: bool = False) -> None:
     colours: Any = None if os.environ.get("NO_COLOR") else "auto"
     console = Console(file=sys.stdout, color_system=colours, width=UNLIMITED, force_jupyter=False)
     # Captured, because rich would end the program on a closed pipe.
     with console.capture() as captured:
-        for block in _blocks(report, console):
+        for block in _blocks(report, console, verbose):
             console.print(block)
     text, encoding = re.sub(r"(?m) +$", "", captured.get()), console.encoding
     if "±".encode(encoding, "ignore") == b"":
@@ -53,82 +53,82 @@ def wrap(text: str, width: int = WIDTH, first: str = "", rest: str = "") -> list
     return lines
 
 
-def _blocks(report: Report, console: Console) -> Iterator[RenderableType]:
+def _blocks(report: Report, console: Console, verbose: bool) -> Iterator[RenderableType]:
     """The findings come last, where a long report leaves them on the screen."""
-    yield from _lines(wrap(report.title), "bold")
-    yield from _lines(wrap(report.facts))
+    head = [*_lines(wrap(report.title), "bold"), *_lines(wrap(report.facts) + wrap(report.players))]
     if report.is_partial:
-        yield Text("PARTIAL: the run was stopped before its end.", "bold yellow")
-    tables = [table for table in report.tables if table.is_main]
-    for table in tables:
-        yield from _lines(["", *wrap(table.title)], "bold cyan")
-        yield from _lines(wrap(table.note), "dim")
-        yield from _table(table, console)
-    yield from _card_texts(report, tables)
-    yield Text("\nFindings", "bold cyan")
-    for finding in report.findings:
-        yield from _lines(wrap(finding.headline, first="* ", rest="  "), "bold")
-        yield from _lines(wrap(finding.detail, first="  ", rest="  "))
-        if finding.command:
-            yield from _lines(_command(finding.command), "cyan")
-    if tables:
-        yield Text(f"\n{INTERVALS}", "dim")
+        head.append(Text("PARTIAL: the run was stopped before its end.", "bold yellow"))
+    head += _lines(
+        [line for each in report.warnings for line in wrap(f"Warning: {each}")], "yellow"
+    )
+    foot = [Text(), *(line for finding in report.findings for line in _finding(finding))]
+    if step := report.next_step:
+        foot += [*_lines(["", *wrap(f"{step.purpose}:")]), *_command(step.command)]
+    yield from head
+    for block in flat(report.sections) if verbose else ():
+        if isinstance(block, Section):
+            yield from _lines(["", *wrap(block.title)], "bold underline")
+        elif isinstance(block, Finding):
+            yield from _finding(block)
+        elif isinstance(block, DataTable):
+            yield from _table(block, console)
+    if table := report.table:
+        room = UNLIMITED if verbose else MOST_LINES - len(head) - len(foot)
+        tries = (_table(table, console, rows) for rows in range(len(table.rows), 0, -1))
+        yield from next((each for each in tries if _height(each, console) <= room), ())
+    yield from foot
+
+
+def _finding(finding: Finding) -> Iterator[Text]:
+    yield from _lines(wrap(finding.headline, first="* ", rest="  "), "bold")
+    yield from _lines(wrap(finding.detail, first="  ", rest="  "))
+    yield from _command(finding.command) if finding.command else ()
+
+
+def _height(blocks: Sequence[RenderableType], console: Console) -> int:
+    return sum(len(console.render_lines(block, pad=False)) for block in blocks)
 
 
 def _lines(lines: Sequence[str], style: str = "") -> Iterator[Text]:
     return (Text(line, style) for line in lines)
 
 
-def _card_texts(report: Report, tables: Sequence[DataTable]) -> Iterator[Text]:
-    """The texts of the cards that are named. Those that read alike share an entry."""
-    passages = [finding.text for finding in report.findings]
-    for table in tables:
-        passages += [c.cell(row).text for c in table.columns if c.is_main for row in table.rows]
-    names: dict[str, list[str]] = {}
-    for name, text in report.cards.named_in(passages):
-        names.setdefault(text, []).append(name)
-    if names:
-        yield Text("\nThe cards", "bold cyan")
-    for text, cards in names.items():
-        yield from _lines(wrap(f"{', '.join(cards)}: {text}", rest="  "))
-
-
-def _command(command: str) -> list[str]:
+def _command(command: str) -> Iterator[Text]:
     """A long one is continued as a shell would have it, so that it can still be pasted."""
     if not is_posix_shell():  # cmd and PowerShell each continue a line in their own way
-        return [f"    {printable(command)}"]
+        return _lines([f"    {printable(command)}"], "cyan")
     lines = ["   "]
     for word in (shlex.quote(printable(word)) for word in shlex.split(command)):
         if lines[-1].strip() and cell_len(f"{lines[-1]} {word} \\") > WIDTH:
             lines[-1] += " \\"
             lines.append("     ")
         lines[-1] += f" {word}"
-    return lines
+    return _lines(lines, "cyan")
 
 
-def _table(table: DataTable, console: Console) -> Iterator[RenderableType]:
-    """Columns that do not fit go on in another block, which repeats the first. Commands follow."""
-    first, *rest = (_column(table, c) for c in table.columns if c.is_main and not c.is_command)
+def _table(table: DataTable, console: Console, most: int | None = None) -> list[RenderableType]:
+    """With at `most` so many rows. Columns that do not fit go on in another block."""
+    first, *rest = (_column(table, place, most) for place in table.main_columns)
+    shown: list[RenderableType] = [*_lines(["", *wrap(table.title)], "bold cyan")]
     block = [first]
     for column in rest:
         if block[1:] and console.measure(_grid([*block, column])).maximum > WIDTH:
-            yield from (_grid(block), Text())
+            shown += _grid(block), Text()
             block = [first]
         block.append(column)
-    yield _grid(block)
-    for commands in (column for column in table.columns if column.is_command):
-        for row in filter(commands.value, table.rows):
-            yield from _lines(_command(commands.cell(row).text), "cyan")
+    more = len(table.rows) - len(table.rows[:most])
+    note = f"{more} more rows are on the page. " * bool(more) + table.note
+    return [*shown, _grid(block), *_lines(wrap(note), "dim")]
 
 
-def _column(table: DataTable, column: Column[Any]) -> list[RenderableType]:
+def _column(table: DataTable, place: int, most: int | None) -> list[RenderableType]:
     """The column's title and then its cells."""
-    cells = [column.cell(row) for row in table.rows]
+    cells, words = [row[place] for row in table.rows[:most]], table.headings[place]
     arm = max(len(cell.radius) for cell in cells)
     texts = [[f"{c.text} {c.radius:{arm}}"] if arm else wrap(c.text, WIDEST_CELL) for c in cells]
     widest = max((cell_len(line) for lines in texts for line in lines), default=0)
-    title = wrap(column.title, max(widest, min(len(column.title) // 2 + 3, WIDEST_CELL)))
-    side: Any = "right" if table.is_numeric(column) else "left"
+    title = wrap(words, max(widest, min(len(words) // 2 + 3, WIDEST_CELL)))
+    side: Any = "right" if table.is_numeric(place) else "left"
     heading = Text("\n".join(title), justify=side)
     return [Align(text, side) for text in (heading, *(Text("\n".join(each)) for each in texts))]
 

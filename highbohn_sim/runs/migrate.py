@@ -22,8 +22,16 @@ def migrate(record: Result) -> None:
         if result["games"]:
             if warning := _caveat(result):
                 record["warnings"] = list(dict.fromkeys([*record.get("warnings", []), warning]))
+            if guide := result.get("guide"):  # the buying tips of release 0.2.0
+                result["kept_tables"] = {"tips": list(map(_tip_row, guide["tips"]))}
             _work_out(result)
             _fill(result, module_of(result["command"]).Result)
+
+
+def _tip_row(tip: Result) -> Result:
+    row = {key: value for key, value in tip.items() if key != "cards"}
+    unknown = dict.fromkeys(["win_share_gain_low", "win_share_gain_high"])
+    return row if row["win_share_gain"] else row | unknown
 
 
 def _caveat(result: Result) -> str | None:

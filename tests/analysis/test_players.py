@@ -50,6 +50,5 @@ def test_every_built_in_has_a_measured_strength():
 def test_a_report_says_how_strong_its_players_are_and_which_are_unmeasured(highbohn):
     Path("mine.toml").write_text('extends = "basic"')
     data = run(highbohn, "simulate balanced mine.toml balanced:rent=0.2")
-    sentence = dict(report_of(data).assumptions)["Their strength"]
-    assert "balanced wins 25%." in sentence
-    assert "of mine and balanced:rent=0.2 is unmeasured" in sentence
+    sentence = report_of(data).players
+    assert "balanced (middling); mine and balanced:rent=0.2 (of unmeasured strength)" in sentence

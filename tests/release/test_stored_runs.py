@@ -22,7 +22,7 @@ RUNS = {
 # The runs whose games a later change of play has altered.
 PLAYED_OTHERWISE = {("0.1.0", "vetoes"), ("0.2.0", "events")}
 # What CHANGELOG.md announces as gone from new results. Stored runs still hold it.
-REMOVED_KEYS = ("/lead",)
+REMOVED_KEYS = ("/lead", "/guide")
 
 
 def each_of(runs):
@@ -60,7 +60,7 @@ def test_it_opens_with_every_figure_and_column(highbohn, run):
 def test_it_gets_its_files_again(highbohn, run):
     folder = folder_of(run)
     assert highbohn("report", folder).status == 0
-    drawn = [name for name in RUNS[run]["files"] if not name.endswith((".png", ".svg"))]
+    drawn = [name for name in RUNS[run]["files"] if not name.endswith((".png", ".svg", ".md"))]
     assert set(drawn) <= set(surface.file_names(folder))
     assert list(folder.glob("*.png"))
 

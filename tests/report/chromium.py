@@ -70,6 +70,25 @@ class Tab:
         assert "exceptionDetails" not in answer, answer
         return answer["result"].get("value")
 
+    def wait_for(self, promise):
+        answer = self.call(
+            "Runtime.evaluate", expression=promise, awaitPromise=True, returnByValue=True
+        )
+        assert "exceptionDetails" not in answer, answer
+        return answer["result"].get("value")
+
+    def wait_until(self, condition):
+        self.wait_for(f"""new Promise((done) => {{
+            const look = () => ({condition}) ? done() : setTimeout(look, 5); look(); }})""")
+
+    def press(self, *keys):
+        for key in keys:
+            code = {"Tab": 9, "Enter": 13, "Escape": 27}.get(key, 0)
+            text = {"Enter": "\r"}.get(key, key * (len(key) == 1))
+            for kind in "keyDown", "keyUp":
+                event = {"key": key, "windowsVirtualKeyCode": code, "text": text}
+                self.call("Input.dispatchKeyEvent", type=kind, **event)
+
     def print_to_pdf(self):
         return base64.b64decode(self.call("Page.printToPDF")["data"])
 

@@ -1,4 +1,4 @@
-"""What a run folder gets: tables, charts, the page and the buying guide."""
+"""What a run folder gets: tables, charts and the page."""
 
 import copy
 import csv
@@ -16,10 +16,6 @@ from PIL import Image
 
 from highbohn_sim.analysis.reports import write_report
 from highbohn_sim.api.run import Run
-from highbohn_sim.report.charts import Grid, Tile
-from highbohn_sim.report.drawing.charts import draw
-from highbohn_sim.report.parts import CardTexts
-from highbohn_sim.report.words import GAIN
 from tests.report import hostile
 
 CHARTS = {
@@ -45,12 +41,11 @@ def labels_in(path):
 
 
 @pytest.mark.parametrize("name", CHARTS)
-def test_each_chart_is_saved_both_ways_and_is_in_the_page(run_of, name):
+def test_each_chart_is_saved_both_ways(run_of, name):
     folder = run_of(name).folder
     assert {file.stem for file in folder.glob("*.png")} == set(CHARTS[name].split())
-    page = (folder / "report.html").read_text("utf-8")
     for chart in CHARTS[name].split():
-        assert (folder / f"{chart}.svg").read_text("utf-8") in page
+        assert labels_in(folder / f"{chart}.svg")
         with Image.open(folder / f"{chart}.png") as picture:
             assert picture.convert("RGB").getpixel((0, 0)) == (255, 255, 255)
             assert len(picture.getcolors(2**24)) > 20
@@ -68,16 +63,8 @@ def test_a_chart_shows_the_figures_and_the_fair_share(run_of):
     texts = list(ElementTree.parse(run.folder / "win-shares.svg").iterfind(".//{*}text"))
     for row in run.data["lineup"]:
         (y,) = (float(text.get("y")) for text in texts if text.text == row["strategy"])
-        beside = [text.text for text in texts if abs(float(text.get("y")) - y) < 2]
+        beside = [text.text for text in texts if abs(float(text.get("y", -9)) - y) < 2]
         assert beside == [row["strategy"], f"{row['win_share']['value']:.1%}"]
-
-
-@pytest.mark.parametrize("columns", [2, 10, 12])
-def test_a_narrow_tile_keeps_its_figure_rather_than_its_interval(columns):
-    tiles = [[Tile(0.79, ["+0.79", "±0.38"])] * columns]
-    layout = {"rows": ["2 General Store"], "columns": ["a"] * columns, "tiles": tiles}
-    _, svg = draw(Grid(name="", title="", note="", unit=GAIN, axis="", **layout), CardTexts())
-    assert svg.count("0.79</text>") == columns
 
 
 def test_every_table_is_flat_and_saved(any_run):
@@ -136,12 +123,10 @@ def test_names_stay_text_in_spreadsheets(run_of):
             assert float(cell) <= 0
 
 
-def test_names_stay_text_in_charts_markdown_notebooks_and_file_names(run_of):
+def test_names_stay_text_in_charts_notebooks_and_file_names(run_of):
     run = run_of("study of hostile names")
     assert hostile.STRATEGY in labels_in(run.folder / "step-01-win-shares.svg")
-    guide = (run.folder / "buying-guide.md").read_text("utf-8")
-    assert r"=1+1 \<b\>\$^\$ \[red\]" in guide
-    assert "<script>" not in guide + run._repr_html_()
+    assert "<script>" not in run._repr_html_()
     assert "&lt;script&gt;" in run._repr_html_()
     assert hostile.STRATEGY in set(run.lineup["strategy"])
     for name in set(contents(run.folder)) - {"0-README.txt"}:
@@ -163,7 +148,6 @@ assert not {"pandas", "matplotlib"} & set(sys.modules)
     page = (tmp_path / "report.html").read_text("utf-8")
     assert "These results are partial" in page
     assert "highbohn resume ." in page
-    assert "highbohn report ." in page
     assert "balanced wins most often" in page
 
 

@@ -5,6 +5,8 @@ import pytest
 from highbohn_sim.analysis.describing import judge_seat
 from highbohn_sim.analysis.reports import findings_of, report_of
 from highbohn_sim.analysis.sections.claims import among
+from highbohn_sim.report.charts import Dots
+from highbohn_sim.report.parts import DataTable
 from highbohn_sim.report.words import GAIN, PERCENT
 from highbohn_sim.stats.estimates import Estimate
 
@@ -65,9 +67,9 @@ def test_a_winner_must_be_clear_of_all_the_others(data_of, radius, sentence):
 @pytest.mark.parametrize(
     ("edge", "radius", "sentence"),
     [
-        (0.05, 0.01, "A fair share is 25%, give or take 1.5 points, but seat 1 wins 30.0%"),
+        (0.05, 0.01, "A fair share is 25%, but seat 1 wins 30.0%"),
         (0.012, 0.001, "a gap in skill can hide one between seats"),
-        (0.02, 0.018, "No seat is clearly unfair."),
+        (0.02, 0.018, "these players, no seat is clearly unfair."),
         (0.1, 0.2, "too few games to tell whether the seat matters"),
     ],
 )
@@ -101,8 +103,9 @@ def test_a_worse_strategy_is_sent_to_a_review_at_the_same_table(data_of):
     data = data_of("compare") | {"verdict": "worse", "players": 3}
     data["options"] = data["options"] | {"against": ["shark"], "set": ["third_field.price=2"]}
     table = "--against shark --players 3 --set third_field.price=2"
-    assert report_of(data).findings[0].command == f"highbohn review basic --judge balanced {table}"
-    assert report_of(data | {"verdict": "better"}).findings[0].command is None
+    assert report_of(data).next_step.command == f"highbohn review basic --judge balanced {table}"
+    better = report_of(data | {"verdict": "better"})
+    assert better.next_step.command == f"highbohn review balanced --judge basic {table}"
 
 
 def test_no_card_is_named_without_evidence(balance):
@@ -143,13 +146,13 @@ def test_a_verdict_that_depends_on_skill_is_named(data_of):
     data = data_of("balance extras")
     data["cards"][0] |= {"verdict": "fair", "agreement": "depends on skill"}
     data["confirmation"]["cards"][0]["verdict"] = "too weak"
-    assert "With basic, 3 Jail is too weak (with balanced: fair)." in said(data)
+    assert "With basic, 3 Jail is too weak." in said(data)
 
 
 @pytest.mark.parametrize(
     ("margin", "samples", "sentence"),
     [
-        (interval(1, 0.2), 1000, "3 Bank paid its buyers well"),
+        (interval(1, 0.2), 1000, "Buying 3 Bank paid well"),
         (interval(-1, 0.2), 1000, "Buying 3 Bank was a mistake"),
         (interval(1, 0.8), 1000, None),  # one card in 32 does that by chance
         (interval(0.05, 0.001), 1000, None),
@@ -198,10 +201,10 @@ def test_only_confirmed_pairs_and_clear_changes_are_named(data_of):
 
 def test_many_or_long_edits_go_by_the_name_of_the_rules(data_of):
     data = data_of("whatif")
-    assert 'Changing buildings."2 Farm".price from 2 to 20' in said(data)
+    assert "Changing the 2 Farm price from 2 to 20" in said(data)
     variant = data["variants"][0]
     data["rules"]["name"], data["options"]["set"] = "mine", []
-    long_edit = {"key": "beans.wax", "before": None, "after": dict.fromkeys("abcdefgh", 1)}
+    long_edit = {"key": "beans.wax", "before": None, "after": dict.fromkeys("abcdefghijklmn", 1)}
     for differences in variant["differences"] * 4, [long_edit]:
         variant["differences"] = differences
         assert "Playing mine in place of highbohn" in said(data)
@@ -209,24 +212,45 @@ def test_many_or_long_edits_go_by_the_name_of_the_rules(data_of):
 
 def test_a_figure_of_one_rule_set_alone_is_not_called_unclear(data_of):
     data = data_of("whatif")
-    value = next(c for c in data["variants"][0]["changes"] if c["measure"] == "ability value")
+    value = next(c for c in data["variants"][0]["changes"] if c["measure"] == "late gift value")
     value |= {"before": None, "change": None, "clear": False}
-    table = report_of(data).tables[0]
-    cells = [[column.cell(row).text for column in table.columns] for row in table.rows]
-    assert {row[0]: row[-1] for row in cells}["2 Farm ability value"] == "one-sided"
+    (table,) = (each for each in report_of(data).every(DataTable) if each.title == "What moves")
+    assert {row[0].text: row[-1].text for row in table.rows}[
+        "2 Farm late gift value"
+    ] == "one-sided"
     assert "no interval" in table.note
 
 
 def test_a_sweep_has_no_interval_at_the_printed_value(data_of):
-    for panel in report_of(data_of("whatif sweep")).charts[0].panels:
+    for panel in report_of(data_of("whatif sweep")).picture.panels:
         assert dict(panel.curves[0].points)[1] == Estimate(0, 0, 0)
 
 
 def test_a_sweep_takes_no_credit_for_other_edits(data_of):
-    data, swept = data_of("whatif sweep"), "Changing third_field.price from 3 to 1"
+    data, swept = data_of("whatif sweep"), "Changing the third field price from 3 to 1"
     assert f"{swept} clearly moves" in said(data)
     data["options"]["set"], edits = ["game.hand=4"], data["variants"][0]["differences"]
     edits.append({"key": "game.hand", "before": 5, "after": 4})
-    assert f"{swept} and game.hand from 5 to 4 clearly moves" in said(data)
+    assert f"{swept} and the hand from 5 to 4 clearly moves" in said(data)
     edits *= 2
-    assert "with game.hand=4 with third_field.price = 1 in place of highbohn" in said(data)
+    assert "with game.hand=4 with the third field price at 1 in place of highbohn" in said(data)
+
+
+def test_whatif_opens_with_what_happened_why_and_a_way_on(data_of):
+    report = report_of(data_of("whatif"))
+    first = report.findings[0]
+    assert first.headline.endswith("and is now out of reach.")
+    assert "It now scores 20, and not 2. Someone can now buy it in 0% of games" in first.detail
+    assert report.next_step.command.startswith("highbohn rebalance --set")
+    assert not [each for each in report.every(Dots) if "purchase value" in repr(each)]
+
+
+def test_a_few_named_cards_get_an_answer_each(balance):
+    balance["cards"] = balance["cards"][3:8]
+    headlines = {finding.headline for finding in report_of(balance).findings}
+    assert headlines == {f"{card['card']} is undecided." for card in balance["cards"]}
+
+
+def test_a_measured_win_share_stands_beside_no_stored_one(data_of):
+    assert "%" not in report_of(data_of("compare")).players
+    assert "wins 25%" in report_of(data_of("balance")).players

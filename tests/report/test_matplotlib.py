@@ -109,7 +109,7 @@ def test_a_png_uses_an_installed_font_and_else_gives_the_letters_number(install)
     install("Other", "콩")
     png, svg = drawn("豆")
     assert png == drawn("[U+8C46]", note=NO_FONT)[0]
-    assert "豆" in svg
+    assert "豆" in svg.decode()
     install("Beans", "豆")
     assert drawn("豆")[0] not in (png, drawn(" ")[0])
 

@@ -364,7 +364,7 @@ def _straddle(figures: Sequence[Estimate | None], limit: float) -> bool:
 
 
 def _describe_types(plan: JudgingPlan, tally: StakeTally) -> list[TypeStake]:
-    """A type stands out if it is clearly more than a card's greatest stake above the middle one."""
+    """One stands out if it is clearly more than the stake's limit above the middle one of all."""
     index, others = Names.of(plan.rule_set).card, plan.table_rules.players - 1
     totals = {
         plan.rule_set.rank_and_type(name)[1]: tally.types[type_of(index(name))]
@@ -376,7 +376,7 @@ def _describe_types(plan: JudgingPlan, tally: StakeTally) -> list[TypeStake]:
         if (estimate := mean(total, others, alpha=simultaneous(len(totals))))
     }
     level = math.inf
-    if len(bounds) >= FEWEST_TYPES:
+    if len(bounds) >= max(FEWEST_TYPES, len(plan.rule_set.types)):
         level = statistics.median(each.high for each in bounds.values()) + plan.limits.max_stake
     return [
         {

@@ -5,10 +5,10 @@ import operator
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from highbohn_sim.analysis.cards import Agreement, Judged, Limits, Reason
+from highbohn_sim.analysis.cards import Agreement, Judged, Judgement, Limits, Reason
 from highbohn_sim.analysis.cards.stakes import THIRDS, Ask, CardStakes
 from highbohn_sim.simulation.sums import Sum
-from highbohn_sim.stats.estimates import SPREAD, simultaneous
+from highbohn_sim.stats.estimates import SPREAD, Estimate, simultaneous
 from highbohn_sim.stats.limits import Side, mean_side, rough_share_side, share_side
 
 STRONG, WEAK, BEATEN = "too strong", "too weak", "beaten by a cheaper card"
@@ -137,3 +137,19 @@ def agreement(one: Judged, other: Judged) -> Agreement | None:
         return None
     is_close = one["borderline"] or other["borderline"]
     return "agreed" if is_close or one["verdict"] == other["verdict"] else "depends on skill"
+
+
+def stake_of(card: Judgement) -> Estimate | None:
+    """This and the next two give the figure that the card was judged by."""
+    return card["chance"]["stake"] if card["reason"] == "stake at a chance" else card["stake"]
+
+
+def gain_of(card: Judgement) -> Estimate | None:
+    if card["reason"] == "last round":
+        return card["last_round"]["purchase"]["margin"]
+    is_real = card["reason"] == "gain" or not card["seldom_bought"]
+    return card["purchase"]["margin"] if is_real else card["chance"]["gain"]
+
+
+def text_of(card: Judgement) -> Estimate | None:
+    return card["chance"]["text"] if card["seldom_bought"] else card["ability"]["margin"]

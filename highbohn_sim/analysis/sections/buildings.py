@@ -2,21 +2,17 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import TypedDict, TypeVar
+from typing import TypeVar
 
 from highbohn_sim.analysis.results import Building
-from highbohn_sim.report.charts import Curve, Curves, Panel, Tile
+from highbohn_sim.report.charts import Curve, Curves, Grid, Panel, Tile
 from highbohn_sim.report.parts import CsvRows
 from highbohn_sim.report.words import PERCENT, Unit
-from highbohn_sim.stats.estimates import Estimate, exact
+from highbohn_sim.stats.estimates import exact
 
 Card = TypeVar("Card", bound=Building)
 
 RANKS = (1, 2, 3, 4)
-RANK_LABELS = [f"{rank} card" for rank in RANKS]
-DESCRIPTIVE = (
-    "The owners' figures only describe them: whoever can afford a card is often ahead already."
-)
 
 
 def by_type(cards: Sequence[Card]) -> dict[str, dict[int, Card]]:
@@ -26,46 +22,43 @@ def by_type(cards: Sequence[Card]) -> dict[str, dict[int, Card]]:
     return types
 
 
-class Layout(TypedDict):
-    rows: list[str]
-    columns: list[str]
-    tiles: list[list[Tile]]
-
-
-def grid_of(cards: Sequence[Card], tile: Callable[[Card], Tile]) -> Layout:
+def grid_of(
+    name: str, title: str, note: str, cards: Sequence[Card], tile: Callable[[Card], Tile]
+) -> Grid:
     def labelled(card: Card) -> Tile:
         own = tile(card)
-        name = [card["name"]] if card["name"] != card["card"] else []
-        return replace(own, lines=[*own.lines, *name], about=card["card"])
+        return replace(own, lines=[*own.lines, *[card["name"]] * (card["name"] != card["card"])])
 
     types = by_type(cards)
     word = "Price" if all(card["price"] == card["rank"] for card in cards) else "Card"
-    return {
-        "rows": list(types),
-        "columns": [f"{word} {rank}" for rank in RANKS],
-        "tiles": [
+    return Grid(
+        name=name,
+        title=title,
+        note=note,
+        rows=list(types),
+        columns=[f"{word} {rank}" for rank in RANKS],
+        tiles=[
             [labelled(ranks[rank]) if rank in ranks else Tile(None, ()) for rank in RANKS]
             for ranks in types.values()
         ],
-    }
+    )
 
 
 def panels_of(
-    cards: Sequence[Card], curve: Callable[[str, Card], Curve], unit: Unit
+    cards: Sequence[Card], curve: Callable[[Card, str], Curve], unit: Unit
 ) -> list[Panel]:
     return [
         Panel(
             name + "".join(map(_own_name, ranks.values())),
-            [curve(RANK_LABELS[rank - 1], card) for rank, card in ranks.items()],
+            [curve(card, f"the {rank} card") for rank, card in ranks.items()],
             unit,
-            [card["card"] for card in ranks.values()],
         )
         for name, ranks in by_type(cards).items()
     ]
 
 
 def purchases_chart(cards: Sequence[Building]) -> Curves:
-    def curve(label: str, card: Building) -> Curve:
+    def curve(card: Building, label: str) -> Curve:
         tenths = enumerate(card["buys_by_tenth"])
         return Curve(label, [(tenth + 0.5, exact(bought)) for tenth, bought in tenths])
 
@@ -77,13 +70,7 @@ def purchases_chart(cards: Sequence[Building]) -> Curves:
         panels=panels_of(cards, curve, PERCENT),
         axis="Course of the game",
         ticks={0: "start", 5: "halfway", 10.5: "end"},
-        labels=RANK_LABELS,
     )
-
-
-def uses_of(card: Building) -> Estimate | None:
-    """A card without an ability has no uses to count."""
-    return card["uses_when_owned"] if card["has_ability"] else None
 
 
 def _own_name(card: Building) -> str:

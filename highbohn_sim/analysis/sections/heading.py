@@ -1,13 +1,14 @@
 """What every report says of its run: who played under which rules, and what the figures assume."""
 
-from collections.abc import Iterable, Iterator, Mapping
+import json
+from collections.abc import Iterator
 from typing import Any
 
 from highbohn_sim.analysis.results import Heading, StrategyUsed, steps_of
 from highbohn_sim.files.names import flags_for
 from highbohn_sim.game.rules import RuleSet
 from highbohn_sim.report.charts import Level
-from highbohn_sim.report.parts import CardTexts, Note
+from highbohn_sim.report.parts import CardSheet
 from highbohn_sim.report.words import WHOLE_PERCENT
 from highbohn_sim.words import counted, listed
 
@@ -32,27 +33,8 @@ def facts_of(data: Heading, more: str = "") -> str:
     return f"{games}, {rules_name(data)}, {data['players']} players, seed {data['seed']}"
 
 
-Edition = tuple[str, Mapping[str, str]]  # a name, and the texts by card
-
-
 def texts_of(rule_set: RuleSet) -> dict[str, str]:
     return {name: building.describe() for name, building in rule_set.buildings.items()}
-
-
-def card_texts(result: Heading) -> CardTexts:
-    """A card that reads differently in the run's rule sets gets each reading, with their names."""
-
-    def together(texts: Mapping[str, Iterable[str]]) -> str:
-        labelled = (f"[{listed(editions)}] {text}" for text, editions in texts.items())
-        return " ".join(labelled if len(texts) > 1 else texts)
-
-    readings: dict[str, dict[str, dict[str, None]]] = {}
-    for step in steps_of(result):
-        for edition, texts in _editions(step, is_alone=step is result):
-            for card, text in texts.items():
-                readings.setdefault(card, {}).setdefault(text, {})[edition] = None
-    names = own_names(result)
-    return CardTexts({names.get(card, card): together(each) for card, each in readings.items()})
 
 
 def own_names(result: Heading) -> dict[str, str]:
@@ -64,48 +46,8 @@ def own_names(result: Heading) -> dict[str, str]:
     return {card: " or ".join(each) for card, each in names.items() if list(each) != [card]}
 
 
-def _editions(step: Any, is_alone: bool) -> Iterable[Edition]:
-    """A command that plays several rule sets lists their texts under `card_texts`."""
-    if step.get("card_texts"):
-        names = {}
-        if not is_alone and "base" in step:  # among other steps, "before" would say nothing
-            names = {"before": step["base"], "after": rules_name(step)}
-        return [(names.get(label, label), texts) for label, texts in step["card_texts"].items()]
-    return [(rules_name(step), texts_of(RuleSet.from_dict(step["rules"])))]
-
-
-EVERY_RUN = {
-    "Interval": "The range in brackets, under a figure or drawn as a bar. It is made so that 95 "
-    "in 100 such ranges hold the figure that endless games would give. It covers the luck of the "
-    "deal, and not the assumptions below.",
-    "Win share": "The share of games won from one seat, with a shared win split. A fair share is "
-    "one over the number of players. Points are differences in it: from 25% to 28% is 3 points.",
-    "Score": "Cash, the points of the buildings owned, the bonus for owning many, the Tipi, and "
-    "any card effects and handicap. All are in thalers.",
-}
-TIMES = {
-    "Early, middle, late": "The thirds of the game, by how far the passes through the deck have "
-    "gone. “Game gone” is that same measure at the average purchase.",
-}
-PORTRAITS = TIMES | {
-    "Beats, loses to": "In a strategy's report, the figure after a rival is how often the strategy "
-    "ends with the higher score of the two, with a tie counted as half.",
-}
-OWNERS = {
-    "Owners' figures": "They only describe. Whoever owns a dear card had already earned its "
-    "price, so a high win share does not show that the card helped.",
-}
-VALUES = {
-    "Thalers gained on the others": "A game is copied at one moment, one thing is changed, and "
-    "both copies are played out. A value is the change in that player's margin: their score "
-    "less the mean of the others'.",
-    "Gift value": "A player is handed the card, or a blank one. This is what the ability would be "
-    "worth to anyone, so it compares all cards, even those that nobody buys.",
-    "Purchase value": "A player buys the card, or is never allowed to. This says whether buying "
-    "was right, given what else the thalers could do.",
-    "Ability value": "A player buys the card, and it works or is blank. This is what its "
-    "ability earned those who bought it.",
-}
+_SKILLS = (0.5, "strong"), (0.15, "middling"), (0, "weak")  # by its wins against three balanced
+_QUICK_LOOK = " So this is a quick look, which misses some faults that the panel finds."
 _FAVOURS = {"active": "the active player", "partner": "the other player", "both": "both together"}
 _TIES = {
     "cards_in_hand": "the most cards in hand wins a tie",
@@ -114,32 +56,64 @@ _TIES = {
 }
 
 
-def assumptions(data: Heading) -> Iterator[Note]:
+def skill_of(strategy: StrategyUsed) -> str:
+    strength = strategy["strength"]
+    if strength is None:
+        return "of unmeasured strength"
+    return next(word for least, word in _SKILLS if strength >= least)
+
+
+def who_played(data: Heading, judge: str | None) -> str:
+    """Only a judge gets its figure, since any other's would stand beside one that was measured."""
+    by_skill: dict[str, list[str]] = {}
+    for each in data["strategies"]:
+        if each["name"] == judge and each["strength"] is not None:
+            wins, skill = WHOLE_PERCENT.number(each["strength"]), skill_of(each)
+            idea = "three computer experts" if judge == "panel" else f"a {skill} computer player"
+            return (
+                f"Judged by {judge}, {idea}: alone against three balanced it wins {wins}, "
+                "where 25% is even."
+            ) + _QUICK_LOOK * (skill != "strong")
+        by_skill.setdefault(skill_of(each), []).append(each["name"])
+    players = "; ".join(f"{listed(names, 5)} ({skill})" for skill, names in by_skill.items())
+    return f"Played by computer players: {players}."
+
+
+def plain_sheets(result: Heading) -> Iterator[CardSheet]:
+    """For each card of the rules, with no verdict."""
+    rules = {json.dumps(step["rules"]): step["rules"] for step in steps_of(result)}
+    for rule_set in map(RuleSet.from_dict, rules.values()):
+        for card, building in rule_set.buildings.items():
+            yield CardSheet(card, card, building.price, building.describe())
+
+
+def assumptions(data: Heading) -> Iterator[tuple[str, str]]:
+    yield (
+        "Ranges",
+        "A range in brackets, after ± or drawn as a bar is a 95% interval: 95 in 100 such ranges "
+        "hold the figure that endless games would give. It covers the luck of the deal alone.",
+    )
     yield (
         "The players",
         "Every player is a program. A card or a plan looks weak if the program plays it badly, "
         "and people may well play otherwise.",
     )
-    if strength := " ".join(_strength(data["strategies"])):
-        yield "Their strength", strength
     for strategy in data["strategies"]:
         yield strategy["name"], strategy["idea"] or "Its file states no idea."
     steps = steps_of(data)
+    if any(step.get("limits") for step in steps):
+        yield (
+            "Verdicts",
+            "A game is copied at one moment, one thing is changed, and both copies are played out. "
+            "A card's worth is the change in that player's lead over the others' mean score. The "
+            "limits are a choice, which options such as --max-stake change.",
+        )
     for label, describe in ("Trading", _trading), ("Rulings", _rulings):
         texts: dict[str, dict[str, None]] = {}
         for step in steps:
             texts.setdefault(describe(step["rules"]), {})[rules_name(step)] = None
         for text, names in texts.items():
             yield label if len(texts) == 1 else f"{label} in {'; '.join(names)}", text
-
-
-def _strength(strategies: list[StrategyUsed]) -> Iterator[str]:
-    known = {each["name"]: x for each in strategies if (x := each["strength"]) is not None}
-    if ranked := sorted(known, key=lambda name: -known[name]):
-        wins = listed(f"{name} wins {WHOLE_PERCENT.number(known[name])}" for name in ranked)
-        yield f"Alone against three balanced under the printed rules, {wins}."
-    if unknown := [each["name"] for each in strategies if each["name"] not in known]:
-        yield f"The strength of {listed(dict.fromkeys(unknown))} is unmeasured."
 
 
 def _trading(rules: dict[str, Any]) -> str:

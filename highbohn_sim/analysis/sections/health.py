@@ -1,7 +1,6 @@
 """The section on the game itself: whether its seats are fair, its length and how close it is."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
 from typing import Any, cast
 
 from highbohn_sim.analysis.describing import POINT, UNFAIR
@@ -17,7 +16,16 @@ from highbohn_sim.analysis.sections.claims import among, known, ranked
 from highbohn_sim.analysis.sections.heading import fair_share, table_flags
 from highbohn_sim.files.names import shell_command
 from highbohn_sim.report.charts import Dot, Dots
-from highbohn_sim.report.parts import Column, CsvRows, DataTable, Finding, Part, Value, without
+from highbohn_sim.report.parts import (
+    Block,
+    Column,
+    CsvRows,
+    DataTable,
+    Finding,
+    Section,
+    Value,
+    without,
+)
 from highbohn_sim.report.words import PERCENT, POINTS, THALERS, WHOLE_PERCENT
 from highbohn_sim.words import listed
 
@@ -38,9 +46,7 @@ def seat_finding(data: Heading, seats: Sequence[Seat], tolerance: float) -> Find
             for seat in ranked(unfair, lambda row: row["edge"])
         )
         fair = WHOLE_PERCENT.number(1 / len(seats))
-        return Finding(
-            "Where you sit matters.", f"A fair share is {fair}, give or take {limit}, but {wins}."
-        )
+        return Finding("Where you sit matters.", f"A fair share is {fair}, but {wins}.")
     if all(seat["verdict"] == "fair" for seat in seats):
         table = cast("Sequence[str]", data.get("table", ()))
         caveat = MIXED if data["command"] == "tournament" or len(set(table)) > 1 else ""
@@ -62,24 +68,23 @@ def seat_chart(data: Heading, seats: Sequence[Seat]) -> Dots:
     return Dots(
         name="seats",
         title="Does the seat matter?",
-        note="Seat 1 plays first. Bars are 95% intervals.",
+        note="Seat 1 plays first.",
         rows=[Dot(f"Seat {seat['seat']}", seat["win_share"]) for seat in seats],
         unit=PERCENT,
-        axis="Win share",
+        axis="Share of the wins",
         level=fair_share(data),
     )
 
 
-def seat_table(seats: Sequence[Seat], tolerance: float, is_main: bool = True) -> DataTable:
+def seat_table(seats: Sequence[Seat], tolerance: float) -> DataTable:
     columns: list[Column[Seat]] = [
         Column("Seat", lambda row: row["seat"]),
         Column("Win share", lambda row: row["win_share"], PERCENT),
-        Column("Edge, in points", lambda row: row["edge"], POINTS),
         Column("Score", lambda row: row["score"], THALERS),
         Column("Verdict", lambda row: row["verdict"]),
     ]
-    note = f"The edge is over a fair share. A fair seat is within {in_words(tolerance)} of it."
-    return DataTable("Seats", seats, columns, note, is_main)
+    note = f"A fair seat's share of the wins is within {in_words(tolerance)} of an even one."
+    return DataTable.of("Seats", seats, columns, note)
 
 
 def figure_rows(tables: Sequence[TableFigures]) -> Iterator[list[Value]]:
@@ -94,17 +99,20 @@ def figure_rows(tables: Sequence[TableFigures]) -> Iterator[list[Value]]:
             yield [statistic.label, *(statistic.unit.cell(each[key]) for each in figures)]
 
 
-def parts(data: Heading, figures: TableFigures, is_main: bool = True) -> Iterator[Part]:
+def section(data: Heading, figures: TableFigures) -> Section:
+    """Other players may find other seats ahead, so it sends its reader to `seats`."""
     health = figures["health"]
-    seats, tolerance = health["seats"], health["seat_tolerance"]
+    seats, command = health["seats"], shell_command("seats", *table_flags(data))
+    found = seat_finding(data, seats, health["seat_tolerance"])
+    headline = f"Among these players, {found.headline[0].lower()}{found.headline[1:]}"
     is_unfair = any(seat["verdict"] in UNFAIR for seat in seats)
-    why = shell_command("seats", *table_flags(data)) if is_unfair else None
-    yield replace(seat_finding(data, seats, tolerance), command=why)
-    yield from _closeness(health, figures["game"])
-    yield seat_chart(data, seats)
-    yield seat_table(seats, tolerance, is_main)
-    headings = "In one game", "Average"
-    yield DataTable.of_values("The game", headings, figure_rows([figures]), is_main=is_main)
+    blocks: list[Block] = [
+        Finding(headline, found.detail, command if is_unfair else None),
+        *_closeness(health, figures["game"]),
+        seat_chart(data, seats),
+        DataTable.of_values("The game", ["In one game", "Average"], figure_rows([figures])),
+    ]
+    return Section.of("The seats, and the game as a whole", blocks)
 
 
 def _closeness(health: Health, game: GameFigures) -> Iterator[Finding]:

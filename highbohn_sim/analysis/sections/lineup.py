@@ -22,14 +22,23 @@ from highbohn_sim.analysis.sections.claims import (
     ranked,
 )
 from highbohn_sim.analysis.sections.heading import fair_share
-from highbohn_sim.report.charts import Dot, Dots, Spread, Spreads, Stack, Stacks
+from highbohn_sim.report.charts import (
+    Curve,
+    Curves,
+    Dot,
+    Dots,
+    Grid,
+    Panel,
+    Tile,
+)
 from highbohn_sim.report.parts import (
     Column,
     CsvRows,
     DataTable,
     Finding,
+    NextStep,
     Part,
-    Portrait,
+    Section,
     Watch,
     named,
     without,
@@ -44,6 +53,7 @@ from highbohn_sim.report.words import (
     WHOLE_PERCENT,
     opponents,
 )
+from highbohn_sim.stats.estimates import exact
 from highbohn_sim.words import listed
 
 PART_TITLES: dict[ScorePart, str] = {
@@ -55,10 +65,11 @@ PART_TITLES: dict[ScorePart, str] = {
     "handicap": "Handicap",
 }
 
+RARE = 0.005  # of the commonest score; a chart leaves rarer ones out
 MOST_LEADERS = 3  # in a headline
 MOST_NAMED = 5  # cards, beans or partners in a strategy's report
 
-_STANDINGS = {"ahead": "Beats", "behind": "Loses to", "unclear": "No clear edge over"}
+_STANDINGS = {"ahead": "Beats:", "behind": "Loses to:", "unclear": "No clear edge over:"}
 
 RESULTS: Sequence[Column[Standing]] = (
     Column("Strategy", lambda row: row["strategy"]),
@@ -93,97 +104,88 @@ def win_chart(data: Heading, rows: Sequence[Standing], note: str) -> Dots:
     return Dots(
         name="win-shares",
         title="How often each strategy wins",
-        note=f"{note} Bars are 95% intervals.",
+        note=note,
         rows=[Dot(row["strategy"], row["win_share"]) for row in rows],
         unit=PERCENT,
-        axis="Win share",
+        axis="Share of the wins",
         level=fair_share(data),
-        is_main=True,
     )
 
 
-def score_parts(lineup: Sequence[Entrant], is_main: bool = True) -> Iterator[Part]:
+def scores_section(lineup: Sequence[Entrant]) -> Section:
     played = [row for row in lineup if row["score"]]
-    used = [
-        part
-        for part in PART_TITLES
-        if any((mean := row["parts"][part]) and mean.value for row in played)
-    ]
-    yield Stacks(
+    used = [p for p in PART_TITLES if any(known(row["parts"][p]).value for row in played)]
+    sources = Grid(
         name="score-sources",
         title="Where the thalers come from",
-        note="Buildings score their price, unless the rules give them other points. "
-        "The black mark is the total, with its 95% interval.",
-        rows=[
-            Stack(
-                row["strategy"],
-                [known(row["parts"][part]).value for part in used],
-                known(row["score"]),
-            )
-            for row in played
-        ],
-        parts=[PART_TITLES[part] for part in used],
-        unit=THALERS,
-        axis="Average final score, in thalers",
+        note="The parts of the average final score. Buildings score their price, unless the rules "
+        "give them other points.",
+        rows=[row["strategy"] for row in played],
+        columns=[PART_TITLES[part] for part in used],
+        tiles=[[Tile.of(row["parts"][part], THALERS) for part in used] for row in played],
     )
-    yield Spreads(
+    spreads = Curves(
         name="scores",
         title="How the final scores spread",
-        note="The higher a step, the more games end with such a score. "
-        "The line and the figure give the average.",
-        rows=[
-            Spread(r["strategy"], games_with_score(r["portrait"]), known(r["score"]).value)
-            for r in played
-        ],
-        unit=THALERS,
+        note=f"The share of games that end with each score, for up to {MOST_NAMED} strategies.",
+        panels=[Panel("", list(map(_spread, played[:MOST_NAMED])), WHOLE_PERCENT)],
         axis="Final score, in thalers",
     )
-    yield DataTable.of_values(
-        "Where the thalers come from",
-        ["Strategy", *(PART_TITLES[part] for part in used)],
-        ([row["strategy"], *(row["parts"][part] for part in used)] for row in played),
-        THALERS,
-        is_main=is_main,
+    return Section.of("The scores", [sources, spreads])
+
+
+def _spread(row: Entrant) -> Curve:
+    games = games_with_score(row["portrait"])
+    total, least = sum(games.values()), RARE * max(games.values())
+    return Curve(
+        row["strategy"], [(x, exact(games[x] / total)) for x in sorted(games) if games[x] > least]
     )
 
 
-def portraits(data: Heading, lineup: Sequence[Entrant]) -> Iterator[Portrait]:
+def portraits(data: Heading, lineup: Sequence[Entrant]) -> Section:
     ideas = {each["name"]: each["idea"] for each in data["strategies"]}
-    for row in lineup:
-        if row["score"]:
-            yield _portrait(row, ideas.get(row["strategy"], ""))
+    each = (
+        Section.of(row["strategy"], _portrait(row), ideas.get(row["strategy"], ""))
+        for row in lineup
+        if row["score"]
+    )
+    return Section.of("How each strategy plays", each)
 
 
-def _portrait(row: Entrant, idea: str) -> Portrait:
+def watch_the_best(lineup: Sequence[Entrant]) -> Iterator[NextStep]:
+    for row in ranked(lineup, lambda row: row["win_share"]):
+        if game := row["portrait"]["typical_win"]:
+            purpose = f"To watch a typical win of {row['strategy']}"
+            yield NextStep(purpose, f"{game['command']} --html game.html")
+
+
+def _portrait(row: Entrant) -> Iterator[Finding]:
     seen = row["portrait"]
     crops = listed(
         f"{crop['bean']} ({MEAN.cell(crop['thalers']).text})"
         for crop in ranked(seen["grows"], lambda crop: crop["thalers"])[:MOST_NAMED]
     )
-    habits = [
-        *_standings(row),
-        ("Buys", _buying(row)),
-        ("Grows", f"Its largest earnings, in thalers a game, are from {crops}."),
-        ("Trades", _dealing(row, "trades", "with")),
-        ("Gives", _dealing(row, "gifts", "to")),
-    ]
-    replays = [
-        (f"A typical {outcome}", f"It scores {game['score']}.", Watch(game["command"]))
-        for outcome, game in (("win", seen["typical_win"]), ("loss", seen["typical_loss"]))
-        if game
-    ]
-    record = f"Wins {PERCENT.phrase(row['win_share'])}, scores {THALERS.phrase(row['score'])}"
-    return Portrait(row["strategy"], idea, record, habits, replays)
+    yield from _standings(row)
+    yield Finding("Buys:", _buying(row))
+    yield Finding("Grows:", f"Its largest earnings, in thalers a game, are from {crops}.")
+    yield Finding("Trades:", _dealing(row, "trades", "with"))
+    yield Finding("Gives:", _dealing(row, "gifts", "to"))
+    for outcome, game in ("win", seen["typical_win"]), ("loss", seen["typical_loss"]):
+        if game:
+            score = f"It scores {game['score']}."
+            yield Finding(f"A typical {outcome}:", score, watch=Watch(game["command"]))
 
 
-def _standings(row: Entrant) -> Iterator[tuple[str, str]]:
+def _standings(row: Entrant) -> Iterator[Finding]:
     rivals: dict[str, list[str]] = {standing: [] for standing in _STANDINGS}
     for rival in ranked(row["portrait"]["rivals"], lambda rival: rival["outscores"]):
         share = known(rival["outscores"]).value
         standing = rival["standing"] if abs(share - 0.5) >= NOTABLE_SHARE else "unclear"
         if rival["strategy"] != row["strategy"]:
             rivals[standing].append(f"{rival['strategy']} ({WHOLE_PERCENT.number(share)})")
-    return ((_STANDINGS[key], f"{listed(names, 24)}.") for key, names in rivals.items() if names)
+    for key, names in rivals.items():
+        if names:
+            yield Finding(_STANDINGS[key], f"{listed(names, 24)}, by how often it outscores each.")
 
 
 def _buying(row: Entrant) -> str:
@@ -228,26 +230,24 @@ def duel_parts(heading: Heading, data: JudgedDuel) -> Iterator[Part]:
         return
     against = f"Each against {opponents(data['against'])}, on the same deals."
     yield win_chart(heading, contenders, against)
-    margin = Column[Contender]("Margin", lambda row: row["margin"], GAIN)
-    yield DataTable("Side by side", contenders, [*RESULTS, margin], against)
+    margin = Column[Contender]("Lead over the others", lambda row: row["margin"], GAIN)
+    yield DataTable.of("Side by side", contenders, [*RESULTS, margin], against)
     rows = [
         Dot(PART_TITLES[part], gap)
         for part in SCORE_PARTS
         if (gap := known(data["parts_difference"][part])).value or part == "cash"
     ] + [Dot("Whole score", data["score_difference"])]
     note = f"The score of {a} less that of {b}."
-    yield Dots(
+    chart = Dots(
         name="score-sources",
         title="Where the difference comes from",
-        note=f"{note} Bars are 95% intervals.",
+        note=note,
         rows=rows,
         unit=GAIN,
         axis="Difference, in thalers",
         level=(0.0, "no difference"),
     )
-    headings = "Part of the score", "Difference, in thalers"
-    gaps = [(row.label, row.estimate) for row in rows]
-    yield DataTable.of_values("Where the difference comes from", headings, gaps, GAIN, note)
+    yield Section.of("The scores", [chart])
 
 
 def lineup_rows(name: str, lineup: Sequence[Entrant]) -> CsvRows:

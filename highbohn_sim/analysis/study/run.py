@@ -8,7 +8,7 @@ from typing import Any
 
 from highbohn_sim.analysis.base import Analysis, Result, analysis_of, heading
 from highbohn_sim.analysis.study import MAX_STEPS, Options, Scope, read_study
-from highbohn_sim.analysis.study.report import game_to_watch, numbered
+from highbohn_sim.analysis.study.report import numbered
 from highbohn_sim.command.options import PlayOptions
 from highbohn_sim.command.registry import COMMANDS, options_of
 from highbohn_sim.errors import InputError
@@ -40,6 +40,10 @@ class Study(Analysis):
         self.searches = any(analysis.searches for _, analysis in self.steps)
         self.warnings = list(dict.fromkeys(w for _, each in self.steps for w in each.warnings))
         self.table_rules = self.steps[0][1].table_rules
+
+    @property
+    def work(self) -> float:
+        return sum(analysis.work for _, analysis in self.steps)
 
     def _expand(self, step: dict[str, Any], given: Options, source: str) -> Iterator[PlayOptions]:
         def take(*names: str) -> dict[str, Any]:
@@ -92,7 +96,8 @@ class Study(Analysis):
 
     def run(self, runner: Runner) -> Result:
         steps: list[Result] = []
-        for number, (options, analysis) in enumerate(self.steps, 1):
+        for place in runner.progress.parts([analysis.work for _, analysis in self.steps]):
+            number, (options, analysis) = place + 1, self.steps[place]
             if not runner.stopped:
                 runner.progress.heading = f"Step {number} of {len(self.steps)}: "
                 steps.append(
@@ -102,13 +107,10 @@ class Study(Analysis):
                 )
                 if self.on_step and number < len(self.steps) and not runner.stopped:
                     self.on_step(steps[-1])
-        finished = numbered(steps)
-        for step, (_, analysis) in zip(finished, self.steps, strict=False):
+        for step, (_, analysis) in zip(numbered(steps), self.steps, strict=False):
             # The typical games of every setting would make hundreds of pages.
-            if step.is_in_full or not step.lineup:
+            if step.is_in_full:
                 self.examples.take_over(analysis.examples)
-        if featured := game_to_watch(finished):
-            self.examples.feature(featured.watch.command)
         return {
             "games": sum(step["games"] for step in steps),
             "title": self.file.title,

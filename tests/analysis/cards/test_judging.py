@@ -133,11 +133,12 @@ def test_games_go_only_to_the_cards_in_doubt():
 
 def test_two_strong_cards_that_hide_each_other_show_in_their_type():
     rich = [f'buildings."{rank} Bank".points={rank + 6}' for rank in (1, 2, 3, 4)]
-    found = judged(
-        replace(
-            fixed(plan_of(["2 Bank", "1 Farm", "1 Jail", "1 Tipi"], *rich), 200), with_types=True
-        )
+    others = [f"1 {name}" for name in load_rules().types if name != "Bank"]
+    found, few = (
+        judged(replace(fixed(plan_of(["2 Bank", *cards], *rich), 200), with_types=True))
+        for cards in (others, others[:3])
     )
+    assert not any(row["stands_out"] for row in few.types)  # their middle is not the game's
     assert [row["type"] for row in found.types if row["stands_out"]] == ["Bank"]
     assert found.types[0]["stake"].low > 2 * found.cards["2 Bank"]["stake"].high
 

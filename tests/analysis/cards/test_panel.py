@@ -6,10 +6,11 @@ import pytest
 
 from highbohn_sim.adapt import adapting
 from highbohn_sim.adapt.training import Training
-from highbohn_sim.analysis.cards import judging
+from highbohn_sim.analysis.cards import Limits, judging
 from highbohn_sim.analysis.cards.balance import Options
+from highbohn_sim.analysis.cards.rebalance import measuring
 from highbohn_sim.analysis.cards.whatif.run import GAME_LENGTH, describe_changes
-from highbohn_sim.analysis.reports import findings_of
+from highbohn_sim.analysis.reports import report_of
 from highbohn_sim.game.rules import load_rules
 from highbohn_sim.players.loading.loader import load_strategy
 from highbohn_sim.simulation.job import TableRules
@@ -106,8 +107,7 @@ def test_the_panel_judges_by_default_and_shows_its_members(highbohn):
     stakes = [member["stake"]["value"] for member in card["by_member"]]
     assert (data["strategy"], len(set(stakes))) == ("panel", 3)
     assert sum(stakes) / 3 == pytest.approx(card["stake"]["value"])
-    assert not [each for each in findings_of(data) if "quick look" in each]
-    assert [each for each in findings_of(quick) if "quick look" in each]
+    assert ["quick look" in report_of(each).players for each in (data, quick)] == [False, True]
 
 
 @pytest.mark.parametrize(
@@ -144,3 +144,22 @@ def test_the_limit_is_the_printed_tables_whatever_an_edition_changes():
 
     assert limit("cognac") > limit("highbohn") == limit("highbohn", "buildings.1 Bank.points=9")
     assert limit("cognac", max_stake=0.5) == 0.5
+
+
+def test_debugging_adapts_in_compiled_code(highbohn, trainings):
+    words = "simulate", "expert", "basic", *CHEAP_FIELD, "--seed", 1, "--games", 1, "--json"
+    assert highbohn(*words, "--debug").json["game"] == highbohn(*words).json["game"]
+    assert len(trainings) == 1
+
+
+def test_a_screeners_limits_stand_to_its_figures_as_the_real_ones_do_to_the_judges():
+    def card(stake, text):
+        figures = {"purchase": {"margin": interval(stake, 0.1)}, "stake": interval(stake, 0.1)}
+        return figures | {
+            "ability": {"margin": interval(text, 0.1)},
+            "reason": None,
+            "seldom_bought": False,
+        }
+
+    moved = measuring._moved(Limits(), card(2.4, 0.2), card(0.8, 0.5))
+    assert (moved.max_stake, moved.max_gain, moved.min_text) == pytest.approx((0.4, 0.9, 0.6))

@@ -140,11 +140,12 @@ def test_a_sweep_counts_the_values_that_change_anything(monkeypatch):
 
 
 def test_games_that_an_interrupt_left_unplayed_are_no_change():
-    def stop_early(task, done, planned):
-        runner.stopped = task == "Printed rules" and done == planned
+    def stop_early(task, _):
+        runner.stopped |= task == "Changed rules"
 
     with contextlib.closing(Threads(1)) as threads:
-        runner = Runner(threads, on_progress=stop_early)
+        runner = Runner(threads)
+        runner.progress.begin = stop_early
         result = prepare("whatif", set="third_field.price=1", games=400).run(runner)
     assert result["games"] == 400
     assert {(row["after"], row["change"]) for row in result["variants"][0]["changes"]} == {

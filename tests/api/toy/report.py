@@ -1,7 +1,5 @@
 from highbohn_sim.report.parts import Finding
 
-MEANINGS = {}
-
 
 def title(result):
     return "The length of a game"

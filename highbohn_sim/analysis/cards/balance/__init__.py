@@ -3,7 +3,7 @@
 It plays until every card is decided. Each game is copied many times over.
 """
 
-from typing import Annotated, Literal, TypedDict
+from typing import Annotated, TypedDict
 
 from pydantic import Field
 
@@ -12,7 +12,6 @@ from highbohn_sim.analysis.cards import (
     Judged,
     Judgement,
     JudgingOptions,
-    Stage,
     StatedLimits,
     TypeStake,
     Values,
@@ -113,43 +112,6 @@ class Robustness(TypedDict):
     cards: list[CardRobustness]
 
 
-Outcome = Literal["harmless", "harmful", "unproven", "clashes"]
-
-
-class Entry(TypedDict, total=False):
-    """One of a strategy file's `[[cards]]`."""
-
-    buy: str
-    avoid: str
-    stage: list[Stage]
-    owning: str
-
-
-class Followed(TypedDict):
-    """What following some advice brought one player, in a game."""
-
-    outcome: Outcome
-    gain: Estimate | None  # in the follower's margin
-    win_share_gain: Estimate | None
-    changes_play: bool | None
-    games: int
-
-
-class PlayedTip(Followed):
-    tip: str
-    why: str
-    cards: list[Entry]
-
-
-class BuyingGuide(TypedDict):
-    tips: list[PlayedTip]
-    together: Followed | None  # all the harmless tips at once
-    harmless_loss: float  # the most thalers that a harmless tip may cost
-    games: int
-    extends: str  # this and `params` name the measuring player in a strategy file
-    params: dict[str, float]
-
-
 class Figures(TableFigures):
     strategy: str
     limits: StatedLimits | None
@@ -166,7 +128,6 @@ class Figures(TableFigures):
     variance_saved: float | None  # the share saved by playing both copies from one position
     pairs: Pairs | None
     robustness: Robustness | None
-    guide: BuyingGuide | None
 
 
 class Result(Heading, Figures):

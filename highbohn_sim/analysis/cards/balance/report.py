@@ -1,82 +1,85 @@
-"""The report on the cards' values."""
+"""The report on the cards: their verdicts first, and then what each is worth."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from functools import partial
+from dataclasses import replace
 
-from highbohn_sim.analysis.cards import STAGES, Judgement, StatedLimits, sections
+from highbohn_sim.analysis.cards import STAGES, Stage, Values, sheets
 from highbohn_sim.analysis.cards.balance import (
-    BuyingGuide,
     Card,
     CardRobustness,
-    Confirmation,
     Pairs,
     Result,
     Robustness,
     ThirdField,
 )
-from highbohn_sim.analysis.cards.balance.charts import (
-    AXIS,
-    card_charts,
-    footnote,
-    gift_value,
-    in_order,
-    items_of,
-    label,
-    often_bought,
-    purchase_value,
-)
-from highbohn_sim.analysis.cards.balance.guide import THIRD_FIELD
-from highbohn_sim.analysis.cards.balance.guide_report import guide_findings, guide_page, tips_table
-from highbohn_sim.analysis.cards.sections import ability_of, gain_of, stake_of, text_of, verdict_of
-from highbohn_sim.analysis.cards.verdicts import BAD, UNCLEAR
+from highbohn_sim.analysis.cards.sheets import Judging, in_order, verdict_finding, verdict_of
+from highbohn_sim.analysis.cards.verdicts import BAD, BEATEN, UNCLEAR
 from highbohn_sim.analysis.sections import health
-from highbohn_sim.analysis.sections.buildings import purchase_rows
-from highbohn_sim.analysis.sections.claims import (
-    ENOUGH,
-    NOTABLE_GAIN,
-    ValueOf,
-    above,
-    among,
-    below,
-    ranked,
+from highbohn_sim.analysis.sections.buildings import (
+    grid_of,
+    panels_of,
+    purchase_rows,
+    purchases_chart,
 )
-from highbohn_sim.analysis.sections.heading import OWNERS, TIMES, VALUES, facts_of
+from highbohn_sim.analysis.sections.claims import ENOUGH, NOTABLE_GAIN, above, among, below, ranked
+from highbohn_sim.analysis.sections.heading import facts_of, rules_name, table_flags
 from highbohn_sim.analysis.sections.health import health_rows
 from highbohn_sim.analysis.sections.lineup import lineup_rows, portraits
-from highbohn_sim.report.charts import Dot, Dots
+from highbohn_sim.files.names import shell_command
+from highbohn_sim.report.charts import Dot, Dots, Tile
 from highbohn_sim.report.parts import (
+    MOST_FINDINGS,
     NO_ESTIMATE,
+    Block,
     Column,
     CsvRows,
     DataTable,
     Finding,
+    NextStep,
     Part,
+    Section,
     named,
     without,
 )
-from highbohn_sim.report.words import GAIN, PERCENT
+from highbohn_sim.report.words import GAIN, POINTS
 from highbohn_sim.stats.estimates import Estimate
 from highbohn_sim.words import agreeing, counted, listed
 
-MOST_NAMED = 6  # cards, by a finding that is not a verdict
-MEANINGS = sections.MEANINGS | VALUES | TIMES | OWNERS
-_THALERS = GAIN.unsigned
+MOST_NAMED = 8  # cards, in one finding
+AXIS = "Thalers gained on the other players"
+THIRD_FIELD = "third field"
 _CONFIRMED = {True: "confirmed", False: "not confirmed"}
 
 
 def title(data: Result) -> str:
-    return "What each building is worth"
+    return "Are the cards fair?"
 
 
 def facts(data: Result) -> str:
     return facts_of(data, f" and {data['playouts']:,} copies" if data.get("playouts") else "")
 
 
+def judge(data: Result) -> str:
+    return data["strategy"]
+
+
+def judgings(data: Result) -> list[Judging]:
+    own = Judging(
+        rules_name(data), data["players"], data["strategy"], data["limits"], data["cards"]
+    )
+    if not (second := data["confirmation"]):
+        return [own]
+    cards = [{**card, **again} for card, again in zip(own.cards, second["cards"], strict=True)]
+    return [own, own._replace(player=second["strategy"], cards=cards)]
+
+
 def tables(data: Result) -> CsvRows:
     yield from lineup_rows("lineup", data["lineup"])
-    yield from named("cards", data["cards"], "buys_by_tenth", "gift_by_sixth", "by_member")
+    yield from sheets.verdict_rows(judgings(data))
     for each in data["cards"]:
+        figures = without(each, "buys_by_tenth", "gift_by_sixth", "by_member")
+        yield "cards", {**figures, "player": data["strategy"]}
         for number, member in enumerate(each["by_member"], 1):
             yield "by_member", {"card": each["card"], "member": number, **member}
     yield from named("types", data["types"])
@@ -86,7 +89,7 @@ def tables(data: Result) -> CsvRows:
     if field := data["third_field"]:
         yield "third_field", {"card": THIRD_FIELD, **without(field, "gift_by_sixth")}
     yield from purchase_rows(data["cards"])
-    for name, item in items_of(data).items():
+    for name, item in _items(data).items():
         for sixth, gift in enumerate(item["gift_by_sixth"], 1):
             row = {"card": name, "sixth": sixth, "gift_margin": gift or NO_ESTIMATE}
             yield "gift_by_sixth", row
@@ -96,198 +99,150 @@ def tables(data: Result) -> CsvRows:
     for card in data["robustness"]["cards"] if data["robustness"] else ():
         yield "robustness", without(card, "by_variant")
         yield from (("by_variant", {"card": card["card"], **each}) for each in card["by_variant"])
-    if guide := data["guide"]:
-        yield from named("tips", guide["tips"], "cards")
     yield from health_rows(data)
 
 
 def parts(data: Result) -> Iterator[Part]:
-    if data["cards"]:
-        yield from _verdicts(data)
-    yield from _values(data)
-    if data["third_field"]:
-        yield from _third_field(data["third_field"], data["guide"])
-    yield from card_charts(data)
-    if guide := data["guide"]:
-        yield from guide_findings(data, guide)
-        yield from (tips_table(guide), guide_page(data, guide))
+    every, cards, limits = judgings(data), in_order(data["cards"]), data["limits"]
+    chart = sheets.stakes_chart(
+        "limits", "What rides on each card", [(c["card"], c) for c in cards], limits
+    )
+    is_many = len(cards) > MOST_FINDINGS
+    if is_many:
+        yield from _summary(data, cards)
+    else:
+        yield from (verdict_finding(card, limits) for card in cards)
+        yield chart
+    yield from _second_opinion(every)
+    yield sheets.verdicts_table(every[0])
+    yield _next_step(data, cards)
+    yield from sheets.card_sheets(every[:1], every)
+    field = list(_third_field(data["third_field"])) if data["third_field"] else []
+    yield from [Section.of("The third field", field)] if cards else field
+    yield Section.of("What rides on the cards", [*[chart] * is_many, *_types(data)])
+    yield Section.of("What the abilities are worth", _abilities(data))
+    yield Section.of("Was buying them right?", _purchases(data))
     if data["pairs"]:
-        yield from _pairs(data["pairs"])
+        yield Section.of("Cards that are worth more together", _pairs(data["pairs"]))
     if data["robustness"]:
-        yield from _robustness(data["robustness"], data["cards"])
-    yield from health.parts(data, data)
-    yield from portraits(data, data["lineup"])
+        yield Section.of("Do the verdicts hold?", _robustness(data["robustness"], data["cards"]))
+    yield from (health.section(data, data), portraits(data, data["lineup"]))
 
 
-def _verdicts(data: Result) -> Iterator[Part]:
-    cards, limits, player = in_order(data["cards"]), data["limits"], data["strategy"]
-    faulty = [card for card in cards if card["verdict"] in BAD]
-    if cards[1:] or not faulty:
-        yield _summary(cards, player)
-    yield _verdicts_table(data)
-    if second := data["confirmation"]:
-        yield from _second_opinion(data["cards"], second, player)
-    for card in faulty:
-        why = _fault(card, limits) if limits else ""
-        yield Finding(f"{card['card']} is {verdict_of(card)}.", why, card["try"])
-    if mend := faulty and faulty[0]["mend"]:
-        yield Finding(f"rebalance searches for the smallest mend of {faulty[0]['card']}.", "", mend)
-    for card in cards:
-        yield from sections.caveats(card)
-    yield from sections.quick_look(data, player)
-    if any(card["by_member"][1:] for card in cards):
-        yield _members_table(cards)
-    if skipped := [card["card"] for card in cards if card["misplayed"]]:
+def _summary(data: Result, cards: Sequence[Card]) -> Iterator[Finding]:
+    verdicts, of_all = Counter(card["verdict"] for card in cards), counted(len(cards), "card")
+    bad, unclear = sum(verdicts[each] for each in BAD), verdicts[UNCLEAR]
+    more = f"There is too little data for {unclear}. A larger --games gives more." * bool(unclear)
+    if bad:
+        yield Finding(f"{bad} of {of_all} {agreeing(bad, 'is', 'are')} out of balance.", more)
+    elif unclear:
         yield Finding(
-            f"{player} misplays {listed(skipped)}.",
-            "It hardly ever buys such a card, though doing so at the first chance would pay.",
+            f"{unclear} of {of_all} {agreeing(unclear, 'is', 'are')} still undecided.", more
         )
+    else:
+        yield Finding(f"All {of_all} are fair.")
+    for verdict in filter(verdicts.get, BAD):
+        first, *others = (card for card in cards if card["verdict"] == verdict)
+        found = verdict_finding(first, data["limits"])
+        if others:
+            names = listed((card["card"] for card in (first, *others)), MOST_NAMED)
+            state = "beaten by cheaper cards" if verdict == BEATEN else verdict
+            detail = f"As for {first['card']}: {found.detail[:1].lower()}{found.detail[1:]}"
+            found = Finding(f"{names} are {state}.", detail if found.detail else "")
+        yield found
+    if divided := [card["card"] for card in cards if card["depends_on_style"]]:
+        headline = f"The verdict on {listed(divided, MOST_NAMED)} depends on the style of play."
+        yield Finding(headline, "The experts lie clearly on both sides of a limit.")
+
+
+def _next_step(data: Result, cards: Sequence[Card]) -> NextStep:
+    for card in cards:
+        if card["mend"]:
+            return NextStep(f"To find the smallest mend for {card['card']}", card["mend"])
+    return NextStep("To play these rules yourself", shell_command("play", *table_flags(data)))
+
+
+def _second_opinion(every: Sequence[Judging]) -> Iterator[Finding]:
+    first, *others = every
+    for second in others:
+        outcomes = Counter(card["agreement"] for card in first.cards)
+        changes = listed(
+            (
+                f"{card['card']} is {verdict_of(card)}"
+                for card in second.cards
+                if card["agreement"] == "depends on skill"
+            ),
+            MOST_FINDINGS,
+        )
+        details = [f"With {second.player}, {changes}."] if changes else []
+        if outcomes[None]:
+            details.append(f"For {outcomes[None]}, there is too little data to compare.")
+        agreed = f"{outcomes['agreed']} of {counted(len(first.cards), 'verdict')}"
+        yield Finding(f"{second.player} agrees on {agreed}.", " ".join(details))
+
+
+def _types(data: Result) -> Iterator[Block]:
     for row in data["types"]:
         if row["stands_out"]:
             yield Finding(
                 f"The {row['type']} stands out among the types.",
-                f"{_THALERS.phrase(row['stake'])} a game ride on its cards together, so they may "
-                "hide each other's strength.",
+                f"{GAIN.unsigned.phrase(row['stake'])} a game ride on its cards together, so they "
+                "may hide each other's strength.",
             )
+    note = "What a game's buyers of the type gain in all, next to being barred from all its cards."
+    rows = [Dot(row["type"], row["stake"]) for row in data["types"]]
+    yield _ranking("type-stakes", "What rides on each type", note, rows if rows[1:] else [])
 
 
-def _summary(cards: Sequence[Card], player: str) -> Finding:
-    verdicts = Counter(card["verdict"] for card in cards)
-    bad, unclear = sum(verdicts[each] for each in BAD), verdicts[UNCLEAR]
-    of_all, more = counted(len(cards), "card"), "A larger --games gives more."
-    if unclear == len(cards):
-        return Finding("There is too little data for a verdict on any card.", more)
-    if bad:
-        headline = f"{bad} of {of_all} {agreeing(bad, 'is', 'are')} out of balance."
-    elif unclear:
-        headline = f"{unclear} of {of_all} {agreeing(unclear, 'is', 'are')} still undecided."
-    elif cards[1:]:
-        headline = f"All {of_all} are fair."
-    else:
-        headline = f"{cards[0]['card']} is {verdict_of(cards[0])}."
-    detail = f"{player} played every seat, and the limits are a choice."
-    if unclear:
-        detail += f" For {unclear}, there is too little data. {more}"
-    return Finding(headline, detail)
+def _abilities(data: Result) -> Iterator[Block]:
+    able = [card for card in data["cards"] if card["has_ability"]]
+    note = "The thalers that a player gains on the others when handed the card in mid-game."
+
+    def tile(card: Card) -> Tile:
+        return Tile.of(_gift(card), GAIN) if card["has_ability"] else Tile(None, ["no ability"])
+
+    yield grid_of("value-grid", "What each ability is worth", note, data["cards"], tile)
+    gifts = [Dot(card["card"], _gift(card)) for card in able]
+    yield _ranking("value-ranking", "The abilities, from best to worst", note, gifts)
+    yield sheets.gifts_chart("value-over-time", panels_of(able, sheets.gift_curve, GAIN))
 
 
-def _verdicts_table(data: Result) -> DataTable:
-    columns: list[Column[Card]] = [
-        Column("Card", label),
-        Column("Stake", stake_of, GAIN),
-        Column("Gain", gain_of, GAIN),
-        Column("Ability", ability_of, GAIN),
-        Column("Reach", lambda card: card["reach"], PERCENT, is_main=False),
-        Column("Pick rate", lambda card: card["pick_rate"], PERCENT, is_main=False),
-        Column("Verdict", verdict_of),
-        Column("What it does", lambda card: card["text"], is_main=False),
-    ]
-    note = f"{AXIS}, when {data['strategy']} plays every seat."
-    if limits := data["limits"]:
-        note += (
-            f" A fair card has a stake of at most {limits['max_stake']:g}, a gain of at most "
-            f"{limits['max_gain']:g}, and an ability that earns at least {limits['min_text']:g}."
-        )
-    return DataTable("The verdicts", data["cards"], columns, note + footnote(data["cards"]))
-
-
-def _members_table(cards: Sequence[Card]) -> DataTable:
-    numbers = range(1, len(cards[0]["by_member"]) + 1)
-    headings = [f"{figure}, member {n}" for figure in ("Stake", "Ability") for n in numbers]
-    rows = (
-        [
-            card["card"],
-            *(each["stake"] for each in card["by_member"]),
-            *(each["text"] for each in card["by_member"]),
-        ]
-        for card in cards
-    )
-    note = "Each member played every seat in its share of the deals."
-    return DataTable.of_values(
-        "Each member's figures", ["Card", *headings], rows, GAIN, note, is_main=False
+def _purchases(data: Result) -> Iterator[Block]:
+    bought = [card for card in data["cards"] if card["purchase"]["samples"] >= ENOUGH]
+    for headline, cards in (
+        ("Buying {} paid well.", above(bought, _purchase, NOTABLE_GAIN)),
+        ("Buying {} was a mistake, on average.", below(bought, _purchase, -NOTABLE_GAIN)),
+    ):
+        if cards:
+            yield Finding(headline.format(listed((card["card"] for card in cards), MOST_NAMED)))
+    note = "What buyers gained, next to being refused the card and spending the thalers otherwise."
+    gains = [Dot(name, _purchase(item)) for name, item in _items(data).items()]
+    yield _ranking("purchase-ranking", "What a purchase gains", note, gains)
+    yield purchases_chart(data["cards"])
+    wins = {
+        card["card"]: (owners.shifted(-1 / data["players"]), caused)
+        for card in bought
+        if (owners := card["win_share_when_owned"]) and (caused := card["purchase"]["win_share"])
+    }
+    gaps = {name: abs(owners.value - caused.value) for name, (owners, caused) in wins.items()}
+    yield Dots(
+        name="value-against-owners",
+        title="Where the owners' wins mislead most",
+        note="Whoever can afford a card is often ahead already, so its owners' extra wins need "
+        "not come from the card.",
+        rows=[
+            Dot(f"{name}, {kind}", figure, kind)
+            for name in sorted(wins, key=lambda name: -gaps[name])[:MOST_NAMED]
+            for kind, figure in zip(("owners", "caused"), wins[name], strict=True)
+        ],
+        unit=POINTS,
+        axis="Extra wins in 100 games",
+        kinds=("", "caused", "", "", "", "owners"),
     )
 
 
-def _fault(card: Card, limits: StatedLimits) -> str:
-    """Which test it failed."""
-    reason, when = card["reason"], " at the first chance" if card["seldom_bought"] else ""
-    if reason == "reach":
-        reach, least = PERCENT.phrase(card["reach"]), PERCENT.tick(limits["min_reach"])
-        return f"Someone can buy it in only {reach} of games, and the limit is {least}."
-    if reason == "cheaper card":
-        return "It costs more, and is clearly worth less as a gift in mid-game."
-    if reason in ("stake", "stake at a chance"):
-        rides = "ride" if reason == "stake" else "would ride"
-        stake = _THALERS.phrase(stake_of(card))
-        return f"In a game, {stake} {rides} on who gets it. The limit is {limits['max_stake']:g}."
-    if reason in ("text", "text at a chance"):
-        text = f"Its ability earns its owner {_THALERS.phrase(text_of(card))}{when}"
-        return f"{text}, and should earn {limits['min_text']:g}."
-    when = {"last round": " in the last round", "gain": ""}.get(reason or "", when)
-    gains = f"Buying it{when} gains {_THALERS.phrase(gain_of(card))}"
-    if reason == "pick rate":
-        return f"Hardly anyone wants it. {gains}, and should gain {limits['min_text']:g}."
-    return f"{gains}, and the limit is {limits['max_gain']:g}."
-
-
-def _second_opinion(cards: Sequence[Card], second: Confirmation, first: str) -> Iterator[Part]:
-    other, both = second["strategy"], list(zip(cards, second["cards"], strict=True))
-    outcomes = Counter(card["agreement"] for card in cards)
-    changes = "; ".join(
-        f"{card['card']} is {verdict_of(again)} (with {first}: {verdict_of(card)})"
-        for card, again in both
-        if card["agreement"] == "depends on skill"
-    )
-    details = [f"With {other}, {changes}."] if changes else []
-    if outcomes[None]:
-        details.append(f"For {outcomes[None]}, there is too little data to compare.")
-    headline = f"{other} agrees on {outcomes['agreed']} of {counted(len(cards), 'verdict')}."
-    yield Finding(headline, " ".join(details))
-    columns: list[Column[tuple[Card, Judgement]]] = [
-        Column("Card", lambda row: label(row[1])),
-        Column(f"With {first}", lambda row: verdict_of(row[0])),
-        Column(f"With {other}", lambda row: verdict_of(row[1])),
-        Column("Outcome", lambda row: row[0]["agreement"]),
-        Column("Its stake", lambda row: stake_of(row[1]), GAIN),
-        Column("Its ability", lambda row: text_of(row[1]) if row[0]["has_ability"] else None, GAIN),
-    ]
-    note = f"The figures are those of {other}, in thalers.{footnote(second['cards'])}"
-    yield DataTable(f"Do the verdicts hold with {other}?", both, columns, note)
-
-
-def _values(data: Result) -> Iterator[Part]:
-    bought, tolerance = often_bought(data["cards"]), data["tolerance"]
-    if best := above(bought, purchase_value, NOTABLE_GAIN):
-        their = agreeing(len(best), "its", "their")
-        yield _naming(f"{{}} paid {their} buyers well.", best, purchase_value)
-    if regrets := below(bought, purchase_value, -NOTABLE_GAIN):
-        yield _naming("Buying {} was a mistake, on average.", regrets, purchase_value)
-    given = [card for card in data["cards"] if card["gift"]["late"]["samples"] >= ENOUGH]
-    late_gift = partial(gift_value, stage="late")
-    if lasting := above(given, late_gift, tolerance):
-        pays = agreeing(len(lasting), "pays", "pay")
-        yield _naming(f"{{}} still {pays} as a gift in the last third.", lasting, late_gift)
-    yield DataTable.of_values(
-        "What each card is worth",
-        ["Card", "Purchase", *(f"{stage.capitalize()} gift" for stage in STAGES), "Too late from"],
-        (
-            [name, purchase_value(item), *(gift_value(item, s) for s in STAGES), item["too_late"]]
-            for name, item in items_of(data).items()
-        ),
-        GAIN,
-        f"{AXIS}. A gift comes too late once it is clearly under {tolerance:g}.",
-    )
-
-
-def _naming(headline: str, cards: list[Card], read: ValueOf[Card]) -> Finding:
-    """The cards' names go into the headline's braces, and the first one's figure follows."""
-    names = listed((card["card"] for card in cards), MOST_NAMED)
-    which, gain = "The first" if cards[1:] else "It", GAIN.phrase(read(cards[0]))
-    return Finding(headline.format(names), f"{which} gains {gain} on the other players.")
-
-
-def _third_field(field: ThirdField, guide: BuyingGuide | None) -> Iterator[Finding]:
-    gifts, price = [gift_value(field, stage) for stage in STAGES], field["price"]
+def _third_field(field: ThirdField) -> Iterator[Block]:
+    gifts, price = [_gift(field, stage) for stage in STAGES], field["price"]
     if not all(gifts):
         return
     early, middle, _ = (among(gift, len(gifts)) for gift in gifts)
@@ -302,14 +257,14 @@ def _third_field(field: ThirdField, guide: BuyingGuide | None) -> Iterator[Findi
     detail = "Getting it gains {} early, {} in mid-game and {} late.".format(
         *map(GAIN.phrase, gifts)
     )
-    for tip in guide["tips"] if guide else ():
-        if tip["outcome"] == "harmful" and tip["cards"][0].get("buy") == THIRD_FIELD:
-            headline = "Rushing to buy the third field does harm, whatever it is worth as a gift."
-            detail += f" Buying it as soon as one can gains {GAIN.phrase(tip['gain'])} a game."
     yield Finding(headline, detail)
+    rows = [Dot(stage.capitalize(), gift) for stage, gift in zip(STAGES, gifts, strict=True)]
+    note = "As a gift. Its price does not come back in the score."
+    chart = _ranking("third-field", "What the third field is worth", note, rows)
+    yield replace(chart, rows=rows, level=(price, "its price"))
 
 
-def _pairs(pairs: Pairs) -> Iterator[Part]:
+def _pairs(pairs: Pairs) -> Iterator[Block]:
     dots = [
         Dot(" with ".join(row["cards"]), row["synergy"], _CONFIRMED[row["confirmed"]])
         for row in pairs["best"]
@@ -331,19 +286,16 @@ def _pairs(pairs: Pairs) -> Iterator[Part]:
     yield Dots(
         name="pairs",
         title="Cards that are worth more together",
-        note=f"{note} Bars are 95% intervals.",
+        note=note,
         rows=dots,
         unit=GAIN,
         axis="Extra thalers from the pair",
         level=(0.0, "just the sum"),
         kinds=("", "confirmed", "", "", "", "not confirmed"),
-        is_main=True,
     )
-    rows = ((dot.label, dot.estimate, dot.kind) for dot in dots)
-    yield DataTable.of_values("Pairs", ["Pair", "Extra", "Outcome"], rows, GAIN, note)
 
 
-def _robustness(robustness: Robustness, cards: Sequence[Card]) -> Iterator[Part]:
+def _robustness(robustness: Robustness, cards: Sequence[Card]) -> Iterator[Block]:
     rows = robustness["cards"]
     if judged := sum(row["verdict"] != UNCLEAR for row in rows):
         changed = [
@@ -357,13 +309,13 @@ def _robustness(robustness: Robustness, cards: Sequence[Card]) -> Iterator[Part]
             f"The verdict changes for {listed(changed, MOST_NAMED)}." if changed else "",
         )
     note = (
-        "The gift value in mid-game, or a blank card's purchase value, under other strategies, "
-        "table sizes, trading and rulings. Chance widens the range too."
+        "What the card is worth as a gift in mid-game, or a blank one as a purchase, under "
+        "other strategies, table sizes, trading and rulings. Chance widens the range too."
     )
     ranges = [
         Dot(row["card"], Estimate(main.value, low, high), _outcome(row))
         for row, card in zip(rows, cards, strict=True)
-        if (main := gift_value(card) if card["has_ability"] else purchase_value(card))
+        if (main := _gift(card) if card["has_ability"] else _purchase(card))
         and (low := row["lowest"]) is not None
         and (high := row["highest"]) is not None
     ]
@@ -375,17 +327,14 @@ def _robustness(robustness: Robustness, cards: Sequence[Card]) -> Iterator[Part]
         unit=GAIN,
         axis=AXIS,
         kinds=("contradicted", "holds", "", "not confirmed", "", "no verdict"),
-        is_main=True,
     )
     columns: list[Column[CardRobustness]] = [
         Column("Card", lambda row: row["card"]),
         Column("Verdict", lambda row: row["verdict"]),
-        Column("Lowest", lambda row: row["lowest"], GAIN),
-        Column("Highest", lambda row: row["highest"], GAIN),
         Column("Holds throughout?", _outcome),
         Column("Contradicted with", lambda row: row["contradicted_by"], is_main=False),
     ]
-    yield DataTable("Do the verdicts hold?", rows, columns, note)
+    yield DataTable.of("Each verdict under the other assumptions", rows, columns)
 
 
 def _outcome(row: CardRobustness) -> str:
@@ -394,3 +343,23 @@ def _outcome(row: CardRobustness) -> str:
     if row["contradicted_by"]:
         return "contradicted"
     return "holds" if row["holds"] else "not confirmed"
+
+
+def _items(data: Result) -> dict[str, Values]:
+    """The cards by name, and then the third field."""
+    cards: dict[str, Values] = {card["card"]: card for card in data["cards"]}
+    return cards | {THIRD_FIELD: data["third_field"]} if data["third_field"] else cards
+
+
+def _purchase(item: Values) -> Estimate | None:
+    return item["purchase"]["margin"]
+
+
+def _gift(item: Values, stage: Stage = "middle") -> Estimate | None:
+    return item["gift"][stage]["margin"]
+
+
+def _ranking(name: str, title: str, note: str, rows: list[Dot]) -> Dots:
+    """A chart of values in thalers, the highest first."""
+    rows = ranked(rows, lambda dot: dot.estimate)
+    return Dots(name=name, title=title, note=note, rows=rows, unit=GAIN, axis=AXIS)

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import accumulate
 from typing import NamedTuple
 
 from highbohn_sim.analysis.base import Analysis
@@ -18,7 +19,6 @@ from highbohn_sim.analysis.cards.balance import (
     Remeasured,
     Robustness,
 )
-from highbohn_sim.analysis.cards.balance.guide import TipGames, TipTrials, suggest_tips
 from highbohn_sim.analysis.cards.balance.pairs import study_pairs
 from highbohn_sim.analysis.cards.grants import (
     MIDDLE,
@@ -34,9 +34,16 @@ from highbohn_sim.analysis.cards.judging import (
     judge_at_best,
     measure_grants,
 )
-from highbohn_sim.analysis.cards.sections import gain_of, stake_of, text_of
 from highbohn_sim.analysis.cards.stakes import THIRDS, describe_purchases, describe_stage
-from highbohn_sim.analysis.cards.verdicts import BAD, STRONG, UNCLEAR, agreement
+from highbohn_sim.analysis.cards.verdicts import (
+    BAD,
+    STRONG,
+    UNCLEAR,
+    agreement,
+    gain_of,
+    stake_of,
+    text_of,
+)
 from highbohn_sim.analysis.describing import describe_building, describe_lineup, describe_table
 from highbohn_sim.errors import InputError
 from highbohn_sim.files import dotted, fold
@@ -55,6 +62,7 @@ from highbohn_sim.simulation.runner import Runner
 from highbohn_sim.stats.estimates import mean, share, variance_of_mean
 
 FEW_CARDS_PART = 3  # of the usual games describe the table, in a run about named cards
+PLAYS_A_CARD = 1_600  # about, for a verdict
 MISLEADING = 5  # cards
 GRANT_WIDTHS = 0.15, 0.5  # thalers in mid-game, for a heuristic and for a slower player
 # Only a grant in mid-game can sway a verdict, so the others are measured more coarsely.
@@ -114,6 +122,11 @@ class Balance(Analysis):
         if asked:  # grants only describe, so they are finer than usual only if far more is asked
             most = GRANTS_WIDER * asked
             self.grant_widths = [max(min(width, most), asked) for width in self.grant_widths]
+        judging = PLAYS_A_CARD * (len(self.cards) + 4)
+        extras = bool(options.confirm), options.pairs, len(self.variants)
+        self._stages = [self.table_games, judging // 4, judging]  # about the games of each
+        self._stages += [judging * times for times in extras if times]
+        self.plays = sum(self._stages)
 
     def tables(self) -> Iterator[tuple[TableRules, Sequence[Recipe]]]:
         yield from ((self.table_rules, [recipe]) for recipe in self.recipes)
@@ -121,6 +134,8 @@ class Balance(Analysis):
 
     def run(self, runner: Runner) -> Figures:
         options, table_rules, plan = self.options, self.table_rules, self._plan(self.recipe)
+        progress, ends = runner.progress, (end / self.plays for end in accumulate(self._stages))
+        progress.until(next(ends))
         # The quick part goes first, so that an interrupted run has its buy rates.
         job = table_job(table_rules, options.seed, [self.recipe], True)
         runner.progress.begin("Counting purchases", self.table_games)
@@ -128,11 +143,13 @@ class Balance(Analysis):
         items = [*map(self.names.card, self.cards), *[THIRD_FIELD] * self.with_third_field]
         wanted = {(when, item) for when in range(THIRDS) for item in items}
         wanted |= grants_to_compare(table_rules.rule_set, self.cards)
+        progress.until(next(ends))
         granted = measure_grants(
             runner, plan, "Measuring gifts", wanted, self.grant_games, self.grant_widths
         )
         plan = replace(plan, with_third_field=self.with_third_field)
-        judged = judge_at_best(runner, plan, grants=granted)
+        with progress.part(next(ends)):
+            judged = judge_at_best(runner, plan, grants=granted)
         table, grants = counted.totals.read(TableTally), granted.totals.read(GrantTally)
         cards = [self._card(each, table, judged, grants) for each in judged.cards.values()]
         result: Figures = {
@@ -152,7 +169,6 @@ class Balance(Analysis):
             **describe_table(table, table_rules, options.seat_tolerance),
             "pairs": None,
             "robustness": None,
-            "guide": None,
         }
         if self.with_third_field:
             result["third_field"] = {
@@ -161,15 +177,14 @@ class Balance(Analysis):
                 **self._values(THIRD_FIELD, False, judged, grants),
             }
         if options.confirm and not runner.stopped:
-            result["confirmation"] = self._confirm(runner, self.recipes[1], cards)
+            with progress.part(next(ends)):
+                result["confirmation"] = self._confirm(runner, self.recipes[1], cards)
         if options.pairs and not runner.stopped:
+            progress.until(next(ends))
             result["pairs"] = study_pairs(runner, plan, options.games)
-        if not runner.stopped:
-            budget = TipGames.usual(self.recipe, options.games)
-            trials = TipTrials(runner, table_rules, self.recipe, options.seed, budget)
-            result["guide"] = trials.guide(suggest_tips(result))
         if options.robustness and not runner.stopped:
-            result["robustness"] = self._robustness(runner, cards)
+            with progress.part(1):
+                result["robustness"] = self._robustness(runner, cards)
         return result
 
     def _plan(self, recipe: Recipe) -> JudgingPlan:
@@ -260,11 +275,14 @@ class Balance(Analysis):
         }
         wanted = grants_to_compare(usual.rule_set, able) | {(MIDDLE, n) for n in able.values()}
         games = self.options.games or self.grant_games // 2
-        for _, variant, table_rules, recipe in self.variants:
+        for number in runner.progress.parts([1] * len(self.variants)):
+            _, variant, table_rules, recipe = self.variants[number]
+            runner.progress.until(0.2)
             limits = self.options.limits_at(table_rules)
             plan = replace(usual, table_rules=table_rules, recipe=recipe, limits=limits)
             granted = measure_grants(runner, plan, variant, wanted, games, self.grant_widths)
-            judged = judge_at_best(runner, plan, f"{variant}, verdicts", granted)
+            with runner.progress.part(1):
+                judged = judge_at_best(runner, plan, f"{variant}, verdicts", granted)
             playouts += judged.playouts
             gifts = granted.totals.read(GrantTally).items
             for name, card in judged.cards.items():

@@ -20,7 +20,7 @@ from highbohn_sim.analysis.cards.judging import (
 )
 from highbohn_sim.analysis.cards.rebalance import Options
 from highbohn_sim.analysis.cards.rebalance.edits import STRONGER, WEAKER, Edition
-from highbohn_sim.analysis.cards.sections import gain_of, stake_of, text_of
+from highbohn_sim.analysis.cards.verdicts import gain_of, stake_of, text_of
 from highbohn_sim.analysis.describing import describe_table
 from highbohn_sim.analysis.results import GameFigures, TableFigures
 from highbohn_sim.players.loading.loader import load_built_in

@@ -3,21 +3,30 @@
 from collections.abc import Iterator
 from typing import Literal
 
-from highbohn_sim.analysis.cards import sections
+from highbohn_sim.analysis.cards import editions, sheets
 from highbohn_sim.analysis.cards.rebalance import Alternative, Check, Result
+from highbohn_sim.analysis.cards.sheets import Judging
 from highbohn_sim.analysis.cards.verdicts import BAD, FAIR
+from highbohn_sim.analysis.sections.heading import rules_name
 from highbohn_sim.analysis.sections.health import health_rows, seat_finding
-from highbohn_sim.report.parts import Column, CsvRows, DataTable, Finding, Part, named, without
+from highbohn_sim.files.names import flags_for, shell_command
+from highbohn_sim.report.parts import (
+    Block,
+    Column,
+    CsvRows,
+    DataTable,
+    Finding,
+    NextStep,
+    Part,
+    Section,
+    named,
+    without,
+)
 from highbohn_sim.report.words import GAIN, MEAN, PERCENT
 from highbohn_sim.words import counted, listed
 
-MOST_PROBLEMS = 12
+MOST_PROBLEMS = 6
 _SIDES: tuple[Literal["before", "after"], ...] = "before", "after"
-MEANINGS = sections.MEANINGS | {
-    "Confirmed": "On deals that the search never saw, every card that could be edited is fair, so "
-    "are the seats if they could be, nothing else was broken, and the game's length, trades and "
-    "mean score stayed within --max-drift."
-}
 
 
 def title(data: Result) -> str:
@@ -28,44 +37,65 @@ def _checks(data: Result) -> list[Check]:
     return [data, *filter(None, [data["confirmation"]])]
 
 
+def judge(data: Result) -> str:
+    return data["strategy"]
+
+
+def judgings(data: Result) -> list[Judging]:
+    """Before and after, for each player in turn."""
+    names = {"before": rules_name(data), "after": "the edition"}
+    return [
+        Judging(
+            names[side],
+            data["players"],
+            each["strategy"],
+            data["limits"],
+            each[side]["cards"],
+            side,
+        )
+        for each in _checks(data)
+        for side in _SIDES
+    ]
+
+
 def tables(data: Result) -> CsvRows:
-    for key, before, after in map(sections.written, data["edits"]):
+    for key, before, after in map(editions.written, data["edits"]):
         yield "edits", {"key": key, "before": before, "after": after}
     for mend in data["alternatives"]:
         yield "alternatives", {**mend, "edits": _in_words(mend)}
     yield from named("problems", data["problems"])
+    yield from sheets.verdict_rows(every := judgings(data))
+    for each in every:
+        labels = {"strategy": each.player, "edition": each.when}
+        for card in each.cards:
+            yield "cards", {**labels, **without(card, "by_member"), "rules": each.rules}
     for check in _checks(data):
-        for which in _SIDES:
-            side = check[which]
-            labels = {"strategy": check["strategy"], "edition": which}
-            yield from (
-                ("cards", {**labels, **without(card, "by_member")}) for card in side["cards"]
-            )
-            yield from health_rows(side, **labels)
+        for side in _SIDES:
+            yield from health_rows(check[side], strategy=check["strategy"], edition=side)
 
 
 def parts(data: Result) -> Iterator[Part]:
     yield from outcome(data)
-    yield from sections.quick_look(data, data["strategy"])
-    edits, note = map(sections.written, data["edits"]), "The keys are those that --set takes."
-    yield DataTable.of_values("The edits", ["Key", "Before", "After"], edits, note=note)
-    yield _alternatives_table(data)
-    for check in _checks(data):
-        is_first, player = check is data, check["strategy"]
-        before, after = check["before"], check["after"]
-        where = "" if is_first else f" with {player}"
-        comparison = sections.Comparison(
-            before, after, data["limits"], player, where, "" if is_first else "second-"
-        )
+    edits = map(editions.worded, data["edits"])
+    yield DataTable.of_values("The edits", ["Rule", "Before", "After"], edits)
+    every, flags = judgings(data), flags_for(data["players"], "edition.toml", ())
+    yield NextStep("To play it, in the run's folder", shell_command("play", *flags))
+    yield from sheets.card_sheets(every[:2], every)
+    yield Section.of("Other ways to mend the cards", [_alternatives_table(data)])
+    for number, check in enumerate(_checks(data)):
+        before, after, prefix = check["before"], check["after"], "second-" * number
+        comparison = editions.Comparison(every[2 * number], every[2 * number + 1])
+        blocks: list[Block] = [comparison.chart(f"{prefix}edition")]
         if data["edits"] and not data["partial"]:
-            yield from comparison.card_findings()
-            if is_first and "seats" in data["levers"] and "seats" not in data["unsolved"]:
-                yield seat_finding(data, after["seats"], after["health"]["seat_tolerance"])
-        yield from (comparison.card_chart(), comparison.seat_chart())
-        yield from comparison.card_tables()
-        yield sections.health_table(
-            [before, after], ["Before", "After"], f"{player} plays every seat.", where
-        )
+            blocks += [*comparison.changed_findings(), *comparison.untouched_findings()]
+            if "seats" in data["levers"] and "seats" not in data["unsolved"]:
+                blocks.append(seat_finding(data, after["seats"], after["health"]["seat_tolerance"]))
+        blocks.append(editions.seats_chart(before["seats"], after["seats"], f"{prefix}seats"))
+        blocks += [
+            comparison.table(),
+            editions.health_table([before, after], ["Before", "After"], ""),
+        ]
+        yield from [Section.of(f"Judged by {check['strategy']}", blocks)] if number else blocks
 
 
 def _alternatives_table(data: Result) -> DataTable:
@@ -73,16 +103,15 @@ def _alternatives_table(data: Result) -> DataTable:
         Column("Card", lambda row: row["card"]),
         Column("Mend", _in_words),
         Column("Stake", lambda row: row["stake"], GAIN),
-        Column("Reach", lambda row: row["reach"], PERCENT),
+        Column("Games with a chance to buy it", lambda row: row["reach"], PERCENT),
         Column("Acts, times a game", lambda row: row["uses"], MEAN),
     ]
-    note = "The figures are the search's own, and only the edition is confirmed on fresh deals."
-    return DataTable("Ways to mend each card", data["alternatives"], columns, note)
+    note = "Stake is what rides on who gets the card. Only the edition is confirmed on fresh deals."
+    return DataTable.of("Ways to mend each card", data["alternatives"], columns, note)
 
 
 def _in_words(mend: Alternative) -> str:
-    edits = map(sections.written, mend["edits"])
-    return listed(f"{key.rpartition('.')[2]} {old} to {new}" for key, old, new in edits)
+    return listed(map(editions.edit_in_words, mend["edits"]))
 
 
 def outcome(data: Result) -> Iterator[Finding]:

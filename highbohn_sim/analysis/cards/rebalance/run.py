@@ -8,6 +8,7 @@ from pathlib import Path
 
 from highbohn_sim.adapt.adapting import adapting_games, needs_adapting
 from highbohn_sim.analysis.base import Analysis
+from highbohn_sim.analysis.cards.editions import side_of
 from highbohn_sim.analysis.cards.judging import compare_cards
 from highbohn_sim.analysis.cards.rebalance import Check, Figures, Options, Problem, Result
 from highbohn_sim.analysis.cards.rebalance.edits import LEVERS, Edition
@@ -19,7 +20,6 @@ from highbohn_sim.analysis.cards.rebalance.measuring import (
 )
 from highbohn_sim.analysis.cards.rebalance.report import outcome
 from highbohn_sim.analysis.cards.rebalance.search import find_edition
-from highbohn_sim.analysis.cards.sections import side_of
 from highbohn_sim.analysis.cards.verdicts import BAD, FAIR
 from highbohn_sim.analysis.describing import UNFAIR
 from highbohn_sim.analysis.sections.heading import texts_of

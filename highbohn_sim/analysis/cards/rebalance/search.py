@@ -21,8 +21,7 @@ from highbohn_sim.analysis.cards.rebalance.measuring import (
     Slack,
     ailment,
 )
-from highbohn_sim.analysis.cards.sections import stake_of
-from highbohn_sim.analysis.cards.verdicts import BAD, BEATEN, FAIR
+from highbohn_sim.analysis.cards.verdicts import BAD, BEATEN, FAIR, stake_of
 from highbohn_sim.analysis.describing import POINT
 from highbohn_sim.errors import InputError
 from highbohn_sim.files import dotted

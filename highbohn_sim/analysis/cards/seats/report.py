@@ -4,10 +4,11 @@ from collections.abc import Iterator
 
 from highbohn_sim.analysis.cards.seats import Cause, Experiment, Result
 from highbohn_sim.analysis.sections.claims import differ, known, ranked
-from highbohn_sim.analysis.sections.heading import facts_of
+from highbohn_sim.analysis.sections.heading import facts_of, table_flags
 from highbohn_sim.analysis.sections.health import seat_chart, seat_finding, seat_table
+from highbohn_sim.files.names import shell_command
 from highbohn_sim.report.charts import Dot, Dots
-from highbohn_sim.report.parts import CsvRows, DataTable, Finding, Part, named
+from highbohn_sim.report.parts import CsvRows, DataTable, Finding, NextStep, Part, Section, named
 from highbohn_sim.report.words import PERCENT, POINTS, opponents
 from highbohn_sim.words import listed
 
@@ -21,22 +22,19 @@ _SOURCES: dict[Cause, str] = {
     "first_pick": "the pick of the buildings",
     "rest": "neither turns nor the pick of the buildings",
 }
-MEANINGS = {
-    "Extra turns": "The part of a seat's edge that goes when the last round is played to its end.",
-    "First pick": "The part that goes when each seat has its own copy of every building to buy, "
-    "so that nobody can take a card from another.",
-    "The rest": "The edge that is left without either: playing earlier in each round, and any "
-    "handicap or starting hand of that seat.",
-}
 
 
 def title(data: Result) -> str:
-    return "Why a seat leads"
+    return "Are the seats fair?"
 
 
 def facts(data: Result) -> str:
     ways = len(data.get("experiments", ()))
     return facts_of(data, f" in each of {ways} ways" if ways > 1 and not data["partial"] else "")
+
+
+def judge(data: Result) -> str | None:
+    return data["table"][0] if len(set(data["table"])) == 1 else None
 
 
 def tables(data: Result) -> CsvRows:
@@ -54,7 +52,11 @@ def parts(data: Result) -> Iterator[Part]:
         yield from _causes(data)
     yield from _remedy(data)
     yield seat_table(seats, tolerance)
-    yield DataTable.of_values(
+    flags = table_flags(data)
+    if any(seat["is_unfair"] for seat in seats):
+        yield NextStep("To even them out", shell_command("rebalance", *flags, "--lever", "seats"))
+    yield NextStep("To judge the cards too", shell_command("balance", *flags))
+    experiments = DataTable.of_values(
         "Win shares in each experiment",
         ["Played", *(f"Seat {seat['seat']}" for seat in seats)],
         (
@@ -64,6 +66,7 @@ def parts(data: Result) -> Iterator[Part]:
         PERCENT,
         f"All on the same deals, played by {opponents(data['table'])}.",
     )
+    yield Section.of("Where the edges come from", [_causes_chart(data), experiments])
 
 
 def _causes(data: Result) -> Iterator[Part]:
@@ -78,26 +81,22 @@ def _causes(data: Result) -> Iterator[Part]:
                 f"The largest part of seat {seat['seat']}'s {what} comes from {_SOURCES[first]}.",
                 f"That makes {POINTS.phrase(edge[first])} of its {POINTS.phrase(seat['edge'])}.",
             )
-    yield Dots(
+
+
+def _causes_chart(data: Result) -> Dots:
+    return Dots(
         name="seat-causes",
-        title="Where each seat's edge comes from",
-        note="A seat's three parts add up to its edge over a fair share. Bars are 95% intervals.",
+        title="Each seat's extra wins, by cause",
+        note="“Extra turns” is the part that goes when the last round is played to its end. "
+        "“First pick” goes when each seat has its own copy of every building to buy.",
         rows=[
-            Dot(f"Seat {seat}: {name.lower()}", causes[cause], name)
-            for seat, causes in edges.items()
+            Dot(f"Seat {row['seat']}: {name.lower()}", row["edge"][cause], name)
+            for row in data["causes"]
             for cause, name in TITLES.items()
         ],
         kinds=[kind for name in TITLES.values() for kind in ("", name)],  # no up or down arrows
         unit=POINTS,
-        axis="Points of win share",
-        is_main=True,
-    )
-    yield DataTable.of_values(
-        "Where each seat's edge comes from",
-        ["Seat", "In all", *TITLES.values()],
-        ([row["seat"], row["edge"], *map(edges[row["seat"]].get, TITLES)] for row in data["seats"]),
-        POINTS,
-        "In points of win share over a fair share.",
+        axis="Extra wins in 100 games",
     )
 
 

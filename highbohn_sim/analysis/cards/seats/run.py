@@ -82,6 +82,7 @@ class Seats(Analysis):
             for equal_turns in (rule_set.game.equal_turns, True)
         ]
         self._jobs = {way: self._job(way, options.seed) for way in self._ways}
+        self.plays = self.games * len(self._jobs)
 
     def _job(self, way: Way, seed: int) -> Job:
         table_rules = self.table_rules

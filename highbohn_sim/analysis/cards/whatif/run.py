@@ -41,6 +41,7 @@ MOST_PILOTS = 8
 GAMES_A_VALUE = 8  # for each one in which the touched cards' values are measured
 GRANTS_PART = 3  # of those measure the grants, which only describe, unless the user fixes the games
 VERDICT_GAMES = 80_000  # the most for a card that stays undecided
+PLAYS_FOR_VERDICTS = 15_000  # about, under one rule set
 RETUNING = 10  # times the games
 RETUNINGS = 3  # separate searches share those, so that their luck shows
 
@@ -127,28 +128,38 @@ class Whatif(Analysis):
             for card in one.rule_set.touched_cards(other.rule_set)
         }
         self.touched = sorted(touched)
+        each = self.games * (1 + RETUNING * self.tunes) + PLAYS_FOR_VERDICTS
+        self.plays = each * (1 + len(self.variants))
 
     def tables(self) -> Iterator[tuple[TableRules, Sequence[Recipe]]]:
         return ((table_rules, self.recipes) for table_rules in (self.base, *self.variants.values()))
 
     def run(self, runner: Runner) -> Figures:
-        key, before = self.sweep_key, self._seat(runner, "Printed rules", self.base)
+        progress, key = runner.progress, self.sweep_key
+        progress.until(0.3 * self.tunes)
+        before = self._seat(runner, "Printed rules", self.base)
         changed = {
             label: self._seat(runner, f"{key}={label}" if key else "Changed rules", table_rules)
             for label, table_rules in self.variants.items()
             if not table_rules.plays_like(self.base)
         }
+        start = 0.6 if self.tunes else 0.05
+        progress.until(start)
         games = self.options.games or self._games_needed(runner, before, changed.values())
-        self._play(runner, before, games)
+        step = (1 - start) / (1 + 4 * len(changed))
+        with progress.part(end := start + step):
+            self._play(runner, before, games)
         variants: list[Variant] = []
         members = len(before.tables) if self.training or self.tunes else 1
         texts = {"before": texts_of(self.base.rule_set)}
         for label, table_rules in self.variants.items():
             after, cards = changed.get(label, before), None
             if after is not before:
-                self._play(runner, after, games)
-                task = f"{after.task}: verdicts"
-                cards = compare_cards(runner, before.plan, after.plan, task, self.touched)
+                with progress.part(end + step):
+                    self._play(runner, after, games)
+                with progress.part(end := end + 4 * step):
+                    task = f"{after.task}: verdicts"
+                    cards = compare_cards(runner, before.plan, after.plan, task, self.touched)
             edits = self.base.rule_set.differences(table_rules.rule_set)
             texts[f"at {label}" if key else "after"] = texts_of(table_rules.rule_set)
             variants.append(
@@ -206,7 +217,9 @@ class Whatif(Analysis):
 
     def _play(self, runner: Runner, side: _Side, games: int) -> None:
         """Play the table, and then the experiments on the touched cards."""
+        runner.progress.until(0.6)
         _play_table(runner, side, games)
+        runner.progress.until(1)
         plan, others = side.plan, side.plan.table_rules.players - 1
         cards = {
             n: name for n, name in Names.of(plan.rule_set).cards.items() if name in self.touched

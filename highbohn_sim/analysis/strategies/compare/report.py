@@ -12,30 +12,29 @@ from highbohn_sim.analysis.strategies.compare import Contrast, Result
 from highbohn_sim.analysis.strategies.compare.behaviour import LARGE, SHARES, SMALL
 from highbohn_sim.files.names import shell_command
 from highbohn_sim.report.charts import Curve, Curves, Dot, Dots, Panel
-from highbohn_sim.report.parts import Column, CsvRows, DataTable, Finding, Part, named
+from highbohn_sim.report.parts import (
+    Block,
+    Column,
+    CsvRows,
+    DataTable,
+    Finding,
+    NextStep,
+    Part,
+    Section,
+    named,
+)
 from highbohn_sim.report.words import FINE_MEAN, PERCENT, POINTS, Cell, Unit
-from highbohn_sim.stats.estimates import exact
 from highbohn_sim.words import counted
 
 # Each with what it says of the tolerance.
 _VERDICTS = {
-    "better": ("{a} is better than {b}.", "That is clearly more than the tolerance of {}."),
-    "worse": ("{a} is worse than {b}.", "That is clearly more than the tolerance of {}."),
-    "equivalent": ("{a} and {b} are equivalent.", "That is clearly within the tolerance of {}."),
+    "better": ("{a} is better than {b}.", "A gap of up to {} would count as none."),
+    "worse": ("{a} is worse than {b}.", "A gap of up to {} would count as none."),
+    "equivalent": ("{a} and {b} are equivalent.", "A gap of up to {} counts as none."),
     "undecided": (
         "It is undecided whether {a} is better than {b}.",
-        "The interval crosses the tolerance of {}; more games may settle it.",
+        "More games may show whether the gap is over {}.",
     ),
-}
-MEANINGS = {
-    "Tolerance": "The smallest difference that counts. Play stops once the difference is "
-    "clearly beyond it or clearly within it, by a test that allows for repeated looks.",
-    "Margin": "A player's score less the mean of the others'.",
-    "Habit": "Something that a strategy does, counted in the same games. A moment is the share of "
-    "the game that has gone by. Harvests after the last turn count only towards the thalers from "
-    "a bean.",
-    "Size of a difference": "The difference in a habit, over the habit's standard deviation from "
-    "deal to deal. It lets habits with different units be ranked.",
 }
 MOST_SHOWN = 5  # habits of each kind, or the many cards would crowd out the rest
 SIZE = Unit(1, signed=True)
@@ -96,20 +95,19 @@ def parts(data: Result) -> Iterator[Part]:
     yield Finding(
         verdict.format(a=a, b=b),
         f"{difference_in_wins(data)} {reason.format(POINTS.unsigned.phrase(data['tolerance']))}",
-        _review(data) if data["verdict"] == "worse" else None,
     )
-    yield _course(data, a, b)
-    yield from duel_parts(data, data)
-    yield from _habits(data, a, b)
+    yield from (*_differences(data, a, b), *duel_parts(data, data), _review(data, a, b))
+    yield Section.of("How they play differently", _habits(data, a, b))
+    yield Section.of("How the comparison went", [_course(data, a, b)])
 
 
-def _review(data: Result) -> str:
-    """The command that says where A loses to B."""
+def _review(data: Result, a: str, b: str) -> NextStep:
     options = data["options"]
+    loser, judge = ("b", "a") if data["verdict"] == "better" else ("a", "b")
     against = [word for each in options["against"] for word in ("--against", each)]
-    return shell_command(
-        "review", options["a"], "--judge", options["b"], *against, *table_flags(data)
-    )
+    words = options[loser], "--judge", options[judge], *against, *table_flags(data)
+    purpose = f"To see where {a if loser == 'a' else b} loses its thalers"
+    return NextStep(purpose, shell_command("review", *words))
 
 
 def _course(data: Result, a: str, b: str) -> Curves:
@@ -118,7 +116,7 @@ def _course(data: Result, a: str, b: str) -> Curves:
     rounds = (step * 10**power for power in range(13) for step in (1, 3))
     counts = [look["games"] for look in looks]
     marked = [games for games in rounds if counts and counts[0] <= games <= counts[-1]] or counts
-    tolerance, last = data["tolerance"], data["difference"] or exact(1)
+    tolerance = data["tolerance"]
     return Curves(
         name="comparison",
         title="How the comparison went",
@@ -128,37 +126,33 @@ def _course(data: Result, a: str, b: str) -> Curves:
         axis="Games played, on a logarithmic scale",
         ticks={math.log10(games): f"{games:,}" for games in marked},
         levels=[(0.0, ""), (tolerance, "tolerance"), (-tolerance, "tolerance")],
-        most=4 * max(abs(last.low), abs(last.high), tolerance),
-        is_main=True,
     )
 
 
-def _habits(data: Result, a: str, b: str) -> Iterator[Part]:
-    habits, games = data["habits"], counted(data["habit_games"], "game")
-    clear = [row for row in habits if row["clear"]]
-    if clear:
-        yield Finding(
-            f"They clearly differ in {len(clear)} of {counted(len(habits), 'habit')}.",
-            " ".join(
-                f"In {_KINDS[row['habit']]}, the largest difference is “{_label(row)}”: "
-                f"{_level(row, 'a').text} for {a}, and {_level(row, 'b').text} for {b}."
-                for row in _largest(clear, 1)
-            ),
-        )
-    elif habits:
-        yield Finding(
-            "No habit clearly differs.",
-            f"That is in {games}, for what they buy and when, harvests, trades and gifts.",
-        )
-    note = f"Largest first, from {games}. The 95% intervals hold all at once."
+def _differences(data: Result, a: str, b: str) -> Iterator[Finding]:
+    """The two largest of each kind."""
+    clear = [row for row in data["habits"] if row["clear"]]
+    by_kind: dict[str, list[str]] = {}
+    for row in _largest(clear, 2):
+        figures = f"{_level(row, 'a').text} for {a}, and {_level(row, 'b').text} for {b}."
+        by_kind.setdefault(_KINDS[row["habit"]], []).append(f"{_label(row)}: {figures}")
+    for kind, sentences in by_kind.items():
+        yield Finding(f"They differ in {kind}.", " ".join(sentences))
+    if data["habits"] and not clear:
+        games = counted(data["habit_games"], "game")
+        yield Finding("No habit clearly differs.", f"That is in {games}, from buying to trading.")
+
+
+def _habits(data: Result, a: str, b: str) -> Iterator[Block]:
+    habits = data["habits"]
     yield Dots(
         name="habits",
-        title="How they behave differently",
-        note=f"To the right, {a} does more of it than {b}, or does it later. {note}",
+        title="The largest differences",
+        note=f"To the right, {a} does more of it than {b}, or does it later. At 1, the difference "
+        "is as large as the habit's usual change from one deal to the next.",
         rows=[Dot(_label(row), row["size"], _KINDS[row["habit"]]) for row in _largest(habits)],
         kinds=list(_LABELS),
         unit=SIZE,
-        axis="Size of the difference, in standard deviations",
         level=(0.0, "no difference"),
     )
     columns: list[Column[Contrast]] = [
@@ -166,10 +160,9 @@ def _habits(data: Result, a: str, b: str) -> Iterator[Part]:
         Column(a, lambda row: _level(row, "a")),
         Column(b, lambda row: _level(row, "b")),
         Column("Difference", lambda row: replace(_unit(row), signed=True).cell(row["difference"])),
-        Column("Size", lambda row: known(row["size"]).value, SIZE),
     ]
-    yield DataTable("How they behave differently", _largest(clear), columns, note)
-    yield DataTable("All their habits", habits, columns, note, is_main=False)
+    note = "The clear ones come first. A moment is the share of the game that has gone by."
+    yield DataTable.of("All their habits", habits, columns, note)
 
 
 def _largest(rows: Sequence[Contrast], most: int = MOST_SHOWN) -> list[Contrast]:

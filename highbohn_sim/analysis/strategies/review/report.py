@@ -6,7 +6,17 @@ from highbohn_sim.analysis.sections.heading import facts_of
 from highbohn_sim.analysis.strategies.habits import HABITS_OF
 from highbohn_sim.analysis.strategies.review import CostlyHabit, Example, HandOver, Result
 from highbohn_sim.report.charts import Dot, Dots
-from highbohn_sim.report.parts import Column, CsvRows, DataTable, Finding, Part, Watch, named
+from highbohn_sim.report.parts import (
+    Block,
+    Column,
+    CsvRows,
+    DataTable,
+    Finding,
+    Part,
+    Section,
+    Watch,
+    named,
+)
 from highbohn_sim.report.words import FINE_MEAN, GAIN, POINTS, opponents
 from highbohn_sim.words import listed
 
@@ -14,19 +24,6 @@ KINDS = {kind: kind for kind in HABITS_OF} | {"banks": "using the Banks"}
 COST = GAIN.unsigned
 HABITS_TOLD = 5  # as findings; the table has them all
 CONFIRMED, UNCONFIRMED = "clearly costly", "not confirmed"
-MEANINGS = {
-    "Margin": "A player's score less the mean of the others'. Gains and costs are changes in it.",
-    "Handing over": "The strategy plays the same deal in the same seat again, and the judge makes "
-    "one kind of its decisions. The five intervals hold all at once. The gains need not add up, "
-    "since one kind of decision serves another.",
-    "Habit": "One way in which the strategy's choices differ from the judge's. Its cost is what "
-    "the strategy gains if the judge chooses wherever that habit shows, and nowhere else. Habits "
-    "are picked on some deals and measured on others, and their intervals hold all at once. Their "
-    "costs overlap, so do not add them up.",
-    "Example": "A moment of one game, played out many times after either move, with the cards that "
-    "the player could not see dealt afresh and the strategy itself playing on. Only a clear loss "
-    "is shown. These are a habit's worst cases, so their costs err on the high side.",
-}
 
 
 def title(result: Result) -> str:
@@ -59,8 +56,8 @@ def parts(result: Result) -> Iterator[Part]:
             "A figure is missing, since a strategy broke down when the two shared a seat.", failure
         )
     yield from _kinds(result)
-    yield from _habits(result)
-    yield _examples(result["habits"])
+    yield Section.of("The habits", _habits(result))
+    yield Section.of("Examples", _examples(result["habits"]))
 
 
 def _with_gains(decisions: Sequence[HandOver]) -> str:
@@ -135,18 +132,16 @@ def _kinds(result: Result) -> Iterator[Part]:
         unit=GAIN,
         axis="Gain in its margin, in thalers",
         level=(0.0, "no gain"),
-        is_main=True,
-        opens=True,
     )
     columns = [
         Column[HandOver]("Handed over", lambda row: row["kind"].capitalize()),
         Column[HandOver]("Margin, in thalers", lambda row: row["gain"], GAIN),
         Column[HandOver]("Win share, in points", lambda row: row["win_gain"], POINTS),
     ]
-    yield DataTable("Kinds of decision", rows, columns, note)
+    yield DataTable.of("Kinds of decision", rows, columns, note)
 
 
-def _habits(result: Result) -> Iterator[Part]:
+def _habits(result: Result) -> Iterator[Block]:
     costly, others = result["habits"], result["unconfirmed"]
     note = f"What it gains a game if {result['judge']} chooses wherever this one habit shows."
     yield Dots(
@@ -161,7 +156,6 @@ def _habits(result: Result) -> Iterator[Part]:
         unit=FINE_MEAN,
         axis="Cost a game, in thalers",
         level=(0.0, "no cost"),
-        opens=True,
     )
     columns = [
         Column[CostlyHabit]("Habit", lambda row: row["text"]),
@@ -169,21 +163,13 @@ def _habits(result: Result) -> Iterator[Part]:
         Column[CostlyHabit]("Cost a game", lambda row: row["cost"], FINE_MEAN),
         Column[CostlyHabit]("Turns a game", lambda row: row["turns"], FINE_MEAN),
     ]
-    yield DataTable("Costly habits", costly, columns, note)
+    yield DataTable.of("Costly habits", costly, columns, note)
     doubt = "These looked costly on the first deals, but are not clearly so on fresh ones."
-    yield DataTable("Habits that were not confirmed", others, columns, doubt, is_main=False)
+    yield DataTable.of("Habits that were not confirmed", others, columns, doubt)
 
 
-def _examples(habits: Sequence[CostlyHabit]) -> DataTable:
-    rows = [(habit, example) for habit in habits for example in habit["examples"]]
-    columns: list[Column[tuple[CostlyHabit, Example]]] = [
-        Column("Habit", lambda row: row[0]["text"]),
-        Column("It chose to", lambda row: row[1]["made"]),
-        Column("It was better to", lambda row: row[1]["better"]),
-        Column("By, in thalers", lambda row: row[1]["cost"], FINE_MEAN),
-        Column("Moment", lambda row: _watch(row[1])),
-        Column("Position file", lambda row: row[1]["position"]),
-        Column("Replay", lambda row: replay_at(row[1]), is_command=True),
-    ]
-    note = "Mistakes from its own games, each confirmed by playouts."
-    return DataTable("Examples", rows, columns, note, is_main=False)
+def _examples(habits: Sequence[CostlyHabit]) -> Iterator[Finding]:
+    for habit in habits:
+        for each in habit["examples"]:
+            words = f"{example_in_words(each, 'it')} The position is in {each['position']}."
+            yield Finding(f"It {habit['text']}.", words, replay_at(each), _watch(each))

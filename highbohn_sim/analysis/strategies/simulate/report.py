@@ -5,34 +5,47 @@ from collections.abc import Iterator, Sequence
 from highbohn_sim.analysis.results import Building
 from highbohn_sim.analysis.sections import health, lineup
 from highbohn_sim.analysis.sections.buildings import (
-    DESCRIPTIVE,
     grid_of,
     purchase_rows,
     purchases_chart,
-    uses_of,
 )
-from highbohn_sim.analysis.sections.claims import ENOUGH, NOTABLE_SHARE, above, below, known, ranked
-from highbohn_sim.analysis.sections.heading import OWNERS, PORTRAITS, fair_share
+from highbohn_sim.analysis.sections.claims import ENOUGH, NOTABLE_SHARE, above, below, ranked
+from highbohn_sim.analysis.sections.heading import fair_share
 from highbohn_sim.analysis.sections.health import health_rows
 from highbohn_sim.analysis.sections.lineup import lineup_rows, portraits
 from highbohn_sim.analysis.strategies.simulate import Result
-from highbohn_sim.report.charts import Dot, Dots, Grid, Tile
-from highbohn_sim.report.parts import Column, CsvRows, DataTable, Finding, Part, named
+from highbohn_sim.report.charts import Dot, Dots, Tile
+from highbohn_sim.report.parts import (
+    Block,
+    Column,
+    CsvRows,
+    DataTable,
+    Finding,
+    Part,
+    Section,
+    named,
+)
 from highbohn_sim.report.words import FINE_MEAN, PERCENT, THALERS, WHOLE_PERCENT
 from highbohn_sim.words import agreeing, counted, listed
 
 _BUILDINGS: Sequence[Column[Building]] = (
     Column("Card", lambda row: row["card"]),
     Column("Bought in", lambda row: row["buy_rate"], PERCENT),
-    Column("Game gone", lambda row: row["bought_at"], WHOLE_PERCENT),
-    Column("Owner's uses", uses_of, FINE_MEAN),
+    Column("Share of the game gone by then", lambda row: row["bought_at"], WHOLE_PERCENT),
+    Column(
+        "Owner's uses",
+        lambda row: row["uses_when_owned"] if row["has_ability"] else None,
+        FINE_MEAN,
+    ),
     Column("Owners' win share", lambda row: row["win_share_when_owned"], PERCENT),
     Column("Owners' score", lambda row: row["score_when_owned"], THALERS),
     Column("Ability", lambda row: row["text"], is_main=False),
 )
+DESCRIPTIVE = (
+    "These figures only describe: whoever can afford a card is often ahead already. For what a "
+    "card is worth, run highbohn balance."
+)
 RARE = 0.01  # of the games
-
-MEANINGS = PORTRAITS | OWNERS
 
 
 def title(data: Result) -> str:
@@ -54,12 +67,10 @@ def parts(data: Result) -> Iterator[Part]:
             data, ranked(rows, lambda row: row["win_share"]), "For each seat that it holds."
         )
     note = f"The table is {listed(data['table'])}, in every order. Figures are for one seat."
-    yield DataTable("Strategies", rows, [*lineup.RESULTS, *lineup.PLAY_COLUMNS], note)
-    yield from lineup.score_parts(rows)
-    yield from health.parts(data, data)
-    if data["buildings"]:
-        yield from _buildings(data, data["buildings"])
-    yield from portraits(data, rows)
+    yield DataTable.of("Strategies", rows, [*lineup.RESULTS, *lineup.PLAY_COLUMNS], note)
+    yield from lineup.watch_the_best(rows)
+    yield from (portraits(data, rows), lineup.scores_section(rows), health.section(data, data))
+    yield Section.of("The buildings", _buildings(data, data["buildings"]), DESCRIPTIVE)
 
 
 def _winners(data: Result) -> Iterator[Finding]:
@@ -79,7 +90,7 @@ def _winners(data: Result) -> Iterator[Finding]:
             )
 
 
-def _buildings(data: Result, cards: list[Building]) -> Iterator[Part]:
+def _buildings(data: Result, cards: list[Building]) -> Iterator[Block]:
     if popular := above(cards, lambda row: row["buy_rate"], 0.5):
         rare = [card["card"] for card in below(cards, lambda row: row["buy_rate"], RARE)]
         yield Finding(
@@ -88,19 +99,13 @@ def _buildings(data: Result, cards: list[Building]) -> Iterator[Part]:
             (f"Fewer than 1% of games see a purchase of {listed(rare)}. " if rare else "")
             + "Popular does not mean strong: what a card is worth takes an experiment.",
         )
-    yield Grid(
-        name="buy-rates",
-        title="How often each card is bought",
-        note="The share of games in which anyone buys it, with its 95% interval.",
-        **grid_of(cards, _rate_tile),
-        unit=WHOLE_PERCENT,
-        axis="Share of games",
-    )
+    note = "The share of games in which anyone buys it."
+    yield grid_of("buy-rates", "How often each card is bought", note, cards, _rate_tile)
     yield purchases_chart(cards)
     yield Dots(
         name="owners",
         title="How often each card's owners win",
-        note=f"{DESCRIPTIVE} Bars are 95% intervals.",
+        note="The card need not be the cause.",
         rows=[
             Dot(card["card"], card["win_share_when_owned"])
             for card in ranked(cards, lambda row: row["win_share_when_owned"])
@@ -109,10 +114,8 @@ def _buildings(data: Result, cards: list[Building]) -> Iterator[Part]:
         axis="Owners' win share",
         level=fair_share(data),
     )
-    note = f"{DESCRIPTIVE} For what a card is worth, run highbohn balance."
-    yield DataTable("Buildings (descriptive)", cards, _BUILDINGS, note)
+    yield DataTable.of("Buildings (descriptive)", cards, _BUILDINGS)
 
 
 def _rate_tile(card: Building) -> Tile:
-    cell = PERCENT.cell(card["buy_rate"])
-    return Tile(known(card["buy_rate"]).value, [cell.text, cell.radius])
+    return Tile.of(card["buy_rate"], PERCENT)

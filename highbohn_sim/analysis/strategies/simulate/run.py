@@ -29,7 +29,7 @@ class Simulate(Analysis):
         self.job = table_job(self.table_rules, options.seed, self.recipes, True, *keeps)
         self._seat_tolerance = options.seat_tolerance
         task = "simulate events" if options.keep_events else "simulate"
-        self.games = options.games or usual_games(task, self.recipes)
+        self.games = self.plays = options.games or usual_games(task, self.recipes)
 
     def use_folder(self, folder: Path, runner: Runner) -> None:
         if self._keeps_games:

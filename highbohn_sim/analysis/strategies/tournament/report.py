@@ -4,31 +4,31 @@ from collections.abc import Iterator, Sequence
 
 from highbohn_sim.analysis.sections import health, lineup
 from highbohn_sim.analysis.sections.claims import ENOUGH, known, leaders
-from highbohn_sim.analysis.sections.heading import PORTRAITS, fair_share
 from highbohn_sim.analysis.sections.health import health_rows
 from highbohn_sim.analysis.sections.lineup import lineup_rows, portraits
 from highbohn_sim.analysis.strategies.tournament import Contrast, Invasion, Ranked, Result
 from highbohn_sim.report.charts import Grid, Tile
-from highbohn_sim.report.parts import Column, CsvRows, DataTable, Finding, Part, Value, named
+from highbohn_sim.report.parts import (
+    Block,
+    Column,
+    CsvRows,
+    DataTable,
+    Finding,
+    Part,
+    Section,
+    Value,
+    named,
+)
 from highbohn_sim.report.words import COUNT, PERCENT, POINTS, WHOLE_PERCENT
 from highbohn_sim.stats.estimates import Estimate
 from highbohn_sim.words import agreeing, counted, listed
 
+_UNBEATEN = {"resists": "nobody", "undecided": "nobody for sure"}
 _INVASIONS: Sequence[Column[Invasion]] = (
     Column("Table", lambda row: row["strategy"]),
-    Column("Verdict", lambda row: row["verdict"]),
-    Column("Invaded by", lambda row: row["invaded_by"]),
+    Column("Beaten by", lambda row: row["invaded_by"] or _UNBEATEN[row["verdict"]]),
 )
 NAMED_PAIRS = 5
-MEANINGS = PORTRAITS | {
-    "Difference in play": "One strategy plays against balanced, and the other is asked each of "
-    "its questions too; then they swap. This is the share of decisions that they answer "
-    "differently. Trading counts by the deal that results. Chances that both let pass and "
-    "obvious plantings are left out.",
-    "Mixed table": "Each deal seats strategies drawn from all those in the tournament.",
-    "Invasion": "One player of a strategy sits at a table of another, and wins clearly more "
-    "than a fair share. A strategy that resists is safe for everyone to play.",
-}
 
 
 def title(data: Result) -> str:
@@ -60,15 +60,18 @@ def parts(data: Result) -> Iterator[Part]:
         *lineup.PLAY_COLUMNS[:2],
     ]
     note = "At mixed tables. The strategies of one group cannot be told apart."
-    yield DataTable("Ranking", ranking, columns, note)
-    yield from _matchups(data, names)
+    yield DataTable.of("Ranking", ranking, columns, note)
+    yield from lineup.watch_the_best(ranking)
     margin = POINTS.unsigned.phrase(data["invasion_margin"])
-    note = f"A lone strategy invades a table if it clearly wins {margin} more than a fair share."
-    yield DataTable("Who resists invasion", data["invasions"], _INVASIONS, note)
-    yield from _styles(data, names)
-    yield from lineup.score_parts(ranking, is_main=False)
-    yield from health.parts(data, data, is_main=False)
-    yield from portraits(data, ranking)
+    note = f"A lone strategy beats a table if it clearly wins {margin} more than a fair share."
+    invasions = DataTable.of("Who beats a table of each", data["invasions"], _INVASIONS, note)
+    yield Section.of("One against the table", [_matchups(data, names), invasions])
+    yield Section.of("Who plays alike", _styles(data, names))
+    yield from (
+        portraits(data, ranking),
+        lineup.scores_section(ranking),
+        health.section(data, data),
+    )
 
 
 def _ranking(data: Result) -> Iterator[Finding]:
@@ -96,47 +99,43 @@ def _invasions(data: Result) -> Iterator[Finding]:
     limit = WHOLE_PERCENT.number(1 / data["players"] + data["invasion_margin"])
     if resisting:
         yield Finding(
-            f"{listed(resisting)} {agreeing(len(resisting), 'resists', 'resist')} invasion.",
+            f"Nobody beats a table of {listed(resisting).replace(' and ', ' or ')}.",
             f"Alone at such a table, no other strategy here wins more than {limit}.",
         )
     elif undecided:
         yield Finding(
-            "No strategy is shown to resist invasion.",
+            "No strategy is shown to be safe for a whole table to play.",
             f"More games may settle it for {listed(undecided)}.",
         )
     else:
         yield Finding(
-            "Every strategy can be invaded.", f"At each one's table, another wins over {limit}."
+            "A table of any one strategy can be beaten.",
+            f"At each one's table, another wins over {limit}.",
         )
-    for first, *rest in data["cycles"][:3]:
-        chain = ", which is invaded by ".join([*rest, first])
-        yield Finding("Some strategies beat each other in turn.", f"{first} is invaded by {chain}.")
+    for first, *rest in data["cycles"][:1]:
+        chain = ", which is beaten by ".join([*rest, first])
+        yield Finding("Some strategies beat each other in turn.", f"{first} is beaten by {chain}.")
 
 
-def _matchups(data: Result, names: list[str]) -> Iterator[Part]:
+def _matchups(data: Result, names: list[str]) -> Grid:
     matrix, others = data["matrix"], data["players"] - 1
     shares = [share for row in matrix.values() for share in row.values() if share]
     widest = max(max(s.high - s.value, s.value - s.low) for s in shares)
     note = f"The win share of each row's strategy, alone against {others} of the column's."
     within = f"Every 95% interval is within ±{POINTS.unsigned.phrase(widest)}."
-    yield Grid(
+    return Grid(
         name="matchups",
         title="Each strategy alone against each other one",
         note=f"{note} {within}",
         rows=names,
         columns=names,
         tiles=[[_tile(None if a == b else matrix[a][b]) for b in names] for a in names],
-        unit=WHOLE_PERCENT,
-        axis="Win share",
-        centre=fair_share(data),
-        is_main=True,
+        centre=1 / data["players"],
     )
-    rows: list[list[Value]] = [[one, *(matrix[one][field] for field in names)] for one in names]
-    yield DataTable.of_values("Matchups", ["Alone", *names], rows, PERCENT, note)
 
 
 def _tile(share: Estimate | None) -> Tile:
-    return Tile(share.value, [WHOLE_PERCENT.digits_of(share.value)]) if share else Tile(None, ())
+    return Tile(share.value, [WHOLE_PERCENT.number(share.value)]) if share else Tile(None, ())
 
 
 def _near_copies(measured: list[Contrast], limit: float) -> Finding:
@@ -158,7 +157,7 @@ def _near_copies(measured: list[Contrast], limit: float) -> Finding:
     )
 
 
-def _styles(data: Result, names: Sequence[str]) -> Iterator[Part]:
+def _styles(data: Result, names: Sequence[str]) -> Iterator[Block]:
     if not (measured := [each for each in data["styles"] if each["difference"]]):
         return
     measured.sort(key=lambda each: known(each["difference"]).value)
@@ -174,9 +173,7 @@ def _styles(data: Result, names: Sequence[str]) -> Iterator[Part]:
         rows=names,
         columns=names,
         tiles=[[_tile(shares.get(frozenset((a, b)))) for b in names] for a in names],
-        unit=WHOLE_PERCENT,
-        axis="Decisions that differ",
-        centre=(data["near_copy"], "near copy"),
+        centre=data["near_copy"],
     )
     headings = ["Strategies", "All", *(kind.capitalize() for kind in measured[0]["by_kind"])]
     table: list[list[Value]] = [

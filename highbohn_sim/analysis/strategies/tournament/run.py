@@ -50,7 +50,7 @@ class Tournament(Analysis):
         )
         if len(self.recipes) < 2:
             raise InputError("A tournament needs at least two different strategies.")
-        games = options.games or usual_games("tournament", self.recipes)
+        games = self.plays = options.games or usual_games("tournament", self.recipes)
         pairs = list(itertools.permutations(self.recipes, 2))
         each = max(int(games * MATRIX_SHARE) // len(pairs) // players, 1) * players
         seed = fresh_seed(options.seed, "matrix")
@@ -66,10 +66,13 @@ class Tournament(Analysis):
 
     def run(self, runner: Runner) -> Figures:
         orders, players = list(self.cells.values()), self.table_rules.players
+        runner.progress.until(0.2)
         runner.progress.begin("Mixed tables", self.mixed.stop)
         (mixed,) = runner.play([self.mixed])
+        runner.progress.until(0.8)
         runner.progress.begin("Each against each", sum(order.stop for order in orders))
         cells = runner.play(orders)
+        runner.progress.until(1)
         tally, names = mixed.totals.read(TableTally), [recipe.name for recipe in self.recipes]
         wins = {
             pair: played.totals.read(DuelTally).contenders[0].win

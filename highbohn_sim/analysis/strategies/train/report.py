@@ -3,23 +3,20 @@
 from collections.abc import Iterator, Sequence
 
 from highbohn_sim.adapt import Stretch
-from highbohn_sim.analysis.sections.heading import fair_share
+from highbohn_sim.analysis.sections.heading import fair_share, table_flags
 from highbohn_sim.analysis.strategies.train import Result
+from highbohn_sim.files.names import shell_command
 from highbohn_sim.report.charts import Curve, Curves, Panel
-from highbohn_sim.report.parts import Column, CsvRows, DataTable, Finding, Part, named
+from highbohn_sim.report.parts import Column, CsvRows, DataTable, Finding, NextStep, Part, named
 from highbohn_sim.report.words import COUNT, GAIN, MEAN, PERCENT, POINTS, WHOLE_PERCENT, opponents
 
 _COLUMNS: Sequence[Column[Stretch]] = (
     Column("Games", lambda row: row["games"], COUNT),
     Column("Win share", lambda row: row["win_share"], PERCENT),
-    Column("Margin", lambda row: row["margin"], GAIN),
+    Column("Lead over the others", lambda row: row["margin"], GAIN),
     Column("Vetoes", lambda row: row["vetoes"], MEAN),
 )
 _EXPLORING = "While it trains it also tries odd moves, so it wins less than it could."
-MEANINGS = {
-    "Fresh deals": "The finished player is measured on deals that its training never saw.",
-    "Margin": "A player's score less the average of the others.",
-}
 
 
 def title(data: Result) -> str:
@@ -39,7 +36,7 @@ def parts(data: Result) -> Iterator[Part]:
             f"On fresh deals, the trained player wins {PERCENT.phrase(data['win_share'])} "
             f"against {against}.",
             f"A fair share is {WHOLE_PERCENT.number(1 / data['players'])}. "
-            f"Its margin over the others is {GAIN.phrase(data['margin'])}.",
+            f"Its lead over the others is {GAIN.phrase(data['margin'])}.",
         )
     else:
         yield Finding("The training stopped before its result was confirmed on fresh deals.")
@@ -63,6 +60,7 @@ def parts(data: Result) -> Iterator[Part]:
         axis="Games played",
         ticks={count: f"{count:,}" for count in games[:: max(-(-len(games) // 4), 1)]},
         levels=[fair_share(data)],
-        is_main=True,
     )
-    yield DataTable("The learning curve", data["curve"], _COLUMNS, _EXPLORING, is_main=False)
+    command = shell_command("compare", "trained.toml", "expert", *table_flags(data))
+    yield NextStep("To set it against the expert, in the run's folder", command)
+    yield DataTable.of("The learning curve", data["curve"], _COLUMNS, _EXPLORING)

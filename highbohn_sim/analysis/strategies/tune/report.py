@@ -3,11 +3,21 @@
 from collections.abc import Iterator, Sequence
 
 from highbohn_sim.analysis.sections.claims import ranked
-from highbohn_sim.analysis.sections.heading import fair_share
+from highbohn_sim.analysis.sections.heading import fair_share, table_flags
 from highbohn_sim.analysis.sections.lineup import difference_in_wins, duel_parts, duel_rows
 from highbohn_sim.analysis.strategies.tune import Change, Result
+from highbohn_sim.files.names import shell_command
 from highbohn_sim.report.charts import Curve, Curves, Dot, Dots, Panel
-from highbohn_sim.report.parts import Column, CsvRows, DataTable, Finding, Part, named
+from highbohn_sim.report.parts import (
+    Column,
+    CsvRows,
+    DataTable,
+    Finding,
+    NextStep,
+    Part,
+    Section,
+    named,
+)
 from highbohn_sim.report.words import PERCENT, POINTS, Cell
 from highbohn_sim.stats.estimates import exact
 from highbohn_sim.words import counted, listed
@@ -27,10 +37,6 @@ _COLUMNS: Sequence[Column[Change]] = (
     Column("Meaning", lambda row: row["meaning"], is_main=False),
 )
 _EFFECT = "The effect is the win share lost when that one parameter is set back."
-MEANINGS = {
-    "Fresh deals": "The best of many candidates is partly lucky, so the result is measured on "
-    "deals that the search never saw.",
-}
 
 
 def title(data: Result) -> str:
@@ -54,20 +60,23 @@ def parts(data: Result) -> Iterator[Part]:
     checked = ranked([row for row in data["changes"] if row["effect"]], lambda row: row["effect"])
     if checked:
         yield _what_mattered(checked)
-    yield _course(data)
-    yield Dots(
+    yield from duel_parts(data, data)
+    command = shell_command("compare", "tuned.toml", "expert", *table_flags(data))
+    yield NextStep("To set it against the expert, in the run's folder", command)
+    chart = Dots(
         name="parameters",
         title="Which parameters mattered",
-        note=f"{_EFFECT} Bars are 95% intervals.",
+        note=_EFFECT,
         rows=[Dot(row["parameter"], row["effect"]) for row in checked],
         unit=POINTS,
         axis="Effect on win share, in points",
         level=(0.0, "no effect"),
     )
-    yield from duel_parts(data, data)
-    yield DataTable("The parameters that were checked", checked, _COLUMNS, _EFFECT)
-    rest = [row for row in data["changes"] if not row["effect"]]
-    yield DataTable("The other parameters", rest, [*_COLUMNS[:3], _COLUMNS[-1]], is_main=False)
+    rows = ranked(data["changes"], lambda row: row["effect"])
+    yield Section.of(
+        "The parameters", [chart, DataTable.of("All of them", rows, _COLUMNS, _EFFECT)]
+    )
+    yield Section.of("The search", [_course(data)])
 
 
 def _what_mattered(checked: list[Change]) -> Finding:
@@ -103,6 +112,4 @@ def _course(data: Result) -> Curves:
         panels=[Panel("", curves, PERCENT)],
         axis="Generation",
         levels=[fair_share(data)],
-        labels=[curve.label for curve in curves],
-        is_main=True,
     )

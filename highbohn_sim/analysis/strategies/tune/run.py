@@ -47,7 +47,7 @@ class Tune(Analysis):
         against = options.against or [options.strategy]
         self.opponents = seat_opponents(inputs, against, self.table_rules)
         self.recipes = [self.start, *self.opponents]
-        self.games = options.games or usual_games("tune", self.recipes)
+        self.games = self.plays = options.games or usual_games("tune", self.recipes)
         if len(self.opponents) > (most := MAX_ENTRANTS - CHAMPIONS - 1):
             raise InputError(f"--against takes at most {most} strategies here.")
         self.warnings = budget_warnings(self.names, int(self.games * SEARCH))
@@ -61,6 +61,7 @@ class Tune(Analysis):
         return strategy_files(start, saved, path, self.folder, command, comment, params)
 
     def run(self, runner: Runner) -> Figures:
+        runner.progress.until(SEARCH)
         options, players = self.options, self.table_rules.players
         search = ParameterSearch(
             self.table_rules,
@@ -85,6 +86,7 @@ class Tune(Analysis):
         seed = fresh_seed(options.seed, "confirmation")
         jobs = (duel_job(self.table_rules, seed, [tuned, each], self.opponents) for each in rivals)
         orders = [Order(job, checking if place else confirming) for place, job in enumerate(jobs)]
+        runner.progress.until(1)
         runner.progress.begin("Confirming on fresh deals", 2 * sum(order.stop for order in orders))
         results = runner.play(orders)
         confirmation, *checks = (played.totals.read(DuelTally) for played in results)
