@@ -21,7 +21,7 @@ _HOMES = {
     "resume": "api.functions",
     "with_params": "api.functions",
 }
-_TOOLS = "replay", "position", "strategies check", "rules check"
+_TOOLS = "play", "replay", "position", "strategies check", "rules check"
 
 
 def _functions() -> dict[str, str]:

@@ -22,6 +22,7 @@ from highbohn_sim.simulation.games import mixed_job
 from highbohn_sim.simulation.job import Job, TableRules, distinct
 from highbohn_sim.simulation.runner import Runner
 from highbohn_sim.table.page import MarkedMistake, PageContent
+from highbohn_sim.table.steps import OneGame
 
 Result = dict[str, Any]
 
@@ -167,7 +168,7 @@ def _playouts(games: int, pages: int) -> int:
 
 def _page(example: _Example, playouts: int, signal: Signal) -> dict[str, object] | None:
     try:
-        page = PageContent(example.job, example.game, signal)
+        page = PageContent(OneGame(example.job, example.game), signal)
     except StrategyError:  # the results stand, and the report shows the game's command
         return None
     if playouts:

@@ -47,7 +47,7 @@ def report_of(result: Stored) -> Report:
     report = replace(report, sheets=[*sheets.values()], warnings=heading.get("warnings", []))
     judge = wording.judge(result) if heading["games"] and hasattr(wording, "judge") else None
     return replace(
-        with_names(report, own_names(heading), but=("card",)),
+        with_names(report, own_names(heading), but=("card", "strategy")),
         title=wording.title(result),
         facts=getattr(wording, "facts", facts_of)(heading),
         players=who_played(heading, judge),

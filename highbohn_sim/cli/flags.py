@@ -87,6 +87,7 @@ def _answer(command: str, given: dict[str, Any], as_json: bool) -> None:
     can_compile = "highbohn_sim.compiled.cache" in sys.modules  # the others need not load numba
     # What a user's file prints belongs to the output only where a game is being debugged.
     shows_prints = "debug" in model.model_fields and not as_json
+    stdout = sys.stdout
     with (
         announcing_compiles() if can_compile else contextlib.nullcontext(),
         contextlib.redirect_stdout(sys.stdout if shows_prints else sys.stderr),
@@ -99,6 +100,10 @@ def _answer(command: str, given: dict[str, Any], as_json: bool) -> None:
 
             return at_the_end.enter_context(contextlib.closing(ProgressBar()))
 
-        result = tool(options, Say(say, lambda *progress: bar()(*progress)))
+        def early(line: str) -> None:
+            at_the_end.close()  # which takes any bar off the screen
+            print(line, file=stdout, flush=True)
+
+        result = tool(options, Say(say, lambda *progress: bar()(*progress), early))
     print_json(result.data) if as_json else print_text(result.text)
     result.raise_if_cut_short()

@@ -14,6 +14,8 @@ class Say:
 
     message: Callable[[str], None] = lambda _: None
     progress: Callable[[str, float], None] = lambda *_: None  # the task, and the share done
+    # For what must be known while the tool still runs. Python gets it printed too.
+    result: Callable[[str], None] = lambda line: print(line, flush=True)
 
     def __call__(self, message: str) -> None:
         self.message(message)

@@ -28,11 +28,13 @@ COMMANDS = {
     "seats": "analysis.cards.seats",
     "whatif": "analysis.cards.whatif",
     "rebalance": "analysis.cards.rebalance",
+    "guide": "analysis.strategies.guide",
     "study": "analysis.study",
 }
 """The package of each command that plays a run."""
 
 TOOLS = {
+    "play": "play",
     "replay": "replay",
     "position": "position",
     "strategies list": "list_strategies",
@@ -45,6 +47,7 @@ TOOLS = {
 """The function of each tool."""
 
 _TOOL_PACKAGES = {
+    "play": "table.play",
     "replay": "table.replay",
     "position": "table.position",
     "strategies": "analysis.strategies.catalogue",

@@ -1,6 +1,7 @@
 """Reading text files as editors save them, and writing files so that a crash leaves the old one."""
 
 import contextlib
+import json
 import os
 import re
 import stat
@@ -9,6 +10,7 @@ import tempfile
 import threading
 import time
 from pathlib import Path
+from typing import Any
 
 from charset_normalizer import from_bytes
 
@@ -93,3 +95,10 @@ def _replace(draft: Path, path: Path) -> None:
             return
         time.sleep(pause)
     draft.replace(path)
+
+
+def read_json(path: Path) -> Any:
+    try:
+        return json.loads(read_text(path))
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{path}: not valid JSON ({error}).") from None

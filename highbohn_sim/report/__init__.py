@@ -1,4 +1,4 @@
-"""The media of a report: the terminal, the page, charts and CSV files.
+"""The media of a report: the terminal, the page, charts, CSV files and Markdown.
 
 Each command decides what to say, as the plain data of `parts` and `charts`. `terminal`, `page` and
 `drawing` are imported only when needed, since their libraries are slow to load.
@@ -6,18 +6,22 @@ Each command decides what to say, as the plain data of `parts` and `charts`. `te
 
 import csv
 import io
+import itertools
 import math
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from highbohn_sim.files.names import printable
 from highbohn_sim.files.text import write_atomically
 from highbohn_sim.report.charts import Chart
-from highbohn_sim.report.parts import CsvRows, Replays, Report, by_file
+from highbohn_sim.report.parts import CsvRows, Handout, Replays, Report, by_file
 from highbohn_sim.runs.folder import REPLAYS_FOLDER
 
 PAGE_FILE = "report.html"
 _FORMULA_STARTS = ("=", "+", "-", "@")
+# Markup, and what would make a bare address a link.
+_MARKUP = re.compile(r"[\\`*_\[\]<>|&~$#!@]|:(?=\S)|(?<=www)\.", re.IGNORECASE)
 
 
 def write_report(
@@ -43,6 +47,11 @@ def write_report(
             for name in filter(None, [chart.name, chart.second_name]):
                 write(f"{name}.png", png)
                 write(f"{name}.svg", svg)
+        if handout := report.handout:
+            write("guide.html", page.render_handout(handout))
+            write("guide.md", "\n\n".join(_markdown(handout)).encode() + b"\n")
+            if not (report.is_partial or (folder / "guide.toml").exists()):  # it may be edited
+                write("guide.toml", handout.strategy.encode())
         for command, game in replays:
             (folder / REPLAYS_FOLDER).mkdir(exist_ok=True)
             write(page.replay_file(command), page.render_replay(game))
@@ -67,3 +76,16 @@ def _cell(value: object) -> object:
         return value
     text = printable(value)
     return f"'{text}" if text.lstrip().startswith(_FORMULA_STARTS) else text
+
+
+def _markdown(handout: Handout) -> Iterator[str]:
+    def text(words: str) -> str:
+        return _MARKUP.sub(lambda found: "\\" + found[0], printable(words).strip())
+
+    yield from (f"# {text(handout.title)}", text(handout.opening))
+    numbers = itertools.count(1)
+    for topic, (basics, tips) in handout.topics.items():
+        yield from (f"## {topic}", text(basics))
+        for tip in tips:
+            yield f"{next(numbers)}. **{text(tip.text)}** ({tip.worth}) {text(tip.example)}".strip()
+    yield text(handout.closing)

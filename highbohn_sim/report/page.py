@@ -4,22 +4,18 @@ import base64
 import functools
 import gzip
 import hashlib
-import html
-import json
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from string import Template
 from typing import Any
 
 import jinja2
 
 from highbohn_sim.files.names import printable
-from highbohn_sim.report.parts import CardSheet, Finding, Report
+from highbohn_sim.report.parts import CardSheet, Finding, Handout, Report
 from highbohn_sim.runs.folder import REPLAYS_FOLDER, resume_command
 from highbohn_sim.words import card_pattern
 
 TEMPLATES = Path(__file__).with_name("templates")
-REPLAY_SCRIPTS = "game.js", "table.js", "graph.js", "story.js", "controls.js"
 ROOM_FOR_GAMES = 1_000_000  # bytes of a report, which should go by mail
 REPLAY_MARK = b'<meta name="generator" content="highbohn replay">'
 
@@ -53,18 +49,21 @@ def _linker(sheets: Sequence[CardSheet]) -> Callable[[str], list[tuple[str, Card
     return lambda text: [(piece, by_name.get(piece)) for piece in pattern.split(printable(text))]
 
 
+def render_handout(handout: Handout) -> bytes:
+    return _template("guide.html").render(handout=handout).encode()
+
+
 def render_summary(report: Report) -> str:
     return _template("summary.html").render(report=report, pieces=_linker(()), games={})
 
 
 def render_replay(game: Mapping[str, Any]) -> bytes:
-    page = Template(_read("replay/page.html")).substitute(
-        title=html.escape(printable(game["title"])),
-        style=_read("replay/page.css"),
-        script="\n".join(_read(f"replay/{name}") for name in REPLAY_SCRIPTS),
-        game=json.dumps(game, separators=(",", ":")).replace("<", "\\u003c"),  # no name ends it
-    )
-    return page.encode()
+    return _template("table/page.html").render(game=game, is_live=False).encode()
+
+
+def render_table(state: Mapping[str, Any]) -> bytes:
+    """The same page, for a person who is playing."""
+    return _template("table/page.html").render(game=state, is_live=True).encode()
 
 
 def replay_file(command: str) -> str:
@@ -80,10 +79,6 @@ def is_replay_page(path: Path) -> bool:
         return False
 
 
-def _read(name: str) -> str:
-    return (TEMPLATES / name).read_text("utf-8")
-
-
 @functools.cache
 def _template(name: str) -> jinja2.Template:
     environment = jinja2.Environment(
@@ -95,5 +90,6 @@ def _template(name: str) -> jinja2.Template:
         trim_blocks=True,
         lstrip_blocks=True,
     )
+    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     environment.filters["kind"] = lambda block: type(block).__name__
     return environment.get_template(name)

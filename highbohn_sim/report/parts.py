@@ -147,7 +147,25 @@ class CardSheet:
         return "card-" + quote(self.card.lower().replace(" ", "-"), safe="", errors="replace")
 
 
-Part = Block | CardSheet | NextStep
+@dataclass(frozen=True)
+class Tip:
+    text: str
+    example: str
+    worth: str
+
+
+@dataclass(frozen=True)
+class Handout:
+    """One page of advice for players."""
+
+    title: str
+    opening: str
+    topics: Mapping[str, tuple[str, Sequence[Tip]]]  # each with its basics
+    closing: str
+    strategy: str  # the same advice as a strategy file
+
+
+Part = Block | CardSheet | NextStep | Handout
 
 
 @dataclass(frozen=True)
@@ -163,6 +181,7 @@ class Report:
     next_step: NextStep | None = None
     sheets: Sequence[CardSheet] = ()
     sections: Sequence[Section] = ()
+    handout: Handout | None = None
     method: Mapping[str, str] = field(default_factory=dict)
     reproduce: str = ""
     version: str = ""
@@ -181,6 +200,7 @@ class Report:
             picture=next(iter(charts), None),
             table=next(iter(tables), None),
             next_step=next(iter(only(NextStep)), None),
+            handout=next(iter(only(Handout)), None),
             sheets=only(CardSheet),
             sections=_with_data([Section("More findings", rest), *only(Section)]),
         )

@@ -28,6 +28,7 @@ _FIGURES = {
     Kind.NAME_TYPE: "type", Kind.CLOSE_TYPE: "type", Kind.ABILITY: "card",
     Kind.POINTS: "card points", Kind.TAKE: "card bean", Kind.FORFEIT: "card bean",
     Kind.DISCARD: "card bean", Kind.STEAL: "card bean", Kind.KEEP: "card bean field",
+    Kind.VETO: "other",
 }  # fmt: skip
 # Notes that add to the event before them, and that event. Those of a list stand in for it.
 _LISTED = {

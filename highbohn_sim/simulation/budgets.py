@@ -35,6 +35,7 @@ _GAMES = {  # for a heuristic, a learned player and lookahead
     "cheaper cards": (3_000, 500, 2),
     "grants": (5_000, 300, 2),
     "pairs": (2_000, 200, 1),
+    "guide": (30_000, 30_000, 30_000),  # for each figure; its search plays many times more
     "advice": (8_000, 1_800, 10),  # rollouts of all options together, if they were whole games
     "chances": (20_000, 8_000, 8_000),  # rollouts for the graph on a game's page
     "mistakes": (600, 600, 600),  # the most rollouts of either move, to confirm one on that page

@@ -36,8 +36,8 @@ from highbohn_sim.game.engine.deck import shuffle_in
 from highbohn_sim.game.engine.game import Game, Pause, Step, WithoutPlayers
 from highbohn_sim.game.engine.legal import choices
 from highbohn_sim.game.engine.play import play
-from highbohn_sim.game.engine.player import HookSet, Player, Signal, ask
-from highbohn_sim.game.engine.setup import seed_streams, sit_down
+from highbohn_sim.game.engine.player import HookSet, Offer, Player, Signal, ask
+from highbohn_sim.game.engine.setup import ask_everything, seed_streams, sit_down
 from highbohn_sim.game.engine.table import Decision, Ending, Table, all_seats, next_seat
 from highbohn_sim.game.engine.trading import IN_HAND
 from highbohn_sim.game.engine.windows import open_window, wake
@@ -116,6 +116,20 @@ class Rollouts:
         work = self._seated(game, game.table.decider)
         table, player = work.game.table, work.game.players[game.table.decider]
         return int(self._watched(work, partial(ask, table, player)) or 0)
+
+    def next_deal(self, game: Game, seat: int, key: int) -> Offer | None:
+        """The first that this seat would agree to in this trading phase, on one deal of the unseen."""
+        work = self._seated(game, seat)
+        trial = work.game
+        self._deal(trial, seat, key)
+        ask_everything(trial, bit(seat))
+        trial.stop_at = bit(Step.PLANT_SET_ASIDE)
+        while self._watched(work, partial(play_on, self._setup, work, trial)):
+            is_asked = trial.table.decision == Decision.ACCEPT and trial.table.decider == seat
+            if is_asked and trial.answer:
+                copy(offer := Offer(), trial.players[seat].offer)
+                return offer
+        return None
 
     def outcomes(
         self,

@@ -10,12 +10,12 @@ from highbohn_sim.game.engine.table import Decision, Ending
 from highbohn_sim.game.events.questions import move_in_words
 from highbohn_sim.game.positions.position import copy_of
 from highbohn_sim.game.rules.build import Names
-from highbohn_sim.simulation.job import Job, fresh_seed
+from highbohn_sim.simulation.job import fresh_seed
 from highbohn_sim.simulation.outcomes import Outcomes
 from highbohn_sim.simulation.rollouts import Rig, Rollouts, answering
 from highbohn_sim.simulation.sequential import Heat, race
 from highbohn_sim.stats.estimates import Estimate
-from highbohn_sim.table.steps import moments
+from highbohn_sim.table.steps import OneGame, moments
 
 # Each of two heats has a part of the rollouts, and an error rate at which a loss must show in it.
 SCREENING, SIFTING = 20, 4
@@ -60,16 +60,18 @@ class Mistake:
     rollouts: int  # of each of the two moves
 
 
-def suspects_in(job: Job, number: int, judge: Rollouts) -> Iterator[Suspect]:
-    """Those of every seat in the job's game of this number, apart from quotes.
+def suspects_in(one: OneGame, judge: Rollouts) -> Iterator[Suspect]:
+    """Those of every seat, apart from quotes. Agreeing counts only if the deal is then made.
 
     A pass counts only once, and only if the seat does not make up for it before its turn.
     """
     passes: dict[tuple[int, int], Suspect] = {}
-    stage = 0, 0
-    for moment in moments(job, number, judge.signal):
+    stage, agreed = (0, 0), list[tuple[Suspect, int]]()
+    for moment in moments(one, judge.signal):
         game, table = moment.game, moment.game.table
-        game.never_veto = 0  # taking a deal is a choice too, even for one who takes them all
+        if moment.is_new:
+            yield from (each for each, told in agreed if moment.events[told]["event"] == "trade")
+            agreed = []
         before, stage = stage, (table.turn, max(table.ending, Ending.LAST_TURN))
         if stage != before:
             is_ending = table.ending >= Ending.LAST_CALL
@@ -84,9 +86,11 @@ def suspects_in(job: Job, number: int, judge: Rollouts) -> Iterator[Suspect]:
             passes.pop(key, None)
         if made != better and max(made, better) >= 0:
             own, other = (Choice.of(game, x, moment.notation.names) for x in (made, better))
-            suspect = Suspect(number, moment.step, me.seat, own.game, own, other)
+            suspect = Suspect(one.number, moment.step, me.seat, own.game, own, other)
             if is_pass:
                 passes.setdefault(key, suspect)
+            elif table.decision == Decision.ACCEPT and made:
+                agreed.append((suspect, len(moment.events)))
             else:
                 yield suspect
 

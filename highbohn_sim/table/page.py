@@ -4,7 +4,7 @@ All hands and the deck are dealt afresh for each rollout, so a chance gives no s
 """
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import asdict, dataclass
 from typing import Any, NotRequired, TypedDict
 
@@ -13,9 +13,9 @@ from highbohn_sim.errors import StrategyError
 from highbohn_sim.game.engine.fields import meter_of, payout
 from highbohn_sim.game.engine.game import WIN, Game
 from highbohn_sim.game.engine.player import Signal
-from highbohn_sim.game.engine.points import score, with_handicap
+from highbohn_sim.game.engine.points import end_points, score, with_handicap
 from highbohn_sim.game.engine.scoring import in_points
-from highbohn_sim.game.engine.table import Ending, Field, Seat, Table
+from highbohn_sim.game.engine.table import Ending, Field, Seat, Table, card_of_trigger, points_of
 from highbohn_sim.game.events.sentences import (
     SCORE_PARTS,
     STAGES,
@@ -33,10 +33,11 @@ from highbohn_sim.game.rules.tables import NONE, type_of
 from highbohn_sim.players.loading.loader import load_built_in
 from highbohn_sim.players.loading.recipe import Recipe
 from highbohn_sim.simulation.batch import seating_of
-from highbohn_sim.simulation.job import Job, fresh_seed
+from highbohn_sim.simulation.job import fresh_seed
 from highbohn_sim.simulation.outcomes import Outcomes
 from highbohn_sim.simulation.rollouts import Rollouts
-from highbohn_sim.table.steps import Moment, heading_of, moments
+from highbohn_sim.stats.estimates import Estimate
+from highbohn_sim.table.steps import Moment, OneGame, heading_of, invented_texts, moments
 from highbohn_sim.words import counted, listed, with_names
 
 Parts = dict[str, Any]
@@ -47,6 +48,7 @@ STAND_IN = "shrewd"  # as strong as `lookahead`, which is far too slow to play o
 
 def box_of(rule_set: RuleSet, names: Names) -> Parts:
     """The beans and the buildings that the game is played with."""
+    invented = invented_texts(rule_set)
     return {
         "beans": names.beans,
         "types": [
@@ -61,6 +63,7 @@ def box_of(rule_set: RuleSet, names: Names) -> Parts:
                 "price": rule_set.buildings[name].price,
                 "text": rule_set.describe(name),
                 "is_blank": rule_set.buildings[name].is_blank,
+                "is_invented": name in invented,
             }
             for card, name in names.cards.items()
         ],
@@ -70,7 +73,9 @@ def box_of(rule_set: RuleSet, names: Names) -> Parts:
 class TableChanges:
     """Says what each step changes on the table. For speed, it reads only seats that changed."""
 
-    def __init__(self, game: Game, names: Names) -> None:
+    def __init__(self, game: Game, names: Names, viewer: int | None) -> None:
+        """With a `viewer`, only that seat's hand is told."""
+        self._viewer = viewer
         self._game, self._names, table = game, names, game.table
         self._seats = [(table.seats[n], game.players[n].hand) for n in range(table.players)]
         self._places = {card: place for place, card in enumerate(names.cards)}
@@ -89,7 +94,9 @@ class TableChanges:
             held = [table.bean] if index == planter and table.bean != NONE else []
             if self._seen.get(index) != (state := (seat.raw.tobytes(), hand.raw.tobytes(), held)):
                 self._seen[index] = state
-                own = self._seat(seat, held) | {"hand": hand.cards.array[: hand.size].tolist()}
+                cards = hand.cards.array[: hand.size].tolist()
+                is_seen = self._viewer in (None, index)
+                own = self._seat(seat, held) | {"hand": cards if is_seen else [None] * hand.size}
                 parts |= {f"{index + 1} {key}": value for key, value in own.items()}
         changes = {key: part for key, part in parts.items() if self._parts.get(key, ...) != part}
         self._parts |= changes
@@ -152,6 +159,7 @@ def _pay(table: Table, seat: Seat, plot: Field) -> Parts:
     return {"pays": pays, "next": next((each for each in larger if each[1] > pays), None)}
 
 
+_IDLE = "phase", "turn", "turn_up", "veto"  # events that change nobody's points
 _PHASES = {
     1: "Seat {} takes the front card of its hand, to plant it.",
     2: "Seat {} is to turn up cards and trade.",
@@ -169,14 +177,41 @@ class Told(TypedDict):
 class StepTeller:
     """Tells each step's events in sentences, and follows the chapter that the game is in."""
 
-    def __init__(self, seats: list[str], equal_turns: bool) -> None:
-        self._seats, self._teller = seats, Teller(equal_turns=equal_turns)
+    def __init__(self, seats: list[str], rule_set: RuleSet) -> None:
+        self._seats, self._rule_set, self._names = seats, rule_set, Names.of(rule_set)
+        self._teller = Teller(invented_texts(rule_set), rule_set.game.equal_turns)
+        self._scoring: dict[tuple[int, str], float] = {}  # by seat and source
         self._turn = self.active = 0
         self.chapter = "The deal"
 
-    def tell(self, events: list[Event]) -> list[Told]:
+    def tell(self, events: list[Event], table: Table) -> list[Told]:
         told = [each for group in by_sentence(events) for each in self._tell(group, events)]
-        return told or [{"text": self._aside(events[-1])}]
+        told = told or [{"text": self._aside(events[-1])}]
+        moves_points = not self._scoring or any(each["event"] not in _IDLE for each in events)
+        return told + [{"text": text} for text in (self._points(table) if moves_points else ())]
+
+    def _points(self, table: Table) -> Iterator[str]:
+        """The changes that no event tells: of the bonus, and of what cards will score."""
+        for index in range(table.players):
+            for source, points in self._sources(table, table.seats[index]).items():
+                if points != (before := self._scoring.get((index, source), 0)):
+                    now = (
+                        f"now scores {points:g}, and not {before:g}"
+                        if before
+                        else f"scores {points:g}"
+                    )
+                    yield f"Seat {index + 1} {now}, {source}."
+                self._scoring[index, source] = points
+
+    def _sources(self, table: Table, seat: Seat) -> dict[str, float]:
+        sources = {"by its handicap": seat.handicap}
+        for card in bits(seat.buildings):
+            sources[f"for owning the {self._names.cards[card]}"] = points_of(table, card)
+        sources["as the bonus for its number of buildings"] = table.rules.bonus[seat.building_count]
+        for place in range(seat.trigger_count):
+            source = f"by the ability of the {self._names.cards[card_of_trigger(seat, place)]}"
+            sources[source] = sources.get(source, 0) + end_points(table, seat, place)
+        return sources
 
     def _aside(self, event: Event) -> str:
         """For a step with only events that the story leaves out."""
@@ -208,8 +243,14 @@ class StepTeller:
                 return f"{self.chapter}."
             case "winners":
                 self.chapter = "The scores"
-                return tell_outcome([each for each in events if each["event"] == "score"], event)
+                return tell_outcome(
+                    [each for each in events if each["event"] == "score"], event, self._rule_set
+                )
         return None
+
+
+def _as_heard(told: Told, seat: int) -> Told:
+    return {"text": told["secret"] if seat in told.get("seats", ()) else told["text"]}
 
 
 def _in_public(group: list[Event]) -> str | None:
@@ -256,29 +297,36 @@ def stand_in_for(recipe: Recipe) -> Recipe:
     return load_built_in(STAND_IN) if recipe.kind == "lookahead" else recipe
 
 
-@dataclass(frozen=True, order=True)
+@dataclass(frozen=True)
 class MarkedMistake:
     step: int
     seat: int  # from 1. The text may tell of its hand, so other seats' views leave it out.
     text: str
+    kind: str  # the hook that answers such a question
+    loss: Estimate
+    advice: str  # a command
 
 
 class PageContent:
     """The `data` of a game's page. The chances and the mistakes take time, so they are added."""
 
-    def __init__(self, job: Job, number: int, signal: Signal) -> None:
-        """A game that a strategy breaks off is shown as far as it got."""
-        self._job, self._number, self._signal = job, number, signal
+    def __init__(self, game: OneGame, signal: Signal, is_live: bool = False) -> None:
+        """A live one waits for its person's moves, and holds only what that seat may know."""
+        job, number = self._job, self._number = game.job, game.number
+        self.person, self._signal = game.person if is_live else None, signal
+        self.waiting: Moment | None = None
+        self._stops, self._told = moments(game, signal, self.person), 0
+        self._table: TableChanges | None = None
         rule_set, players = job.table_rules.rule_set, job.table_rules.players
         heading, names = heading_of(job, number), Names.of(rule_set)
-        self._teller = StepTeller(heading["seats"], rule_set.game.equal_turns)
+        self._teller = StepTeller(heading["seats"], rule_set)
         self._own_names = rule_set.own_names
         self._turns: list[tuple[int, Game]] = []  # each as it begins, with its step
         self._outcome: list[dict[str, Any]] = []
         self.data: dict[str, Any] = box_of(rule_set, names) | {
             "title": game_name(heading),
             "facts": f"{players} players, by the rules {rules_name(heading)}",
-            "command": job.replay_command(number, seating_of(job, number)),
+            "command": game.command,
             "seats": heading["seats"],
             "passes": rule_set.game.exhaustions[players],
             "steps": [],
@@ -289,22 +337,30 @@ class PageContent:
             "is_judged": False,
             "mistakes_note": "None were looked for. To have the expert look:",
         }
+        self.follow()
+
+    def follow(self) -> None:
+        """As far as the game goes. One that a strategy breaks off is shown as far as it got."""
         try:
-            self._follow(moments(job, number, signal), names)
+            self.waiting = self._follow()
         except StrategyError:
-            if not self.data["steps"]:
+            if self.person or not self.data["steps"]:
                 raise
             self.data["steps"][-1]["told"].append({"text": "The game breaks off here."})
 
-    def _follow(self, stops: Iterable[Moment], names: Names) -> None:
-        told, teller, table = 0, self._teller, None
-        for moment in stops:
+    def _follow(self) -> Moment | None:
+        teller, viewer = self._teller, self.person.seat if self.person else None
+        for moment in self._stops:
+            if moment.is_waiting:
+                return moment
             if not moment.is_new:
                 continue
-            game, events, told = moment.game, moment.events[told:], len(moment.events)
-            sentences = with_names(teller.tell(events), self._own_names)
-            table = table or TableChanges(game, names)
-            changes = table.since_last(chapter=teller.chapter, active=teller.active)
+            game, events, self._told = moment.game, moment.events[self._told :], len(moment.events)
+            sentences = with_names(teller.tell(events, game.table), self._own_names)
+            if viewer is not None:
+                sentences = [_as_heard(each, viewer + 1) for each in sentences]
+            self._table = self._table or TableChanges(game, moment.notation.names, viewer)
+            changes = self._table.since_last(chapter=teller.chapter, active=teller.active)
             self.data["steps"].append({"told": sentences, "changes": changes})
             if changes.get("turn"):
                 self._turns.append((moment.step, copy_of(game)))
@@ -312,6 +368,7 @@ class PageContent:
                 self.data["scores"] = score_rows(events)
                 shares = [game.results[seat].win / WIN for seat in range(game.table.players)]
                 self._outcome = [{"step": moment.step, "shares": shares}]
+        return None
 
     def add_chances(
         self, count: int, jobs: int = 1, on_played: Callable[[int], None] = lambda _: None
@@ -343,5 +400,6 @@ class PageContent:
 
     def add_mistakes(self, mistakes: Iterable[MarkedMistake], note: str) -> None:
         """The note says who found them, and how."""
-        found = with_names([asdict(each) for each in sorted(set(mistakes))], self._own_names)
+        in_order = sorted(dict.fromkeys(mistakes), key=lambda each: (each.step, each.seat))
+        found = with_names([asdict(each) for each in in_order], self._own_names)
         self.data |= {"mistakes": found, "is_judged": True, "mistakes_note": note}

@@ -1,9 +1,8 @@
 """Playing one game of a job again with the engine's log on: whole, or step by step."""
 
 import copy as copying
-import functools
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, Self, TypeVar
 
@@ -12,19 +11,21 @@ from highbohn_sim.errors import StrategyError
 from highbohn_sim.game.engine.chance import derive
 from highbohn_sim.game.engine.game import EVENT_SIZE, Game, Log, Pause, Step
 from highbohn_sim.game.engine.player import Signal, ask
-from highbohn_sim.game.engine.setup import sit_down
-from highbohn_sim.game.engine.table import Ending
+from highbohn_sim.game.engine.setup import ask_everything, sit_down
+from highbohn_sim.game.engine.table import Ending, all_seats
 from highbohn_sim.game.events.sentences import Replay
 from highbohn_sim.game.events.transcript import Event, Transcript
 from highbohn_sim.game.positions.notation import Notation
 from highbohn_sim.game.positions.position import Position, game_of
 from highbohn_sim.game.positions.view import view_of
-from highbohn_sim.game.rules import RuleSet, load_rules
+from highbohn_sim.game.rules import RuleSet
+from highbohn_sim.game.rules.loading import printed_rules
 from highbohn_sim.simulation.batch import seating_of, set_up
 from highbohn_sim.simulation.deals import Work, play_on, start_game
 from highbohn_sim.simulation.faults import explain, watched
 from highbohn_sim.simulation.job import Job
 from highbohn_sim.simulation.rollouts import deal_afresh
+from highbohn_sim.table.person import Person
 from highbohn_sim.version import FORMAT
 
 T = TypeVar("T")
@@ -92,11 +93,9 @@ class Stepper:
         if with_tables:
             # Asking even those who never harvest makes sure of a pause before the final harvest.
             game.pause, game.never_harvest = Pause.EACH_DECISION, 0
-        events, new_cards = self.transcript.events, rule_set.changed_cards(_all_printed_cards())
-        replay = Replay(
-            heading_of(self.job, number) | {"events": events}, rule_set.game.equal_turns
-        )
-        replay.texts = {card: rule_set.describe(card) for card in new_cards}
+        events = self.transcript.events
+        replay = Replay(heading_of(self.job, number) | {"events": events}, rule_set)
+        replay.texts = invented_texts(rule_set)
         while not (self.is_over or replay.error or self.setup.signal.stop):
             in_a_turn, at_decision = game.table.ending < Ending.LAST_CALL, False
             try:
@@ -138,28 +137,59 @@ class Moment:
     game: Game
     notation: Notation
     events: list[Event]
+    is_waiting: bool = False  # for a move of the person's
 
 
-def moments(job: Job, number: int, signal: Signal | None = None) -> Iterator[Moment]:
-    """Every stop of the job's game of this number, counted from 1."""
-    stepper = Stepper(job, signal)
-    stepper.start(number)
+@dataclass(frozen=True)
+class OneGame:
+    """A job's game of this number, counted from 1, in which a person may have had a seat."""
+
+    job: Job
+    number: int
+    person: Person | None = None
+    own_command: str = ""
+
+    @property
+    def command(self) -> str:
+        """The one that replays it."""
+        return self.own_command or self.job.replay_command(
+            self.number, seating_of(self.job, self.number)
+        )
+
+
+def moments(
+    one: OneGame, signal: Signal | None = None, live: Person | None = None
+) -> Iterator[Moment]:
+    """Every stop of the game. It ends with the person's moves, or waits for those of a `live` one."""
+    stepper, person = Stepper(one.job, signal), live or (one.person and one.person.afresh())
+    stepper.start(one.number)
     game, events = stepper.game, stepper.transcript.events
     # Everyone is asked everything, so that no two moves run together.
-    game.pause, game.never_harvest, game.takes_obvious = Pause.EACH_DECISION, 0, 0
+    ask_everything(game, all_seats(game.table))
     game.stop_at, step, told = EVERY_STEP, -1, -1
     while not (stepper.is_over or stepper.setup.signal.stop):
         is_decision = stepper.play_on()
         is_new = len(events) > told and not (game.window.payer or game.window.namer)
         if is_new:
             step, told = step + 1, len(events)
-        yield Moment(step, is_new, is_decision, game, stepper.notation, events)
+        moment = Moment(step, is_new, is_decision, game, stepper.notation, events)
+        if person and is_decision and game.table.decider == person.seat:
+            yield replace(moment, is_decision=False)
+            person.watched, moment = stepper.watched, replace(moment, is_new=False)
+            while not person.answer(game):
+                if not live:
+                    return
+                yield replace(moment, is_decision=False, is_waiting=True)
+            moment = replace(moment, is_decision=game.answered)
+        yield moment
         game.stop_at = EVERY_STEP & ~bit(game.step)
 
 
-@functools.cache
-def _all_printed_cards() -> RuleSet:
-    return load_rules("cognac")
+def invented_texts(rule_set: RuleSet) -> dict[str, str]:
+    """Of the cards that are not as printed."""
+    return {
+        card: rule_set.describe(card) for card in rule_set.changed_cards(printed_rules("cognac"))
+    }
 
 
 def heading_of(job: Job, number: int) -> dict[str, Any]:

@@ -12,7 +12,7 @@ KEYS = {
     "plant": {"seat", "bean", "field", "as"},
     "turn_up": {"seat", "bean"},
     "trade": {"seat", "partner", "give", "take"},
-    "veto": {"seat"},
+    "veto": {"seat", "partner", "give", "take"},
     "draw": {"seat", "bean"},
     "points": {"seat", "card", "points"},
     "take": {"seat", "card", "bean"},

@@ -9,10 +9,12 @@ from highbohn_sim.game.positions.files import play_through
 from highbohn_sim.game.positions.notation import Pick, PositionFile
 from highbohn_sim.game.positions.position import Guesses, copy_of
 from highbohn_sim.players.loading.loader import load_strategy
+from highbohn_sim.simulation.job import TableRules
 from highbohn_sim.simulation.outcomes import Outcomes
 from highbohn_sim.stats.estimates import with_estimates
-from highbohn_sim.table.position.advice import Ranking, growing_heats
-from highbohn_sim.table.position.advice import advise as advise_with
+from highbohn_sim.table.advice import Ranking, growing_heats
+from highbohn_sim.table.judge import Judge
+from highbohn_sim.table.options import due_in
 from tests.game.positions.setups import reach, rule_set, seat
 
 EXAMPLE = Path(__file__).parents[2] / "configs" / "positions" / "what-to-buy.toml"
@@ -20,8 +22,9 @@ AT_THE_TABLE = EXAMPLE.with_name("at-the-table.toml")
 
 
 def advise(position, seat, playouts, seed=0, about="buying", trades=(), jobs=1):
-    balanced = load_strategy("balanced")
-    return advise_with(position, balanced, seat, about, trades, playouts, seed, jobs)
+    table = TableRules(position.notation.rule_set, position.table.players)
+    judge = Judge(table, load_strategy("balanced"), jobs)
+    return judge.advise(due_in(position, judge.rollouts, seat, about, trades), playouts, seed)
 
 
 def shares(advice):

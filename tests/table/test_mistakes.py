@@ -16,7 +16,7 @@ from highbohn_sim.simulation.job import TableRules
 from highbohn_sim.simulation.outcomes import Outcomes
 from highbohn_sim.simulation.rollouts import Rollouts, answering
 from highbohn_sim.table.mistakes import Choice, Suspect, confirm_gain, find_mistakes
-from highbohn_sim.table.steps import moments
+from highbohn_sim.table.steps import OneGame, moments
 from tests.game.positions.setups import reach, seat
 from tests.game.positions.test_saving import job_of
 from tests.table.test_replay_command import CLUMSY
@@ -25,7 +25,7 @@ from tests.table.test_replay_command import CLUMSY
 def test_each_kind_of_decision_is_weighed_alike_on_any_number_of_threads():
     job, seen = job_of(names=["random", "shrewd", "random"]), set()
     pools = [Rollouts(job.table_rules, [load_strategy("balanced")], jobs=n) for n in (1, 3)]
-    for moment in (moment for number in (1, 2) for moment in moments(job, number)):
+    for moment in (moment for number in (1, 2) for moment in moments(OneGame(job, number))):
         game, table = moment.game, moment.game.table
         if not moment.is_decision or table.decision in {*seen, Decision.QUOTE}:
             continue

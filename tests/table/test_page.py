@@ -19,7 +19,7 @@ from highbohn_sim.simulation import budgets
 from highbohn_sim.simulation.rollouts import Rollouts, deal_afresh
 from highbohn_sim.table.page import PageContent, chances_of
 from highbohn_sim.table.replay.series import series_of_options
-from highbohn_sim.table.steps import Stepper, moments
+from highbohn_sim.table.steps import OneGame, Stepper, moments
 from tests.table.pages import data_of, tables_of
 
 
@@ -32,9 +32,9 @@ def job_of(*strategies, **options):
 )
 def test_each_step_shows_the_engines_table(options):
     job = job_of("balanced", "random", **options)
-    data = PageContent(job, 2, Signal()).data
+    data = PageContent(OneGame(job, 2), Signal()).data
     tables, beans = tables_of(data), data["beans"]
-    views = [view_of(m.game, m.notation) for m in moments(job, 2) if m.is_new]
+    views = [view_of(m.game, m.notation) for m in moments(OneGame(job, 2)) if m.is_new]
     cards = sum(bean.count for bean in job.table_rules.rule_set.beans.values())
     assert len(views) > 200
     for table, view in zip(tables, views, strict=True):
@@ -55,7 +55,7 @@ def test_each_step_shows_the_engines_table(options):
 
 
 def test_a_field_says_what_it_pays_now_and_next():
-    data = PageContent(job_of("balanced", rules="bohnanza"), 1, Signal()).data
+    data = PageContent(OneGame(job_of("balanced", rules="bohnanza"), 1), Signal()).data
     blue = data["beans"].index("blue")
     pay = {
         field["cards"][0][1]: (field["pays"], field["next"])
@@ -67,7 +67,9 @@ def test_a_field_says_what_it_pays_now_and_next():
 
 
 def test_a_step_that_only_uses_a_card_says_so():
-    data = PageContent(job_of("random", set=["buildings.3 Farm.price=0"]), 1, Signal()).data
+    data = PageContent(
+        OneGame(job_of("random", set=["buildings.3 Farm.price=0"]), 1), Signal()
+    ).data
     assert any(step["told"][0]["text"].endswith("uses the 3 Farm.") for step in data["steps"])
 
 
@@ -75,7 +77,7 @@ def test_what_all_hear_of_a_secret_move_names_no_bean():
     cheap_banks = [f"buildings.{rank} Bank.price=0" for rank in (2, 3, 4)]
     job, heard = job_of("random", set=cheap_banks), set()
     for number in 1, 2, 3:
-        data = PageContent(job, number, Signal()).data
+        data = PageContent(OneGame(job, number), Signal()).data
         for told in (told for step in data["steps"] for told in step["told"]):
             if verb := re.search("draws|looks|sees|moves|order", told["text"]):
                 heard.add(verb[0])

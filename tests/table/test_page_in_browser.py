@@ -6,6 +6,7 @@ from highbohn_sim.game.engine.player import Signal
 from highbohn_sim.report.page import render_replay
 from highbohn_sim.table.page import MarkedMistake, PageContent
 from highbohn_sim.table.replay.series import series_of_options
+from highbohn_sim.table.steps import OneGame
 from tests.report import chromium, hostile
 from tests.table.pages import data_of, tables_of
 
@@ -56,7 +57,7 @@ class Page:
 
 
 def write_page(path, mistakes=MISTAKES, change=lambda data: None, **options):
-    page = PageContent(series_of_options({"seed": 1} | options).job, 1, Signal())
+    page = PageContent(OneGame(series_of_options({"seed": 1} | options).job, 1), Signal())
     page.add_chances(200)
     page.add_mistakes(mistakes, "As planted.")
     change(page.data)

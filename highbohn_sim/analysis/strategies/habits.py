@@ -88,6 +88,38 @@ HABITS_OF = {  # by kind of decision
     "banks": BANKS,
 }
 EVERY_HABIT = sum(HABITS_OF.values())
+# The hook behind each habit from this one on.
+_HOOKS = {
+    Habit.GIVES_AWAY: "quote", Habit.VETOES: "accept", Habit.NO_DEAL_ON_TURN: "quote",
+    Habit.HOLDS_BACK: "plant_more", Habit.WRONG_ORDER: "next_bean", Habit.CLEARS_TO_PLANT: "place",
+    Habit.CLEARS_LARGER: "make_room", Habit.HARVESTS_EARLY: "harvest", Habit.NO_BUILDING: "buy",
+    Habit.NO_HARVEST_TO_BUY: "harvest", Habit.WRONG_THALER: "pay", Habit.WRONG_TYPE: "name_type",
+    Habit.BURIES: "bury", Habit.NO_REORDERING: "reorder", Habit.WRONG_DRAW_ORDER: "order_draw",
+}  # fmt: skip
+# Habits that err one way, and those that err the other.
+_OPPOSED = (
+    ({Habit.GIVES_AWAY}, {Habit.KEEPS_A_BURDEN}),
+    ({Habit.POOR_GIFT}, {Habit.NO_GIFT}),
+    ({Habit.PAYS_TOO_MUCH, Habit.POOR_SWAP}, {Habit.NO_DEAL_ON_TURN, Habit.NO_DEAL_OFF_TURN}),
+    ({Habit.HOLDS_BACK}, {Habit.PLANTS_TOO_SOON, Habit.PLANTS_OVER}),
+    ({Habit.CLEARS_TO_PLANT}, {Habit.PLANTS_ON}),
+    ({Habit.STORES}, {Habit.NO_STORING}),
+    ({Habit.STEWS}, {Habit.NO_STEW}),
+    ({Habit.CLEARS_LARGER}, {Habit.CLEARS_SMALLER}),
+    ({Habit.HARVESTS_EARLY}, {Habit.HARVESTS_LATE, Habit.LEAVES_FULL}),
+    ({Habit.BUYS_TOO_SOON}, {Habit.NO_BUILDING}),
+    ({Habit.BUYS_THIRD_FIELD}, {Habit.NO_THIRD_FIELD}),
+    ({Habit.BURIES}, {Habit.NO_BURYING}),
+)
+
+
+def hook_of(habit: Habit) -> str:
+    return _HOOKS[max(first for first in _HOOKS if first <= habit)]
+
+
+def opposites_of(habit: Habit) -> set[Habit]:
+    sides = (pair[habit in pair[0]] for pair in _OPPOSED if habit in pair[0] | pair[1])
+    return next(sides, set())
 
 
 def kind_of(decision: int) -> int:

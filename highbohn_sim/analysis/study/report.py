@@ -142,6 +142,7 @@ def parts(data: Result) -> Iterator[Part]:
         yield from filter(None, [report.next_step, report.table])
         if report.picture:
             yield replace(report.picture, name="overview-answer")
+    yield from filter(None, (step.report.handout for step in leading))
     yield Section.of("The steps side by side", _overview(steps))
     yield from map(_chapter, steps)
 

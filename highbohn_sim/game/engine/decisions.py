@@ -12,7 +12,7 @@ from highbohn_sim.game.engine.answers import (
 )
 from highbohn_sim.game.engine.broker import take_quote, veto
 from highbohn_sim.game.engine.deck import move_in_hand, peek, reorder
-from highbohn_sim.game.engine.events import EventKind, record
+from highbohn_sim.game.engine.events import LOT, EventKind, record
 from highbohn_sim.game.engine.fields import plant, store
 from highbohn_sim.game.engine.game import Game, Step
 from highbohn_sim.game.engine.harvest import harvest
@@ -117,7 +117,10 @@ def _apply_rare(game: Game, seat: Seat, answer: int) -> int:
     elif answer:
         game.talks.to_accept &= ~bit(seat.index)
     else:
-        record(game, EventKind.VETO, seat.index)
+        offer = game.players[seat.index].offer
+        gives = offer.gives[0] + 1 + LOT * (offer.gives[1] + 1)
+        gets = offer.gets[0] + 1 + LOT * (offer.gets[1] + 1)
+        record(game, EventKind.VETO, seat.index, offer.partner, gives, gets)
         seat.vetoes += 1
         veto(game.talks)
     return Fault.NONE

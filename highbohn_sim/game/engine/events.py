@@ -20,7 +20,7 @@ class EventKind(Codes):
     TURN_UP = 8  # bean
     TRADE = 9  # partner
     HAND_OVER = 10  # bean, source
-    VETO = 11
+    VETO = 11  # partner, the lot that the seat would give, and the one that it would get
     DRAW = 12  # bean, the card whose effect it is or NONE
     ORDER_DRAW = 13
     ORDERED_CARD = 14  # bean
@@ -42,6 +42,9 @@ class EventKind(Codes):
     DISCARD = 30  # card, bean
     STEAL = 31  # card, bean, the victim plus MAX_PLAYERS times the place in its hand
     KEEP = 32  # card, bean, field
+
+
+LOT = 32  # a lot of two beans is noted as the first plus 1, and this times the second plus 1
 
 
 class Planting(Codes):

@@ -8,6 +8,7 @@ from typing import Any
 
 from highbohn_sim.game.events.transcript import Event
 from highbohn_sim.game.positions.view import View, seat_lines, tell_winners, with_counts, wrap
+from highbohn_sim.game.rules import RuleSet
 from highbohn_sim.game.rules.limits import MAX_DECK
 from highbohn_sim.words import counted, listed, with_names
 
@@ -69,7 +70,8 @@ class Teller:
                     return f"gives {give} for seat {partner}'s {_lot(take, article=False)}"
                 return f"gives {give} to seat {partner}"
             case "veto":
-                return "turns a deal down"
+                give, take = (_some(event[lot]) or "nothing" for lot in ("give", "take"))
+                return f"refuses to give {give} to seat {event['partner']} for {take}"
         return _use_of_buildings(event)
 
 
@@ -183,7 +185,7 @@ class Replay:
     """A game as it was recorded."""
 
     data: dict[str, Any]  # what `--json` prints
-    equal_turns: bool
+    rule_set: RuleSet
     # The table after the deal, after each turn, and as the game ends or breaks off.
     tables: list[View] = field(default_factory=list)
     texts: dict[str, str] = field(default_factory=dict)  # of the cards that are not as printed
@@ -197,9 +199,12 @@ class Replay:
 def narrate(replay: Replay, marked: str | None, names: Mapping[str, str]) -> Iterator[str]:
     """The lines of the story. Each use of the `marked` card's ability is pointed out."""
     texts = {names.get(card, card): text for card, text in replay.texts.items()}
-    replay, marked = with_names((replace(replay, texts=texts), marked), names)
+    replay, marked = with_names((replace(replay, texts=texts), marked), names, but=("rule_set",))
     yield from _heading(replay)
-    teller, (_, *chapters) = Teller(replay.texts, replay.equal_turns), _chapters(replay.events)
+    teller, (_, *chapters) = (
+        Teller(replay.texts, replay.rule_set.game.equal_turns),
+        _chapters(replay.events),
+    )
     tables, turn = iter(replay.tables), 0
     yield from _table(next(tables))
     for opening, *events in chapters:
@@ -262,10 +267,16 @@ def _scores(replay: Replay, events: list[Event]) -> Iterator[str]:
     for score, name in zip(scores, replay.data["seats"], strict=True):
         figures = "  ".join(f"{score[part]:>{len(part)}}" for part in parts)
         yield f"  Seat {score['seat']}  {name:{room}.{room}} {figures}"
-    yield from ("", tell_outcome(scores, winners))
+    yield from ("", tell_outcome(scores, winners, replay.rule_set))
 
 
-def tell_outcome(scores: list[Event], winners: Event) -> str:
+def tell_outcome(scores: list[Event], winners: Event, rule_set: RuleSet) -> str:
     best = max(score["score"] for score in scores)
-    is_tie_broken = sum(score["score"] == best for score in scores) > len(winners["seats"])
-    return tell_winners(winners["seats"]) + " The tie-break decides." * is_tie_broken
+    tied = {score["seat"]: score["hand"] for score in scores if score["score"] == best}
+    told = tell_winners(winners["seats"])
+    if len(tied) == len(winners["seats"]):
+        return told
+    hands = listed(f"seat {seat} holds {hand}" for seat, hand in tied.items())
+    by_hands = rule_set.rulings.tie_break == "cards_in_hand"
+    rule = f"the most cards in hand win, and {hands}" if by_hands else "the later seat wins"
+    return f"{told} The tie-break decides: {rule}."

@@ -4,7 +4,7 @@ import copy
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from highbohn_sim.game.engine.events import EventKind, Planting
+from highbohn_sim.game.engine.events import LOT, EventKind, Planting
 from highbohn_sim.game.engine.game import Game
 from highbohn_sim.game.engine.scoring import in_points
 from highbohn_sim.game.engine.table import Ending
@@ -24,7 +24,6 @@ _KEYS: dict[int, tuple[str | None, ...]] = {
     EventKind.REORDER: ("seat", "from", "to"),
     EventKind.PHASE: (None, "phase"),
     EventKind.TURN_UP: ("seat", "bean"),
-    EventKind.VETO: ("seat",),
     EventKind.POINTS: ("seat", "card", "points"),
     EventKind.TAKE: ("seat", "card", "bean"),
     EventKind.FORFEIT: ("seat", "card", "bean"),
@@ -118,6 +117,10 @@ class Transcript:
 
     def _trade(self, seat: int, partner: int, *_: int) -> None:
         self._open = self._add("trade", seat=seat, partner=partner + 1, give=[], take=[])
+
+    def _veto(self, seat: int, partner: int, *lots: int) -> None:
+        give, take = ([self._beans[n - 1] for n in divmod(lot, LOT)[::-1] if n] for lot in lots)
+        self._add("veto", seat=seat, partner=partner + 1, give=give, take=take)
 
     def _hand_over(self, seat: int, bean: int, source: int, _: int) -> None:
         if source >= IN_HAND:

@@ -1,7 +1,6 @@
 """Position files: reading one and making its moves, and writing one that loads alike."""
 
 import contextlib
-import json
 import textwrap
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -12,6 +11,7 @@ from highbohn_sim.errors import InputError
 from highbohn_sim.files import find_name, parse_toml, quoted, read_text, validate
 from highbohn_sim.files.names import printable
 from highbohn_sim.files.paths import expand, name_in, shareable
+from highbohn_sim.files.text import read_json
 from highbohn_sim.game.engine.game import Game
 from highbohn_sim.game.engine.table import Ending
 from highbohn_sim.game.positions.layout import lay_out
@@ -60,10 +60,7 @@ def _read(path: Path) -> dict[str, Any]:
     text = read_text(path)
     if not text.lstrip().startswith("{"):
         return parse_toml(text, str(path))
-    try:
-        printed = json.loads(text)
-    except (ValueError, RecursionError) as error:
-        raise InputError(f"{path}: not valid JSON ({error}).") from None
+    printed = read_json(path)
     if printed.get("over"):
         raise InputError(f"{path}: this game is over, so there is no position to go on from.")
     return {key: value for key, value in printed.items() if key not in _ONLY_PRINTED}

@@ -78,6 +78,8 @@ class _Layout:
         with at("discard"):
             discards = [self._take(bean) for bean in self._counted(written.discard or {})]
         for seat, owned in seats:
+            with at(f"seats.{seat.index + 1}.thalers"):
+                self._gain(seat, self._guess(owned.thalers_size, 0))
             with at(f"seats.{seat.index + 1}"):
                 self._lock(seat, owned.locked)
                 self._check_totals(seat, owned)
@@ -174,14 +176,17 @@ class _Layout:
                 add_to_hand(game, seat, self._take(bean))
                 self._hide(bean)
         with at(f"{key}.thalers"):
-            for bean in self._counted(owned.thalers):
-                self.table.discard[self._take(bean)] += 1  # `change_purse` takes it itself
-                change_purse(self.table, seat, bean, 1)
+            self._gain(seat, [self._take(bean) for bean in self._counted(owned.thalers)])
         with at(f"{key}.store"):
             for bean in map(notation.bean, owned.store):
                 obey(store(game, seat, self._take(bean), from_a_store=False))
         with at(f"{key}.aside"):
             self._set_aside(seat, owned.aside)
+
+    def _gain(self, seat: Seat, taken: list[int]) -> None:
+        for bean in taken:
+            self.table.discard[bean] += 1  # `change_purse` takes it itself
+            change_purse(self.table, seat, bean, 1)
 
     def _build(self, seat: Seat, card: int) -> None:
         table, name = self.table, self.notation.names.cards[card]

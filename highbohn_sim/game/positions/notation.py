@@ -31,10 +31,10 @@ class _WithPiles(Model):
     @pydantic.model_validator(mode="before")
     @classmethod
     def _read_sizes(cls, data: Any) -> Any:
-        """`hand = 5` is short for `hand_size = 5`, and likewise for the deck."""
+        """`hand = 5` is short for `hand_size = 5`, and likewise for the deck and thalers."""
         if not isinstance(data, dict):
             return data
-        piles = [pile for pile in ("hand", "deck") if pile in cls.model_fields]
+        piles = [pile for pile in ("hand", "deck", "thalers") if pile in cls.model_fields]
         return {
             f"{key}_size"
             if type(value) is int and find_name(key, piles) and f"{key}_size" not in data
@@ -49,6 +49,7 @@ class SeatFile(_WithPiles):
     fields: dict[str, str] = {}
     buildings: list[str] = []
     thalers: dict[str, Cards] = {}
+    thalers_size: Cards = 0  # of unknown kinds
     locked: Cards = 0
     store: list[str] = []
     aside: list[str] = []

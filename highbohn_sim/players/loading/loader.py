@@ -2,7 +2,7 @@
 
 import inspect
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from types import ModuleType
@@ -15,6 +15,7 @@ from highbohn_sim.errors import InputError, StrategyError
 from highbohn_sim.files import Model, find_name, fold, match_name, read_toml, validate
 from highbohn_sim.files.paths import expand
 from highbohn_sim.game.engine.player import MAX_ANCESTORS
+from highbohn_sim.players.beginner.thumb_rules import RuleOfThumb
 from highbohn_sim.players.loading.plug_ins import MODULE_NAME, import_plug_in, module_of
 from highbohn_sim.players.loading.recipe import (
     Layer,
@@ -30,7 +31,7 @@ HEURISTICS = (
     "balanced", "collector", "investor", "hoarder", "stewer", "farmer", "shark", "giver", "loner",
     "basic", "random", "shrewd",
 )  # fmt: skip
-BUILT_IN = (*HEURISTICS, "lookahead", "expert", "panel")
+BUILT_IN = (*HEURISTICS, "beginner", "lookahead", "expert", "panel")
 PREFIX = "built-in/"  # a user's file hides a built-in of its name, except after this
 USER_FOLDER = Path("strategies")
 SUFFIXES = (".toml", ".py")
@@ -60,6 +61,7 @@ class StrategyFile(Model):
     weights: str | None = None  # a path from this file
     params: dict[str, Any] = Field(default_factory=dict)  # checked against their declarations
     cards: Annotated[list[Wish], Field(max_length=MAX_WISHES)] = Field(default_factory=list)
+    rules: list[RuleOfThumb] = Field(default_factory=list)
 
 
 def load_strategy(name: str | Path, argument: str | None = None) -> Recipe:
@@ -234,11 +236,42 @@ def with_cards(parent: Recipe, cards: Sequence[Wish], file: str) -> Recipe:
     return replace(parent, layers=(*parent.layers, layer)) if cards else parent
 
 
+def with_rules(parent: Recipe, rules: Sequence[RuleOfThumb]) -> Recipe:
+    """With these rules of thumb too. One that it already follows gets the new figures."""
+    if not rules:
+        return parent
+    layers, module = list(parent.layers), built_in_layer("beginner").module
+    place = next((n for n, layer in enumerate(layers) if layer.module == module), None)
+    if place is None:
+        raise InputError(f'{parent.name} follows none. Write extends = "{sure_name("beginner")}".')
+    lines = *(layers[place].data or ()), *(rule.model_dump() for rule in rules)
+    layers[place] = replace(layers[place], data=[*{each["rule"]: each for each in lines}.values()])
+    return replace(parent, layers=tuple(layers))
+
+
+def _checked_rules(file: StrategyFile, path: Path) -> Iterator[RuleOfThumb]:
+    seen = set()
+    for number, given in enumerate(file.rules, 1):
+        try:
+            if (rule := given.checked()).rule in seen:
+                raise InputError(f'"{rule.rule}" is listed twice.')
+        except InputError as error:
+            raise InputError(f"{path}: rules.{number}: {error}") from error
+        seen.add(rule.rule)
+        yield rule
+
+
 def _from_toml(path: Path, children: tuple[str | Path, ...]) -> Recipe:
     file = validate(StrategyFile, read_toml(path), str(path))
     if not file.model_fields_set:
         raise InputError(f'{path}: the file is empty. Start it with extends = "balanced".')
-    parent = _parent(file.extends, path, children)
+    is_guide = file.rules and "extends" not in file.model_fields_set
+    parent = _parent(sure_name("beginner") if is_guide else file.extends, path, children)
+    rules = list(_checked_rules(file, path))
+    try:
+        parent = with_rules(parent, rules)
+    except InputError as error:
+        raise InputError(f"{path}: rules: {error}") from error
     for number, wish in enumerate(file.cards, 1):
         if (wish.buy is None) == (wish.avoid is None):
             raise InputError(f"{path}: cards.{number}: give either buy or avoid.")

@@ -25,8 +25,8 @@ class Options(BaseOptions):
     file: Annotated[str, Argument("A position file.", "FILE")]
     advise: Annotated[bool, Option("Rank one seat's options by its win share.")] = False
     about: Annotated[
-        Literal["buying", "planting", "harvesting"] | None,
-        Option("The decision: buying, planting or harvesting.", "DECISION", default="buying"),
+        Literal["buying", "planting", "harvesting", "trading", "banks"] | None,
+        Option("Only buying, planting, harvesting, trading or banks.", "DECISION", default="all"),
     ] = None
     trade: Annotated[
         Texts,

@@ -21,7 +21,10 @@ class Options(BaseOptions):
 
     strategies: Annotated[
         Texts,
-        Argument("The strategies as given to simulate, or that run's folder.", "STRATEGY|RUN"),
+        Argument(
+            "The strategies as given to simulate, that run's folder, or one of play.",
+            "STRATEGY|RUN",
+        ),
     ] = []
     game: Annotated[Count | None, Option("The game's number, from 1.", "N", default="1")] = None
     find: Annotated[
@@ -32,7 +35,7 @@ class Options(BaseOptions):
     ] = None
     html: Annotated[str | None, Option("Write a page on which to watch the game.", "FILE")] = None
     judge: Annotated[
-        str | None, Option("Looks for the page's mistakes.", "STRATEGY", default="expert")
+        str | None, Option("Looks for mistakes, and advises.", "STRATEGY", default="expert")
     ] = None
     no_mistakes: Annotated[bool, Option("Make the page without looking for mistakes.")] = False
     jobs: Annotated[
@@ -44,6 +47,8 @@ class Options(BaseOptions):
         Option("Show only this step of the page, as a position file.", "N"),
     ] = None
     turn: Annotated[Count | None, Option("The same for the start of this turn.", "T")] = None
+    advise: Annotated[bool, Option("Rank a seat's options at that moment.")] = False
+    seat: Annotated[int | None, Option("The seat to advise.", "N", default="who moves next")] = None
     save: Annotated[str | None, Option("Write that position to a file.", "FILE")] = None
     run: Annotated[str | None, Option("The folder of a simulate run.", "RUN")] = None
     players: Annotated[int | None, Option("From 3 to 5.", "N", default="4")] = None

@@ -15,10 +15,12 @@ from highbohn_sim.files import parse_toml
 from highbohn_sim.files.names import shell_command
 from highbohn_sim.files.paths import expand
 from highbohn_sim.files.text import check_writable, write_atomically
-from highbohn_sim.game.engine.game import Step
+from highbohn_sim.game.engine.game import Game, Step
 from highbohn_sim.game.engine.player import Signal
 from highbohn_sim.game.events.sentences import narrate
 from highbohn_sim.game.positions.files import position_text
+from highbohn_sim.game.positions.notation import Notation
+from highbohn_sim.game.positions.position import copy_of
 from highbohn_sim.game.positions.view import wrap
 from highbohn_sim.game.rules.build import Names
 from highbohn_sim.game.rules.warnings import warnings_of
@@ -32,57 +34,64 @@ from highbohn_sim.players.loading.loader import (
 )
 from highbohn_sim.players.loading.recipe import Recipe, split_changes
 from highbohn_sim.report.page import is_replay_page, render_replay
-from highbohn_sim.report.words import THALERS
 from highbohn_sim.runs.folder import REPORTS, RUN_FILE
 from highbohn_sim.simulation.batch import play_batch
-from highbohn_sim.simulation.budgets import usual_games
 from highbohn_sim.simulation.executors import all_cores, wait_for
 from highbohn_sim.simulation.job import Job
-from highbohn_sim.simulation.rollouts import Rollouts, counting
-from highbohn_sim.table.mistakes import (
-    Mistake,
-    find_mistakes,
-    suspects_in,
-    usual_rollouts,
-)
-from highbohn_sim.table.page import MarkedMistake, PageContent, stand_in_for
+from highbohn_sim.table.advice import advice_lines
+from highbohn_sim.table.judge import USUAL_JUDGE, Judge, page_of
+from highbohn_sim.table.options import pending
 from highbohn_sim.table.replay import Options
 from highbohn_sim.table.replay.series import Series, as_replayed, series_of_options, series_of_run
-from highbohn_sim.table.steps import Stepper, moments
+from highbohn_sim.table.saved import SavedGame
+from highbohn_sim.table.steps import Moment, OneGame, Stepper, moments
 from highbohn_sim.version import FORMAT
-from highbohn_sim.words import counted
+from highbohn_sim.words import counted, listed, with_names
 
 TABLE = ("strategies", "players", "rules", "set", "seed")  # the options that a run folder settles
-JUDGE, RIVALS = "expert", "balanced"
 LARGEST_BATCH = 2000  # of the games that --find searches; its rows fit at any table size
 
 
 def replay(options: Options, say: Say) -> Answer:
     _check(options)
-    judge = _judge_of(options)
+    recipe, jobs = _judge_of(options), options.jobs or all_cores()
     number = options.deal or options.game or 1
     series = _series(options, number, say)
-    job, signal = as_replayed(series.job, options.deal is not None, options.debug), Signal()
+    job, signal = (
+        as_replayed(series.job, bool(options.deal or series.played), options.debug),
+        Signal(),
+    )
     warn(say, warnings_of(job.table_rules.rule_set, job.table_rules.players))
     warn(say, dict.fromkeys(warning for each in job.entrants for warning in each.warnings))
     card = None if options.find is None else job.table_rules.rule_set.card_name(options.find)
-    job = with_adapted_players(job, say.progress)
-    judge = judge and adapted_apart([judge], job.table_rules, say.progress)[0]
+    job, judge = with_adapted_players(job, say.progress), None
+    if recipe:
+        warn(say, recipe.warnings)
+        (recipe,) = adapted_apart([recipe], job.table_rules, say.progress)
+        judge = Judge(job.table_rules, recipe, jobs, say.progress, signal)
 
     def show(number: int) -> Answer:
         if card:
             games = range(number, (series.games if number <= series.games else 2 * number) + 1)
             number = _first_use(job, card, games, signal, say)
+        game = series.played or OneGame(job, number)
+        if judge and options.advise:
+            return _advice(options, game, judge)
         if options.step is not None or options.turn:
-            return _one_step(options, job, number, series.rules, signal)
-        played = Stepper(job, signal).record(number)
-        if options.html is None or isinstance(played.error, KeyboardInterrupt):
+            return _one_step(options, game, series.rules, signal)
+        played = Stepper(job, signal).record(number) if not series.played else None
+        if played and (options.html is None or isinstance(played.error, KeyboardInterrupt)):
             story = narrate(played, card, job.table_rules.rule_set.own_names)
             return Answer(played.data, story, played.error)
-        page = _page(job, number, judge, options.jobs or all_cores(), signal, say)
+        if options.html is None:
+            raise InputError("A game that you played is shown as a page: add --html FILE.")
+        if judge:
+            say(f"{judge.recipe.name} will look for mistakes. --no-mistakes skips that.")
+        page = page_of(game, judge, jobs, signal, say.progress)
         path = _write("--html", options.html, render_replay(page), signal)
         found = {"html": str(path), "chances": page["chances"], "mistakes": page["mistakes"]}
-        return Answer(played.data | found, _summary(page, path), played.error)
+        data = played.data if played else {"format": FORMAT, "seed": job.seed}
+        return Answer(data | found, _summary(page, path), played.error if played else None)
 
     try:
         return wait_for(partial(show, number), options.debug)
@@ -101,8 +110,12 @@ def _check(options: Options) -> None:
         if not named:
             raise InputError("--save needs the moment to save: add --step N or --turn T.")
         _check_target("--save", options.save, ".toml")
+    if options.advise and (not named or options.save or options.debug):
+        raise InputError("--advise needs --step N or --turn T, and no --save or --debug.")
+    if options.seat is not None and not options.advise:
+        raise InputError("--seat goes with --advise. Add that, or leave this out.")
     if options.html is None:
-        if options.judge or options.no_mistakes or options.jobs:
+        if options.no_mistakes or ((options.judge or options.jobs) and not options.advise):
             raise InputError(
                 "--judge, --no-mistakes and --jobs are for a page, so add --html FILE."
             )
@@ -154,6 +167,11 @@ def _series(options: Options, number: int, say: Say) -> Series:
     flags += ["--deal"] if options.deal else []
     if flags:
         raise InputError(f"A run folder says who played what, so leave out: {', '.join(flags)}.")
+    if folder := SavedGame.find(run):
+        if options.game or options.find:
+            raise InputError(f"{folder} holds one game, so leave out --game and --find.")
+        kept = SavedGame.read(folder, say.progress)
+        return Series(kept.job, 1, kept.job.table_rules.source, kept.game())
     series = series_of_run(run)
     if number > series.games:
         raise InputError(f"--game: this run has {series.games:,} games, so no game {number:,}.")
@@ -190,18 +208,52 @@ def _first_use(job: Job, card: str, games: range, signal: Signal, say: Say) -> i
     )
 
 
-def _one_step(options: Options, job: Job, number: int, rules: str, signal: Signal) -> Answer:
-    """`rules` names the job's rules from the working folder."""
-    for moment in moments(job, number, signal):
+def _from_step(options: Options, one: OneGame, signal: Signal) -> Iterator[Moment]:
+    """The moments of the step that the options name."""
+    wanted, is_found = options.step, False
+    for moment in moments(one, signal):
         game, step = moment.game, moment.step
-        if game.step != Step.OVER and (step == options.step or game.table.turn == options.turn):
+        wanted = step if wanted is None and game.table.turn == options.turn else wanted
+        if game.step != Step.OVER and step == wanted:
+            yield moment
+            is_found = True
+        elif is_found:
             break
-    else:
+    if not is_found:
         raise InputError(
             f"--turn: this game has {game.table.turn} turns, so no turn {options.turn:,}."
             if options.turn
             else f"--step: this game is over at step {step}, so give an earlier one."
         )
+
+
+def _advice(options: Options, one: OneGame, judge: Judge) -> Answer:
+    """On each question that the seat is asked before the next move."""
+    asked: dict[tuple[int, int], tuple[Game, Notation]] = {}
+    for moment in _from_step(options, one, judge.rollouts.signal):
+        step, table = moment.step, moment.game.table
+        if moment.is_decision:
+            key = table.decider + 1, table.decision
+            asked.setdefault(key, (copy_of(moment.game), moment.notation))
+    seat = options.seat or next((each for each, _ in reversed(asked)), None)
+    due = [pending(*each, judge.rollouts) for (who, _), each in asked.items() if who == seat]
+    if not due:
+        seats = listed(sorted({who for who, _ in asked}))
+        raise InputError(
+            f"At step {step}, "
+            + (f"the seats to decide are {seats}." if seats else "nobody decides.")
+        )
+    advice = judge.advise(
+        [each for each in due if len(each.moves) > 1] or due[:1], seed=one.job.seed
+    )
+    lines = advice_lines(with_names(advice, one.job.table_rules.rule_set.own_names))
+    return Answer({"format": FORMAT, "seed": one.job.seed, "step": step, "advice": advice}, lines)
+
+
+def _one_step(options: Options, one: OneGame, rules: str, signal: Signal) -> Answer:
+    """`rules` names the job's rules from the working folder."""
+    moment, job, number = next(_from_step(options, one, signal)), one.job, one.number
+    game, step = moment.game, moment.step
     heading = f"Step {step} of {'deal' if job.in_order else 'game'} {number}, with seed {job.seed}."
     folder = expand(options.save).parent if options.save else Path()
     text = position_text(game, moment.notation, rules, job.table_rules.settings, heading, folder)
@@ -214,45 +266,12 @@ def _one_step(options: Options, job: Job, number: int, rules: str, signal: Signa
 
 
 def _judge_of(options: Options) -> Recipe | None:
-    if options.html is None or options.no_mistakes:
+    if (options.html is None and not options.advise) or options.no_mistakes:
         return None
-    judge = load_strategy(options.judge) if options.judge else load_built_in(JUDGE)
+    judge = load_strategy(options.judge) if options.judge else load_built_in(USUAL_JUDGE)
     if judge.kind == "lookahead":
-        raise InputError(f"--judge: {judge.name} is too slow. Leave it to {JUDGE}.")
+        raise InputError(f"--judge: {judge.name} is too slow. Leave it to {USUAL_JUDGE}.")
     return judge
-
-
-def _page(
-    job: Job, number: int, judge: Recipe | None, jobs: int, signal: Signal, say: Say
-) -> dict[str, Any]:
-    """The page's data. Uncompiled rollouts would take hours, so `--debug` has none."""
-    page = PageContent(job, number, signal)
-    if job.plain or not page.data["scores"]:
-        return page.data
-    count = usual_games("chances", map(stand_in_for, job.entrants))
-    page.add_chances(count, jobs, counting(say.progress, "Chances of winning", count))
-    if judge:
-        say(f"{judge.name} is looking for mistakes. --no-mistakes skips that.")
-        warn(say, judge.warnings)
-        rollouts = Rollouts(job.table_rules, [load_built_in(RIVALS)], judge, jobs, signal)
-        suspects, most = list(suspects_in(job, number, rollouts)), usual_games("mistakes", [judge])
-        planned = usual_rollouts(len(suspects), most)
-        rollouts.on_played = counting(say.progress, "Looking for mistakes", planned)
-        page.add_mistakes(
-            map(_marked, find_mistakes(suspects, rollouts, job.seed, most)),
-            f"A move is marked where {judge.name} would have chosen otherwise, and "
-            "playouts from what the seat knew confirm the loss. Small losses escape that.",
-        )
-    return page.data
-
-
-def _marked(mistake: Mistake) -> MarkedMistake:
-    suspect, seat = mistake.suspect, mistake.suspect.seat + 1
-    text = (
-        f"Seat {seat} chooses to {suspect.made.words}. It is better to {suspect.better.words}, "
-        f"by {THALERS.phrase(mistake.cost)}."
-    )
-    return MarkedMistake(suspect.step, seat, text)
 
 
 def _summary(page: dict[str, Any], path: Path) -> Iterator[str]:
@@ -261,4 +280,5 @@ def _summary(page: dict[str, Any], path: Path) -> Iterator[str]:
         yield f"{counted(len(page['mistakes']), 'mistake')} confirmed."
     for mistake in page["mistakes"]:
         yield from wrap(f"Step {mistake['step']}: {mistake['text']}", "  ", "    ")
+        yield f"    {mistake['advice']}"
     yield f"Page: {path}"

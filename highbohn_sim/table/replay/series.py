@@ -18,6 +18,7 @@ from highbohn_sim.simulation.games import MIXED_TABLE, TableTally, table_job
 from highbohn_sim.simulation.job import Job
 from highbohn_sim.simulation.runner import Runner
 from highbohn_sim.stats.estimates import ratio
+from highbohn_sim.table.steps import OneGame
 from highbohn_sim.version import __version__
 
 SAME_GAME = "so the game would not be the same"
@@ -30,6 +31,7 @@ class Series:
     job: Job
     games: int
     rules: str  # their name, or their file's path from the working folder
+    played: OneGame | None = None  # its only game, if a person played it
 
 
 class SeriesOptions(PlayOptions):

@@ -13,7 +13,7 @@ from highbohn_sim.analysis.strategies.habits import Habit
 from highbohn_sim.analysis.strategies.review.examples import advice_flags, suspects_of
 from highbohn_sim.compiled import bit
 from highbohn_sim.game.rules.build import Names
-from highbohn_sim.table.steps import moments
+from highbohn_sim.table.steps import OneGame, moments
 from tests.analysis.strategies.test_review import spoilt
 from tests.analysis.tools import prepare
 
@@ -27,7 +27,7 @@ def first_suspect(strategy, judge, habit):
 def next_events(job, suspect):
     """Those of the move that leads on from the suspect's step."""
     told = {}
-    for moment in moments(job, suspect.number):
+    for moment in moments(OneGame(job, suspect.number)):
         told.setdefault(moment.step, len(moment.events))
         if moment.step > suspect.step:
             return moment.events[told[suspect.step] :]

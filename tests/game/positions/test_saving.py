@@ -14,7 +14,7 @@ from highbohn_sim.players.loading.loader import load_strategy
 from highbohn_sim.simulation.games import table_job
 from highbohn_sim.simulation.job import TableRules
 from highbohn_sim.simulation.rollouts import Rollouts
-from highbohn_sim.table.steps import Stepper, moments
+from highbohn_sim.table.steps import OneGame, Stepper, moments
 from tests.game.positions.setups import after, refusal, seat
 
 FRONTIER = str(Path(__file__).parents[3] / "configs" / "rules" / "frontier.toml")
@@ -50,7 +50,7 @@ def check_saved(moment, table, path):
 )
 def test_the_steps_of_a_game_load_again(rules, settings, tmp_path):
     job, seen, steps = job_of(rules, settings), set(), []
-    for moment in moments(job, 1):
+    for moment in moments(OneGame(job, 1)):
         game, table = moment.game, moment.game.table
         steps += [moment.step] * moment.is_new
         kind = game.step, table.phase, table.ending, table.last_turn > 0, table.closing
@@ -66,7 +66,7 @@ def test_the_steps_of_a_game_load_again(rules, settings, tmp_path):
 def test_a_saved_step_plays_on_as_its_game_does(tmp_path):
     job, seen = job_of(), set()
     rollouts = Rollouts(job.table_rules, [load_strategy("basic")])
-    for moment in moments(job, 2):
+    for moment in moments(OneGame(job, 2)):
         game, table = moment.game, moment.game.table
         kind = game.step, table.phase, table.ending, table.exhausted > 0
         if not moment.is_new or game.step == Step.OVER or kind in seen:

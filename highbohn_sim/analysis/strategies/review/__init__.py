@@ -49,11 +49,32 @@ class Example(TypedDict):
 class CostlyHabit(TypedDict):
     habit: str
     kind: str
+    hook: str | None  # that makes such decisions
     text: str
     cost: Estimate | None  # in thalers a game
     turns: Estimate | None  # the turns of a game in which it shows
     cards: list[str]  # those that it concerns most often, if it is about buildings
     examples: list[Example]
+
+
+class Situation(TypedDict):
+    """Null stands for either."""
+
+    own_turn: bool | None
+    grown: bool | None  # whether the player has a field of the bean
+    late: bool | None  # in the second half of the game
+
+
+class QuoteFigure(Situation):
+    figure: str  # "worth", "hand", "turned_up" or "margin"
+    own: float  # the mean, in thalers, where a refusal counts as 3
+    judge: float
+
+
+class QuoteChange(Situation):
+    figure: str
+    add: float  # thalers
+    gain: Estimate | None  # in margin, on top of the changes before it
 
 
 class Figures(TypedDict):
@@ -65,6 +86,8 @@ class Figures(TypedDict):
     all_decisions: Gain
     habits: list[CostlyHabit]  # the costliest first
     unconfirmed: list[CostlyHabit]  # those that looked costly, but not clearly so on fresh deals
+    quotes: list[QuoteFigure]
+    quote_changes: list[QuoteChange]  # that were tried, and clearly gain
     failures: list[str]  # why a figure is missing
 
 

@@ -23,9 +23,8 @@ from highbohn_sim.files.names import shell_command
 from highbohn_sim.files.paths import expand
 from highbohn_sim.files.text import write_atomically
 from highbohn_sim.game.engine.game import Deal, Game
-from highbohn_sim.game.engine.player import Offer, Signal
+from highbohn_sim.game.engine.player import Signal
 from highbohn_sim.game.engine.table import Decision
-from highbohn_sim.game.events.questions import lot_in_words
 from highbohn_sim.game.positions.files import position_text
 from highbohn_sim.game.positions.notation import Notation, Pick
 from highbohn_sim.game.positions.position import Guesses, Position, copy_of
@@ -41,8 +40,9 @@ from highbohn_sim.simulation.job import Job
 from highbohn_sim.simulation.rollouts import Rollouts, is_proposed
 from highbohn_sim.simulation.runner import Runner
 from highbohn_sim.table.mistakes import Choice, Mistake, Suspect, find_mistakes, usual_rollouts
+from highbohn_sim.table.options import deal_in_words
 from highbohn_sim.table.page import MarkedMistake
-from highbohn_sim.table.steps import moments
+from highbohn_sim.table.steps import OneGame, moments
 
 MOST_EXAMPLES, MOST_TRIED = 2, 4  # of one habit
 GAMES_A_SUSPECT, FEWEST_SUSPECTS, MOST_SUSPECTS = 50, 6, 24
@@ -109,7 +109,10 @@ class ExampleFinder:
             "playouts": mistake.rollouts,
         }
         words = example_in_words(example, f"seat {seat}")
-        self._pages.add(self._duel, suspect.number, [MarkedMistake(suspect.step, seat, words)])
+        kind = Decision(suspect.made.game.table.decision).name.lower()
+        advice = f"{replay_at(example)} --advise --seat {seat}"
+        marked = MarkedMistake(suspect.step, seat, words, kind, mistake.cost, advice)
+        self._pages.add(self._duel, suspect.number, [marked])
         # A resumed run finds the same moment again, and the user may have edited its file.
         if self.folder and not (path := self.folder / example["position"]).exists():
             self._write(path, suspect, words, replay_at(example))
@@ -135,7 +138,7 @@ def suspects_of(habit: Habit, job: Job, number: int) -> Iterator[Suspect]:
     setup, work, opinion, last_turn = set_up(job, Signal()), Work(), SecondOpinion(), 0
     seat_players(setup, work, number - 1)
     game, opinion.seat, opinion.watched = work.game, contenders_seat(work), bit(habit)
-    for place, moment in enumerate(moments(job, number, setup.signal)):
+    for place, moment in enumerate(moments(OneGame(job, number), setup.signal)):
         if not place:
             seat_judge(setup, moment.game, opinion)
         if not moment.is_decision:
@@ -195,11 +198,5 @@ def advice_flags(suspect: Suspect, names: Names) -> list[str]:
     if decision != Decision.ACCEPT:
         return [*seat, "--about", ABOUT[decision]] if decision in ABOUT else []
     deals = [move.game for move in (suspect.made, suspect.better) if move.answer]
-    offers = (_offer(game.players[suspect.seat].offer, names) for game in deals)
+    offers = (deal_in_words(game.players[suspect.seat].offer, names) for game in deals)
     return [*seat, *(word for offer in offers for word in ("--trade", offer))]
-
-
-def _offer(offer: Offer, names: Names) -> str:
-    lots = {"give": lot_in_words(offer.gives, names), "take": lot_in_words(offer.gets, names)}
-    halves = (f"{verb} {', '.join(lot)}" for verb, lot in lots.items() if lot)
-    return " ".join([str(offer.partner + 1), *halves])

@@ -2,9 +2,19 @@
 
 from collections.abc import Iterator, Sequence
 
-from highbohn_sim.analysis.sections.heading import facts_of
-from highbohn_sim.analysis.strategies.habits import HABITS_OF
-from highbohn_sim.analysis.strategies.review import CostlyHabit, Example, HandOver, Result
+from highbohn_sim.analysis.sections.claims import known
+from highbohn_sim.analysis.sections.heading import facts_of, table_flags
+from highbohn_sim.analysis.strategies.habits import HABITS_OF, Habit, hook_of, opposites_of
+from highbohn_sim.analysis.strategies.review import (
+    CostlyHabit,
+    Example,
+    HandOver,
+    QuoteChange,
+    QuoteFigure,
+    Result,
+    Situation,
+)
+from highbohn_sim.files.names import shell_command
 from highbohn_sim.report.charts import Dot, Dots
 from highbohn_sim.report.parts import (
     Block,
@@ -12,6 +22,7 @@ from highbohn_sim.report.parts import (
     CsvRows,
     DataTable,
     Finding,
+    NextStep,
     Part,
     Section,
     Watch,
@@ -22,7 +33,12 @@ from highbohn_sim.words import listed
 
 KINDS = {kind: kind for kind in HABITS_OF} | {"banks": "using the Banks"}
 COST = GAIN.unsigned
-HABITS_TOLD = 5  # as findings; the table has them all
+_FIGURES = {
+    "worth": "me.quote.worth, for {}beans{}",
+    "hand": "me.quote.hand, for {}cards{}",
+    "turned_up": "me.quote.turned_up, for {}cards{}",
+    "margin": "me.quote.margin",
+}
 CONFIRMED, UNCONFIRMED = "clearly costly", "not confirmed"
 
 
@@ -34,9 +50,15 @@ def facts(result: Result) -> str:
     return facts_of(result, " with each kind of decision handed over" if result["games"] else "")
 
 
+def judge(result: Result) -> str:
+    return result["judge"]
+
+
 def tables(result: Result) -> CsvRows:
     yield from named("decisions", result["decisions"])
     yield "all_decisions", result["all_decisions"]
+    yield from named("quotes", result["quotes"])
+    yield from named("quote_changes", result["quote_changes"])
     yield from named("habits", result["habits"], "examples")
     yield from named("unconfirmed", result["unconfirmed"], "examples")
     for habit in result["habits"]:
@@ -44,8 +66,13 @@ def tables(result: Result) -> CsvRows:
 
 
 def parts(result: Result) -> Iterator[Part]:
-    yield from _about_kinds(result)
-    yield from map(_about_habit, result["habits"][:HABITS_TOLD])
+    first, *others = _about_kinds(result)
+    advice = [finding for _, finding in sorted(_advice(result), key=lambda each: -each[0])]
+    yield from (first, *advice, *others)
+    options = result["options"]
+    better = options["judge"] or result["judge"]
+    command = shell_command("compare", options["strategy"], better, *table_flags(result))
+    yield NextStep("After a change, to measure it again", command)
     if not result["habits"] and not result["partial"]:
         doubts = listed(f"“{each['text']}”" for each in result["unconfirmed"][:3])
         yield Finding(
@@ -56,6 +83,7 @@ def parts(result: Result) -> Iterator[Part]:
             "A figure is missing, since a strategy broke down when the two shared a seat.", failure
         )
     yield from _kinds(result)
+    yield Section.of("Its quotes", [_quotes(result)])
     yield Section.of("The habits", _habits(result))
     yield Section.of("Examples", _examples(result["habits"]))
 
@@ -71,7 +99,7 @@ def _about_kinds(result: Result) -> Iterator[Finding]:
         first, more = gains[0], _with_gains(gains[1:])
         yield Finding(
             f"{strategy} loses most in {KINDS[first['kind']]}.",
-            f"If {judge} makes only those decisions, its margin grows by "
+            f"If {judge} makes only those decisions, its lead grows by "
             f"{COST.phrase(first['gain'])} a game. "
             + (f"It also gains in {more}." if more else "No other kind clearly gains."),
         )
@@ -89,18 +117,61 @@ def _about_kinds(result: Result) -> Iterator[Finding]:
         )
 
 
-def _about_habit(habit: CostlyHabit) -> Finding:
-    detail = (
-        f"That costs {COST.phrase(habit['cost'])} a game, and shows in "
-        f"{FINE_MEAN.cell(habit['turns']).text} turns a game."
-    )
+def _advice(result: Result) -> Iterator[tuple[float, Finding]]:
+    """Each with what it is worth. Of two habits that err in opposite ways, the costlier speaks."""
+    if changes := result["quote_changes"]:
+        first, *more = (f"add {each['add']:+g} to {_figure(each)}{_when(each)}" for each in changes)
+        gains = listed(COST.cell(each["gain"]).text for each in changes[1:])
+        detail = f"That was tried, and gains {COST.phrase(changes[0]['gain'])} a game."
+        detail += f" Then {'; then '.join(more)}. That gains {gains} more." if more else ""
+        total = sum(known(each["gain"]).value for each in changes)
+        yield total, Finding(f"In the hook quote, {first}.", detail)
+    told: set[Habit] = set()
+    by_code = {
+        Habit[each["habit"].upper()]: each for each in (*result["habits"], *result["unconfirmed"])
+    }
+    for code, habit in list(by_code.items())[: len(result["habits"])]:
+        if not (told & opposites_of(code) or (changes and hook_of(code) == "quote")):
+            told.add(code)
+            others = [by_code[each] for each in sorted(opposites_of(code)) if each in by_code]
+            yield known(habit["cost"]).value, _about_habit(habit, hook_of(code), others)
+
+
+def _figure(row: QuoteFigure | QuoteChange) -> str:
+    which = {None: "", True: " that it grows", False: " that it does not grow"}[row["grown"]]
+    return _FIGURES[row["figure"]].format("all " * (row["grown"] is None), which)
+
+
+def _when(row: Situation) -> str:
+    turn = {None: "", True: ", on its own turn", False: ", on a rival's turn"}[row["own_turn"]]
+    half = {None: "", True: "second", False: "first"}[row["late"]]
+    return turn + f", in the {half} half of the game" * bool(half)
+
+
+def _quotes(result: Result) -> DataTable:
+    columns: list[Column[QuoteFigure]] = [
+        Column("Figure", lambda row: _figure(row).removeprefix("me.quote.")),
+        Column("Turn", lambda row: "own" if row["own_turn"] else "a rival's"),
+        Column("Half", lambda row: "second" if row["late"] else "first"),
+        Column(result["strategy"], lambda row: row["own"], GAIN),
+        Column(result["judge"], lambda row: row["judge"], GAIN),
+    ]
+    note = "Means in thalers, at the same moments. A refusal counts as 3."
+    return DataTable.of("Its quotes beside the judge's", result["quotes"], columns, note)
+
+
+def _about_habit(habit: CostlyHabit, hook: str, opposites: Sequence[CostlyHabit]) -> Finding:
+    cost = known(habit["cost"])
+    details = [f"That costs {COST.phrase(cost)} a game."]
     if habit["cards"]:
-        detail += f" Most often it is the {listed(habit['cards']).replace(' and ', ' or ')}."
-    if not habit["examples"]:
-        return Finding(f"It {habit['text']}.", detail)
-    example = habit["examples"][0]
-    detail += f" {example_in_words(example, 'of one game it')}"
-    return Finding(f"It {habit['text']}.", detail, replay_at(example), _watch(example))
+        details.append(f"Most often it is the {listed(habit['cards']).replace(' and ', ' or ')}.")
+    if opposites:
+        other = sum(known(each["cost"]).value for each in opposites)
+        net = "lean away from this habit" if other < cost.low else "it goes by the wrong signs"
+        details.append(f"Erring the other way costs {COST.number(other)}, so {net}.")
+    details += [example_in_words(each, "of one game it") for each in habit["examples"][:1]]
+    watch = _watch(habit["examples"][0]) if habit["examples"] else None
+    return Finding(f"In the hook {hook}, it {habit['text']}.", " ".join(details), watch=watch)
 
 
 def example_in_words(example: Example, who: str) -> str:
@@ -127,15 +198,15 @@ def _kinds(result: Result) -> Iterator[Part]:
     yield Dots(
         name="decisions",
         title="Where the thalers go",
-        note=f"{note} Bars are 95% intervals.",
+        note=note,
         rows=[Dot(row["kind"].capitalize(), row["gain"]) for row in rows],
         unit=GAIN,
-        axis="Gain in its margin, in thalers",
+        axis="Gain on the other players, in thalers",
         level=(0.0, "no gain"),
     )
     columns = [
         Column[HandOver]("Handed over", lambda row: row["kind"].capitalize()),
-        Column[HandOver]("Margin, in thalers", lambda row: row["gain"], GAIN),
+        Column[HandOver]("Gain, in thalers", lambda row: row["gain"], GAIN),
         Column[HandOver]("Win share, in points", lambda row: row["win_gain"], POINTS),
     ]
     yield DataTable.of("Kinds of decision", rows, columns, note)
@@ -159,7 +230,7 @@ def _habits(result: Result) -> Iterator[Block]:
     )
     columns = [
         Column[CostlyHabit]("Habit", lambda row: row["text"]),
-        Column[CostlyHabit]("Kind", lambda row: row["kind"]),
+        Column[CostlyHabit]("Hook", lambda row: hook_of(Habit[row["habit"].upper()])),
         Column[CostlyHabit]("Cost a game", lambda row: row["cost"], FINE_MEAN),
         Column[CostlyHabit]("Turns a game", lambda row: row["turns"], FINE_MEAN),
     ]

@@ -12,9 +12,23 @@ from typing import NamedTuple
 
 from highbohn_sim.analysis.base import Analysis, seat_opponents
 from highbohn_sim.analysis.sections.claims import ranked
-from highbohn_sim.analysis.strategies.habits import HABITS_OF, Habit
-from highbohn_sim.analysis.strategies.review import CostlyHabit, Figures, Gain, HandOver, Options
+from highbohn_sim.analysis.strategies.habits import HABITS_OF, Habit, hook_of
+from highbohn_sim.analysis.strategies.review import (
+    CostlyHabit,
+    Figures,
+    Gain,
+    HandOver,
+    Options,
+    QuoteChange,
+    QuoteFigure,
+)
 from highbohn_sim.analysis.strategies.review.examples import ExampleFinder
+from highbohn_sim.analysis.strategies.review.quotes import (
+    QUOTES,
+    QuoteTally,
+    best_changes,
+    side_by_side,
+)
 from highbohn_sim.analysis.strategies.second_opinion import (
     JUDGE,
     SecondOpinion,
@@ -40,7 +54,7 @@ from highbohn_sim.game.rules.tables import MAX_CARDS
 from highbohn_sim.players.loading.loader import sure_name
 from highbohn_sim.runs.inputs import Inputs
 from highbohn_sim.simulation.batch import play_batch
-from highbohn_sim.simulation.budgets import review_games
+from highbohn_sim.simulation.budgets import TABLE_GAMES, review_games
 from highbohn_sim.simulation.deals import Setup, Work, deal, play_on, seat_players
 from highbohn_sim.simulation.duels import DuelTally, contenders_seat, duel_job
 from highbohn_sim.simulation.job import Job, Loop, fresh_seed
@@ -54,7 +68,15 @@ from highbohn_sim.simulation.outcomes import (
 from highbohn_sim.simulation.runner import Runner
 from highbohn_sim.simulation.sequential import Heat, race
 from highbohn_sim.simulation.sums import Sum, add
-from highbohn_sim.stats.estimates import ALPHA, amount, mean, ratio, simultaneous, variance_of_mean
+from highbohn_sim.stats.estimates import (
+    ALPHA,
+    Estimate,
+    amount,
+    mean,
+    ratio,
+    simultaneous,
+    variance_of_mean,
+)
 
 # The job's options after those of a second opinion: the habits to count, and the sets to hand over.
 WATCHED, HANDED_OVER = 2, 3
@@ -62,6 +84,7 @@ MAX_SETS = 12
 HABITS = len(Habit)
 ABOUT_A_CARD = bit(Habit.NO_BUILDING) | bit(Habit.BUYS_TOO_SOON) | bit(Habit.WRONG_BUILDING)
 
+QUOTING = 40  # times fewer games show the mean quotes
 SLOW_TRADING = 6  # trading is most of a learned judge's time, so its habits get fewer games
 MOST_OF_A_KIND = 3  # habits that are measured
 CARDS_NAMED = 3
@@ -92,23 +115,30 @@ class Review(Analysis):
         self.games = options.games or review_games(table, self._judge, takes_notes(self._judge))
         self._finder = ExampleFinder(self.duel, self.games, self.examples)
         self._failures: list[str] = []
+        self.plays = TABLE_GAMES * self.games
 
     def use_folder(self, folder: Path, runner: Runner) -> None:
         self._finder.folder = folder
 
     def run(self, runner: Runner) -> Figures:
         # First each plays alone, so that a fault of its own stops the run and names its game.
+        runner.progress.until(0.06)
         runner.progress.begin("Playing both", 2 * self.games)
         behind = self._gain(
             runner.play_one(self.duel, self.games).totals.read(DuelTally).difference
         )
+        runner.progress.until(0.25)
         runner.progress.begin("Handing decisions over", self.games)
         handed = self.hand_over(runner, list(HABITS_OF.values()), self.games)
         decisions: list[HandOver] = [
             {"kind": kind, **self._gain(each.gain, simultaneous(len(handed)))}
             for kind, each in zip(HABITS_OF, handed, strict=True)
         ]
-        habits = self._measure_habits(runner)
+        with runner.progress.part(0.65):
+            habits = self._measure_habits(runner)
+        with runner.progress.part(0.85):
+            quotes, changes = self._quotes(runner, decisions[0]["gain"])
+        runner.progress.until(1)
         costly = [each for each in habits if each["cost"] and each["cost"].low > 0]
         runner.progress.begin("Confirming examples", len(costly) * self._finder.usual_rollouts)
         for each in costly:
@@ -126,8 +156,25 @@ class Review(Analysis):
             },
             "habits": costly,
             "unconfirmed": [each for each in habits if each not in costly],
+            "quotes": quotes,
+            "quote_changes": changes,
             "failures": list(dict.fromkeys(self._failures)),
         }
+
+    def _quotes(
+        self, runner: Runner, loss: Estimate | None
+    ) -> tuple[list[QuoteFigure], list[QuoteChange]]:
+        """Changes are sought only if the strategy clearly loses in trading."""
+        job = replace(self.duel, loop=QUOTES, options=(self.duel.options[JUDGE], True))
+        try:
+            tally = runner.play_one(job, self.games // QUOTING + 1).totals.read(QuoteTally)
+            changes = (
+                best_changes(runner, self.duel, tally, self.games) if loss and loss.low > 0 else ()
+            )
+            return side_by_side(tally), list(changes)
+        except StrategyError as error:
+            self._failures.append(str(error).splitlines()[0])
+            return [], []
 
     def job(self, watched: int, sets: Sequence[int] = (), deals: str = "") -> Job:
         """Each name for the `deals` gives others. With none, they are the duel's."""
@@ -162,7 +209,8 @@ class Review(Analysis):
             return self.hand_over(runner, list(map(bit, field)), heat.games, heat.name)
 
         finalists, cards = [], Names.of(self.table_rules.rule_set).cards
-        for kind, habits in HABITS_OF.items():
+        for number, (kind, habits) in enumerate(HABITS_OF.items(), 1):
+            runner.progress.until(number / len(HABITS_OF))
             is_slow = kind == "trading" and self._judge.kind == "learned"
             games = math.ceil(self.games / (SLOW_TRADING if is_slow else 1) / 2)
             heats = Heat("finding", games), Heat("measuring", 3 * games, MOST_OF_A_KIND)
@@ -172,6 +220,7 @@ class Review(Analysis):
             {
                 "habit": Habit(habit).name.lower(),
                 "kind": kind,
+                "hook": hook_of(Habit(habit)),
                 "text": Habit(habit).text,
                 "cost": self._gain(gain, simultaneous(len(finalists)))["gain"],
                 "turns": amount(tally.turns[habit], spread=1),

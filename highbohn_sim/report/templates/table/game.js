@@ -5,13 +5,19 @@ const spelt = (character) => {
   const code = character.codePointAt(0).toString(16);
   return code.length <= 2 ? `\\x${code.padStart(2, "0")}` : `\\u${code.padStart(4, "0")}`;
 };
-const game = JSON.parse(document.getElementById("game").textContent, (_, value) =>
-  typeof value === "string" ? value.replace(/[\p{Cc}\p{Cf}\p{Cs}]/gu, spelt) : value);
+const parsed = (text) => JSON.parse(text, (key, value) =>
+  typeof value === "string" && key !== "answer" ? value.replace(/[\p{Cc}\p{Cf}\p{Cs}]/gu, spelt) : value);
+const game = parsed(document.getElementById("game").textContent);
 
 // Each step holds only what it changed.
-const tables = [];
-for (const step of game.steps) tables.push({ ...tables.at(-1), ...step.changes });
-const LAST = tables.length - 1;
+let tables, chapterStarts, LAST;
+function readSteps() {
+  tables = [];
+  for (const step of game.steps) tables.push({ ...tables.at(-1), ...step.changes });
+  chapterStarts = [...tables.keys()].filter((step) => tables[step].chapter !== tables[step - 1]?.chapter);
+  LAST = tables.length - 1;
+}
+readSteps();
 const SEATS = game.seats.map((_, index) => index + 1);
 const ALL_HANDS = 0;
 
@@ -57,4 +63,7 @@ const handOf = (table, seat, viewer) =>
   table[`${seat} hand`].map((bean) => (knows(viewer, seat) ? bean : null));
 const toldAt = (step, viewer) => game.steps[step].told
   .map((told) => (told.seats?.some((seat) => knows(viewer, seat)) ? told.secret : told.text));
-const mistakesFor = (viewer) => game.mistakes.filter((mistake) => knows(viewer, mistake.seat));
+const mistakesFor = (viewer) => (game.mistakes ?? []).filter((mistake) => knows(viewer, mistake.seat));
+
+document.body.style.setProperty("--seats", SEATS.length);
+byId("texts").parentNode.hidden = !game.cards.length;

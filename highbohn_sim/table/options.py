@@ -1,10 +1,11 @@
-"""Advice: what one seat of a position could do, ranked by rollouts."""
+"""What one seat could do: at a game's pending decision, or in a position."""
 
+import contextlib
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
-from typing import Any
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
 
 from highbohn_sim.compiled import bit, bits, has, lowest_bit
 from highbohn_sim.errors import InputError
@@ -12,43 +13,50 @@ from highbohn_sim.files import quoted
 from highbohn_sim.game.engine.answers import WAIT
 from highbohn_sim.game.engine.broker import veto
 from highbohn_sim.game.engine.fields import plain_fields, stew_fields
-from highbohn_sim.game.engine.game import Game
+from highbohn_sim.game.engine.game import Game, Step
 from highbohn_sim.game.engine.harvest import harvestable
-from highbohn_sim.game.engine.legal import choices
-from highbohn_sim.game.engine.points import with_handicap
-from highbohn_sim.game.engine.scoring import in_points
-from highbohn_sim.game.engine.table import Decision, Ending, Seat, Table, first_in_order
-from highbohn_sim.game.events.questions import answer_in_words
+from highbohn_sim.game.engine.legal import choices, legal_answers
+from highbohn_sim.game.engine.player import Offer
+from highbohn_sim.game.engine.table import (
+    Decision,
+    Ending,
+    Seat,
+    first_in_order,
+    has_ability,
+)
+from highbohn_sim.game.events.questions import answer_in_words, lot_in_words, move_in_words
 from highbohn_sim.game.positions.moves import OF_A_SEAT, make_move
-from highbohn_sim.game.positions.notation import Pick, at, require, tidy
-from highbohn_sim.game.positions.position import BANKS, Guesses, Position, copy_of, game_of
-from highbohn_sim.game.rules.tables import NONE
-from highbohn_sim.players.loading.recipe import Recipe
-from highbohn_sim.simulation.budgets import usual_games
-from highbohn_sim.simulation.job import TableRules
-from highbohn_sim.simulation.outcomes import Outcomes, score_floor
-from highbohn_sim.simulation.progress import OnProgress
-from highbohn_sim.simulation.rollouts import Move, Rollouts, answering, counting
-from highbohn_sim.simulation.sequential import Heat, race
-from highbohn_sim.stats.estimates import ALPHA, Estimate, exact, simultaneous, within
-from highbohn_sim.strategy.helpers import cards_a_turn
+from highbohn_sim.game.positions.notation import Notation, Pick, at, require, tidy
+from highbohn_sim.game.positions.position import (
+    BANKS,
+    Guesses,
+    Position,
+    copy_of,
+    game_of,
+    position_of,
+)
+from highbohn_sim.game.rules.build import Names
+from highbohn_sim.game.rules.tables import NONE, Ability
+from highbohn_sim.simulation.rollouts import Move, Rig, Rollouts, answering
 
 NOTHING = "nothing"
-
-FIRST_HEAT = 128  # deals, at the most
-GROWTH = 4  # each later heat adds one part in so many
-WHOLE_GAME = 150  # its turns times its players, with four of them under the printed rules
-LATER_DECK = 0.45  # of all cards, about
-SHORTEST = 0.25  # of a whole game: setting a rollout up takes time too
+SUGGESTED, SAMPLES = 3, 60  # trades, and the deals of the unseen cards in which they are sought
+_TOPICS = {
+    Decision.HARVEST: "harvesting", Decision.MAKE_ROOM: "harvesting", Decision.BUY: "buying",
+    Decision.PAY: "buying", Decision.NAME_TYPE: "buying", Decision.ACCEPT: "trading",
+    Decision.BURY: "the Banks", Decision.REORDER: "the Banks", Decision.ORDER_DRAW: "the Banks",
+}  # fmt: skip
 
 
 @dataclass(frozen=True)
 class Alternatives:
     """The options that are open to a seat."""
 
+    about: str
+    seat: int
     game: Game  # ready to play on
     moves: dict[str, Move]  # by what the seat does, in the words of a position's moves
-    held: dict[int, list[Pick]] = field(default_factory=dict)  # by seat: known of its hand
+    rig: Rig | None = None
 
 
 @dataclass(frozen=True)
@@ -61,150 +69,106 @@ class Proposal:
     takes: list[Pick]
 
 
-def advise(
-    position: Position,
-    recipe: Recipe,
-    seat_number: int | None = None,
-    about: str = "buying",
-    trades: Sequence[str] = (),
-    each: int | None = None,
-    seed: int = 0,
-    jobs: int = 1,
-    on_progress: OnProgress = lambda *_: None,
-) -> dict[str, Any]:
-    """The seat's options, the best first, from `each` rollouts of each, or as many as it needs."""
-    table, rule_set = position.table, position.notation.rule_set
-    seat = _advised(position, seat_number, about)
-    if about == "trading":
-        options = _trades(position, seat, trades)
-    elif about == "planting":
-        options = _plantings(position, seat)
-    else:
-        options = _in_a_window(
-            position, seat, Decision.BUY if about == "buying" else Decision.HARVEST
-        )
-    if each:
-        heats, budget = [Heat("", each)], each * len(options.moves)
-    else:
-        budget = int(usual_games("advice", [recipe]) / max(_games_left(table), SHORTEST))
-        heats = list(growing_heats(len(options.moves), budget))
-    on_played = counting(on_progress, "Weighing the options", budget)
-    rollouts = Rollouts(
-        TableRules(rule_set, table.players), [recipe], jobs=jobs, on_played=on_played
+def pending(game: Game, notation: Notation, rollouts: Rollouts) -> Alternatives:
+    """The answers to the question that is being asked. For a quote, those are some trades."""
+    table, names, seat = game.table, notation.names, game.table.decider
+    if table.decision == Decision.QUOTE:
+        position = position_of(game, notation)
+        return _suggested_trades(position, position.table.seats[seat], rollouts)
+    moves: dict[str, Move] = {}
+    for code in legal_answers(table, game.players[seat]):
+        is_pass = code < 0 and table.decision in (Decision.HARVEST, Decision.BUY)
+        words = NOTHING if is_pass else move_in_words(game, names, code)
+        moves.setdefault(words, answering(int(code), holds=True))
+    return Alternatives(
+        _TOPICS.get(Decision(table.decision), "planting"), seat, copy_of(game), moves
     )
-    rig = Guesses(position, seat, options.held) or None
 
-    def play(names: list[str], deals: range) -> list[Outcomes]:
-        moves = [options.moves[name] for name in names]
-        return rollouts.outcomes(options.game, seat.index, moves, seed, deals, rig)
 
-    ranking = Ranking(list(options.moves), play, heats, budget, any_look=not each)
-    handicap, floor = in_points(with_handicap(seat, 0)), score_floor(rule_set)
-    return {
-        "seat": seat.index + 1,
-        "about": about,
-        "strategy": recipe.name,
-        "playouts": max(map(len, ranking.outcomes.values())),
-        "decided": len(ranking.contenders) == 1,
-        "options": [
-            ({"buy": name.removeprefix("buy ")} if about == "buying" else {})
-            | ranking.describe(name, handicap, floor)
-            for name in ranking.order
-        ],
+def due_in(
+    position: Position,
+    rollouts: Rollouts,
+    seat_number: int | None = None,
+    about: str | None = None,
+    trades: Sequence[str] = (),
+) -> list[Alternatives]:
+    """The decision that is asked `about`, or else each that the seat has a choice in."""
+    is_planting = about == "planting" or (
+        not about and position.table.phase == 3 and position.game.to_plant
+    )
+    seat = _advised(position, seat_number, bool(is_planting))
+    ways: dict[str, Callable[[], Alternatives]] = {
+        "buying": partial(_in_a_window, position, seat, Decision.BUY),
+        "harvesting": partial(_in_a_window, position, seat, Decision.HARVEST),
+        "planting": partial(_plantings, position, seat),
+        "trading": partial(_suggested_trades, position, seat, rollouts),
+        "banks": partial(_banks, position, seat, rollouts),
     }
+    if trades or about:
+        return [_trades(position, seat, trades) if trades else ways[about or ""]()]
+    due = []
+    for way in ways.values():
+        with contextlib.suppress(InputError):  # it is not due
+            due.append(way())
+    return [each for each in due if len(each.moves) > 1] or [ways["buying"]()]
 
 
-def growing_heats(options: int, budget: int) -> Iterator[Heat]:
-    """Each has the deals of the last, and more. The `budget` is for all options together."""
-    first = deals = max(min(FIRST_HEAT, budget // (GROWTH * options)), 2)
-    yield Heat("", deals)
-    while deals < budget // 2:
-        deals += max(deals // GROWTH, first)
-        yield Heat("", deals)
+def _banks(position: Position, seat: Seat, rollouts: Rollouts) -> Alternatives:
+    """The 2 Bank's choice needs the top card, which a file may leave to chance."""
+    game, is_active = game_of(position), seat.index == position.table.active
+    is_before = is_active and game.step in (Step.PEEK, Step.REORDER)
+    knows_top = is_before and game.step == Step.PEEK and position.written and position.written.deck
+    if game.step == Step.ORDER_DRAW and game.drawer == seat.index:
+        decision = Decision.ORDER_DRAW
+    elif knows_top and has_ability(seat, Ability.PEEK):
+        decision, game.step = Decision.BURY, Step.REORDER
+        game.players[seat.index].top_card = game.deck[game.table.deck_size - 1]
+    else:
+        require(is_before and has_ability(seat, Ability.REORDER), "No Bank of this seat acts now")
+        decision = Decision.REORDER
+    game.table.decision, game.table.decider = decision, seat.index
+    options = pending(game, position.notation, rollouts)
+    return replace(options, rig=_rig(position, seat) if decision != Decision.BURY else None)
 
 
-class Ranking:
-    """Races options on the same deals, and spends no rollout on one that is ruled out."""
-
-    def __init__(
-        self,
-        options: list[str],
-        play: Callable[[list[str], range], list[Outcomes]],
-        heats: Sequence[Heat],
-        budget: int,
-        any_look: bool,
-    ) -> None:
-        self._play, self._any_look = play, any_look
-        self._left = max(budget, heats[0].games * len(options))
-        self.outcomes = dict(zip(options, play(options, range(0)), strict=True))
-        self.contenders = options  # those that are not ruled out
-        race(
-            options, heats, self._play_heat, lambda _: self.contenders * (len(self.contenders) > 1)
-        )
-        best = min(self.contenders, key=lambda name: self._behind(name, self.contenders[0]))
-        self.order = sorted(options, key=lambda name: (name != best, self._behind(name, best)))
-
-    def _play_heat(self, field: list[str], heat: Heat) -> list[Outcomes]:
-        start = len(self.outcomes[field[0]])
-        deals = range(start, min(heat.games, start + self._left // len(field)))
-        self._left -= len(deals) * len(field)
-        for name, more in zip(field, self._play(field, deals), strict=True):
-            self.outcomes[name] += more
-        self.contenders = [one for one in field if not any(self._beats(x, one) for x in field)]
-        return [self.outcomes[name] for name in field]
-
-    def _gaps(self, one: str, other: str, alpha: float = ALPHA) -> tuple[Estimate, Estimate]:
-        """The differences in win share and in margin, on the deals that both have."""
-        if one == other:
-            return exact(0.0), exact(0.0)
-        gaps = self.outcomes[one] - self.outcomes[other]
-        return gaps.win_change(self._any_look, alpha), gaps.margin(self._any_look, alpha)
-
-    def _beats(self, one: str, other: str) -> bool:
-        """Thalers tell sooner than wins, but count only where the wins agree."""
-        wins, thalers = self._gaps(one, other, simultaneous(len(self.outcomes) - 1))
-        return wins.low > 0 or (thalers.low > 0 and wins.value >= 0)
-
-    def _behind(self, one: str, other: str) -> list[float]:
-        return [-gap.value for gap in self._gaps(one, other)]
-
-    def describe(self, name: str, handicap: float, least_score: float) -> dict[str, Any]:
-        own, best = self.outcomes[name], self.outcomes[self.order[0]]
-        wins, thalers = self._gaps(name, self.order[0])
-        share = own.win_share(self._any_look)
-        if len(own) < len(best):  # its few deals may have been good ones for any move
-            value = min(max(best.win_share().value + wins.value, 0.0), 1.0)
-            share = Estimate(value, min(share.low, value), max(share.high, value))
-        return {
-            "do": name,
-            "playouts": len(own),
-            "ruled_out": name not in self.contenders,
-            "win_share": share,
-            "win_share_change": self._gaps(name, NOTHING)[0] if NOTHING in self.outcomes else None,
-            "score": within(own.score(self._any_look).shifted(handicap), least_score),
-            "against_best": {"win_share": wins, "thalers": thalers},
-        }
+def _suggested_trades(position: Position, seat: Seat, rollouts: Rollouts) -> Alternatives:
+    """Those that the judge most often makes, whatever the unseen cards are."""
+    require(position.table.phase == 2, "Cards are traded only in phase 2")
+    game, names = game_of(position), position.notation.names
+    deals = (rollouts.next_deal(game, seat.index, key) for key in range(SAMPLES))
+    counts = Counter(deal_in_words(offer, names) for offer in deals if offer)
+    texts: list[str] = []
+    for text, _ in counts.most_common(SUGGESTED):
+        with contextlib.suppress(InputError):  # the partner cannot hold the cards of all
+            _trades(position, seat, [*texts, text])
+            texts.append(text)
+    return _trades(position, seat, texts)
 
 
-def _advised(position: Position, number: int | None, about: str) -> Seat:
+def deal_in_words(offer: Offer, names: Names) -> str:
+    """As `--trade` takes it."""
+    lots = {"give": lot_in_words(offer.gives, names), "take": lot_in_words(offer.gets, names)}
+    halves = (f"{verb} {', '.join(lot)}" for verb, lot in lots.items() if lot)
+    return " ".join([str(offer.partner + 1), *halves])
+
+
+def _rig(
+    position: Position, seat: Seat, held: Mapping[int, Sequence[Pick]] | None = None
+) -> Rig | None:
+    return Guesses(position, seat, held or {}) or None
+
+
+def _advised(position: Position, number: int | None, is_planting: bool) -> Seat:
     table = position.table
     if table.ending == Ending.OVER:
         raise InputError("The game is over, so there is nothing to advise.")
     if number is None:
         waiting = [*position.last_chance, *position.last_round, table.active]
-        number = (_planter(position).index if about == "planting" else waiting[0]) + 1
+        number = (_planter(position).index if is_planting else waiting[0]) + 1
     seat = position.seat(number)
     if len(position.named_hand(seat)) < seat.hand_size:
         raise InputError(f"Seat {number} knows its own hand, so name all its cards in `hand`.")
     return seat
-
-
-def _games_left(table: Table) -> float:
-    """About how long a rollout takes, so that no clock need say."""
-    rules = table.rules
-    decks = max(rules.exhaustions - table.exhausted - 1, 0)
-    cards = table.deck_size + decks * LATER_DECK * rules.deck_size
-    return (cards / cards_a_turn(rules) + 2) * table.players / WHOLE_GAME
 
 
 def _in_a_window(position: Position, seat: Seat, decision: int) -> Alternatives:
@@ -221,7 +185,7 @@ def _in_a_window(position: Position, seat: Seat, decision: int) -> Alternatives:
     moves = {NOTHING: answering(WAIT, holds=True)}
     for each in bits(choices(game.table)):
         moves[answer_in_words(game, names, each)] = answering(each)
-    return Alternatives(game, moves)
+    return Alternatives(_TOPICS[Decision(decision)], seat.index, game, moves, _rig(position, seat))
 
 
 def _from(seat: Seat, waiting: list[int], when: str) -> list[int]:
@@ -251,7 +215,8 @@ def _plantings(position: Position, seat: Seat) -> Alternatives:
     for bean in position.hand(seat)[:1] if table.phase == 1 else bits(seat.aside_beans):
         for way in _ways_to_plant(position, seat, bean):
             moves[", ".join(way)] = _making(position, [f"{number} {words}" for words in way])
-    return Alternatives(game_of(replace(position, banks_used={*BANKS.values()})), moves)
+    game = game_of(replace(position, banks_used={*BANKS.values()}))
+    return Alternatives("planting", seat.index, game, moves, _rig(position, seat))
 
 
 def _ways_to_plant(position: Position, seat: Seat, bean: int) -> Iterator[list[str]]:
@@ -281,6 +246,7 @@ def _trades(position: Position, seat: Seat, texts: Sequence[str]) -> Alternative
     game, wanted = game_of(position), dict[int, Counter[Pick]]()
     proposals: dict[str, Proposal] = {}
     moves: dict[str, Move] = {}
+    held: dict[int, list[Pick]] = {}
     for text in texts:
         with at(f"--trade {quoted(text)}"):
             proposal = _read_proposal(position, seat, text)
@@ -291,7 +257,8 @@ def _trades(position: Position, seat: Seat, texts: Sequence[str]) -> Alternative
             held = {each: list(picks.elements()) for each, picks in wanted.items()}
             Guesses(position, seat, held)(trial := copy_of(game), 0)
             move(trial)
-    return Alternatives(game, {NOTHING: _turning_down(seat, [*proposals.values()])} | moves, held)
+    moves = {NOTHING: _turning_down(seat, [*proposals.values()])} | moves
+    return Alternatives("trading", seat.index, game, moves, _rig(position, seat, held))
 
 
 def _read_proposal(position: Position, seat: Seat, text: str) -> Proposal:

@@ -34,8 +34,8 @@ function purse(thalers, locked) {
 }
 
 function building(number, kind, remark) {
-  const { name, text, type, is_blank } = game.cards[number];
-  return html(`li.building.${kind}.${is_blank ? "blank" : ""}`, { style: tinted(game.types[type].bean) },
+  const { name, text, type, is_blank, is_invented } = game.cards[number];
+  return html(`li.building.${kind}.${is_invented ? "invented" : is_blank ? "blank" : ""}`, { style: tinted(game.types[type].bean) },
     html("h4", name, remark && html("small", remark)), " ", html("p", text));
 }
 
@@ -47,7 +47,7 @@ function seatPanel(seat, table, before, viewer) {
   const role = table.winners.includes(seat) ? "wins" : table.active === seat ? "active" : "";
   const loose = (key, title) => now(key).length > 0 && part(title, changed(key), cards(now(key), "fan"));
   const sameField = (crop) => earlier("fields").find((other) => other.name === crop.name);
-  return html(`article.seat.seat-${seat}.${role}`, { "aria-label": `Seat ${seat}` },
+  return html(`article.seat.seat-${seat}.${role}.${seat === game.you ? "own" : ""}`, { "aria-label": `Seat ${seat}` },
     html("div.nameplate", badge(seat),
       html("h2", html("small", `Seat ${seat}`, role && html("em", role)), game.seats[seat - 1]),
       html("p.points", html("b", now("points")), " points")),
@@ -68,6 +68,7 @@ function pile(title, count, kind, remark) {
 }
 
 const cardsOfType = (type) => [...game.cards.keys()].filter((n) => game.cards[n].type === type);
+const priceOf = (n) => `costs ${game.cards[n].price} ${game.beans[game.types[game.cards[n].type].bean]}`;
 const ownerOf = (number, table) => SEATS.find((seat) => table[`${seat} buildings`].includes(number));
 
 function marketAtAGlance(table) {
@@ -77,7 +78,7 @@ function marketAtAGlance(table) {
     return html(`li.${state}`, { title: `${name}: ${text}` }, rank);
   };
   return html("div.part.glance", { "aria-hidden": true }, html("h3", "For sale"),
-    html("ul", { style: `--columns: ${Math.ceil(game.types.length / 2)}` },
+    html("ul",
     game.types.map((type, index) => html("li", { style: tinted(type.bean) },
       html("span", type.name), html("ol", cardsOfType(index).map(token))))));
 }
@@ -86,10 +87,8 @@ let marketDrawn = null;
 
 function drawMarket(table) {
   const offer = (number) => {
-    const owner = ownerOf(number, table), { price, type } = game.cards[number];
-    if (table.for_sale.includes(number)) {
-      return building(number, "", `costs ${price} ${game.beans[game.types[type].bean]}`);
-    }
+    const owner = ownerOf(number, table);
+    if (table.for_sale.includes(number)) return building(number, "", priceOf(number));
     return building(number, "sold", owner ? `seat ${owner} has it` : "out of the game");
   };
   if (table.for_sale === marketDrawn) return;
@@ -99,8 +98,9 @@ function drawMarket(table) {
     game.types.map((_, type) => html("ul.buildings", cardsOfType(type).map(offer))));
 }
 
-function drawTable(step, viewer) {
-  const table = tables[step], before = tables[Math.max(step - 1, 0)];
+// What has changed `since` that step is framed.
+function drawTable(step, viewer, since = step - 1) {
+  const table = tables[step], before = tables[Math.max(since, 0)];
   const pass = Math.min(table.exhausted + 1, game.passes);
   refill(byId("middle"),
     pile("Deck", table.deck, "back", `pass ${pass} of ${game.passes}`),
@@ -109,5 +109,7 @@ function drawTable(step, viewer) {
       cards(table.turned_up, "turned-up")),
     game.cards.length > 0 && marketAtAGlance(table));
   refill(byId("seats"), SEATS.map((seat) => seatPanel(seat, table, before, viewer)));
+  const invented = table.for_sale.filter((number) => game.cards[number].is_invented);
+  refill(byId("invented"), invented.map((number) => building(number, "", priceOf(number))));
   drawMarket(table);
 }

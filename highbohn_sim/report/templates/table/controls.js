@@ -11,11 +11,12 @@ function show(step) {
   shown.step = Math.max(0, Math.min(step, LAST));
   drawTable(shown.step, shown.viewer);
   drawStory(shown.step, shown.viewer);
+  drawNow(shown.step, shown.viewer);
   graph.point(shown.step);
   byId("slider").value = shown.step;
   byId("slider").setAttribute("aria-valuetext", `Step ${shown.step}. ${tables[shown.step].chapter}`);
   byId("save").hidden = tables[shown.step].winners.length > 0;
-  refill(byId("save").lastChild, `${game.command} --step ${shown.step} --save position.toml`);
+  refill(byId("save").lastChild, `${game.command} --step ${shown.step} --save step-${shown.step}.toml`);
   const address = `#step=${shown.step}${shown.viewer ? `&seat=${shown.viewer}` : ""}`;
   byId("link").href = address;
   try {
@@ -97,13 +98,11 @@ byId("slider").addEventListener("input", (event) => goTo(Number(event.target.val
 addEventListener("hashchange", followAddress);
 
 byId("texts").checked = innerWidth > NARROW;
-byId("texts").parentNode.hidden = !game.cards.length;
 byId("link").parentNode.hidden = location.protocol === "about:"; // inside a report
 refill(byId("facts"), game.facts);
 refill(byId("chances-note"), game.chances_note);
 refill(byId("views"), html("button", { click: () => view(ALL_HANDS) }, "All hands"), html("span", "or as seat"),
   SEATS.map((seat) => html("button", { click: () => view(seat), "aria-label": `As seat ${seat}` }, seat)));
-document.body.style.setProperty("--seats", SEATS.length);
 followAddress();
 new ResizeObserver(() => {
   graph.draw(shown.viewer);

@@ -1,0 +1,145 @@
+"""Finding the rules of thumb: racing the ways to change the list, and keeping those that gain."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import product
+
+from highbohn_sim.analysis.sections.claims import known
+from highbohn_sim.players.beginner.thumb_rules import Rule, RuleOfThumb
+from highbohn_sim.players.loading.loader import with_rules
+from highbohn_sim.players.loading.recipe import Recipe
+from highbohn_sim.simulation.duels import DuelTally, duel_job
+from highbohn_sim.simulation.job import TableRules, fresh_seed
+from highbohn_sim.simulation.runner import Order, Runner
+from highbohn_sim.simulation.sequential import Heat, race
+from highbohn_sim.stats.estimates import mean, ratio
+
+Guide = tuple[RuleOfThumb, ...]
+
+SWEEPS = 12
+SWEEP_GAMES = 40  # times those of its last heat, about
+NEW_RULES = 2  # in one sweep, since each changes what the others are worth
+LEAST_GAIN = 0.04  # thalers a game, for a new figure
+RENT = 0.08  # that a rule must earn to have a place
+
+
+@dataclass
+class GuideSearch:
+    runner: Runner
+    table_rules: TableRules
+    beginner: Recipe
+    rival: Recipe  # a good player, at whose table the rules are scored
+    seed: int
+    games: int  # for each candidate in a last heat
+    played: int = 0
+
+    def find(self, most_rules: int) -> Guide:
+        """The list may grow too long in a sweep, so that a better rule can push a worse one out."""
+        guide: Guide = ()
+        for sweep in self.runner.progress.parts([1] * SWEEPS):
+            task = f"Trying rules, round {sweep + 1} of {SWEEPS}"
+            self.runner.progress.begin(task, SWEEP_GAMES * self.games)
+            better = self._sweep(guide, seed := fresh_seed(self.seed, "sweep", sweep))
+            if len(better) > most_rules or sweep == SWEEPS - 1:
+                better = self._pruned(better, most_rules, fresh_seed(seed, "pruning"))
+            if self.runner.stopped:
+                break
+            guide = better
+        return guide[:most_rules]
+
+    def follower(self, guide: Guide) -> Recipe:
+        return with_rules(self.beginner, guide)
+
+    def _sweep(self, guide: Guide, seed: int) -> Guide:
+        """The changes that win the race are made one after another, while each still gains."""
+
+        def play(changes: list[RuleOfThumb], heat: Heat) -> list[float]:
+            guides = [changed(guide, each) for each in changes]
+            return self._margins(guides, fresh_seed(seed, heat.name), heat.games)
+
+        def best_first(results: list[tuple[RuleOfThumb, float]]) -> Iterator[RuleOfThumb]:
+            """Only the best figures of each rule go on."""
+            best: dict[object, RuleOfThumb] = {}
+            for change, _ in sorted(results, key=lambda result: -result[1]):
+                best.setdefault((change.rule, str(change.cards)), change)
+            return iter(best.values())
+
+        heats = Heat("first", self.games // 16 + 1), Heat("second", self.games // 4 + 1, 28)
+        finalists = list(best_first(race(self._changes(guide), heats, play, best_first)[-1]))
+        start, (margin,) = guide, self._margins([guide], seed, self.games)
+        for change in finalists[:10]:
+            candidate = changed(guide, _on_top(change, start, guide))
+            is_new = len(candidate) > len(guide)
+            if len(candidate) <= len(start) + NEW_RULES:
+                (own,) = self._margins([candidate], seed, self.games)
+                gains = own - margin > (RENT if is_new else LEAST_GAIN)
+                if gains and self._holds_among_followers(candidate, guide, seed):
+                    guide, margin = candidate, own
+        return guide
+
+    def _pruned(self, guide: Guide, most_rules: int, seed: int) -> Guide:
+        while guide and not self.runner.stopped:
+            shorter = [without(guide, each) for each in guide]
+            whole, *margins = self._margins([guide, *shorter], seed, self.games)
+            if len(guide) <= most_rules and whole - max(margins) > RENT:
+                break
+            guide = shorter[margins.index(max(margins))]
+        return guide
+
+    def _changes(self, guide: Guide) -> Iterator[RuleOfThumb]:
+        """Each rule that is not listed, and each listed one with figures next to its own."""
+        listed = {each.code: each for each in guide}
+        cards = list(self.table_rules.rule_set.buildings)
+        for code in Rule:
+            now, kind = listed.get(code), code.kind
+            if code.takes_cards:
+                own = set(now.cards or () if now else ())
+                lists = ([c for c in cards if c in own ^ {card}] for card in cards)
+                yield from (RuleOfThumb(rule=code.word, cards=each) for each in lists if each)
+                continue
+            points = (
+                [now.points + n for n in (-2, -1, 0, 1, 2)] if now and now.points else kind.points
+            )
+            for each, count in product(points or [None], kind.counts or [None]):
+                if (
+                    each != 0
+                    and (rule := RuleOfThumb(rule=code.word, points=each, count=count)) != now
+                ):
+                    yield rule
+
+    def _margins(self, guides: Sequence[Guide], seed: int, games: int) -> list[float]:
+        others, table = self.table_rules.players - 1, self.table_rules
+        jobs = (duel_job(table, seed, [self.follower(g)], [self.rival] * others) for g in guides)
+        results = self.runner.play([Order(job, games + -games % table.players) for job in jobs])
+        self.played += sum(each.games for each in results)
+        margins = (each.totals.read(DuelTally).contenders[0].margin for each in results)
+        return [ratio(margin, others) or 0.0 for margin in margins]
+
+    def _holds_among_followers(self, candidate: Guide, guide: Guide, seed: int) -> bool:
+        """Among its equals a follower's margin is 0, so no second game is needed."""
+        others = self.table_rules.players - 1
+        job = duel_job(
+            self.table_rules, seed, [self.follower(candidate)], [self.follower(guide)] * others
+        )
+        played = self.runner.play_one(job, self.games // 4 + 1)
+        self.played += played.games
+        margin = mean(played.totals.read(DuelTally).contenders[0].margin, others)
+        return bool(played.games) and known(margin).high >= 0
+
+
+def changed(guide: Guide, change: RuleOfThumb) -> Guide:
+    """With this rule in the place of its namesake, or else at the end."""
+    return tuple(({each.rule: each for each in guide} | {change.rule: change}).values())
+
+
+def without(guide: Guide, rule: RuleOfThumb) -> Guide:
+    return tuple(each for each in guide if each != rule)
+
+
+def _on_top(change: RuleOfThumb, start: Guide, guide: Guide) -> RuleOfThumb:
+    """A card that it adds to a list of the `start`, or drops from it, goes for today's list too."""
+    then, now = (
+        {c for r in g if r.rule == change.rule for c in r.cards or ()} for g in (start, guide)
+    )
+    cards = sorted(now ^ then ^ set(change.cards or ()))
+    return change.model_copy(update={"cards": cards}) if cards else change

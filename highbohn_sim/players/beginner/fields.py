@@ -1,0 +1,104 @@
+"""What anyone can count on a field, and the planting and harvesting that go by it."""
+
+from highbohn_sim.compiled import bit
+from highbohn_sim.players.beginner.params import Params
+from highbohn_sim.players.beginner.thumb_rules import Rule
+from highbohn_sim.strategy import (
+    Memory,
+    Player,
+    Seat,
+    Table,
+    bits,
+    field_pays,
+    fields_for,
+    first,
+    grows,
+    harvestable,
+    has,
+    in_hand,
+    my_seat,
+    rivals_growing,
+)
+
+
+def wasted(table: Table, seat: Seat, field: int) -> int:
+    """The beans beyond the field's last thaler."""
+    size, pays, beans = seat.fields[field].size, field_pays(table, seat, field), 0
+    while beans < size and field_pays(table, seat, field, -beans - 1) == pays:
+        beans += 1
+    return beans
+
+
+def ripe_fields(table: Table, seat: Seat, least_pay: int) -> int:
+    """The set of those that may be harvested, waste no bean and pay so much."""
+    ripe = 0
+    for field in bits(harvestable(seat)):
+        if field_pays(table, seat, field) >= least_pay and not wasted(table, seat, field):
+            ripe |= bit(field)
+    return ripe
+
+
+def is_in_front(me: Player, bean: int, count: int) -> bool:
+    found = False
+    for place in range(min(count, me.hand.size)):
+        found |= me.hand.cards[place] == bean
+    return found
+
+
+def plant_more(table: Table, me: Player, params: Params, memory: Memory) -> bool:
+    seat, bean = my_seat(table, me), me.hand.cards[0]
+    behind = me.hand.cards[1] if me.hand.size > 1 else bean
+    if params.follows[Rule.SECOND_IF_PAIR] and me.hand.size > 1 and behind == bean:
+        return True
+    if params.follows[Rule.SHIELD] and behind != bean and not grows(seat, behind):
+        return False
+    if fields_for(table, seat, bean):
+        return grows(seat, bean) or not params.follows[Rule.SECOND_IF_GROWN]
+    least_pay = params.count[Rule.SECOND_IF_RIPE]
+    return least_pay > 0 and ripe_fields(table, seat, least_pay) != 0
+
+
+def next_bean(table: Table, me: Player, params: Params, memory: Memory) -> int:
+    seat = my_seat(table, me)
+    best, fewest = first(seat.aside_beans), 999
+    for bean in bits(seat.aside_beans):
+        if grows(seat, bean):
+            return bean
+        if params.follows[Rule.BEST_LAST] and seat.aside[bean] + in_hand(me, bean) < fewest:
+            best, fewest = bean, seat.aside[bean] + in_hand(me, bean)
+    return best
+
+
+def make_room(table: Table, me: Player, params: Params, memory: Memory) -> int:
+    seat = my_seat(table, me)
+    # A building's field would take no other bean.
+    fields = harvestable(seat) & ~seat.reserved or harvestable(seat)
+    for place in range(params.listed):
+        spared = 0
+        for field in bits(fields):
+            spared |= _is_spared(table, me, params, params.order[place], field) << field
+        fields = fields & ~spared or fields
+    best, least = 0, 10**6
+    for field in bits(fields):
+        loss = 1000 * wasted(table, seat, field) - seat.fields[field].size
+        if loss < least:
+            best, least = field, loss
+    return best
+
+
+def _is_spared(table: Table, me: Player, params: Params, rule: int, field: int) -> bool:
+    seat, count = my_seat(table, me), params.count[rule]
+    plot = seat.fields[field]
+    if rule == Rule.SPARE_CLOSE:
+        return field_pays(table, seat, field, 1) > field_pays(table, seat, field)
+    if rule == Rule.SPARE_LARGE:
+        return plot.size >= count
+    if rule == Rule.SPARE_UNFINISHED:
+        return not has(seat.full, field)
+    if plot.stew:
+        return False
+    if rule == Rule.SPARE_HELD:
+        return is_in_front(me, plot.bean, count)
+    if rule == Rule.SPARE_RARE:
+        return table.rules.beans[plot.bean].count <= count
+    return rule == Rule.SPARE_LONELY and not rivals_growing(table, me, plot.bean)

@@ -1,0 +1,296 @@
+"""A person in one seat: which of the engine's questions reach them, and what their moves do.
+
+The engine asks far more than anyone wants to click. So a question with no real choice is answered
+here, and harvesting and buying are on offer beside each question that is left.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from typing import Annotated, Any
+
+from pydantic import Field
+
+from highbohn_sim.compiled import bit, bits
+from highbohn_sim.compiled.cache import native
+from highbohn_sim.errors import InputError
+from highbohn_sim.files import Model
+from highbohn_sim.game.engine.answers import HARVEST_FIRST, PASS, WAIT
+from highbohn_sim.game.engine.fields import fields_for, obvious_field
+from highbohn_sim.game.engine.game import Game
+from highbohn_sim.game.engine.legal import choices, legal_answers
+from highbohn_sim.game.engine.market import buyable_items
+from highbohn_sim.game.engine.player import Offer
+from highbohn_sim.game.engine.table import Decision, Ending, partners_of
+from highbohn_sim.game.engine.trading import IN_HAND, IN_STORE, TURNED_UP
+from highbohn_sim.game.events.questions import answer_in_words, move_in_words, question_in_words
+from highbohn_sim.game.rules.build import Names
+from highbohn_sim.game.rules.limits import MAX_VETOES
+from highbohn_sim.game.rules.tables import NONE
+from highbohn_sim.simulation import offers
+
+GO_ON = "go on"
+ANY_TIME = Decision.HARVEST, Decision.BUY
+# Once asked, these cannot wait for a harvest or a purchase.
+AT_ONCE = Decision.BURY, Decision.PAY, Decision.NAME_TYPE
+
+Lot = Annotated[list[int], Field(max_length=2)]
+
+
+class Move(Model):
+    """An answer in words, a deal to propose, or the number of a rival's offer to take."""
+
+    answer: str | None = None
+    partner: int | None = None  # from 1
+    give: Lot = []  # cards, by where they lie
+    take: Lot = []  # beans
+    accept: int | None = None
+
+
+class Person:
+    """Answers for the seat from a list of moves, which may grow while the game waits."""
+
+    def __init__(self, seat: int, moves: Sequence[Move], names: Names) -> None:
+        self.seat, self.moves, self._names = seat, list(moves), names
+        self.watched: Callable[[Callable[[], Any]], Any] = lambda call: call()
+        self.reply = ""  # to its latest proposal
+        self._made = 0
+        self._planned: tuple[int, int] | None = None  # a decision, and the answer to give it
+        self._on_offer = 0  # the items that it could buy at its latest question
+        self._passed: object = None  # the chance that it last let go
+        self._turn, self._asked = 0, Counter[int]()  # the refusals of this turn, by partner
+        self._offers: list[tuple[Offer, bool]] | None = None  # each may be a counter-offer
+        self._countered: set[int] = set()
+
+    def afresh(self) -> "Person":
+        return Person(self.seat, self.moves, self._names)
+
+    def answer(self, game: Game) -> bool:
+        """Settle the pending decision, or return False if that takes another move."""
+        while (code := self._without_asking(game)) is None:
+            self._listen(game)
+            if self._made == len(self.moves):
+                return False
+            move = self.moves[self._made]
+            self.check(game, move)
+            self._made, self.reply = self._made + 1, ""
+            self._on_offer = buyable_items(game.table, game.table.seats[self.seat])
+            if self._make(game, move):
+                self._offers = None
+                return True
+        if game.table.decision == Decision.QUOTE:
+            offers.stay_out(game, self.seat)
+        game.answer = code
+        return True
+
+    def check(self, game: Game, move: Move) -> None:
+        """Raises InputError, and changes nothing."""
+        if sum(each is not None for each in (move.answer, move.partner, move.accept)) != 1:
+            raise InputError("A move is one of answer, partner and accept.")
+        if move.answer is not None:
+            if move.answer not in self._answers(game):
+                raise InputError("That is no legal move now.")
+        elif game.table.decision != Decision.QUOTE:
+            raise InputError("Cards are traded only while some lie turned up.")
+        elif move.accept is not None:
+            if move.accept not in range(len(self._offers or ())):
+                raise InputError("No such offer stands.")
+        elif (move.partner or 0) - 1 not in self._partners(game):
+            raise InputError("That seat will not deal with you now.")
+        elif len(set(move.give) & set(self._cards(game))) < len(move.give):
+            raise InputError("You do not have those cards to give.")
+        elif not set(move.take) <= set(range(game.table.rules.kinds)):
+            raise InputError("There is no such bean.")
+        elif not offers.fits_the_rules(game.table, len(move.give), len(move.take)):
+            raise InputError("These rules allow no deal of that size.")
+
+    def question(self, game: Game) -> dict[str, Any]:
+        """What the page shows. It holds nothing but the seat's own cards and what was said."""
+        table, is_trading = game.table, game.table.decision == Decision.QUOTE
+        text = question_in_words(game, self._names)
+        if is_trading:
+            text = "Your turn to trade." if table.active == self.seat else "Trade with seat {}?"
+        elif table.decision in ANY_TIME:
+            is_last = table.ending >= Ending.LAST_CALL or table.closing
+            text = "Your last chance to harvest and buy." if is_last else "You can buy something."
+        question = {
+            "text": text.format(table.active + 1) if is_trading else text,
+            "reply": self.reply,
+            "answers": [
+                {"answer": words, "label": label, "is_main": is_main}
+                for words, (_, _, label, is_main) in self._answers(game).items()
+            ],
+        }
+        return question | {"trade": self._trade(game) if is_trading else None}
+
+    def _trade(self, game: Game) -> dict[str, Any]:
+        piles = (IN_HAND, "hand"), (IN_STORE, "store"), (TURNED_UP, "turned up")
+        return {
+            "partners": [partner + 1 for partner in self._partners(game)],
+            "cards": [
+                {"card": card, "bean": bean, "pile": next(n for at, n in piles if card >= at)}
+                for card, bean in self._cards(game).items()
+            ],
+            "offers": [
+                {
+                    "partner": offer.partner + 1,
+                    "give": [bean for bean in offer.gives if bean != NONE],
+                    "take": [bean for bean in offer.gets if bean != NONE],
+                    "is_counter": is_counter,
+                }
+                for offer, is_counter in self._offers or ()
+            ],
+        }
+
+    def _without_asking(self, game: Game) -> int | None:
+        table, me = game.table, game.players[self.seat]
+        decision, seat = table.decision, table.seats[self.seat]
+        if self._planned and decision in ANY_TIME:
+            if decision != self._planned[0]:
+                return PASS
+            (_, code), self._planned = self._planned, None
+            return code
+        has_passed = self._passed == self._chance(game)
+        if decision in ANY_TIME:
+            is_last = table.ending >= Ending.LAST_CALL or table.closing
+            needs_room = table.bean != NONE and table.planter == self.seat
+            can_buy = decision == Decision.BUY and choices(table) & ~(
+                0 if needs_room else self._on_offer
+            )
+            return (
+                None
+                if (is_last or can_buy) and not (has_passed and (is_last or needs_room))
+                else PASS
+            )
+        if decision == Decision.QUOTE:
+            return 0 if has_passed or game.talks.deals == table.rules.max_deals else None
+        if decision == Decision.ACCEPT:  # of a deal that it has just made
+            return 1
+        if decision == Decision.PLACE and (fields := fields_for(table, seat, table.bean)):
+            if (field := obvious_field(seat, table.bean, fields)) != NONE:
+                return field
+        elif decision == Decision.NEXT_BEAN and (
+            grown := [b for b in bits(seat.aside_beans) if seat.growing[b]]
+        ):
+            return grown[0]
+        codes = {move_in_words(game, self._names, x): x for x in legal_answers(table, me)}
+        return None if len(codes) > 1 else int(*codes.values())
+
+    def _chance(self, game: Game) -> object:
+        table = game.table
+        return table.decision == Decision.QUOTE, table.turn, table.ending, table.closing, table.bean
+
+    def _answers(self, game: Game) -> dict[str, tuple[int, int, str, bool]]:
+        """By their words: the decision, its answer, a label, and whether the question is about it."""
+        table, found = game.table, {}
+        pending, me = table.decision, game.players[self.seat]
+        if pending in (*ANY_TIME, Decision.QUOTE):
+            label = "Stop trading" if pending == Decision.QUOTE else "Go on"
+            found[GO_ON] = pending, PASS, label, True
+        labels = set()
+        for decision in dict.fromkeys([pending, *(() if pending in AT_ONCE else ANY_TIME)]):
+            table.decision = decision
+            for code in () if decision == Decision.QUOTE else legal_answers(table, me):
+                label = move_in_words(game, self._names, code).replace(" its ", " your ")
+                is_twice = label in labels or (decision == Decision.PLACE and code >= HARVEST_FIRST)
+                if not (is_twice or (decision in ANY_TIME and code in (PASS, WAIT))):
+                    labels.add(label)
+                    entry = (
+                        decision,
+                        int(code),
+                        label[0].upper() + label[1:],
+                        decision not in ANY_TIME,
+                    )
+                    found.setdefault(answer_in_words(game, self._names, code), entry)
+        table.decision = pending
+        return found
+
+    def _make(self, game: Game, move: Move) -> bool:
+        """False if the same question stands."""
+        if move.answer is None:
+            return self._deal(game, move)
+        decision, game.answer, _, _ = self._answers(game)[move.answer]
+        if move.answer == GO_ON:
+            self._passed = self._chance(game)
+            offers.stay_out(game, self.seat)
+        elif (
+            decision != game.table.decision
+        ):  # the engine is to ask that first, and then this again
+            self._planned, game.answered = (decision, game.answer), False
+            game.window.to_harvest |= bit(self.seat) * (decision == Decision.HARVEST)
+            game.window.to_buy |= bit(self.seat)
+        return True
+
+    def _listen(self, game: Game) -> None:
+        """Each rival that it may deal with makes at most one offer of its own."""
+        if game.table.decision != Decision.QUOTE or self._offers is not None:
+            return
+        if self._turn != game.table.turn:
+            self._turn, self._asked, self._countered = game.table.turn, Counter(), set()
+        self._run(offers.hear_quotes, game)
+        standing = (_offer(partner, [], []) for partner in self._partners(game))
+        self._offers = [
+            (x, False) for x in standing if self._run(offers.find_offer, game, x, False)
+        ]
+
+    def _deal(self, game: Game, move: Move) -> bool:
+        if move.accept is not None:
+            offer = (self._offers or [])[move.accept][0]
+        else:
+            offer = _offer(
+                (move.partner or 0) - 1, [self._cards(game)[n] for n in move.give], move.take
+            )
+            if not self._run(offers.is_accepted, game, offer):
+                self._refuse(game, offer)
+                return False
+        offers.stay_out(game, self.seat)
+        quote = game.players[self.seat].quote
+        for card in move.give:  # the cheapest cards go
+            piles = (IN_HAND, quote.hand), (IN_STORE, quote.store), (TURNED_UP, quote.turned_up)
+            start, costs = next(pile for pile in piles if card >= pile[0])
+            costs[card - start] = -1
+        offers.make_deal(game, self.seat, offer)
+        self.reply = f"Seat {offer.partner + 1} agrees."
+        return True
+
+    def _refuse(self, game: Game, offer: Offer) -> None:
+        """A no never says whether the cards are lacking, and there are few, so hands stay hidden."""
+        partner = offer.partner
+        self._asked[partner] += 1
+        self.reply = f"Seat {partner + 1} says no."
+        if partner not in self._countered and offer.gets[0] != NONE:
+            self._countered.add(partner)
+            if self._run(offers.find_offer, game, offer, True):
+                self._offers = [
+                    *(x for x in self._offers or () if x[0].partner != partner),
+                    (offer, True),
+                ]
+                self.reply = f"Seat {partner + 1} says no, but names its price."
+        if self._asked[partner] == MAX_VETOES:
+            self.reply += " It will hear no more proposals in this turn."
+
+    def _partners(self, game: Game) -> list[int]:
+        return [n for n in bits(partners_of(game.table, self.seat)) if self._asked[n] < MAX_VETOES]
+
+    def _cards(self, game: Game) -> dict[int, int]:
+        """The beans that it may give, by where they lie."""
+        return dict(_cards_of(game, self.seat))
+
+    def _run(self, function: Callable[..., Any], game: Game, *more: object) -> Any:
+        return self.watched(partial(native(function).run, game, self.seat, *more))
+
+
+def _cards_of(game: Game, seat: int) -> Iterator[tuple[int, int]]:
+    table, hand = game.table, game.players[seat].hand
+    turned_up = list(table.turned_up)[: table.turned_up_count * (seat == table.active)]
+    yield from enumerate(turned_up, TURNED_UP)
+    yield from enumerate(list(table.seats[seat].store)[: table.seats[seat].stored], IN_STORE)
+    yield from enumerate(hand.cards.array[: hand.size].tolist(), IN_HAND)
+
+
+def _offer(partner: int, gives: Sequence[int], gets: Sequence[int]) -> Offer:
+    offer = Offer()
+    offer.partner = partner
+    for lot, beans in (offer.gives, gives), (offer.gets, gets):
+        lot[0], lot[1], *_ = *sorted(beans), NONE, NONE
+    return offer
