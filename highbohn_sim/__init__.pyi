@@ -20,7 +20,9 @@ __all__ = [
     "check_rules",
     "check_strategy",
     "compare",
+    "guide",
     "load_run",
+    "play",
     "position",
     "rebalance",
     "replay",
@@ -40,6 +42,7 @@ def simulate(
     *strategies: Name | Sequence[Name],
     keep_games: bool = False,
     keep_events: bool = False,
+    keep_decisions: bool = False,
     seat_tolerance: float | None = 1.5,
     players: int | None = 4,
     rules: Name | None = "highbohn",
@@ -59,6 +62,7 @@ def simulate(
         strategies: Built-in names, names in ./strategies, or .toml or .py files.
         keep_games: Save a row for each player and game as Parquet.
         keep_events: Save those rows, and each game's events too.
+        keep_decisions: Save each decision as a learning agent sees it.
         seat_tolerance: How many points of win share a fair seat may be off a fair share.
             [default: 1.5]
         players: From 3 to 5. [default: 4]
@@ -447,6 +451,39 @@ def rebalance(
         debug: Play a few games as plain Python, for print and breakpoints.
     """
 
+def guide(
+    *,
+    max_rules: int | None = 12,
+    players: int | None = 4,
+    rules: Name | None = "highbohn",
+    set: Settings | None = None,
+    games: int | float | str | None = None,
+    seed: int | None = None,
+    save: Name | None = None,
+    jobs: int | None = None,
+    cluster: Name | None = None,
+    out: Name | None = None,
+    debug: bool = False,
+) -> Run:
+    """Which rules of thumb should a person follow?
+
+    It finds up to twelve that make a beginner better, and writes them as a page to print, as
+    Markdown and as a strategy file. `games` is for each figure that it reports.
+
+    Args:
+        max_rules: The most rules to list. [default: 12]
+        players: From 3 to 5. [default: 4]
+        rules: highbohn, cognac, bohnanza or a rules file. [default: highbohn]
+        set: Change one rule, as in third_field.price=2. Or several.
+        games: How many games, as in 50000, 50k or 1M.
+        seed: The same seed gives the same results. [default: a new one]
+        save: A new .toml file for the result.
+        jobs: Threads to play on. [default: all cores]
+        cluster: Play on this Dask scheduler's workers.
+        out: The run folder. [default: new, in reports/]
+        debug: Play a few games as plain Python, for print and breakpoints.
+    """
+
 def study(
     file: Name | None = None,
     *,
@@ -479,6 +516,35 @@ def study(
         debug: Play a few games as plain Python, for print and breakpoints.
     """
 
+def play(
+    *strategies: Name | Sequence[Name],
+    seat: int | None = None,
+    port: int | None = 0,
+    no_browser: bool = False,
+    resume: Name | None = None,
+    players: int | None = None,
+    rules: Name | None = None,
+    set: Settings | None = None,
+    seed: int | None = None,
+    out: Name | None = None,
+) -> Answer:
+    """Play against the bots, in your browser.
+
+    It prints the table's address, and serves it until Ctrl-C. Each move is saved.
+
+    Args:
+        strategies: Your rivals. The last fills the seats. [default: expert]
+        seat: Your seat. Seat 1 begins. [default: 1]
+        port: The port to listen on, or 0 for any. [default: 0]
+        no_browser: Only print the address.
+        resume: Go on with a saved game.
+        players: From 3 to 5. [default: 4]
+        rules: A rule set or a rules file. [default: highbohn]
+        set: Change one rule, as in third_field.price=2. Or several.
+        seed: Decides the cards. [default: a new one]
+        out: The game's folder. [default: new, in reports/]
+    """
+
 def replay(
     *strategies: Name | Sequence[Name],
     game: int | float | str | None = None,
@@ -490,6 +556,8 @@ def replay(
     jobs: int | None = None,
     step: int | None = None,
     turn: int | float | str | None = None,
+    advise: bool = False,
+    seat: int | None = None,
     save: Name | None = None,
     run: Name | None = None,
     players: int | None = None,
@@ -501,16 +569,18 @@ def replay(
     """One game of a simulate run, move by move.
 
     Args:
-        strategies: The strategies as given to simulate, or that run's folder.
+        strategies: The strategies as given to simulate, that run's folder, or one of play.
         game: The game's number, from 1. [default: 1]
         find: The first game, from `game` on, that uses this ability.
         deal: Play this deal with the seats in the order given.
         html: Write a page on which to watch the game.
-        judge: Looks for the page's mistakes. [default: expert]
+        judge: Looks for mistakes, and advises. [default: expert]
         no_mistakes: Make the page without looking for mistakes.
         jobs: Threads for the page's playouts. [default: all cores]
         step: Show only this step of the page, as a position file.
         turn: The same for the start of this turn.
+        advise: Rank a seat's options at that moment.
+        seat: The seat to advise. [default: who moves next]
         save: Write that position to a file.
         run: The folder of a simulate run.
         players: From 3 to 5. [default: 4]
@@ -542,7 +612,7 @@ def position(
     Args:
         file: A position file.
         advise: Rank one seat's options by its win share.
-        about: The decision: buying, planting or harvesting. [default: buying]
+        about: Only buying, planting, harvesting, trading or banks. [default: all]
         trade: A trade to weigh instead, as in "2 give 2 blue take red". Or several.
         seat: The seat to advise. [default: whose go it is]
         games: Playouts for each option. [default: until decided, or a limit]

@@ -15,6 +15,7 @@ from highbohn_sim.files.text import write_atomically
 from highbohn_sim.report.parts import Replays, by_file
 from highbohn_sim.runs import folder as folders
 from highbohn_sim.runs.folder import (
+    DECISIONS_FOLDER,
     EVENTS_FOLDER,
     EXAMPLES_FOLDER,
     GAMES_FOLDER,
@@ -41,6 +42,7 @@ FOLDER_NOTES = {
     EXAMPLES_FOLDER: "the mistakes as position files, for `highbohn position`",
     GAMES_FOLDER: "a row for each player and game, for pandas.read_parquet",
     EVENTS_FOLDER: "each game's events, for pandas.read_parquet",
+    DECISIONS_FOLDER: "each decision as an agent sees it, for pandas.read_parquet",
 }
 
 

@@ -27,6 +27,7 @@ RUN_FILE = "run.json"
 PROGRESS_FILE = "progress.jsonl.gz"
 GAMES_FOLDER = "games.parquet"
 EVENTS_FOLDER = "events.parquet"
+DECISIONS_FOLDER = "decisions.parquet"
 REPLAYS_FOLDER = "replays"
 EXAMPLES_FOLDER = "examples"
 AFRESH_FOLDER = "afresh"  # where a run is played again when its checkpoint no longer fits

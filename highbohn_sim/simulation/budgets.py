@@ -18,6 +18,7 @@ TABLE_GAMES, JUDGE_GAMES = 30, 6
 _GAMES = {  # for a heuristic, a learned player and lookahead
     "simulate": (200_000, 20_000, 100),
     "simulate events": (5_000, 5_000, 100),
+    "simulate decisions": (500, 500, 20),
     "compare": (1_000_000, 60_000, 400),
     "tournament": (600_000, 40_000, 400),
     "tournament styles": (160, 80, 4),  # of each strategy, with each other one looking on
@@ -35,7 +36,7 @@ _GAMES = {  # for a heuristic, a learned player and lookahead
     "cheaper cards": (3_000, 500, 2),
     "grants": (5_000, 300, 2),
     "pairs": (2_000, 200, 1),
-    "guide": (30_000, 30_000, 30_000),  # for each figure; its search plays many times more
+    "guide": (12_000, 12_000, 12_000),  # for each figure; its search plays many times more
     "advice": (8_000, 1_800, 10),  # rollouts of all options together, if they were whole games
     "chances": (20_000, 8_000, 8_000),  # rollouts for the graph on a game's page
     "mistakes": (600, 600, 600),  # the most rollouts of either move, to confirm one on that page

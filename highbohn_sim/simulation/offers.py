@@ -95,16 +95,14 @@ def find_offer(game: Game, seat: int, offer: Offer, is_counter: bool) -> bool:
     copy(trial, offer)
     for gives in range((kinds + 1) ** 2):
         trial.gives[0], trial.gives[1] = gives % (kinds + 1) - 1, gives // (kinds + 1) - 1
-        if not _is_a_lot(own, trial.gives[0], trial.gives[1]):
+        if not has_lot(own, trial.gives[0], trial.gives[1]):
             continue
         given = (trial.gives[0] != NONE) + (trial.gives[1] != NONE)
         for gets in range(1 if is_counter else (kinds + 1) ** (1 if given > 1 else 2)):
             if not is_counter:
                 trial.gets[0], trial.gets[1] = gets % (kinds + 1) - 1, gets // (kinds + 1) - 1
             got = (trial.gets[0] != NONE) + (trial.gets[1] != NONE)
-            if _is_a_lot(theirs, trial.gets[0], trial.gets[1]) and fits_the_rules(
-                table, given, got
-            ):
+            if has_lot(theirs, trial.gets[0], trial.gets[1]) and fits_the_rules(table, given, got):
                 turn_round(trial, seat, seen)
                 mine, other = gain_from(table, own, trial), gain_from(table, theirs, seen)
                 if other > 0 and (mine if is_counter else min(mine, other)) > best:
@@ -113,7 +111,7 @@ def find_offer(game: Game, seat: int, offer: Offer, is_counter: bool) -> bool:
     return best > (LACKING if is_counter else 0) and is_accepted(game, seat, offer)
 
 
-def _is_a_lot(terms: Terms, first: int, second: int) -> bool:
+def has_lot(terms: Terms, first: int, second: int) -> bool:
     """Whether the side has these cards, and they are in order."""
     if second == NONE:
         return first == NONE or terms.cheapest[first] >> SOURCE_BITS <= LIMIT

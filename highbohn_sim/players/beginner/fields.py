@@ -74,16 +74,22 @@ def make_room(table: Table, me: Player, params: Params, memory: Memory) -> int:
     # A building's field would take no other bean.
     fields = harvestable(seat) & ~seat.reserved or harvestable(seat)
     for place in range(params.listed):
-        spared = 0
-        for field in bits(fields):
-            spared |= _is_spared(table, me, params, params.order[place], field) << field
-        fields = fields & ~spared or fields
+        fields = _unspared(table, me, params, params.order[place], fields)
+        if params.order[place] == Rule.SPARE_BOTH:
+            fields = _unspared(table, me, params, Rule.SPARE_CLOSE, fields)
     best, least = 0, 10**6
     for field in bits(fields):
         loss = 1000 * wasted(table, seat, field) - seat.fields[field].size
         if loss < least:
             best, least = field, loss
     return best
+
+
+def _unspared(table: Table, me: Player, params: Params, rule: int, fields: int) -> int:
+    spared = 0
+    for field in bits(fields):
+        spared |= _is_spared(table, me, params, rule, field) << field
+    return fields & ~spared or fields
 
 
 def _is_spared(table: Table, me: Player, params: Params, rule: int, field: int) -> bool:
@@ -97,7 +103,7 @@ def _is_spared(table: Table, me: Player, params: Params, rule: int, field: int) 
         return not has(seat.full, field)
     if plot.stew:
         return False
-    if rule == Rule.SPARE_HELD:
+    if rule == Rule.SPARE_HELD or rule == Rule.SPARE_BOTH:
         return is_in_front(me, plot.bean, count)
     if rule == Rule.SPARE_RARE:
         return table.rules.beans[plot.bean].count <= count

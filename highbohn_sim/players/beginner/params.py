@@ -15,6 +15,7 @@ class Params(strategy.Params):
     # By rule, and 0 for one that is not listed.
     follows: Row[bool] = row(RULES)
     points: Row[int] = row(RULES)
+    also: Row[int] = row(RULES)
     count: Row[int] = row(RULES)
     cards: Row[int] = row(RULES, dtype=int)
 
@@ -24,5 +25,6 @@ def prepare(rules: Rules, params: Params, context: Context) -> None:
         code, source = RuleOfThumb(**line).code, f"{context.recipe.name}: rules.{place + 1}"
         params.listed, params.order[place], params.follows[code] = place + 1, code, True
         params.points[code], params.count[code] = line["points"] or 0, line["count"] or 0
+        params.also[code] = line["also"] or 0
         for name in line["cards"] or ():
             params.cards[code] |= set_of(index_of("card", name, context.rule_set, source))

@@ -27,33 +27,34 @@ BASICS = {
 
 UP, DOWN, BOTH = (1, 2, 4), (-1, -2, -4), (-2, -1, 1, 2)
 FAR_UP, FAR_DOWN = (2, 4, 6), (-2, -4, -6)
-RARE, FRONT, LAST_CARDS = (10, 14), (1, 2, 4), (10, 20)
+RARE, LAST_CARDS = (10, 14, 16), (12, 20)
+
+
+Figures = Sequence[int]
 
 
 class Kind(NamedTuple):
     topic: str
     sentence: str
-    points: Sequence[int] = ()
-    counts: Sequence[int] = ()
+    points: Figures = ()
+    counts: Figures = ()
+    also: Figures = ()  # the points of its second half
 
 
-def _gets(what: str, points: Sequence[int], counts: Sequence[int] = ()) -> Kind:
-    return Kind("trading", f"Count {{points}} for {what}.", points, counts)
+def _trading(sentence: str, points: Figures = (), counts: Figures = (), also: Figures = ()) -> Kind:
+    return Kind("trading", sentence, points, counts, also)
 
 
-def _gives(what: str, points: Sequence[int], counts: Sequence[int] = (), when: str = "") -> Kind:
-    return Kind("trading", f"{what} costs {{points}}{when}.", points, counts)
+def _gets(what: str, points: Figures, counts: Figures = (), also: Figures = ()) -> Kind:
+    return _trading(f"Count {{points}} for {what}.", points, counts, also)
 
 
 def _wants(when: str) -> Kind:
     return Kind("trading", f"{when}, take {{plain}} off what any deal brings you.", (1, 2, 3))
 
 
-def _spare(which: str, counts: Sequence[int] = ()) -> Kind:
+def _spare(which: str, counts: Figures = ()) -> Kind:
     return Kind("harvesting", f"When you need room, spare {which}, if another can go.", (), counts)
-
-
-_LATE = "once the last deck has under {count} cards"
 
 
 class Rule(Codes):
@@ -66,50 +67,61 @@ class Rule(Codes):
         rule._value_, rule.kind = code, Kind(*kind)  # type: ignore[arg-type]
         return rule
 
-    EARNS_A_THALER = _gets("a bean that earns you a thaler at once", UP)
+    CROPS = _gets(
+        "a bean that you grow, and {also} if it earns you a thaler at once", (1, 2), also=(2, 4)
+    )
+    RARE_BEANS = _gets(
+        "a bean with at most {count} cards in the game. As a new kind, it costs {also} to give",
+        (1, 3), RARE, (2, 4),
+    )  # fmt: skip
+    VERY_RARE = _gets("a bean of a kind with at most {count} cards in the game", UP, (8, 10, 12))
     TWO_SHORT = _gets("a bean if its field is exactly two beans short of its next thaler", UP)
     FULL_FIELD = _gets("a bean whose field already pays its most", FAR_DOWN)
-    RARE_BEAN = _gets("a bean of a kind that has at most {count} cards in the game", UP, RARE)
-    RARE_CROP = _gets("a bean that you grow, if the game has at most {count} of it", UP, RARE)
-    ANY_CROP = _gets("any bean that you grow", BOTH)
     LASTING_CROP = _gets("a bean that you grow and also hold in your hand", UP)
     BUILDING_BEAN = _gets("a bean whose thalers could still buy you a building", UP)
-    IDLE_AT_THE_END = _gets(f"a bean that earns no thaler at once, {_LATE}", DOWN, LAST_CARDS)
+    WELCOME = _gets(
+        "a new kind that is among {front} of your hand, and {also} for a new kind if an empty "
+        "field is still free for it", (4, 6), (1, 2, 3), (2, 4),
+    )  # fmt: skip
+    OWN_TURN = _gets(
+        "any bean on your own turn, and {also} for a new kind that lies turned up then",
+        (1, 3), also=(1, 3),
+    )  # fmt: skip
     ANY_NEW_KIND = _gets("any new kind", (1, 2, 3))
-    FREE_FIELD = _gets("a new kind if an empty field is still free for it", (3, 5, 7))
     RIPE_FIELD = _gets("a new kind if you could harvest a field without wasting a bean", FAR_UP)
-    SMALL_FIELD = _gets("a new kind if you could harvest a field of up to {beans}", FAR_UP, (1, 2))
-    COMING_SOON = _gets("a new kind if it is among {front} of your hand", FAR_UP, FRONT)
     HELD_TWICE = _gets("a new kind if you hold two or more of it", FAR_UP)
-    TURNED_UP_TOO = _gets("a new kind that lies turned up on your own turn", FAR_UP)
-    ANOTHER_NEW = _gets("a new kind if you have already traded for another new kind", DOWN)
-    LONE_BEAN = _gets("a new kind if one of your fields holds a single bean", BOTH)
-    ON_OWN_TURN = _gets("any bean that you get on your own turn", BOTH)
     NOBODY_GROWS = _gets("a new kind that no rival grows", UP)
+    LONE_BEAN = _gets("a new kind if one of your fields holds a single bean", DOWN)
 
-    TURNED_UP = _gives("A turned-up card of a new kind", (-1, -3, -5))
-    HOMELESS = _gives("A turned-up card", (-2, -3, -5), when=" if no field is free for it")
-    TURNED_UP_PAIR = _gives("A turned-up card", UP, when=" if its kind is turned up twice")
-    TURNED_UP_HELD = _gives("A turned-up card", UP, when=" if you also hold its kind")
-    FRONT_BURDEN = _gives("Among {front} of your hand, a new kind", DOWN, FRONT)
-    FRONT_HOMELESS = _gives("Your hand's first card", DOWN, when=" if no field is free for it")
-    HAND_CARD = _gives("Any card from your hand", BOTH)
-    BACK_OF_HAND = _gives("Behind {front} of your hand, any card", BOTH, (2, 4))
-    CROP_IN_HAND = _gives("A hand card of a kind that you grow", BOTH)
-    PAIR_IN_HAND = _gives("A hand card", UP, when=" if you hold another of its kind")
-    RARE_CARD = _gives("A new kind with at most {count} cards in the game", UP, RARE, " to give")
-    SELL_DEARLY = _gives("On a rival's turn, each card", UP)
-    RIVAL_GROWS = _gives("On a rival's turn, a card", UP, when=" if that rival grows it")
-    RIVAL_EARNS = _gives("On a rival's turn, a card", UP, when=" if it earns that rival a thaler")
-    SOUGHT_AFTER = _gives("On your own turn, a card", UP, when=" if any rival grows it")
-    HAND_AT_THE_END = _gives("Any card from your hand", DOWN, LAST_CARDS, f" {_LATE}")
+    TURNED_UP = _trading(
+        "A turned-up card costs {points} if no field is free for it, and {also} if you hold its "
+        "kind.", (-1, -3), also=(1, 2),
+    )  # fmt: skip
+    HAND_CARDS = _trading(
+        "Any card from your hand costs {points}, and {also} again if it lies behind {front}.",
+        (1, 2), (1, 2), (1, 2),
+    )  # fmt: skip
+    FRONT_BURDEN = _trading("Your first hand card costs {points} if no field is free for it.", DOWN)
+    CROP_IN_HAND = _trading("A hand card of a kind that you grow costs {points}.", BOTH)
+    PAIR_IN_HAND = _trading("A hand card costs {points} if you hold another of its kind.", UP)
+    SELL_DEARLY = _trading(
+        "On a rival's turn, each card costs {points}, and {also} again if that rival grows it.",
+        (1, 2), also=(1, 2),
+    )  # fmt: skip
+    RIVAL_EARNS = _trading(
+        "On a rival's turn, a card costs {points} if it earns that rival a thaler at once.", UP
+    )
+    SOUGHT_AFTER = _trading("On your own turn, a card costs {points} if any rival grows it.", BOTH)
+    THE_END = _trading(
+        "Once the last deck has under {count} cards, any hand card costs {points}, and a bean that "
+        "earns no thaler at once counts {also}.", (-2, -4), LAST_CARDS, (-2, -4),
+    )  # fmt: skip
 
     RIVALS_TURN = _wants("On a rival's turn")
-    OWN_TURN = _wants("On your own turn")
     BIG_BUILDER = _wants("With a rival who has more buildings than you")
-    NO_SAME_BEAN = Kind("trading", "Refuse a deal that has the same kind on both sides.")
-    NO_TWO_NEW = Kind("trading", "Refuse a deal that brings you two different new kinds.")
-    NO_GIFTS = Kind("trading", "On a rival's turn, never give a card for nothing.")
+    NO_SAME_BEAN = _trading("Refuse a deal that has the same kind on both sides.")
+    NO_TWO_NEW = _trading("Refuse a deal that brings you two different new kinds.")
+    NO_GIFTS = _trading("On a rival's turn, never give a card for nothing.")
 
     SECOND_IF_GROWN = Kind("planting", "Never start a new field with your second card.")
     SHIELD = Kind("planting", "Keep your second card back if you do not grow the one behind it.")
@@ -124,6 +136,10 @@ class Rule(Codes):
     BEST_LAST = Kind("planting", "Of several new kinds, plant last the one that you have most of.")
 
     SPARE_HELD = _spare("a field whose kind is among {front} of your hand", (2, 4, 6))
+    SPARE_BOTH = Kind(
+        "harvesting", "When you need room, spare a field whose kind is among {front} of your hand, "
+        "and after that one that is a bean short of a thaler.", (), (2, 3, 5),
+    )  # fmt: skip
     SPARE_CLOSE = _spare("a field that is one bean short of a thaler")
     SPARE_RARE = _spare("a field of a kind with at most {count} cards in the game", RARE)
     SPARE_LONELY = _spare("a field of a kind that no rival grows")
@@ -162,6 +178,11 @@ class Rule(Codes):
         return self.name.lower().replace("_", " ")
 
     @property
+    def figures(self) -> dict[str, Figures]:
+        """By their keys in a strategy file."""
+        return {"points": self.kind.points, "also": self.kind.also, "count": self.kind.counts}
+
+    @property
     def takes_cards(self) -> bool:
         return "{cards}" in self.kind.sentence
 
@@ -171,6 +192,7 @@ class RuleOfThumb(Model):
 
     rule: str
     points: Annotated[int, Field(ge=-99, le=99)] | None = None
+    also: Annotated[int, Field(ge=-99, le=99)] | None = None
     count: Annotated[int, Field(ge=1, le=999)] | None = None
     cards: Annotated[list[str], Field(min_length=1, max_length=60)] | None = None
 
@@ -182,8 +204,7 @@ class RuleOfThumb(Model):
     def checked(self) -> "RuleOfThumb":
         """With its name as the manual spells it."""
         code = self.code
-        wanted = {"points": code.kind.points, "count": code.kind.counts, "cards": code.takes_cards}
-        for key, is_wanted in wanted.items():
+        for key, is_wanted in (code.figures | {"cards": code.takes_cards}).items():
             if bool(is_wanted) != (getattr(self, key) is not None):
                 raise InputError(f'"{code.word}" {"needs" if is_wanted else "takes no"} {key}.')
         return self.model_copy(update={"rule": code.word})
@@ -192,7 +213,8 @@ class RuleOfThumb(Model):
     def sentence(self) -> str:
         points, count, cards = self.points or 0, self.count or 0, self.cards or []
         text = self.code.kind.sentence.format(
-            points=f"{abs(points)} {'less' if points < 0 else 'more'}",
+            points=_more(points),
+            also=_more(self.also or 0),
             plain=points,
             count=count,
             beans=counted(count, "bean"),
@@ -200,6 +222,9 @@ class RuleOfThumb(Model):
             front="the first card" if count == 1 else f"the first {count} cards",
             cards=f"the {listed(cards, len(cards))}",
         )
-        text = text.replace("Among the first card ", "As the first card ")
         text = text.replace("is among the first card ", "is the first card ")
         return text.replace("while it is", "while one is") if cards[1:] else text
+
+
+def _more(points: int) -> str:
+    return f"{abs(points)} {'less' if points < 0 else 'more'}"

@@ -15,7 +15,6 @@ from highbohn_sim.strategy import (
     count_bits,
     first,
     grows,
-    harvestable,
     in_hand,
     my_seat,
     on_offer,
@@ -47,11 +46,11 @@ def _has_free_field(seat: Seat, bean: int) -> bool:
     return seat.reserved_for[bean] != 0 or count_bits(seat.empty & ~seat.reserved) > waiting
 
 
-def _turned_up(table: Table, bean: int) -> int:
-    count = 0
+def _is_turned_up(table: Table, bean: int) -> bool:
+    found = False
     for place in range(table.turned_up_count):
-        count += table.turned_up[place] == bean
-    return count
+        found |= table.turned_up[place] == bean
+    return found
 
 
 def _is_late(table: Table, cards: int) -> bool:
@@ -60,75 +59,66 @@ def _is_late(table: Table, cards: int) -> bool:
 
 def worth_of(table: Table, me: Player, params: Params, bean: int) -> int:
     """What getting this bean counts."""
-    seat, points, count = my_seat(table, me), params.points, params.count
-    cards, earns = table.rules.beans[bean].count, _earns(table, seat, bean, 1)
-    total = points[Rule.EARNS_A_THALER] * earns
-    total += points[Rule.RARE_BEAN] * (cards <= count[Rule.RARE_BEAN])
-    total += points[Rule.IDLE_AT_THE_END] * (_is_late(table, count[Rule.IDLE_AT_THE_END]) > earns)
-    total += points[Rule.ON_OWN_TURN] * (me.seat == table.active)
+    seat, points, also, count = my_seat(table, me), params.points, params.also, params.count
+    cards, is_known = table.rules.beans[bean].count, _is_known(seat, bean)
+    earns = is_known and _earns(table, seat, bean, 1)
+    total = points[Rule.RARE_BEANS] * (cards <= count[Rule.RARE_BEANS])
+    total += points[Rule.VERY_RARE] * (cards <= count[Rule.VERY_RARE])
+    total += points[Rule.OWN_TURN] * (me.seat == table.active)
+    total += also[Rule.THE_END] * (_is_late(table, count[Rule.THE_END]) > earns)
     if on_offer(table, seat) & table.rules.beans[bean].buys:
         total += points[Rule.BUILDING_BEAN]
-    if not _is_known(seat, bean):
+    if not is_known:
         return total + _new_kind(table, me, params, bean)
     total += points[Rule.TWO_SHORT] * (_earns(table, seat, bean, 2) > earns)
     total += points[Rule.FULL_FIELD] * (seat.growing[bean] & seat.full != 0)
-    total += points[Rule.RARE_CROP] * (cards <= count[Rule.RARE_CROP])
     total += points[Rule.LASTING_CROP] * (in_hand(me, bean) > 0)
-    return total + GROWN + points[Rule.ANY_CROP]
+    return total + GROWN + points[Rule.CROPS] + also[Rule.CROPS] * earns
 
 
 def _new_kind(table: Table, me: Player, params: Params, bean: int) -> int:
-    seat, points, count = my_seat(table, me), params.points, params.count
-    total = NEW + points[Rule.ANY_NEW_KIND] + points[Rule.FREE_FIELD] * _has_free_field(seat, bean)
+    seat, points, also = my_seat(table, me), params.points, params.also
+    total = NEW + points[Rule.ANY_NEW_KIND] + also[Rule.WELCOME] * _has_free_field(seat, bean)
+    total += points[Rule.WELCOME] * is_in_front(me, bean, params.count[Rule.WELCOME])
+    total += also[Rule.OWN_TURN] * (me.seat == table.active and _is_turned_up(table, bean))
     if points[Rule.RIPE_FIELD] and ripe_fields(table, seat, 1):
         total += points[Rule.RIPE_FIELD]
-    for field in bits(harvestable(seat) if points[Rule.SMALL_FIELD] else 0):
-        if seat.fields[field].size <= count[Rule.SMALL_FIELD]:
-            total += points[Rule.SMALL_FIELD]
-            break
-    total += points[Rule.COMING_SOON] * is_in_front(me, bean, count[Rule.COMING_SOON])
-    for other in bits(seat.aside_beans):
-        if not grows(seat, other):
-            total += points[Rule.ANOTHER_NEW]
-            break
     total += points[Rule.LONE_BEAN] * (seat.lone != 0)
     total += points[Rule.HELD_TWICE] * (in_hand(me, bean) > 1)
-    total += points[Rule.TURNED_UP_TOO] * (me.seat == table.active and _turned_up(table, bean) > 0)
     return total + points[Rule.NOBODY_GROWS] * (not rivals_growing(table, me, bean))
 
 
 def cost_of(table: Table, me: Player, params: Params, bean: int, place: int) -> int:
     """What giving the card at this place costs."""
-    seat, points, count = my_seat(table, me), params.points, params.count
+    seat, points, also, count = my_seat(table, me), params.points, params.also, params.count
     is_new, active = not _is_known(seat, bean), table.seats[table.active]
+    is_homeless = is_new and not _has_free_field(seat, bean)
     total = SPARE if is_new else worth_of(table, me, params, bean)
-    if is_new and table.rules.beans[bean].count <= count[Rule.RARE_CARD]:
-        total += points[Rule.RARE_CARD]
+    if is_new and table.rules.beans[bean].count <= count[Rule.RARE_BEANS]:
+        total += also[Rule.RARE_BEANS]
     if me.seat == table.active:
         total += points[Rule.SOUGHT_AFTER] * (rivals_growing(table, me, bean) > 0)
-    else:
-        total += points[Rule.SELL_DEARLY] + points[Rule.RIVAL_GROWS] * _is_known(active, bean)
+    elif _is_known(active, bean):
+        total += points[Rule.SELL_DEARLY] + also[Rule.SELL_DEARLY]
         total += points[Rule.RIVAL_EARNS] * _earns(table, active, bean, 1)
+    else:
+        total += points[Rule.SELL_DEARLY]
     if place == TURNED_UP:
-        total += points[Rule.TURNED_UP] * is_new
-        total += points[Rule.HOMELESS] * (is_new > _has_free_field(seat, bean))
-        total += points[Rule.TURNED_UP_PAIR] * (_turned_up(table, bean) > 1)
-        total += points[Rule.TURNED_UP_HELD] * (in_hand(me, bean) > 0)
+        total += points[Rule.TURNED_UP] * is_homeless
+        total += also[Rule.TURNED_UP] * (in_hand(me, bean) > 0)
     elif place != IN_STORE:
-        total += points[Rule.HAND_CARD] + points[Rule.CROP_IN_HAND] * (not is_new)
-        total += points[Rule.FRONT_BURDEN] * (is_new and place < count[Rule.FRONT_BURDEN])
-        if is_new and not place and not _has_free_field(seat, bean):
-            total += points[Rule.FRONT_HOMELESS]
-        total += points[Rule.BACK_OF_HAND] * (place >= count[Rule.BACK_OF_HAND])
+        total += points[Rule.HAND_CARDS] + also[Rule.HAND_CARDS] * (place >= count[Rule.HAND_CARDS])
+        total += points[Rule.FRONT_BURDEN] * (is_homeless and not place)
+        total += points[Rule.CROP_IN_HAND] * (not is_new)
         total += points[Rule.PAIR_IN_HAND] * (in_hand(me, bean) > 1)
-        total += points[Rule.HAND_AT_THE_END] * _is_late(table, count[Rule.HAND_AT_THE_END])
+        total += points[Rule.THE_END] * _is_late(table, count[Rule.THE_END])
     return total
 
 
 def _taken_off(table: Table, me: Player, params: Params, partner: int) -> int:
     is_ahead = table.seats[partner].building_count > my_seat(table, me).building_count
-    turn = Rule.OWN_TURN if me.seat == table.active else Rule.RIVALS_TURN
-    return params.points[turn] + params.points[Rule.BIG_BUILDER] * is_ahead
+    off_turn = params.points[Rule.RIVALS_TURN] * (me.seat != table.active)
+    return off_turn + params.points[Rule.BIG_BUILDER] * is_ahead
 
 
 def quote(table: Table, me: Player, params: Params, memory: Memory) -> None:

@@ -1,8 +1,10 @@
 """Finding the rules of thumb: racing the ways to change the list, and keeping those that gain."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import product
+
+import numpy as np
 
 from highbohn_sim.analysis.sections.claims import known
 from highbohn_sim.players.beginner.thumb_rules import Rule, RuleOfThumb
@@ -16,11 +18,14 @@ from highbohn_sim.stats.estimates import mean, ratio
 
 Guide = tuple[RuleOfThumb, ...]
 
-SWEEPS = 12
-SWEEP_GAMES = 40  # times those of its last heat, about
-NEW_RULES = 2  # in one sweep, since each changes what the others are worth
+SWEEPS = 9
+SWEEP_GAMES = 34  # times those of one figure, about
+SEARCH_GAMES = SWEEPS * SWEEP_GAMES
+TRIALS, REFITS = 96, 2  # lists with other points in one refit, and refits in one sweep
+NEW_RULES = 3  # in one sweep, since each changes what the others are worth
 LEAST_GAIN = 0.04  # thalers a game, for a new figure
-RENT = 0.08  # that a rule must earn to have a place
+_POINTS = "points", "also"
+RENT = 0.1  # that a rule must earn to have a place
 
 
 @dataclass
@@ -39,7 +44,9 @@ class GuideSearch:
         for sweep in self.runner.progress.parts([1] * SWEEPS):
             task = f"Trying rules, round {sweep + 1} of {SWEEPS}"
             self.runner.progress.begin(task, SWEEP_GAMES * self.games)
-            better = self._sweep(guide, seed := fresh_seed(self.seed, "sweep", sweep))
+            better = self._sweep(guide, sweep, seed := fresh_seed(self.seed, "sweep", sweep))
+            for refit in range(REFITS):
+                better = self._refitted(better, fresh_seed(seed, "refit", refit))
             if len(better) > most_rules or sweep == SWEEPS - 1:
                 better = self._pruned(better, most_rules, fresh_seed(seed, "pruning"))
             if self.runner.stopped:
@@ -50,7 +57,7 @@ class GuideSearch:
     def follower(self, guide: Guide) -> Recipe:
         return with_rules(self.beginner, guide)
 
-    def _sweep(self, guide: Guide, seed: int) -> Guide:
+    def _sweep(self, guide: Guide, number: int, seed: int) -> Guide:
         """The changes that win the race are made one after another, while each still gains."""
 
         def play(changes: list[RuleOfThumb], heat: Heat) -> list[float]:
@@ -64,10 +71,12 @@ class GuideSearch:
                 best.setdefault((change.rule, str(change.cards)), change)
             return iter(best.values())
 
-        heats = Heat("first", self.games // 16 + 1), Heat("second", self.games // 4 + 1, 28)
-        finalists = list(best_first(race(self._changes(guide), heats, play, best_first)[-1]))
+        heats = Heat("first", self.games // 16 + 1), Heat("second", self.games // 4 + 1, 20)
+        finalists = list(
+            best_first(race(self._changes(guide, number), heats, play, best_first)[-1])
+        )
         start, (margin,) = guide, self._margins([guide], seed, self.games)
-        for change in finalists[:10]:
+        for change in finalists[:8]:
             candidate = changed(guide, _on_top(change, start, guide))
             is_new = len(candidate) > len(guide)
             if len(candidate) <= len(start) + NEW_RULES:
@@ -86,26 +95,41 @@ class GuideSearch:
             guide = shorter[margins.index(max(margins))]
         return guide
 
-    def _changes(self, guide: Guide) -> Iterator[RuleOfThumb]:
-        """Each rule that is not listed, and each listed one with figures next to its own."""
+    def _refitted(self, guide: Guide, seed: int) -> Guide:
+        """All points are varied at once, so that every game tells something of each."""
+        places = [(n, key) for n, rule in enumerate(guide) for key in _POINTS if getattr(rule, key)]
+        if not places:
+            return guide
+        steps = np.random.default_rng(seed).choice([-1, 0, 0, 1], (TRIALS // 2, len(places)))
+        steps = np.concatenate([steps, -steps])
+        trials = [_stepped(guide, places, each) for each in steps]
+        margins = np.array(self._margins(trials, seed, 4 * self.games // TRIALS + 1))
+        # Rounded, since the last digits differ between processors.
+        slopes = np.linalg.lstsq(steps, margins - margins.mean())[0].round(6)
+        return _stepped(guide, places, np.sign(slopes) * (abs(slopes) > LEAST_GAIN))
+
+    def _changes(self, guide: Guide, sweep: int) -> Iterator[RuleOfThumb]:
+        """Each rule that is not listed, and each listed one with another count.
+
+        The lists of cards, with one card more or less, are so many that they take turns.
+        """
         listed = {each.code: each for each in guide}
-        cards = list(self.table_rules.rule_set.buildings)
+        cards, lists = list(self.table_rules.rule_set.buildings), [r for r in Rule if r.takes_cards]
         for code in Rule:
-            now, kind = listed.get(code), code.kind
-            if code.takes_cards:
+            now = listed.get(code)
+            if code is lists[sweep % len(lists)]:
                 own = set(now.cards or () if now else ())
-                lists = ([c for c in cards if c in own ^ {card}] for card in cards)
-                yield from (RuleOfThumb(rule=code.word, cards=each) for each in lists if each)
-                continue
-            points = (
-                [now.points + n for n in (-2, -1, 0, 1, 2)] if now and now.points else kind.points
-            )
-            for each, count in product(points or [None], kind.counts or [None]):
-                if (
-                    each != 0
-                    and (rule := RuleOfThumb(rule=code.word, points=each, count=count)) != now
-                ):
-                    yield rule
+                toggled = ([each for each in cards if each in own ^ {card}] for card in cards)
+                yield from (RuleOfThumb(rule=code.word, cards=each) for each in toggled if each)
+            elif now:
+                others = (count for count in code.kind.counts if count != now.count)
+                yield from (now.model_copy(update={"count": count}) for count in others)
+            elif not code.takes_cards:
+                figures = {key: values for key, values in code.figures.items() if values}
+                for values in product(*figures.values()):
+                    yield RuleOfThumb(rule=code.word).model_copy(
+                        update=dict(zip(figures, values, strict=True))
+                    )
 
     def _margins(self, guides: Sequence[Guide], seed: int, games: int) -> list[float]:
         others, table = self.table_rules.players - 1, self.table_rules
@@ -125,6 +149,15 @@ class GuideSearch:
         self.played += played.games
         margin = mean(played.totals.read(DuelTally).contenders[0].margin, others)
         return bool(played.games) and known(margin).high >= 0
+
+
+def _stepped(guide: Guide, places: Sequence[tuple[int, str]], steps: Iterable[float]) -> Guide:
+    """No points become 0, which would leave half a sentence that says nothing."""
+    rules = list(guide)
+    for (place, key), step in zip(places, steps, strict=True):
+        points = getattr(rules[place], key)
+        rules[place] = rules[place].model_copy(update={key: points + int(step) or points})
+    return tuple(rules)
 
 
 def changed(guide: Guide, change: RuleOfThumb) -> Guide:

@@ -25,6 +25,9 @@ class Options(PlayOptions):
     keep_events: Annotated[
         bool, Option("Save those rows, and each game's events too.", in_study=False)
     ] = False
+    keep_decisions: Annotated[
+        bool, Option("Save each decision as a learning agent sees it.", in_study=False)
+    ] = False
     seat_tolerance: SeatTolerance = SEAT_TOLERANCE
 
 

@@ -10,7 +10,8 @@ from highbohn_sim.analysis.describing import (
 )
 from highbohn_sim.analysis.strategies.simulate import Figures, Options
 from highbohn_sim.game.rules.build import Names
-from highbohn_sim.runs.folder import GAMES_FOLDER
+from highbohn_sim.rl.decisions import keep_decisions
+from highbohn_sim.runs.folder import DECISIONS_FOLDER, GAMES_FOLDER
 from highbohn_sim.runs.inputs import Inputs
 from highbohn_sim.simulation.budgets import usual_games
 from highbohn_sim.simulation.games import MIXED_TABLE, TableTally, table_job
@@ -29,9 +30,12 @@ class Simulate(Analysis):
         self.job = table_job(self.table_rules, options.seed, self.recipes, True, *keeps)
         self._seat_tolerance = options.seat_tolerance
         task = "simulate events" if options.keep_events else "simulate"
+        self._keeps_decisions = options.keep_decisions
+        task = "simulate decisions" if options.keep_decisions else task
         self.games = self.plays = options.games or usual_games(task, self.recipes)
 
     def use_folder(self, folder: Path, runner: Runner) -> None:
+        self.folder = folder
         if self._keeps_games:
             from highbohn_sim.runs.kept_games import KeptGames  # which loads pyarrow
 
@@ -43,8 +47,12 @@ class Simulate(Analysis):
         return [self.job]
 
     def run(self, runner: Runner) -> Figures:
+        runner.progress.until(0.02 if self._keeps_decisions else 1)
         runner.progress.begin("Playing", self.games)
         played = runner.play_one(self.job, self.games)
+        if self._keeps_decisions and self.folder:
+            runner.progress.until(1)
+            keep_decisions(runner, self.job, played.games, self.folder / DECISIONS_FOLDER)
         tally, rule_set = played.totals.read(TableTally), self.table_rules.rule_set
         figures = describe_table(tally, self.table_rules, self._seat_tolerance)
         return {
