@@ -1,4 +1,4 @@
-"""Shifts in its parent's quotes by situation, which `review` puts on top of a player to try them."""
+"""Shifts in its parent's quotes by situation, which `review` tries on top of a player."""
 
 from highbohn_sim import strategy
 from highbohn_sim.compiled import Codes

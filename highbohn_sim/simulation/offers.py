@@ -24,7 +24,7 @@ LACKING = -5 * LIMIT  # a gain below this means that the side does not have the 
 
 @rarely
 def hear_quotes(game: Game, seat: int) -> None:
-    """Take those that are still due. The seat's own is its stand-in's, by which offers are picked."""
+    """Take those that are due. The seat's own is its stand-in's, by which offers are picked."""
     table, talks = game.table, game.talks
     for other in bits(talks.to_quote & ~bit(seat)):
         table.decider = other

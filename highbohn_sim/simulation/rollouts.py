@@ -118,7 +118,7 @@ class Rollouts:
         return int(self._watched(work, partial(ask, table, player)) or 0)
 
     def next_deal(self, game: Game, seat: int, key: int) -> Offer | None:
-        """The first that this seat would agree to in this trading phase, on one deal of the unseen."""
+        """The first that this seat would agree to in this phase, on one deal of the unseen."""
         work = self._seated(game, seat)
         trial = work.game
         self._deal(trial, seat, key)

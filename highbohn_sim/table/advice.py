@@ -1,5 +1,6 @@
 """Advice: the options that are open to a seat, ranked by rollouts, and told in words."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
@@ -163,4 +164,8 @@ def hint_of(advice: dict[str, Any]) -> list[str]:
 
 
 def _name(advice: dict[str, Any], option: dict[str, Any]) -> str:
-    return str(_NOTHING[advice["about"]] if option["do"] == NOTHING else option["do"])
+    if option["do"] == NOTHING:
+        return _NOTHING[advice["about"]]
+    if deal := re.fullmatch(r"trade (\d)(?: give (.*?))?(?: take (.*))?", option["do"]):
+        return f"give {deal[2] or 'nothing'} to seat {deal[1]} for {deal[3] or 'nothing'}"
+    return str(option["do"])

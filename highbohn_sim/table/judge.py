@@ -67,12 +67,9 @@ class Judge:
         heats = [Heat("", each)] if each else list(growing_heats(len(options.moves), budget))
         ranking = Ranking(list(options.moves), play, heats, budget, any_look=not each)
         handicap = in_points(with_handicap(options.game.table.seats[options.seat], 0))
+        is_buying = options.about == "buying"
         described = [
-            (
-                {"buy": name.removeprefix("buy ").removeprefix("the ")}
-                if options.about == "buying"
-                else {}
-            )
+            {"buy": name.removeprefix("buy ").removeprefix("the ") if is_buying else None}
             | ranking.describe(name, handicap, score_floor(self._rule_set))
             for name in ranking.order
         ]
@@ -89,10 +86,8 @@ class Judge:
 
     def mark_mistakes(self, page: PageContent, game: OneGame) -> None:
         """Where a person has played, only theirs."""
-        seat, most = (
-            game.person.seat if game.person else None,
-            usual_games("mistakes", [self.recipe]),
-        )
+        seat = game.person.seat if game.person else None
+        most = usual_games("mistakes", [self.recipe])
         suspects = [each for each in suspects_in(game, self.rollouts) if seat in (None, each.seat)]
         planned = usual_rollouts(len(suspects), most)
         self.rollouts.on_played = counting(self._on_progress, "Looking for mistakes", planned)

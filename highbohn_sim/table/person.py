@@ -154,14 +154,10 @@ class Person:
         if decision in ANY_TIME:
             is_last = table.ending >= Ending.LAST_CALL or table.closing
             needs_room = table.bean != NONE and table.planter == self.seat
-            can_buy = decision == Decision.BUY and choices(table) & ~(
-                0 if needs_room else self._on_offer
-            )
-            return (
-                None
-                if (is_last or can_buy) and not (has_passed and (is_last or needs_room))
-                else PASS
-            )
+            known = 0 if needs_room else self._on_offer
+            can_buy = decision == Decision.BUY and choices(table) & ~known
+            was_asked = has_passed and (is_last or needs_room)
+            return None if (is_last or can_buy) and not was_asked else PASS
         if decision == Decision.QUOTE:
             return 0 if has_passed or game.talks.deals == table.rules.max_deals else None
         if decision == Decision.ACCEPT:  # of a deal that it has just made
@@ -181,7 +177,7 @@ class Person:
         return table.decision == Decision.QUOTE, table.turn, table.ending, table.closing, table.bean
 
     def _answers(self, game: Game) -> dict[str, tuple[int, int, str, bool]]:
-        """By their words: the decision, its answer, a label, and whether the question is about it."""
+        """By their words: the decision, its answer, a label, and whether that is what is asked."""
         table, found = game.table, {}
         pending, me = table.decision, game.players[self.seat]
         if pending in (*ANY_TIME, Decision.QUOTE):
@@ -195,12 +191,8 @@ class Person:
                 is_twice = label in labels or (decision == Decision.PLACE and code >= HARVEST_FIRST)
                 if not (is_twice or (decision in ANY_TIME and code in (PASS, WAIT))):
                     labels.add(label)
-                    entry = (
-                        decision,
-                        int(code),
-                        label[0].upper() + label[1:],
-                        decision not in ANY_TIME,
-                    )
+                    label = label[0].upper() + label[1:]
+                    entry = decision, int(code), label, decision not in ANY_TIME
                     found.setdefault(answer_in_words(game, self._names, code), entry)
         table.decision = pending
         return found
@@ -213,9 +205,8 @@ class Person:
         if move.answer == GO_ON:
             self._passed = self._chance(game)
             offers.stay_out(game, self.seat)
-        elif (
-            decision != game.table.decision
-        ):  # the engine is to ask that first, and then this again
+        elif decision != game.table.decision:
+            # The engine is to ask that first, and then this again.
             self._planned, game.answered = (decision, game.answer), False
             game.window.to_harvest |= bit(self.seat) * (decision == Decision.HARVEST)
             game.window.to_buy |= bit(self.seat)
@@ -254,7 +245,7 @@ class Person:
         return True
 
     def _refuse(self, game: Game, offer: Offer) -> None:
-        """A no never says whether the cards are lacking, and there are few, so hands stay hidden."""
+        """A no never says why, and there are only a few, so hands stay hidden."""
         partner = offer.partner
         self._asked[partner] += 1
         self.reply = f"Seat {partner + 1} says no."

@@ -160,7 +160,7 @@ class OneGame:
 def moments(
     one: OneGame, signal: Signal | None = None, live: Person | None = None
 ) -> Iterator[Moment]:
-    """Every stop of the game. It ends with the person's moves, or waits for those of a `live` one."""
+    """Every stop of the game. It ends with the person's moves, or waits for a `live` one's."""
     stepper, person = Stepper(one.job, signal), live or (one.person and one.person.afresh())
     stepper.start(one.number)
     game, events = stepper.game, stepper.transcript.events

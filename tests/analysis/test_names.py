@@ -81,7 +81,7 @@ def test_a_game_and_a_position_call_it_by_its_name(highbohn):
     assert any(event.get("card") == "1 Jail" for event in highbohn(*find, "--json").json["events"])
     highbohn(*find, "--html", "game.html", "--debug")
     page = Path("game.html").read_text()
-    assert "buys the =Toll \\u003cb>$Bridge$" in page
+    assert "buys the =Toll \\u003cb\\u003e$Bridge$" in page
     assert "the 1 Jail" not in page
     Path("own.toml").write_text(f"[[seats]]\nbuildings = [{json.dumps(NAME)}]\n")
     assert NAME in highbohn("position", "own.toml", *NAMED).out

@@ -34,7 +34,7 @@ class Tab:
         for domain in "Page", "Network", "Runtime", "Log":
             self.call(f"{domain}.enable")
 
-    def _receive(self):
+    def receive(self):
         message = json.loads(self._socket.recv(PATIENCE))
         if "method" in message:
             self.events.append(message)
@@ -44,7 +44,7 @@ class Tab:
         number = next(self._numbers)
         request = {"id": number, "method": method, "params": params, **self._session}
         self._socket.send(json.dumps(request))
-        while (answer := self._receive()).get("id") != number:
+        while (answer := self.receive()).get("id") != number:
             pass
         assert "error" not in answer, answer
         return answer["result"]
@@ -57,13 +57,13 @@ class Tab:
         self.call("Emulation.setDeviceMetricsOverride", **size)
         if address or "#" in self.evaluate("location.href"):  # that alone would load nothing
             self._go_to("about:blank")
-        self._go_to(path.absolute().as_uri() + address)
+        self._go_to((path if isinstance(path, str) else path.absolute().as_uri()) + address)
 
     def _go_to(self, url):
         self.events.clear()
         self.call("Page.navigate", url=url)
         while not self.seen("Page.loadEventFired"):
-            self._receive()
+            self.receive()
 
     def evaluate(self, script):
         answer = self.call("Runtime.evaluate", expression=script, returnByValue=True)

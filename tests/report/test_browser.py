@@ -79,7 +79,7 @@ def test_a_page_that_is_sent_alone_opens_its_games(tab, run_of, tmp_path):
     tab.open(Path(shutil.copy(run.folder / "report.html", tmp_path)), DESK)
     tab.evaluate("document.querySelector('[data-game]').click()")
     game = "document.querySelector('dialog[open] iframe')?.contentDocument"
-    tab.wait_until(f"{game}?.querySelector('.seat')")
+    tab.wait_until(f"{game}?.querySelector('.seat') && {game}.readyState === 'complete'")
     tab.press("End")
     points = tab.evaluate(f"{game}.querySelector('.wins .points b').textContent")
     assert float(points) == run.data["lineup"][0]["portrait"]["typical_win"]["score"]

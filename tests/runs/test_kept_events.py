@@ -47,6 +47,8 @@ def rows_of(event):
             for lot, (giver, taker) in sides.items()
             for card in row[lot]
         ]
+    if kind == "veto":
+        return [{"event": kind, "seat": row["seat"], "other": row["partner"]}]
     if kind == "harvest":
         earned, part = row.pop("thalers"), {k: row[k] for k in row.keys() & {"seat", "detail"}}
         parts = [part | {"event": "yield", "bean": b, "thalers": n} for b, n in earned.items()]

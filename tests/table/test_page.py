@@ -79,8 +79,11 @@ def test_what_all_hear_of_a_secret_move_names_no_bean():
     for number in 1, 2, 3:
         data = PageContent(OneGame(job, number), Signal()).data
         for told in (told for step in data["steps"] for told in step["told"]):
-            if verb := re.search("draws|looks|sees|moves|order", told["text"]):
-                heard.add(verb[0])
+            if verb := re.search(
+                r"^Seat \d (?:\w+ the cards that it drew in )?(draws|looks|moves|order)",
+                told["text"],
+            ):
+                heard.add(verb[1])
                 assert not any(bean in told["text"] for bean in data["beans"])
                 assert told["secret"] != told["text"]
                 assert told["secret"].startswith(f"Seat {told['seats'][0]} ")
@@ -124,25 +127,24 @@ def test_a_report_links_to_the_very_games_that_it_names(highbohn):
     highbohn("tournament", "balanced", "basic", "--games", 12, "--seed", 3, "--out", "run")
     highbohn("report", "run")
     report = Path("run/report.html").read_text("utf-8")
-    links = re.findall(r'href="(replays/\w+.html)#step=0">Watch</a> <code>(.*?)<', report)
-    assert len(links) >= 3
-    for file, command in links:
-        data, game = data_of(f"run/{file}"), highbohn(*shlex.split(command)[1:], "--json").json
-        assert data["command"] == command
+    files = list(Path("run/replays").iterdir())
+    assert len(files) == report.count("<button data-game=") >= 3
+    for data in map(data_of, files):
+        game = highbohn(*shlex.split(data["command"])[1:], "--json").json
         assert data["seats"] == game["seats"]
         assert data["scores"][-1][1:] == [e["score"] for e in game["events"] if "hand" in e]
 
 
 def test_the_judge_marks_a_planted_flaw_and_none_of_its_own_moves(highbohn, monkeypatch):
     shown = {}
-    monkeypatch.setattr(ProgressBar, "__call__", lambda _, task, *at: shown.update({task: at}))
+    monkeypatch.setattr(ProgressBar, "__call__", lambda _, task, at: shown.update({task: at}))
     monkeypatch.setitem(budgets._GAMES, "chances", (6000,))
     table = ("random", "balanced", "--players", 3, "--set", "game.exhaustions=1", "--deal", 1)
     game = highbohn(
         "replay", *table, "--seed", 2, "--html", "a/b.html", "--judge", "balanced", "--jobs", 3
     )
     assert list(shown) == ["Chances of winning", "Looking for mistakes"]
-    assert all(0 < done <= planned for done, planned in shown.values())
+    assert all(0 < share <= 1 for share in shown.values())
     data = data_of("a/b.html")
     assert game.out.endswith(f"Page: {Path('a/b.html')}\n")
     assert {mistake["seat"] for mistake in data["mistakes"]} == {1}
@@ -154,7 +156,7 @@ def test_the_judge_marks_a_planted_flaw_and_none_of_its_own_moves(highbohn, monk
 
 
 def test_from_python_a_page_replaces_only_a_page(highbohn, monkeypatch):
-    monkeypatch.setattr("highbohn_sim.table.replay.run.usual_games", lambda *_: 100)
+    monkeypatch.setattr("highbohn_sim.table.judge.usual_games", lambda *_: 100)
     for number in 1, 2:
         game = hb.replay("basic", seed=1, game=number, html=Path("game.html"), no_mistakes=True)
     assert data_of(game.html)["title"] == "Game 2 of seed 1"

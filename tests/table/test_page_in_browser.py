@@ -1,9 +1,16 @@
 """A game's page in a real browser."""
 
+from dataclasses import replace
+
 import pytest
 
 from highbohn_sim.game.engine.player import Signal
+from highbohn_sim.game.engine.table import Decision
+from highbohn_sim.players.loading.loader import load_built_in
 from highbohn_sim.report.page import render_replay
+from highbohn_sim.simulation.rollouts import Rollouts
+from highbohn_sim.stats.estimates import exact
+from highbohn_sim.table.mistakes import suspects_in
 from highbohn_sim.table.page import MarkedMistake, PageContent
 from highbohn_sim.table.replay.series import series_of_options
 from highbohn_sim.table.steps import OneGame
@@ -15,8 +22,8 @@ pytestmark = pytest.mark.skipif(not chromium.PROGRAM, reason="Chromium is not in
 PHONE, DESK = 360, 1280
 OVERFLOW = "document.documentElement.scrollWidth - document.documentElement.clientWidth"
 MISTAKES = [
-    MarkedMistake(90, 2, "Seat 2 keeps its secret."),
-    MarkedMistake(200, 3, "Seat 3 <b>errs</b>."),
+    MarkedMistake(90, 2, "Seat 2 keeps its secret.", "buy", exact(1), "highbohn replay"),
+    MarkedMistake(200, 3, "Seat 3 <b>errs</b>.", "pay", exact(2), "highbohn replay --step 200"),
 ]
 SHIFT = 8
 
@@ -140,6 +147,28 @@ def test_the_keyboard_alone_reaches_a_view_and_a_mistake(tab, file):
     assert page.ask("location.hash") == "#step=90&seat=2"
 
 
+def test_each_mistake_leads_to_the_table_just_before_its_move(tab, tmp_path):
+    job = series_of_options({"seed": 1, "strategies": ["expert", "balanced"]}).job
+    game, judge = OneGame(job, 7), Rollouts(job.table_rules, [load_built_in("shrewd")])
+    verbs = {Decision.MAKE_ROOM: "harvests", Decision.BUY: "buys"}
+    suspects = [
+        (each, verbs[each.game.table.decision])
+        for each in suspects_in(game, judge)
+        if each.game.table.decision in verbs and each.made.answer >= 0
+    ]
+    content = PageContent(game, Signal())
+    marks = [replace(MISTAKES[0], step=each.step, seat=each.seat + 1) for each, _ in suspects]
+    content.add_mistakes(marks, "")
+    (tmp_path / "game.html").write_bytes(render_replay(content.data))
+    page, in_order = Page(tab, tmp_path / "game.html"), sorted(suspects, key=lambda x: x[0].step)
+    assert any("turns down" in told["text"] for step in page.data["steps"] for told in step["told"])
+    assert len(suspects) > 5
+    for place, (suspect, verb) in enumerate(in_order, 1):
+        page.ask(f"document.querySelector('#mistakes li:nth-child({place}) button').click()")
+        page.press("ArrowRight")
+        assert page.text("#moves li:last-child p")[0].startswith(f"Seat {suspect.seat + 1} {verb}")
+
+
 def test_a_seats_view_is_the_same_whatever_the_others_hold(tab, file, tmp_path):
     def other_secrets(data):
         for step in data["steps"]:
@@ -165,7 +194,10 @@ def test_a_seats_view_is_the_same_whatever_the_others_hold(tab, file, tmp_path):
 def test_on_a_phone_names_stay_text_and_nothing_needs_colour(tab, tmp_path):
     hostile.write_study(tmp_path)
     names = [str(tmp_path / f"{name}.toml") for name in (hostile.STRATEGY, hostile.LONG_STRATEGY)]
-    rules, mistakes = str(tmp_path / "=x.toml"), [MarkedMistake(9, 1, hostile.TITLE + hostile.IDEA)]
+    rules, mistakes = (
+        str(tmp_path / "=x.toml"),
+        [replace(MISTAKES[0], step=9, seat=1, text=hostile.TITLE + hostile.IDEA)],
+    )
     path = write_page(tmp_path / "game.html", mistakes, strategies=names, rules=rules, players=5)
     page = Page(tab, path, PHONE)
     for step in 9, 150, 300, 9999:

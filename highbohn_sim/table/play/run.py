@@ -25,11 +25,8 @@ from highbohn_sim.table.saved import FILE, Saved, SavedGame, Seating, seated
 
 def play(options: Options, say: Say) -> Answer:
     with _opened(options, say) as kept:
-        table_rules, session, secret = (
-            kept.job.table_rules,
-            Session(kept),
-            secrets.token_urlsafe(18),
-        )
+        table_rules = kept.job.table_rules
+        session, secret = Session(kept), secrets.token_urlsafe(18)
         warn(say, warnings_of(table_rules.rule_set, table_rules.players))
         app = app_for(session, secret, lambda: port)
         try:

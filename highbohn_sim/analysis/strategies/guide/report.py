@@ -70,7 +70,8 @@ def _standing(data: Result) -> str:
     if not (before and after):
         return f"The search has found {rules} so far."
     behind = [f"{abs(x.value):.1f} {'behind' if x.value < 0 else 'ahead'}" for x in (before, after)]
-    return f"With {rules} of thumb, a beginner goes from {behind[0]} to {behind[1]}, in thalers against balanced."
+    change = f"from {behind[0]} to {behind[1]}"
+    return f"With {rules} of thumb, a beginner goes {change}, in thalers against balanced."
 
 
 def _handout(data: Result) -> Handout:

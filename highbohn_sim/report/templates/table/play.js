@@ -8,6 +8,7 @@ let isBusy = false;
 const say = (...words) => refill(byId("reply"), words.flat().join(" "));
 const named = (beans) => beans.map((bean) => game.beans[bean]).join(" and ") || "nothing";
 const action = (label, click, kind = "", more = {}) => html(`button.${kind}`, { click, ...more }, label);
+const fitDesk = () => document.documentElement.style.setProperty("--controls", `${byId("desk").offsetHeight}px`);
 
 async function ask(what, move) {
   if (isBusy) return;
@@ -79,8 +80,9 @@ function draw(state) {
   readSteps();
   refill(byId("facts"), `You are seat ${game.you}. ${game.facts}.`, game.is_practice && " Practice game.");
   drawTable(LAST, game.you, firstNew - 1);
+  drawDesk(); // first, since its height decides the story's
+  fitDesk();
   drawStory(LAST, game.you, firstNew);
-  drawDesk();
   if (game.is_over) fetch("replay").then((response) => response.ok && game.is_over && (location.href = "replay"), () => {});
 }
 
@@ -90,8 +92,7 @@ addEventListener("keydown", ({ key, altKey, ctrlKey, metaKey }) => {
   const target = { h: byId("hint"), u: byId("undo") }[key] ?? byId("answers").children[Number(key) - 1];
   if (!(altKey || ctrlKey || metaKey)) target?.click();
 });
-new ResizeObserver(() => document.documentElement.style.setProperty("--controls", `${byId("desk").offsetHeight}px`))
-  .observe(byId("desk"));
+new ResizeObserver(fitDesk).observe(byId("desk"));
 byId("texts").checked = innerWidth > NARROW;
 firstNew = LAST;
 draw(game);
