@@ -22,7 +22,7 @@ PLANTED = [
 OF_NO_WEIGHT = [
     ["--set", "rulings.tie_break=shared"],
     ["balanced", "--strategy", "balanced", "--set", "rulings.tie_break=shared", "--retune"],
-    ["--set", "buildings.4 Jail.ability.limit=99"],
+    ["--set", "buildings.4 Jail.ability.limit=50"],
 ]
 
 

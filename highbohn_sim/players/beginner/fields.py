@@ -4,6 +4,7 @@ from highbohn_sim.compiled import bit
 from highbohn_sim.players.beginner.params import Params
 from highbohn_sim.players.beginner.thumb_rules import Rule
 from highbohn_sim.strategy import (
+    STORE,
     Memory,
     Player,
     Seat,
@@ -17,6 +18,7 @@ from highbohn_sim.strategy import (
     has,
     in_hand,
     my_seat,
+    plain_fields,
     rivals_growing,
 )
 
@@ -40,9 +42,14 @@ def ripe_fields(table: Table, seat: Seat, least_pay: int) -> int:
 
 def is_in_front(me: Player, bean: int, count: int) -> bool:
     found = False
-    for place in range(min(count, me.hand.size)):
-        found |= me.hand.cards[place] == bean
+    for card in range(min(count, me.hand.size)):
+        found |= me.hand.cards[card] == bean
     return found
+
+
+def has_own_place(table: Table, seat: Seat, bean: int) -> bool:
+    """Whether it can be planted without using up an ordinary empty field."""
+    return fields_for(table, seat, bean) & (~seat.empty | seat.reserved) != 0
 
 
 def plant_more(table: Table, me: Player, params: Params, memory: Memory) -> bool:
@@ -53,7 +60,7 @@ def plant_more(table: Table, me: Player, params: Params, memory: Memory) -> bool
     if params.follows[Rule.SHIELD] and behind != bean and not grows(seat, behind):
         return False
     if fields_for(table, seat, bean):
-        return grows(seat, bean) or not params.follows[Rule.SECOND_IF_GROWN]
+        return has_own_place(table, seat, bean) or not params.follows[Rule.SECOND_IF_GROWN]
     least_pay = params.count[Rule.SECOND_IF_RIPE]
     return least_pay > 0 and ripe_fields(table, seat, least_pay) != 0
 
@@ -69,13 +76,23 @@ def next_bean(table: Table, me: Player, params: Params, memory: Memory) -> int:
     return best
 
 
+def place(table: Table, me: Player, params: Params, memory: Memory) -> int:
+    seat = my_seat(table, me)
+    fields = fields_for(table, seat, table.bean)
+    fields = fields & seat.growing[table.bean] or fields
+    if params.follows[Rule.SAVE_FIELDS]:
+        joins = fields & plain_fields(table, seat, table.bean) & ~seat.empty | fields & seat.stews
+        fields = fields & seat.reserved or joins or fields & seat.empty or fields
+    return first(fields) if fields else STORE
+
+
 def make_room(table: Table, me: Player, params: Params, memory: Memory) -> int:
     seat = my_seat(table, me)
     # A building's field would take no other bean.
     fields = harvestable(seat) & ~seat.reserved or harvestable(seat)
-    for place in range(params.listed):
-        fields = _unspared(table, me, params, params.order[place], fields)
-        if params.order[place] == Rule.SPARE_BOTH:
+    for line in range(params.listed):
+        fields = _unspared(table, me, params, params.order[line], fields)
+        if params.order[line] == Rule.SPARE_BOTH:
             fields = _unspared(table, me, params, Rule.SPARE_CLOSE, fields)
     best, least = 0, 10**6
     for field in bits(fields):

@@ -18,8 +18,8 @@ BASICS = {
     f"already traded for it this turn. Any other is a new kind, and counts {NEW}. A card that you "
     f"give costs {SPARE} if it is a new kind to you, and else what getting it would count. Count "
     "each card by itself. Agree only if you get more points than you give.",
-    "planting": "Plant a second card if it fits a field as it stands. After trading, first plant "
-    "the kinds that you grow.",
+    "planting": "Plant a bean with its kind, or else on the first field that takes it. Plant a "
+    "second card if it needs no harvest. After trading, first plant the kinds that you grow.",
     "harvesting": "Harvest only when you need the room. Then clear the field that wastes the "
     "fewest beans, which are those beyond its last thaler. If that is a tie, clear the larger.",
     "buying": "Buy the dearest building that you can pay for, or else the third field.",
@@ -68,7 +68,7 @@ class Rule(Codes):
         return rule
 
     CROPS = _gets(
-        "a bean that you grow, and {also} if it earns you a thaler at once", (1, 2), also=(2, 4)
+        "a bean that you grow, and {also} if it earns you a thaler at once", (1, 2), also=(1, 3)
     )
     RARE_BEANS = _gets(
         "a bean with at most {count} cards in the game. As a new kind, it costs {also} to give",
@@ -121,9 +121,13 @@ class Rule(Codes):
     BIG_BUILDER = _wants("With a rival who has more buildings than you")
     NO_SAME_BEAN = _trading("Refuse a deal that has the same kind on both sides.")
     NO_TWO_NEW = _trading("Refuse a deal that brings you two different new kinds.")
+    TWO_FOR_ONE = _trading("Give two cards only for a bean that earns you a thaler at once.")
     NO_GIFTS = _trading("On a rival's turn, never give a card for nothing.")
 
-    SECOND_IF_GROWN = Kind("planting", "Never start a new field with your second card.")
+    SECOND_IF_GROWN = Kind(
+        "planting",
+        "Never use an empty field for your second card, unless it is a building's for that bean.",
+    )
     SHIELD = Kind("planting", "Keep your second card back if you do not grow the one behind it.")
     SECOND_IF_PAIR = Kind(
         "planting",
@@ -134,6 +138,14 @@ class Rule(Codes):
         (), (2, 3, 4),
     )  # fmt: skip
     BEST_LAST = Kind("planting", "Of several new kinds, plant last the one that you have most of.")
+    SAVE_FIELDS = Kind(
+        "planting", "Plant on a building's field for that bean, or join a stew or a host, before "
+        "you use an empty field, and start a stew last."
+    )  # fmt: skip
+    BANKS = Kind(
+        "planting", "With a Bank, bring a bean that you grow to the front of your hand, and bury a "
+        "top card that nobody grows."
+    )  # fmt: skip
 
     SPARE_HELD = _spare("a field whose kind is among {front} of your hand", (2, 4, 6))
     SPARE_BOTH = Kind(

@@ -179,4 +179,6 @@ def accept(table: Table, me: Player, params: Params, memory: Memory) -> bool:
     is_refused = params.follows[Rule.NO_SAME_BEAN] and given & got != 0
     is_refused |= params.follows[Rule.NO_TWO_NEW] and new > 1
     is_refused |= params.follows[Rule.NO_GIFTS] and not got and me.seat != table.active
+    if params.follows[Rule.TWO_FOR_ONE] and me.offer.gives[1] != NONE:
+        is_refused |= not _earns(table, my_seat(table, me), me.offer.gets[0], 1)
     return not is_refused and points_got(table, me, params) > points_given(table, me, params)

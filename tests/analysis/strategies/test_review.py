@@ -58,6 +58,23 @@ def test_a_planted_flaw_is_found_and_named(flaw, games, kind, habit):
     assert {each["kind"] for each in result["habits"] + result["unconfirmed"]} == {kind}
 
 
+@pytest.mark.parametrize("flaw", [1, 2, 3])
+def test_the_first_advice_on_quotes_wins_back_a_third_of_the_loss(flaw):
+    flawed = f"{FLAWED / 'misquoting.py'}:flaw={flaw}"
+    advice = review(flawed, games=240)["quote_changes"][0]
+    figure = ["worth", "hand", "turned_up", "margin"].index(advice["figure"])
+    where = {
+        key: -1 if advice[key] is None else advice[key] for key in ("own_turn", "grown", "late")
+    }
+    mended = f"{flawed},figure={figure},add={advice['add']}"
+    mended += "".join(f",{key}={value:d}" for key, value in where.items())
+    loss, regained = (
+        analyse("compare", a=better, b=flawed, against=["balanced"], games=1200, seed=2)
+        for better in ("balanced", mended)
+    )
+    assert regained["margin_difference"]["low"] > loss["margin_difference"]["high"] / 3
+
+
 @pytest.mark.parametrize("judge", ["balanced", "random", "expert"])
 def test_reviewing_the_judge_itself_finds_nothing(judge):
     result = review(judge, judge, games=12)

@@ -1,5 +1,6 @@
 """Listing, showing, starting and checking strategies."""
 
+import json
 import math
 import os
 import re
@@ -29,10 +30,12 @@ from highbohn_sim.game.engine.table import Decision
 from highbohn_sim.game.positions.position import copy_of
 from highbohn_sim.game.rules import RULE_SETS
 from highbohn_sim.game.rules.limits import MAX_PLAYERS, MIN_PLAYERS
+from highbohn_sim.players.beginner.thumb_rules import Rule, RuleOfThumb
 from highbohn_sim.players.loading.loader import (
     BUILT_IN,
     SUFFIXES,
     USER_FOLDER,
+    built_in_layer,
     hiding_warnings,
     load_built_in,
     load_strategy,
@@ -93,9 +96,11 @@ def show_strategy(options: Show, say: Say) -> Answer:
     warn(say, recipe.warnings)
     data = _describe(recipe)
     rows = list(map(_param_row, data["params"]))
-    table = _table(("Parameter", "Value", "Range", "Meaning"), rows)
+    table = _table(("Parameter", "Value", "Range", "Meaning"), rows) if rows else []
     idea = wrap(f"{data['name']}: {data['idea']}")
-    lines = [*idea, "", *(table if rows else ["It has no parameters."])]
+    if any(layer.module == built_in_layer("beginner").module for layer in recipe.layers):
+        table += _table(("Rule of thumb", "Keys", "For example"), map(_rule_row, Rule))
+    lines = [*idea, "", *(table or ["It has no parameters."])]
     return Answer({"format": FORMAT, **data}, lines)
 
 
@@ -121,6 +126,13 @@ def _param_row(param: dict[str, Any]) -> tuple[str, ...]:
     span = "any" if not is_bounded else "fixed" if low == high else f"{low:g} to {high:g}"
     text = str(value).lower() if isinstance(value, bool) else f"{value:g}"
     return param["name"], text, span, str(param["meaning"])
+
+
+def _rule_row(rule: Rule) -> tuple[str, ...]:
+    figures: dict[str, Any] = {key: tried[-1] for key, tried in rule.figures.items() if tried}
+    figures |= {"cards": ["4 Jail"]} if rule.takes_cards else {}
+    keys = ", ".join(f"{key} = {json.dumps(value)}" for key, value in figures.items())
+    return rule.word, keys, RuleOfThumb(rule=rule.word, **figures).sentence
 
 
 def _table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> list[str]:

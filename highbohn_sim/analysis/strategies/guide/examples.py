@@ -4,9 +4,11 @@ from collections.abc import Iterator
 
 from highbohn_sim.compiled import bits
 from highbohn_sim.game.engine.game import Game
-from highbohn_sim.game.engine.table import Decision
+from highbohn_sim.game.engine.table import YES_OR_NO, Decision, Field
 from highbohn_sim.game.events.questions import lot_in_words, move_in_words
 from highbohn_sim.game.rules.build import Names
+from highbohn_sim.players.beginner.params import Params, follow
+from highbohn_sim.players.beginner.trading import points_given, points_got
 from highbohn_sim.players.loading.recipe import Recipe
 from highbohn_sim.simulation.batch import seating_of
 from highbohn_sim.simulation.duels import duel_job
@@ -26,21 +28,25 @@ def example_of(
 ) -> str | None:
     """The shortest of the first game that has any. A deal shows only in the game of its maker."""
     judges = [Rollouts(table, [each]) for each in (follower, lacking)]
+    params = follow(Params(), follower, follower.layers[-1].data, table.rule_set)
     for number in range(1, MOST_GAMES + 1):
         player = (follower, lacking)[number % 2]
         job = duel_job(table, seed, [player], [rival] * (table.players - 1))
         seat = seating_of(job, number).index(0)
-        if found := list(_differences(OneGame(job, number), seat, judges)):
+        if found := list(_differences(OneGame(job, number), seat, judges, params)):
             return min(found, key=len)
     return None
 
 
-def _differences(one: OneGame, seat: int, judges: list[Rollouts]) -> Iterator[str]:
+def _differences(one: OneGame, seat: int, judges: list[Rollouts], params: Params) -> Iterator[str]:
     for moment in moments(one):
         game, table, names = moment.game, moment.game.table, moment.notation.names
-        if moment.is_decision and table.decider == seat and table.decision != Decision.QUOTE:
+        is_asked = moment.is_decision and table.decider == seat and table.decision != Decision.QUOTE
+        if is_asked and table.turn > table.players:  # the first round's fields are bare
             own, other = (judge.answer(game) for judge in judges)
-            if own != other:
+            if own != other and table.decision == Decision.ACCEPT:
+                yield f"{scene_of(game, names)} {_verdict(game, names, own, params)}"
+            elif own != other:
                 yield f"{scene_of(game, names)} {_choice(game, names, own, other)}"
 
 
@@ -49,21 +55,40 @@ def scene_of(game: Game, names: Names) -> str:
     if table.decision in _AT_THE_MARKET:
         return f"It is pass {table.exhausted + 1} of the deck."
     plots = (table.seats[me.seat].fields[n] for n in bits(table.seats[me.seat].owned))
-    crops = [f"{x.size} {'in a stew' if x.stew else names.beans[x.bean]}" for x in plots if x.size]
+    crops = [_crop(plot, names) for plot in plots if plot.size]
     front = [names.beans[bean] for bean in list(me.hand.cards)[: min(me.hand.size, FRONT)]]
-    hand = f"Your hand begins {', '.join(front)}." if front else "Your hand is empty."
-    return f"You grow {listed(crops) or 'nothing'}. {hand}"
+    told = f"You grow {listed(crops) or 'nothing'}."
+    if table.decision != Decision.HARVEST:
+        told += f" Your hand begins {', '.join(front)}." if front else " Your hand is empty."
+    if table.decision == Decision.MAKE_ROOM:
+        told += f" A {names.beans[table.bean]} needs room."
+    if table.decision == Decision.ACCEPT and table.active == me.seat and table.turned_up_count:
+        turned_up = [names.beans[bean] for bean in list(table.turned_up)[: table.turned_up_count]]
+        told += f" You have turned up {listed(turned_up)}."
+    return told
+
+
+def _crop(plot: Field, names: Names) -> str:
+    if plot.stew:
+        return f"{plot.size} in a stew"
+    guests = f" with {plot.guests} {names.beans[plot.guest]}" if plot.guests else ""
+    return f"{plot.size - plot.guests} {names.beans[plot.bean]}{guests}"
+
+
+def _verdict(game: Game, names: Names, agrees: int, params: Params) -> str:
+    table, me = game.table, game.players[game.table.decider]
+    lots = me.offer.gives, me.offer.gets
+    gives, gets = (listed(lot_in_words(lot, names)) or "nothing" for lot in lots)
+    given, got = points_given(table, me, params), points_got(table, me, params)
+    if agrees or got <= given:  # or else a rule forbids it, whatever it counts
+        gives, gets = f"{gives} (costs {given})", f"{gets} (counts {got})"
+    turn = "your" if table.active == me.seat else "a rival's"
+    return f"On {turn} turn, {'agree' if agrees else 'refuse'} to give {gives} for {gets}."
 
 
 def _choice(game: Game, names: Names, own: int, other: int) -> str:
-    table, offer = game.table, game.players[game.table.decider].offer
-    if table.decision == Decision.ACCEPT:
-        gives, gets = (
-            listed(lot_in_words(x, names)) or "nothing" for x in (offer.gives, offer.gets)
-        )
-        turn = "your" if table.active == table.decider else "a rival's"
-        return f"On {turn} turn, {'agree' if own else 'refuse'} to give {gives} for {gets}."
     made, left = (move_in_words(game, names, x).replace(" its ", " your ") for x in (own, other))
-    return f"{made[0].upper()}{made[1:]}" + (
-        f", and do not {left}." if other >= 0 and own != 1 - other else "."
-    )
+    if own < 0 and game.table.decision != Decision.PLACE:
+        return f"Do not {left}."
+    is_plain = other < 0 or game.table.decision in YES_OR_NO
+    return f"{made[0].upper()}{made[1:]}" + ("." if is_plain else f", and do not {left}.")

@@ -17,14 +17,16 @@ from highbohn_sim.simulation.sequential import Heat, race
 from highbohn_sim.stats.estimates import mean, ratio
 
 Guide = tuple[RuleOfThumb, ...]
+Change = Guide  # rules to add, or to list with other figures
 
-SWEEPS = 9
+SWEEPS = 7
 SWEEP_GAMES = 34  # times those of one figure, about
 SEARCH_GAMES = SWEEPS * SWEEP_GAMES
 TRIALS, REFITS = 96, 2  # lists with other points in one refit, and refits in one sweep
 NEW_RULES = 3  # in one sweep, since each changes what the others are worth
 LEAST_GAIN = 0.04  # thalers a game, for a new figure
 _POINTS = "points", "also"
+LIFTING = Rule.CROPS, Rule.RARE_BEANS, Rule.BUILDING_BEAN  # each counts for most beans
 RENT = 0.1  # that a rule must earn to have a place
 
 
@@ -60,24 +62,23 @@ class GuideSearch:
     def _sweep(self, guide: Guide, number: int, seed: int) -> Guide:
         """The changes that win the race are made one after another, while each still gains."""
 
-        def play(changes: list[RuleOfThumb], heat: Heat) -> list[float]:
+        def play(changes: list[Change], heat: Heat) -> list[float]:
             guides = [changed(guide, each) for each in changes]
             return self._margins(guides, fresh_seed(seed, heat.name), heat.games)
 
-        def best_first(results: list[tuple[RuleOfThumb, float]]) -> Iterator[RuleOfThumb]:
+        def best_first(results: list[tuple[Change, float]]) -> Iterator[Change]:
             """Only the best figures of each rule go on."""
-            best: dict[object, RuleOfThumb] = {}
+            best: dict[object, Change] = {}
             for change, _ in sorted(results, key=lambda result: -result[1]):
-                best.setdefault((change.rule, str(change.cards)), change)
+                best.setdefault((change[0].rule, str(change[0].cards)), change)
             return iter(best.values())
 
         heats = Heat("first", self.games // 16 + 1), Heat("second", self.games // 4 + 1, 20)
-        finalists = list(
-            best_first(race(self._changes(guide, number), heats, play, best_first)[-1])
-        )
+        changes = (each for rule in self._rules(guide, number) for each in _changes(guide, rule))
+        finalists = list(best_first(race(changes, heats, play, best_first)[-1]))
         start, (margin,) = guide, self._margins([guide], seed, self.games)
         for change in finalists[:8]:
-            candidate = changed(guide, _on_top(change, start, guide))
+            candidate = changed(guide, tuple(_on_top(rule, start, guide) for rule in change))
             is_new = len(candidate) > len(guide)
             if len(candidate) <= len(start) + NEW_RULES:
                 (own,) = self._margins([candidate], seed, self.games)
@@ -108,7 +109,7 @@ class GuideSearch:
         slopes = np.linalg.lstsq(steps, margins - margins.mean())[0].round(6)
         return _stepped(guide, places, np.sign(slopes) * (abs(slopes) > LEAST_GAIN))
 
-    def _changes(self, guide: Guide, sweep: int) -> Iterator[RuleOfThumb]:
+    def _rules(self, guide: Guide, sweep: int) -> Iterator[RuleOfThumb]:
         """Each rule that is not listed, and each listed one with another count.
 
         The lists of cards, with one card more or less, are so many that they take turns.
@@ -160,9 +161,18 @@ def _stepped(guide: Guide, places: Sequence[tuple[int, str]], steps: Iterable[fl
     return tuple(rules)
 
 
-def changed(guide: Guide, change: RuleOfThumb) -> Guide:
-    """With this rule in the place of its namesake, or else at the end."""
-    return tuple(({each.rule: each for each in guide} | {change.rule: change}).values())
+def _changes(guide: Guide, rule: RuleOfThumb) -> Iterator[Change]:
+    """More points for a bean make one overpay for it, unless one's own cards cost more too."""
+    yield (rule,)
+    listed = {each.code: each for each in guide}
+    if rule.code in LIFTING and rule.code not in listed and (cost := listed.get(Rule.HAND_CARDS)):
+        points = (cost.points or 0) + (rule.points or 0)
+        yield rule, cost.model_copy(update={"points": points})
+
+
+def changed(guide: Guide, change: Change) -> Guide:
+    """With each of these rules in the place of its namesake, or else at the end."""
+    return tuple({each.rule: each for each in (*guide, *change)}.values())
 
 
 def without(guide: Guide, rule: RuleOfThumb) -> Guide:
