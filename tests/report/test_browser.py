@@ -5,9 +5,9 @@ from pathlib import Path
 
 import pytest
 
-from tests.report import chromium, hostile
+from tests.report import browsers, hostile
 
-pytestmark = pytest.mark.skipif(not chromium.PROGRAM, reason="Chromium is not installed")
+pytestmark = pytest.mark.skipif(not browsers.PROGRAM, reason="the browser is not installed")
 
 PHONE, PAPER, DESK = 360, 690, 1280
 
@@ -23,7 +23,7 @@ SMALLEST_TEXT = """Math.min(...Array.from(document.querySelectorAll("main *"))
 
 @pytest.fixture(scope="module")
 def tab(tmp_path_factory):
-    with chromium.open_tab(tmp_path_factory.mktemp("profile")) as opened:
+    with browsers.open_tab(tmp_path_factory.mktemp("profile")) as opened:
         yield opened
 
 
@@ -35,9 +35,9 @@ def test_it_fits_a_phone_and_needs_nothing_from_outside(tab, any_run):
     assert tab.evaluate(SMALLEST_TEXT) >= 12
     assert tab.evaluate(DEAD_LINKS) == []
     assert page.stat().st_size < 3_000_000
-    requests = {each["request"]["url"] for each in tab.seen("Network.requestWillBeSent")}
+    requests = tab.requests()
     assert requests - {"data:,"} == {page.as_uri()}
-    assert tab.seen("Runtime.exceptionThrown") + tab.seen("Log.entryAdded") == []
+    assert tab.faults() == []
 
 
 def test_a_heading_sorts_its_table_both_ways_with_gaps_last(tab, run_of):
@@ -99,7 +99,7 @@ def test_it_follows_the_systems_theme(tab, run_of):
     reds = []
     for theme in "dark", "light":
         features = [{"name": "prefers-color-scheme", "value": theme}]
-        tab.call("Emulation.setEmulatedMedia", features=features)
+        tab.emulate(features=features)
         reds.append(
             int(tab.evaluate("getComputedStyle(document.body).backgroundColor")[4:].split(",")[0])
         )
@@ -111,7 +111,7 @@ def test_a_card_is_found_and_opened_and_closed_by_keyboard(tab, run_of):
     (jail,) = (card for card in run.data["cards"] if card["card"] == "4 Jail")
     tab.open(run.folder / "report.html", PHONE)
     tab.evaluate("document.querySelector('.search input').focus()")
-    tab.call("Input.insertText", text="jail 4 harvest")
+    tab.press(*"jail 4 harvest")
     shown = "Array.from(document.querySelectorAll('{}')).filter((x) => x.checkVisibility({}))"
     tiles = shown.format(".tile b", "{visibilityProperty: true}")
     assert tab.evaluate(f"{tiles}.map((name) => name.textContent)") == ["4 Jail"]
@@ -140,10 +140,10 @@ def test_hostile_names_stay_text(tab, run_of):
 def test_on_paper_no_table_is_cut_off(tab, run_of, name):
     tab.open(run_of(name).folder / "report.html", PAPER)
     tab.evaluate("dispatchEvent(new Event('beforeprint'))")
-    tab.call("Emulation.setEmulatedMedia", media="print")
+    tab.emulate(media="print")
     try:
         assert tab.evaluate(OVERFLOW) == 0
         assert tab.evaluate("document.querySelectorAll('details:not([open])').length") == 0
         assert tab.evaluate("document.querySelector('.sheet').checkVisibility()")
     finally:
-        tab.call("Emulation.setEmulatedMedia", media="")
+        tab.emulate(media="")

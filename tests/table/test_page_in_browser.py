@@ -14,10 +14,10 @@ from highbohn_sim.table.mistakes import suspects_in
 from highbohn_sim.table.page import MarkedMistake, PageContent
 from highbohn_sim.table.replay.series import series_of_options
 from highbohn_sim.table.steps import OneGame
-from tests.report import chromium, hostile
+from tests.report import browsers, hostile
 from tests.table.pages import data_of, tables_of
 
-pytestmark = pytest.mark.skipif(not chromium.PROGRAM, reason="Chromium is not installed")
+pytestmark = pytest.mark.skipif(not browsers.PROGRAM, reason="the browser is not installed")
 
 PHONE, DESK = 360, 1280
 OVERFLOW = "document.documentElement.scrollWidth - document.documentElement.clientWidth"
@@ -25,7 +25,7 @@ MISTAKES = [
     MarkedMistake(90, 2, "Seat 2 keeps its secret.", "buy", exact(1), "highbohn replay"),
     MarkedMistake(200, 3, "Seat 3 <b>errs</b>.", "pay", exact(2), "highbohn replay --step 200"),
 ]
-SHIFT = 8
+SHIFT = True
 
 
 class Page:
@@ -43,13 +43,8 @@ class Page:
             f"Array.from(document.querySelectorAll({selector!r}), (n) => n.textContent)"
         )
 
-    def press(self, key, modifiers=0):
-        codes = {"Tab": 9, "Enter": 13}
-        keys = {"key": key, "modifiers": modifiers, "windowsVirtualKeyCode": codes.get(key, 0)}
-        self.tab.call(
-            "Input.dispatchKeyEvent", type="keyDown", text="\r" * (key == "Enter"), **keys
-        )
-        self.tab.call("Input.dispatchKeyEvent", type="keyUp", **keys)
+    def press(self, key, shift=False):
+        self.tab.press(key, shift=shift)
 
     def click(self, selector, across=0.5, down=0.5):
         x, y = self.ask(f"""{{
@@ -57,10 +52,7 @@ class Page:
             node.scrollIntoView({{block: "center"}});
             const box = node.getBoundingClientRect();
             [box.x + box.width * {across}, box.y + box.height * {down}] }}""")
-        for kind in "mousePressed", "mouseReleased":
-            self.tab.call(
-                "Input.dispatchMouseEvent", type=kind, x=x, y=y, button="left", clickCount=1
-            )
+        self.tab.click(x, y)
 
 
 def write_page(path, mistakes=MISTAKES, change=lambda data: None, **options):
@@ -74,7 +66,7 @@ def write_page(path, mistakes=MISTAKES, change=lambda data: None, **options):
 
 @pytest.fixture(scope="module")
 def tab(tmp_path_factory):
-    with chromium.open_tab(tmp_path_factory.mktemp("profile")) as opened:
+    with browsers.open_tab(tmp_path_factory.mktemp("profile")) as opened:
         yield opened
 
 
@@ -149,7 +141,7 @@ def test_the_keyboard_alone_reaches_a_view_and_a_mistake(tab, file):
 
 def test_each_mistake_leads_to_the_table_just_before_its_move(tab, tmp_path):
     job = series_of_options({"seed": 1, "strategies": ["expert", "balanced"]}).job
-    game, judge = OneGame(job, 7), Rollouts(job.table_rules, [load_built_in("shrewd")])
+    game, judge = OneGame(job, 7), Rollouts(job.table_rules, [load_built_in("random")])
     verbs = {Decision.MAKE_ROOM: "harvests", Decision.BUY: "buys"}
     suspects = [
         (each, verbs[each.game.table.decision])
@@ -218,6 +210,6 @@ def test_on_a_phone_names_stay_text_and_nothing_needs_colour(tab, tmp_path):
     lines = "[...document.querySelectorAll('#graph .line')]"
     assert len(set(page.ask(f"{lines}.map((n) => getComputedStyle(n).strokeDasharray)"))) == 5
     assert page.text("#graph .badge") == list("12345")
-    requests = {each["request"]["url"] for each in tab.seen("Network.requestWillBeSent")}
+    requests = tab.requests()
     assert requests - {"data:,"} == {path.as_uri()}
-    assert tab.seen("Runtime.exceptionThrown") + tab.seen("Log.entryAdded") == []
+    assert tab.faults() == []

@@ -10,11 +10,11 @@ from waitress.server import create_server
 
 from highbohn_sim.simulation import budgets
 from highbohn_sim.table.play.server import HOST, app_for
-from tests.report import chromium
+from tests.report import browsers
 from tests.table.test_page_in_browser import DESK, OVERFLOW, PHONE
 from tests.table.test_play import IDEAS, new_session
 
-pytestmark = pytest.mark.skipif(not chromium.PROGRAM, reason="Chromium is not installed")
+pytestmark = pytest.mark.skipif(not browsers.PROGRAM, reason="the browser is not installed")
 
 IDLE = "!isBusy"
 # Buys what it can, takes every offer, and else gives the first answer.
@@ -33,7 +33,7 @@ PLAY_ON = """(async () => {
 
 @pytest.fixture(scope="module")
 def tab(tmp_path_factory):
-    with chromium.open_tab(tmp_path_factory.mktemp("profile")) as opened:
+    with browsers.open_tab(tmp_path_factory.mktemp("profile")) as opened:
         yield opened
 
 
@@ -71,9 +71,8 @@ def test_a_whole_game_ends_in_its_replay(tab, tmp_path, monkeypatch, width, give
         played = tab.wait_for(PLAY_ON)
         assert played["widest"] == 0
         assert 20 < played["clicks"] < 250
-        while len(tab.seen("Page.loadEventFired")) < 2:
-            tab.receive()
-        assert not tab.seen("Runtime.exceptionThrown")
+        tab.wait_for_loads(2)
+        assert not tab.faults()
         tab.press("End")
         assert len(texts(tab, ".seat")) == given["players"]
         assert texts(tab, ".seat.wins")
