@@ -66,13 +66,13 @@ weights: .venv/installed
 	else $(BIN)/highbohn train --games 366000 --seed 1 --members 3 --all-tables --out $(TRAINING); fi
 	cp $(TRAINING)/trained.weights highbohn_sim/players/expert/panel.weights
 
-# About 80 minutes of processor time. It resumes the run in this folder, so delete that to start anew.
+# About 45 minutes of processor time. It resumes the run in this folder, so delete that to start anew.
 STUDY := reports/published-run
 published: .venv/installed
 	if [ -f $(STUDY)/run.json ]; then $(BIN)/highbohn resume $(STUDY); \
 	else $(BIN)/highbohn study reports/published/study.toml --out $(STUDY); fi
-	rm -rf reports/published/replays
-	cd $(STUDY) && cp -R report.html replays buying-guide.* overview-limits.png cards.csv ../published
+	cd $(STUDY) && cp report.html guide.* overview-limits.png verdicts.csv ../published
+	$(BIN)/highbohn replay expert --seed 2026 --html reports/published/game.html >/dev/null
 
 .venv/pyvenv.cfg:
 	$(PYTHON) -m venv .venv

@@ -9,12 +9,17 @@ import subprocess
 import tempfile
 import time
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
+import numpy as np
+
 from benchmarks.running import PROGRAM, highbohn, pace
+from highbohn_sim import rl
 
 HERE = Path(__file__).parent
 PLUG_IN = HERE.parent / "strategies" / "jailer.py"
+STEPS = 400
 
 
 def seconds_until(text: bytes, *words: str) -> float:
@@ -34,20 +39,35 @@ def show(name: str, measure: Callable[[], float], rounds: int) -> None:
     print(f"{name:44} {statistics.median(values):6.3g} {spread}", flush=True)
 
 
+def steps(**options: str) -> float:
+    """In a CPU second. The agent takes a random one of the first few legal actions, untimed."""
+    games, chance, spent = rl.vector_env(256, **options), np.random.default_rng(1), 0.0
+    seen, _ = games.reset(seed=1)
+    for _ in range(STEPS):
+        ranks = seen["action_mask"].cumsum(1)
+        actions = (ranks > chance.integers(ranks[:, -1:].clip(max=4))).argmax(1)
+        began = time.process_time()
+        seen, *_ = games.step(actions)
+        spent += time.process_time() - began
+    return 256 * STEPS / spent
+
+
 def against_the_yardstick(folder: Path, rounds: int) -> None:
     program = folder / "yardstick"
     subprocess.run(["cc", "-O3", "-march=native", HERE / "yardstick.c", "-o", program], check=True)
 
-    def ratio(*words: str, games: int) -> float:
+    def ratio(speed: Callable[[], float]) -> float:
         # The yardstick reports the best of three runs, so ours is the best of three too.
         yardstick = float(subprocess.check_output([program]).split()[-1])
-        ours = max(pace(*words, games=games) for _ in range(3))
-        print(f"  {ours:,.0f} games a CPU second, and the yardstick {yardstick:,.0f}")
+        ours = max(speed() for _ in range(3))
+        print(f"  {ours:,.0f} a CPU second, and the yardstick {yardstick:,.0f} games")
         return ours / yardstick
 
-    show("Four balanced, highbohn", lambda: ratio("balanced", games=12_000), rounds)
-    base_game = "basic", "--rules", "bohnanza"
-    show("Four basic, bohnanza", lambda: ratio(*base_game, games=24_000), rounds)
+    show("Four balanced, highbohn", lambda: ratio(partial(pace, "balanced", games=12_000)), rounds)
+    base_game = partial(pace, "basic", "--rules", "bohnanza", games=24_000)
+    show("Four basic, bohnanza", lambda: ratio(base_game), rounds)
+    show("Steps of 256 environments", lambda: ratio(steps), rounds)
+    show("The same without trading", lambda: ratio(partial(steps, trading="balanced")), rounds)
 
 
 def against_itself(rounds: int) -> None:

@@ -1,6 +1,6 @@
 """The versions that a run folder records."""
 
-__version__ = "0.3.0.dev0"
+__version__ = "0.3.0"
 
 # The layout of run.json and of everything that --json prints.
 FORMAT = 1

@@ -13,9 +13,9 @@ from highbohn_sim.errors import InputError
 from highbohn_sim.files import match_name
 from highbohn_sim.game.engine.game import WIN
 from highbohn_sim.players.loading.recipe import LARGEST, Recipe
-from highbohn_sim.simulation.duels import DuelTally, duel_job
+from highbohn_sim.simulation.duels import games_of, play_duels
 from highbohn_sim.simulation.job import TableRules, fresh_seed
-from highbohn_sim.simulation.runner import Order, Runner
+from highbohn_sim.simulation.runner import Runner
 from highbohn_sim.stats.estimates import ratio
 from highbohn_sim.strategy.params import Param
 from highbohn_sim.words import counted
@@ -126,12 +126,10 @@ class ParameterSearch:
 
     def _play(self, runner: Runner, points: Point, pool: list[Recipe], generation: int) -> Point:
         seed = fresh_seed(self.seed, "generation", generation)
-        recipes = [self._space.recipe_at(point, "candidate") for point in points]
-        results = runner.play(
-            [Order(duel_job(self.table_rules, seed, [r], pool), self._games_each) for r in recipes]
-        )
-        self.played += sum(played.games for played in results)
-        effects = [played.totals.read(DuelTally).contenders[0] for played in results]
+        duels = ([self._space.recipe_at(point, "candidate")] for point in points)
+        tallies = play_duels(runner, self.table_rules, seed, duels, pool, self._games_each)
+        self.played += games_of(tallies)
+        effects = [tally.contenders[0] for tally in tallies]
         wins = np.array([ratio(effect.win, WIN) or 0.0 for effect in effects])
         leads = np.array(
             [ratio(effect.margin, self.table_rules.players - 1) or 0.0 for effect in effects]

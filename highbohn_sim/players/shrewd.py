@@ -1,6 +1,7 @@
 """Trades by rules of thumb taken from the expert, and judges each deal as a whole before it agrees.
 
-docs/rules-of-thumb.md gives the rules in words. It plants and buys by the code of `balanced`.
+It sells dearly on a rival's turn, and counts part of a partner's gain against itself. It plants
+and buys by the code of `balanced`.
 """
 
 from highbohn_sim.compiled import Record, Row, inline, lowest_bit, rarely, row, scratch

@@ -26,8 +26,8 @@ def render_page(report: Report, folder: Path) -> bytes:
     for watch in (finding.watch for finding in report.every(Finding) if finding.watch):
         if watch.command not in games and (file := folder / replay_file(watch.command)).is_file():
             packed = base64.b64encode(gzip.compress(file.read_bytes(), mtime=0)).decode()
-            if (room := room - len(packed)) > 0:
-                games[watch.command] = packed
+            if len(packed) < room:
+                games[watch.command], room = packed, room - len(packed)
     grid: dict[str, dict[int, CardSheet]] = {}
     for sheet in report.sheets:
         rank, _, kind = sheet.card.partition(" ")

@@ -55,7 +55,7 @@ class Actions(Record):
 
 
 def actions_for(rules: Rules, names: Names, with_deals: bool) -> tuple[Actions, list[str]]:
-    """With each one's name."""
+    """The actions under these rules, and their names."""
     actions, plain = Actions(), list(_plain(names))
     for place, (verb, thing, _) in enumerate(plain):
         actions.verbs[place], actions.objects[place] = verb, thing

@@ -14,16 +14,17 @@ from highbohn_sim.game.engine.table import Decision, all_seats
 from highbohn_sim.game.rules.build import Names
 from highbohn_sim.game.rules.tables import NONE
 from highbohn_sim.rl.actions import ILLEGAL, MAX_PLAIN, Actions, action_of, actions_for, answer_of
-from highbohn_sim.rl.observations import Observation, Talk, layout_of, observe
+from highbohn_sim.rl.observations import Observation, layout_of, observe
 from highbohn_sim.simulation.batch import set_up
 from highbohn_sim.simulation.deals import Setup, Work, play_on, start_game
 from highbohn_sim.simulation.job import Job
+from highbohn_sim.simulation.offers import Talk
 from highbohn_sim.simulation.runner import Runner
 
 GAMES_A_FILE, ROOM = 50, 512  # the rows that one call may fill
 
 
-class Choice(Record):
+class DecisionRow(Record):
     game: int
     seat: int
     strategy: int
@@ -32,14 +33,14 @@ class Choice(Record):
     observation: Observation
 
 
-class Choices(Record):
+class DecisionRows(Record):
     actions: Actions = link()
     is_under_way: bool
     count: int
-    rows: Row[Choice] = row(ROOM)
+    rows: Row[DecisionRow] = row(ROOM)
 
 
-def note_choices(setup: Setup, work: Work, choices: Choices) -> None:
+def note_decisions(setup: Setup, work: Work, choices: DecisionRows) -> None:
     """Play games from `work.start` on until the rows are full. Quotes are no actions."""
     game, table, actions, silence = work.game, work.game.table, choices.actions, scratch(Talk)
     wipe(silence)
@@ -68,7 +69,11 @@ def keep_decisions(runner: Runner, job: Job, games: int, folder: Path) -> None:
     import pyarrow as pa  # slow to load
     import pyarrow.parquet as pq
 
-    setup, names, choices = set_up(job, Signal()), Names.of(job.table_rules.rule_set), Choices()
+    setup, names, choices = (
+        set_up(job, Signal()),
+        Names.of(job.table_rules.rule_set),
+        DecisionRows(),
+    )
     choices.actions = actions = actions_for(setup.rules, names, with_deals=False)[0]
     choices.rows.array["observation"]["fields"] = len(names.fields)
     size = max(part.stop for part in layout_of(names, setup.players).values())
@@ -78,7 +83,7 @@ def keep_decisions(runner: Runner, job: Job, games: int, folder: Path) -> None:
         return pa.FixedSizeListArray.from_arrays(values.flatten(), values.shape[1])
 
     def next_rows() -> Any:
-        native(note_choices).run(setup, work, choices)
+        native(note_decisions).run(setup, work, choices)
         rows = choices.rows.array[: choices.count]
         columns = {name: rows[name].copy() for name in ("game", "seat", "action")}
         return pa.table(columns | {

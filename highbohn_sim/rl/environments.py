@@ -10,7 +10,7 @@ from gymnasium import spaces
 from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
-from pettingzoo import AECEnv
+from pettingzoo import AECEnv  # type: ignore[import-untyped]
 
 from highbohn_sim.adapt.adapting import with_adapted_players
 from highbohn_sim.command.options import PlayOptions, new_seed
@@ -55,6 +55,9 @@ class _Games:
         table_rules = inputs.table_rules(PlayOptions.parse(table))
         agent = replace(load_strategy(trading or sure_name("balanced")), name="the agent's trader")
         rivals = inputs.strategies([against] if isinstance(against, str) else against or [])
+        if len(rivals) >= table_rules.players:
+            others = table_rules.players - 1
+            raise InputError(f"against: {len(rivals)} strategies are named for {others} seats.")
         job = with_adapted_players(table_job(table_rules, 0, [agent, *rivals]))
         self._job, self._setup = job, set_up(job, Signal())
         self.players, self.reward = table_rules.players, reward
@@ -72,7 +75,7 @@ class _Games:
         self._count, self._dealt = count, 0
         self._setup.seed = new_seed()
 
-    def spaces(self) -> tuple[spaces.Dict, spaces.Discrete[np.int64]]:
+    def spaces(self) -> tuple[spaces.Space[Any], spaces.Space[Any]]:
         seen: dict[str, spaces.Space[Any]] = {
             "observation": spaces.Box(-LARGEST, LARGEST, (self._size,), np.float32),
             "action_mask": spaces.Box(0, 1, (len(self.action_names),), np.int8),
@@ -106,7 +109,7 @@ class _Games:
         return {"observation": np.concatenate(figures), "action_mask": np.concatenate(masks)}
 
     def seen_by(self, seat: int) -> NDArray[Any]:
-        """In the first game."""
+        """What any seat of the first game knows, whether or not it is asked."""
         observation = Observation()
         observation.fields = self.tables[0].outputs[0].observation.fields
         self._look(self.tables[0].episodes[0], seat, observation)
@@ -114,7 +117,8 @@ class _Games:
 
     def rewards(self) -> NDArray[Any]:
         """By game and seat."""
-        return self.read(f"{self.reward}s")[:, : self.players] * self.read("is_over")[:, None]
+        figures = self.read(f"{self.reward}s")[:, : self.players]
+        return np.where(self.read("is_over")[:, None], figures, 0.0)
 
     def outcomes(self) -> tuple[NDArray[Any], NDArray[Any], NDArray[Any]]:
         """For a lone agent: each game's reward, whether it has ended, and if by a forfeit."""
@@ -138,10 +142,10 @@ class HighBohnEnv(AECEnv):  # type: ignore[misc]
         self.possible_agents = [f"seat_{seat + 1}" for seat in range(games.players)]
         self._spaces = {agent: games.spaces() for agent in self.possible_agents}
 
-    def observation_space(self, agent: str) -> spaces.Dict:
+    def observation_space(self, agent: str) -> spaces.Space[Any]:
         return self._spaces[agent][0]
 
-    def action_space(self, agent: str) -> spaces.Discrete[np.int64]:
+    def action_space(self, agent: str) -> spaces.Space[Any]:
         return self._spaces[agent][1]
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:

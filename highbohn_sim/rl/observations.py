@@ -3,27 +3,17 @@
 import numpy as np
 
 from highbohn_sim.compiled import Record, Row, bits, has, rarely, row
-from highbohn_sim.game.engine.player import Offer, Player
+from highbohn_sim.game.engine.player import Player
 from highbohn_sim.game.engine.points import score
 from highbohn_sim.game.engine.table import Decision, Ending, Seat, Table, progress
 from highbohn_sim.game.rules.build import Names
-from highbohn_sim.game.rules.limits import MAX_PLAYERS
 from highbohn_sim.game.rules.tables import NONE
 from highbohn_sim.rl.actions import PLACES
+from highbohn_sim.simulation.offers import Talk
 from highbohn_sim.strategy.helpers import field_pays, in_hand
 
 MAX_FIGURES = 2400
 QUESTIONS, PHASES = len(Decision), 5
-
-
-class Talk(Record):
-    """What has been said to one seat in this turn's trading, by partner."""
-
-    turn: int
-    has_stopped: bool
-    refusals: Row[int] = row(MAX_PLAYERS)
-    has_offer: Row[bool] = row(MAX_PLAYERS)
-    offers: Row[Offer] = row(MAX_PLAYERS)
 
 
 class Observation(Record):

@@ -18,18 +18,22 @@ from highbohn_sim.game.engine.broker import read_quote
 from highbohn_sim.game.engine.game import WIN
 from highbohn_sim.game.engine.player import Offer
 from highbohn_sim.game.engine.setup import ask_everything
-from highbohn_sim.game.engine.table import Decision, all_seats, partners_of
-from highbohn_sim.game.rules.limits import MAX_PLAYERS, MAX_VETOES
+from highbohn_sim.game.engine.table import Decision
+from highbohn_sim.game.rules.limits import MAX_PLAYERS
 from highbohn_sim.game.rules.tables import NONE
 from highbohn_sim.rl.actions import ILLEGAL, MAX_ACTIONS, NO, YES, Actions, answer_of
-from highbohn_sim.rl.observations import Observation, Talk, observe
+from highbohn_sim.rl.observations import Observation, observe
 from highbohn_sim.simulation.deals import Setup, Work, deal, play_on, seat_players
 from highbohn_sim.simulation.offers import (
-    find_offer,
+    Talk,
+    begin_talk,
     has_lot,
+    hear_offers,
     hear_quotes,
     is_accepted,
+    listeners,
     make_deal,
+    refuse,
     stay_out,
     turn_round,
 )
@@ -129,9 +133,7 @@ def _play_to_an_agent(tables: Tables, episode: Episode) -> bool:
 def _listen(episode: Episode, seat: int) -> bool:
     """Take the bots' quotes and offers, and return whether the seat may still trade."""
     game, table, talk = episode.work.game, episode.work.game.table, episode.talks[seat]
-    if talk.turn != table.turn:
-        wipe(talk)
-        talk.turn = table.turn
+    begin_talk(table, talk)
     if talk.has_stopped or game.talks.deals == table.rules.max_deals:
         stay_out(game, seat)
         return False
@@ -142,11 +144,7 @@ def _listen(episode: Episode, seat: int) -> bool:
     for other in bits(waiting):
         stay_out(game, other)
         read_quote(table, game.players[other], game.talks.terms[other])
-    for other in bits(all_seats(table)):
-        is_bot = has(partners_of(table, seat) & ~episode.agents, other)
-        talk.offers[other].partner = other
-        may_deal = is_bot and talk.refusals[other] < MAX_VETOES
-        talk.has_offer[other] = may_deal and find_offer(game, seat, talk.offers[other], False)
+    hear_offers(game, seat, talk, ~episode.agents)
     return True
 
 
@@ -165,11 +163,10 @@ def _fill_mask(actions: Actions, episode: Episode, out: Outputs) -> int:
         terms, me.offer.gives[0], me.offer.gives[1]
     ):
         return NO
-    for other in bits(partners_of(table, seat) if table.decision == Decision.QUOTE else 0):
+    partners = listeners(table, seat, episode.talks[seat])
+    for other in bits(partners if table.decision == Decision.QUOTE else 0):
         first = actions.plain + actions.deals * ((other - seat) % table.players - 1)
-        for place in range(
-            actions.deals if episode.talks[seat].refusals[other] < MAX_VETOES else 0
-        ):
+        for place in range(actions.deals):
             gives = actions.offers[place].gives
             out.mask[first + place] = has_lot(terms, gives[0], gives[1])
             legal += out.mask[first + place]
@@ -202,18 +199,13 @@ def _act(actions: Actions, episode: Episode, action: int) -> bool:
 
 
 def _settle(episode: Episode, seat: int, is_agreed: bool) -> bool:
-    """A bot may answer its first refusal with its price."""
-    game, talk, offer = episode.work.game, episode.talks[seat], episode.offer
+    game = episode.work.game
     if is_agreed:
         stay_out(game, seat)
-        make_deal(game, seat, offer)
-        return True
-    talk.refusals[offer.partner] += 1
-    may_counter = talk.refusals[offer.partner] == 1 and not has(episode.agents, offer.partner)
-    if may_counter and offer.gets[0] != NONE and find_offer(game, seat, offer, True):
-        copy(talk.offers[offer.partner], offer)
-        talk.has_offer[offer.partner] = True
-    return False
+        make_deal(game, seat, episode.offer)
+    else:
+        refuse(game, seat, episode.talks[seat], episode.offer, ~episode.agents)
+    return is_agreed
 
 
 @rarely

@@ -115,8 +115,8 @@ def take_results(folder: Path, source: Path) -> None:
 
 def remove_drafts(folder: Path) -> None:
     """A killed process leaves the file that it was writing. Call this under the lock."""
-    for place in folder, folder / GAMES_FOLDER, folder / EVENTS_FOLDER, folder / REPLAYS_FOLDER:
-        for draft in place.glob(".*.[0-9]*.draft"):
+    for place in "", GAMES_FOLDER, EVENTS_FOLDER, DECISIONS_FOLDER, REPLAYS_FOLDER:
+        for draft in (folder / place).glob(".*.[0-9]*.draft"):
             draft.unlink()
 
 

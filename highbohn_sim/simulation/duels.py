@@ -1,6 +1,6 @@
 """Entrant 0 in each seat of each deal, and optionally a rival in the very same seat."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from highbohn_sim.compiled import Record, Row, rarely, row, scratch
 from highbohn_sim.players.loading.recipe import Recipe
@@ -14,6 +14,7 @@ from highbohn_sim.simulation.outcomes import (
     count_ending,
     note_outcome,
 )
+from highbohn_sim.simulation.runner import Order, Runner
 from highbohn_sim.simulation.sums import add
 
 RIVAL = 0  # the option that holds the rival's entrant, or 0 for none
@@ -86,3 +87,20 @@ def duel_job(
     pool = (0, *(1 + list(others).index(recipe.key) for recipe in opponents))
     rival = len(entrants) - 1 if len(contenders) > 1 else 0
     return Job(DUEL, table_rules, seed, entrants, pool, certain=1, options=(rival,))
+
+
+def play_duels(
+    runner: Runner,
+    table_rules: TableRules,
+    seed: int,
+    duels: Iterable[Sequence[Recipe]],
+    opponents: Sequence[Recipe],
+    games: int,
+) -> list[DuelTally]:
+    """The tally of each duel's contenders, all on the same deals."""
+    orders = [Order(duel_job(table_rules, seed, each, opponents), games) for each in duels]
+    return [played.totals.read(DuelTally) for played in runner.play(orders)]
+
+
+def games_of(tallies: Iterable[DuelTally]) -> int:
+    return sum(each.margin.n for tally in tallies for each in tally.contenders)

@@ -114,9 +114,6 @@ class Rows(Record):
     rows: Row[PlayerRow] = row(MAX_ROWS)
 
 
-ROW_DTYPE: np.dtype[np.void] = PlayerRow.dtype
-
-
 def play_table(setup: Setup, work: Work, tally: TableTally, rows: Rows) -> None:
     """If the marks or the log fill up, it returns early, with `work.start` at the next game."""
     game = work.game

@@ -4,7 +4,7 @@ The person stays out of the broker's search, and acts at the moment that it is a
 An `Offer` is seen from the person's side.
 """
 
-from highbohn_sim.compiled import bit, bits, copy, rarely, scratch
+from highbohn_sim.compiled import Record, Row, bit, bits, copy, has, rarely, row, scratch, wipe
 from highbohn_sim.game.engine.broker import (
     LIMIT,
     NEVER,
@@ -15,11 +15,63 @@ from highbohn_sim.game.engine.broker import (
 from highbohn_sim.game.engine.game import Game, Terms
 from highbohn_sim.game.engine.play import IllegalAnswerError
 from highbohn_sim.game.engine.player import Offer, ask
-from highbohn_sim.game.engine.table import Decision, Table
+from highbohn_sim.game.engine.table import Decision, Table, partners_of
 from highbohn_sim.game.engine.trading import deals_are_heard
+from highbohn_sim.game.rules.limits import MAX_PLAYERS, MAX_VETOES
 from highbohn_sim.game.rules.tables import NONE
 
 LACKING = -5 * LIMIT  # a gain below this means that the side does not have the cards
+
+
+class Talk(Record):
+    """What has been said to one seat in this turn's trading, by partner."""
+
+    turn: int
+    has_stopped: bool
+    refusals: Row[int] = row(MAX_PLAYERS)
+    has_countered: Row[bool] = row(MAX_PLAYERS)
+    has_offer: Row[bool] = row(MAX_PLAYERS)
+    is_counter: Row[bool] = row(MAX_PLAYERS)
+    offers: Row[Offer] = row(MAX_PLAYERS)
+
+
+def begin_talk(table: Table, talk: Talk) -> None:
+    if talk.turn != table.turn:
+        wipe(talk)
+        talk.turn = table.turn
+
+
+def listeners(table: Table, seat: int, talk: Talk) -> int:
+    """The set of partners who will still hear a proposal. They hear few, so hands stay hidden."""
+    found = 0
+    for other in bits(partners_of(table, seat)):
+        found |= bit(other) * (talk.refusals[other] < MAX_VETOES)
+    return found
+
+
+@rarely
+def hear_offers(game: Game, seat: int, talk: Talk, bots: int) -> None:
+    """Each of this set of seats makes at most one offer of its own."""
+    for other in range(game.table.players):
+        may_deal = has(listeners(game.table, seat, talk) & bots, other)
+        talk.offers[other].partner, talk.is_counter[other] = other, False
+        talk.has_offer[other] = may_deal and find_offer(game, seat, talk.offers[other], False)
+
+
+@rarely
+def refuse(game: Game, seat: int, talk: Talk, offer: Offer, bots: int) -> bool:
+    """Note the partner's no, and return whether it names its price, as a bot may once a turn."""
+    partner = offer.partner
+    talk.refusals[partner] += 1
+    if talk.refusals[partner] == MAX_VETOES:
+        talk.has_offer[partner] = False
+    elif has(bots, partner) and offer.gets[0] != NONE and not talk.has_countered[partner]:
+        talk.has_countered[partner] = True
+        if find_offer(game, seat, offer, True):
+            copy(talk.offers[partner], offer)
+            talk.has_offer[partner] = talk.is_counter[partner] = True
+            return True
+    return False
 
 
 @rarely
@@ -71,7 +123,7 @@ def gain_from(table: Table, terms: Terms, offer: Offer) -> int:
 
 @rarely
 def is_accepted(game: Game, seat: int, offer: Offer) -> bool:
-    """By the partner's strategy."""
+    """Whether the partner's quote and then its veto let the deal through."""
     table, partner = game.table, game.players[offer.partner]
     turn_round(offer, seat, partner.offer)
     if gain_from(table, game.talks.terms[offer.partner], partner.offer) <= 0:

@@ -67,12 +67,10 @@ class Judge:
         heats = [Heat("", each)] if each else list(growing_heats(len(options.moves), budget))
         ranking = Ranking(list(options.moves), play, heats, budget, any_look=not each)
         handicap = in_points(with_handicap(options.game.table.seats[options.seat], 0))
-        is_buying = options.about == "buying"
-        described = [
-            {"buy": name.removeprefix("buy ").removeprefix("the ") if is_buying else None}
-            | ranking.describe(name, handicap, score_floor(self._rule_set))
-            for name in ranking.order
-        ]
+        floor = score_floor(self._rule_set)
+        described = [ranking.describe(name, handicap, floor) for name in ranking.order]
+        for option in described if options.about == "buying" else ():
+            option["buy"] = option["do"].removeprefix("buy ").removeprefix("the ")
         return {
             "seat": options.seat + 1,
             "about": options.about,

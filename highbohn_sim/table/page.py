@@ -228,7 +228,8 @@ class StepTeller:
         sentences = self._teller.tell(group)
         if in_public := _in_public(group):
             text = f"Seat {event['seat']} {in_public}."
-            seats = [event["seat"], *([event["from"]] if event["event"] == "steal" else [])]
+            seats = [event[key] for key in ("seat", "from", "partner") if key in event]
+            seats = seats[:1] if event["event"] == "reorder" else seats  # whose "from" is a place
             return [{"text": text, "seats": seats, "secret": " ".join(sentences)}]
         return [{"text": sentence} for sentence in sentences]
 
@@ -266,6 +267,8 @@ def _in_public(group: list[Event]) -> str | None:
         case "peek":
             choice = "puts it at the bottom" if event["buried"] else "leaves it there"
             return f"looks at the top card of the deck and {choice}"
+        case "veto":
+            return f"turns down a deal with seat {event['partner']}"
         case "reorder":
             return "moves a card within its hand"
         case "order_draw":
@@ -315,6 +318,7 @@ class PageContent:
         job, number = self._job, self._number = game.job, game.number
         self.person, self._signal = game.person if is_live else None, signal
         self.waiting: Moment | None = None
+        self.events: list[Event] = []  # so far, secrets included
         self._stops, self._told = moments(game, signal, self.person), 0
         self._table: TableChanges | None = None
         rule_set, players = job.table_rules.rule_set, job.table_rules.players
@@ -351,6 +355,7 @@ class PageContent:
     def _follow(self) -> Moment | None:
         teller, viewer = self._teller, self.person.seat if self.person else None
         for moment in self._stops:
+            self.events = moment.events
             if moment.is_waiting:
                 return moment
             if not moment.is_new:

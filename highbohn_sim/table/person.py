@@ -4,7 +4,6 @@ The engine asks far more than anyone wants to click. So a question with no real 
 here, and harvesting and buying are on offer beside each question that is left.
 """
 
-from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import Annotated, Any
@@ -18,16 +17,21 @@ from highbohn_sim.files import Model
 from highbohn_sim.game.engine.answers import HARVEST_FIRST, PASS, WAIT
 from highbohn_sim.game.engine.fields import fields_for, obvious_field
 from highbohn_sim.game.engine.game import Game
-from highbohn_sim.game.engine.legal import choices, legal_answers
+from highbohn_sim.game.engine.legal import legal_answers
 from highbohn_sim.game.engine.market import buyable_items
 from highbohn_sim.game.engine.player import Offer
-from highbohn_sim.game.engine.table import Decision, Ending, partners_of
+from highbohn_sim.game.engine.table import Decision, Ending, Seat, Table
 from highbohn_sim.game.engine.trading import IN_HAND, IN_STORE, TURNED_UP
-from highbohn_sim.game.events.questions import answer_in_words, move_in_words, question_in_words
+from highbohn_sim.game.events.questions import (
+    answer_in_words,
+    move_in_words,
+    question_in_words,
+    to_you,
+)
 from highbohn_sim.game.rules.build import Names
-from highbohn_sim.game.rules.limits import MAX_VETOES
 from highbohn_sim.game.rules.tables import NONE
 from highbohn_sim.simulation import offers
+from highbohn_sim.strategy import on_offer
 
 GO_ON = "go on"
 ANY_TIME = Decision.HARVEST, Decision.BUY
@@ -35,6 +39,10 @@ ANY_TIME = Decision.HARVEST, Decision.BUY
 AT_ONCE = Decision.BURY, Decision.PAY, Decision.NAME_TYPE
 
 Lot = Annotated[list[int], Field(max_length=2)]
+
+
+class IllegalMoveError(InputError):
+    pass
 
 
 class Move(Model):
@@ -56,11 +64,10 @@ class Person:
         self.reply = ""  # to its latest proposal
         self._made = 0
         self._planned: tuple[int, int] | None = None  # a decision, and the answer to give it
-        self._on_offer = 0  # the items that it could buy at its latest question
+        self._on_offer = 0  # the items that were within its reach at its latest question
         self._passed: object = None  # the chance that it last let go
-        self._turn, self._asked = 0, Counter[int]()  # the refusals of this turn, by partner
-        self._offers: list[tuple[Offer, bool]] | None = None  # each may be a counter-offer
-        self._countered: set[int] = set()
+        self._talk, self._has_listened = offers.Talk(), False
+        self.was_asked = False  # the latest decision, or else it passed by itself
 
     def afresh(self) -> "Person":
         return Person(self.seat, self.moves, self._names)
@@ -68,41 +75,45 @@ class Person:
     def answer(self, game: Game) -> bool:
         """Settle the pending decision, or return False if that takes another move."""
         while (code := self._without_asking(game)) is None:
+            self.was_asked = True
             self._listen(game)
             if self._made == len(self.moves):
                 return False
             move = self.moves[self._made]
             self.check(game, move)
             self._made, self.reply = self._made + 1, ""
-            self._on_offer = buyable_items(game.table, game.table.seats[self.seat])
+            self._on_offer = _within_reach(game.table, game.table.seats[self.seat])
             if self._make(game, move):
-                self._offers = None
+                self._has_listened = False
                 return True
+        self.was_asked = False
         if game.table.decision == Decision.QUOTE:
             offers.stay_out(game, self.seat)
         game.answer = code
         return True
 
     def check(self, game: Game, move: Move) -> None:
-        """Raises InputError, and changes nothing."""
+        """Raises IllegalMoveError, and changes nothing."""
         if sum(each is not None for each in (move.answer, move.partner, move.accept)) != 1:
-            raise InputError("A move is one of answer, partner and accept.")
+            raise IllegalMoveError("A move is one of answer, partner and accept.")
+        if (move.give or move.take) and move.partner is None:
+            raise IllegalMoveError("Cards to give or take need a partner.")
         if move.answer is not None:
             if move.answer not in self._answers(game):
-                raise InputError("That is no legal move now.")
+                raise IllegalMoveError("That is no legal move now.")
         elif game.table.decision != Decision.QUOTE:
-            raise InputError("Cards are traded only while some lie turned up.")
+            raise IllegalMoveError("Cards are traded only while some lie turned up.")
         elif move.accept is not None:
-            if move.accept not in range(len(self._offers or ())):
-                raise InputError("No such offer stands.")
+            if move.accept not in range(len(self._offerers(game))):
+                raise IllegalMoveError("No such offer stands.")
         elif (move.partner or 0) - 1 not in self._partners(game):
-            raise InputError("That seat will not deal with you now.")
+            raise IllegalMoveError("That seat will not deal with you now.")
         elif len(set(move.give) & set(self._cards(game))) < len(move.give):
-            raise InputError("You do not have those cards to give.")
+            raise IllegalMoveError("You do not have those cards to give.")
         elif not set(move.take) <= set(range(game.table.rules.kinds)):
-            raise InputError("There is no such bean.")
+            raise IllegalMoveError("There is no such bean.")
         elif not offers.fits_the_rules(game.table, len(move.give), len(move.take)):
-            raise InputError("These rules allow no deal of that size.")
+            raise IllegalMoveError("These rules allow no deal of that size.")
 
     def question(self, game: Game) -> dict[str, Any]:
         """What the page shows. It holds nothing but the seat's own cards and what was said."""
@@ -112,7 +123,8 @@ class Person:
             text = "Your turn to trade." if table.active == self.seat else "Trade with seat {}?"
         elif table.decision in ANY_TIME:
             is_last = table.ending >= Ending.LAST_CALL or table.closing
-            text = "Your last chance to harvest and buy." if is_last else "You can buy something."
+            text = "You can buy something" + " after a harvest" * (not self._can_buy(game)) + "."
+            text = "Your last chance to harvest and buy." if is_last else text
         question = {
             "text": text.format(table.active + 1) if is_trading else text,
             "reply": self.reply,
@@ -136,9 +148,9 @@ class Person:
                     "partner": offer.partner + 1,
                     "give": [bean for bean in offer.gives if bean != NONE],
                     "take": [bean for bean in offer.gets if bean != NONE],
-                    "is_counter": is_counter,
+                    "is_counter": bool(self._talk.is_counter[offer.partner]),
                 }
-                for offer, is_counter in self._offers or ()
+                for offer in (self._talk.offers[other] for other in self._offerers(game))
             ],
         }
 
@@ -154,8 +166,8 @@ class Person:
         if decision in ANY_TIME:
             is_last = table.ending >= Ending.LAST_CALL or table.closing
             needs_room = table.bean != NONE and table.planter == self.seat
-            known = 0 if needs_room else self._on_offer
-            can_buy = decision == Decision.BUY and choices(table) & ~known
+            can_buy = _within_reach(table, seat) & ~self._on_offer
+            can_buy |= needs_room and self._can_buy(game)
             was_asked = has_passed and (is_last or needs_room)
             return None if (is_last or can_buy) and not was_asked else PASS
         if decision == Decision.QUOTE:
@@ -172,6 +184,9 @@ class Person:
         codes = {move_in_words(game, self._names, x): x for x in legal_answers(table, me)}
         return None if len(codes) > 1 else int(*codes.values())
 
+    def _can_buy(self, game: Game) -> bool:
+        return buyable_items(game.table, game.table.seats[self.seat]) != 0
+
     def _chance(self, game: Game) -> object:
         table = game.table
         return table.decision == Decision.QUOTE, table.turn, table.ending, table.closing, table.bean
@@ -187,7 +202,7 @@ class Person:
         for decision in dict.fromkeys([pending, *(() if pending in AT_ONCE else ANY_TIME)]):
             table.decision = decision
             for code in () if decision == Decision.QUOTE else legal_answers(table, me):
-                label = move_in_words(game, self._names, code).replace(" its ", " your ")
+                label = to_you(move_in_words(game, self._names, code))
                 is_twice = label in labels or (decision == Decision.PLACE and code >= HARVEST_FIRST)
                 if not (is_twice or (decision in ANY_TIME and code in (PASS, WAIT))):
                     labels.add(label)
@@ -213,20 +228,15 @@ class Person:
         return True
 
     def _listen(self, game: Game) -> None:
-        """Each rival that it may deal with makes at most one offer of its own."""
-        if game.table.decision != Decision.QUOTE or self._offers is not None:
-            return
-        if self._turn != game.table.turn:
-            self._turn, self._asked, self._countered = game.table.turn, Counter(), set()
-        self._run(offers.hear_quotes, game)
-        standing = (_offer(partner, [], []) for partner in self._partners(game))
-        self._offers = [
-            (x, False) for x in standing if self._run(offers.find_offer, game, x, False)
-        ]
+        if game.table.decision == Decision.QUOTE and not self._has_listened:
+            offers.begin_talk(game.table, self._talk)
+            self._run(offers.hear_quotes, game)
+            self._run(offers.hear_offers, game, self._talk, ~bit(self.seat))
+            self._has_listened = True
 
     def _deal(self, game: Game, move: Move) -> bool:
         if move.accept is not None:
-            offer = (self._offers or [])[move.accept][0]
+            offer = self._talk.offers[self._offerers(game)[move.accept]]
         else:
             offer = _offer(
                 (move.partner or 0) - 1, [self._cards(game)[n] for n in move.give], move.take
@@ -245,23 +255,17 @@ class Person:
         return True
 
     def _refuse(self, game: Game, offer: Offer) -> None:
-        """A no never says why, and there are only a few, so hands stay hidden."""
-        partner = offer.partner
-        self._asked[partner] += 1
-        self.reply = f"Seat {partner + 1} says no."
-        if partner not in self._countered and offer.gets[0] != NONE:
-            self._countered.add(partner)
-            if self._run(offers.find_offer, game, offer, True):
-                self._offers = [
-                    *(x for x in self._offers or () if x[0].partner != partner),
-                    (offer, True),
-                ]
-                self.reply = f"Seat {partner + 1} says no, but names its price."
-        if self._asked[partner] == MAX_VETOES:
+        """A no never says why, so that hands stay hidden."""
+        names_price = self._run(offers.refuse, game, self._talk, offer, ~bit(self.seat))
+        self.reply = f"Seat {offer.partner + 1} says no{', but names its price' * names_price}."
+        if offer.partner not in self._partners(game):
             self.reply += " It will hear no more proposals in this turn."
 
     def _partners(self, game: Game) -> list[int]:
-        return [n for n in bits(partners_of(game.table, self.seat)) if self._asked[n] < MAX_VETOES]
+        return list(bits(offers.listeners(game.table, self.seat, self._talk)))
+
+    def _offerers(self, game: Game) -> list[int]:
+        return [other for other in self._partners(game) if self._talk.has_offer[other]]
 
     def _cards(self, game: Game) -> dict[int, int]:
         """The beans that it may give, by where they lie."""
@@ -269,6 +273,11 @@ class Person:
 
     def _run(self, function: Callable[..., Any], game: Game, *more: object) -> Any:
         return self.watched(partial(native(function).run, game, self.seat, *more))
+
+
+def _within_reach(table: Table, seat: Seat) -> int:
+    """The set of items that the seat can buy, now or after a harvest."""
+    return buyable_items(table, seat) | seat.within_reach & on_offer(table, seat)
 
 
 def _cards_of(game: Game, seat: int) -> Iterator[tuple[int, int]]:

@@ -21,7 +21,7 @@ from highbohn_sim.runs.inputs import Inputs, read_again
 from highbohn_sim.simulation.games import table_job
 from highbohn_sim.simulation.job import Job, digest
 from highbohn_sim.simulation.progress import OnProgress
-from highbohn_sim.table.person import Move, Person
+from highbohn_sim.table.person import IllegalMoveError, Move, Person
 from highbohn_sim.table.steps import OneGame, moments
 
 FILE = "play.json"
@@ -60,9 +60,9 @@ class SavedGame:
         record = {"run": {"origins": saved.origins}}
         job = read_again(folder, record, lambda inputs: seated(saved.seating, inputs))
         found = SavedGame(folder, saved, with_adapted_players(job, on_progress))
-        with contextlib.suppress(InputError):  # a move is no longer legal
+        with contextlib.suppress(IllegalMoveError):
             *_, last = moments(found.game())
-            if saved.events in ("", digest(last.events)):
+            if saved.events == digest(last.events):
                 return found
         raise InputError(
             f"{folder}: its rules, a strategy or the program changed after this game began, so "

@@ -25,7 +25,7 @@ from highbohn_sim.simulation.deals import Work, play_on, start_game
 from highbohn_sim.simulation.faults import explain, watched
 from highbohn_sim.simulation.job import Job
 from highbohn_sim.simulation.rollouts import deal_afresh
-from highbohn_sim.table.person import Person
+from highbohn_sim.table.person import ANY_TIME, Person
 from highbohn_sim.version import FORMAT
 
 T = TypeVar("T")
@@ -180,7 +180,9 @@ def moments(
                 if not live:
                     return
                 yield replace(moment, is_decision=False, is_waiting=True)
-            moment = replace(moment, is_decision=game.answered)
+            # A harvest or a purchase is on offer beside every question, so passing it is a choice.
+            is_choice = person.was_asked or game.table.decision in ANY_TIME
+            moment = replace(moment, is_decision=game.answered and is_choice)
         yield moment
         game.stop_at = EVERY_STEP & ~bit(game.step)
 

@@ -86,7 +86,8 @@ def test_every_kind_of_rule_changes_some_game():
     table, beginner = TableRules(load_rules(), 4), with_rules(load_built_in("beginner"), eager)
     with a_runner() as runner:
         for code in Rule:
-            figures = {key: tried[len(tried) // 2] for key, tried in code.figures.items() if tried}
+            figures = {key: tried[-1] for key, tried in code.figures.items() if tried}
+            figures |= {"count": 1} if code is Rule.SECOND_IF_RIPE else {}
             rule = RuleOfThumb(
                 rule=code.word, **figures, cards=["4 Jail"] * code.takes_cards or None
             )

@@ -153,9 +153,7 @@ def test_each_mistake_leads_to_the_table_just_before_its_move(tab, tmp_path):
     content.add_mistakes(marks, "")
     (tmp_path / "game.html").write_bytes(render_replay(content.data))
     page, in_order = Page(tab, tmp_path / "game.html"), sorted(suspects, key=lambda x: x[0].step)
-    assert any(
-        "refuses to give" in told["text"] for step in page.data["steps"] for told in step["told"]
-    )
+    assert any("turns down" in told["text"] for step in page.data["steps"] for told in step["told"])
     assert len(suspects) > 5
     for place, (suspect, verb) in enumerate(in_order, 1):
         page.ask(f"document.querySelector('#mistakes li:nth-child({place}) button').click()")

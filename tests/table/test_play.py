@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 import shlex
 from pathlib import Path
 
@@ -23,7 +24,9 @@ ADDRESS = "http://127.0.0.1:8000"
 def new_session(folder, **given):
     seating, inputs = Seating(**{"strategies": ["balanced"], "seed": 123456} | given), Inputs()
     saved = Saved(seating=seating, origins=inputs.origins(folder))
-    return Session(SavedGame(folder, saved, seated(seating, inputs)).written())
+    session = Session(SavedGame(folder, saved, seated(seating, inputs)))
+    session.save()
+    return session
 
 
 class Browser:
@@ -96,6 +99,7 @@ def test_a_whole_game_is_legal_and_no_secret_is_sent(tmp_path, given):
     told = json.dumps(state)
     assert "123456" not in told
     assert "secret" not in told
+    assert all(str(you) in veto for veto in re.findall(r"Seat (\d) refuses .*? seat (\d)", told))
     draws = [
         each["text"]
         for step in state["steps"]
@@ -140,6 +144,7 @@ def test_a_counter_offer_keeps_what_was_asked_for_and_can_be_taken(tmp_path):
         {"answer": "buy 4 Jail"},
         {"answer": "go on", "accept": 0},
         {"accept": 7},
+        {"accept": 0, "give": [-1]},
         {"partner": 3, "take": [0]},
         {"partner": 1, "take": [99]},
         {"partner": 1, "give": [0]},
@@ -191,6 +196,14 @@ def test_an_undo_goes_one_move_back_and_makes_it_practice(browser):
     assert after["version"] != before["version"]
 
 
+def test_a_harvest_that_would_buy_something_new_stops_the_game(tmp_path):
+    session, asked = new_session(tmp_path, seat=2), set()
+    while question := session.state()["question"]:
+        asked.add(question["text"])
+        session.move(Move(**any_move(question, random.Random(len(session.kept.saved.moves)))))
+    assert "You can buy something after a harvest." in asked
+
+
 def test_a_hint_changes_nothing(browser):
     before = browser.state
     assert browser.post("hint").json["hint"][0].startswith(("Best: ", "Ahead: ", "The judge sees"))
@@ -208,9 +221,23 @@ def test_a_move_that_cannot_be_saved_is_not_made(browser, monkeypatch):
     assert browser.state == before
 
 
-def test_a_game_whose_rules_have_changed_is_not_resumed(highbohn):
+def test_a_rivals_fault_does_not_tell_the_seed(highbohn, capsys):
+    Path("faulty.py").write_text("def accept(table, me, params, memory):\n    raise ValueError")
+    browser = Browser(new_session(Path(), strategies=["faulty.py"]))
+    while (
+        answer := browser.post(answer=browser.state["question"]["answers"][0]["answer"])
+    ).json.get("you"):
+        pass
+    assert (answer.status_code, "123456" in answer.text) == (500, False)
+    assert "hook accept raised" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("undoes", [False, True])
+def test_a_game_whose_rules_have_changed_is_not_resumed(highbohn, undoes):
     Path("own.toml").write_text("game.hand = 5")
-    Browser(new_session(Path(), rules="own.toml")).post(answer="no")
+    browser = Browser(new_session(Path(), rules="own.toml"))
+    for action in ["move", "undo"][: 1 + undoes]:
+        assert browser.post(action, answer="no").status_code == 200
     Path("own.toml").write_text("game.hand = 6")
     assert "would not be the same game" in highbohn("play", "--resume", ".").err
 

@@ -59,6 +59,7 @@ def click(tab, selector):
 @pytest.mark.parametrize(
     ("width", "given"), [(PHONE, {"players": 5, "rules": IDEAS}), (DESK, {"players": 3, "seat": 3})]
 )
+@pytest.mark.slow_unless("360")
 def test_a_whole_game_ends_in_its_replay(tab, tmp_path, monkeypatch, width, given):
     for budget in "chances", "mistakes":
         monkeypatch.setitem(budgets._GAMES, budget, (100, 100, 100))

@@ -76,7 +76,7 @@ def _wordings(game: Game, names: Names, answer: int) -> tuple[str, str]:
         case Decision.HARVEST | Decision.BUY if answer < 0:
             return passing, f"{Decision(table.decision).name.lower()} nothing"
         case Decision.HARVEST | Decision.MAKE_ROOM:
-            crop = _crop(table.seats[me.seat].fields[answer], names)
+            crop = crop_in_words(table.seats[me.seat].fields[answer], names)
             return f"harvest {names.fields[answer]}", f"harvest {crop}"
         case Decision.BUY:
             item = "third field" if answer == THIRD_FIELD else names.cards[answer]
@@ -112,21 +112,29 @@ def _placing(table: Table, names: Names, answer: int) -> tuple[str, str]:
     place = answer - HARVEST_FIRST if answer >= HARVEST_FIRST else answer % AS_STEW
     name, field = names.fields[place], seat.fields[place]
     if answer >= HARVEST_FIRST:
-        return f"harvest {name}", f"harvest {_crop(field, names)} before planting the {bean}"
+        return (
+            f"harvest {name}",
+            f"harvest {crop_in_words(field, names)} before planting the {bean}",
+        )
     plant = f"plant {name} as stew" if answer >= AS_STEW else f"plant {name}"
     if not field.stew and answer not in bits(plain_fields(table, seat, table.bean)):
-        return plant, f"stew the {bean} with {_crop(field, names)}"
+        return plant, f"stew the {bean} with {crop_in_words(field, names)}"
     if field.size:
-        return plant, f"add the {bean} to {_crop(field, names)}"
+        return plant, f"add the {bean} to {crop_in_words(field, names)}"
     whose = "a building's" if answer in bits(seat.reserved) else "an"
     return plant, f"plant the {bean} on {whose} empty field"
 
 
-def _crop(field: Field, names: Names) -> str:
+def crop_in_words(field: Field, names: Names) -> str:
     if field.stew:
         return f"its stew of {listed([names.beans[bean] for bean in bits(field.stew)], MAX_KINDS)}"
     guests = f" and {field.guests} {names.beans[field.guest]}" if field.guests else ""
     return f"its {field.size - field.guests} {names.beans[field.bean]}{guests}"
+
+
+def to_you(words: str) -> str:
+    """A move's words as they are said to the one who makes it."""
+    return words.replace(" its ", " your ")
 
 
 def lot_in_words(lot: Iterable[int], names: Names) -> list[str]:

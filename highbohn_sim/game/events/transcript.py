@@ -38,8 +38,8 @@ _KEYS: dict[int, tuple[str | None, ...]] = {
 }
 # By event: the key of the cards that only its seats see.
 _SECRETS = {
-    "shuffle": "deck", "deal": "cards", "peek": "bean", "draw": "bean", "order_draw": "cards",
-    "steal": "bean",
+    "shuffle": ["deck"], "deal": ["cards"], "peek": ["bean"], "draw": ["bean"],
+    "order_draw": ["cards"], "steal": ["bean"], "veto": ["give", "take"],
 }  # fmt: skip
 _KINDS = ["pay" if kind == EventKind.FORFEIT else kind.name.lower() for kind in EventKind]
 
@@ -71,10 +71,12 @@ class Transcript:
     def hide_from(self, seat: int) -> None:
         """Put None in place of each card that this seat, counted from 1, has not seen."""
         for place, event in enumerate(self.events):
-            key = _SECRETS.get(event["event"])
-            if key and seat not in (event.get("seat"), event.get("from")):
-                hidden = [None] * len(event[key]) if isinstance(event[key], list) else None
-                self.events[place] = event | {key: hidden}
+            knowers = event.get("seat"), event.get("from"), event.get("partner")
+            if event["event"] in _SECRETS and seat not in knowers:
+                self.events[place] = event | {
+                    key: [None] * len(event[key]) if isinstance(event[key], list) else None
+                    for key in _SECRETS[event["event"]]
+                }
 
     def take(self, notes: Iterable[Note]) -> None:
         for kind, seat, *figures in notes:

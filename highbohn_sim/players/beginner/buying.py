@@ -35,8 +35,7 @@ def _shunned(table: Table, seat: Seat, params: Params) -> int:
     is_first, is_last = not table.exhausted, table.exhausted >= table.rules.exhaustions - 1
     if is_first and params.follows[Rule.THIRD_FIELD_FIRST] and not has(seat.owned, THIRD):
         return table.rules.all_cards
-    awaited = params.cards[Rule.WAIT_AT_FIRST] * is_first
-    awaited |= params.cards[Rule.WAIT_LONG] * (not is_last)
+    awaited = params.cards[Rule.WAIT_LONG] * (not is_last)
     shunned = params.cards[Rule.PASS_OVER] | rest_of_types(awaited & table.for_sale)
     for card in bits(table.for_sale if is_first else 0):
         shunned |= set_of(card) * (price(table, card) < params.count[Rule.DEAR_AT_FIRST])

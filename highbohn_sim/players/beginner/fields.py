@@ -47,11 +47,6 @@ def is_in_front(me: Player, bean: int, count: int) -> bool:
     return found
 
 
-def has_own_place(table: Table, seat: Seat, bean: int) -> bool:
-    """Whether it can be planted without using up an ordinary empty field."""
-    return fields_for(table, seat, bean) & (~seat.empty | seat.reserved) != 0
-
-
 def plant_more(table: Table, me: Player, params: Params, memory: Memory) -> bool:
     seat, bean = my_seat(table, me), me.hand.cards[0]
     behind = me.hand.cards[1] if me.hand.size > 1 else bean
@@ -60,9 +55,12 @@ def plant_more(table: Table, me: Player, params: Params, memory: Memory) -> bool
     if params.follows[Rule.SHIELD] and behind != bean and not grows(seat, behind):
         return False
     if fields_for(table, seat, bean):
-        return has_own_place(table, seat, bean) or not params.follows[Rule.SECOND_IF_GROWN]
+        uses_up = has(seat.empty & ~seat.reserved, _field_for(table, seat, params, bean))
+        return not (uses_up and params.follows[Rule.SECOND_IF_GROWN])
     least_pay = params.count[Rule.SECOND_IF_RIPE]
-    return least_pay > 0 and ripe_fields(table, seat, least_pay) != 0
+    return least_pay > 0 and has(
+        ripe_fields(table, seat, least_pay), make_room(table, me, params, memory)
+    )
 
 
 def next_bean(table: Table, me: Player, params: Params, memory: Memory) -> int:
@@ -77,11 +75,14 @@ def next_bean(table: Table, me: Player, params: Params, memory: Memory) -> int:
 
 
 def place(table: Table, me: Player, params: Params, memory: Memory) -> int:
-    seat = my_seat(table, me)
-    fields = fields_for(table, seat, table.bean)
-    fields = fields & seat.growing[table.bean] or fields
+    return _field_for(table, my_seat(table, me), params, table.bean)
+
+
+def _field_for(table: Table, seat: Seat, params: Params, bean: int) -> int:
+    fields = fields_for(table, seat, bean)
+    fields = fields & seat.growing[bean] or fields
     if params.follows[Rule.SAVE_FIELDS]:
-        joins = fields & plain_fields(table, seat, table.bean) & ~seat.empty | fields & seat.stews
+        joins = fields & (plain_fields(table, seat, bean) & ~seat.empty | seat.stews)
         fields = fields & seat.reserved or joins or fields & seat.empty or fields
     return first(fields) if fields else STORE
 

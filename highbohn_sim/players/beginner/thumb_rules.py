@@ -14,14 +14,15 @@ from highbohn_sim.words import counted, listed
 GROWN, NEW, SPARE = 4, -4, 2
 
 BASICS = {
-    "trading": f"Count points. A bean that you get counts {GROWN} if you grow that kind or have "
-    f"already traded for it this turn. Any other is a new kind, and counts {NEW}. A card that you "
-    f"give costs {SPARE} if it is a new kind to you, and else what getting it would count. Count "
-    "each card by itself. Agree only if you get more points than you give.",
+    "trading": f"Count points. A bean that you get counts {GROWN} if you grow that kind, or have "
+    f"traded for it this turn, which is as good. Any other is a new kind, and counts {NEW}. A card "
+    f"that you give costs {SPARE} if it is a new kind to you, and else what getting it would "
+    "count. Count each card by itself. Agree only if you get more points than you give.",
     "planting": "Plant a bean with its kind, or else on the first field that takes it. Plant a "
     "second card if it needs no harvest. After trading, first plant the kinds that you grow.",
     "harvesting": "Harvest only when you need the room. Then clear the field that wastes the "
-    "fewest beans, which are those beyond its last thaler. If that is a tie, clear the larger.",
+    "fewest beans, which are those beyond its last thaler. If that is a tie, clear the larger. A "
+    "building's field for one bean stays. Rules that spare a field go first, in their order.",
     "buying": "Buy the dearest building that you can pay for, or else the third field.",
 }
 
@@ -128,14 +129,17 @@ class Rule(Codes):
         "planting",
         "Never use an empty field for your second card, unless it is a building's for that bean.",
     )
-    SHIELD = Kind("planting", "Keep your second card back if you do not grow the one behind it.")
+    SHIELD = Kind(
+        "planting", "Keep your second card back if the one behind it is of another kind, which you "
+        "do not grow."
+    )  # fmt: skip
     SECOND_IF_PAIR = Kind(
         "planting",
-        "If the next two cards of your hand are alike, plant one even if a field must go.",
+        "If the next two cards of your hand are alike, plant one, whatever else this page says.",
     )
     SECOND_IF_RIPE = Kind(
-        "planting", "Clear a field for your second card if that wastes no bean and pays {thalers}.",
-        (), (2, 3, 4),
+        "planting", "Make room for your second card if the field to clear wastes no bean and pays "
+        "{thalers}.", (), (2, 3, 4),
     )  # fmt: skip
     BEST_LAST = Kind("planting", "Of several new kinds, plant last the one that you have most of.")
     SAVE_FIELDS = Kind(
@@ -174,10 +178,6 @@ class Rule(Codes):
     DEAR_AT_FIRST = Kind(
         "buying", "In the first pass of the deck, buy no building under price {count}.", (), (2, 3)
     )
-    WAIT_AT_FIRST = Kind(
-        "buying", "In the first pass of the deck, wait for {cards}: while it is for sale, buy no "
-        "other of its type.",
-    )  # fmt: skip
     WAIT_LONG = Kind(
         "buying", "Until the last pass of the deck, wait for {cards}: while it is for sale, buy no "
         "other of its type.",

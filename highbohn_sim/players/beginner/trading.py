@@ -27,7 +27,7 @@ NO_CARD = 10**6
 
 
 def _is_known(seat: Seat, bean: int) -> bool:
-    """Or else it is a new kind."""
+    """Whether the seat grows the bean or has traded for it. Any other is a new kind."""
     return seat.growing[bean] | seat.aside[bean] != 0
 
 
@@ -98,7 +98,7 @@ def cost_of(table: Table, me: Player, params: Params, bean: int, place: int) -> 
         total += also[Rule.RARE_BEANS]
     if me.seat == table.active:
         total += points[Rule.SOUGHT_AFTER] * (rivals_growing(table, me, bean) > 0)
-    elif _is_known(active, bean):
+    elif grows(active, bean):
         total += points[Rule.SELL_DEARLY] + also[Rule.SELL_DEARLY]
         total += points[Rule.RIVAL_EARNS] * _earns(table, active, bean, 1)
     else:
@@ -137,7 +137,7 @@ def quote(table: Table, me: Player, params: Params, memory: Memory) -> None:
 
 
 def points_got(table: Table, me: Player, params: Params) -> int:
-    """In `me.offer`, as is the next."""
+    """What the beans that `me.offer` brings count."""
     total = -_taken_off(table, me, params, me.offer.partner)
     for place in range(2):
         if me.offer.gets[place] != NONE:

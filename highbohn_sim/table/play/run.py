@@ -22,19 +22,21 @@ from highbohn_sim.table.play.server import HOST, app_for
 from highbohn_sim.table.play.session import Session
 from highbohn_sim.table.saved import FILE, Saved, SavedGame, Seating, seated
 
+UNREAD = 2**16  # bytes, from which a request is dropped and not even answered in words
+
 
 def play(options: Options, say: Say) -> Answer:
     with _opened(options, say) as kept:
         table_rules = kept.job.table_rules
         session, secret = Session(kept), secrets.token_urlsafe(18)
         warn(say, warnings_of(table_rules.rule_set, table_rules.players))
-        app = app_for(session, secret, lambda: port)
+        app = app_for(session, secret, lambda: port, say)
         try:
-            server = create_server(app, host=HOST, port=options.port, max_request_body_size=2**16)
+            server = create_server(app, host=HOST, port=options.port, max_request_body_size=UNREAD)
         except OSError as error:
             raise InputError(f"--port {options.port}: {error.strerror}. Choose another.") from error
         port: int = int(server.effective_port)  # type: ignore[union-attr]
-        session.kept = kept.written()
+        session.save()
         say.result(address := f"http://{HOST}:{port}/{secret}/")
         resume = shell_command("play", "--resume", kept.folder)
         say(f"The table is open until Ctrl-C. Each move is saved. To go on later: {resume}")

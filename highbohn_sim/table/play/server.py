@@ -9,7 +9,7 @@ from typing import Any
 from flask import Flask, Response, abort, request
 from werkzeug.exceptions import HTTPException
 
-from highbohn_sim.errors import HighBohnError, InputError
+from highbohn_sim.errors import HighBohnError, InputError, StrategyError
 from highbohn_sim.files import Model, validate
 from highbohn_sim.report.page import render_table
 from highbohn_sim.table.person import Move
@@ -30,7 +30,9 @@ class Request(Model):
     move: Move | None = None
 
 
-def app_for(session: Session, secret: str, port: Callable[[], int]) -> Flask:
+def app_for(
+    session: Session, secret: str, port: Callable[[], int], tell: Callable[[str], object] = print
+) -> Flask:
     app, lock = Flask(__name__, static_folder=None), threading.Lock()
     app.config["MAX_CONTENT_LENGTH"] = LARGEST_REQUEST
     replay_at = lru_cache(1)(lambda _version: session.replay())
@@ -79,6 +81,11 @@ def app_for(session: Session, secret: str, port: Callable[[], int]) -> Flask:
     @app.errorhandler(HighBohnError)
     def explain(error: Exception) -> tuple[dict[str, Any], int]:
         return {"error": str(error)}, 400 if isinstance(error, InputError) else 500
+
+    @app.errorhandler(StrategyError)
+    def keep_quiet(error: StrategyError) -> tuple[dict[str, Any], int]:
+        tell(f"Error: {error}")  # it gives the seed, and so all the cards
+        return {"error": "A rival's strategy has failed. The terminal says how."}, 500
 
     @app.after_request
     def harden(response: Response) -> Response:

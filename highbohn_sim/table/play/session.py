@@ -1,5 +1,6 @@
 """One game in play: its moves, hints and undoing, and what the person's browser may be told."""
 
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
@@ -7,6 +8,7 @@ from highbohn_sim.adapt.adapting import adapted_apart
 from highbohn_sim.errors import InputError
 from highbohn_sim.files.text import write_atomically
 from highbohn_sim.game.engine.player import Signal
+from highbohn_sim.game.events.questions import to_you
 from highbohn_sim.players.loading.loader import load_built_in
 from highbohn_sim.report.page import render_replay
 from highbohn_sim.simulation.executors import all_cores
@@ -65,8 +67,7 @@ class Session:
         self._person.moves.append(move)
         try:
             self._page.follow()
-            events = digest(waiting.events)
-            self.kept = self.kept.written(moves=list(self._person.moves), events=events)
+            self.save()
         except BaseException:
             self._begin()
             raise
@@ -74,17 +75,26 @@ class Session:
     def undo(self) -> None:
         if not (saved := self.kept.saved).moves:
             raise InputError("There is no move to take back.")
-        self.kept = self.kept.written(moves=saved.moves[:-1], undos=saved.undos + 1, events="")
-        self._begin()
+        kept, fewer = self.kept, {"moves": saved.moves[:-1], "undos": saved.undos + 1}
+        self.kept = replace(kept, saved=saved.model_copy(update=fewer))
+        try:
+            self._begin()
+            self.save()
+        except BaseException:
+            self.kept = kept
+            self._begin()
+            raise
+
+    def save(self) -> None:
+        moves, events = list(self._person.moves), digest(self._page.events)
+        self.kept = self.kept.written(moves=moves, events=events)
 
     def hint(self) -> list[str]:
         if not (waiting := self._page.waiting):
             raise InputError("The game is over.")
         due = [pending(waiting.game, waiting.notation, self._judge.rollouts)]
         advice = self._judge.advise(due, effort=HINT_EFFORT)
-        return with_names(
-            [line.replace(" its ", " your ") for line in hint_of(advice)], self._own_names
-        )
+        return with_names(list(map(to_you, hint_of(advice))), self._own_names)
 
     def replay(self) -> bytes:
         """The finished game's page, with the person's mistakes. The folder keeps it too."""

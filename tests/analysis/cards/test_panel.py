@@ -163,3 +163,9 @@ def test_a_screeners_limits_stand_to_its_figures_as_the_real_ones_do_to_the_judg
 
     moved = measuring._moved(Limits(), card(2.4, 0.2), card(0.8, 0.5))
     assert (moved.max_stake, moved.max_gain, moved.min_text) == pytest.approx((0.4, 0.9, 0.6))
+
+
+def test_a_slight_change_that_all_adapted_members_share_is_not_clear():
+    before = [{GAME_LENGTH: summed([40] * 500)} for _ in range(39)]
+    after = [{GAME_LENGTH: summed([41] * 100 + [40] * 400)} for _ in range(39)]
+    assert [describe_changes(before, after, members=n)[0]["clear"] for n in (1, 3)] == [True, False]

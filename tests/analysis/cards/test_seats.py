@@ -1,9 +1,11 @@
 """Seats are judged against a tolerance, and a planted edge is traced to its cause."""
 
+from typing import get_args
+
 import numpy as np
 import pytest
 
-from highbohn_sim.analysis.cards.seats import CAUSES
+from highbohn_sim.analysis.cards.seats import Cause
 from highbohn_sim.analysis.describing import judge_seat
 from highbohn_sim.stats.estimates import as_json, exact
 from highbohn_sim.stats.paired import contrast
@@ -14,7 +16,7 @@ def causes_of(seat, **given):
     result = analyse("seats", **{"games": 800, "strategies": "basic", **given})
     for row, split in zip(result["seats"], result["causes"], strict=True):
         for whole in "edge", "lead":
-            parts = sum(split[whole][cause]["value"] for cause in CAUSES)
+            parts = sum(split[whole][cause]["value"] for cause in get_args(Cause))
             assert parts == pytest.approx(row[whole]["value"], abs=1e-9)
     return result["causes"][seat - 1]
 

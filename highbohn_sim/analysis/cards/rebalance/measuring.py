@@ -56,7 +56,7 @@ class Slack(NamedTuple):
 
 
 @dataclass
-class Evaluator:
+class EditJudge:
     """Measures editions with one player, all on the same deals."""
 
     runner: Runner
@@ -79,12 +79,12 @@ class Evaluator:
         self.recipe = adapted(self.runner, self.start, cards_alone.table_rules, seed=seed)
 
     @cached_property
-    def quick(self) -> "Evaluator":
+    def quick(self) -> "EditJudge":
         """One whose player is a heuristic, for what any player sees alike."""
         is_quick = self.start.kind == "heuristic"
         return self if is_quick else replace(self, start=load_built_in("balanced"))
 
-    def screener(self, edition: Edition, judged: Cards, games: int, task: str) -> "Evaluator":
+    def screener(self, edition: Edition, judged: Cards, games: int, task: str) -> "EditJudge":
         """A quick one, whose limits stand to its figures as the real ones do to those `judged`."""
         if self.quick is self:
             return self
@@ -95,7 +95,7 @@ class Evaluator:
         moved = {name: _moved(limits, card, own[name]) for name, card in judged.items()}
         return replace(self.quick, at_first=own, own_limits=moved)
 
-    def with_habit_for(self, edition: Edition, card: Judgement) -> "Evaluator":
+    def with_habit_for(self, edition: Edition, card: Judgement) -> "EditJudge":
         """The card's edits are measured as the card itself was."""
         if not card["habit"]:
             return self

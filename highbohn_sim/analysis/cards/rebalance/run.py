@@ -14,7 +14,7 @@ from highbohn_sim.analysis.cards.rebalance import Check, Figures, Options, Probl
 from highbohn_sim.analysis.cards.rebalance.edits import LEVERS, Edition
 from highbohn_sim.analysis.cards.rebalance.measuring import (
     SEAT_GAMES,
-    Evaluator,
+    EditJudge,
     ailment,
     drifts,
 )
@@ -64,7 +64,7 @@ class Rebalance(Analysis):
 
     def run(self, runner: Runner) -> Figures:
         options = self.options
-        evaluator = Evaluator(runner, options, self.recipes[0], options.seed)
+        evaluator = EditJudge(runner, options, self.recipes[0], options.seed)
         with runner.progress.part(SEARCHING):
             edition, tried, mends = find_edition(
                 evaluator, Edition(self.table_rules), self.cards, self.levers
@@ -104,7 +104,7 @@ class Rebalance(Analysis):
         comments = "".join(f"# {printable(line)}\n" for line in lines)
         return {path: (comments + shortest_file(edition)).encode()}
 
-    def _check(self, searched: Evaluator, recipe: Recipe, edition: Edition) -> Check:
+    def _check(self, searched: EditJudge, recipe: Recipe, edition: Edition) -> Check:
         """Measure the start and the edition on deals that the search never saw."""
         seed, task = fresh_seed(searched.seed, "confirmation"), f"Confirming with {recipe.name}"
         training = adapting_games(recipe) if recipe.kind == "learned" else 0

@@ -17,7 +17,7 @@ from highbohn_sim.analysis.cards.rebalance.edits import (
 from highbohn_sim.analysis.cards.rebalance.measuring import (
     EDGE,
     Cards,
-    Evaluator,
+    EditJudge,
     Slack,
     ailment,
 )
@@ -47,7 +47,7 @@ MOST_STEPS = 8  # in tuning one seat rule
 
 
 def find_edition(
-    evaluator: Evaluator, edition: Edition, cards: Sequence[str], levers: Collection[str]
+    evaluator: EditJudge, edition: Edition, cards: Sequence[str], levers: Collection[str]
 ) -> tuple[Edition, int, list[Alternative]]:
     """Return the best edition that is found from this one, how many were tried, and the mends."""
     card_search, seat_search = CardSearch(evaluator, cards, levers), SeatSearch(evaluator)
@@ -79,7 +79,7 @@ class Candidate(NamedTuple):
 class CardSearch:
     """Mends faulty cards one at a time, each with the edits that win its race."""
 
-    evaluator: Evaluator
+    evaluator: EditJudge
     cards: Sequence[str]
     levers: Collection[str]
     tried: set[str] = field(default_factory=set)
@@ -177,7 +177,7 @@ class CardSearch:
 
     def _race(
         self,
-        players: tuple[Evaluator, Evaluator],
+        players: tuple[EditJudge, EditJudge],
         editions: Sequence[Edition],
         card: str,
         is_beaten: bool,
@@ -202,7 +202,7 @@ class CardSearch:
 
     def _measure(
         self,
-        player: Evaluator,
+        player: EditJudge,
         edition: Edition,
         card: str,
         heat: Heat,
@@ -247,7 +247,7 @@ def _type_of(edition: Edition, card: str) -> list[str]:
 class SeatSearch:
     """Evens out the seats, with as few seat rules as will do."""
 
-    def __init__(self, evaluator: Evaluator) -> None:
+    def __init__(self, evaluator: EditJudge) -> None:
         self.evaluator, self.tolerance = evaluator, evaluator.options.seat_tolerance / POINT
         self.tried: set[str] = set()
         self._trying, self._checking = map(evaluator.games, (TRYING, CHECKING))

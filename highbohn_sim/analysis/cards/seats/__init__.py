@@ -4,7 +4,7 @@ Splits each seat's edge into extra turns, first pick of the buildings and the re
 are played in up to four ways, by the panel unless told otherwise.
 """
 
-from typing import Literal, TypedDict, get_args
+from typing import Literal, TypedDict
 
 from highbohn_sim.analysis.results import Heading, Seat
 from highbohn_sim.command.options import SEAT_TOLERANCE, PlayOptions, SeatTolerance, Strategies
@@ -19,7 +19,6 @@ class Options(PlayOptions):
 
 
 Cause = Literal["extra_turns", "first_pick", "rest"]
-CAUSES: tuple[Cause, ...] = get_args(Cause)
 
 
 class Split(TypedDict):

@@ -37,6 +37,7 @@ from highbohn_sim.stats.estimates import ALPHA, Estimate, simultaneous, t_quanti
 from highbohn_sim.stats.paired import contrast
 
 FINE_ENOUGH = 0.2  # a half-width, as a part of a change that a player would notice
+DRIFT = 0.25  # the part by which adapting may move all members alike, under a change of no weight
 MOST_PILOTS = 8
 GAMES_A_VALUE = 8  # for each one in which the touched cards' values are measured
 GRANTS_PART = 3  # of those measure the grants, which only describe, unless the user fixes the games
@@ -298,6 +299,8 @@ def describe_changes(
         if old is not None and new is not None:
             change = _difference(sides, figure, ALPHA)
             all_at_once = _difference(sides, figure, simultaneous(len(figures) * tried))
+        zone = DRIFT * figure.unit.notable * (members > 1)
+        is_beyond = bool(all_at_once and (all_at_once.low > zone or all_at_once.high < -zone))
         rows.append(
             {
                 "measure": figure.measure,
@@ -306,8 +309,7 @@ def describe_changes(
                 "before": old,
                 "after": new,
                 "change": change,
-                "clear": bool(all_at_once and 0 not in all_at_once)
-                and _is_shared(before, after, figure, members),
+                "clear": is_beyond and _is_shared(before, after, figure, members),
                 "size": abs(change.value) / figure.unit.notable if change else 0.0,
             }
         )

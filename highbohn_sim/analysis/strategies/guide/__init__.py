@@ -30,7 +30,7 @@ class MeasuredRule(TypedDict):
     example: str | None  # from a real game
 
 
-class Outcome(TypedDict):
+class Standing(TypedDict):
     win_share: Estimate | None
     margin: Estimate | None
 
@@ -40,7 +40,7 @@ class Figures(TypedDict):
     basics: dict[str, str]  # how a beginner plays, by topic
     beginner_margin: Estimate | None  # against balanced
     rules_of_thumb: list[MeasuredRule]  # in the order in which they were found
-    against: dict[str, Outcome]  # one follower at a table of this strategy
+    against: dict[str, Standing]  # one follower at a table of this strategy
 
 
 class Result(Heading, Figures):

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from highbohn_sim.compiled import bits
 from highbohn_sim.game.engine.game import Game
-from highbohn_sim.game.engine.table import YES_OR_NO, Decision, Field
-from highbohn_sim.game.events.questions import lot_in_words, move_in_words
+from highbohn_sim.game.engine.table import YES_OR_NO, Decision
+from highbohn_sim.game.events.questions import crop_in_words, lot_in_words, move_in_words, to_you
 from highbohn_sim.game.rules.build import Names
 from highbohn_sim.players.beginner.params import Params, follow
 from highbohn_sim.players.beginner.trading import points_given, points_got
@@ -26,7 +26,7 @@ _AT_THE_MARKET = Decision.BUY, Decision.PAY
 def example_of(
     table: TableRules, follower: Recipe, lacking: Recipe, rival: Recipe, seed: int
 ) -> str | None:
-    """The shortest of the first game that has any. A deal shows only in the game of its maker."""
+    """The shortest example in the first game that has any. The two players take turns."""
     judges = [Rollouts(table, [each]) for each in (follower, lacking)]
     params = follow(Params(), follower, follower.layers[-1].data, table.rule_set)
     for number in range(1, MOST_GAMES + 1):
@@ -55,7 +55,11 @@ def scene_of(game: Game, names: Names) -> str:
     if table.decision in _AT_THE_MARKET:
         return f"It is pass {table.exhausted + 1} of the deck."
     plots = (table.seats[me.seat].fields[n] for n in bits(table.seats[me.seat].owned))
-    crops = [_crop(plot, names) for plot in plots if plot.size]
+    crops = [
+        crop_in_words(plot, names).replace("its stew", "a stew").removeprefix("its ")
+        for plot in plots
+        if plot.size
+    ]
     front = [names.beans[bean] for bean in list(me.hand.cards)[: min(me.hand.size, FRONT)]]
     told = f"You grow {listed(crops) or 'nothing'}."
     if table.decision != Decision.HARVEST:
@@ -66,13 +70,6 @@ def scene_of(game: Game, names: Names) -> str:
         turned_up = [names.beans[bean] for bean in list(table.turned_up)[: table.turned_up_count]]
         told += f" You have turned up {listed(turned_up)}."
     return told
-
-
-def _crop(plot: Field, names: Names) -> str:
-    if plot.stew:
-        return f"{plot.size} in a stew"
-    guests = f" with {plot.guests} {names.beans[plot.guest]}" if plot.guests else ""
-    return f"{plot.size - plot.guests} {names.beans[plot.bean]}{guests}"
 
 
 def _verdict(game: Game, names: Names, agrees: int, params: Params) -> str:
@@ -87,7 +84,7 @@ def _verdict(game: Game, names: Names, agrees: int, params: Params) -> str:
 
 
 def _choice(game: Game, names: Names, own: int, other: int) -> str:
-    made, left = (move_in_words(game, names, x).replace(" its ", " your ") for x in (own, other))
+    made, left = (to_you(move_in_words(game, names, x)) for x in (own, other))
     if own < 0 and game.table.decision != Decision.PLACE:
         return f"Do not {left}."
     is_plain = other < 0 or game.table.decision in YES_OR_NO

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from highbohn_sim.analysis.base import Analysis
-from highbohn_sim.analysis.strategies.guide import Figures, MeasuredRule, Options, Outcome, Result
+from highbohn_sim.analysis.strategies.guide import Figures, MeasuredRule, Options, Result, Standing
 from highbohn_sim.analysis.strategies.guide.examples import example_of
 from highbohn_sim.analysis.strategies.guide.report import strategy_file
 from highbohn_sim.analysis.strategies.guide.search import SEARCH_GAMES, Guide, GuideSearch, without
@@ -13,10 +13,10 @@ from highbohn_sim.players.loading.loader import sure_name, with_rules
 from highbohn_sim.players.loading.recipe import Recipe
 from highbohn_sim.runs.inputs import Inputs
 from highbohn_sim.simulation.budgets import cost_of, usual_games, work_of
-from highbohn_sim.simulation.duels import DuelTally, duel_job
+from highbohn_sim.simulation.duels import DuelTally, games_of, play_duels
 from highbohn_sim.simulation.job import fresh_seed
 from highbohn_sim.simulation.outcomes import win_share
-from highbohn_sim.simulation.runner import Order, Runner
+from highbohn_sim.simulation.runner import Runner
 from highbohn_sim.stats.estimates import mean
 
 RIVALS = "beginner", "balanced", "expert"
@@ -47,7 +47,7 @@ class GuideAnalysis(Analysis):
             guide = search.find(self.options.max_rules)
         runner.progress.until(1)
         runner.progress.begin("Measuring on fresh deals", self.games * (4 * len(guide) + 4))
-        against: dict[str, Outcome] = {}
+        against: dict[str, Standing] = {}
         for name, rival in zip(RIVALS, self.recipes, strict=True):
             (tally,) = self._duels(runner, [[guide]], rival)
             own = tally.contenders[0]
@@ -89,9 +89,7 @@ class GuideAnalysis(Analysis):
         """Each is of one follower, or of two on the same deals."""
         table, games = self.table_rules, max(int(self.games / cost_of(rival)), 1)
         followers = ([with_rules(self._beginner, guide) for guide in duel] for duel in duels)
-        jobs = [
-            duel_job(table, self._seed, each, [rival] * (table.players - 1)) for each in followers
-        ]
-        results = runner.play([Order(job, games) for job in jobs])
-        self._played += sum(x.games * job.games_each for x, job in zip(results, jobs, strict=True))
-        return [each.totals.read(DuelTally) for each in results]
+        rivals = [rival] * (table.players - 1)
+        tallies = play_duels(runner, table, self._seed, followers, rivals, games)
+        self._played += games_of(tallies)
+        return tallies

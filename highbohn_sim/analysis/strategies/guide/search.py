@@ -10,24 +10,33 @@ from highbohn_sim.analysis.sections.claims import known
 from highbohn_sim.players.beginner.thumb_rules import Rule, RuleOfThumb
 from highbohn_sim.players.loading.loader import with_rules
 from highbohn_sim.players.loading.recipe import Recipe
-from highbohn_sim.simulation.duels import DuelTally, duel_job
+from highbohn_sim.simulation.duels import DuelTally, duel_job, games_of, play_duels
 from highbohn_sim.simulation.job import TableRules, fresh_seed
-from highbohn_sim.simulation.runner import Order, Runner
+from highbohn_sim.simulation.runner import Runner
 from highbohn_sim.simulation.sequential import Heat, race
 from highbohn_sim.stats.estimates import mean, ratio
 
 Guide = tuple[RuleOfThumb, ...]
 Change = Guide  # rules to add, or to list with other figures
 
-SWEEPS = 7
-SWEEP_GAMES = 34  # times those of one figure, about
+SWEEPS = 6
+SWEEP_GAMES = 36  # times those of one figure, about
 SEARCH_GAMES = SWEEPS * SWEEP_GAMES
-TRIALS, REFITS = 96, 2  # lists with other points in one refit, and refits in one sweep
+TRIALS = 96  # lists with other points, in one refit
 NEW_RULES = 3  # in one sweep, since each changes what the others are worth
 LEAST_GAIN = 0.04  # thalers a game, for a new figure
 _POINTS = "points", "also"
-LIFTING = Rule.CROPS, Rule.RARE_BEANS, Rule.BUILDING_BEAN  # each counts for most beans
 RENT = 0.1  # that a rule must earn to have a place
+# A count that values beans more must also value one's own cards more, or it overpays. No search by
+# single rules finds such a count, so this one is a candidate too. Each rule must earn its place.
+A_WHOLE_COUNT: Change = (
+    RuleOfThumb(rule="no same bean"),
+    RuleOfThumb(rule="own turn", points=3, also=8),
+    RuleOfThumb(rule="hand cards", points=3, also=1, count=1),
+    RuleOfThumb(rule="rare beans", points=4, also=1, count=14),
+    RuleOfThumb(rule="crops", points=2, also=1),
+    RuleOfThumb(rule="welcome", points=6, also=3, count=1),
+)
 
 
 @dataclass
@@ -47,8 +56,7 @@ class GuideSearch:
             task = f"Trying rules, round {sweep + 1} of {SWEEPS}"
             self.runner.progress.begin(task, SWEEP_GAMES * self.games)
             better = self._sweep(guide, sweep, seed := fresh_seed(self.seed, "sweep", sweep))
-            for refit in range(REFITS):
-                better = self._refitted(better, fresh_seed(seed, "refit", refit))
+            better = self._refitted(better, fresh_seed(seed, "refit"))
             if len(better) > most_rules or sweep == SWEEPS - 1:
                 better = self._pruned(better, most_rules, fresh_seed(seed, "pruning"))
             if self.runner.stopped:
@@ -74,13 +82,13 @@ class GuideSearch:
             return iter(best.values())
 
         heats = Heat("first", self.games // 16 + 1), Heat("second", self.games // 4 + 1, 20)
-        changes = (each for rule in self._rules(guide, number) for each in _changes(guide, rule))
+        changes = [(rule,) for rule in self._rules(guide, number)] + [A_WHOLE_COUNT] * (not guide)
         finalists = list(best_first(race(changes, heats, play, best_first)[-1]))
         start, (margin,) = guide, self._margins([guide], seed, self.games)
         for change in finalists[:8]:
             candidate = changed(guide, tuple(_on_top(rule, start, guide) for rule in change))
             is_new = len(candidate) > len(guide)
-            if len(candidate) <= len(start) + NEW_RULES:
+            if len(candidate) <= len(start) + NEW_RULES or guide == start:
                 (own,) = self._margins([candidate], seed, self.games)
                 gains = own - margin > (RENT if is_new else LEAST_GAIN)
                 if gains and self._holds_among_followers(candidate, guide, seed):
@@ -107,7 +115,12 @@ class GuideSearch:
         margins = np.array(self._margins(trials, seed, 4 * self.games // TRIALS + 1))
         # Rounded, since the last digits differ between processors.
         slopes = np.linalg.lstsq(steps, margins - margins.mean())[0].round(6)
-        return _stepped(guide, places, np.sign(slopes) * (abs(slopes) > LEAST_GAIN))
+        stepped = _stepped(guide, places, np.sign(slopes) * (abs(slopes) > LEAST_GAIN))
+        # Whole points make cliffs, so steps that each gain may lose together.
+        before, after = self._margins(
+            [guide, stepped], fresh_seed(seed, "check"), self.games // 2 + 1
+        )
+        return stepped if after > before else guide
 
     def _rules(self, guide: Guide, sweep: int) -> Iterator[RuleOfThumb]:
         """Each rule that is not listed, and each listed one with another count.
@@ -134,11 +147,10 @@ class GuideSearch:
 
     def _margins(self, guides: Sequence[Guide], seed: int, games: int) -> list[float]:
         others, table = self.table_rules.players - 1, self.table_rules
-        jobs = (duel_job(table, seed, [self.follower(g)], [self.rival] * others) for g in guides)
-        results = self.runner.play([Order(job, games + -games % table.players) for job in jobs])
-        self.played += sum(each.games for each in results)
-        margins = (each.totals.read(DuelTally).contenders[0].margin for each in results)
-        return [ratio(margin, others) or 0.0 for margin in margins]
+        duels, games = ([self.follower(guide)] for guide in guides), games + -games % table.players
+        tallies = play_duels(self.runner, table, seed, duels, [self.rival] * others, games)
+        self.played += games_of(tallies)
+        return [ratio(tally.contenders[0].margin, others) or 0.0 for tally in tallies]
 
     def _holds_among_followers(self, candidate: Guide, guide: Guide, seed: int) -> bool:
         """Among its equals a follower's margin is 0, so no second game is needed."""
@@ -161,15 +173,6 @@ def _stepped(guide: Guide, places: Sequence[tuple[int, str]], steps: Iterable[fl
     return tuple(rules)
 
 
-def _changes(guide: Guide, rule: RuleOfThumb) -> Iterator[Change]:
-    """More points for a bean make one overpay for it, unless one's own cards cost more too."""
-    yield (rule,)
-    listed = {each.code: each for each in guide}
-    if rule.code in LIFTING and rule.code not in listed and (cost := listed.get(Rule.HAND_CARDS)):
-        points = (cost.points or 0) + (rule.points or 0)
-        yield rule, cost.model_copy(update={"points": points})
-
-
 def changed(guide: Guide, change: Change) -> Guide:
     """With each of these rules in the place of its namesake, or else at the end."""
     return tuple({each.rule: each for each in (*guide, *change)}.values())
@@ -180,7 +183,7 @@ def without(guide: Guide, rule: RuleOfThumb) -> Guide:
 
 
 def _on_top(change: RuleOfThumb, start: Guide, guide: Guide) -> RuleOfThumb:
-    """A card that it adds to a list of the `start`, or drops from it, goes for today's list too."""
+    """The change, with its one card added to or dropped from the list as it now stands."""
     then, now = (
         {c for r in g if r.rule == change.rule for c in r.cards or ()} for g in (start, guide)
     )

@@ -14,9 +14,9 @@ from highbohn_sim.players.loading.loader import built_in_layer
 from highbohn_sim.players.loading.recipe import Recipe
 from highbohn_sim.players.requoting import GROWN, LATE, OWN_TURN, SITUATIONS, Figure, situation_of
 from highbohn_sim.simulation.deals import Setup, Work, deal, play_on, seat_players
-from highbohn_sim.simulation.duels import DuelTally, contenders_seat, duel_job
+from highbohn_sim.simulation.duels import DuelTally, contenders_seat, duel_job, play_duels
 from highbohn_sim.simulation.job import Job, Loop, fresh_seed
-from highbohn_sim.simulation.runner import Order, Runner
+from highbohn_sim.simulation.runner import Runner
 from highbohn_sim.simulation.sequential import Heat, race
 from highbohn_sim.simulation.sums import Sample, Sum, add
 from highbohn_sim.stats.estimates import mean, ratio
@@ -134,11 +134,9 @@ def best_changes(runner: Runner, duel: Job, tally: QuoteTally, games: int) -> It
 
     def tried(changes: list[Change], heat: Heat) -> list[float]:
         seed = fresh_seed(duel.seed, "quotes", heat.name, len(made))
-        players = (requoted(strategy, made + each.shifts()) for each in changes)
-        orders = [Order(duel_job(table, seed, [each], opponents), heat.games) for each in players]
-        return [
-            ratio(x.totals.read(DuelTally).contenders[0].margin) or 0 for x in runner.play(orders)
-        ]
+        duels = ([requoted(strategy, made + each.shifts())] for each in changes)
+        tallies = play_duels(runner, table, seed, duels, opponents, heat.games)
+        return [ratio(tally.contenders[0].margin) or 0 for tally in tallies]
 
     def best_first(results: list[tuple[Change, float]]) -> Iterator[Change]:
         for change, _ in sorted(results, key=lambda result: -result[1]):
