@@ -103,7 +103,7 @@ def test_saved_strategies_rules_and_positions_load(highbohn, release):
 
 @pytest.mark.parametrize(("line", "keys"), outputs_of(LATEST)["others"].items())
 def test_the_json_keys_of_tools_stay(highbohn, line, keys):
-    command = command.replace("--advise", "--advise --about buying")  # the changelog's step
+    line = line.replace("--advise", "--advise --about buying")  # the changelog's step
     unpack(LATEST)
     assert not surface.lost_keys(keys, highbohn(*shlex.split(line), "--json").json)
 

@@ -52,14 +52,6 @@ def buy(table: Table, me: Player, params: Params, memory: Memory) -> int:
     return THIRD_FIELD if is_wanted and can_buy_third_field(table, seat) else WAIT
 
 
-def pay(table: Table, me: Player, params: Params, memory: Memory) -> int:
-    seat, held, idle = my_seat(table, me), 0, 0
-    for bean in range(table.rules.kinds):
-        held |= set_of(bean) * (seat.thalers[bean] > 0)
-        idle |= set_of(bean) * (not on_offer(table, seat) & table.rules.beans[bean].buys)
-    return first(held & idle * params.follows[Rule.SPEND_IDLE] or held)
-
-
 def harvest(table: Table, me: Player, params: Params, memory: Memory) -> int:
     seat, least = my_seat(table, me), params.count[Rule.HARVEST_TO_BUY]
     if params.follows[Rule.HARVEST_FULL] and seat.full & harvestable(seat):

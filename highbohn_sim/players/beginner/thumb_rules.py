@@ -172,9 +172,6 @@ class Rule(Codes):
     THIRD_FIELD_FIRST = Kind(
         "buying", "In the first pass of the deck, buy no building until you have the third field."
     )
-    SPEND_IDLE = Kind(
-        "buying", "Pay for the third field with thalers that can no longer buy you a building."
-    )
     DEAR_AT_FIRST = Kind(
         "buying", "In the first pass of the deck, buy no building under price {count}.", (), (2, 3)
     )
