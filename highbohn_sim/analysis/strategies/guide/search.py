@@ -52,7 +52,7 @@ class GuideSearch:
     def find(self, most_rules: int) -> Guide:
         """The list may grow too long in a sweep, so that a better rule can push a worse one out."""
         guide: Guide = ()
-        for sweep in self.runner.progress.parts([1] * SWEEPS):
+        for sweep in self.runner.progress.parts(range(3, SWEEPS + 3)):  # longer lists take longer
             task = f"Trying rules, round {sweep + 1} of {SWEEPS}"
             self.runner.progress.begin(task, SWEEP_GAMES * self.games)
             better = self._sweep(guide, sweep, seed := fresh_seed(self.seed, "sweep", sweep))
