@@ -69,7 +69,8 @@ class Comparison:
         if changed[MOST_NAMED:]:
             now = [_state(pair.after).removesuffix(", borderline") for pair in changed]
             states = listed(f"{now.count(state)} {state}" for state in dict.fromkeys(now))
-            yield Finding(f"Of the {len(changed)} changed cards{where}, there are now {states}.")
+            states = states if len(set(now)) > 1 else f"all {now[0]}"
+            yield Finding(f"The {len(changed)} changed cards{where} are now {states}.")
             return
         for pair in changed:
             why = reason_of(pair.after, self.after.limits) if pair.after else ""

@@ -15,14 +15,14 @@ GROWN, NEW, SPARE = 4, -4, 2
 
 BASICS = {
     "trading": f"Count points. A bean that you get counts {GROWN} if you grow that kind, or have "
-    f"traded for it this turn, which is as good. Any other is a new kind, and counts {NEW}. A card "
-    f"that you give costs {SPARE} if it is a new kind to you, and else what getting it would "
-    "count. Count each card by itself. Agree only if you get more points than you give.",
+    f"traded for it this turn. Any other is a new kind, and counts {NEW}. Giving a kind that you "
+    f"grow costs what getting it counts. Giving a new kind costs {SPARE}, whatever it counts. "
+    "Count each card by itself. Agree only if you get more than you give.",
     "planting": "Plant a bean with its kind, or else on the first field that takes it. Plant a "
     "second card if it needs no harvest. After trading, first plant the kinds that you grow.",
     "harvesting": "Harvest only when you need the room. Then clear the field that wastes the "
     "fewest beans, which are those beyond its last thaler. If that is a tie, clear the larger. A "
-    "building's field for one bean stays. Rules that spare a field go first, in their order.",
+    "building's field for one bean stays. Sparing goes first, unless it would spare all.",
     "buying": "Buy the dearest building that you can pay for, or else the third field.",
 }
 
@@ -154,7 +154,7 @@ class Rule(Codes):
     SPARE_HELD = _spare("a field whose kind is among {front} of your hand", (2, 4, 6))
     SPARE_BOTH = Kind(
         "harvesting", "When you need room, spare a field whose kind is among {front} of your hand, "
-        "and after that one that is a bean short of a thaler.", (), (2, 3, 5),
+        "and else one that is a bean short of a thaler.", (), (2, 3, 5),
     )  # fmt: skip
     SPARE_CLOSE = _spare("a field that is one bean short of a thaler")
     SPARE_RARE = _spare("a field of a kind with at most {count} cards in the game", RARE)

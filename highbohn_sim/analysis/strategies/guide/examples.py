@@ -42,7 +42,8 @@ def _differences(one: OneGame, seat: int, judges: list[Rollouts], params: Params
     for moment in moments(one):
         game, table, names = moment.game, moment.game.table, moment.notation.names
         is_asked = moment.is_decision and table.decider == seat and table.decision != Decision.QUOTE
-        if is_asked and table.turn > table.players:  # the first round's fields are bare
+        is_untold = table.seats[seat].stored or (table.phase == 2 and table.seats[seat].aside_beans)
+        if is_asked and not is_untold and table.turn > table.players:  # when fields are planted
             own, other = (judge.answer(game) for judge in judges)
             if own != other and table.decision == Decision.ACCEPT:
                 yield f"{scene_of(game, names)} {_verdict(game, names, own, params)}"
