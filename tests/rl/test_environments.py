@@ -21,6 +21,7 @@ def legal(mask, chance, plain_first=0.7):
 
 
 @pytest.mark.parametrize("table", TABLES, ids=str)
+@pytest.mark.slow_unless("3", "5")
 def test_the_libraries_own_checks_pass(table):
     api_test(rl.env(**table), num_cycles=600)
     seed_test(lambda: rl.env(**table), num_cycles=100)

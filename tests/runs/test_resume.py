@@ -33,6 +33,7 @@ games = 50
 """
 # The command, and the batch at which it is interrupted.
 RUNS = {
+    "guide": ("guide --games 48 --max-rules 2", 300),
     "simulate": ("simulate balanced basic --games 203", 5),
     "compare": ("compare basic loner --against basic --games 600", 12),
     "tournament": ("tournament basic balanced loner --games 300", 20),

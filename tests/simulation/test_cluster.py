@@ -276,8 +276,9 @@ def test_the_scheduler_freezes_or_dies(highbohn, empty, after_batches, monkeypat
 
 
 @pytest.mark.slow
-def test_training_on_a_cluster_gives_the_same_weights(highbohn, staffed):
-    words = "train", "--from", "expert", "--games", 600, "--seed", 1, "--json"
+@pytest.mark.parametrize("line", ["train --from expert --games 600", "guide --games 48"])
+def test_a_search_on_a_cluster_gives_the_same(highbohn, staffed, line):
+    words = *line.split(), "--seed", 1, "--json"
     assert results(highbohn(*words, "--cluster", staffed.address).json) == results(
         highbohn(*words).json
     )

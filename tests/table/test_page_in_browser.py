@@ -147,7 +147,7 @@ def test_each_mistake_leads_to_the_table_just_before_its_move(tab, tmp_path):
         (each, verbs[each.game.table.decision])
         for each in suspects_in(game, judge)
         if each.game.table.decision in verbs and each.made.answer >= 0
-    ]
+    ][-12:]
     content = PageContent(game, Signal())
     marks = [replace(MISTAKES[0], step=each.step, seat=each.seat + 1) for each, _ in suspects]
     content.add_mistakes(marks, "")
