@@ -20,6 +20,7 @@ from highbohn_sim.errors import HighBohnError, InputError, OptionError
 from highbohn_sim.files.counts import both_readings
 from highbohn_sim.files.paths import expand, shareable
 from highbohn_sim.files.text import check_writable, write_atomically
+from highbohn_sim.report import GUIDE_FILE
 from highbohn_sim.runs import folder as folders
 from highbohn_sim.runs.inputs import Inputs, probe, read_again, without_full_paths
 from highbohn_sim.simulation.executors import Executor, Inline, Threads, all_cores
@@ -270,6 +271,9 @@ class _RunInProgress:
         if is_partial and self._finished:
             self._execution.on_result(record)
             return
+        if self._finished and self._analysis.searches and not self._has_its_games():
+            saves = self._options.saves  # which the user may have edited
+            folders.set_aside(self._folder, saves.names if saves else [GUIDE_FILE])
         if not is_partial:
             self._save_files()
         folders.write_run(self._folder, record)
@@ -285,7 +289,7 @@ class _RunInProgress:
         run, saves, result = self._record["run"], self._options.saves, with_estimates(self._record)
         if saves:
             own = self._analysis.saved_files(result, self._folder.absolute() / saves.name)
-            _write_all(own)
+            _write_all({path: own[path] for path in own if not (self._finished and path.exists())})
             wanted = run["save"] and expand(run["save"])
             is_saved = wanted and _write_if_free(self._analysis.saved_files(result, wanted))
             saved = wanted if is_saved else self._home.absolute() / saves.name

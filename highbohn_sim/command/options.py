@@ -3,6 +3,7 @@
 import json
 import secrets
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Annotated, Any, ClassVar, Self
 
 from pydantic import BeforeValidator, Field
@@ -43,6 +44,10 @@ class Saves:
     what: str  # as in "strategy file"
     name: str  # in the run folder; the user's name for it must end alike
     beside: str = ""  # the ending of a second file, which gets the same name
+
+    @property
+    def names(self) -> list[str]:
+        return [self.name] + [Path(self.name).stem + self.beside] * bool(self.beside)
 
 
 def new_seed() -> int:

@@ -18,7 +18,7 @@ from highbohn_sim.report.charts import Chart
 from highbohn_sim.report.parts import CsvRows, Handout, Replays, Report, by_file
 from highbohn_sim.runs.folder import REPLAYS_FOLDER
 
-PAGE_FILE = "report.html"
+PAGE_FILE, GUIDE_FILE = "report.html", "guide.toml"
 _FORMULA_STARTS = ("=", "+", "-", "@")
 # Markup, and what would make a bare address a link.
 _MARKUP = re.compile(r"[\\`*_\[\]<>|&~$#!@]|:(?=\S)|(?<=www)\.", re.IGNORECASE)
@@ -50,8 +50,8 @@ def write_report(
         if handout := report.handout:
             write("guide.html", page.render_handout(handout))
             write("guide.md", "\n\n".join(_markdown(handout)).encode() + b"\n")
-            if not (report.is_partial or (folder / "guide.toml").exists()):  # it may be edited
-                write("guide.toml", handout.strategy.encode())
+            if not (report.is_partial or (folder / GUIDE_FILE).exists()):  # it may be edited
+                write(GUIDE_FILE, handout.strategy.encode())
         for command, game in replays:
             (folder / REPLAYS_FOLDER).mkdir(exist_ok=True)
             write(page.replay_file(command), page.render_replay(game))

@@ -7,7 +7,7 @@ import json
 import os
 import shutil
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -31,7 +31,7 @@ DECISIONS_FOLDER = "decisions.parquet"
 REPLAYS_FOLDER = "replays"
 EXAMPLES_FOLDER = "examples"
 AFRESH_FOLDER = "afresh"  # where a run is played again when its checkpoint no longer fits
-EARLIER_FOLDER = "earlier"  # the results that such a run has replaced
+EARLIER_FOLDER = "earlier"  # what a resumed run has replaced
 
 # What run.json holds from the moment that a run starts.
 HEADING = {
@@ -111,6 +111,14 @@ def take_results(folder: Path, source: Path) -> None:
             (folder / path.name).replace(earlier / path.name)
         path.replace(folder / path.name)
     source.rmdir()
+
+
+def set_aside(folder: Path, names: Iterable[str]) -> None:
+    """Move those of these files that exist to `earlier`, before new ones take their places."""
+    if found := [name for name in names if (folder / name).exists()]:
+        earlier = _claim(folder / EARLIER_FOLDER, [])
+        for name in found:
+            (folder / name).replace(earlier / name)
 
 
 def remove_drafts(folder: Path) -> None:

@@ -95,6 +95,17 @@ def test_adding_games_gives_a_straight_run(highbohn, project, name):
     assert results(raised) == results(highbohn(*words, "--games", more).json)
 
 
+def test_an_edit_to_a_runs_own_file_is_never_lost(highbohn):
+    highbohn(*RUNS["tune"][0].split(), "--seed", 7, "--out", "run")
+    file = Path("run/tuned.toml")
+    file.write_text(edited := file.read_text() + "# my note\n")
+    assert highbohn("resume", "run").status == 0
+    assert file.read_text() == edited
+    assert highbohn("resume", "run", "--games", 1000).status == 0
+    assert "--games 1000" in file.read_text()
+    assert Path("run/earlier/tuned.toml").read_text() == edited
+
+
 def test_saved_games_are_not_played_again(highbohn, after_batches):
     first = highbohn("simulate", "basic", "--games", 100, "--out", "run", "--json").json
     after_batches(1, lambda _: pytest.fail("A saved game was played again."))
