@@ -4,11 +4,9 @@ The rivals leave the card alone, so that the figure is the owner's, and is not t
 in which another has it. The best habit is picked on some deals, and measured on fresh ones.
 """
 
-from collections.abc import Collection
-
 from highbohn_sim.game.rules import RuleSet
 from highbohn_sim.game.rules.build import Names
-from highbohn_sim.players.expert.weights_file import weights_of
+from highbohn_sim.game.rules.loading import nearest_printed
 from highbohn_sim.players.loading.loader import with_layer
 from highbohn_sim.players.loading.recipe import Recipe
 from highbohn_sim.simulation.duels import DuelTally, duel_job
@@ -37,10 +35,10 @@ HABITS: dict[str, dict[str, float]] = {
 }
 
 
-def invented_cards(judge: Recipe, rule_set: RuleSet, cards: Collection[str]) -> list[str]:
-    """Those that a learned judge must read. A quick look by any other player tries no habits."""
-    read = weights_of(judge).cards_to_read(rule_set) if judge.kind == "learned" else ()
-    return [card for card in read if card in cards]
+def edited_cards(rule_set: RuleSet) -> set[str]:
+    """Those that are new, or differ from the printed ones in more than their names."""
+    printed = nearest_printed(rule_set)
+    return set(rule_set.changed_cards(printed)) & set(rule_set.touched_cards(printed))
 
 
 def with_habit(player: Recipe, rule_set: RuleSet, card: str, habit: str) -> Recipe:

@@ -28,7 +28,7 @@ from highbohn_sim.analysis.cards.grants import (
     grant_options,
     grants_to_compare,
 )
-from highbohn_sim.analysis.cards.habits import TRIALS, best_habit, invented_cards, with_habit
+from highbohn_sim.analysis.cards.habits import TRIALS, best_habit, edited_cards, with_habit
 from highbohn_sim.analysis.cards.stakes import (
     AT_A_CHANCE,
     AT_A_PURCHASE,
@@ -168,13 +168,21 @@ def judge_cards(
 
 
 def judge_at_best(
-    runner: Runner, plan: JudgingPlan, task: str = "Judging cards", grants: Played | None = None
+    runner: Runner,
+    plan: JudgingPlan,
+    task: str = "Judging cards",
+    grants: Played | None = None,
+    edited: Collection[str] | None = None,
 ) -> Verdicts:
-    """The same, but an invented card is judged by a habit of its owner if that clearly gains."""
+    """The same, but an `edited` card is judged by a habit of its owner if that clearly gains.
+
+    A quick look, by a player that has learned nothing, tries no habits.
+    """
     table_rules, trials, habits = plan.table_rules, min(TRIALS, plan.effort.most_games), {}
-    invented, progress = invented_cards(plan.recipe, plan.rule_set, plan.cards), runner.progress
-    for number, name in enumerate(invented, 1):
-        progress.until(number / (len(invented) + len(plan.cards) / 2 + 1))
+    edited, progress = edited_cards(plan.rule_set) if edited is None else edited, runner.progress
+    tried = [name for name in plan.cards if name in edited and plan.recipe.kind == "learned"]
+    for number, name in enumerate(tried, 1):
+        progress.until(number / (len(tried) + len(plan.cards) / 2 + 1))
         habit, gain = best_habit(runner, table_rules, plan.recipe, name, plan.seed, trials)
         if gain and gain.low > plan.limits.zone:
             habits[name] = habit

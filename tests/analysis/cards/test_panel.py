@@ -8,6 +8,7 @@ from highbohn_sim.adapt import adapting
 from highbohn_sim.adapt.training import Training
 from highbohn_sim.analysis.cards import Limits, judging
 from highbohn_sim.analysis.cards.balance import Options
+from highbohn_sim.analysis.cards.habits import edited_cards
 from highbohn_sim.analysis.cards.rebalance import measuring
 from highbohn_sim.analysis.cards.whatif.run import GAME_LENGTH, describe_changes
 from highbohn_sim.analysis.reports import report_of
@@ -135,6 +136,18 @@ def test_an_invented_card_is_judged_by_a_habit_that_clearly_gains(monkeypatch):
     assert (plain["habit"], by_habit["habit"]) == (None, "never buys it")
     assert plain["pick_rate"]["value"] > 0.5
     assert by_habit["pick_rate"]["value"] == by_habit["purchase"]["samples"] == 0
+
+
+def test_habits_are_tried_for_each_card_that_differs_in_more_than_its_name():
+    settings = [
+        "buildings.4 Jail.price=5",
+        "buildings.1 Farm.points=2",
+        "buildings.2 Bank.effects=[{when=gift,do=score}]",
+        "buildings.3 Bank.name=Mint",
+        "beans.soy.count=13",
+    ]
+    assert edited_cards(load_rules("highbohn", settings)) == {"4 Jail", "1 Farm", "2 Bank"}
+    assert not edited_cards(load_rules("cognac"))
 
 
 def test_the_limit_is_the_printed_tables_whatever_an_edition_changes():

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from highbohn_sim.adapt.adapting import adapted
 from highbohn_sim.analysis.cards import Judgement, Limits
-from highbohn_sim.analysis.cards.habits import with_habit
+from highbohn_sim.analysis.cards.habits import edited_cards, with_habit
 from highbohn_sim.analysis.cards.judging import (
     GLANCE,
     Effort,
@@ -117,8 +117,9 @@ class EditJudge:
         return JudgingPlan(edition.table_rules, self.recipe, self.seed, cards, limits, effort)
 
     def judge(self, edition: Edition, cards: Sequence[str], task: str) -> Cards:
-        plan = self.plan(edition, cards)
-        return self._counted(plan, judge_at_best(self.runner, plan, task))
+        """Habits for the search's own edits wait for the confirmation, to save time."""
+        plan, edited = self.plan(edition, cards), edited_cards(edition.start.rule_set)
+        return self._counted(plan, judge_at_best(self.runner, plan, task, edited=edited))
 
     def glance(
         self, edition: Edition, cards: Sequence[str], games: int, task: str, with_grants: bool
