@@ -34,7 +34,7 @@ In Python and in study files, `--max-stake` is written `max_stake`, unless anoth
 Every command also takes `--help` and `--json`. `highbohn report RUN` takes only a
 [run folder](runs.md).
 
-Every command that plays a run takes these options:
+Every command that plays a run takes `--verbose`, which prints all findings and tables, and these:
 """
 
 JSON = """\
