@@ -5,11 +5,15 @@ from pathlib import Path
 
 import pytest
 
+from highbohn_sim.players.beginner.thumb_rules import BASICS
+from highbohn_sim.report.page import render_handout
+from highbohn_sim.report.parts import Handout, Tip
 from tests.report import browsers, hostile
 
 pytestmark = pytest.mark.skipif(not browsers.PROGRAM, reason="the browser is not installed")
 
 PHONE, PAPER, DESK = 360, 690, 1280
+PAPER_HEIGHT = 1030  # of A4, less the guide's margins
 
 UNFOLD = "document.querySelectorAll('details').forEach((part) => (part.open = true))"
 OVERFLOW = "document.documentElement.scrollWidth - document.documentElement.clientWidth"
@@ -145,5 +149,19 @@ def test_on_paper_no_table_is_cut_off(tab, run_of, name):
         assert tab.evaluate(OVERFLOW) == 0
         assert tab.evaluate("document.querySelectorAll('details:not([open])').length") == 0
         assert tab.evaluate("document.querySelector('.sheet').checkVisibility()")
+    finally:
+        tab.emulate(media="")
+
+
+@pytest.mark.parametrize("words", [12, 20, 40])
+def test_a_wordy_guide_still_fits_one_page(tab, tmp_path, words):
+    tips = [Tip("Count beans. " * (words // 2), "You grow soy. " * (words // 2), "1.00")] * 3
+    topics = {topic: (basics, tips) for topic, basics in BASICS.items()}
+    page = tmp_path / "guide.html"
+    page.write_bytes(render_handout(Handout("Guide", "Read on. " * 18, topics, "End. " * 30, "")))
+    tab.open(page, PAPER)
+    tab.emulate(media="print")
+    try:
+        assert tab.evaluate("document.body.getBoundingClientRect().bottom") < PAPER_HEIGHT
     finally:
         tab.emulate(media="")

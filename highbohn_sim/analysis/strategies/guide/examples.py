@@ -55,15 +55,19 @@ def scene_of(game: Game, names: Names) -> str:
     table, me = game.table, game.players[game.table.decider]
     if table.decision in _AT_THE_MARKET:
         return f"It is pass {table.exhausted + 1} of the deck."
-    plots = (table.seats[me.seat].fields[n] for n in bits(table.seats[me.seat].owned))
+    seat = table.seats[me.seat]
+    plots = (seat.fields[n] for n in bits(seat.owned))
     crops = [
         crop_in_words(plot, names).replace("its stew", "a stew").removeprefix("its ")
         for plot in plots
         if plot.size
     ]
     front = [names.beans[bean] for bean in list(me.hand.cards)[: min(me.hand.size, FRONT)]]
-    told = f"You grow {listed(crops) or 'nothing'}."
-    if table.decision != Decision.HARVEST:
+    room = ", and have an empty field" * bool(seat.empty & ~seat.reserved)
+    told = f"You grow {listed(crops) or 'nothing'}{room}."
+    if table.decision == Decision.PLACE:
+        told += f" You must plant a {names.beans[table.bean]}."
+    elif table.decision != Decision.HARVEST:
         told += f" Your hand begins {', '.join(front)}." if front else " Your hand is empty."
     if table.decision == Decision.MAKE_ROOM:
         told += f" A {names.beans[table.bean]} needs room."

@@ -26,6 +26,7 @@ TRIALS = 96  # lists with other points, in one refit
 NEW_RULES = 3  # in one sweep, since each changes what the others are worth
 LEAST_GAIN = 0.04  # thalers a game, for a new figure
 _POINTS = "points", "also"
+LISTS = [rule for rule in Rule if rule.takes_cards]
 RENT = 0.1  # that a rule must earn to have a place
 # A count that values beans more must also value one's own cards more, or it overpays. No search by
 # single rules finds such a count, so this one is a candidate too. Each rule must earn its place.
@@ -83,6 +84,11 @@ class GuideSearch:
 
         heats = Heat("first", self.games // 16 + 1), Heat("second", self.games // 4 + 1, 20)
         changes = [(rule,) for rule in self._rules(guide, number)] + [A_WHOLE_COUNT] * (not guide)
+        if guide and number == SWEEPS - 1:  # amendments gain too little to show in short heats
+            heats = Heat("first", self.games // 4 + 1), Heat("second", self.games, 8)
+            every = (rule for turn in range(len(LISTS)) for rule in self._rules(guide, turn))
+            amending = (rule for rule in every if _place_of(rule) in map(_place_of, guide))
+            changes = list({str(rule): (rule,) for rule in amending}.values())
         finalists = list(best_first(race(changes, heats, play, best_first)[-1]))
         start, (margin,) = guide, self._margins([guide], seed, self.games)
         for change in finalists[:8]:
@@ -128,10 +134,10 @@ class GuideSearch:
         The lists of cards, with one card more or less, are so many that they take turns.
         """
         listed = {each.code: each for each in guide}
-        cards, lists = list(self.table_rules.rule_set.buildings), [r for r in Rule if r.takes_cards]
+        cards = list(self.table_rules.rule_set.buildings)
         for code in Rule:
             now = listed.get(code)
-            if code is lists[sweep % len(lists)]:
+            if code is LISTS[sweep % len(LISTS)]:
                 own = set(now.cards or () if now else ())
                 toggled = ([each for each in cards if each in own ^ {card}] for card in cards)
                 yield from (RuleOfThumb(rule=code.word, cards=each) for each in toggled if each)
@@ -175,7 +181,12 @@ def _stepped(guide: Guide, places: Sequence[tuple[int, str]], steps: Iterable[fl
 
 def changed(guide: Guide, change: Change) -> Guide:
     """With each of these rules in the place of its namesake, or else at the end."""
-    return tuple({each.rule: each for each in (*guide, *change)}.values())
+    return tuple({_place_of(each): each for each in (*guide, *change)}.values())
+
+
+def _place_of(rule: RuleOfThumb) -> str:
+    """The ways to spare a field overlap, so a better one must take the place of a worse."""
+    return "spare" if rule.rule.startswith("spare") else rule.rule
 
 
 def without(guide: Guide, rule: RuleOfThumb) -> Guide:
