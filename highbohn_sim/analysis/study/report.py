@@ -12,7 +12,15 @@ from highbohn_sim.analysis.results import Entrant, Seat, steps_of
 from highbohn_sim.analysis.sections.heading import rules_name
 from highbohn_sim.analysis.study import Result
 from highbohn_sim.report.charts import Chart, Grid, Tile
-from highbohn_sim.report.parts import CsvRows, Finding, Part, Report, Section, with_charts
+from highbohn_sim.report.parts import (
+    CardSheet,
+    CsvRows,
+    Finding,
+    Part,
+    Report,
+    Section,
+    with_charts,
+)
 from highbohn_sim.report.words import FINE_MEAN, POINTS, Unit
 from highbohn_sim.stats.estimates import Estimate
 from highbohn_sim.words import agreeing, counted, listed
@@ -138,13 +146,23 @@ def parts(data: Result) -> Iterator[Part]:
         report = step.report
         if step.judgings:
             shown = step.judgings[: 1 if step.command == "balance" else 2]
-            yield from card_sheets(shown, list(every.values()))
+            yield from _sheets(shown, list(every.values()))
         yield from filter(None, [report.next_step, report.table])
         if report.picture:
             yield replace(report.picture, name="overview-answer")
     yield from filter(None, (step.report.handout for step in leading))
     yield Section.of("The steps side by side", _overview(steps))
     yield from map(_chapter, steps)
+
+
+def _sheets(shown: Sequence[Judging], every: Sequence[Judging]) -> Iterator[CardSheet]:
+    """A card that only other rules have gets its verdict under the first of those."""
+    sheets = {sheet.card: sheet for sheet in card_sheets(shown, every)}
+    for other in every:
+        rest = other._replace(cards=[card for card in other.cards if card["card"] not in sheets])
+        for sheet in card_sheets([rest], every):
+            sheets[sheet.card] = replace(sheet, verdict=f"{sheet.verdict} in {other.rules}")
+    return iter(sheets.values())
 
 
 def _across_tables(steps: Sequence[Step]) -> Iterator[Finding]:

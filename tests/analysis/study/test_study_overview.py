@@ -44,6 +44,14 @@ def test_a_claim_on_all_steps_is_made_from_all_their_rows(study):
     assert ["highbohn", "4", "balanced", "too strong"] in rows
 
 
+def test_a_card_that_only_a_later_step_judged_has_its_verdict_too(study):
+    left_out = study["steps"][0]["cards"].pop()["card"]
+    (card,) = (each for each in study["steps"][1]["cards"] if each["card"] == left_out)
+    card |= {"verdict": "too strong", "reason": "stake", "borderline": False}
+    (sheet,) = (each for each in report_of(study).sheets if each.card == left_out)
+    assert sheet.verdict == "too strong in highbohn"
+
+
 def test_a_strategys_edge_is_over_the_fair_share_of_its_own_table(study):
     four = study["steps"][-1]
     study["steps"] = [four, four | {"players": 5}]
