@@ -66,7 +66,7 @@ weights: .venv/installed
 	else $(BIN)/highbohn train --games 366000 --seed 1 --members 3 --all-tables --out $(TRAINING); fi
 	cp $(TRAINING)/trained.weights highbohn_sim/players/expert/panel.weights
 
-# About 45 minutes of processor time. It resumes the run in this folder, so delete that to start anew.
+# About 40 minutes of processor time. It resumes the run in this folder, so delete that to start anew.
 STUDY := reports/published-run
 published: .venv/installed
 	if [ -f $(STUDY)/run.json ]; then $(BIN)/highbohn resume $(STUDY); \
