@@ -170,10 +170,13 @@ def test_a_fresh_deal_leaves_no_secret_in_the_events():
                     (key,) = true.keys() & {"deck", "cards", "bean"}
                     assert told == true | {key: None if key == "bean" else [None] * len(true[key])}
                     hidden.add(kind)
+                elif kind == "veto" and seat not in (true["seat"], true["partner"]):
+                    assert told == true | {key: [None] * len(true[key]) for key in ("give", "take")}
+                    hidden.add(kind)
                 else:
                     assert told == true
         assert game.events == events
-    assert hidden == {"shuffle", "deal", "peek", "draw", "order_draw", "steal"}
+    assert hidden == {"shuffle", "deal", "peek", "draw", "order_draw", "steal", "veto"}
 
 
 def test_a_proposed_deal_survives_a_fresh_deal():
