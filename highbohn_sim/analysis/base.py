@@ -1,7 +1,7 @@
 """What every command that plays games has in common."""
 
 import abc
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 from pathlib import Path
@@ -40,7 +40,6 @@ class Analysis(abc.ABC):
     folder: Path | None = None  # the run's, from `use_folder` on
     warnings: Sequence[str] = ()  # said before the run, and again in its report
     plays = 100_000  # about how many games it plays in all, copies included
-    on_step: Callable[[Result], None] | None = None  # is told each part of a longer result
     searches = False  # another version may then find something else, so a finished run is kept
 
     @property

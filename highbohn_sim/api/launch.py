@@ -45,7 +45,7 @@ class Execution:
     debug: bool = False
     on_start: Callable[[Result], None] = lambda _: None
     on_progress: OnProgress | None = None
-    on_step: Callable[[Result], None] = lambda _: None  # of a study
+    on_news: Callable[[str], None] = lambda _: None
     on_result: Callable[[Result], None] = lambda _: None  # before the report is drawn
 
     def __post_init__(self) -> None:
@@ -235,7 +235,7 @@ class _RunInProgress:
                 self._inputs.adapt(runner)
             with self._inputs.at_home():
                 self._analysis = analysis_of(self._options, self._inputs)
-        self._analysis.on_step = lambda step: self._execution.on_step(self._record | as_json(step))
+        runner.progress.tell = self._execution.on_news
         self._analysis.use_folder(self._folder, runner)
         if self._analysis.searches and self._has_its_games():
             return {}

@@ -11,7 +11,7 @@ from typing import Any
 import typer
 
 from highbohn_sim.analysis.base import Result
-from highbohn_sim.analysis.reports import print_summary, report_of
+from highbohn_sim.analysis.reports import print_summary
 from highbohn_sim.api import launch
 from highbohn_sim.api.launch import Execution
 from highbohn_sim.api.run import Run, write_report_again
@@ -22,8 +22,6 @@ from highbohn_sim.command.answer import warn
 from highbohn_sim.command.registry import options_of
 from highbohn_sim.files.paths import expand
 from highbohn_sim.runs.folder import RUN_FILE, find_folder, resume_command
-
-FIRST_FINDINGS = 2  # of a study's first step, which are told as soon as it ends
 
 Show = Callable[[Result], None]
 
@@ -60,11 +58,11 @@ def _watch(
         if out and folder != expand(out):
             say(f"{out} is not empty, so this run goes to {folder}.")
 
-    def on_step(step: Result) -> None:
-        bar.pause()
-        if not told:
-            told.extend(finding.headline for finding in report_of(step).findings[:FIRST_FINDINGS])
-            say(" ".join(told))
+    def on_news(news: str) -> None:
+        if not told:  # later steps of a study have other rules or tables
+            bar.pause()
+            told.append(news)
+            say(news)
 
     def on_result(data: Result) -> None:
         bar.close()
@@ -83,7 +81,7 @@ def _watch(
                 replace(
                     execution,
                     on_start=on_start,
-                    on_step=on_step,
+                    on_news=on_news,
                     on_progress=on_progress,
                     on_result=on_result,
                 )

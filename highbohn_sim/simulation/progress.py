@@ -8,14 +8,14 @@ import contextlib
 from collections.abc import Callable, Iterator, Sequence
 from itertools import accumulate
 
-OnProgress = Callable[
-    [str, float], None
-]  # is told the task, and the share of the whole that is done
+# Is told the task, and the share of the whole that is done.
+OnProgress = Callable[[str, float], None]
 
 
 class Progress:
     def __init__(self, on_progress: OnProgress | None = None) -> None:
         self.heading = ""  # goes before each task's name
+        self.tell: Callable[[str], None] = lambda _: None  # what is known long before the end
         self._on_progress = on_progress
         self._whole = self._span = 0.0, 1.0
         self._task, self._done, self._planned, self._reached = "", 0, 0, 0.0

@@ -40,7 +40,7 @@ from highbohn_sim.analysis.cards.stakes import (
     describe_purchases,
     is_nothing,
 )
-from highbohn_sim.analysis.cards.verdicts import FAIR, OUT_OF_REACH, UNCLEAR, CardTests
+from highbohn_sim.analysis.cards.verdicts import FAIR, OUT_OF_REACH, STRONG, UNCLEAR, CardTests
 from highbohn_sim.compiled import copy
 from highbohn_sim.game.engine.answers import THIRD_FIELD
 from highbohn_sim.game.rules import RuleSet
@@ -63,10 +63,12 @@ from highbohn_sim.stats.estimates import (
     share,
     simultaneous,
 )
+from highbohn_sim.words import listed
 
 GLANCE = 100  # games
 FIRST_GRANTS = 500  # games before the grants' widths are looked at
-OPEN_GAMES = 1_200  # that the progress bar always expects to be left
+# For the progress bar: the survey's share of the time, and how many times its games usually follow.
+SURVEY_SHARE, USUAL_GROWTH = 0.25, 40
 FINE_GROWTH = 1.1  # towards a precision, where rounds are long and overshooting is dear
 GAMES_FOR_A_THALER = 392  # to measure a value within it; a rarely bought card takes more
 SURVEY_PART = 20  # of those games measure every purchase, and the types' stakes with them
@@ -151,7 +153,14 @@ def judge_cards(
     """Play until every card is decided. `grants` saves measuring those again."""
     most, index = plan.effort.most_games, Names.of(plan.rule_set).card
     runner.progress.until(1 if grants else 0.85)
-    played = play_until_sure(runner, task, most, lambda played: _next_round(plan, played))
+
+    def next_round(played: Played) -> Round | None:
+        following = _next_round(plan, played)
+        if following and plan.with_types and played.games == plan.effort.least_games < most:
+            _tell_first_verdicts(runner, plan, played.totals.read(StakeTally))
+        return following
+
+    played = play_until_sure(runner, task, most, next_round)
     tally = played.totals.read(StakeTally)
     tests = {name: _tests(plan, name, tally.items[index(name)]) for name in plan.cards}
     if grants is None:
@@ -269,9 +278,23 @@ def _next_round(plan: JudgingPlan, played: Played) -> Round | None:
     ends = min(GLANCE, effort.chance_games), effort.chance_games, effort.least_games
     later = grown(games, 0, FINE_GROWTH if effort.precision else GROWTH)
     stop = min((end for end in ends if end > games), default=later)
-    # How long the open cards will take is unknown, but there are ever fewer of them.
-    ahead = 0 if effort.least_games == effort.most_games else OPEN_GAMES
-    return Round(plan.job(STAKES, asked), stop, max(stop, effort.least_games) + ahead)
+    # Later games take ever less time, since ever fewer cards are open.
+    growth = math.sqrt(max(stop / effort.least_games - 1, 0) / USUAL_GROWTH)
+    share = min(SURVEY_SHARE + (1 - SURVEY_SHARE) * growth, 0.95)
+    return Round(plan.job(STAKES, asked), stop, int(max(stop, effort.least_games) / share))
+
+
+def _tell_first_verdicts(runner: Runner, plan: JudgingPlan, tally: StakeTally) -> None:
+    """Not those of edited cards, which an owner's habit may yet change."""
+    index, edited = Names.of(plan.rule_set).card, edited_cards(plan.rule_set)
+    strong = [
+        plan.rule_set.shown(name)
+        for name in plan.cards
+        if name not in edited
+        and _tests(plan, name, tally.items[index(name)]).decide().verdict == STRONG
+    ]
+    if strong:
+        runner.progress.tell(f"Already clearly too strong: {listed(strong)}.")
 
 
 def _still_to_ask(plan: JudgingPlan, tally: StakeTally, games: int) -> list[int] | None:

@@ -105,8 +105,6 @@ class Study(Analysis):
                     | dict(analysis.run(runner))
                     | {"partial": runner.stopped}
                 )
-                if self.on_step and number < len(self.steps) and not runner.stopped:
-                    self.on_step(steps[-1])
         for step, (_, analysis) in zip(numbered(steps), self.steps, strict=False):
             # The typical games of every setting would make hundreds of pages.
             if step.is_in_full:

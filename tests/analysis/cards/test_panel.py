@@ -150,6 +150,13 @@ def test_habits_are_tried_for_each_card_that_differs_in_more_than_its_name():
     assert not edited_cards(load_rules("cognac"))
 
 
+def test_a_card_that_is_plainly_too_strong_is_named_before_the_others_are_decided(highbohn):
+    cards = "--card", "2 Farm", "--card", "2 Bank", "--strategy", "balanced"
+    limits = "--max-stake", 0.5, "--precision", 0.05, "--games", 4400
+    told = highbohn("balance", *cards, *limits, "--seed", 1).err
+    assert "Already clearly too strong: 2 Farm" in told
+
+
 def test_the_limit_is_the_printed_tables_whatever_an_edition_changes():
     def limit(rules, *settings, **given):
         table = TableRules(load_rules(rules, settings), 4)

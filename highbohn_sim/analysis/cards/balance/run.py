@@ -62,7 +62,7 @@ from highbohn_sim.simulation.runner import Runner
 from highbohn_sim.stats.estimates import mean, share, variance_of_mean
 
 FEW_CARDS_PART = 3  # of the usual games describe the table, in a run about named cards
-PLAYS_A_CARD = 1_600  # about, for a verdict
+PLAYS_A_CARD = 3_200  # about, for a verdict
 MISLEADING = 5  # cards
 GRANT_WIDTHS = 0.15, 0.5  # thalers in mid-game, for a heuristic and for a slower player
 # Only a grant in mid-game can sway a verdict, so the others are measured more coarsely.
@@ -122,9 +122,9 @@ class Balance(Analysis):
         if asked:  # grants only describe, so they are finer than usual only if far more is asked
             most = GRANTS_WIDER * asked
             self.grant_widths = [max(min(width, most), asked) for width in self.grant_widths]
-        judging = PLAYS_A_CARD * (len(self.cards) + 4)
+        judging = PLAYS_A_CARD * (len(self.cards) + 1)
         extras = bool(options.confirm), options.pairs, len(self.variants)
-        self._stages = [self.table_games, judging // 4, judging]  # about the games of each
+        self._stages = [self.table_games, judging // 8, judging]  # about the games of each
         self._stages += [judging * times for times in extras if times]
         self.plays = sum(self._stages)
 

@@ -50,7 +50,8 @@ class Tournament(Analysis):
         )
         if len(self.recipes) < 2:
             raise InputError("A tournament needs at least two different strategies.")
-        games = self.plays = options.games or usual_games("tournament", self.recipes)
+        games = options.games or usual_games("tournament", self.recipes)
+        self.plays = 3 * games  # the portraits and the styles take longer than the games
         pairs = list(itertools.permutations(self.recipes, 2))
         each = max(int(games * MATRIX_SHARE) // len(pairs) // players, 1) * players
         seed = fresh_seed(options.seed, "matrix")
