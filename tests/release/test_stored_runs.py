@@ -23,6 +23,8 @@ RUNS = {
 PLAYED_OTHERWISE = {("0.1.0", "vetoes"), ("0.2.0", "events")}
 # What CHANGELOG.md announces as gone from new results. Stored runs still hold it.
 REMOVED_KEYS = ("/lead", "/guide")
+# By run: an expert now adapts, where it warned, and the panel now plays `seats`.
+NO_LONGER = {"events": ["/warnings"], "seats": ["/strategies/[]/params/"]}
 
 
 def each_of(runs):
@@ -76,7 +78,8 @@ def test_it_resumes_and_loses_nothing(highbohn, run):
     assert results(stored(folder)) == results(resumed)
     assert (resumed["partial"], resumed["seed"]) == (False, before["seed"])
     lost = surface.lost_keys(noted["keys"], resumed)
-    assert not [key for key in lost if not any(gone in key for gone in REMOVED_KEYS)]
+    removed = *REMOVED_KEYS, *NO_LONGER.get(run[1], ())
+    assert not [key for key in lost if not any(gone in key for gone in removed)]
 
 
 @each_of([run for run, noted in RUNS.items() if "replay" in noted])

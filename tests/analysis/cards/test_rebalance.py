@@ -171,7 +171,8 @@ def test_a_second_player_that_learns_is_trained_for_both_editions(monkeypatch):
     assert (
         second["before"]["cards"][1]["stake"]["low"] > second["after"]["cards"][1]["stake"]["high"]
     )
-    assert len({recipe.weights.digest for recipe in trained}) == len(trained) == 2
+    digests = [recipe.weights.digest for recipe in trained if recipe.kind == "learned"]
+    assert len(set(digests)) == len(digests) == 2
 
 
 @pytest.mark.parametrize(

@@ -28,7 +28,7 @@ TRAIN = "train", "--games", 4 * ROUND, *SHORT, "--seed", 1, "--json"
 ONE_ROUND = "train", "--games", 40, "--seed", 1, "--json"
 DIES_IN_THE_THIRD_ROUND = """
 import os
-from highbohn_sim.adapt.adapting import training
+from highbohn_sim.adapt import training
 training.SAVE_SECONDS = 0
 play_round = training.Training.play_round
 training.Training.play_round = lambda s, r: os._exit(9) if s.done == 2 else play_round(s, r)
@@ -110,7 +110,8 @@ def test_the_saved_player_needs_no_other_file_and_can_be_tuned(highbohn):
     assert "warnings" not in data
     Path("fussy.toml").unlink()
     assert read_weights(Path("strategies/mine.weights")).made_by == data["reproduce"]
-    tuned = highbohn("tune", "mine", *SHORT, "--games", 8, "--generations", 1, "--out", "run")
+    search = "--games", 8, "--generations", 1, "--rules", "cognac", "--players", 3
+    tuned = highbohn("tune", "mine", *search, "--out", "run")
     assert tuned.status == 0
     for saved in load_strategy("mine"), load_strategy("run/tuned.toml"):
         assert saved.weights.digest == data["weights"]
