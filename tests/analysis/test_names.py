@@ -58,12 +58,14 @@ def test_a_report_calls_it_by_its_name_and_keeps_that_as_text(highbohn):
     assert all("name" in table for table in run.tables.values() if "card" in table)
 
 
+@pytest.mark.slow
 def test_a_chart_that_places_cards_by_type_and_rank_names_it_too(highbohn):
     highbohn("simulate", "balanced", *NAMED, "--games", 40, "--seed", 1, "--out", "run")
     for chart in "buy-rates", "purchases-over-time":
         assert re.search(r"<text[^>]*>[^<]*=To", Path(f"run/{chart}.svg").read_text()), chart
 
 
+@pytest.mark.slow
 def test_two_named_cards_of_a_type_both_fit_their_panel_and_the_list_of_printed_cards(highbohn):
     names = [f"--set=buildings.{rank} Bank.name=Trading Post {rank}" for rank in (2, 3)]
     highbohn("simulate", "balanced", *names, "--games", 40, "--seed", 1, "--out", "run")

@@ -65,7 +65,6 @@ def test_a_copy_on_other_streams_is_seldom_called_different_with_early_stopping(
     assert scores_covered >= 22
 
 
-@pytest.mark.slow
 def test_short_runs_cover_what_a_long_run_finds():
     table_rules = TableRules(load_rules("highbohn", SHORT), 4)
     recipes = [load_strategy("balanced"), load_strategy("basic")]
@@ -96,6 +95,7 @@ def test_a_card_that_pays_two_thalers_at_the_end_is_measured_as_two():
         assert half_width(with_estimates(value["score"])) < 0.25
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("item", ["3 Jail", "third field"])
 def test_purchase_value_agrees_with_refusing_the_card_outright(item):
     """On the same deals the value times the purchases must agree to the thaler."""

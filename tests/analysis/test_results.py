@@ -40,12 +40,14 @@ def misfits(value, kind, path=""):
             yield from misfits(value, choice, path)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("command", SMALL)
 def test_a_result_has_exactly_the_declared_keys(command):
     result = analyse(command, **SMALL[command])
     assert not set(misfits(result, module_of(command).Figures))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("release", RELEASES)
 def test_a_stored_run_has_every_key_that_is_required(release, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)

@@ -228,6 +228,7 @@ def test_a_pickled_game_plays_on_alike(start):
     assert finish(loaded).events == finish(game).events
 
 
+@pytest.mark.slow
 def test_a_game_goes_to_another_process_with_its_plug_in(highbohn):
     Path("mine.py").write_text("def plant_more(table, me, params, memory):\n    return True\n")
     game = hb.Game("mine.py", seed=1, manual=1)

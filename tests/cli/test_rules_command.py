@@ -7,6 +7,7 @@ from highbohn_sim.game.rules import RULE_SETS, load_rules
 EXAMPLES = sorted((Path(__file__).parents[2] / "configs" / "rules").glob("*.toml"))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("source", [*RULE_SETS, *EXAMPLES], ids=lambda source: Path(source).stem)
 def test_show_prints_tables_and_a_file_for_the_same_game(highbohn, source):
     rules, tables = load_rules(source), highbohn("rules", "show", source).out

@@ -62,6 +62,7 @@ def python(tmp_path):
     return python
 
 
+@pytest.mark.slow
 def test_variables_change_no_answer_and_print_nothing(python):
     assert python(CHECKED, **MEDDLING) == ["compiling", *ANSWERS]
 
@@ -74,12 +75,14 @@ cli.main()
 """
 
 
+@pytest.mark.slow
 def test_a_command_ignores_even_those_that_numba_cannot_read(python):
     shared = {"HIGHBOHN_CACHE": str(cache.cache_folder())}
     usual = python(COMMAND, **shared, quiet=False)
     assert python(COMMAND, **shared, NUMBA_OPT="fast", NUMBA_CPU_NAME="none") == usual
 
 
+@pytest.mark.slow
 def test_a_file_of_settings_leaves_checked_code_in_the_cache(python, tmp_path):
     (settings := tmp_path / ".numba_config.yaml").write_text("boundscheck: 0\ndump_ir: 1\n")
     assert python("import warnings; warnings.simplefilter('ignore')" + CHECKED)[1:] == ANSWERS
@@ -120,6 +123,7 @@ with settings.preferring_selects():
 """
 
 
+@pytest.mark.slow
 def test_the_callers_own_code_is_optimised_as_before(python):
     before, after, under_our_options = python(USERS_OWN)
     assert before == after != under_our_options
@@ -139,5 +143,6 @@ print(cache.native(look_up).run(199_999))
 """
 
 
+@pytest.mark.slow
 def test_large_and_strided_arrays_are_compiled_once(python):
     assert [python(LARGE), python(LARGE)] == [["compiling", "200009"], ["200009"]]

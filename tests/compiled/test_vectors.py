@@ -75,6 +75,7 @@ def on_processor(name, code):
     return done.stdout.strip()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["generic", "x86-64-v3"])  # the second has AVX2
 def test_other_processors_get_the_same(name):
     if name != "generic" and not llvm.get_host_cpu_features().get("avx2"):

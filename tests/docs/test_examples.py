@@ -14,7 +14,14 @@ def reader(tmp_path, monkeypatch):
     return Reader()
 
 
-@pytest.mark.parametrize("page", PAGES, ids=name_of)
+SLOW = "guide", "balance", "expert", "add-a-command"
+
+
+@pytest.mark.parametrize(
+    "page",
+    [pytest.param(page, marks=[pytest.mark.slow] * (page.stem in SLOW)) for page in PAGES],
+    ids=name_of,
+)
 def test_the_examples_run(page, reader):
     reader.follow(page.read_text(encoding="utf-8"))
 

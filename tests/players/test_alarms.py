@@ -36,6 +36,7 @@ WAKEFUL = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("hook", SLEEPERS)
 def test_a_sleeper_is_woken_neither_too_soon_nor_too_late(plug_in, play, hook):
     sleeper = play(plug_in(SLEEPERS[hook], BASIC + MEMORY, hook), games=3, plain=True)

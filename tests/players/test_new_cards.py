@@ -38,6 +38,7 @@ def gain_of(runner, card, habit, games, seed):
     return habits.gain_of(runner, *card, habit, seed, games)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("text", "habit"),
     [
@@ -114,6 +115,7 @@ def test_an_unadapted_expert_buys_a_card_late_if_it_costs_a_point_each_turn():
     assert card["bought_at"]["low"] > 0.7
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("text", "habit"),
     [
@@ -214,6 +216,7 @@ def test_the_last_harvest_waits_for_a_card_that_rewards_it(amount, answer):
     assert last_answer(last_harvest, owner, card) == answer
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("card", "module", "function", "most"),
     [

@@ -101,6 +101,7 @@ def test_shark_deals_less_than_giver(alone):
     assert mean(shark.gifts) < 0.8 * mean(giver.gifts)
 
 
+@pytest.mark.slow
 def test_the_examples_follow_their_ideas(alone):
     balanced, jailer = alone("balanced"), alone(EXAMPLES / "jailer.py")
     good_jails = [card for card, name in CARDS.items() if name in ("3 Jail", "4 Jail")]

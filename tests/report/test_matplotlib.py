@@ -31,6 +31,7 @@ print(matplotlib.rcParams._get("backend"), matplotlib.rcParams["font.size"])
 RC = b"font.size: 30\ntext.usetex: True\nagg.path.chunksize: 2\n"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("variables", "rc", "left"),
     [

@@ -36,6 +36,7 @@ def squeezed(text):
     return "".join(text.split())
 
 
+@pytest.mark.slow
 def test_it_fits_80_columns_and_holds_every_finding(any_run, printed):
     text = printed(any_run.data)
     if hostile.LONG_STRATEGY not in text:

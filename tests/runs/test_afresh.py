@@ -38,6 +38,7 @@ def test_the_new_results_take_the_place_of_the_old_which_are_kept(highbohn, firs
     assert not Path("run/afresh").exists()
 
 
+@pytest.mark.slow
 def test_the_old_results_stay_until_the_new_are_whole(highbohn, interrupted, first, caplog):
     before = contents("run")
     cut = interrupted("resume", "run", "--games", 400)

@@ -85,6 +85,7 @@ def table_of(replay):
             yield row | when | {"game": replay.data["game"], "number": number}
 
 
+@pytest.mark.slow
 def test_every_row_agrees_with_the_replay():
     Path("house.toml").write_text(HOUSE)
     table = {"rules": "house.toml", "seed": 1}

@@ -89,6 +89,7 @@ atexit.register(lambda: print("last", file=plain))
 """
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("other_thread", ["", STILL_RUNNING])
 def test_what_a_plug_in_wrote_is_not_lost(highbohn, other_thread):
     Path("writer.py").write_text(WRITING)

@@ -160,6 +160,7 @@ def many_small_files(after_batches, monkeypatch):
     monkeypatch.setattr(kept_games, "ROWS_A_FILE", 1)
 
 
+@pytest.mark.slow
 def test_a_kill_between_any_two_writes_loses_nothing(highbohn, many_small_files, monkeypatch):
     """Files change only by renaming and deleting, so these are all that a kill can leave."""
     moments = []
@@ -185,6 +186,7 @@ def test_a_kill_between_any_two_writes_loses_nothing(highbohn, many_small_files,
         assert not list(Path(folder).rglob("*.draft"))
 
 
+@pytest.mark.slow
 def test_a_disk_that_fills_at_any_write_loses_nothing(highbohn, many_small_files, monkeypatch):
     words = [*KEEPING, "--games", 10, "--jobs", 1]
     straight, resumed = highbohn(*words, "--out", "straight").json, 0

@@ -132,6 +132,7 @@ def test_a_fault_on_a_worker_reads_as_it_does_here(highbohn, staffed):
     assert remote.err.split("Error: ")[1] == local.err.split("Error: ")[1]
 
 
+@pytest.mark.slow
 def test_a_worker_is_killed_in_mid_run(highbohn, staffed, after_batches, monkeypatch):
     doomed, submit, in_flight, most = staffed.add_worker(), cluster.Cluster.submit, set(), []
 
@@ -198,6 +199,7 @@ def test_the_extra_is_missing(highbohn, staffed, monkeypatch):
     assert "needs the cluster extra" in refusal(highbohn, staffed.address, 2)
 
 
+@pytest.mark.slow
 def test_no_workers_and_unfit_ones(highbohn, empty, monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr(cluster, "NO_WORKER_SECONDS", 0)
@@ -215,6 +217,7 @@ def test_a_worker_on_another_python(highbohn, staffed, monkeypatch):
     assert cause in refusal(highbohn, staffed.address, 1)
 
 
+@pytest.mark.slow
 def test_a_cluster_that_starts_workers_only_for_waiting_tasks(highbohn, empty, monkeypatch, caplog):
     def scale():
         with distributed.Client(empty.address, set_as_default=False) as client:

@@ -88,6 +88,7 @@ def test_nothing_is_written_into_the_installation(new_process, tmp_path):
     assert not list(written)
 
 
+@pytest.mark.slow
 def test_of_two_first_runs_one_waits_for_the_others_code(new_process, tmp_path):
     options = {"stdin": -1, "cwd": Path(__file__).parents[2]}
     with process("-c", FIRST_RUN, **options) as one:

@@ -3,6 +3,8 @@
 import shlex
 from collections import Counter
 
+import pytest
+
 from highbohn_sim import load_run
 from highbohn_sim.simulation.deals import MAX_ENTRANTS
 from highbohn_sim.simulation.executors import Threads
@@ -14,6 +16,7 @@ RICH += ["--set", 'buildings.1 Jail.ability={kind="end_bonus", thalers=50}']
 RICH += ["--set", 'buildings.1 Farm.ability={kind="end_bonus", thalers=50}']
 
 
+@pytest.mark.slow
 def test_the_scores_table_agrees_with_the_kept_games(highbohn, monkeypatch):
     words = "simulate", "balanced", "collector", *RICH, "--seed", 1, "--games", 1400
     monkeypatch.setattr(Threads, "batch_seconds", 1000)  # so that a batch's marks fill up

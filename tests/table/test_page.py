@@ -123,6 +123,7 @@ def test_the_chances_are_calibrated_and_wrong_ones_would_show():
     assert off(forecasts(job, games=216, playouts=30, played_out_by=as_equals))
 
 
+@pytest.mark.slow
 def test_a_report_links_to_the_very_games_that_it_names(highbohn):
     highbohn("tournament", "balanced", "basic", "--games", 12, "--seed", 3, "--out", "run")
     highbohn("report", "run")

@@ -204,6 +204,7 @@ def test_a_harvest_that_would_buy_something_new_stops_the_game(tmp_path):
     assert "You can buy something after a harvest." in asked
 
 
+@pytest.mark.slow
 def test_a_hint_changes_nothing(browser):
     before = browser.state
     assert browser.post("hint").json["hint"][0].startswith(("Best: ", "Ahead: ", "The judge sees"))
@@ -256,6 +257,7 @@ def test_bad_options_are_refused_and_leave_no_folder(highbohn, words, cause):
     assert (outcome.status, cause in outcome.err, Path("reports").exists()) == (2, True, False)
 
 
+@pytest.mark.slow
 def test_the_replay_marks_only_the_persons_mistakes_and_their_advice_runs(highbohn):
     Path("game").mkdir()
     play_to_the_end(new_session(Path("game"), players=3, seat=2))

@@ -11,6 +11,7 @@ def pays(card, thalers):
     return f'buildings."{card}".ability={{ kind = "end_bonus", thalers = {thalers} }}'
 
 
+@pytest.mark.slow
 def test_the_limits_are_the_users():
     asked = {"set": [pays("1 Bank", 3)], "cards": "1 Bank", "games": 1200}
     (strong,) = analyse("balance", **asked)["cards"]
@@ -41,6 +42,7 @@ def test_a_second_player_confirms_a_verdict_or_shows_that_it_depends_on_skill():
     assert result["confirmation"]["strategy"] == "basic"
 
 
+@pytest.mark.slow
 def test_games_go_to_the_values_that_still_need_them():
     result = analyse("balance", cards="third field", precision=0.3, games=20_000)
     gifts = result["third_field"]["gift"]

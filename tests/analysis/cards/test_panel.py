@@ -95,6 +95,7 @@ def test_bad_input_is_refused_before_anyone_adapts(highbohn, trainings):
     assert not trainings
 
 
+@pytest.mark.slow
 def test_whatif_adapts_each_member_under_both_rule_sets(highbohn, trainings):
     data = highbohn("whatif", *CHEAP_FIELD, "--games", 3, "--seed", 1, "--json").json
     assert (data["strategy"], data["table"], data["training_games"]) == ("panel", ["panel"], 240)
@@ -150,6 +151,7 @@ def test_habits_are_tried_for_each_card_that_differs_in_more_than_its_name():
     assert not edited_cards(load_rules("cognac"))
 
 
+@pytest.mark.slow
 def test_a_card_that_is_plainly_too_strong_is_named_before_the_others_are_decided(highbohn):
     cards = "--card", "2 Farm", "--card", "2 Bank", "--strategy", "balanced"
     limits = "--max-stake", 0.5, "--precision", 0.05, "--games", 4400
@@ -166,6 +168,7 @@ def test_the_limit_is_the_printed_tables_whatever_an_edition_changes():
     assert limit("cognac", max_stake=0.5) == 0.5
 
 
+@pytest.mark.slow
 def test_debugging_adapts_in_compiled_code(highbohn, trainings):
     words = "simulate", "expert", "basic", *CHEAP_FIELD, "--seed", 1, "--games", 1, "--json"
     assert highbohn(*words, "--debug").json["game"] == highbohn(*words).json["game"]

@@ -59,6 +59,7 @@ def test_a_planted_card_is_mended_by_its_own_figure():
     assert (result["confirmed"], result["unsolved"]) == (True, [])
 
 
+@pytest.mark.slow
 def test_a_harmful_card_is_made_stronger_and_keeps_its_text():
     harm = "buildings.1 Bank.effects=[{when=end,do=score,amount=-1}]"
     result = rebalance(harm, games=DECIDING)
@@ -83,6 +84,7 @@ def test_only_the_named_lever_is_used():
     assert keys(rebalance(bonus("1 Bank", 10), levers="points")) == ['buildings."1 Bank".points']
 
 
+@pytest.mark.slow
 def test_with_one_edit_the_worse_card_gets_it_and_the_other_is_unsolved():
     result = rebalance(bonus("1 Bank", 30), bonus("1 Tipi", 12), max_edits=1, levers="figures")
     assert keys(result) == ['buildings."1 Bank".ability.thalers']
@@ -121,6 +123,7 @@ def test_too_few_games_confirm_nothing():
     assert result["problems"][0]["problem"] == "1 Tipi is undecided"
 
 
+@pytest.mark.slow
 @pytest.mark.usefixtures("no_report")
 def test_the_saved_file_is_the_short_start_with_the_reported_edits(highbohn):
     Path("house.toml").write_text("[third_field]\nprice = 4\n")
@@ -187,6 +190,7 @@ def test_an_edited_card_must_stay_a_card(reach, acts, complaint):
     assert found is None if complaint is None else complaint in found
 
 
+@pytest.mark.slow
 def test_it_offers_the_mends_that_it_found_with_the_chosen_one_first():
     result = rebalance(bonus("1 Bank", 20), cards="1 Bank")
     mends = result["alternatives"]

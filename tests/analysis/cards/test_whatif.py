@@ -117,6 +117,7 @@ def test_what_tuning_gains_is_not_put_down_to_the_rule(tmp_path):
     assert (variant["retuned"], variant["game"]) == (retuned["retuned"], retuned["game"])
 
 
+@pytest.mark.slow
 def test_a_sweep_allows_for_the_number_of_values_tried():
     def alarms(tried):
         rng = np.random.default_rng(2)

@@ -59,6 +59,7 @@ def test_a_planted_flaw_is_found_and_named(flaw, games, kind, habit):
 
 
 @pytest.mark.parametrize("flaw", [1, 2, 3])
+@pytest.mark.slow_unless("1")
 def test_the_first_advice_on_quotes_wins_back_a_third_of_the_loss(flaw):
     flawed = f"{FLAWED / 'misquoting.py'}:flaw={flaw}"
     advice = review(flawed, games=240)["quote_changes"][0]

@@ -33,6 +33,7 @@ def next_events(job, suspect):
             return moment.events[told[suspect.step] :]
 
 
+@pytest.mark.slow
 def test_an_example_is_a_position_file_and_a_step_of_a_replay(highbohn, no_report):
     Path("house.toml").write_text("[third_field]\nprice = 2\n")
     asked = spoilt(5), "--judge", "balanced", "--rules", "house.toml", "--players", 3

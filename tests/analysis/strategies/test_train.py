@@ -118,6 +118,7 @@ def test_the_saved_player_needs_no_other_file_and_can_be_tuned(highbohn):
         assert saved.layers[-1].data["cards"][0]["avoid"] == "Jail"
 
 
+@pytest.mark.slow
 def test_a_panel_for_all_tables_is_saved_whole_and_is_the_same_for_any_jobs(highbohn):
     words = "train", "--all-tables", "--members", 2, "--games", 3 * ROUND, "--seed", 1, "--json"
     data = highbohn(*words, "--jobs", 1, "--save", "mine.toml").json
@@ -129,6 +130,7 @@ def test_a_panel_for_all_tables_is_saved_whole_and_is_the_same_for_any_jobs(high
     assert "warnings" not in highbohn("simulate", "mine.toml", *other_table).json
 
 
+@pytest.mark.slow
 def test_adapting_to_a_card_moves_its_rows_most_and_each_member_apart():
     table = TableRules(load_rules(settings=["buildings.4 Jail.price=2"]), 4)
     panel = load_strategy("panel")
@@ -143,6 +145,7 @@ def test_adapting_to_a_card_moves_its_rows_most_and_each_member_apart():
         assert moved.mean() < 1  # in steps of 1/512
 
 
+@pytest.mark.slow
 def test_a_player_is_trained_and_saved_with_its_own_hooks_and_cards(highbohn):
     Path("shy.py").write_text(NEVER_TRADES)
     Path("mine.toml").write_text('extends = "shy.py"\ncards = [{avoid = "third field"}]')
@@ -180,6 +183,7 @@ def test_bad_input_is_refused_and_nothing_is_lost(highbohn, words, cause):
     assert [file.read_text() for file in files] == ["mine", "mine"]
 
 
+@pytest.mark.slow
 def test_training_that_ends_worse_saves_its_start_and_says_so(highbohn, monkeypatch):
     monkeypatch.setattr("highbohn_sim.adapt.adapting.cache_folder", lambda: None)
 

@@ -50,6 +50,7 @@ def quote_wildly(game, index, chance):
         figures.array[:16] = chance.choices(WILD, k=len(figures.array[:16]))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("favours", FAVOURS)
 @pytest.mark.parametrize("vetoer", ["the rogue", "the active player"])
 def test_the_others_get_their_best_deal_whatever_rogues_quote_and_however_many(favours, vetoer):

@@ -99,6 +99,7 @@ def count_the_cards(game):
     return counts.sum(axis=0).tolist()
 
 
+@pytest.mark.slow
 @over([*PRINTED, *EXTREME[1:], *RANDOM[:12]])
 def test_every_card_is_somewhere_after_every_step(table_rules):
     for game in Match(job_at(table_rules)).decisions():

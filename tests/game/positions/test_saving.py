@@ -45,6 +45,7 @@ def check_saved(moment, table, path):
     assert state_of(load_position(path)) == state_of(position_of(moment.game, moment.notation))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("rules", "settings"), [("cognac", ()), (FRONTIER, ("game.equal_turns=true",))]
 )

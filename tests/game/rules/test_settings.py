@@ -114,6 +114,7 @@ SETTINGS = st.builds(
 )
 
 
+@pytest.mark.slow
 @settings(derandomize=True, deadline=None, database=None, max_examples=300)
 @given(st.lists(SETTINGS, min_size=1, max_size=3))
 def test_any_settings_give_valid_rules_or_a_message(texts):

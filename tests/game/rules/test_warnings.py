@@ -174,6 +174,7 @@ def with_doubtful_cards(seed):
     return rules.with_settings([*settings, "game.hand=1", "game.handicap=[]"])
 
 
+@pytest.mark.slow
 def test_no_card_that_is_called_idle_is_ever_used():
     judged = 0
     for rules in map(with_doubtful_cards, range(20)):

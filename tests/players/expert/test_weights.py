@@ -19,6 +19,7 @@ def packed(weights):
     return pack(weights)
 
 
+@pytest.mark.slow
 def test_a_file_holds_them_whole(weights):
     (first,) = weights.members
     panel = replace(weights, members=(first, {name: ~each for name, each in first.items()}))

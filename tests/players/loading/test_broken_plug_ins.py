@@ -77,6 +77,7 @@ def test_a_wrong_declaration(plug_in, play, top, cause):
     assert cause in message
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("statement", "top", "cause"),
     [

@@ -46,6 +46,7 @@ def test_a_default_tournament_passes_over_a_namesake(write):
     assert roster(Inputs()) == [*HEURISTICS[:-1], "built-in/shrewd"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "words",
     [

@@ -131,6 +131,7 @@ def test_one_hook_compiles_nothing_but_that_hook(plug_in, play, monkeypatch):
     assert compiled == ["buy"]
 
 
+@pytest.mark.slow
 def test_the_next_process_plays_the_cached_code(plug_in, write, play):
     write("helper.py", "def complain(turn):\n    if turn > 9:\n        print('late', turn)\n")
     top = BASIC + "from helper import complain\nclass Mine(Exception): pass"
