@@ -65,6 +65,7 @@ def test_a_copy_on_other_streams_is_seldom_called_different_with_early_stopping(
     assert scores_covered >= 22
 
 
+@pytest.mark.slow
 def test_short_runs_cover_what_a_long_run_finds():
     table_rules = TableRules(load_rules("highbohn", SHORT), 4)
     recipes = [load_strategy("balanced"), load_strategy("basic")]

@@ -280,8 +280,8 @@ def _next_round(plan: JudgingPlan, played: Played) -> Round | None:
     stop = min((end for end in ends if end > games), default=later)
     # Later games take ever less time, since ever fewer cards are open.
     growth = math.sqrt(max(stop / effort.least_games - 1, 0) / USUAL_GROWTH)
-    share = min(SURVEY_SHARE + (1 - SURVEY_SHARE) * growth, 0.95)
-    return Round(plan.job(STAKES, asked), stop, int(max(stop, effort.least_games) / share))
+    done = min(SURVEY_SHARE + (1 - SURVEY_SHARE) * growth, 0.95)
+    return Round(plan.job(STAKES, asked), stop, int(max(stop, effort.least_games) / done))
 
 
 def _tell_first_verdicts(runner: Runner, plan: JudgingPlan, tally: StakeTally) -> None:
